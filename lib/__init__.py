@@ -1,0 +1,1 @@
+"""Everything that the Fitscope pages call."""

@@ -1,0 +1,1 @@
+"""Pure readers and samples: bytes or a name in, checked data out."""

@@ -1,0 +1,1 @@
+"""Pure algorithms: arrays and keywords in, frozen results out."""

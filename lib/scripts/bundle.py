@@ -1,0 +1,24 @@
+"""An exported script and the files that it reads."""
+
+import io
+import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Script:
+    """`files` maps a file name to a function that writes it, so that data is only written on download."""
+
+    text: str
+    files: Mapping[str, Callable[[], bytes]]
+
+
+def as_zip(script: Script) -> bytes:
+    """A zip of `script.py` and its data."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("script.py", script.text)
+        for name, write in script.files.items():
+            archive.writestr(name, write())
+    return buffer.getvalue()

@@ -1,0 +1,176 @@
+"""Image files in, upright 8-bit sRGB pixels out."""
+
+import hashlib
+import io
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+
+from lib.errors import UserError
+from lib.i18n import Message
+
+MAX_MEGABYTES = 50
+MAX_MEGAPIXELS = 64
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+EXTENSIONS = ("jpg", "jpeg", "jfif", "png", "webp", "gif", "bmp", "tif", "tiff")
+
+# `ImageOps.exif_transpose` also writes the metadata back, which fails on tags that some cameras mistype.
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """`pixels` is what `read_image` returns, `n_bytes` the file's size, and `notes` what reading changed.
+
+    `digest` stands for the contents in cache keys, so that nothing is hashed twice.
+    """
+
+    name: str
+    pixels: NDArray[np.uint8]
+    n_bytes: int
+    notes: tuple[Message, ...]
+    digest: str
+
+
+def read_image(data: bytes) -> NDArray[np.uint8]:
+    """An upright sRGB array, height x width x 3, or x 4 when some pixel is not opaque."""
+    return _read(data)[0]
+
+
+def read_picture(data: bytes, name: str) -> Picture:
+    """The pixels of an image file, with what a page needs to say about them."""
+    pixels, notes = _read(data)
+    return Picture(name, pixels, len(data), tuple(notes), hashlib.sha256(data).hexdigest())
+
+
+def _read(data: bytes) -> tuple[NDArray[np.uint8], list[Message]]:
+    notes: list[Message] = []
+    image = _decoded(data, notes)
+    orientation = _orientation(image, notes)
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith(("I", "F")):
+        image = _eight_bit(image, notes)
+    alpha = _alpha(image)
+    image = _srgb(image, profile, notes)
+    if alpha is not None:
+        image.putalpha(alpha)
+    if orientation in _UPRIGHT:
+        image = image.transpose(_UPRIGHT[orientation])
+    return np.asarray(image), notes
+
+
+def _decoded(data: bytes, notes: list[Message]) -> Image.Image:
+    """The first frame. The limits are checked on the header, before any pixel is decoded."""
+    if not data:
+        raise UserError("The file is empty. Save the image again and upload the new file.")
+    if len(data) > MAX_MEGABYTES * 2**20:
+        raise UserError(
+            "The file is larger than the limit of {limit} MB. Save it as a JPEG, or at a smaller size.",
+            limit=MAX_MEGABYTES,
+        )
+    try:
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+        if image.width * image.height > MAX_MEGAPIXELS * 10**6:
+            raise Image.DecompressionBombError
+        # The further frames of a camera's JPEG (MPO) are thumbnails and depth maps, which nobody misses.
+        if image.format != "MPO" and getattr(image, "is_animated", False):
+            notes.append(Message("The file has several frames or pages. Only the first is used."))
+        image.load()
+    except Image.DecompressionBombError:
+        raise UserError(
+            "The image has more pixels than the limit of {limit} megapixels. Scale it down and try again.",
+            limit=MAX_MEGAPIXELS,
+        ) from None
+    except UnidentifiedImageError:
+        raise UserError(
+            "The file is not a readable JPEG, PNG, WebP, GIF, BMP or TIFF image, whatever its name says. "
+            "Open it in an image editor and export it as a JPEG or PNG."
+        ) from None
+    except Exception as error:  # Pillow's decoders report damage with half a dozen unrelated types.
+        raise UserError(
+            "The image is cut short or damaged. Copy or save it again and upload the new file."
+        ) from error
+    return image
+
+
+def _orientation(image: Image.Image, notes: list[Message]) -> int:
+    try:
+        return image.getexif().get(ExifTags.Base.Orientation, 1)
+    except (SyntaxError, ValueError, struct.error):
+        notes.append(Message("The file's metadata is damaged, so the image may not be upright."))
+        return 1
+
+
+def _eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
+    """Deep grey scaled to 0..255, where Pillow's own conversion would clip it."""
+    values = np.array(image, dtype=np.float32)
+    hidden = ~np.isfinite(values)
+    if "transparency" in image.info:
+        hidden |= values == image.info["transparency"]
+    low = float(values.min(where=~hidden, initial=np.inf))
+    high = float(values.max(where=~hidden, initial=-np.inf))
+    if image.mode.startswith("I;16"):
+        low, high = 0, 65535
+    elif image.mode == "F" and low >= 0 and high <= 1:
+        low, high = 0, 1
+    else:
+        # Such files hold measurements, and do not say which value is white.
+        notes.append(
+            Message("Values from {low:g} to {high:g} are shown as black to white.", low=low, high=high)
+        )
+    values[hidden] = low
+    values -= low
+    values *= 255 / ((high - low) or 1)
+    grey = Image.fromarray(np.rint(values, out=values).astype(np.uint8))
+    if hidden.any():
+        grey.putalpha(Image.fromarray(~hidden))
+    return grey
+
+
+def _alpha(image: Image.Image) -> Image.Image | None:
+    """The opacity of each pixel, or None when all are opaque, as in most screenshots."""
+    if not image.has_transparency_data:
+        return None
+    alpha = (image if image.mode == "RGBA" else image.convert("RGBA")).getchannel("A")
+    if alpha.getbbox() is None:
+        raise UserError(
+            "Every pixel of the image is transparent, so it has no colours. Choose another image."
+        )
+    return None if alpha.getextrema() == (255, 255) else alpha
+
+
+def _srgb(image: Image.Image, profile: bytes | None, notes: list[Message]) -> Image.Image:
+    """The colours as a browser would show them. Phones save Display P3, which looks dull read as sRGB."""
+    image.info.pop("transparency", None)
+    mode = "CMYK" if image.mode == "CMYK" else "L" if image.mode in ("1", "L", "LA") else "RGB"
+    if profile and image.mode != "LAB":
+        try:
+            source = ImageCms.getOpenProfile(io.BytesIO(profile))
+            description = ImageCms.getProfileDescription(source)
+            if not description.startswith("sRGB"):
+                transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+                notes.append(Message("The colours were converted from the file's colour profile to sRGB."))
+                return transform.apply(_in_mode(image, mode))
+        except ImageCms.PyCMSError:
+            notes.append(
+                Message("The file's colour profile cannot be used, so its colours may be a little off.")
+            )
+    if mode == "CMYK":
+        notes.append(Message("The CMYK inks were converted to screen colours by a simple formula."))
+    return _in_mode(image, "RGB")
+
+
+def _in_mode(image: Image.Image, mode: str) -> Image.Image:
+    """`convert` copies even when the mode is right, and a copy can be 256 MB."""
+    return image if image.mode == mode else image.convert(mode)

@@ -1,0 +1,72 @@
+"""One palette and one way to build charts.
+
+Building an Altair chart takes longer than most fits, and the browser updates a chart in place only while its
+spec is unchanged. So a spec is built once, on named data sets with fixed field names; from run to run only the
+data changes. Users' names appear as titles and values, never as field names.
+"""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, ParamSpec
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from cachetools import TTLCache
+from numpy.typing import ArrayLike
+
+from lib.i18n import language
+
+P = ParamSpec("P")
+
+# Okabe and Ito's colours, then some of Paul Tol's: distinct with colour blindness, on white and on black.
+COLOURS = ("#1f83c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933", "#8866cc", "#aa4466", "#44aa99")
+# Seven shapes against ten colours: a pair comes again only after seventy groups.
+SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right")
+INK = "#737c88"
+NOISE = "#98a0aa"
+ALERT = "#e0393e"
+HEIGHT = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A Vega-Lite spec and its named data sets."""
+
+    spec: Mapping[str, Any]
+    data: Mapping[str, pd.DataFrame]
+
+
+def colours(groups: ArrayLike) -> np.ndarray:
+    """The colour of each class or cluster number; -1 is noise."""
+    numbers = np.asarray(groups, dtype=int)
+    return np.where(numbers < 0, NOISE, np.array(COLOURS)[numbers % len(COLOURS)])
+
+
+def shapes(groups: ArrayLike) -> np.ndarray:
+    return np.array(SHAPES)[np.maximum(np.asarray(groups, dtype=int), 0) % len(SHAPES)]
+
+
+def source(name: str) -> alt.Chart:
+    """A chart on one of the figure's named data sets."""
+    return alt.Chart(alt.NamedData(name))
+
+
+def spec(build: Callable[P, Any]) -> Callable[P, dict[str, Any]]:
+    """Turn a function that builds an Altair chart from hashable arguments into one that returns its cached spec."""
+    built: TTLCache[Any, dict[str, Any]] = TTLCache(maxsize=64, ttl=600)
+    lock = threading.Lock()
+
+    @wraps(build)
+    def cached(*args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
+        key = (language.get(), args, tuple(kwargs.items()))
+        with lock:
+            if (result := built.get(key)) is None:
+                # Validation costs as much as building; the browser tests show that the specs are sound.
+                result = built[key] = build(*args, **kwargs).to_dict(validate=False)
+                result.get("config", {}).pop("view", None)
+            return result
+
+    return cached

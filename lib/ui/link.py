@@ -1,0 +1,51 @@
+"""The address bar is the one store of settings, so a copied link restores the screen."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+import streamlit as st
+
+from lib.i18n import _
+from lib.settings import as_text
+from lib.ui import run
+
+T = TypeVar("T")
+
+
+def read(name: str, parse: Callable[[str], T], default: T) -> T:
+    """The parameter's value. A bad one gives the default and a notice."""
+    text = st.query_params.get(name)
+    if text is None:
+        return default
+    try:
+        return parse(text)
+    except ValueError:
+        reject(name, text)
+        return default
+
+
+def reject(name: str, text: str) -> None:
+    notice = _("“{value}” is not a possible value of {name}, so the default is used.", value=text[:60], name=name)
+    run.slot("status").warning(run.plain(notice))
+    write({name: None})
+
+
+def write(changes: Mapping[str, object]) -> None:
+    """Set parameters. A list repeats its parameter, and None goes back to the default."""
+    params: dict[str, str | list[str]] = dict(everything())
+    for name, value in changes.items():
+        if value is None:
+            params.pop(name, None)
+        else:
+            params[name] = [as_text(v) for v in value] if isinstance(value, list) else [as_text(value)]
+    if params != everything():
+        st.query_params.from_dict(params)
+
+
+def everything() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def only(*names: str) -> dict[str, list[str]]:
+    """Those of the current parameters that a link to another page should carry."""
+    return {name: values for name, values in everything().items() if name in names}

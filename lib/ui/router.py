@@ -1,0 +1,74 @@
+"""Navigation and language. Runs the chosen page."""
+
+import gc
+import threading
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from lib import i18n
+from lib.i18n import N_, _
+from lib.ui import compute, link, page, run, workers
+
+PAGES = Path(__file__).parent.parent.parent / "pages"
+SECTIONS = {
+    "": {"home": N_("Home"), "table": N_("Your table")},
+    N_("Predict"): {"svm": N_("SVM classification"), "grid_search": N_("Grid search"), "svr": N_("SVM regression")},
+    N_("Cluster"): {
+        "kmeans": N_("K-means"),
+        "mean_shift": N_("Mean shift"),
+        "agglomerative": N_("Agglomerative clustering"),
+        "dbscan": N_("DBSCAN"),
+        "compare": N_("Compare clusterers"),
+    },
+    N_("Apply"): {"quantization": N_("Image quantization"), "recommender": N_("Recommender")},
+}
+
+
+@cache
+def _warm_up() -> None:
+    threading.Thread(target=workers.pool, daemon=True).start()
+    # Imported modules are never garbage, and scanning them is most of what a collection costs.
+    gc.freeze()
+
+
+def _language() -> str:
+    """From the link, else as chosen earlier in the visit, else the browser's."""
+    browser = (st.context.locale or "en")[:2].lower()
+    wishes = [st.query_params.get("lang", "").lower(), st.session_state.get("lang"), browser, "en"]
+    st.session_state["lang"] = code = next(wish for wish in wishes if wish in i18n.LANGUAGES)
+    return code
+
+
+def _arrive(path: str) -> bool:
+    """Coming by the menu brings back the settings that this page last had. Returns whether that happened."""
+    last_page, st.session_state["page"] = st.session_state.get("page"), path
+    arrived = last_page not in (None, path) and not set(st.query_params) - {"lang"}
+    if arrived:
+        link.write({**st.session_state.get(f"link/{path}", {}), "lang": None})
+    if "lang" not in st.query_params and (i18n.language.get() != "en" or "lang-chosen" in st.session_state):
+        link.write({"lang": i18n.language.get()})
+    return arrived
+
+
+def main() -> None:
+    _warm_up()
+    i18n.language.set(_language())
+    menu = {
+        section and _(section): [
+            st.Page(PAGES / f"{path}.py", title=_(title), url_path=path, default=path == "home")
+            for path, title in titles.items()
+            if (PAGES / f"{path}.py").exists()
+        ]
+        for section, titles in SECTIONS.items()
+    }
+    chosen = st.navigation(menu, position="top")
+    st.set_page_config(page_title=f"{chosen.title} · Fitscope", page_icon=":material/scatter_plot:", layout="wide")
+    path = chosen.url_path or "home"
+    token = run.current.set(run.Run(path, arrived=_arrive(path)))
+    try:
+        with compute.tidied(), page.section(fallback=True):
+            chosen.run()
+    finally:
+        run.current.reset(token)

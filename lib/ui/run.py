@@ -1,0 +1,56 @@
+"""The state of one run of one page: where things go on the screen, and what is under way."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from streamlit.delta_generator import DeltaGenerator
+
+
+@dataclass(frozen=True)
+class Cure:
+    """A button that applies settings."""
+
+    label: str
+    changes: Mapping[str, object]
+
+
+@dataclass
+class Run:
+    path: str
+    # The visitor has just come from another page, by the menu rather than by a link with settings.
+    arrived: bool = False
+    # Places that keep their position from run to run, so that charts below them update in place.
+    slots: dict[str, DeltaGenerator] = field(default_factory=dict)
+    # Closed folds are not drawn: their controls only read the link.
+    open_folds: set[str] = field(default_factory=set)
+    hidden: bool = False
+    slow_cause: str = ""
+    slow_cure: Cure | None = None
+    # Drawn under the message when the page ends early with a problem.
+    fallback: Callable[[], None] | None = None
+    # Full computations whose preview is on screen, by cache key.
+    pending: dict[str, Callable[[], object]] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def unique(self, name: str) -> str:
+        """A widget key that this run has not used: name-1, then name-2."""
+        self.counts[name] += 1
+        return f"{name}-{self.counts[name]}"
+
+
+current: ContextVar[Run] = ContextVar("run")
+
+
+def slot(name: str) -> DeltaGenerator:
+    """One of the places that `page.start` lays out: status, data, columns, main or more."""
+    return current.get().slots[name]
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as typed. Anything that may hold a user's words goes through here."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Addresses and :icon: codes are recognised after unescaping. An invisible joiner breaks them.
+    return re.sub(r"(\\:(?=\S)|\\@|(?i:www)(?=\\\.))", "\\1\u2060", escaped)

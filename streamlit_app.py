@@ -1,0 +1,7 @@
+"""Fitscope: `streamlit run streamlit_app.py`."""
+
+# Worker processes import this file under another name, and must not run the app.
+if __name__ == "__main__":
+    from lib.ui import router
+
+    router.main()

@@ -1,0 +1,253 @@
+"""The kind of each column, and its values in the form that the kind calls for."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lib.data import moments, numerals
+from lib.data.cells import among, as_cells, as_series, characters, filled, flags, matches, sample
+from lib.data.identifiers import FEW, Place, numbers_identify, texts_identify
+from lib.data.model import Kind, Table
+from lib.data.moments import hours as hours
+from lib.errors import UserError
+from lib.i18n import Message
+
+AnyTable = TypeVar("AnyTable", bound=Table)
+
+# Not NA or None: those are North America and "no garage" as often as they are gaps.
+TEXT_GAPS = ("", "?", "NaN", "nan", "NULL", "#N/A", "\\N")
+# The share of a column's cells that must be numbers, times or dates for it to be of that kind.
+MOST = 0.9
+# Above this a float cannot tell neighbouring whole numbers apart.
+EXACT = 2**53
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of `Table.frame` and of `Table.written`, with what was doubtful in reading it."""
+
+    kind: Kind
+    values: pd.Series
+    written: pd.Series
+    notes: tuple[Message, ...] = ()
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """The names, with " (2)", " (3)"... after any that came before or is taken."""
+    names, used = list(names), set(taken)
+    given = set(names)
+    result = []
+    for name in names:
+        unique, number = name, 1
+        while unique in used or (number > 1 and unique in given):
+            number += 1
+            unique = f"{name} ({number})"
+        used.add(unique)
+        result.append(unique)
+    return result
+
+
+def read_column(cells: pa.StringArray, name: str, place: Place, mark: str | None) -> Column:
+    """Cells as a column. `mark` is their decimal mark, or None if they are plainly not numbers."""
+    if mark is None:
+        return _text_column(cells, name, place)
+    numbers = numerals.parse(cells, mark)
+    if not numbers.strays.any():
+        return _number_column(cells, numbers, name, place)
+
+    strays, readable = cells.filter(numbers.strays), numbers.values[~np.isnan(numbers.values)]
+    facts = {"column": name, "count": len(strays), "value": strays[0].as_py()[:40]}
+    rare = len(strays) <= (1 - MOST) * (len(readable) + len(strays)) or len(strays) == 1 < len(readable) - 1
+    # 0, 1, 2, 3+ is a set of categories, not numbers with a slip among them.
+    graded = len(strays) > max(1, 0.02 * len(readable)) and len(pd.unique(readable)) <= FEW / 2
+    if rare and not graded:
+        column = _number_column(cells, numbers, name, place)
+        note = Message(
+            "In “{column}”, cells that are not numbers count as missing: {count:,}, such as “{value}”.",
+            **facts,
+        )
+    else:
+        column = _text_column(cells, name, place)
+        note = Message(
+            "“{column}” is read as text, because it has cells that are not numbers: {count:,}, such as "
+            "“{value}”. You can change its kind to number.",
+            **facts,
+        )
+    if column.kind is Kind.IDENTIFIER and not rare and len(strays) > 0.2 * len(cells):
+        return column
+    return replace(column, notes=(note, *column.notes))
+
+
+def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, place: Place) -> Column:
+    values = _series(numbers.values)
+    whole = _whole(values)
+    if whole is not None:
+        zeros = cells.filter(pc.starts_with(cells, "0"))
+        # 007 is a code, while the 07 of a month or an hour is still a number.
+        padded = flags(pc.and_(pc.greater(pc.binary_length(zeros), 2), pc.ascii_is_decimal(zeros))).any()
+        too_long = whole.max() >= EXACT and flags(pc.ascii_is_decimal(sample(cells))).all()
+        if numbers_identify(whole, place) or too_long or (padded and values.nunique() > FEW):
+            return Column(Kind.IDENTIFIER, values, as_series(cells, ~filled(cells)))
+        if padded:
+            return _text_column(cells, name, place)
+    return Column(Kind.NUMBER, values, _with_strays(values, cells, numbers.strays))
+
+
+def _series(values: np.ndarray) -> pd.Series:
+    """Integers if all the numbers are whole and none is missing, else floats."""
+    for part in (values[:100], values):
+        if not ((np.rint(part) == part).all() and np.abs(part).max(initial=0) < EXACT):
+            return pd.Series(values, copy=not values.flags.writeable)
+    return pd.Series(values.astype(np.int64), copy=False)
+
+
+def _whole(values: pd.Series) -> np.ndarray | None:
+    """The numbers without the gaps if they are all whole, else None."""
+    if values.dtype.kind in "iu":
+        return values.dropna().to_numpy() if len(values) else None
+    if (values.iloc[:100] % 1 > 0).any():
+        return None
+    present = values.dropna().to_numpy(float)
+    return present if len(present) and (np.rint(present) == present).all() else None
+
+
+def _with_strays(values: pd.Series, cells: pa.StringArray, strays: np.ndarray) -> pd.Series:
+    """A remark among the numbers, such as "<5", is no use to a model, but an export gives it back."""
+    if not strays.any():
+        return values
+    written = values.astype(object)
+    written[strays] = cells.filter(strays).to_pylist()
+    return written
+
+
+def _is_date(cells: pa.StringArray) -> np.ndarray:
+    return matches(cells, moments.DATE)
+
+
+def _is_time(cells: pa.StringArray) -> np.ndarray:
+    return ~np.isnan([moments.hour(cell) for cell in cells.to_pylist()])
+
+
+def _texts(cells: pa.StringArray, kind: Kind) -> pd.Series:
+    """The column of `Table.frame` for any kind but numbers."""
+    if kind is Kind.CATEGORY and not bytes(characters(cells)).isascii():
+        # macOS may store é as two characters, which would make a second category that looks the same.
+        coded = cells.dictionary_encode()
+        labels = [unicodedata.normalize("NFC", label) for label in coded.dictionary.to_pylist()]
+        cells = pa.array(labels, pa.string()).take(coded.indices)
+    return as_series(cells, among(cells, numerals.GAPS if kind in (Kind.TIME, Kind.DATE) else TEXT_GAPS))
+
+
+def _text_column(cells: pa.StringArray, name: str, place: Place) -> Column:
+    some = sample(cells)
+    some = some.filter(~among(some, numerals.GAPS))
+    notes: tuple[Message, ...] = ()
+    if len(some) and _is_date(some).mean() >= MOST:
+        kind = Kind.DATE
+    elif len(some) and _is_time(some).mean() >= MOST:
+        kind = Kind.TIME
+    else:
+        tally = pc.value_counts(cells)
+        tally = tally.filter(~among(tally.field("values"), TEXT_GAPS))
+        count = int(tally.field("counts").to_numpy().sum())
+        kind = Kind.IDENTIFIER if texts_identify(len(tally), count, place) else Kind.CATEGORY
+        if kind is Kind.CATEGORY and len(tally) <= 1000:
+            notes = _spelling_notes(tally.field("values").to_pylist(), name)
+    return Column(kind, _texts(cells, kind), as_series(cells, ~filled(cells)), notes)
+
+
+def _spelling_notes(labels: list[str], name: str) -> tuple[Message, ...]:
+    """Yes and yes are pointed out but not merged, for Aa and AA may be different things."""
+    seen: dict[str, str] = {}
+    for label in dict.fromkeys(unicodedata.normalize("NFC", label) for label in labels):
+        first = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip(".。"), label)
+        if first != label:
+            note = Message(
+                "In “{column}”, “{first}” and “{second}” count as two categories. If they are one, "
+                "spell them alike in the file.",
+                column=name,
+                first=first,
+                second=label,
+            )
+            return (note,)
+    return ()
+
+
+def digest(*parts: object) -> str:
+    """A short, stable name for these bytes and values."""
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(part if isinstance(part, bytes) else repr(part).encode())
+    return total.hexdigest()[:32]
+
+
+def with_kinds(table: AnyTable, changes: Mapping[str, Kind]) -> AnyTable:
+    """The table with these columns read as other kinds; the table itself if that changes nothing."""
+    for name in changes:
+        if name not in table.kinds:
+            raise UserError("The table has no column “{column}”.", column=name)
+    changes = {name: Kind(kind) for name, kind in sorted(changes.items()) if kind != table.kinds[name]}
+    if not changes:
+        return table
+    frame, written = table.frame.copy(deep=False), table.written.copy(deep=False)
+    for name, kind in changes.items():
+        column = _converted(table.frame[name], table.written[name], name, kind)
+        frame[name], written[name] = column.values, column.written
+    kinds = {**table.kinds, **changes}
+    return replace(table, frame=frame, written=written, kinds=kinds, digest=digest(table.digest, changes))
+
+
+def _converted(values: pd.Series, written: pd.Series, name: str, kind: Kind) -> Column:
+    if values.dtype.kind in "iuf" and kind in (Kind.NUMBER, Kind.IDENTIFIER):
+        return Column(kind, values, written)
+    cells = as_cells(written)
+    present = cells.filter(~among(cells, numerals.GAPS))
+    facts = {"column": name, "value": present[0].as_py()[:40] if len(present) else ""}
+    if kind is Kind.NUMBER:
+        numbers = numerals.parse(cells, numerals.evidence(cells).mark or ".")
+        if np.isnan(numbers.values).all():
+            raise UserError("“{column}” cannot be a number: it holds text such as “{value}”.", **facts)
+        values = _series(numbers.values)
+        return Column(kind, values, _with_strays(values, cells, numbers.strays))
+    if kind is Kind.TIME and not _is_time(sample(present)).any():
+        raise UserError(
+            "“{column}” cannot be a time of day: it holds “{value}”, and a time looks like 13:30 or 1:30 PM.",
+            **facts,
+        )
+    return Column(kind, _texts(cells, kind), written)
+
+
+def from_frame(frame: pd.DataFrame, name: str, kinds: Mapping[str, Kind] | None = None) -> Table:
+    """A table of generated or bundled data. Kinds that are not given are detected."""
+    names = unique_names(map(str, frame.columns))
+    frame = frame.set_axis(names, axis="columns").reset_index(drop=True)
+    columns = {}
+    for position, label in enumerate(names):
+        values, place = frame[label], Place(label, position, len(names))
+        if kinds and label in kinds:
+            columns[label] = _converted(values, values, label, Kind(kinds[label]))
+        elif values.dtype.kind in "iuf":
+            whole = _whole(values)
+            identifies = whole is not None and numbers_identify(whole, place)
+            columns[label] = Column(Kind.IDENTIFIER if identifies else Kind.NUMBER, values, values)
+        else:
+            columns[label] = _text_column(as_cells(values), label, place)
+    frame, written, found = assembled(columns)
+    rows = pd.util.hash_pandas_object(frame, index=False).to_numpy()
+    return Table(name, frame, written, found, digest(rows.tobytes(), found))
+
+
+def assembled(columns: Mapping[str, Column]) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Kind]]:
+    """A table's `frame`, `written` and `kinds`."""
+    return (
+        pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False),
+        pd.DataFrame({name: column.written for name, column in columns.items()}, copy=False),
+        {name: column.kind for name, column in columns.items()},
+    )

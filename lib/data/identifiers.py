@@ -1,0 +1,73 @@
+"""Whether a column names the rows rather than describes them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+_OWNERS = "customer|cust|client|user|item|movie|product|order|patient|student|passenger|employee|row|record"
+# These patterns are searched for in a name's words, in lower case with single spaces.
+_ID = re.compile(
+    rf"^id\b|\b(id|uuid|guid|isbn|ssn|zip|zip ?code|post(al)? ?code|({_OWNERS})id)$"
+    r"|^(tele)?phone( number| no)?$|(?<=[^\x00-\x7f])id$|编号|序号|学号|工号|账号|单号|卡号|手机号|邮编|身份证"
+)
+_MAYBE_ID = re.compile(r"^(index|idx|row|rownames?|key|unnamed \d+|#)$|\b(no|nr|num|number|code|serial|ref)$")
+_NAME = re.compile(r"(name|\bemail|\baddress|\burl|\btitle)$|姓名|名称|名字|地址")
+_AXIS = re.compile(
+    r"^[xytnk]$|\b(time|year|month|week|day|hour|minute|second|age|step|epoch|level|size|dose)s?\b|[年月日天]|时间"
+)
+# Up to this many values may be groups, whatever the column is called: class_id, zone_code.
+FEW = 20
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a column stands. `name` is None in a file without a header, and "" under an empty header cell."""
+
+    name: str | None
+    position: int
+    columns: int
+
+    @property
+    def words(self) -> str:
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name or "")
+        return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+
+
+def numbers_identify(values: np.ndarray, place: Place) -> bool:
+    """For whole numbers, without gaps. Being unique is never enough: salaries are, too."""
+    if len(values) < 2 or values.min() < 0:
+        return False
+    if _ID.search(place.words):
+        distinct = _distinct(values)
+        return distinct > FEW or distinct > len(values) / 2
+    if _MAYBE_ID.search(place.words) or (place.name == "" and place.position == 0):
+        return _distinct(values) >= 0.9 * len(values)
+    # With one other column, 1, 2, 3... is what that column is plotted against.
+    if place.columns <= 2 or _AXIS.search(place.words):
+        return False
+    if values[0] <= 1 and values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all():
+        return len(values) >= (5 if place.position == 0 else 30)
+    # With no name to go by: long numbers in the first column that, unlike prices, are not round.
+    return bool(
+        place.name is None
+        and place.position == 0
+        and len(values) > FEW
+        and np.quantile(values, 0.1) >= 100_000
+        and (values % 10 == 0).mean() < 0.3
+        and _distinct(values) >= 0.9 * len(values)
+    )
+
+
+def _distinct(values: np.ndarray) -> int:
+    return 1 + int(np.count_nonzero(np.diff(np.sort(values))))
+
+
+def texts_identify(distinct: int, count: int, place: Place) -> bool:
+    """For `count` texts, of which `distinct` differ."""
+    mostly_unique = distinct > max(count / 2, 1)
+    if _ID.search(place.words):
+        return mostly_unique or distinct > FEW
+    if _NAME.search(place.words) and (distinct == count > 1 or distinct > 5 * FEW):
+        return True
+    return (mostly_unique and distinct > FEW) or (count >= 8 and distinct >= 0.9 * count)

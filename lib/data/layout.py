@@ -1,0 +1,213 @@
+"""The table within a grid: its header and rows, without the clutter around and between them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lib.data import header, limits
+from lib.data.cells import Grid, characters, filled, flags
+from lib.errors import UserError
+from lib.i18n import Message
+
+_LOOK_ROWS = 120
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|总计|小计|合計|總計|平均值?)\s*[:：]?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Body:
+    """The columns that hold data. `names` is None without a header; `sources` are positions in the grid."""
+
+    columns: Sequence[pa.StringArray]
+    sources: Sequence[int]
+    names: Sequence[str] | None
+    skip: int
+    lines_dropped: int
+    dropped: tuple[Message, ...]
+    notes: tuple[Message, ...]
+
+
+def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: int) -> Body:
+    """`skip` and `has_header` are detected where they are None."""
+    counts = np.zeros(len(grid.columns[0]), np.int16)
+    for column in grid.columns:
+        counts += filled(column)
+    used = np.flatnonzero(counts)
+    used = used[np.searchsorted(used, skip or 0) :]
+    if not len(used):
+        if skip:
+            raise UserError("Nothing is left below line {line}. Skip fewer lines.", line=skip)
+        raise UserError("The file is empty. Save the table again and upload that.")
+    if len(used) > max_rows + limits.SPARE_ROWS:
+        limits.check_rows(len(used), max_rows)
+
+    top = used[:_LOOK_ROWS]
+    look = header.look_at(grid.rows(top))
+    typed = header.value_columns(look)
+    first = 0 if skip is not None else header.first_row(look, typed, np.diff(top, prepend=-1) > 1)
+    start = int(top[first])
+    names = None
+    if header.is_header(look, typed, first) if has_header is None else has_header:
+        names = list(look.cells[first])
+    rows = used[first + (names is not None) :]
+    notes: list[Message] = []
+    width = _width(grid, rows, names)
+    if names is not None and _lacks_corner(grid, start, rows, width):
+        notes.append(
+            Message(
+                "The header is one name short, so the first column is taken to hold the names of the rows."
+            )
+        )
+        names = ["", *names[:-1]]
+
+    repeats = _repeated_headers(grid, rows, names)
+    titles = _titles(grid, rows, counts, typed, repeats)
+    if names is not None:
+        below = header.naming_rows(look, typed)[first + 1 :] & ~look.value[first + 1 :].any(axis=1)
+        # A lone word in the first row of a lone column of numbers may as well be a slip.
+        if below[:1].any() and (typed.sum() > 1 or _is_units(look, first + 1)):
+            titles[0] = True
+    totals = _totals(grid, rows, titles)
+    too_long = np.isin(rows, [row for row, fields in grid.uneven.items() if fields > width]) & ~titles
+    kept = rows[~(repeats | titles | totals | too_long)]
+    limits.check_rows(len(kept), max_rows)
+    notes += _row_notes(grid, rows[totals], rows[too_long & ~repeats], kept, width)
+
+    columns, sources, empty = _columns(grid, kept, names)
+    if empty:
+        notes.append(Message("Columns with no values are left out: {columns}.", columns=", ".join(empty)))
+    reasons = [
+        Message("Lines above the table: {count:,}", count=start),
+        Message("Empty lines: {count:,}", count=len(counts) - start - len(used[first:])),
+        Message("Repeats of the header: {count:,}", count=int(repeats.sum())),
+        Message("Titles, units and remarks: {count:,}", count=int((titles & ~repeats).sum())),
+        Message("Totals: {count:,}", count=int(totals.sum())),
+        Message("Lines with too many cells: {count:,}", count=int((too_long & ~repeats & ~totals).sum())),
+    ]
+    return Body(
+        columns=columns,
+        sources=sources,
+        names=None if names is None else [names[source] for source in sources],
+        skip=start,
+        lines_dropped=len(counts) - len(kept) - (names is not None),
+        dropped=tuple(reason for reason in reasons if reason.values["count"]),
+        notes=tuple(notes),
+    )
+
+
+def _width(grid: Grid, rows: np.ndarray, names: list[str] | None) -> int:
+    """How many fields a row may have: as many as most rows, or as the header if that is longer."""
+    named = max((position + 1 for position, name in enumerate(names or ()) if name), default=0)
+    return max(grid.width, named)
+
+
+def _lacks_corner(grid: Grid, start: int, rows: np.ndarray, width: int) -> bool:
+    """R writes no header cell above its row names. A separator at the end of each row is another matter."""
+    if grid.uneven.get(start) != width - 1 or not len(rows):
+        return False
+    distinct = pc.count_distinct(grid.columns[0].take(rows)).as_py()
+    return bool(filled(grid.columns[width - 1])[rows].any()) and distinct == len(rows)
+
+
+def _is_units(look: header.Look, row: int) -> bool:
+    """Whether the row's cells are bracketed, or the only ones in a row that is otherwise empty."""
+    cells = look.cells[row][look.filled[row]]
+    return len(cells) < look.filled[-1].sum() or all(cell[0] in "([（" for cell in cells)
+
+
+def _repeated_headers(grid: Grid, rows: np.ndarray, names: list[str] | None) -> np.ndarray:
+    """Which rows are the header again, as when files were joined."""
+    if names is None or not any(names):
+        return np.zeros(len(rows), bool)
+    same = np.ones(len(rows), bool)
+    for column, name in zip(grid.columns, names, strict=True):
+        if name and same.any():
+            same &= flags(pc.equal(column, name))[rows]
+    return same
+
+
+def _titles(
+    grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray, repeats: np.ndarray
+) -> np.ndarray:
+    """Which rows are a lone remark, not a record with all but one cell missing."""
+    titles = np.zeros(len(rows), bool)
+    lone = counts[rows] == 1
+    if not lone.any() or lone.all():
+        return titles
+    left = next(position for position, column in enumerate(grid.columns) if filled(column)[rows].any())
+    at = np.flatnonzero(lone & filled(grid.columns[left])[rows])
+    if not len(at):
+        return titles
+    words = header.look_at([(cell,) for cell in grid.columns[left].take(rows[at]).to_pylist()]).word[:, 0]
+    unseparated = np.array([grid.uneven.get(row) == 1 for row in rows[at].tolist()])
+    above_header = np.append(repeats[1:], False)[at]
+    last = np.flatnonzero(~lone)[-1]
+    footnote = (at > last) & (rows[at] - rows[last] > at - last)
+    titles[at] = words & (typed[left] | unseparated | above_header | footnote)
+    return titles
+
+
+def _totals(grid: Grid, rows: np.ndarray, titles: np.ndarray) -> np.ndarray:
+    """Which of the last rows are labelled as a total or a mean, unlike any row above."""
+    totals = np.zeros(len(rows), bool)
+    last = np.flatnonzero(~titles)[:-4:-1]
+    for at, cells in zip(last, grid.rows(rows[last]), strict=True):
+        position, label = next((position, cell) for position, cell in enumerate(cells) if cell)
+        if not _TOTAL.fullmatch(label) or flags(pc.equal(grid.columns[position], label))[rows].sum() > 1:
+            break
+        totals[at] = True
+    return totals
+
+
+def _row_notes(
+    grid: Grid, totals: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int
+) -> list[Message]:
+    notes = [Message("Line {line} is left out as a row of totals.", line=int(row) + 1) for row in totals]
+    if len(too_long):
+        notes.append(
+            Message(
+                "Lines with more than {width} cells are left out: {count:,}, the first being line {line}. "
+                "Check the separator, and put quotes around cells that contain it.",
+                width=width,
+                count=len(too_long),
+                line=int(too_long[0]) + 1,
+            )
+        )
+    if grid.uneven:
+        needed = max(
+            (at + 1 for at, cells in enumerate(grid.columns) if filled(cells)[kept].any()), default=0
+        )
+        short = kept[np.isin(kept, [row for row, fields in grid.uneven.items() if fields < needed])]
+        if len(short):
+            notes.append(
+                Message(
+                    "Lines with too few cells: {count:,}, the first being line {line}. "
+                    "Their last columns count as missing.",
+                    count=len(short),
+                    line=int(short[0]) + 1,
+                )
+            )
+    return notes
+
+
+def _columns(
+    grid: Grid, kept: np.ndarray, names: list[str] | None
+) -> tuple[list[pa.StringArray], list[int], list[str]]:
+    """The kept rows of the columns that have values, their positions, and the names of the others."""
+    columns, sources, empty = [], [], []
+    unbroken = len(kept) > 0 and kept[-1] - kept[0] == len(kept) - 1
+    for position, column in enumerate(grid.columns):
+        cells = column.slice(kept[0], len(kept)) if unbroken else column.take(kept)
+        if len(characters(cells)):
+            columns.append(cells)
+            sources.append(position)
+        elif names and names[position]:
+            empty.append(names[position])
+    limits.check_columns(len(columns))
+    return columns, sources, empty

@@ -1,0 +1,56 @@
+"""How large a table may be, and the refusals that name each limit."""
+
+from lib.errors import UserError
+
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 50 * MEGABYTE
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1_000
+# Empty cells take memory but little or no room in a file, so the size of the file does not bound them.
+MAX_CELLS = 50_000_000
+# Titles, headers and totals are found late. An early count of rows leaves room for them.
+SPARE_ROWS = 1_000
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise UserError(
+            "The file is larger than the limit of {limit} MB. Upload a part of it.",
+            limit=MAX_BYTES // MEGABYTE,
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise UserError(
+            "Unpacked, the workbook is larger than the limit of {limit} MB. Save the one sheet you need as CSV.",
+            limit=MAX_UNPACKED_BYTES // MEGABYTE,
+        )
+
+
+def check_rows(rows: int, limit: int) -> None:
+    if rows > limit:
+        raise UserError(
+            "The table has more rows than the limit of {limit:,}. Upload a sample of them.", limit=limit
+        )
+
+
+def check_columns(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise UserError(
+            "The table has {columns:,} columns, and the limit is {limit:,}. Upload only those you need.",
+            columns=columns,
+            limit=MAX_COLUMNS,
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise UserError(
+            "The table spans {rows:,} rows and {columns:,} columns, and the limit is {limit:,} cells. "
+            "Delete the empty rows and any stray cells outside the table.",
+            rows=rows,
+            columns=columns,
+            limit=MAX_CELLS,
+        )

@@ -15,7 +15,6 @@ from lib.i18n import Message
 MAX_MEGABYTES = 50
 MAX_MEGAPIXELS = 64
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
-EXTENSIONS = ("jpg", "jpeg", "jfif", "png", "webp", "gif", "bmp", "tif", "tiff")
 
 # `ImageOps.exif_transpose` also writes the metadata back, which fails on tags that some cameras mistype.
 _UPRIGHT = {

@@ -39,18 +39,18 @@ class PaletteFit:
     estimator: KMeans
 
 
-def quantize(pixels: Pixels, n_colors: int, *, dither: bool = False) -> Quantized:
+def quantize(pixels: Pixels, n_colors: int, *, dither: bool = False, seed: int = 0) -> Quantized:
     """The image (height x width x 3 or 4, uint8) in at most `n_colors` visible colours.
 
     Hidden pixels do not count: they share one more entry, so that such an image has at most 255 others.
     """
     pixels = np.asarray(pixels)
     codes, counts = colour_space.count_colours(pixels)
-    palette = fit_palette(colour_space.histogram(codes, counts, pixels.shape[2]), n_colors).palette
+    palette = fit_palette(colour_space.histogram(codes, counts, pixels.shape[2]), n_colors, seed).palette
     return Quantized(palette, assign(pixels, palette, codes, dither=dither))
 
 
-def fit_palette(histogram: Histogram, n_colors: int) -> PaletteFit:
+def fit_palette(histogram: Histogram, n_colors: int, seed: int = 0) -> PaletteFit:
     """The palette that K-means finds. An image with `n_colors` or fewer colours keeps its own."""
     if not isinstance(n_colors, Integral) or not MIN_COLORS <= n_colors <= MAX_COLORS:
         raise UserError(
@@ -59,7 +59,7 @@ def fit_palette(histogram: Histogram, n_colors: int) -> PaletteFit:
             high=MAX_COLORS,
         )
     n_clusters = min(int(n_colors), MAX_COLORS - histogram.has_hidden)
-    start = starting_centres(histogram.points, histogram.weights, n_clusters)
+    start = starting_centres(histogram.points, histogram.weights, n_clusters, seed)
     estimator = KMeans(n_clusters=len(start), init=start, max_iter=MAX_ITER, tol=1e-5)
     estimator.fit(histogram.points, sample_weight=histogram.weights)
 

@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 RESTART_UP_TO = 12
 
 
-def starting_centres(X: Floats, weights: Floats, n_clusters: int) -> Floats:
+def starting_centres(X: Floats, weights: Floats, n_clusters: int, seed: int = 0) -> Floats:
     """`n_clusters` centres, or one for each point if there are fewer. The points must be distinct."""
     if len(X) <= n_clusters:
         return X.copy()
@@ -22,7 +22,7 @@ def starting_centres(X: Floats, weights: Floats, n_clusters: int) -> Floats:
     merged = _merge(means.copy(), sizes.copy(), n_clusters)
     if n_clusters > RESTART_UP_TO:
         return merged
-    rivals = KMeans(n_clusters, init=merged), KMeans(n_clusters, n_init=6, random_state=0)
+    rivals = KMeans(n_clusters, init=merged), KMeans(n_clusters, n_init=6, random_state=seed)
     best = min((rival.fit(means, sample_weight=sizes) for rival in rivals), key=lambda fit: fit.inertia_)
     return best.cluster_centers_
 

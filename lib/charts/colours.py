@@ -1,0 +1,135 @@
+"""Quantization as clustering: pixels in colour space, grey levels, the palette, and what colours cost.
+
+Marks here take the image's own colours, so each has an outline that shows on white and on black.
+"""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lib.charts.base import COLOURS, INK, Figure, source, spec
+from lib.data.image_export import hex_codes
+from lib.i18n import N_, _
+from lib.ml.colour_space import Pixels
+from lib.ml.quantization import nearest
+
+CHANNELS = {"r": N_("Red"), "g": N_("Green"), "b": N_("Blue")}
+SIDE = 280
+_LEVELS = alt.Scale(domain=[0, 255], nice=False)
+_TICKS = alt.Axis(values=[0, 64, 128, 192, 255])
+
+
+def _own_colour() -> alt.Fill:
+    return alt.Fill("hex:N", scale=None)
+
+
+def _entry_tips() -> list[alt.Tooltip]:
+    return [alt.Tooltip("hex:N", title=_("Colour")), alt.Tooltip("share:Q", title=_("Share"), format=".2%")]
+
+
+def _entries(palette: Pixels, shares: NDArray[np.float64], plane: str = "rg") -> pd.DataFrame:
+    """The entries in use, with their places on two channels."""
+    x, y = palette[:, ["rgb".index(channel) for channel in plane]].T.astype(float)
+    return pd.DataFrame({"hex": hex_codes(palette), "share": shares, "x": x, "y": y})[shares > 0]
+
+
+def colour_space(cloud: Pixels, palette: Pixels, shares: NDArray[np.float64], plane: str) -> Figure:
+    """Pixels on two channels, such as "rb", each in the colour of its nearest centre; and the centres."""
+    x, y = cloud[:, ["rgb".index(channel) for channel in plane]].T.astype(float)
+    pixels = pd.DataFrame({"x": x, "y": y, "hex": np.array(hex_codes(palette))[nearest(cloud, palette)]})
+    return Figure(_colour_space(plane), {"pixels": pixels, "centres": _entries(palette, shares, plane)})
+
+
+@spec
+def _colour_space(plane: str) -> alt.LayerChart:
+    x = alt.X("x:Q", title=_(CHANNELS[plane[0]]), scale=_LEVELS, axis=_TICKS)
+    y = alt.Y("y:Q", title=_(CHANNELS[plane[1]]), scale=_LEVELS, axis=_TICKS)
+    pixels = source("pixels").mark_point(size=28, opacity=1, stroke=INK, strokeWidth=0.3, aria=False)
+    centres = source("centres").mark_point(shape="diamond", size=220, opacity=1, stroke=INK, strokeWidth=2)
+    chart = pixels.encode(x, y, _own_colour()) + centres.encode(x, y, _own_colour(), tooltip=_entry_tips())
+    # Distances matter, so the plot is square. The axes lie outside it, and it must be drawn SIDE wide.
+    return chart.properties(width=SIDE, height=SIDE, autosize=alt.AutoSizeParams(type="pad"))
+
+
+def grey_histogram(level_shares: NDArray[np.float64], palette: Pixels, shares: NDArray[np.float64]) -> Figure:
+    """The share of pixels at each grey, the palette's levels, and the thresholds halfway between them."""
+    centres = _entries(palette, shares)
+    # The entry that a see-through pixel gets depends on more than its grey, so it has no thresholds.
+    levels = np.sort(palette[(palette[:, 3:] == 255).all(axis=1), 0].astype(float))
+    halfway = (levels[1:] + levels[:-1]) / 2
+    greys = pd.DataFrame({"x": np.arange(256.0), "share": level_shares})
+    return Figure(
+        _grey_histogram(), {"greys": greys, "centres": centres, "thresholds": pd.DataFrame({"x": halfway})}
+    )
+
+
+@spec
+def _grey_histogram() -> alt.LayerChart:
+    x = alt.X("x:Q", title=_("Grey level"), scale=_LEVELS, axis=_TICKS)
+    y = alt.Y("share:Q", title=_("Share of the pixels"), axis=alt.Axis(format="~%"))
+    greys = source("greys").mark_area(interpolate="step", color=COLOURS[0], opacity=0.6).encode(x, y)
+    thresholds = source("thresholds").mark_rule(color=INK, strokeDash=[4, 3])
+    centres = source("centres").mark_point(shape="diamond", size=220, opacity=1, stroke=INK, strokeWidth=2)
+    level_tips = [alt.Tooltip("x:Q", title=_("Grey level")), *_entry_tips()]
+    return alt.LayerChart(
+        layer=[
+            greys,
+            thresholds.encode(x, tooltip=[alt.Tooltip("x:Q", title=_("Threshold"))]),
+            centres.encode(x, alt.YDatum(0), _own_colour(), tooltip=level_tips),
+        ],
+        height=SIDE + 50,
+    )
+
+
+def palette_bars(palette: Pixels, shares: NDArray[np.float64]) -> Figure:
+    """One row for each colour in use, commonest first: a swatch, its hex code and its share."""
+    return Figure(
+        _palette_bars(), {"entries": _entries(palette, shares).sort_values("share", ascending=False)}
+    )
+
+
+@spec
+def _palette_bars() -> alt.LayerChart:
+    axis = alt.Axis(
+        labelFont="monospace",
+        labelPadding=30,
+        labelOverlap=False,
+        labelFlush=False,
+        ticks=False,
+        domain=False,
+    )
+    rows = source("entries").encode(alt.Y("hex:N", title=None, sort=None, axis=axis), tooltip=_entry_tips())
+    x = alt.X("share:Q", axis=None)
+    # A rare colour's bar is too short to show it.
+    swatches = rows.mark_point(shape="square", size=230, opacity=1, stroke=INK, strokeWidth=0.6)
+    bars = rows.mark_bar(stroke=INK, strokeWidth=0.6).encode(x, _own_colour())
+    labels = rows.mark_text(align="left", dx=5, color=INK).encode(x, alt.Text("share:Q", format=".1%"))
+    return alt.LayerChart(
+        layer=[swatches.encode(alt.XValue(-15), _own_colour()), bars, labels],
+        height=alt.Step(20),
+        autosize=alt.AutoSizeParams(type="fit-x", contains="padding"),
+    )
+
+
+def against_colours(
+    counts: Sequence[int], values: Sequence[float], chosen: tuple[int, float], title: str
+) -> Figure:
+    """A score against the number of colours, with the chosen number ringed. Infinite scores are left out."""
+    points = pd.DataFrame([*zip(counts, values, strict=True), chosen], columns=["n", "value"], dtype=float)
+    points = points[np.isfinite(points["value"])]
+    curve = points.drop_duplicates("n").sort_values("n")
+    return Figure(_against_colours(title), {"curve": curve, "chosen": points[points.index == len(counts)]})
+
+
+@spec
+def _against_colours(title: str) -> alt.LayerChart:
+    scale = alt.Scale(type="log", base=2, domain=[1, 256])
+    x = alt.X("n:Q", title=_("Colours"), scale=scale)
+    y = alt.Y("value:Q", title=title, scale=alt.Scale(zero=False))
+    tips = [alt.Tooltip("n:Q", title=_("Colours")), alt.Tooltip("value:Q", title=title, format=",.3~f")]
+    curve = source("curve").mark_line(color=COLOURS[0], point=alt.OverlayMarkDef(color=COLOURS[0], size=50))
+    chosen = source("chosen").mark_point(color=COLOURS[4], size=260, strokeWidth=2.5, opacity=1)
+    return alt.LayerChart(layer=[layer.encode(x, y, tooltip=tips) for layer in (curve, chosen)], height=SIDE)

@@ -1,0 +1,39 @@
+"""A large picture is quantized at full size only once its settings have rested.
+
+Starting at every move of the slider would send the whole picture to a worker each time, for a result that
+the next move throws away.
+"""
+
+import itertools
+from functools import partial
+
+import streamlit as st
+
+from lib.ml.quantized_picture import Rendering
+from lib.ui import cache
+from lib.ui.compute import compute
+
+REST_SECONDS = 0.8
+
+
+def known(call: partial[Rendering]) -> Rendering | None:
+    """The call's result, if `work_out` has it."""
+    key, rendering = st.session_state.get("full-size", (None, None))
+    return rendering if key == cache.key_of(call) else None
+
+
+def work_out(call: partial[Rendering]) -> None:
+    """At the end of a page: wait for the rest, compute, and draw the page again."""
+    key = cache.key_of(call)
+    if st.session_state.get("full-size-due") == key:
+        st.session_state["full-size"] = key, compute(call)
+        st.rerun()
+    ticks = itertools.count()
+
+    @st.fragment(run_every=REST_SECONDS)
+    def timer() -> None:
+        if next(ticks):  # The first call is part of this run.
+            st.session_state["full-size-due"] = key
+            st.rerun()
+
+    timer()

@@ -1,0 +1,35 @@
+import altair as alt
+import numpy as np
+
+from lib.charts import colours
+
+PALETTE = np.array([[0, 0, 0, 0], [10, 20, 30, 255], [201, 210, 220, 255]], dtype=np.uint8)
+SHARES = np.array([0, 0.25, 0.75])
+
+
+def valid(figure):
+    alt.LayerChart.from_dict(dict(figure.spec))
+    return figure.data
+
+
+def test_pixels_keep_their_place_and_take_their_centres_colour():
+    cloud = np.array([[250, 240, 230, 255], [1, 2, 3, 255]], dtype=np.uint8)
+    data = valid(colours.colour_space(cloud, PALETTE, SHARES, "gb"))
+    assert data["pixels"].to_numpy().tolist() == [[240, 230, "#c9d2dc"], [2, 3, "#0a141e"]]
+    assert data["centres"][["x", "y"]].to_numpy().tolist() == [[20, 30], [210, 220]]
+
+
+def test_thresholds_lie_halfway_between_opaque_levels():
+    data = valid(colours.grey_histogram(np.full(256, 1 / 256), PALETTE, SHARES))
+    assert data["thresholds"]["x"].tolist() == [105.5]
+
+
+def test_the_palette_lists_visible_colours_commonest_first():
+    entries = valid(colours.palette_bars(PALETTE, SHARES))["entries"]
+    assert entries[["hex", "share"]].to_numpy().tolist() == [["#c9d2dc", 0.75], ["#0a141e", 0.25]]
+
+
+def test_the_curve_passes_through_the_choice_and_leaves_out_exact_copies():
+    data = valid(colours.against_colours([2, 4, 5, 5], [10, 20, np.inf, np.inf], (3, 16), "PSNR"))
+    assert data["curve"].to_numpy().tolist() == [[2, 10], [3, 16], [4, 20]]
+    assert data["chosen"].to_numpy().tolist() == [[3, 16]]

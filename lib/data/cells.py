@@ -3,7 +3,7 @@
 Cells stay in Arrow arrays: making a Python string of each would take ten times as long as parsing the file.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 
 # Besides white space: the NULs of fixed-width exports, and the invisible marks that pasting leaves.
 PADDING = " \t\r\n\0\xa0\u2009\u202f\u3000\u200b\ufeff"
-SAMPLE = 400
 
 
 @dataclass(frozen=True)
@@ -68,8 +67,17 @@ def flags(answers: pa.BooleanArray) -> np.ndarray:
     return answers.to_numpy(zero_copy_only=False)
 
 
-def among(cells: pa.StringArray, values: Iterable[str]) -> np.ndarray:
-    return flags(pc.is_in(cells, pa.array(values, pa.string())))
+def among(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
+    """Which cells are one of the values."""
+    found = ~filled(cells) if "" in values else np.zeros(len(cells), bool)
+    if len(characters(cells)):
+        # The first byte rules out nearly every cell, for much less than a look-up.
+        initials = np.zeros(256, bool)
+        initials[[value.encode()[0] for value in values if value]] = True
+        first = np.frombuffer(cells.buffers()[2], np.uint8).take(offsets(cells)[:-1], mode="clip")
+        likely = np.flatnonzero(initials.take(first))
+        found[likely] = flags(pc.is_in(cells.take(likely), pa.array(values, pa.string())))
+    return found
 
 
 def matches(cells: pa.StringArray, pattern: str) -> np.ndarray:
@@ -77,14 +85,14 @@ def matches(cells: pa.StringArray, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
 
 
-def sample(cells: pa.StringArray) -> pa.StringArray:
+def sample(cells: pa.StringArray, size: int = 400) -> pa.StringArray:
     """Some filled cells from all over the column."""
     present = filled(cells)
     count = np.count_nonzero(present)
-    if count <= SAMPLE:
+    if count <= size:
         return cells.filter(present)
     # Even steps could fall in with a period of the data, such as the hours of a day.
-    chosen = np.sort(np.random.default_rng(0).choice(count, SAMPLE, replace=False))
+    chosen = np.sort(np.random.default_rng(0).choice(count, size, replace=False))
     return cells.take(chosen if count == len(cells) else np.flatnonzero(present)[chosen])
 
 

@@ -135,13 +135,18 @@ def _is_time(cells: pa.StringArray) -> np.ndarray:
     return ~np.isnan([moments.hour(cell) for cell in cells.to_pylist()])
 
 
+def tidied(label: str) -> str:
+    """One spelling for texts that look the same: macOS may store é as two characters."""
+    return unicodedata.normalize("NFC", label).replace("\xa0", " ")
+
+
 def _texts(cells: pa.StringArray, kind: Kind) -> pd.Series:
     """The column of `Table.frame` for any kind but numbers."""
     if kind is Kind.CATEGORY and not bytes(characters(cells)).isascii():
-        # macOS may store é as two characters, which would make a second category that looks the same.
-        coded = cells.dictionary_encode()
-        labels = [unicodedata.normalize("NFC", label) for label in coded.dictionary.to_pylist()]
-        cells = pa.array(labels, pa.string()).take(coded.indices)
+        labels = pc.unique(cells)
+        tidy = pa.array([tidied(label) for label in labels.to_pylist()], pa.string())
+        if not tidy.equals(labels):
+            cells = tidy.take(pc.index_in(cells, labels))
     return as_series(cells, among(cells, numerals.GAPS if kind in (Kind.TIME, Kind.DATE) else TEXT_GAPS))
 
 
@@ -154,19 +159,19 @@ def _text_column(cells: pa.StringArray, name: str, place: Place) -> Column:
     elif len(some) and _is_time(some).mean() >= MOST:
         kind = Kind.TIME
     else:
-        tally = pc.value_counts(cells)
-        tally = tally.filter(~among(tally.field("values"), TEXT_GAPS))
-        count = int(tally.field("counts").to_numpy().sum())
-        kind = Kind.IDENTIFIER if texts_identify(len(tally), count, place) else Kind.CATEGORY
-        if kind is Kind.CATEGORY and len(tally) <= 1000:
-            notes = _spelling_notes(tally.field("values").to_pylist(), name)
+        many = sample(cells, 10_000)
+        many = many.filter(~among(many, TEXT_GAPS))
+        labels = pc.unique(many)
+        kind = Kind.IDENTIFIER if texts_identify(len(labels), len(many), place) else Kind.CATEGORY
+        if kind is Kind.CATEGORY and len(labels) <= 1000:
+            notes = _spelling_notes(labels.to_pylist(), name)
     return Column(kind, _texts(cells, kind), as_series(cells, ~filled(cells)), notes)
 
 
 def _spelling_notes(labels: list[str], name: str) -> tuple[Message, ...]:
     """Yes and yes are pointed out but not merged, for Aa and AA may be different things."""
     seen: dict[str, str] = {}
-    for label in dict.fromkeys(unicodedata.normalize("NFC", label) for label in labels):
+    for label in dict.fromkeys(map(tidied, labels)):
         first = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip(".。"), label)
         if first != label:
             note = Message(

@@ -1,4 +1,4 @@
-"""Text files: from bytes to a grid of cells."""
+"""Text files: from UTF-8 to a grid of cells."""
 
 import csv
 import io
@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import charset_normalizer
 import clevercsv
 import numpy as np
 import pyarrow as pa
@@ -18,15 +17,12 @@ from lib.data import limits
 from lib.data.cells import Grid, flags, transposed, trimmed
 from lib.errors import UserError
 
-# Allowed any code page, the detector garbles short Western files. The others can be chosen.
-DETECTED_ENCODINGS = ("utf_8", "utf_16", "gb18030", "big5", "cp932", "cp1252")
-ENCODINGS = (*DETECTED_ENCODINGS, "cp949", "cp1250", "cp1251", "mac_roman", "utf_16_le")
 # A space stands for any run of spaces and tabs, and "" for a file of one column.
 SEPARATORS = (",", ";", "\t", "|", " ", "::", "")
 
 # The parsers take separators of one character, so these two go by a control character.
 _STAND_INS = {"::": "\x1f", "": "\x1e"}
-_HEAD_LINES = 100
+_HEAD_LINES = 60
 _HEAD_BYTES = 50_000
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 
@@ -35,23 +31,6 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 class Dialect:
     separator: str
     quote: str = '"'
-
-
-def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it had."""
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
-        except (UnicodeError, LookupError):
-            raise UserError(
-                "The file is not text in the encoding {encoding}. Choose another one.", encoding=encoding
-            ) from None
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=list(DETECTED_ENCODINGS), preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise UserError("The file is not text in a known encoding. Save it as CSV UTF-8, or as a workbook.")
-    return str(match).encode(), match.encoding
 
 
 def _head(text: bytes, skip: int) -> str:
@@ -79,7 +58,11 @@ def find_dialect(text: bytes, skip: int, separator: str | None) -> Dialect:
             raise UserError("It is not clear what separates the columns of this file. Choose the separator.")
         return Dialect(separator)
     # The first lines may happen to have no quotes, so finding none does not rule them out.
-    return Dialect(choices.get(found.delimiter, separator or ""), "'" if found.quotechar == "'" else '"')
+    quote = "'" if found.quotechar == "'" else '"'
+    dialect = Dialect(choices.get(found.delimiter or "", separator or ""), quote)
+    # A space or comma in a few cells of a lone column separates nothing.
+    alone = separator is None and _usual_width(_fields(head, dialect), dialect) == 1
+    return Dialect("", quote) if alone else dialect
 
 
 def _outside_quotes(text: bytes, quote: bytes, change: Callable[[bytes], bytes]) -> bytes:
@@ -97,16 +80,17 @@ def _single_spaces(text: bytes) -> bytes:
     return text.strip(b" ")
 
 
-def _plain(text: bytes, dialect: Dialect) -> bytes:
+def _plain(text: bytes, dialect: Dialect, skip: int) -> bytes:
     """The text with one character between fields, and no padding before an opening quote."""
     quote, separator = dialect.quote.encode(), dialect.separator.encode()
     if separator == b" ":
         return _outside_quotes(text, quote, _single_spaces)
     if separator == b"::":
         return text.replace(separator, _STAND_INS["::"].encode())
-    padded = re.compile(re.escape(separator) + b" +(?=" + quote + b")")
-    if separator and quote in text and b" " + quote in text:
-        return _outside_quotes(text, quote, lambda part: padded.sub(separator, part))
+    # Searching a whole file for spaces is slow, and one that pads its fields does so from the start.
+    if separator and separator + b" " in re.sub(rb'"[^"]*"', b"", _head(text, skip).encode()):
+        padding = re.compile(re.escape(separator) + b" +(?=" + quote + b")")
+        return _outside_quotes(text, quote, lambda part: padding.sub(separator, part))
     return text
 
 
@@ -126,11 +110,18 @@ def _usual_width(rows: list[list[str]], dialect: Dialect) -> int:
         # Tabs that were doubled to line the columns up stand for no empty cell.
         counts.append([sum(map(bool, row)) for row in rows])
     tallies = (Counter(widths) for widths in counts)
-    return max((times, width) for tally in tallies for width, times in tally.items())[1] or 1
+    ranked = sorted((times, width) for tally in tallies for width, times in tally.items() if width)
+    return ranked[-1][1] if ranked else 1
 
 
-def _fitted(row: list[str], width: int, dialect: Dialect) -> list[str]:
-    """The row without empty fields that only make it too long."""
+def _fitted(row: list[str], width: int, dialect: Dialect, *, at_top: bool) -> list[str]:
+    """The row without fields that only make it too long."""
+    if dialect.separator == " " and len(row) > width:
+        # NumPy writes a header as "# x y". Any other sentence is one remark, not a row of words.
+        if row[0] == "#" and len(row) == width + 1 and at_top:
+            return row[1:]
+        if row[0].startswith("#") or at_top:
+            return [" ".join(row)]
     while len(row) > width and not row[-1].strip():
         row.pop()
     if dialect.separator == "\t" and len(row) > width == sum(map(bool, row)):
@@ -140,18 +131,17 @@ def _fitted(row: list[str], width: int, dialect: Dialect) -> list[str]:
 
 def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
     """Every line of the text as a row, also those with more or fewer fields than the rest."""
-    text = _plain(text, dialect)
+    text = _plain(text, dialect, skip)
     if not text.endswith((b"\n", b"\r")):
         text += b"\n"
     head = _head(text, skip)
     # The separators are counted first, so that a file of one endless line is refused unparsed.
     if len(head) > 100 * _HEAD_BYTES:
         limits.check_columns(head.count(dialect.separator or "\n") // (head.count("\n") + 1) + 1)
-    width = _usual_width(_fields(head, dialect) or [[""]], dialect)
+    width = _usual_width(_fields(head, dialect), dialect)
     if width > 2 * limits.MAX_COLUMNS:
         limits.check_columns(width)
-    codes = np.frombuffer(text, np.uint8)
-    lines = int(np.count_nonzero(codes == 10) or np.count_nonzero(codes == 13))
+    lines = _count(text, "\n") or _count(text, "\r")
     # Some programs write an empty line after each row.
     if lines > 2 * max_rows + limits.SPARE_ROWS and dialect.quote.encode() not in text:
         limits.check_rows(lines, max_rows)
@@ -160,11 +150,20 @@ def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
     columns, odd = _parse(text, dialect, width, max_rows)
     if len(columns[0]) + len(odd) < lines:
         _check_quotes(text, dialect, columns, odd)
-    rows = {at: _fitted(_fields(line, dialect)[0], width, dialect) for at, line in odd.items()}
+    rows = {
+        at: _fitted(_fields(line, dialect)[0], width, dialect, at_top=at == count)
+        for count, (at, line) in enumerate(odd.items())
+    }
     if rows:
         columns = _merged(columns, rows)
     uneven = {at: len(row) for at, row in rows.items() if len(row) != width}
     return Grid([trimmed(column) for column in columns], width, uneven)
+
+
+def _count(text: bytes, character: str) -> int:
+    """As `bytes.count`, but several times faster. Blocks keep the comparison within the processor's cache."""
+    blocks = np.array_split(np.frombuffer(text, np.uint8), len(text) // 200_000 + 1)
+    return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
 
 
 def _parse(
@@ -200,7 +199,7 @@ def _parse(
 
 def _check_quotes(text: bytes, dialect: Dialect, columns: list[pa.StringArray], odd: dict[int, str]) -> None:
     """Refuse a quote that is never closed: it would swallow the rows below it without a trace."""
-    if text.count(dialect.quote.encode()) % 2 == 0:
+    if _count(text, dialect.quote) % 2 == 0:
         return
     even = np.delete(np.arange(len(columns[0]) + len(odd)), list(odd))
     broken = [at for at, line in odd.items() if "\n" in line]

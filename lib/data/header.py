@@ -78,7 +78,7 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
         again = (below == cells) & look.filled[row]
         return not again[~(below == cells).all(axis=1)].any()
     words, values = look.word[row, typed].sum(), look.value[row, typed].sum()
-    if words >= max(values, 1):
+    if words > values:
         return True
     if not values:
         return False
@@ -87,6 +87,8 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
     numbers = cells[typed & look.value[row]]
     if not all(cell.isascii() and cell.isdigit() for cell in numbers) or len(set(numbers)) < len(numbers):
         return False
+    if words == values:
+        return True
     if len(numbers) > 1 and not cells[0] and look.filled[row, 1:].all() and look.filled[row + 1 :, 0].all():
         return True
     texts = ~typed & look.word[row]
@@ -101,3 +103,15 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
         whole = matches(pa.array(others[others != ""], pa.string()), r"-?\d+")
         return len(names) >= 6 or bool(names[0] == 0 and whole.mean() < 0.4)
     return False
+
+
+def is_units(look: Look, typed: np.ndarray, row: int) -> bool:
+    """Whether this row, the one below the header, gives units or a second line of names."""
+    cells = look.cells[row][look.filled[row]]
+    if look.value[row].any() or not typed.any():
+        return False
+    if all(cell[0] in "([（" or cell in ("-", "–", "—") for cell in cells):
+        return True
+    # One word in a row that is otherwise like the rest may as well be a slip.
+    words = look.word[row, typed].sum()
+    return bool(words > 1 or (words == 1 and len(cells) < look.filled[-1].sum()))

@@ -9,7 +9,8 @@ _OWNERS = "customer|cust|client|user|item|movie|product|order|patient|student|pa
 # These patterns are searched for in a name's words, in lower case with single spaces.
 _ID = re.compile(
     rf"^id\b|\b(id|uuid|guid|isbn|ssn|zip|zip ?code|post(al)? ?code|({_OWNERS})id)$"
-    r"|^(tele)?phone( number| no)?$|(?<=[^\x00-\x7f])id$|编号|序号|学号|工号|账号|单号|卡号|手机号|邮编|身份证"
+    r"|^(tele)?phone( number| no)?$|(?<=[^\x00-\x7f])id$"
+    r"|编号|序号|学号|工号|账号|单号|卡号|手机号|邮编|身份证"
 )
 _MAYBE_ID = re.compile(r"^(index|idx|row|rownames?|key|unnamed \d+|#)$|\b(no|nr|num|number|code|serial|ref)$")
 _NAME = re.compile(r"(name|\bemail|\baddress|\burl|\btitle)$|姓名|名称|名字|地址")

@@ -15,7 +15,8 @@ from lib.i18n import Message
 
 _LOOK_ROWS = 120
 _TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|总计|小计|合計|總計|平均值?)\s*[:：]?",
+    r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|average|mean"
+    r"|合计|总计|小计|合計|總計|平均值?)\s*[:：]?",
     re.IGNORECASE,
 )
 
@@ -68,11 +69,8 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
 
     repeats = _repeated_headers(grid, rows, names)
     titles = _titles(grid, rows, counts, typed, repeats)
-    if names is not None:
-        below = header.naming_rows(look, typed)[first + 1 :] & ~look.value[first + 1 :].any(axis=1)
-        # A lone word in the first row of a lone column of numbers may as well be a slip.
-        if below[:1].any() and (typed.sum() > 1 or _is_units(look, first + 1)):
-            titles[0] = True
+    if names is not None and len(rows) > 1 and first + 1 < len(top):
+        titles[0] |= header.is_units(look, typed, first + 1)
     totals = _totals(grid, rows, titles)
     too_long = np.isin(rows, [row for row, fields in grid.uneven.items() if fields > width]) & ~titles
     kept = rows[~(repeats | titles | totals | too_long)]
@@ -113,12 +111,6 @@ def _lacks_corner(grid: Grid, start: int, rows: np.ndarray, width: int) -> bool:
         return False
     distinct = pc.count_distinct(grid.columns[0].take(rows)).as_py()
     return bool(filled(grid.columns[width - 1])[rows].any()) and distinct == len(rows)
-
-
-def _is_units(look: header.Look, row: int) -> bool:
-    """Whether the row's cells are bracketed, or the only ones in a row that is otherwise empty."""
-    cells = look.cells[row][look.filled[row]]
-    return len(cells) < look.filled[-1].sum() or all(cell[0] in "([（" for cell in cells)
 
 
 def _repeated_headers(grid: Grid, rows: np.ndarray, names: list[str] | None) -> np.ndarray:

@@ -24,7 +24,8 @@ def check_bytes(size: int) -> None:
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise UserError(
-            "Unpacked, the workbook is larger than the limit of {limit} MB. Save the one sheet you need as CSV.",
+            "Unpacked, the workbook is larger than the limit of {limit} MB. "
+            "Save the one sheet you need as CSV.",
             limit=MAX_UNPACKED_BYTES // MEGABYTE,
         )
 

@@ -31,8 +31,10 @@ _DAYS = (
     rf"{_YEAR}年{_MONTH}月(?:{_DAY}日)?",
     rf"{_YEAR}[-/]{_MONTH}|{_MONTH}/{_YEAR}|{_MONTH_NAME}[- ]{_ANY_YEAR}",
 )
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )"
+_AND_TIME = r"(?:(?:T|,? +)\d\d?[:.]\d\d.{0,24})"
 # A date is only recognised, never converted, so the order of day and month does not matter.
-DATE = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{'|'.join(_DAYS)})(?:(?:T|,? +)\d\d?[:.]\d\d.{{0,24}})?"
+DATE = rf"{_WEEKDAY}?(?:{'|'.join(_DAYS)}){_AND_TIME}?"
 
 
 def hour(text: str) -> float:

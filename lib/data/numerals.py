@@ -47,14 +47,14 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What a column says of its decimal mark: the `mark`, or a `doubtful` cell that reads both ways, or nothing."""
+    """A column's decimal `mark`, or else a `doubtful` cell that reads both ways, or neither."""
 
     mark: str | None = None
     doubtful: str | None = None
 
 
 def _bare(cells: pa.StringArray) -> pa.StringArray:
-    """The cells without the column's currency or percent sign, and with ASCII digits and signs."""
+    """The cells in ASCII, without the column's currency or percent sign. Accountants' (5) and 5- are -5."""
     text = bytes(characters(cells))
     if not text.isascii():
         cells = pa.array([cell.translate(_TO_ASCII) for cell in cells.to_pylist()], pa.string())
@@ -65,6 +65,8 @@ def _bare(cells: pa.StringArray) -> pa.StringArray:
         cells = pc.replace_substring_regex(cells, rf"^([(+-]?){unit}|{unit}(\)?)$", r"\1\2")
     if b"(" in text:
         cells = pc.replace_substring_regex(cells, r"^\((\d[\d.,]*)\)$", r"-\1")
+    if pc.any(pc.ends_with(cells, "-")).as_py():
+        cells = pc.replace_substring_regex(cells, r"^(\d[\d.,]*)-$", r"-\1")
     return cells
 
 

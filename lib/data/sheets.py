@@ -34,7 +34,10 @@ def _inert(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _inert_column(values: pd.Series) -> pd.Series:
+def _csv_column(values: pd.Series) -> pd.Series:
+    # Whole numbers are floats only because some are missing, and were not written with ".0".
+    if values.dtype.kind == "f" and values.hasnans and (values.round() == values).sum() == values.count():
+        return values.astype("Int64") if values.abs().max() < EXACT else values
     if values.dtype.kind in "iufbmM":
         return values
     if values.dtype == "str" and not values.str.contains(r"^[\s=+\-@＝＋－＠]").any():
@@ -44,7 +47,7 @@ def _inert_column(values: pd.Series) -> pd.Series:
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs. Text that would run as a formula gets a leading '."""
-    safe = pd.DataFrame({at: _inert_column(values) for at, (name, values) in enumerate(frame.items())})
+    safe = pd.DataFrame({at: _csv_column(values) for at, (name, values) in enumerate(frame.items())})
     file = io.BytesIO()
     header = [_inert(str(name)) for name in frame.columns]
     safe.to_csv(file, header=header, index=False, encoding="utf-8-sig", lineterminator="\r\n")
@@ -84,9 +87,14 @@ def to_xlsx(frame: pd.DataFrame, notes: Sequence[str] = ()) -> bytes:
 def _write(sheet: xlsxwriter.worksheet.Worksheet, row: int, column: int, value: object) -> None:
     if isinstance(value, bool | np.bool_):
         sheet.write_boolean(row, column, bool(value))
-    elif isinstance(value, float | np.floating) and math.isfinite(value):
-        sheet.write_number(row, column, value)
-    elif isinstance(value, int | np.integer) and abs(int(value)) < EXACT:
+    elif _is_number(value):
         sheet.write_number(row, column, value)
     else:
         sheet.write_string(row, column, str(value))
+
+
+def _is_number(value: object) -> bool:
+    """Whether a sheet can hold the value as a number without losing digits."""
+    if isinstance(value, int | np.integer):
+        return abs(int(value)) < EXACT
+    return isinstance(value, float | np.floating) and math.isfinite(value)

@@ -1,14 +1,15 @@
 """Reading a table as people save it."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
-from lib.data import delimited, limits, numerals, workbooks
+import pandas as pd
+
+from lib.data import decoding, delimited, limits, numerals, workbooks
 from lib.data.cells import Grid
-from lib.data.columns import assembled, digest, read_column, unique_names
-from lib.data.delimited import ENCODINGS as ENCODINGS
+from lib.data.columns import assembled, digest, read_column, tidied, unique_names
+from lib.data.decoding import ENCODINGS as ENCODINGS
 from lib.data.delimited import SEPARATORS as SEPARATORS
 from lib.data.identifiers import Place
 from lib.data.layout import Body, find_body
@@ -69,7 +70,7 @@ class ReadTable(Table):
 def read_table(
     data: bytes,
     name: str,
-    options: Options = Options(),  # noqa: B008 (frozen, so safe to share)
+    options: Options = Options(),
     *,
     max_rows: int = limits.MAX_ROWS,
 ) -> ReadTable:
@@ -77,13 +78,14 @@ def read_table(
     _check_file(data)
     encoding = separator = sheet = None
     sheets: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     if workbooks.is_workbook(data):
         grid, sheet, sheets = workbooks.read_sheet(data, options.sheet, max_rows)
     else:
-        text, encoding = delimited.decode(data, options.encoding)
-        dialect = delimited.find_dialect(text, options.skip or 0, options.separator)
-        grid, separator = delimited.split(text, dialect, options.skip or 0, max_rows), dialect.separator
-        del text
+        text, skip = decoding.decode(data, options.encoding), options.skip or 0
+        dialect = delimited.find_dialect(text.utf8, skip, options.separator)
+        grid = delimited.split(text.utf8, dialect, skip, max_rows)
+        encoding, separator, notes = text.encoding, dialect.separator, text.notes
 
     body = find_body(grid, options.skip, options.header, max_rows)
     if not body.columns:
@@ -98,6 +100,13 @@ def read_table(
         for at, (label, cells, mark) in enumerate(zip(names, body.columns, marks, strict=True))
     }
     frame, written, kinds = assembled(columns)
+    if (separator, options.separator, body.skip, body.names) == (",", None, 1, None) and _could_be_one(frame):
+        notes += (
+            Message(
+                "The first line has one cell and the others two. If this is one column with decimal commas, "
+                "choose no separator."
+            ),
+        )
     if all(frame[label].head(100).nunique() < 2 and frame[label].nunique() < 2 for label in names):
         raise UserError("Every column is constant, so nothing tells the rows apart. Upload another table.")
     return ReadTable(
@@ -115,7 +124,7 @@ def read_table(
         sheets=sheets,
         lines_dropped=body.lines_dropped,
         dropped=body.dropped,
-        notes=(*doubts, *body.notes, *(note for column in columns.values() for note in column.notes)),
+        notes=(*notes, *doubts, *body.notes, *(note for column in columns.values() for note in column.notes)),
     )
 
 
@@ -132,9 +141,13 @@ def _check_file(data: bytes) -> None:
             )
 
 
+def _could_be_one(frame: pd.DataFrame) -> bool:
+    return [dtype.kind for dtype in frame.dtypes] == ["i", "i"]
+
+
 def _names(body: Body) -> list[str]:
     """A unique name for each column. One that has none is x1, x2... by its position."""
-    given = [unicodedata.normalize("NFC", name) for name in body.names or [""] * len(body.columns)]
+    given = [tidied(name) for name in body.names or [""] * len(body.columns)]
     named = unique_names(name for name in given if name)
     unnamed = unique_names((f"x{at + 1}" for at, name in enumerate(given) if not name), taken=named)
     return [(named if name else unnamed).pop(0) for name in given]
@@ -143,7 +156,7 @@ def _names(body: Body) -> list[str]:
 def _decimal_marks(
     grid: Grid, body: Body, names: list[str], chosen: str | None, separator: str | None
 ) -> tuple[list[str | None], str, list[Message]]:
-    """Each column's decimal mark (None for text), the file's, and a note if nothing in the file settles it."""
+    """Each column's decimal mark (None for text), the file's, and a note if nothing settles it."""
     numeric = [at for at, cells in enumerate(body.columns) if numerals.number_share(cells) >= 0.5]
     stored = {at for at in numeric if body.sources[at] in grid.stored_numbers}
     found = {at: numerals.evidence(body.columns[at]) for at in numeric if not chosen and at not in stored}

@@ -36,14 +36,14 @@ def read_sheet(data: bytes, wanted: str | None, max_rows: int) -> tuple[Grid, st
             if wanted is not None and wanted not in names:
                 raise UserError("The workbook has no sheet “{sheet}”. Choose another one.", sheet=wanted)
             visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            sheet = _first_table(book, visible) if wanted is None else book.get_sheet_by_name(wanted)
+            sheet = _first_table(book, visible) if wanted is None else _sheet(book, wanted)
             if sheet is None or sheet.end is None:
                 raise UserError("The sheet is empty. Choose another sheet or another file.")
             return _grid(sheet, max_rows), sheet.name, names
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise UserError(
-            "The file cannot be opened as a workbook. It may be damaged, protected by a password, or an archive "
-            "or document of another kind. Save the table again as .xlsx or CSV."
+            "The file cannot be opened as a workbook. It may be damaged, protected by a password, "
+            "or an archive or document of another kind. Save the table again as .xlsx or CSV."
         ) from None
 
 
@@ -57,7 +57,7 @@ def _check_archive(data: bytes) -> None:
 
 
 def _check_span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    """The reader allots the whole rectangle up to the farthest cell, and a sheet's declared size may be wrong."""
+    """The reader allots the whole rectangle up to the farthest cell, and the declared size may be wrong."""
     rows = columns = 0
     with archive.open(member) as file:
         while block := file.read(4 * limits.MEGABYTE):
@@ -71,11 +71,15 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet | None:
     """The first sheet that is more than a cover of a few lines, else the largest."""
     small = []
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = _sheet(book, name)
         if sheet.height >= 10 and sheet.width >= 2:
             return sheet
         small.append(sheet)

@@ -1,0 +1,66 @@
+"""Downloads, read back with other libraries."""
+
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from lib.data.sheets import to_csv, to_xlsx, with_columns
+from lib.data.tables import read_table
+from lib.errors import UserError
+
+FORMULAS = ["=1+1", "@SUM(A1)", "+A1", "-2+3", " =1", "\t=1"]
+HARMLESS = ["007", "-5", "-", "https://example.org", "{=1+1}", "北京", 'a "b",\nc']
+
+
+def csv_rows(frame):
+    return list(csv.reader(io.StringIO(to_csv(frame).decode("utf-8-sig"), newline="")))
+
+
+def test_added_columns_give_way_and_go_by_position():
+    table = read_table(b"id,cluster\n007,a\n012,b\n", "table.csv")
+    frame = with_columns(table, {"cluster": pd.Series([1, 0], index=[1, 0]), "score": np.array([0.5, 2])})
+    assert csv_rows(frame) == [
+        ["id", "cluster", "cluster (2)", "score"],
+        ["007", "a", "1", "0.5"],
+        ["012", "b", "0", "2.0"],
+    ]
+    assert list(table.written) == ["id", "cluster"]
+
+
+@pytest.mark.parametrize("dtype", ["str", object, "category"])
+def test_csv_runs_no_formula(dtype):
+    frame = pd.DataFrame({"=name": pd.Series(FORMULAS + HARMLESS, dtype=dtype), 'say "x"\nnow': -1.5})
+    header, *rows = csv_rows(frame)
+    assert to_csv(frame).startswith(b"\xef\xbb\xbf")
+    assert header == ["'=name", 'say "x"\nnow']
+    assert [row[0] for row in rows] == [f"'{text}" for text in FORMULAS] + HARMLESS
+    assert {row[1] for row in rows} == {"-1.5"}
+
+
+def test_whole_numbers_with_gaps_come_back_as_written():
+    table = read_table(b"a,b\n3,x\n,y\n5,z\n", "table.csv")
+    assert csv_rows(with_columns(table, {}))[1:] == [["3", "x"], ["", "y"], ["5", "z"]]
+
+
+def test_xlsx_keeps_text_as_text():
+    book = openpyxl.load_workbook(io.BytesIO(to_xlsx(pd.DataFrame({"=a": FORMULAS + HARMLESS}), ["=note"])))
+    data, notes = book.worksheets
+    assert [cell.value for cell in data["A"]] == ["=a", *FORMULAS, *HARMLESS]
+    assert {(cell.data_type, cell.hyperlink) for cell in [*data["A"], notes["A1"]]} == {("s", None)}
+    assert notes["A1"].value == "=note"
+
+
+def test_xlsx_keeps_numbers_as_numbers():
+    frame = pd.DataFrame({"a": [-1.5, np.nan, np.inf], "b": [1, 2, 2**60], "c": [True, False, True]})
+    book = openpyxl.load_workbook(io.BytesIO(to_xlsx(frame)))
+    assert list(book.active.values)[1:] == [(-1.5, 1, True), (None, 2, False), ("inf", str(2**60), True)]
+    assert len(book.worksheets) == 1
+
+
+def test_more_rows_than_a_sheet_holds_are_refused():
+    with pytest.raises(UserError, match="1,048,575 rows"):
+        to_xlsx(pd.DataFrame({"a": np.zeros(1_048_576)}))

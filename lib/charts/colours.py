@@ -50,6 +50,8 @@ def _colour_space(plane: str) -> alt.LayerChart:
     pixels = source("pixels").mark_point(size=28, opacity=1, stroke=INK, strokeWidth=0.3, aria=False)
     centres = source("centres").mark_point(shape="diamond", size=220, opacity=1, stroke=INK, strokeWidth=2)
     chart = pixels.encode(x, y, _own_colour()) + centres.encode(x, y, _own_colour(), tooltip=_entry_tips())
+    # A canvas recolours hundreds of points quicker than SVG does.
+    chart = chart.properties(usermeta={"embedOptions": {"renderer": "canvas"}})
     # Distances matter, so the plot is square. The axes lie outside it, and it must be drawn SIDE wide.
     return chart.properties(width=SIDE, height=SIDE, autosize=alt.AutoSizeParams(type="pad"))
 

@@ -28,12 +28,13 @@ def work_out(call: partial[Rendering]) -> None:
     if st.session_state.get("full-size-due") == key:
         st.session_state["full-size"] = key, compute(call)
         st.rerun()
+    st.session_state["full-size-wanted"] = key
     ticks = itertools.count()
 
     @st.fragment(run_every=REST_SECONDS)
     def timer() -> None:
         if next(ticks):  # The first call is part of this run.
-            st.session_state["full-size-due"] = key
+            st.session_state["full-size-due"] = st.session_state["full-size-wanted"]
             st.rerun()
 
     timer()

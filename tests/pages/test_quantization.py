@@ -1,0 +1,142 @@
+import io
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from lib.data.image_export import indexed_png, plain_png
+from lib.data.image_samples import SAMPLES, load_sample
+from lib.ml.quantization import quantize
+from lib.scripts.bundle import as_zip
+from lib.ui import page
+from tests.pages.driver import charts, checked, open_page, scores, upload, words
+
+TABS = ("clusters", "tune", "levels", "learn", "code")
+
+
+def made(pixels, name="made.png"):
+    return name, plain_png(np.asarray(pixels, dtype=np.uint8))
+
+
+def flower(size):
+    return np.asarray(Image.fromarray(load_sample("flower").pixels).resize(size))
+
+
+def two_colours():
+    return made([[[0, 0, 0], [255, 255, 255]]] * 2)
+
+
+def rested(app):
+    """What the timer of a large picture does when the settings have rested."""
+    app.session_state["full-size-due"] = app.session_state["full-size-wanted"]
+    return checked(app.run())
+
+
+def expected_scores(pixels, n_colors):
+    result = quantize(pixels, n_colors)
+    mse = np.mean((pixels.astype(float) - result.palette[result.indices]) ** 2)
+    return {
+        "Colours": str(n_colors),
+        "PSNR (dB)": f"{10 * np.log10(255**2 / mse):.3f}",
+        "Size (bytes)": f"{len(indexed_png(result.palette, result.indices)):,}",
+    }
+
+
+def test_it_opens_on_a_credited_photo_and_follows_the_slider():
+    app, pixels = open_page("quantization"), load_sample("china").pixels
+    assert scores(app) == expected_scores(pixels, 16)
+    assert (
+        app.metric[2].proto.delta_description.replace("\\", "").endswith(f"{len(SAMPLES['china'].file()):,}")
+    )
+    assert "CC BY 2.0" in words(app)
+    checked(app.select_slider[0].set_value("4").run())
+    assert scores(app) == expected_scores(pixels, 4)
+
+
+@pytest.mark.parametrize(("n_colors", "shown"), [("37", "37"), ("1", "16"), ("257", "16"), ("2.5", "16")])
+def test_a_link_gives_any_number_in_range_and_else_the_default(n_colors, shown):
+    app = open_page("quantization", n_colors=n_colors)
+    assert scores(app)["Colours"] == shown
+    assert bool(app.warning) == (shown != n_colors)
+
+
+@pytest.mark.parametrize("mode", ["color", "gray"])
+@pytest.mark.parametrize("file", [None, made([[[9, 8, 7, 100]]])], ids=["balloons", "one pixel"])
+def test_every_tab_draws(mode, file):
+    app = open_page("quantization", file, data="balloons", mode=mode, dither="true")
+    drawn = {}
+    for tab in TABS:
+        app.query_params["tab"] = tab
+        assert not checked(app.run()).warning
+        drawn[tab] = len(charts(app)), len(app.image) - 2, len(app.latex), len(app.code)
+    assert drawn == {
+        "clusters": (2, 0, 0, 0),
+        "tune": (2, 0, 0, 0),
+        "levels": (0, 4 if mode == "gray" else 8, 0, 0),
+        "learn": (0, 0, 2, 0),
+        "code": (0, 0, 0, 1),
+    }
+
+
+def test_an_image_with_fewer_colours_keeps_them_and_the_page_says_so():
+    app = open_page("quantization", two_colours(), n_colors=8)
+    assert (scores(app)["Colours"], scores(app)["PSNR (dB)"]) == ("2", "∞")
+    assert "fewer colours (2) than the 8 asked for" in words(app)
+
+
+def test_an_animation_is_said_to_give_its_first_frame():
+    buffer = io.BytesIO()
+    Image.new("RGB", (4, 4), "red").save(
+        buffer, "GIF", save_all=True, append_images=[Image.new("RGB", (4, 4))]
+    )
+    assert "Only the first is used" in words(open_page("quantization", ("a.gif", buffer.getvalue())))
+
+
+def test_a_damaged_upload_is_named_and_the_last_one_stays():
+    app = open_page("quantization", made(flower((60, 40))), n_colors=5)
+    before = scores(app)
+    upload(app, ("cut.jpg", SAMPLES["china"].file()[:50_000]))
+    assert "cut short" in words(app)
+    assert scores(app) == before == expected_scores(flower((60, 40)), 5)
+
+
+def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_settings():
+    app = open_page("quantization", data="upload", n_colors=3)
+    app.query_params["file"] = "made.png"
+    assert "needs the file “made.png”" in words(checked(app.run()))
+    assert scores(upload(app, made(flower((60, 40)))))["Colours"] == "3"
+
+
+def test_a_large_photo_shows_a_labelled_preview_and_then_its_real_scores():
+    pixels = flower((1200, 800))
+    app = open_page("quantization", made(pixels), n_colors=6)
+    assert "previewed at 774 × 516" in words(app)
+    assert app.metric[1].proto.delta_description == "estimated from the preview"
+    assert scores(app)["Size (bytes)"] == "measuring…"
+    assert scores(rested(app)) == expected_scores(pixels, 6)
+    assert scores(checked(app.select_slider[0].set_value("7").run()))["Size (bytes)"] == "measuring…"
+
+
+@pytest.mark.parametrize(
+    ("file", "params"),
+    [
+        (None, {}),
+        (None, {"data": "balloons", "dither": "true", "n_colors": 40}),
+        (made(flower((900, 600)), 'it\'s "big".png'), {"mode": "gray", "dither": "true", "n_colors": 3}),
+        (two_colours(), {"dither": "true"}),
+    ],
+    ids=["photo", "transparent", "large upload", "exact"],
+)
+def test_the_script_prints_the_screens_scores(file, params, tmp_path, monkeypatch):
+    offered = []
+    monkeypatch.setattr(page, "code", offered.append)
+    app = open_page("quantization", file, tab="code", **params)
+    if "measuring…" in scores(app).values():
+        rested(app)
+    zipfile.ZipFile(io.BytesIO(as_zip(offered[-1]))).extractall(tmp_path)
+    command = [sys.executable, "-I", "-X", "utf8", "script.py"]
+    output = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stdout
+    assert output.splitlines() == [f"{label}: {value}" for label, value in scores(app).items()]

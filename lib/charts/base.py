@@ -6,7 +6,7 @@ data changes. Users' names appear as titles and values, never as field names.
 """
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec
@@ -22,21 +22,43 @@ from lib.i18n import language
 P = ParamSpec("P")
 
 # Okabe and Ito's colours, then some of Paul Tol's: distinct with colour blindness, on white and on black.
-COLOURS = ("#1f83c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933", "#8866cc", "#aa4466", "#44aa99")
+COLOURS = (
+    "#1f83c4",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+    "#999933",
+    "#8866cc",
+    "#aa4466",
+    "#44aa99",
+)
 # Seven shapes against ten colours: a pair comes again only after seventy groups.
 SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right")
 INK = "#737c88"
 NOISE = "#98a0aa"
 ALERT = "#e0393e"
-HEIGHT = 400
+HEIGHT = 425
+AXES = {"labelPadding": 5, "titlePadding": 6}
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    glyph: str
+    colour: str
+    label: str
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A Vega-Lite spec and its named data sets."""
+    """A Vega-Lite spec and its named data sets. The legend is text beside it, so it can change and wrap freely."""
 
     spec: Mapping[str, Any]
     data: Mapping[str, pd.DataFrame]
+    legend: Sequence[Key] = ()
 
 
 def colours(groups: ArrayLike) -> np.ndarray:
@@ -49,9 +71,25 @@ def shapes(groups: ArrayLike) -> np.ndarray:
     return np.array(SHAPES)[np.maximum(np.asarray(groups, dtype=int), 0) % len(SHAPES)]
 
 
+def glyph(group: int) -> str:
+    """The character that looks like the group's shape."""
+    return "●■▲◆▼✚►"[group % len(SHAPES)]
+
+
 def source(name: str) -> alt.Chart:
     """A chart on one of the figure's named data sets."""
     return alt.Chart(alt.NamedData(name))
+
+
+def reacting(parameter: Any, *rules: tuple[Any, str]) -> dict[str, Any]:
+    """A variable that takes the value of an expression on each event. List it in `usermeta["reacting"]`.
+
+    Vega-Lite hands such rules on to Vega, but its schema, and so Altair's `add_params`, does not know them.
+    """
+    return {
+        **parameter.param.to_dict(),
+        "on": [{"events": events, "update": update} for events, update in rules],
+    }
 
 
 def spec(build: Callable[P, Any]) -> Callable[P, dict[str, Any]]:
@@ -66,7 +104,10 @@ def spec(build: Callable[P, Any]) -> Callable[P, dict[str, Any]]:
             if (result := built.get(key)) is None:
                 # Validation costs as much as building; the browser tests show that the specs are sound.
                 result = built[key] = build(*args, **kwargs).to_dict(validate=False)
-                result.get("config", {}).pop("view", None)
+                result["config"] = {**result.get("config", {}), "view": {}, "axis": AXES}
+                result.setdefault("padding", {"left": 2, "top": 4, "right": 4, "bottom": 1})
+                if variables := result.get("usermeta", {}).pop("reacting", None):
+                    result["params"] = [*result.get("params", []), *variables]
             return result
 
     return cached

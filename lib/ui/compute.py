@@ -88,8 +88,9 @@ def previewed(function: Callable[..., T], data: D, /, *args: Any, **kwargs: Any)
     sample = data.preview()
     if sample is None or (key not in visitor.stopped and _job(key, call).wait(PATIENCE_SECONDS)):
         return data, compute(function, data, *args, **kwargs)
+    if not _pending():
+        run.slot("status").info(_("Preview from a sample of the rows. The scores are not final."))
     _pending()[key] = call
-    run.slot("status").info(_("Preview from a sample of the rows. The scores are not final."))
     return sample, compute(function, sample, *args, **kwargs)
 
 
@@ -275,7 +276,9 @@ def _explain_stop(key: str, keys: Sequence[str]) -> NoReturn:
     visitor = _visitor()
     out_of_time = visitor.stopped[key] == "time"
     seconds = BUDGET_SECONDS * visitor.extra_time.get(key, 1)
-    text = _("Stopped after {seconds} s without a result.", seconds=seconds) if out_of_time else _("Cancelled.")
+    text = (
+        _("Stopped after {seconds} s without a result.", seconds=seconds) if out_of_time else _("Cancelled.")
+    )
     _offer_ways_out(text, key, keys, more_time=out_of_time)
     raise Stopped
 

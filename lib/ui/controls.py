@@ -60,17 +60,22 @@ def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object
     return {"key": key, "on_change": lambda: link.write(changes(st.session_state[key]))}
 
 
-def _widget(setting: Setting, value: object) -> dict[str, Any]:
-    keywords = bound(setting.id, value, lambda new: {setting.id: new})
+def _widget(setting: Setting, value: object, overrides: Setting | None = None) -> dict[str, Any]:
+    keywords = bound(
+        setting.id, value, lambda new: {setting.id: new, **({overrides.id: None} if overrides else {})}
+    )
     return {"label": _(setting.label), "help": _(setting.help), **keywords}
 
 
-def number(setting: Number, *, suggested: float | None = None) -> float:
-    """A slider with a box for exact values. With `suggested`, that is the default and the slider's middle."""
+def number(setting: Number, *, suggested: float | None = None, overrides: Setting | None = None) -> float:
+    """A slider with a box for exact values.
+
+    With `suggested`, that is the default and the slider's middle. Moving the slider resets `overrides`.
+    """
     default = setting.default if suggested is None else suggested
     value = link.read(setting.id, setting.parse, default)
     value = default if isinstance(value, str) else value
-    _slider(setting, value, list(setting.stops(suggested)))
+    _slider(setting, value, list(setting.stops(suggested)), overrides=overrides)
     return float(value)
 
 
@@ -85,12 +90,18 @@ def number_or_word(setting: Number, *, worth: float) -> float | str:
     return value
 
 
-def _slider(setting: Number, value: float | str, stops: list[float | str], worth: float = 0) -> None:
+def _slider(
+    setting: Number,
+    value: float | str,
+    stops: list[float | str],
+    worth: float = 0,
+    overrides: Setting | None = None,
+) -> None:
     if not visible():
         return
     options = [as_text(v) for v in sorted({*stops, value}, key=lambda v: worth if isinstance(v, str) else v)]
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        st.select_slider(options=options, **_widget(setting, as_text(value)))
+        st.select_slider(options=options, **_widget(setting, as_text(value), overrides))
         st.text_input(
             _("{name}, exact value", name=_(setting.label)),
             label_visibility="collapsed",
@@ -133,6 +144,16 @@ def box(setting: Number, *, default: float | None = None) -> float:
     return float(value)
 
 
+def optional(setting: Number, placeholder: str) -> float | None:
+    """A typed number whose default is to have none."""
+    value = link.read(setting.id, setting.parse, "")
+    if visible():
+        st.text_input(
+            _(setting.label), help=_(setting.help), placeholder=placeholder, **_typed(setting, as_text(value))
+        )
+    return None if isinstance(value, str) else value
+
+
 def seed() -> int:
     """The page's seed, under "More". A second call in the same run draws nothing."""
     if run.current.get().unique("seed") != "seed-1":
@@ -149,11 +170,11 @@ def numbers(setting: Numbers) -> tuple[float, ...]:
     return values
 
 
-def choice(setting: Choice, *, default: str | None = None) -> str:
-    """Buttons in a row for up to three options, else a list."""
+def choice(setting: Choice, *, default: str | None = None, in_a_row: bool | None = None) -> str:
+    """Buttons in a row, by default for up to three options, else a list."""
     value = link.read(setting.id, setting.parse, default or setting.default)
     labels = {option: _(label) for option, label in setting.options.items()}
-    if visible() and len(labels) <= 3:
+    if visible() and (len(labels) <= 3 if in_a_row is None else in_a_row):
         st.segmented_control(
             options=list(labels), format_func=labels.__getitem__, required=True, **_widget(setting, value)
         )
@@ -169,16 +190,22 @@ def flag(setting: Flag) -> bool:
     return value
 
 
-def pick(setting: Setting, options: Sequence[str], default: str, labels: Mapping[str, str] | None = None) -> str:
+def pick(
+    setting: Setting, options: Sequence[str], default: str, labels: Mapping[str, str] | None = None
+) -> str:
     """One of the data's own names. `labels` rewords some of them."""
     value = link.read(setting.id, lambda text: options[options.index(text)], default)
     if visible():
         names = labels or {}
-        st.selectbox(options=options, format_func=lambda name: names.get(name, name), **_widget(setting, value))
+        st.selectbox(
+            options=options, format_func=lambda name: names.get(name, name), **_widget(setting, value)
+        )
     return value
 
 
-def picks(setting: Setting, options: Sequence[str], default: Sequence[str]) -> tuple[str, ...]:
+def picks(
+    setting: Setting, options: Sequence[str], default: Sequence[str], labels: Mapping[str, str]
+) -> tuple[str, ...]:
     """Several of the data's own names, in the order of `options`. An empty parameter means none."""
     given = st.query_params.get_all(setting.id)
     if unknown := [name for name in given if name and name not in options]:
@@ -188,7 +215,15 @@ def picks(setting: Setting, options: Sequence[str], default: Sequence[str]) -> t
     values = [name for name in options if name in wanted]
     if visible():
         keywords = bound(setting.id, values, lambda new: {setting.id: new or [""]})
-        st.multiselect(_(setting.label), options, help=_(setting.help), placeholder=_("None chosen"), **keywords)
+        st.multiselect(
+            _(setting.label),
+            options,
+            format_func=labels.__getitem__,
+            select_all=False,
+            help=_(setting.help),
+            placeholder=_("None chosen"),
+            **keywords,
+        )
     return tuple(values)
 
 

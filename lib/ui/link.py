@@ -1,8 +1,9 @@
 """The address bar is the one store of settings, so a copied link restores the screen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
+import numpy as np
 import streamlit as st
 
 from lib.i18n import _
@@ -10,6 +11,7 @@ from lib.settings import as_text
 from lib.ui import run
 
 T = TypeVar("T")
+MOST_POSITIONS = 30
 
 
 def read(name: str, parse: Callable[[str], T], default: T) -> T:
@@ -25,7 +27,9 @@ def read(name: str, parse: Callable[[str], T], default: T) -> T:
 
 
 def reject(name: str, text: str) -> None:
-    notice = _("“{value}” is not a possible value of {name}, so the default is used.", value=text[:60], name=name)
+    notice = _(
+        "“{value}” is not a possible value of {name}, so the default is used.", value=text[:60], name=name
+    )
     run.slot("status").warning(run.plain(notice))
     write({name: None})
 
@@ -49,3 +53,25 @@ def everything() -> dict[str, list[str]]:
 def only(*names: str) -> dict[str, list[str]]:
     """Those of the current parameters that a link to another page should carry."""
     return {name: values for name, values in everything().items() if name in names}
+
+
+def positions(name: str) -> np.ndarray:
+    """Places on a chart (n, 2), each written as `name=x,y`."""
+    texts = st.query_params.get_all(name)[:MOST_POSITIONS]
+    try:
+        found = np.array([[float(part) for part in text.split(",")] for text in texts]).reshape(len(texts), 2)
+    except ValueError:
+        found = np.array([[np.nan]])
+    if (np.abs(found) < 1e100).all():
+        return found
+    reject(name, " ".join(texts))
+    return np.empty((0, 2))
+
+
+def write_positions(name: str, places: Iterable[Iterable[float]], **more: object) -> None:
+    write(
+        {
+            name: [",".join(f"{value:.6g}" for value in place) for place in places][-MOST_POSITIONS:] or None,
+            **more,
+        }
+    )

@@ -98,9 +98,9 @@ def formatted(value: object) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def scores(*items: Score) -> DeltaGenerator:
+def scores(*items: Score, key: str = "scores") -> DeltaGenerator:
     """A row of metrics. Returns the row, for a score that comes later."""
-    row = st.container(horizontal=True, key="scores")
+    row = st.container(horizontal=True, key=key)
     for item in items:
         score(item, row)
     return row
@@ -122,8 +122,22 @@ def note(*sentences: object) -> None:
         st.caption(text)
 
 
+def advice(sentence: object, cure: run.Cure | None = None) -> None:
+    """Something to act on, with the button that does it where a setting is the cure."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/lightbulb:] {plain(sentence)}", width="content")
+        if cure:
+            controls.cure(cure, run.current.get().unique("advice"))
+
+
 def draw(figure: Figure, *, key: str = "", on_click: Callable[[float, float], None] | None = None) -> None:
     """Show a chart. `on_click` needs a `key`, and gets the position in the units of the axes."""
+    if figure.legend:
+        keys = (
+            f'<span><b style="color:{k.colour}">{k.glyph}</b> {html.escape(k.label)}</span>'
+            for k in figure.legend
+        )
+        st.html(f'<div class="fitscope-legend">{"".join(keys)}</div>')
     spec = {**figure.spec, "datasets": dict(figure.data)}
     if on_click is None:
         st.vega_lite_chart(spec=spec, width="stretch", key=key or None)
@@ -158,7 +172,10 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
 
 def link_to(path: str, label: str, params: Mapping[str, Any]) -> None:
     """A link to another page with settings. It keeps the visit, and so the upload."""
-    query = {name: [as_text(v) for v in val] if isinstance(val, list) else as_text(val) for name, val in params.items()}
+    query = {
+        name: [as_text(v) for v in val] if isinstance(val, list) else as_text(val)
+        for name, val in params.items()
+    }
     st.page_link(
         f"pages/{path}.py",
         label=plain(label),
@@ -186,7 +203,11 @@ def table_downloads(make: Callable[[], pd.DataFrame], stem: str, notes: Sequence
 
 def code(script: Script) -> None:
     """The "Code" tab."""
-    note(_("This script prints the scores above. The download holds it with its data, and needs nothing of Fitscope."))
+    note(
+        _(
+            "This script prints the scores above. The download holds it with its data, and needs nothing of Fitscope."
+        )
+    )
     download(_("Download script"), lambda: as_zip(script), f"{run.current.get().path}_script.zip")
     st.code(script.text, language="python")
 

@@ -65,7 +65,11 @@ def selection(family: Family, choice: str) -> dict[str, object]:
     """The changes to the link that select a sample or the upload."""
     st.session_state[f"following/{family.id}"] = choice if choice in (UPLOAD, *family.own) else None
     held = upload(family)
-    return {**dict.fromkeys(family.tied), "data": choice, "file": held.name if held and choice == UPLOAD else None}
+    return {
+        **dict.fromkeys(family.tied),
+        "data": choice,
+        "file": held.name if held and choice == UPLOAD else None,
+    }
 
 
 def pick(family: Family, samples: Mapping[str, str], default: str) -> str | Upload:
@@ -87,23 +91,32 @@ def pick(family: Family, samples: Mapping[str, str], default: str) -> str | Uplo
     list_place.selectbox(
         _("Data"),
         list(labels),
-        index=None,
+        index=None if missing else 0,
         format_func=labels.__getitem__,
         placeholder=_("Choose data"),
-        required=True,
         help=_("A sample to explore, or the file that you uploaded."),
-        **controls.bound(f"data-{held.name if held else ''}", None if missing else choice, lambda new: selection(family, new or default)),
+        **controls.bound(
+            f"data-{held.name if held else ''}",
+            None if missing else choice,
+            lambda new: selection(family, new or default),
+        ),
     )
     if missing and needed:
-        raise UserError("This link needs the file “{name}”. Upload it in the sidebar; the settings are kept.", name=needed)
+        raise UserError(
+            "This link needs the file “{name}”. Upload it in the sidebar; the settings are kept.", name=needed
+        )
     if missing:
-        raise UserError("This link needs a file of your own. Upload it in the sidebar; the settings are kept.")
+        raise UserError(
+            "This link needs a file of your own. Upload it in the sidebar; the settings are kept."
+        )
     return held if held and choice == UPLOAD else choice
 
 
 def _uploader(family: Family) -> None:
     turn = st.session_state.get(f"turn/{family.id}", 0)
-    file = st.file_uploader(_(family.upload_label), help=_(family.upload_help), key=f"uploader-{family.id}-{turn}")
+    file = st.file_uploader(
+        _(family.upload_label), help=_(family.upload_help), key=f"uploader-{family.id}-{turn}"
+    )
     if file is not None:
         offered = Upload(file.name, file.getvalue())
         try:

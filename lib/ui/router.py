@@ -12,9 +12,18 @@ from lib.i18n import N_, _
 from lib.ui import compute, link, page, run, workers
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
+# Inline, because Streamlit fetches a Material icon for the tab from Google.
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4" cy="5" r="3" fill="#1f83c4"/>'
+    '<circle cx="12" cy="11" r="3" fill="#e69f00"/><path d="M3 15 13 1" stroke="#737c88" stroke-width="1.5"/></svg>'
+)
 SECTIONS = {
     "": {"home": N_("Home"), "table": N_("Your table")},
-    N_("Predict"): {"svm": N_("SVM classification"), "grid_search": N_("Grid search"), "svr": N_("SVM regression")},
+    N_("Predict"): {
+        "svm": N_("SVM classification"),
+        "grid_search": N_("Grid search"),
+        "svr": N_("SVM regression"),
+    },
     N_("Cluster"): {
         "kmeans": N_("K-means"),
         "mean_shift": N_("Mean shift"),
@@ -64,7 +73,7 @@ def main() -> None:
         for section, titles in SECTIONS.items()
     }
     chosen = st.navigation(menu, position="top")
-    st.set_page_config(page_title=f"{chosen.title} · Fitscope", page_icon=":material/scatter_plot:", layout="wide")
+    st.set_page_config(page_title=f"{chosen.title} · Fitscope", page_icon=ICON, layout="wide")
     path = chosen.url_path or "home"
     token = run.current.set(run.Run(path, arrived=_arrive(path)))
     try:

@@ -23,7 +23,14 @@ import lib.ml
 WORKERS = max(2, int(os.environ.get("FITSCOPE_WORKERS", "3")))
 # A call that runs longer than this is slow. Slow calls never take the last worker, so sliders stay live.
 QUICK_SECONDS = 1.0
-PRELOADED = ["pandas", "pebble", "PIL.Image", "babel.messages.pofile", "sklearn.calibration", "sklearn.cluster"]
+PRELOADED = [
+    "pandas",
+    "pebble",
+    "PIL.Image",
+    "babel.messages.pofile",
+    "sklearn.calibration",
+    "sklearn.cluster",
+]
 PRELOADED += ["sklearn.compose", "sklearn.impute", "sklearn.svm"]
 
 _slow_places = threading.BoundedSemaphore(WORKERS - 1)

@@ -1,0 +1,113 @@
+"""Pictures of a clustering. A cluster has one colour in all of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from lib.charts import scene
+from lib.charts.base import ALERT, HEIGHT, INK, NOISE, Figure, Key, colours, glyph, shapes, source, spec
+from lib.i18n import _
+from lib.ml import regions, sampling
+from lib.ml.clustering import Clustering
+from lib.ml.points import Points
+
+MOST_NUMBERED, MOST_REGIONS, MOST_IN_LEGEND = 30, 100, 8
+BAND_POINTS = 300
+
+
+def shown_rows(labels: np.ndarray) -> np.ndarray:
+    return sampling.keeping_rare(labels, sampling.CHART_ROWS)
+
+
+def dot_size(count: int) -> int:
+    return 48 if count <= 600 else 22
+
+
+def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) -> pd.DataFrame:
+    """The dots of these rows, in their clusters' colours and shapes."""
+    groups, noise = labels[rows], labels[rows] < 0
+    clustered, stray = _("Row {row}, cluster {cluster}"), _("Row {row}, noise")
+    tips = [
+        (stray if g < 0 else clustered).format(row=r + 1, cluster=g + 1)
+        for r, g in zip(points.rows[rows].tolist(), groups.tolist(), strict=True)
+    ]
+    usual = {
+        "fill": colours(groups),
+        "stroke": np.where(noise, NOISE, "transparent"),
+        "shape": np.where(noise, scene.CROSS, shapes(groups)),
+        "size": dot_size(len(rows)),
+    }
+    return scene.dots(points.plane.place(points.X[rows], points.rows[rows]), tip=tips, **(usual | looks))
+
+
+def centres_and_regions(points: Points, result: Clustering) -> list[pd.DataFrame]:
+    """Numbered centres, where there are any. Regions would mislead on a projection, so it gets none."""
+    if result.centres is None:
+        return []
+    plane, numbered = points.plane, np.arange(min(result.count, MOST_NUMBERED))
+    tips = [_("Centre of cluster {cluster}", cluster=number + 1) for number in numbered]
+    layers = list(scene.badges(plane.place(result.centres[numbered]), numbered, tips))
+    if plane.complete and result.count <= MOST_REGIONS:
+        layers.append(scene.painted(plane, regions.nearest_centre(result.centres, plane)))
+    return layers
+
+
+def legend(result: Clustering, names: Sequence[str] = (), shaped: bool = True) -> list[Key]:
+    listed = range(min(result.count, MOST_IN_LEGEND))
+    keys = [
+        Key(glyph(c if shaped else 0), str(colours(c)), names[c] if names else str(c + 1)) for c in listed
+    ]
+    return keys + ([Key("…", INK, "")] if result.count > MOST_IN_LEGEND else [])
+
+
+def scatter(points: Points, result: Clustering, *more: pd.DataFrame, **options: Any) -> Figure:
+    """The plain picture of a clustering, with `more` layers on top of the points."""
+    dots = members(points, result.labels, shown_rows(result.labels))
+    return scene.figure(points.plane, dots, *more, *centres_and_regions(points, result), **options)
+
+
+def silhouettes(result: Clustering, height: int = HEIGHT) -> Figure:
+    """One sorted band for each cluster, as thick as the cluster is large, and the mean as a dashed line."""
+    found, top, gap = result.silhouette, 0.0, 0.012
+    groups, sizes = result.labels[found.rows], result.sizes
+    bands: list[np.ndarray] = [np.empty((0, 3))]
+    numbers: list[np.ndarray] = [np.empty((0, 2))]
+    for cluster in np.unique(groups)[:MOST_NUMBERED]:
+        values, share = np.sort(found.values[groups == cluster])[::-1], sizes[cluster] / sizes.sum()
+        along = np.linspace(0, 1, max(2, min(len(values), round(share * BAND_POINTS))))
+        picked = values[np.rint(along * (len(values) - 1)).astype(int)]
+        bands.append(np.column_stack([picked, top + share * along, np.full(len(along), cluster)]))
+        numbers.append(np.array([[top + share / 2, cluster]]))
+        top += share + gap
+    value, place, band = np.vstack(bands).T
+    middle, number = np.vstack(numbers).T
+    data = {
+        "bands": pd.DataFrame({"value": value, "place": place, "band": band, "colour": colours(band)}),
+        "numbers": pd.DataFrame({"place": middle, "text": (number + 1).astype(int)}),
+        "mean": pd.DataFrame({"value": [found.clustered_mean]}).dropna(),
+    }
+    return Figure(_silhouettes(height), data, [Key("┆", ALERT, _("Mean silhouette of clustered points"))])
+
+
+@spec
+def _silhouettes(height: int) -> Any:
+    scale = alt.Scale(domain={"unionWith": [-0.2, 1]}, nice=False)
+    x = alt.X(
+        "value:Q", title=_("Silhouette"), scale=scale, stack=None, axis=alt.Axis(tickCount=6, titlePadding=6)
+    )
+    y = alt.Y("place:Q", axis=None, scale=alt.Scale(reverse=True, nice=False))
+    return alt.layer(
+        source("bands")
+        .mark_area(orient="horizontal", aria=False, opacity=0.9)
+        .encode(x=x, y=y, color=alt.Color("colour:N", scale=None), detail="band:N"),
+        source("numbers")
+        .mark_text(x=4, align="left", color=INK, fontWeight="bold")
+        .encode(y=y, text="text:N"),
+        source("mean")
+        .mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=1.5)
+        .encode(x=alt.X("value:Q", title=_("Silhouette"))),
+        height=height,
+    )

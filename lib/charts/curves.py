@@ -1,0 +1,70 @@
+"""A score against a setting, with some values marked."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lib.charts.base import COLOURS, INK, Figure, Key, source, spec
+
+MARK_COLOURS = (INK, COLOURS[2], COLOURS[4])
+
+
+def curve(
+    x: ArrayLike,
+    y: ArrayLike | Mapping[str, ArrayLike],
+    titles: tuple[str, str],
+    *,
+    marks: Sequence[tuple[str, float]] = (),
+    spread: Mapping[str, ArrayLike] | None = None,
+    across: bool = False,
+    log: bool = False,
+    dotted: bool = True,
+) -> Figure:
+    """One line, or several by name. `marks` are labelled rules at values of x or, with `across`, of y."""
+    series = y if isinstance(y, Mapping) else {"": y}
+    parts, legend = [], []
+    for (name, values), colour in zip(series.items(), COLOURS, strict=False):
+        middle, width = np.asarray(values, dtype=float), np.asarray((spread or {}).get(name, 0.0))
+        parts.append(
+            pd.DataFrame(
+                {"x": x, "y": middle, "low": middle - width, "high": middle + width, "colour": colour}
+            )
+        )
+        legend += [Key("●", colour, name)] if name else []
+    rules = pd.DataFrame({"at": [float(at) for label, at in marks], "colour": MARK_COLOURS[: len(marks)]})
+    legend += [
+        Key("┄" if across else "┆", colour, label)
+        for (label, at), colour in zip(marks, MARK_COLOURS, strict=False)
+    ]
+    whole = np.asarray(x).dtype.kind == "i"
+    return Figure(
+        _curve(titles, across, log, dotted, whole), {"curve": pd.concat(parts), "rules": rules}, legend
+    )
+
+
+@spec
+def _curve(titles: tuple[str, str], across: bool, log: bool, dotted: bool, whole: bool) -> Any:
+    scale = alt.Scale(type="log" if log else "linear", zero=False, nice=False, padding=10)
+    x = {
+        "title": titles[0],
+        "scale": scale,
+        "axis": alt.Axis(tickMinStep=int(whole), format=",.4~r", grid=False),
+    }
+    y = {"title": titles[1], "scale": alt.Scale(zero=False)}
+    tooltip = [
+        alt.Tooltip("x:Q", title=titles[0], format=".4~g"),
+        alt.Tooltip("y:Q", title=titles[1], format=",.3~f"),
+    ]
+    colour = alt.Color("colour:N", scale=None)
+    line = source("curve").encode(x=alt.X("x:Q", **x), color=colour, detail="colour:N")
+    rule = {"y": alt.Y("at:Q", **y)} if across else {"x": alt.X("at:Q", **x)}
+    return alt.layer(
+        line.mark_area(opacity=0.15, aria=False).encode(y=alt.Y("low:Q", **y), y2="high"),
+        line.mark_line(point=dotted).encode(y=alt.Y("y:Q", **y), tooltip=tooltip),
+        source("rules").mark_rule(strokeDash=[5, 4], strokeWidth=1.5).encode(color=colour, **rule),
+        height=240,
+    )

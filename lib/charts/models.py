@@ -1,0 +1,132 @@
+"""Pictures of a fitted SVM or SVR."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lib.charts import clusters, scene
+from lib.charts.base import ALERT, COLOURS, INK, Figure, Key, colours, glyph, shapes
+from lib.i18n import _
+from lib.ml import plane as planes
+from lib.ml import svm, svr
+from lib.ml.plane import Plane
+from lib.ml.problem import Problem
+from lib.ml.regions import Regions
+
+MOST_IN_LEGEND = 10
+
+
+def _points(
+    problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, tips: list[str], ringed: bool = True
+) -> list[pd.DataFrame]:
+    """Training rows filled, test rows hollow, and a ring around each support vector."""
+    groups, tested = problem.groups(fit.shown), np.isin(fit.shown, problem.test)
+    colour, size = colours(groups), clusters.dot_size(len(xy))
+    looks = {
+        "fill": np.where(tested, "transparent", colour),
+        "stroke": np.where(tested, colour, "transparent"),
+    }
+    rings = scene.dots(
+        xy[np.isin(fit.shown, fit.support) & ringed], stroke=INK, size=3.4 * size, width=0.9, opacity=0.75
+    )
+    return [rings, scene.dots(xy, **looks, shape=shapes(groups), size=size, width=1.6, tip=tips)]
+
+
+def _point_keys(fit: svm.Fit | svr.Fit | None) -> list[Key]:
+    keys = [Key("●", INK, _("training")), Key("○", INK, _("test"))]
+    return [*keys, Key("◉", INK, _("support vectors: {count:,}", count=len(fit.support)))] if fit else keys
+
+
+def boundary(
+    problem: Problem,
+    fit: svm.Fit,
+    plane: Plane,
+    regions: Regions,
+    *more: pd.DataFrame,
+    strength: np.ndarray | None = None,
+    small: bool = False,
+    **options: Any,
+) -> Figure:
+    """Regions, margins and points. A `small` one has no legend."""
+    xy, true = plane.place(problem.X[fit.shown], problem.rows[fit.shown]), problem.y[fit.shown]
+    right, wrong = _("Row {row}: {true}"), _("Row {row}: {true}, predicted as {predicted}")
+    tips = [
+        (right if actual == guess else wrong).format(
+            row=row + 1, true=problem.classes[actual], predicted=problem.classes[guess]
+        )
+        for row, actual, guess in zip(
+            problem.rows[fit.shown].tolist(), true.tolist(), fit.predicted.tolist(), strict=True
+        )
+    ]
+    missed = true != fit.predicted
+    layers = [
+        scene.painted(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
+        scene.lines([plane.original(path) for path in regions.boundary], width=2),
+        scene.lines([plane.original(path) for path in regions.margins], width=1.2, dashed=True),
+        *_points(problem, fit, xy, tips),
+        scene.dots(
+            xy[missed],
+            shape=scene.CROSS,
+            stroke=ALERT,
+            size=1.5 * clusters.dot_size(len(xy)),
+            tip=np.array(tips)[missed],
+        ),
+    ]
+    legend = [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
+    legend += [*_point_keys(fit), Key("✕", ALERT, _("mistake"))]
+    legend += [Key("┄", INK, _("margin"))] * bool(regions.margins)
+    return scene.figure(plane, *layers, *more, legend=() if small else legend, **options)
+
+
+def _row_tips(problem: Problem, fit: svr.Fit) -> list[str]:
+    template = _("Row {row}")
+    return [template.format(row=row + 1) for row in problem.rows[fit.shown].tolist()]
+
+
+def curve(
+    problem: Problem,
+    fit: svr.Fit,
+    name: str,
+    values: np.ndarray,
+    predicted: np.ndarray,
+    box: planes.Box | None = None,
+    **options: Any,
+) -> Figure:
+    """The prediction along one feature. With no other feature, the tube and the support vectors too."""
+    alone = len(problem.kinds) == 1
+    xy = np.column_stack([problem.inputs[name].iloc[fit.shown], problem.y[fit.shown]])
+    plane = planes.framed(planes.of_values((name, problem.target), values, problem.y), box)
+    edges = [np.column_stack([values, predicted + side * fit.tube]) for side in (-1, 1) if alone]
+    legend = [*_point_keys(fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
+    legend += [Key("┄", COLOURS[4], _("epsilon tube"))] * alone
+    line = scene.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
+    dots = _points(problem, fit, xy, _row_tips(problem, fit), alone)
+    dots[-1] = dots[-1].assign(opacity=0.6)
+    return scene.figure(
+        plane, scene.lines(edges, COLOURS[4], dashed=True), line, *dots, legend=legend, **options
+    )
+
+
+def against_actual(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
+    titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
+    plane, ends = planes.of_values(titles, problem.y, problem.y), [problem.y.min(), problem.y.max()]
+    dots = _points(
+        problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), _row_tips(problem, fit), False
+    )
+    legend = [*_point_keys(None), Key("┄", INK, _("perfect prediction"))]
+    return scene.figure(
+        plane, scene.lines([np.column_stack([ends, ends])], dashed=True), *dots, legend=legend, **options
+    )
+
+
+def residuals(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
+    errors, ends = problem.y[fit.shown] - fit.predicted, [problem.y.min(), problem.y.max()]
+    # A range in round steps, so that the chart is seldom rebuilt while a slider moves.
+    reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube, 1e-12)))
+    titles = (_("Predicted {name}", name=problem.target), _("Actual minus predicted"))
+    plane = planes.of_values(titles, problem.y, np.array([-reach, reach]))
+    tube = [np.column_stack([ends, [side * fit.tube] * 2]) for side in (-1, 1)]
+    dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), _row_tips(problem, fit), False)
+    legend = [*_point_keys(None), Key("┄", COLOURS[4], _("epsilon tube"))]
+    return scene.figure(plane, scene.lines(tube, COLOURS[4], dashed=True), *dots, legend=legend, **options)

@@ -1,0 +1,22 @@
+"""Clusterers side by side, judged against labels that they never saw."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+from lib.ml.clustering import Clustering
+from lib.ml.points import Points
+
+ROWS = 3000
+
+
+def run(points: Points, fit: Callable[[Points], Clustering]) -> Clustering:
+    return fit(points)
+
+
+def agreement(truth: pd.Series, labels: np.ndarray) -> float:
+    """The adjusted Rand index, over the rows whose true label is known. Noise counts as one more group."""
+    known = truth.notna().to_numpy()
+    return float(adjusted_rand_score(pd.factorize(truth[known])[0], labels[known])) if known.any() else np.nan

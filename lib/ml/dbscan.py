@@ -1,0 +1,149 @@
+"""DBSCAN in bounded memory, and the evidence for choosing eps."""
+
+import time
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from sklearn.cluster import DBSCAN
+from sklearn.neighbors import NearestNeighbors
+
+from lib.ml import silhouette
+from lib.ml.clustering import Clustering, by_size
+from lib.ml.points import Points
+from lib.settings import rounded
+
+# scikit-learn holds every neighbour of every point at once. Up to this size, that is at most 72 MB.
+DIRECT_ROWS = 3000
+CHUNK_CELLS = 6_000_000
+SUGGEST_ROWS, SWEEP_ROWS, SWEEP_STEPS = 2000, 3000, 10
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DBSCANResult(Clustering):
+    core: np.ndarray
+    eps: float
+    min_samples: int
+
+    @property
+    def roles(self) -> np.ndarray:
+        """0 for core, 1 for periphery, 2 for noise."""
+        return np.where(self.core, 0, np.where(self.labels >= 0, 1, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    eps: np.ndarray
+    count: np.ndarray
+    noise_share: np.ndarray
+    silhouette: np.ndarray
+
+    @property
+    def best(self) -> float | None:
+        """The smallest eps with the best silhouette, counting noise as 0."""
+        return None if np.isnan(self.silhouette).all() else float(self.eps[np.nanargmax(self.silhouette)])
+
+
+def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
+    began = time.perf_counter()
+    found, core = (_direct if len(points.X) <= DIRECT_ROWS else in_chunks)(points.X, eps, min_samples)
+    seconds = time.perf_counter() - began
+    labels = by_size(found)[0]
+    return DBSCANResult(
+        labels=labels,
+        silhouette=silhouette.measure(points.X, labels),
+        estimator=DBSCAN(eps=eps, min_samples=min_samples),
+        seconds=seconds,
+        core=core,
+        eps=eps,
+        min_samples=min_samples,
+    )
+
+
+def _direct(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
+    model = DBSCAN(eps=eps, min_samples=min_samples).fit(X)
+    return model.labels_, np.isin(np.arange(len(X)), model.core_sample_indices_)
+
+
+def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
+    """scikit-learn's labels and core mask, without ever holding all neighbourhoods.
+
+    Clusters grow one after another, as there. Neighbours are sought only among the points that no cluster has
+    yet, so a dense blob costs a few searches that find much, and many that find nothing.
+    """
+    core = _core(X, eps, min_samples)
+    labels, count = np.full(len(X), -1), 0
+    free, index, wasted = np.arange(len(X)), NearestNeighbors(radius=eps).fit(X), 0
+    for first in np.flatnonzero(core).tolist():
+        if labels[first] >= 0:
+            continue
+        labels[first], frontier = count, np.array([first])
+        while len(frontier) and len(free):
+            step = max(1, CHUNK_CELLS // len(free))
+            chunk, frontier = frontier[:step], frontier[step:]
+            hits = free[np.concatenate(index.radius_neighbors(X[chunk], return_distance=False))]
+            new = np.unique(hits[labels[hits] < 0])
+            labels[new], frontier = count, np.append(frontier, new[core[new]])
+            wasted += len(hits) - len(new)
+            if wasted > 4 * len(free):  # By now a smaller index would have paid for itself.
+                free, wasted = np.flatnonzero(labels < 0), 0
+                if len(free):
+                    index.fit(X[free])
+        count += 1
+    return labels, core
+
+
+def _core(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    reach = k_distances(X, min_samples) if min_samples <= len(X) else np.full(len(X), np.inf)
+    core = reach <= eps
+    # At a distance of exactly eps rounding decides, so ask the same search that scikit-learn asks.
+    doubtful = np.flatnonzero(np.isclose(reach, eps, rtol=1e-6, atol=0))
+    if len(doubtful):
+        index = NearestNeighbors(radius=eps).fit(X)
+        for rows in np.array_split(doubtful, 1 + len(doubtful) * len(X) // CHUNK_CELLS):
+            core[rows] = [
+                len(near) >= min_samples for near in index.radius_neighbors(X[rows], return_distance=False)
+            ]
+    return core
+
+
+def k_distances(X: np.ndarray, min_samples: int) -> np.ndarray:
+    """The eps at which each point becomes core: the distance to its `min_samples`-th neighbour, itself included."""
+    count = min(min_samples, len(X))
+    index = NearestNeighbors(n_neighbors=count).fit(X)
+    chunks = np.array_split(X, 1 + 4 * len(X) * count // CHUNK_CELLS)
+    return np.concatenate([index.kneighbors(chunk)[0][:, -1].copy() for chunk in chunks])
+
+
+def suggest_eps(points: Points, min_samples: int) -> float:
+    """The middle of the longest run of eps over which the number of sizeable clusters stays the same.
+
+    Unlike the best silhouette and the knee of the k-distance plot, this works on curved shapes. Without such a
+    run, it is the eps at which nine points in ten are core.
+    """
+    X, distinct = points.X, np.unique(points.X, axis=0)
+    reach = k_distances(X, min_samples + 1)
+    if np.median(reach) <= 1e-6 * np.ptp(X, axis=0).max():  # Most rows are repeats.
+        return rounded(max(np.median(k_distances(distinct, 2)) / 2, 1e-9)) if len(distinct) > 1 else 1.0
+    trials = np.geomspace(np.median(reach), 4 * np.median(reach), 20)
+
+    def sizeable(eps: float) -> int:
+        labels = _direct(X, eps, min_samples)[0]
+        sizes = np.bincount(labels[labels >= 0])
+        sizes = sizes[sizes >= 0.02 * len(X)]
+        return len(sizes) if len(sizes) >= 2 and sizes.sum() >= 0.9 * len(X) else 0
+
+    runs = [list(run) for count, run in groupby(trials, sizeable) if count]
+    longest = max(runs, key=len, default=[np.quantile(reach, 0.9)])
+    return rounded(max(longest[len(longest) // 2], 1e-9), 3)
+
+
+def sweep(points: Points, min_samples: int, low: float, high: float) -> Sweep:
+    values = np.array([rounded(eps, 4) for eps in np.linspace(min(low, high), max(low, high), SWEEP_STEPS)])
+    results = [fit(points, float(eps), min_samples) for eps in values]
+    return Sweep(
+        values,
+        np.array([result.count for result in results]),
+        np.array([result.noise_share for result in results]),
+        np.array([result.silhouette.mean for result in results]),
+    )

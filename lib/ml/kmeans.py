@@ -1,0 +1,61 @@
+"""K-means, and the evidence for choosing k."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn import clone
+from sklearn.cluster import KMeans
+
+from lib.ml import silhouette
+from lib.ml.clustering import Clustering, by_size, possible_count
+from lib.ml.points import Points
+
+# One start sometimes ends in a poor optimum; the best of ten very rarely does.
+RESTARTS = 10
+SWEEP_ROWS, SWEEP_UP_TO = 2000, 10
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KMeansResult(Clustering):
+    inertia: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    k: np.ndarray
+    inertia: np.ndarray
+    silhouette: np.ndarray
+
+    @property
+    def ranking(self) -> list[int]:
+        """The values of k that have a silhouette, best first."""
+        return [
+            int(self.k[i])
+            for i in np.argsort(-self.silhouette, kind="stable")
+            if np.isfinite(self.silhouette[i])
+        ]
+
+
+def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:
+    count, notes = possible_count(points.X, n_clusters)
+    began = time.perf_counter()
+    model = KMeans(count, n_init=RESTARTS, random_state=seed).fit(points.X)
+    seconds = time.perf_counter() - began
+    labels, order = by_size(model.labels_)
+    return KMeansResult(
+        labels=labels,
+        silhouette=silhouette.measure(points.X, labels),
+        estimator=clone(model),
+        seconds=seconds,
+        centres=model.cluster_centers_[order],
+        notes=notes,
+        inertia=float(model.inertia_),
+    )
+
+
+def sweep(points: Points, seed: int = 0) -> Sweep:
+    """Inertia and mean silhouette for k from 1 to SWEEP_UP_TO."""
+    ks = np.arange(1, possible_count(points.X, SWEEP_UP_TO)[0] + 1)
+    results = [fit(points, int(k), seed) for k in ks]
+    return Sweep(ks, np.array([r.inertia for r in results]), np.array([r.silhouette.mean for r in results]))

@@ -1,0 +1,83 @@
+"""Mean shift: windows climb to the peaks of the density."""
+
+import time
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn import clone, config_context
+from sklearn.cluster import MeanShift, estimate_bandwidth
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.neighbors import NearestNeighbors
+
+from lib.ml import sampling, silhouette
+from lib.ml.clustering import Clustering, by_size
+from lib.ml.points import Points
+
+FIT_ROWS, BANDWIDTH_ROWS, SWEEP_ROWS = 4000, 2000, 1000
+MOST_SEEDS = 300
+QUANTILES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MeanShiftResult(Clustering):
+    bandwidth: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    quantile: np.ndarray
+    count: np.ndarray
+    silhouette: np.ndarray
+
+
+def bandwidth_at(X: np.ndarray, quantile: float) -> float:
+    """The mean radius that reaches this share of the points. Always positive."""
+    X = X[sampling.at_most(len(X), BANDWIDTH_ROWS)]
+    bandwidth, distinct = float(estimate_bandwidth(X, quantile=quantile)), np.unique(X, axis=0)
+    if len(distinct) == 1:
+        return 1.0
+    # Where most rows are repeats the estimate is 0, or rounding error. Half the least gap keeps them apart.
+    least_gap = float(NearestNeighbors(n_neighbors=1).fit(distinct).kneighbors()[0].min())
+    return bandwidth if bandwidth > 1e-6 * np.ptp(X, axis=0).max() else max(least_gap / 2, 1e-12)
+
+
+def _estimator(X: np.ndarray, bandwidth: float) -> MeanShift:
+    """With seeds on a grid, as in the course, unless that fails: in many dimensions its corners are all empty."""
+    corners = np.round(X / bandwidth)
+    reached = np.linalg.norm(X - corners * bandwidth, axis=1) < bandwidth
+    if reached.mean() >= 0.9 and (X.shape[1] <= 4 or len(np.unique(corners, axis=0)) <= MOST_SEEDS):
+        return MeanShift(bandwidth=bandwidth, bin_seeding=True)
+    return MeanShift(
+        bandwidth=bandwidth, seeds=X[sampling.at_most(len(X), MOST_SEEDS)] if len(X) > MOST_SEEDS else None
+    )
+
+
+def fit(points: Points, quantile: float, bandwidth: float | None = None) -> MeanShiftResult:
+    """With the `bandwidth` given, or else estimated at `quantile`. Rows past FIT_ROWS go to their nearest mode."""
+    X = points.sample(FIT_ROWS).X
+    began = time.perf_counter()
+    bandwidth = bandwidth or bandwidth_at(X, quantile)
+    # scikit-learn checks its input again at every step of every window.
+    with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Binning data failed")
+        model = _estimator(X, bandwidth).fit(X)
+    sampled = len(X) < len(points.X)
+    found = pairwise_distances_argmin(points.X, model.cluster_centers_) if sampled else model.labels_
+    seconds = time.perf_counter() - began
+    labels, order = by_size(found)
+    return MeanShiftResult(
+        labels=labels,
+        silhouette=silhouette.measure(points.X, labels),
+        estimator=clone(model),
+        seconds=seconds,
+        centres=model.cluster_centers_[order],
+        sampled=len(X) if sampled else None,
+        bandwidth=bandwidth,
+    )
+
+
+def sweep(points: Points) -> Sweep:
+    results = [fit(points, quantile) for quantile in QUANTILES]
+    counts, means = [r.count for r in results], [r.silhouette.mean for r in results]
+    return Sweep(np.array(QUANTILES), np.array(counts), np.array(means))

@@ -1,0 +1,48 @@
+"""Classification scores, all read off the confusion matrix. They equal scikit-learn's, without its checks' cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """`counts[true, predicted]`. A class's score is NaN where it would divide by zero."""
+
+    counts: np.ndarray
+
+    @property
+    def support(self) -> np.ndarray:
+        return self.counts.sum(axis=1)
+
+    @property
+    def recall(self) -> np.ndarray:
+        return _ratio(self.counts.diagonal(), self.support)
+
+    @property
+    def precision(self) -> np.ndarray:
+        return _ratio(self.counts.diagonal(), self.counts.sum(axis=0))
+
+    @property
+    def f1(self) -> np.ndarray:
+        return _ratio(2 * self.counts.diagonal(), self.support + self.counts.sum(axis=0))
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.counts.trace() / self.counts.sum())
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return float(np.nanmean(self.recall))
+
+    @property
+    def f1_macro(self) -> float:
+        return float(np.nanmean(self.f1))
+
+
+def confusion(true: np.ndarray, predicted: np.ndarray, classes: int) -> Confusion:
+    return Confusion(np.bincount(true * classes + predicted, minlength=classes**2).reshape(classes, classes))

@@ -1,0 +1,150 @@
+"""The flat piece of feature space that a chart shows: two columns, or two principal components."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from lib.ml import sampling
+from lib.ml.preparation import Scaling
+
+# Regions are drawn for charts from this narrow to this wide, as width over height.
+NARROWEST, WIDEST = 0.9, 2.6
+# Equal scales would flatten data that is more lopsided than this into a line.
+MOST_LOPSIDED = 6.0
+GRID_PIXELS = 330_000
+# Left, right, bottom and top, in original units.
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`middle` and `half` give the range to show, in prepared units. An empty title marks a dummy axis."""
+
+    title: str
+    scaling: Scaling
+    middle: float
+    half: float
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The points `origin + u @ basis`, where u is a pair of prepared coordinates.
+
+    `explained` is the share of variance, for principal components. `distances` is False where the axes are
+    not two directions of one space.
+    """
+
+    x: Axis
+    y: Axis
+    basis: np.ndarray
+    origin: np.ndarray
+    explained: float | None = None
+    distances: bool = True
+
+    @property
+    def complete(self) -> bool:
+        """Whether the plane is the whole feature space, and so hides nothing."""
+        return self.basis.shape[1] <= 2
+
+    @property
+    def equal(self) -> bool:
+        """Whether a distance is drawn equally long on both axes."""
+        return (
+            self.distances
+            and bool(self.y.title)
+            and 1 / MOST_LOPSIDED <= self.x.half / self.y.half <= MOST_LOPSIDED
+        )
+
+    def original(self, u: np.ndarray) -> np.ndarray:
+        """Prepared coordinates (n, 2) in the units of the axes."""
+        return np.column_stack([self.x.scaling.original(u[:, 0]), self.y.scaling.original(u[:, 1])])
+
+    def place(self, X: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """Where points (n, features) are drawn. On a dummy axis, their row numbers spread them out."""
+        u = (X - self.origin) @ self.basis.T
+        if not self.y.title and rows is not None:
+            u[:, 1] = 1.6 * (rows * 0.6180339887 % 1) - 0.8
+        return self.original(u)
+
+    def prepared(self, xy: np.ndarray) -> np.ndarray:
+        """Positions on the chart (n, 2) as prepared coordinates."""
+        return np.column_stack([self.x.scaling.prepared(xy[:, 0]), self.y.scaling.prepared(xy[:, 1])])
+
+    def lift(self, xy: np.ndarray) -> np.ndarray:
+        """The points of feature space at these positions on the chart."""
+        return self.origin + self.prepared(xy) @ self.basis
+
+    def nearest(self, xy: np.ndarray, x: float, y: float) -> int:
+        """Which of the positions `xy` looks closest to (x, y)."""
+        stretch = (1.0, 1.0) if self.equal else (self.x.half, self.y.half)
+        gaps = (self.prepared(xy) - self.prepared(np.array([[x, y]]))) / stretch
+        return int(np.argmin((gaps**2).sum(axis=1)))
+
+    def grid(self, pixels: int = GRID_PIXELS) -> tuple[np.ndarray, np.ndarray]:
+        """Prepared x and y of the pixels that fill the chart, whatever its shape."""
+        half_x, half_y = self.x.half, self.y.half
+        if self.equal:
+            half_x, half_y = max(half_x, half_y * WIDEST), max(half_y, half_x / NARROWEST)
+        across = round(np.sqrt(pixels * (half_x / half_y if self.equal else 1.6)))
+        return (
+            np.linspace(self.x.middle - half_x, self.x.middle + half_x, across),
+            np.linspace(self.y.middle - half_y, self.y.middle + half_y, pixels // across),
+        )
+
+
+def _axis(title: str, scaling: Scaling, values: np.ndarray) -> Axis:
+    low, high = float(values.min()), float(values.max())
+    return Axis(title, scaling, (low + high) / 2, 0.55 * (high - low) or max(1.0, abs(low) * 1e-6))
+
+
+DUMMY = Axis("", Scaling(0), 0.0, 1.0)
+
+
+def through_columns(
+    X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray
+) -> Plane:
+    """The plane of one or two number columns, with all other features held as in `anchor`."""
+    basis, origin, axes = np.zeros((2, X.shape[1])), anchor.astype(float), []
+    for place, name in enumerate(names):
+        index = numbers[name].index
+        basis[place, index], origin[index] = 1.0, 0.0
+        axes.append(_axis(name, numbers[name], X[:, index]))
+    return Plane(axes[0], axes[1] if len(axes) > 1 else DUMMY, basis, origin)
+
+
+def of_values(titles: tuple[str, str], x: np.ndarray, y: np.ndarray) -> Plane:
+    """Plain axes that hold these values."""
+    across, up = _axis(titles[0], Scaling(0), x), _axis(titles[1], Scaling(1), y)
+    return Plane(across, up, np.eye(2), np.zeros(2), distances=False)
+
+
+def principal(X: np.ndarray) -> Plane:
+    """The plane that keeps most of the variance."""
+    count = min(2, *X.shape)
+    with np.errstate(invalid="ignore", divide="ignore"):  # Identical rows have no variance to share out.
+        pca = PCA(count, random_state=0).fit(X[sampling.at_most(len(X), 50_000)])
+    shares, u = np.nan_to_num(pca.explained_variance_ratio_), pca.transform(X)
+    axes = [_axis(f"PC{i + 1} ({shares[i]:.0%})", Scaling(i), u[:, i]) for i in range(count)]
+    basis = np.vstack([pca.components_, np.zeros((2 - count, X.shape[1]))])
+    return Plane(axes[0], axes[1] if count > 1 else DUMMY, basis, pca.mean_, float(shares.sum()))
+
+
+def choose(X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray) -> Plane:
+    """Through the named columns; with none named, the features themselves if they fit on a chart, else PCA."""
+    if not names and len(numbers) == X.shape[1] <= 2:
+        names = list(numbers)
+    return through_columns(X, numbers, names, anchor) if names else principal(X)
+
+
+def framed(plane: Plane, box: Box | None) -> Plane:
+    """The same plane, showing a fixed range."""
+    if box is None or plane.explained is not None or not plane.y.title:
+        return plane
+
+    def fixed(axis: Axis, low: float, high: float) -> Axis:
+        start, end = axis.scaling.prepared(np.array([low, high]))
+        return replace(axis, middle=float(start + end) / 2, half=float(end - start) / 2)
+
+    return replace(plane, x=fixed(plane.x, *box[:2]), y=fixed(plane.y, *box[2:]))

@@ -1,0 +1,185 @@
+"""From a table's columns to a matrix of numbers, by one scikit-learn transformer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    OneHotEncoder,
+    OrdinalEncoder,
+    RobustScaler,
+    StandardScaler,
+)
+
+from lib.data.columns import hours
+from lib.data.model import Kind, Table
+from lib.errors import UserError
+
+MISSING = "(missing)"
+RARE_SHARE, MAX_CATEGORIES = 0.01, 30
+SKEWED = 1.0
+MAX_CELLS = 40_000_000
+# Beyond this, squared distances overflow.
+MAX_MAGNITUDE = 1e100
+
+
+@dataclass(frozen=True)
+class Recipe:
+    scale: str = "standard"
+    categories: str = "onehot"
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """How a number became column `index` of the matrix: (number, or its signed log, - offset) / unit."""
+
+    index: int
+    offset: float = 0.0
+    unit: float = 1.0
+    log: bool = False
+
+    def original(self, prepared: Any) -> Any:
+        value = np.asarray(prepared) * self.unit + self.offset
+        return np.sign(value) * np.expm1(np.minimum(np.abs(value), 700)) if self.log else value
+
+    def prepared(self, original: Any) -> Any:
+        return ((signed_log(original) if self.log else np.asarray(original)) - self.offset) / self.unit
+
+
+def signed_log(values: np.ndarray) -> np.ndarray:
+    return np.sign(values) * np.log1p(np.abs(values))
+
+
+def on_circle(hour: np.ndarray) -> np.ndarray:
+    angle = 2 * np.pi * hour / 24
+    return np.hstack([np.sin(angle), np.cos(angle)])
+
+
+def feature_kinds(table: Table, features: Sequence[str]) -> dict[str, Kind]:
+    """Number, time or category for each feature. A chosen identifier or date counts as what its cells are."""
+
+    def kind(name: str) -> Kind:
+        if table.kinds[name] in (Kind.TIME, Kind.CATEGORY):
+            return table.kinds[name]
+        return Kind.NUMBER if pd.api.types.is_numeric_dtype(table.frame[name]) else Kind.CATEGORY
+
+    if not features:
+        raise UserError("There is no feature to work with. Choose at least one under Columns.")
+    return {name: kind(name) for name in features}
+
+
+def as_labels(values: pd.Series) -> pd.Series:
+    """Text, in which the codes 2 and 2.0 are the same category."""
+    if pd.api.types.is_numeric_dtype(values):
+        return values.map({value: f"{value:.15g}" for value in values.dropna().unique()}).astype("str")
+    return values
+
+
+def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
+    """The transformer's input: floats, times as hours, and categories as text. Nothing is learnt here."""
+    columns = {}
+    for name, kind in kinds.items():
+        if kind == Kind.TIME:
+            columns[name] = pd.Series(hours(frame[name]), index=frame.index)
+        elif kind == Kind.NUMBER:
+            columns[name] = frame[name].astype(float)
+            if (columns[name].abs() > MAX_MAGNITUDE).any():
+                raise UserError("“{name}” holds numbers too large to compute with. Leave it out.", name=name)
+        else:
+            columns[name] = as_labels(frame[name])
+    return pd.DataFrame(columns)
+
+
+def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -> ColumnTransformer:
+    """The unfitted transformer for these training rows, which decide what counts as skewed."""
+
+    def of(kind: Kind) -> list[str]:
+        return [name for name in kinds if kinds[name] == kind]
+
+    def fill() -> tuple[str, Any]:
+        return "fill", SimpleImputer(strategy="median", keep_empty_features=True)
+
+    def scale() -> list[tuple[str, Any]]:
+        scaler = {"standard": StandardScaler, "robust": RobustScaler}.get(recipe.scale)
+        return [("scale", scaler())] if scaler else []
+
+    def codes() -> list[tuple[str, Any]]:
+        return [("encode", OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)), *scale()]
+
+    one_hot = OneHotEncoder(
+        min_frequency=RARE_SHARE,
+        max_categories=MAX_CATEGORIES,
+        handle_unknown="infrequent_if_exist",
+        sparse_output=False,
+    )
+    ordinal = recipe.categories == "ordinal"
+    skewed = [name for name in of(Kind.NUMBER) if recipe.log and _skewed(rows[name])]
+    label = ("fill", SimpleImputer(strategy="constant", fill_value=MISSING, keep_empty_features=True))
+    parts = [
+        ("numbers", [fill(), *scale()], [name for name in of(Kind.NUMBER) if name not in skewed]),
+        ("skewed", [fill(), ("log", FunctionTransformer(signed_log)), *scale()], skewed),
+        (
+            "times",
+            [fill(), *(codes() if ordinal else [("circle", FunctionTransformer(on_circle)), *scale()])],
+            of(Kind.TIME),
+        ),
+        ("categories", [label, *(codes() if ordinal else [("encode", one_hot)])], of(Kind.CATEGORY)),
+    ]
+    width = len(kinds) + (
+        0 if ordinal else sum(min(rows[n].nunique(), MAX_CATEGORIES) for n in of(Kind.CATEGORY))
+    )
+    if len(rows) * width > MAX_CELLS:
+        raise UserError(
+            "These columns would make more than {limit:,} numbers. Choose fewer under Columns.",
+            limit=MAX_CELLS,
+        )
+    return ColumnTransformer([(name, Pipeline(steps), columns) for name, steps, columns in parts if columns])
+
+
+def _skewed(values: pd.Series) -> bool:
+    return bool(values.nunique() > 2 and values.skew() > SKEWED)
+
+
+def scalings(fitted: ColumnTransformer) -> dict[str, Scaling]:
+    """For each number column, the way back to its own units."""
+    found = {}
+    for part, pipeline, columns in fitted.transformers_:
+        if part in ("numbers", "skewed"):
+            scaler = pipeline.named_steps.get("scale")
+            offsets = getattr(scaler, "mean_", getattr(scaler, "center_", np.zeros(len(columns))))
+            units = getattr(scaler, "scale_", np.ones(len(columns)))
+            for place, name in enumerate(columns):
+                index = fitted.output_indices_[part].start + place
+                found[name] = Scaling(index, float(offsets[place]), float(units[place]), part == "skewed")
+    return {name: found[name] for name in fitted.feature_names_in_ if name in found}
+
+
+def typical_row(rows: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
+    """One row of medians and commonest categories."""
+
+    def typical(name: str) -> Any:
+        values = rows[name].dropna()
+        if values.empty:
+            return np.nan
+        if kinds[name] == Kind.CATEGORY:
+            return values.mode().iloc[0]
+        return values.quantile(0.5, interpolation="lower" if kinds[name] == Kind.TIME else "linear")
+
+    return pd.DataFrame({name: [typical(name)] for name in kinds}).astype(rows.dtypes)
+
+
+def spread_ratio(X: np.ndarray, numbers: Mapping[str, Scaling]) -> tuple[float, str, str]:
+    """How many times more the widest number column varies than the narrowest, and their names."""
+    spreads = {name: float(X[:, scaling.index].std()) for name, scaling in numbers.items()}
+    spreads = {name: spread for name, spread in spreads.items() if spread > 0}
+    if not spreads:
+        return 1.0, "", ""
+    widest, narrowest = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
+    return spreads[widest] / spreads[narrowest], widest, narrowest

@@ -1,0 +1,215 @@
+"""A table, split and prepared for predicting one of its columns."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.model_selection import train_test_split
+
+from lib.data.model import Kind, Table
+from lib.data.roles import MAX_CLASSES
+from lib.errors import UserError
+from lib.i18n import Message
+from lib.ml import plane, preparation, sampling
+from lib.ml.preparation import Recipe, Scaling
+
+# An SVM's time grows with the square of the rows, or faster.
+MOST_ROWS = 25_000
+PREVIEW_TRAIN, PREVIEW_TEST = 1100, 400
+
+
+@dataclass(frozen=True)
+class Split:
+    test_size: float = 0.25
+    stratify: bool = True
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`inputs`, `X` and `y` have a row for each of the table's `rows` that takes part.
+
+    `train` and `test` index them. `y` indexes `classes`, or holds amounts if there are none. `split` is as it was
+    carried out, with the test size in rows. Only training rows were used to fit `transformer`.
+    """
+
+    target: str
+    classes: tuple[str, ...]
+    inputs: pd.DataFrame
+    X: np.ndarray
+    y: np.ndarray
+    rows: np.ndarray
+    train: np.ndarray
+    test: np.ndarray
+    split: Split
+    kinds: Mapping[str, Kind]
+    recipe: Recipe
+    transformer: ColumnTransformer
+    numbers: Mapping[str, Scaling]
+    scale_gamma: float
+    spread: tuple[float, str, str]
+    filled: int
+    sampled: Message | None
+    notes: tuple[Message, ...]
+    digest: str
+
+    @property
+    def complete(self) -> bool:
+        """False for a preview."""
+        return len(self.train) + len(self.test) == len(self.y)
+
+    def groups(self, rows: np.ndarray) -> np.ndarray:
+        return self.y[rows] if self.classes else np.zeros(len(rows), dtype=int)
+
+    def preview(self) -> Self | None:
+        if len(self.train) <= 2 * PREVIEW_TRAIN:
+            return None
+        train = self.train[sampling.keeping_rare(self.groups(self.train), PREVIEW_TRAIN)]
+        return replace(self, train=train, test=self.test[:PREVIEW_TEST], digest=f"{self.digest}/preview")
+
+    def shown(self) -> np.ndarray:
+        """The training and test rows that a chart draws."""
+        used = np.sort(np.append(self.train, self.test))
+        return used[sampling.keeping_rare(self.groups(used), sampling.CHART_ROWS)]
+
+
+def prepare(
+    table: Table, target: str, features: Sequence[str], recipe: Recipe, split: Split, classify: bool
+) -> Problem:
+    kinds = preparation.feature_kinds(table, features)
+    values = table.frame[target].dropna()
+    notes = []
+    if len(values) < len(table.frame):
+        notes.append(
+            Message("Rows left out for want of a target: {count:,}.", count=len(table.frame) - len(values))
+        )
+    classes: tuple[str, ...] = ()
+    if classify:
+        rows, y, classes, rare = _classes(values, target, table.kinds[target])
+        notes += rare
+    else:
+        rows, y = (
+            values.index.to_numpy(),
+            preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy(),
+        )
+        if len(y) < 5:
+            raise UserError("Regression needs at least five rows with a target.")
+    kept, sampled = sampling.keeping_rare(y if classify else np.zeros(len(y)), MOST_ROWS), None
+    if len(kept) < len(y):
+        sampled = Message(
+            "The model is trained and tested on a sample of {count:,} of the {total:,} rows.",
+            count=len(kept),
+            total=len(y),
+        )
+    rows, y = rows[kept], y[kept]
+
+    split = _feasible(split, len(y), len(classes))
+    train, test = train_test_split(
+        np.arange(len(y)),
+        test_size=split.test_size,
+        stratify=y if split.stratify else None,
+        random_state=split.seed,
+    )
+    if classify and len(absent := np.setdiff1d(y, y[train])):
+        raise UserError(
+            "The split left no row of class “{name}” for training. Turn on “Stratify” under More, or lower the test share.",
+            name=classes[absent[0]],
+        )
+    inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
+    transformer = preparation.transformer(inputs.iloc[train], kinds, recipe).fit(inputs.iloc[train])
+    X = np.ascontiguousarray(transformer.transform(inputs), dtype=float)
+    numbers = preparation.scalings(transformer)
+    return Problem(
+        target=target,
+        classes=classes,
+        inputs=inputs,
+        X=X,
+        y=y,
+        rows=rows,
+        train=train,
+        test=test,
+        split=split,
+        kinds=kinds,
+        recipe=recipe,
+        transformer=transformer,
+        numbers=numbers,
+        scale_gamma=scale_gamma(X[train]),
+        spread=preparation.spread_ratio(X[train], numbers),
+        filled=int(inputs.isna().sum().sum()),
+        sampled=sampled,
+        notes=tuple(notes),
+        digest=repr((table.digest, target, tuple(features), recipe, split, classify)),
+    )
+
+
+def scale_gamma(X: np.ndarray) -> float:
+    """What scikit-learn means by gamma="scale"."""
+    return float(1 / (X.shape[1] * X.var())) if X.var() else 1.0
+
+
+def _classes(
+    values: pd.Series, target: str, kind: Kind
+) -> tuple[np.ndarray, np.ndarray, tuple[str, ...], list[Message]]:
+    """The rows that take part, their class numbers, the classes in order, and a note on any that were left out."""
+    counts = values.value_counts().sort_index()
+    if (
+        kind == Kind.IDENTIFIER
+        or len(counts) > MAX_CLASSES
+        or (len(values) > 10 and len(counts) > 0.6 * len(values))
+    ):
+        raise UserError(
+            "“{name}” has {count:,} different values in {rows:,} rows, so it names or measures rows rather than sorts "
+            "them into classes. Choose another target under Columns, or predict an amount with SVM regression.",
+            name=target,
+            count=len(counts),
+            rows=len(values),
+        )
+    names = preparation.as_labels(counts.index.to_series())
+    common = (counts >= 2).to_numpy()
+    if common.sum() < 2:
+        raise UserError(
+            "Classifying needs two classes of at least two rows each, and “{name}” does not have them.",
+            name=target,
+        )
+    notes = [
+        Message(
+            "Class “{name}” has only one row, too few to both train and test on, and is left out.", name=name
+        )
+        for name in names[~common]
+    ]
+    codes = counts.index[common].get_indexer(values)
+    return values.index.to_numpy()[codes >= 0], codes[codes >= 0], tuple(names[common]), notes
+
+
+def _feasible(split: Split, rows: int, classes: int) -> Split:
+    """The same split with the test size in rows, moved just enough that each side can hold every class."""
+    stratify = split.stratify and classes > 0
+    least = classes if stratify else 1 if classes else 2
+    return Split(
+        min(max(math.ceil(split.test_size * rows), least), rows - max(classes, 2)), stratify, split.seed
+    )
+
+
+def typical_inputs(problem: Problem) -> pd.DataFrame:
+    return preparation.typical_row(problem.inputs.iloc[problem.train], problem.kinds)
+
+
+def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | None) -> plane.Plane:
+    """The plane of two number features through the typical training row.
+
+    A feature that is not named is the one that best tells the classes apart. Without two numbers, it is PCA's.
+    """
+    ranked = list(problem.numbers)
+    if len(problem.kinds) > 2 or len(ranked) < len(problem.kinds):
+        X, y = problem.X[problem.train], problem.y[problem.train]
+        between = sum(np.mean(y == c) * (X[y == c].mean(axis=0) - X.mean(axis=0)) ** 2 for c in np.unique(y))
+        telling = between / np.maximum(X.var(axis=0), 1e-300)
+        ranked.sort(key=lambda name: -telling[problem.numbers[name].index])
+    rest = (name for name in ranked if name not in names)
+    chosen = [name or next(rest) for name in names] if len(ranked) >= 2 else []
+    anchor = problem.transformer.transform(typical_inputs(problem))[0]
+    return plane.framed(plane.choose(problem.X, problem.numbers, chosen, anchor), box)

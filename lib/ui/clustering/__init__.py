@@ -1,0 +1,1 @@
+"""The panels that all clustering pages share. None of them knows which algorithm ran."""

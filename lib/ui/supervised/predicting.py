@@ -1,0 +1,152 @@
+"""The "Predict" tab: one typed row, and a file of new rows."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from lib.data import sheets
+from lib.data.model import Kind, Table
+from lib.data.tables import read_table
+from lib.errors import UserError
+from lib.i18n import _
+from lib.ml import confidence, new_rows, profiles, svm, svr
+from lib.ml.new_rows import NewRows
+from lib.ml.problem import Problem, typical_inputs
+from lib.ui import columns, page
+from lib.ui.compute import compute
+from lib.ui.run import plain
+from lib.ui.supervised import probes
+
+PREVIEW_ROWS, MOST_FIELDS = 8, 100
+# New columns by name, the prediction first, and a note on them.
+Predictor = Callable[[np.ndarray], tuple[dict[str, np.ndarray], str]]
+
+
+def classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> Predictor:
+    def predict(X: np.ndarray) -> tuple[dict[str, np.ndarray], str]:
+        names, title = np.array(problem.classes, dtype=object), _("predicted {name}", name=problem.target)
+        try:
+            calibrated = compute(confidence.calibrate, problem, settings)
+        except UserError as reason:
+            return {title: names[compute(fit.model.predict, X)]}, str(reason)
+        classes, shares = compute(confidence.judge, fit.model, calibrated, X)
+        added = {
+            title: names[classes],
+            **{f"P({name})": shares[:, c].round(4) for c, name in enumerate(names)},
+        }
+        if not (differs := shares.argmax(axis=1) != classes).any():
+            return added, ""
+        remark = np.where(differs, _("another class is more probable: near the boundary, or balanced"), None)
+        return {**added, _("remark"): remark}, probes.disagreement()
+
+    return predict
+
+
+def regressor(problem: Problem, fit: svr.Fit) -> Predictor:
+    return lambda X: ({_("predicted {name}", name=problem.target): compute(fit.model.predict, X)}, "")
+
+
+def show(problem: Problem, predict: Predictor) -> None:
+    one, many = st.columns([3, 2], gap="large")
+    with one, page.section():
+        st.subheader(_("One row"), anchor=False)
+        rows = compute(new_rows.from_inputs, problem, _form(problem))
+        added, note = predict(rows.X)
+        (title, values), *others = added.items()
+        page.scores(page.Score(title, values.tolist()[0]), key="prediction")
+        page.note(*(f"{name} = {values[0]:.3f}" for name, values in others if values.dtype.kind == "f"), note)
+        _warn_of_unseen(problem, rows)
+    with many, page.section():
+        st.subheader(_("A file of new rows"), anchor=False)
+        file = st.file_uploader(
+            _("New rows"),
+            help=_("A table with the same feature columns. It needs no target."),
+            key="new-rows",
+        )
+        if file is not None:
+            _predict_table(problem, predict, _read(file))
+    page.note(
+        _("Predictions come from the model above, which learnt from the training rows only."), problem.sampled
+    )
+
+
+def _read(file: Any) -> Table:
+    held = st.session_state.get("new-rows-read")
+    if held is None or held[0] != file.file_id:
+        held = st.session_state["new-rows-read"] = (
+            file.file_id,
+            read_table(file.getvalue(), file.name, least_rows=1),
+        )
+    return held[1]
+
+
+def _form(problem: Problem) -> pd.DataFrame:
+    """A field for each feature, filled with the typical training row."""
+    row = compute(typical_inputs, problem).iloc[0].to_dict()
+    with st.container(horizontal=True):
+        for name, kind in list(problem.kinds.items())[:MOST_FIELDS]:
+            field: dict[str, Any] = {
+                "label": plain(name),
+                "key": f"field-{hash((problem.digest, name))}",
+                "width": 170,
+            }
+            usual = None if pd.isna(row[name]) else row[name]
+            if kind == Kind.CATEGORY:
+                options = new_rows.known_values(problem, name)
+                row[name] = st.selectbox(
+                    options=options, index=options.index(usual) if usual else None, **field
+                )
+            elif kind == Kind.TIME:
+                start = datetime.time(*divmod(round(60 * (usual or 0)) % 1440, 60))
+                time = st.time_input(value=start, step=300, **field)
+                row[name] = (3600 * time.hour + 60 * time.minute) / 3600
+            else:
+                row[name] = st.number_input(
+                    value=usual and float(f"{usual:.8g}"), format="%g", step=1.0, **field
+                )
+    if len(problem.kinds) > MOST_FIELDS:
+        page.note(_("Features after the first {count} keep their typical values.", count=MOST_FIELDS))
+    return pd.DataFrame([row])
+
+
+def _warn_of_unseen(problem: Problem, rows: NewRows) -> None:
+    for name, values in rows.unseen.items():
+        strange = [profiles.shown(value, problem.kinds[name]) for value in values.dropna().unique()]
+        text = _(
+            "“{name}” has values that no training row had: {values}. Trust those predictions less. Rows affected: {count:,}.",
+            name=name,
+            values=columns.listed(strange),
+            count=values.count(),
+        )
+        st.warning(plain(text))
+
+
+def _predict_table(problem: Problem, predict: Predictor, table: Table) -> None:
+    rows = compute(new_rows.from_table, problem, table)
+    added, note = predict(rows.X)
+    _warn_of_unseen(problem, rows)
+    if len(rows.unseen.columns):
+        flags = rows.unseen.notna().to_numpy()
+        added[_("unseen value in")] = np.array(
+            [", ".join(rows.unseen.columns[row]) if row.any() else None for row in flags]
+        )
+    if problem.sampled:
+        added[_("model")] = np.full(len(rows.X), _("fit on a sample"), dtype=object)
+    first = pd.DataFrame(added).iloc[:PREVIEW_ROWS, :3].fillna("")
+    page.table(((index + 1, *cells) for index, *cells in first.itertuples()), [_("Row"), *first.columns])
+    notes = [note, str(problem.sampled or ""), columns.filled_note(rows.filled)]
+    page.note(
+        _(
+            "Rows predicted: {count:,}. The download has all of them, with their own columns.",
+            count=len(rows.X),
+        ),
+        *notes,
+    )
+    stem = table.name.rsplit(".", 1)[0]
+    page.table_downloads(
+        lambda: sheets.with_columns(table, added), f"{stem}_predictions", [n for n in notes if n]
+    )

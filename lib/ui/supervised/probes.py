@@ -1,0 +1,140 @@
+"""Confidence on the SVM page: shading, probe points, and the arithmetic of the last probe."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from lib.charts import scene
+from lib.charts.base import INK, colours
+from lib.i18n import N_, _
+from lib.ml import confidence, svm
+from lib.settings import Flag
+from lib.ui import link, page
+from lib.ui.compute import compute
+from lib.ui.supervised.picture import Picture
+
+CONFIDENCE = Flag(
+    "confidence",
+    N_("Show confidence"),
+    N_("Shades each region by its class's probability. A click on the chart adds a probe."),
+    False,
+)
+
+
+@dataclass(frozen=True)
+class Probed:
+    """`decision` belongs to the last of `places`, and is None if there are none."""
+
+    strength: np.ndarray
+    places: np.ndarray
+    classes: np.ndarray
+    probabilities: np.ndarray
+    decision: confidence.Decision | None
+    layers: list[pd.DataFrame]
+
+
+def add(x: float, y: float) -> None:
+    place = [float(f"{x:.4g}"), float(f"{y:.4g}")]
+    link.write_positions("probe", [*link.positions("probe"), place], confidence=True)
+
+
+def look(picture: Picture, settings: svm.Settings) -> Probed:
+    plane, model, places = picture.plane, picture.fit.model, link.positions("probe")
+    calibrated = compute(confidence.calibrate, picture.problem, settings)
+    strength = compute(confidence.shading, calibrated, plane, picture.regions)
+    if not len(places):
+        return Probed(strength, places, np.empty(0), np.empty((0, 0)), None, [])
+    X = plane.lift(places)
+    classes, probabilities = compute(confidence.judge, model, calibrated, X)
+    decision = compute(confidence.decision, model, X[-1])
+    rows = picture.fit.support[decision.vectors]
+    ends = plane.place(picture.problem.X[rows], picture.problem.rows[rows])
+    texts = [
+        f"{picture.problem.classes[label]}: {shares[label]:.0%}" + "*" * int(shares.argmax() != label)
+        for label, shares in zip(classes, probabilities, strict=True)
+    ]
+    layers = [
+        scene.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2),
+        scene.dots(
+            places, fill="#ffffff", stroke=colours(classes), size=400, width=2.5, opacity=1, tip=texts
+        ),
+        scene.labels(places, np.arange(1, len(places) + 1).astype(str), "#1d2630"),
+        scene.labels(places, texts, lift=20),
+    ]
+    return Probed(strength, places, classes, probabilities, decision, layers)
+
+
+def edit(picture: Picture, probed: Probed) -> None:
+    """The list of probes, which can be typed, with their probabilities."""
+    plane, names = picture.plane, picture.problem.classes
+    rows = pd.DataFrame({"x": probed.places[:, 0], "y": probed.places[:, 1]})
+    titles = {"x": plane.x.title, "y": plane.y.title or "–"}
+    config = {key: st.column_config.NumberColumn(title, format="plain") for key, title in titles.items()}
+    key = f"probes-{probed.places.tolist()}"
+    edited = st.data_editor(
+        rows, num_rows="dynamic", hide_index=True, column_config=config, key=key, height=178
+    )
+    # A half-typed row is no probe yet, and must not reset the editor.
+    if not edited.isna().any().any() and edited.to_numpy().tolist() != probed.places.tolist():
+        link.write_positions("probe", edited.to_numpy())
+        st.rerun()
+    if not len(probed.places):
+        page.note(_("Click on the chart, or type a row here, to add a probe."))
+        return
+    page.table(
+        [
+            (i + 1, names[label], *shares)
+            for i, (label, shares) in enumerate(
+                zip(probed.classes, probed.probabilities.tolist(), strict=True)
+            )
+        ],
+        [_("Probe"), _("SVM's class"), *(f"P({name})" for name in names)],
+    )
+    if (probed.probabilities.argmax(axis=1) != probed.classes).any():
+        page.note("*", disagreement())
+
+
+def disagreement() -> str:
+    return _(
+        "The SVM's class is not always the most probable one. The class comes from the boundary, while probabilities "
+        "are calibrated afterwards on how often each class really occurs. They part near the boundary, and with balancing."
+    )
+
+
+def explain(picture: Picture, probed: Probed) -> None:
+    """The last probe's decision value, term by term."""
+    if (found := probed.decision) is None:
+        return
+    problem = picture.problem
+    st.subheader(_("The arithmetic of probe {number}", number=len(probed.places)), anchor=False)
+    page.say(
+        _(
+            "Each support vector adds its weight times its kernel value at the probe. A positive total favours "
+            "“{winner}” over “{rival}”, and the margin is at 1.",
+            winner=problem.classes[found.winner],
+            rival=problem.classes[found.rival],
+        )
+    )
+    st.latex(r"f(x) = \sum_i w_i \, K(x_i, x) + b", width="content")
+    rows = picture.fit.support[found.vectors]
+    terms = [
+        (
+            _("Row {row}", row=problem.rows[row] + 1),
+            problem.classes[problem.y[row]],
+            weight,
+            kernel,
+            weight * kernel,
+        )
+        for row, weight, kernel in zip(rows, found.weights.tolist(), found.kernels.tolist(), strict=True)
+    ]
+    sums = [
+        (_("All others"), found.rest),
+        (_("Intercept b"), found.intercept),
+        (_("Decision value"), found.value),
+    ]
+    page.table(
+        [*terms, *((label, "", "", "", value) for label, value in sums)],
+        [_("Support vector"), _("Class"), "w", "K", "w × K"],
+    )

@@ -1,0 +1,116 @@
+"""A real server and a real browser, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+from tests.shared import ROOT
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PROJECTOR = {"width": 1366, "height": 768}
+expect.set_options(timeout=60_000)
+
+
+@dataclass
+class Server:
+    url: str
+    process: psutil.Process
+
+    def family(self):
+        return [self.process, *self.process.children(recursive=True)]
+
+    def total(self, measure):
+        """The sum of `measure(process)` over the server and its workers."""
+        total = 0
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                total += measure(process)
+        return total
+
+    def busy_cores(self, seconds=0.5):
+        def used():
+            return self.total(lambda process: sum(process.cpu_times()[:2]))
+
+        before = used()
+        time.sleep(seconds)
+        return (used() - before) / seconds
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None):
+    """A fresh server on loopback. `command` stands in for `streamlit run script`."""
+    port = free_port()
+    command = command or [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
+    flags = [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false"]
+    process = psutil.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
+    server = Server(f"http://127.0.0.1:{port}", process)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        for _ in range(600):
+            with suppress(OSError), direct.open(f"{server.url}/_stcore/health", timeout=2):
+                break
+            assert process.poll() is None, "the server did not start"
+            time.sleep(0.1)
+        yield server
+    finally:
+        for member in server.family():
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until the script has run to its end, and stays so."""
+    page.wait_for_selector("h1", timeout=90_000)
+    page.wait_for_function(
+        """() => {
+            const idle = document.querySelector('[data-test-script-state="notRunning"]')
+                && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+            window.idleSince = idle ? window.idleSince || Date.now() : 0;
+            const done = idle && Date.now() - window.idleSince > 500;
+            if (done) window.idleSince = 0;
+            return done;
+        }""",
+        polling=25,
+        timeout=180_000,
+    )
+
+
+def visit(page, server, path):
+    page.goto(server.url + path)
+    settle(page)
+
+
+def upload(page, path, nth=0):
+    page.locator("input[type=file]").nth(nth).set_input_files(str(path))
+    settle(page)
+
+
+def metric(page, label):
+    """The value of the score with this label."""
+    labelled = page.get_by_test_id("stMetric").filter(has=page.get_by_text(label, exact=True))
+    return labelled.get_by_test_id("stMetricValue")

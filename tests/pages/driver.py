@@ -1,0 +1,50 @@
+"""Runs a page without a browser."""
+
+import html
+import re
+
+from streamlit.testing.v1 import AppTest
+
+from tests.shared import ROOT
+
+
+def open_page(path, file=None, **params):
+    """The page at this link. `file` is a path, or (name, bytes), to upload there."""
+    app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=180)
+    if path != "home":
+        app.switch_page(f"pages/{path}.py")
+    app.query_params.update(
+        {name: value if isinstance(value, list) else str(value) for name, value in params.items()}
+    )
+    checked(app.run())
+    return upload(app, file) if file else app
+
+
+def upload(app, file, nth=0):
+    name, data = file if isinstance(file, tuple) else (file.name, file.read_bytes())
+    return checked(app.file_uploader[nth].set_value((name, data, "application/octet-stream")).run())
+
+
+def checked(app):
+    assert not app.exception, app.exception[0].value + "\n" + "\n".join(app.exception[0].stack_trace)
+    return app
+
+
+def unescaped(markdown):
+    return re.sub(r"\\(\W|_)", r"\1", markdown).replace("\u2060", "")
+
+
+def scores(app):
+    return {unescaped(metric.label): metric.value for metric in app.metric}
+
+
+def words(app):
+    """All the text of the page, tables included."""
+    kinds = (app.markdown, app.caption, app.warning, app.error, app.info, app.subheader)
+    text = [unescaped(element.value) for kind in kinds for element in kind]
+    text += [html.unescape(re.sub(r"(<[^>]+>)+", " ", element.proto.body)) for element in app.get("html")]
+    return " ".join(text)
+
+
+def charts(app):
+    return app.get("vega_lite_chart")

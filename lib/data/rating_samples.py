@@ -1,9 +1,12 @@
 """Synthetic ratings: invented viewers with a favourite genre, and invented films."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
 import pandas as pd
+
+from lib.data.ratings import Ratings
 
 # A film's title is one word from each pair of lists, so that a visitor can tell what kind of film it is.
 _TITLE_WORDS = {
@@ -14,6 +17,12 @@ _TITLE_WORDS = {
     "western": ("Dusty Lonesome Iron Crooked Wild Golden", "Sheriff Canyon Saddle Outlaw Trail"),
 }
 _NAMES = ("Ann", "Ben", "Cai", "Dev", "Eva", "Fay", "Gus")
+
+
+@cache
+def load(sample: str) -> Ratings:
+    """The sample `tastes` or `tiny`."""
+    return Ratings(sample, {"tastes": tastes, "tiny": tiny}[sample](), digest=f"ratings/{sample}")
 
 
 def _films(genres: list[str], per_genre: int) -> list[str]:
@@ -38,7 +47,7 @@ def _long(users: list[str], films: list[str], stars: np.ndarray, seen: np.ndarra
 
 def tiny() -> pd.DataFrame:
     """Seven users and eight films: few enough to check by hand. The first user has three films left."""
-    rng = np.random.default_rng(3)
+    rng = np.random.default_rng(20)
     favourite, genre = np.arange(len(_NAMES)) % 2, np.repeat([0, 1], 4)
     stars = _stars(rng, np.where(favourite[:, None] == genre, 1.0, -0.8), noise=0.6)
     seen = rng.random(stars.shape) < 0.85
@@ -48,7 +57,7 @@ def tiny() -> pd.DataFrame:
 
 def tastes() -> pd.DataFrame:
     """300 users and 150 films. A user's name gives the favourite genre, which the methods are not told."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(2)
     genres, per_genre, n_users = list(_TITLE_WORDS), 30, 300
     favourite, genre = np.arange(n_users) % len(genres), np.repeat(np.arange(len(genres)), per_genre)
     leaning = rng.normal(-0.2, 0.45, (n_users, len(genres)))

@@ -1,14 +1,14 @@
 """Judge a recommender on ratings that it has not seen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from lib.errors import UserError
 from lib.ml import rating_matrix, recommender
-from lib.ml.rating_matrix import RatingMatrix
+from lib.ml.rating_matrix import RatingMatrix, Source
 
 TEST_SHARE = 0.2
 LIST_LENGTH = 10
@@ -25,6 +25,7 @@ class Trial:
     train: RatingMatrix
     test: pd.DataFrame
     n_users: int  # all who have held-out ratings, judged or not
+    digest: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,15 @@ def trial(frame: pd.DataFrame, seed: int = 0) -> Trial:
     test = test[test["user"].isin(users.sample(limit, random_state=seed))]
     test = test[["user", "rating"]].assign(column=matrix.items.get_indexer(test["item"].astype(str)))
     return Trial(matrix, test, len(users))
+
+
+def trial_of(source: Source, seed: int) -> Trial:
+    return replace(trial(source.frame, seed), digest=f"{source.digest}/{seed}")
+
+
+def judge_one(trial: Trial, settings: tuple[str, str, int]) -> Scores:
+    """`judge` for one entry of a list of settings."""
+    return judge(trial, *settings)
 
 
 def judge(trial: Trial, method: str, similarity: str, n_neighbors: int = recommender.N_NEIGHBORS) -> Scores:

@@ -27,6 +27,7 @@ class Neighbours:
     rows: np.ndarray
     similarity: np.ndarray
     overlap: np.ndarray
+    closeness: np.ndarray
     weight: np.ndarray
     rating_weight: np.ndarray
     ratings: sparse.csr_array
@@ -44,7 +45,7 @@ def textbook(matrix: RatingMatrix, person: Profile, similarity: str) -> Neighbou
     total = np.bincount(ratings.indices, weights, len(matrix.items))
     votes = _with_values(ratings, weights * ratings.data / total[ratings.indices])
     start = np.where(total > 0, 0.0, np.nan)
-    return Neighbours(rows, weight, overlap[rows], weight, weight, ratings, votes, votes, start)
+    return Neighbours(rows, weight, overlap[rows], weight, weight, weight, ratings, votes, votes, start)
 
 
 def tuned(matrix: RatingMatrix, person: Profile, similarity: str, n_neighbors: int) -> Neighbours:
@@ -58,7 +59,7 @@ def tuned(matrix: RatingMatrix, person: Profile, similarity: str, n_neighbors: i
     rows = _nearest(close, overlap, person)[:n_neighbors]
     ratings, start = matrix.by_user[rows], baseline(matrix, person)
 
-    likings = _with_values(ratings, liking(ratings.data, matrix.low, matrix.high))
+    likings = _with_values(ratings, liking(ratings.data, matrix.neutral, matrix.top))
     weight = _evidence_weights(matrix, person, likings, close[rows])
 
     expected = matrix.mean + _per_entry(ratings, matrix.user_bias[rows]) + matrix.item_bias[ratings.indices]
@@ -69,7 +70,9 @@ def tuned(matrix: RatingMatrix, person: Profile, similarity: str, n_neighbors: i
 
     votes = _with_values(ratings, likings.data * _per_entry(ratings, weight))
     pulls = _with_values(ratings, surprises.data * _per_entry(ratings, rating_weight))
-    return Neighbours(rows, score[rows], overlap[rows], weight, rating_weight, ratings, votes, pulls, start)
+    return Neighbours(
+        rows, score[rows], overlap[rows], close[rows], weight, rating_weight, ratings, votes, pulls, start
+    )
 
 
 def closeness(
@@ -104,7 +107,7 @@ def _evidence_weights(
     if not len(close):
         return np.zeros(0)
     own = np.zeros(len(matrix.items))
-    own[person.items] = liking(person.ratings, matrix.low, matrix.high)
+    own[person.items] = liking(person.ratings, matrix.neutral, matrix.top)
     penalty = matrix.typical_liking * close.mean() / close
     # The Cholesky factor poses the same problem in (neighbours, neighbours), with no dense row of items.
     factor = np.linalg.cholesky((likings @ likings.T).toarray() + np.diag(penalty))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -12,14 +13,19 @@ from lib.errors import UserError
 # A bias is estimated as if there were this many more ratings, all of them exactly average.
 BIAS_DAMPING = 5
 BIAS_ROUNDS = 10
-# The top quarter of the scale counts as liked: 4 and above on a five-star scale.
-LIKED = 0.75
-# Ratings below this point of the scale count against an item. It lies under the middle, because choosing
-# to watch a film at all shows some interest.
-NEUTRAL = 1 / 3
 
 # An id in the data, or a visitor's own ratings by item.
 User = str | int | Mapping[str, float]
+
+
+class Source(Protocol):
+    """Ratings with a digest, by which a cache knows them without hashing the frame."""
+
+    @property
+    def frame(self) -> pd.DataFrame: ...
+
+    @property
+    def digest(self) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,9 @@ class RatingMatrix:
     by_item: sparse.csc_array
     low: float
     high: float
+    neutral: float
+    liked_from: float
+    top: float
     mean: float
     spread: float
     user_bias: np.ndarray
@@ -39,10 +48,6 @@ class RatingMatrix:
     item_mean: np.ndarray
     likes: np.ndarray  # per item, how many users liked it
     typical_liking: float  # a user's sum of squared likings, averaged over users
-
-    @property
-    def liked_from(self) -> float:
-        return self.low + LIKED * (self.high - self.low)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +58,10 @@ class Profile:
     items: np.ndarray
     ratings: np.ndarray
     bias: float
+
+
+def of(source: Source) -> RatingMatrix:
+    return build(source.frame)
 
 
 def build(frame: pd.DataFrame) -> RatingMatrix:
@@ -77,6 +86,7 @@ def build(frame: pd.DataFrame) -> RatingMatrix:
         item_bias = np.bincount(columns, ratings - mean - user_bias[rows]) / (per_item + BIAS_DAMPING)
         user_bias = np.bincount(rows, ratings - mean - item_bias[columns]) / (per_user + BIAS_DAMPING)
 
+    neutral, liked_from, top = _scale(ratings)
     return RatingMatrix(
         users=users,
         items=items,
@@ -84,20 +94,35 @@ def build(frame: pd.DataFrame) -> RatingMatrix:
         by_item=by_user.tocsc(),
         low=low,
         high=high,
+        neutral=neutral,
+        liked_from=liked_from,
+        top=top,
         mean=mean,
         spread=float(ratings.std()) if high > low else 1.0,
         user_bias=user_bias,
         item_bias=item_bias,
         item_mean=np.bincount(columns, ratings) / per_item,
-        likes=np.bincount(columns, ratings >= low + LIKED * (high - low)),
-        typical_liking=float(np.sum(liking(ratings, low, high) ** 2)) / len(users),
+        likes=np.bincount(columns, ratings >= liked_from),
+        typical_liking=float(np.sum(liking(ratings, neutral, top) ** 2)) / len(users),
     )
 
 
-def liking(ratings: np.ndarray, low: float, high: float) -> np.ndarray:
-    """From -0.5 for the lowest rating to 1 for the highest. Where all are the same, as with purchases, 1."""
-    position = np.clip((ratings - low) / (high - low), 0, 1) if high > low else np.ones_like(ratings)
-    return (position - NEUTRAL) / (1 - NEUTRAL)
+def liking(ratings: np.ndarray, neutral: float, top: float) -> np.ndarray:
+    """0 at the neutral rating and 1 from the top one up. Lower ratings count against, down to -0.5."""
+    return np.clip((ratings - neutral) / (top - neutral), -0.5, 1)
+
+
+def _scale(ratings: np.ndarray) -> tuple[float, float, float]:
+    """The neutral rating, the least that counts as liked, and the top one: 2.33, 4 and 5 for 1 to 5 stars.
+
+    Neutral lies under the middle, because choosing to watch a film at all shows some interest. The quantiles
+    keep a mistyped 45, or the long tail of play counts, from making every other rating look like a dislike.
+    """
+    low, quartile, top, high = np.quantile(ratings, [0, 0.25, 0.95, 1], method="higher").tolist()
+    if low == high:  # As with purchases: every entry is a like.
+        return low - 1, low, low
+    top = top if top > low else high
+    return min(low + (top - low) / 3, quartile), low + 0.75 * (top - low), top
 
 
 def profile(matrix: RatingMatrix, user: User) -> Profile:
@@ -120,6 +145,10 @@ def baseline(matrix: RatingMatrix, person: Profile) -> np.ndarray:
     return matrix.mean + person.bias + matrix.item_bias
 
 
-def most_rated(matrix: RatingMatrix, n: int) -> list[str]:
-    """The items that a visitor is likeliest to know."""
-    return list(matrix.items[np.argsort(-np.diff(matrix.by_item.indptr), kind="stable")[:n]])
+def most_rated(matrix: RatingMatrix, n: int, words: str = "") -> list[str]:
+    """The items that a visitor is likeliest to know, among those with all the words in their name."""
+    columns = np.arange(len(matrix.items))
+    for word in words.split():
+        columns = columns[matrix.items[columns].str.contains(word, case=False, regex=False)]
+    counts = np.diff(matrix.by_item.indptr)[columns]
+    return list(matrix.items[columns[np.argsort(-counts, kind="stable")[:n]]])

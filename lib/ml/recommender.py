@@ -145,13 +145,14 @@ def top_list(advice: Advice, n: int = 10) -> pd.DataFrame:
 
 
 def neighbour_table(advice: Advice) -> pd.DataFrame:
-    """Columns user, similarity, overlap, weight and rating_weight, nearest first."""
+    """Columns user, similarity, overlap, closeness, weight and rating_weight, nearest first."""
     near = advice.near
     return pd.DataFrame(
         {
             "user": advice.model.matrix.users[near.rows],
             "similarity": near.similarity,
             "overlap": near.overlap,
+            "closeness": near.closeness,
             "weight": near.weight,
             "rating_weight": near.rating_weight,
         }
@@ -159,15 +160,24 @@ def neighbour_table(advice: Advice) -> pd.DataFrame:
 
 
 def reasons(advice: Advice, item: str) -> pd.DataFrame:
-    """The neighbours who rated an item, weightiest first: `neighbour_table` with rating, vote and pull.
+    """The neighbours who rated an item, weightiest first: `neighbour_table` with five more columns.
 
-    The votes add up to the item's score. The pulls add up to its predicted rating, less the baseline for
-    the tuned method, before the prediction is held within the scale.
+    They are rating, its liking and surprise, vote and pull. The votes add up to the item's score. The pulls
+    add up to its predicted rating, less the tuned method's baseline, before that is held within the scale.
     """
-    near = advice.near
-    entries = np.flatnonzero(near.ratings.indices == advice.model.matrix.items.get_loc(item))
-    table = neighbour_table(advice).iloc[np.searchsorted(near.ratings.indptr, entries, side="right") - 1]
+    near, matrix = advice.near, advice.model.matrix
+    column = matrix.items.get_loc(item)
+    entries = np.flatnonzero(near.ratings.indices == column)
+    raters, ratings = (
+        np.searchsorted(near.ratings.indptr, entries, side="right") - 1,
+        near.ratings.data[entries],
+    )
+    table = neighbour_table(advice).iloc[raters]
     table = table.assign(
-        rating=near.ratings.data[entries], vote=near.votes.data[entries], pull=near.pulls.data[entries]
+        rating=ratings,
+        liking=rating_matrix.liking(ratings, matrix.neutral, matrix.top),
+        surprise=ratings - matrix.mean - matrix.user_bias[near.rows[raters]] - matrix.item_bias[column],
+        vote=near.votes.data[entries] + 0.0,
+        pull=near.pulls.data[entries] + 0.0,
     )
     return table.sort_values("vote", ascending=False, kind="stable", ignore_index=True)

@@ -19,9 +19,11 @@ DECIMALS = 10
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """Two users' shared ratings (columns item, x, y) and each step of both scores."""
+    """The columns of two people's shared items, their ratings x and y, and each step of both scores."""
 
-    shared: pd.DataFrame
+    items: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
     squared_distance: float
     euclidean: float
     mean_x: float
@@ -29,6 +31,7 @@ class Pair:
     sxy: float
     sxx: float
     syy: float
+    varies: bool
     pearson: float
 
 
@@ -56,22 +59,26 @@ def _euclidean(squared_distance: np.ndarray, overlap: np.ndarray) -> np.ndarray:
     return np.where(overlap > 0, 1 / (1 + np.sqrt(squared_distance)), 0.0)
 
 
+def _varies(sxx: np.ndarray, syy: np.ndarray, spread: float) -> np.ndarray:
+    return np.round(np.minimum(sxx, syy) / spread**2, DECIMALS) > 0
+
+
 def _pearson(sxy: np.ndarray, sxx: np.ndarray, syy: np.ndarray, spread: float) -> np.ndarray:
-    varies = np.round(np.minimum(sxx, syy) / spread**2, DECIMALS) > 0
     # Adding 0 turns -0.0, which would be shown with its sign, into 0.0.
-    return np.round(sxy / np.sqrt(np.where(varies, sxx * syy, np.inf)), DECIMALS) + 0.0
+    return np.round(sxy / np.sqrt(np.where(_varies(sxx, syy, spread), sxx * syy, np.inf)), DECIMALS) + 0.0
 
 
-def pair(matrix: RatingMatrix, first: User, second: User) -> Pair:
-    """The arithmetic of both scores for two users."""
-    a, b = profile(matrix, first), profile(matrix, second)
-    items, in_a, in_b = np.intersect1d(a.items, b.items, return_indices=True)
-    x, y = a.ratings[in_a], b.ratings[in_b]
+def pair(matrix: RatingMatrix, first: Profile, second: Profile) -> Pair:
+    """The arithmetic of both scores for two people."""
+    items, in_first, in_second = np.intersect1d(first.items, second.items, return_indices=True)
+    x, y = first.ratings[in_first], second.ratings[in_second]
     mean_x, mean_y = (x.mean(), y.mean()) if len(items) else (0.0, 0.0)
     dx, dy = x - mean_x, y - mean_y
     squared_distance, sxy, sxx, syy = (x - y) @ (x - y), dx @ dy, dx @ dx, dy @ dy
     return Pair(
-        shared=pd.DataFrame({"item": matrix.items[items], "x": x, "y": y}),
+        items=items,
+        x=x,
+        y=y,
         squared_distance=float(squared_distance),
         euclidean=float(_euclidean(squared_distance, np.array(len(items)))),
         mean_x=float(mean_x),
@@ -79,19 +86,25 @@ def pair(matrix: RatingMatrix, first: User, second: User) -> Pair:
         sxy=float(sxy),
         sxx=float(sxx),
         syy=float(syy),
+        varies=bool(_varies(sxx, syy, matrix.spread)),
         pearson=float(_pearson(sxy, sxx, syy, matrix.spread)),
     )
 
 
-def similarity_table(matrix: RatingMatrix, users: Sequence[str], similarity: str) -> pd.DataFrame:
-    """Every pair among a few users, with columns first, second, similarity and overlap."""
-    rows = matrix.users.get_indexer(users)
-    found = [similarities(matrix, profile(matrix, user), similarity) for user in users]
-    return pd.DataFrame(
-        {
-            "first": np.repeat(users, len(users)),
-            "second": np.tile(users, len(users)),
-            "similarity": np.concatenate([score[rows] for score, overlap in found]),
-            "overlap": np.concatenate([overlap[rows] for score, overlap in found]),
-        }
-    )
+def similarity_table(
+    matrix: RatingMatrix, users: Sequence[User], similarity: str, visitor: str = ""
+) -> pd.DataFrame:
+    """Every pair among a few people, with columns first, second, similarity and overlap.
+
+    `visitor` is the name to give someone who is not in the data.
+    """
+    people = [profile(matrix, user) for user in users]
+    known = [matrix.users[person.row] for person in people if person.row >= 0]
+    visitor += " *" * (visitor in known)
+    names = [matrix.users[person.row] if person.row >= 0 else visitor for person in people]
+    rows = [
+        (first, second, getattr(found := pair(matrix, a, b), similarity), len(found.items))
+        for first, a in zip(names, people, strict=True)
+        for second, b in zip(names, people, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["first", "second", "similarity", "overlap"])

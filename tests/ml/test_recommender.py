@@ -34,6 +34,10 @@ def random_ratings(seed):
     return frame.assign(rating=rng.choice(scale, n).astype(float)).drop_duplicates(["user", "item"])
 
 
+def pair_of(model, *users):
+    return similarity.pair(model.matrix, *(rating_matrix.profile(model.matrix, user) for user in users))
+
+
 BY_HAND = long(
     {
         "me": {"a": 1, "b": 2, "c": 3},
@@ -62,9 +66,7 @@ def test_the_courses_similarities(course, first, second, euclidean, pearson):
     for name, expected in [("euclidean", euclidean), ("pearson", pearson)]:
         table = similarity.similarity_table(course.matrix, [first, second], name)
         assert table["similarity"][1] == pytest.approx(expected, abs=5e-5)
-        assert getattr(similarity.pair(course.matrix, first, second), name) == pytest.approx(
-            expected, abs=5e-5
-        )
+        assert getattr(pair_of(course, first, second), name) == pytest.approx(expected, abs=5e-5)
 
 
 def test_the_courses_list(course):
@@ -75,11 +77,11 @@ def test_the_courses_list(course):
 
 
 def test_a_pair_by_hand():
-    pair = similarity.pair(fit(BY_HAND).matrix, "me", "cousin")
+    pair = pair_of(fit(BY_HAND), "me", "cousin")
     assert (pair.squared_distance, pair.sxy, pair.sxx, pair.syy) == (2, 1, 2, 2)
     assert (pair.pearson, pair.euclidean) == pytest.approx((0.5, 1 / (1 + 2**0.5)))
-    nothing = similarity.pair(fit(BY_HAND).matrix, "me", "stranger")
-    assert (nothing.pearson, nothing.euclidean, len(nothing.shared)) == (0, 0, 0)
+    nothing = pair_of(fit(BY_HAND), "me", "stranger")
+    assert (nothing.pearson, nothing.euclidean, len(nothing.items)) == (0, 0, 0)
 
 
 def test_the_textbook_list_by_hand_where_zero_is_a_rating():
@@ -151,6 +153,11 @@ def test_similarities_equal_those_of_pandas(seed):
     distance = [((wide[a] - wide[b]) ** 2).sum(min_count=1) ** 0.5 for a in wide for b in wide]
     euclidean = similarity.similarity_table(matrix, list(wide), "euclidean")
     np.testing.assert_allclose(euclidean["similarity"], np.nan_to_num(1 / (1 + np.array(distance))))
+    for name, table in [("pearson", pearson), ("euclidean", euclidean)]:
+        at_once = [
+            similarity.similarities(matrix, rating_matrix.profile(matrix, user), name) for user in wide
+        ]
+        np.testing.assert_allclose(np.hstack(at_once), table[["similarity", "overlap"]].T, atol=1e-9)
 
 
 @every_setting
@@ -167,6 +174,9 @@ def test_lists_are_sound_and_their_reasons_add_up(settings, seed):
             why, start = reasons(advice, row.item), advice.near.start[model.matrix.items.get_loc(row.item)]
             assert len(why.merge(frame[frame["item"] == row.item], on=["user", "rating"])) == row.raters
             assert why["vote"].sum() == pytest.approx(row.score)
+            if settings["method"] == "tuned":
+                np.testing.assert_allclose(why["vote"], why["liking"] * why["weight"])
+                np.testing.assert_allclose(why["pull"], why["surprise"] * why["rating_weight"], atol=1e-12)
             total = np.clip(start + why["pull"].sum(), frame["rating"].min(), frame["rating"].max())
             assert total == pytest.approx(row.predicted) == predict(model, [user], [row.item])[0]
 
@@ -194,6 +204,20 @@ def test_the_tuned_list_does_not_depend_on_the_rating_scale(name):
     percent = recommend(fit(frame.assign(rating=frame["rating"] * 25 - 25), similarity=name), "002-romance")
     assert list(stars["item"]) == list(percent["item"])
     np.testing.assert_allclose(stars["predicted"] * 25 - 25, percent["predicted"])
+
+
+def test_one_mistyped_rating_barely_changes_the_list():
+    frame = rating_samples.tastes()
+    slip = pd.concat([frame, long({"slip": {frame["item"][0]: 45}})])
+    clean, slipped = (recommend(fit(ratings), "002-romance")["item"] for ratings in (frame, slip))
+    assert clean.isin(slipped).sum() >= 9
+
+
+@pytest.mark.parametrize("values", [lambda stars: 1.0, lambda stars: 3.0**stars], ids=["purchases", "plays"])
+def test_purchases_and_play_counts_beat_the_most_liked_list(values):
+    frame = rating_samples.tastes()
+    trial = held_out.trial(frame.assign(rating=values(frame["rating"])))
+    assert held_out.judge(trial, "tuned", "pearson").precision > held_out.judge_popular(trial).precision
 
 
 def test_the_tuned_method_predicts_for_unknown_users_and_items():

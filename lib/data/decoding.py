@@ -42,7 +42,7 @@ def decode(data: bytes, encoding: str | None) -> Text:
     except (UnicodeError, LookupError, pa.ArrowInvalid):
         raise UserError(
             "Part of the file is not text in the encoding {encoding}. Choose another encoding.",
-            encoding=encoding,
+            encoding=encoding.replace("_", "-").upper(),
         ) from None
     if data[:_BLOCK].count(0) > 0.3 * len(data[:_BLOCK]):
         raise UserError("The file is not text in a known encoding. Save it as CSV UTF-8, or as a workbook.")
@@ -62,7 +62,7 @@ def _excerpt(data: bytes) -> bytes:
         start = max(data.rfind(b"\n", 0, starts[block]), 0)
         end = _BETWEEN_WORDS.search(data, starts[block] + _BLOCK)
         found = _BETWEEN_WORDS.split(data[start : end.start() if end else None])
-        words |= dict.fromkeys([word for word in found if not word.isascii()][:100])
+        words |= dict.fromkeys([word for word in found if not word.isascii() and len(word) < _BLOCK][:100])
     return b" ".join(words)
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import clevercsv
 import numpy as np
@@ -25,6 +26,7 @@ _STAND_INS = {"::": "\x1f", "": "\x1e"}
 _HEAD_LINES = 60
 _HEAD_BYTES = 50_000
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
+_FILLED_LINE = re.compile(rb"[^\r\n]+")
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,12 @@ class Dialect:
 
 def _head(text: bytes, skip: int) -> str:
     """The first whole lines after those to skip: enough to tell the form of the file by."""
+    start = max((line.end() for line in islice(_LINE.finditer(text), skip)), default=0)
     lines: list[bytes] = []
     size = 0
-    for number, line in enumerate(_LINE.finditer(text)):
-        if number >= skip and line[0].strip():
-            lines.append(line[0].rstrip(b"\r\n"))
+    for line in islice(_FILLED_LINE.finditer(text, start), 100 * _HEAD_LINES):
+        if line[0].strip():
+            lines.append(line[0])
             size += len(line[0])
         if len(lines) == _HEAD_LINES or (size > _HEAD_BYTES and len(lines) >= 5):
             break
@@ -52,6 +55,8 @@ def find_dialect(text: bytes, skip: int, separator: str | None) -> Dialect:
     head = _head(text, skip)[:_HEAD_BYTES].replace("::", _STAND_INS["::"]).replace("\0", "")
     # Padding would count as so many empty fields between spaces.
     head = re.sub(r"(?m)^ | $| ?([,;|\t]) ?", r"\1", re.sub(" +", " ", head))
+    # The detector's time grows with the square of a word's length.
+    head = re.sub(r"[\w.+/=-]{60,}", "x", head)
     found = clevercsv.Detector().detect(head, delimiters=list(choices), method="consistency")
     if found is None:
         if separator is None:
@@ -143,7 +148,7 @@ def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
         limits.check_columns(width)
     lines = _count(text, "\n") or _count(text, "\r")
     # Some programs write an empty line after each row.
-    if lines > 2 * max_rows + limits.SPARE_ROWS and dialect.quote.encode() not in text:
+    if lines > (most := 2 * max_rows + limits.SPARE_ROWS) and _unquoted_lines(text, dialect) > most:
         limits.check_rows(lines, max_rows)
     limits.check_cells(lines, width)
 
@@ -164,6 +169,13 @@ def _count(text: bytes, character: str) -> int:
     """As `bytes.count`, but several times faster. Blocks keep the comparison within the processor's cache."""
     blocks = np.array_split(np.frombuffer(text, np.uint8), len(text) // 200_000 + 1)
     return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
+
+
+def _unquoted_lines(text: bytes, dialect: Dialect) -> int:
+    """How many line ends stand outside quoted cells."""
+    codes = np.frombuffer(text, np.uint8)
+    quoted = np.logical_xor.accumulate(codes == ord(dialect.quote))
+    return max(int(np.count_nonzero((codes == end) > quoted)) for end in b"\n\r")
 
 
 def _parse(

@@ -71,7 +71,7 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
     titles = _titles(grid, rows, counts, typed, repeats)
     if names is not None and len(rows) > 1 and first + 1 < len(top):
         titles[0] |= header.is_units(look, typed, first + 1)
-    totals = _totals(grid, rows, titles)
+    totals = _totals(grid, rows, titles | repeats)
     too_long = np.isin(rows, [row for row, fields in grid.uneven.items() if fields > width]) & ~titles
     kept = rows[~(repeats | titles | totals | too_long)]
     limits.check_rows(len(kept), max_rows)
@@ -81,12 +81,12 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
     if empty:
         notes.append(Message("Columns with no values are left out: {columns}.", columns=", ".join(empty)))
     reasons = [
-        Message("Lines above the table: {count:,}", count=start),
-        Message("Empty lines: {count:,}", count=len(counts) - start - len(used[first:])),
-        Message("Repeats of the header: {count:,}", count=int(repeats.sum())),
-        Message("Titles, units and remarks: {count:,}", count=int((titles & ~repeats).sum())),
-        Message("Totals: {count:,}", count=int(totals.sum())),
-        Message("Lines with too many cells: {count:,}", count=int((too_long & ~repeats & ~totals).sum())),
+        Message("above the table ({count:,})", count=start),
+        Message("empty ({count:,})", count=len(counts) - start - len(used[first:])),
+        Message("the header again ({count:,})", count=int(repeats.sum())),
+        Message("titles or units ({count:,})", count=int((titles & ~repeats).sum())),
+        Message("totals ({count:,})", count=int(totals.sum())),
+        Message("too many cells ({count:,})", count=int((too_long & ~repeats & ~totals).sum())),
     ]
     return Body(
         columns=columns,

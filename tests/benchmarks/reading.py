@@ -14,7 +14,7 @@ import pandas as pd
 from lib.data.tables import read_table
 
 ROWS = 500_000
-REPEATS = 5
+REPEATS = 7
 TARGET = 3
 
 
@@ -43,9 +43,10 @@ def files():
 
 
 def timed(function, *arguments, **options):
-    start = time.perf_counter()
+    """Processor time, over all threads: unlike the clock, it does not count other programs."""
+    start = time.process_time()
     result = function(*arguments, **options)
-    return time.perf_counter() - start, result
+    return time.process_time() - start, result
 
 
 def main():

@@ -181,7 +181,7 @@ def test_a_doubtful_encoding_is_named_and_can_be_chosen():
     data = "Köln,v\n1,2\n3,4\n".encode("cp1252")
     assert "more than one encoding" in notes(read(data))
     assert list(read(data, encoding="cp1252").frame) == ["Köln", "v"]
-    with pytest.raises(UserError, match="encoding utf_8"):
+    with pytest.raises(UserError, match="encoding UTF-8"):
         read(data, encoding="utf_8")
 
 
@@ -307,6 +307,8 @@ def test_limits_are_named():
         read(b"1" * (50 * 1024 * 1024 + 1))
     with pytest.raises(UserError, match="500,000"):
         read(b"a\n" + b"1\n2\n" * 250_000 + b"3\n")
+    with pytest.raises(UserError, match="limit of 10"):
+        read_table(b'"a",1\n' * 2000, "table.csv", max_rows=10)
     with pytest.raises(UserError, match="1,001 columns"):
         read(b"1," * 1000 + b"1\n" + b"2," * 1000 + b"2\n")
     with pytest.raises(UserError, match="50,000,000 cells"):
@@ -317,6 +319,11 @@ def test_a_table_at_the_limits_is_read():
     assert read(b"a\n" + b"1\n2\n" * 250_000).frame.shape == (500_000, 1)
     assert read(b"1," * 999 + b"1\n" + b"2," * 999 + b"2\n").frame.shape == (2, 1000)
     assert len(read_table(b"1\n2\n" * 300_000, "ratings.dat", max_rows=600_000).frame) == 600_000
+
+
+def test_lines_within_cells_do_not_count_as_rows():
+    rows = b"".join(b'%d,"%s"\n' % (n, b"line\n" * 200 * (n > 70)) for n in range(80))
+    assert len(read_table(b"n,text\n" + rows, "table.csv", max_rows=80).frame) == 80
 
 
 def test_a_table_can_be_edited_and_sent_to_a_worker():

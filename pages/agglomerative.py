@@ -35,7 +35,10 @@ with controls.main():
 tree = previewed(agglomerative.grow, chosen.points, linkage, neighbours)[1]
 tree, result = previewed(agglomerative.cut, tree, count)
 
-overview.show(chosen, chosen.points.sample(len(tree.X)), result, beside=trees.dendrogram(tree, result))
+largest = page.Score(_("Largest cluster"), int(result.sizes[0]), _("Its number of rows."))
+overview.show(
+    chosen, chosen.points.sample(len(tree.X)), result, largest, beside=trees.dendrogram(tree, result)
+)
 
 tab, place = tabs.start(_("Connectivity and silhouettes"))
 with place, page.section():
@@ -71,4 +74,4 @@ with place, page.section():
             _("When new points must be placed later: there are no centres. You also still have to choose k."),
         )
     else:
-        tabs.show_code(chosen, result, {})
+        tabs.show_code(chosen, result, {_("Largest cluster"): ("np.bincount(labels).max()", ",")})

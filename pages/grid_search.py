@@ -34,7 +34,7 @@ DEGREES = Numbers(
 VARIED = Setting("vary", N_("Parameter"), N_("The one setting to vary, with the winner's others kept."))
 
 page.start(_("Grid search"), columns=True)
-chosen = inputs.choose(default="centre", classify=True)
+chosen = inputs.choose(default="moons", classify=True)
 problem, view = chosen.problem, picture.choose(chosen)
 with controls.main():
     scoring, cv = controls.choice(SCORING, in_a_row=False), controls.integer(inputs.CV)

@@ -19,6 +19,9 @@ from lib.ml.plane import GRID_PIXELS, Axis, Plane
 from lib.ml.regions import Regions
 
 CROSS = "M-1,-1L1,1M-1,1L1,-1"
+BADGE_SIZE = 400
+# On lower charts than this, dots are drawn at half their size.
+SMALL_HEIGHT = 350
 NOWHERE = np.empty((0, 2))
 REGION_ALPHA, EDGE_ALPHA = 44, 120
 
@@ -36,7 +39,9 @@ def labels(xy: np.ndarray, text: Any = "", colour: Any = INK, lift: float = 0) -
 
 def badges(xy: np.ndarray, groups: np.ndarray, tips: Any = "") -> tuple[pd.DataFrame, pd.DataFrame]:
     """The dots and labels of numbered white discs, which read well on any background."""
-    discs = dots(xy, fill="#ffffff", stroke=colours(groups), size=400, width=2.5, opacity=0.95, tip=tips)
+    discs = dots(
+        xy, fill="#ffffff", stroke=colours(groups), size=BADGE_SIZE, width=2.5, opacity=0.95, tip=tips
+    )
     return discs, labels(xy, (groups + 1).astype(str), "#1d2630")
 
 
@@ -109,6 +114,9 @@ def figure(
         if name == "lines":
             parts = [part.assign(path=index) for index, part in enumerate(parts)]
         data[name] = pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0] if parts else EMPTY
+    if height < SMALL_HEIGHT and len(data["dots"]):
+        sizes = data["dots"]["size"]
+        data["dots"] = data["dots"].assign(size=sizes.where(sizes >= BADGE_SIZE, sizes / 2))
     if clickable:
         data["backdrop"] = BACKDROP
     return Figure(_scene(plane.x, plane.y, plane.equal, height, clickable), data, legend)

@@ -26,7 +26,7 @@ def _half_hours(days: int) -> tuple[pd.DatetimeIndex, np.ndarray, np.ndarray]:
 def _entrance(days: int, event_share: float, seed: int) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     moments, hour, day = _half_hours(days)
-    staff = np.where(moments.dayofweek < 5, 1.0, 0.08)
+    staff = np.where(moments.day_of_week < 5, 1.0, 0.08)
     coming = 0.2 + staff * (13 * _bump(hour, 8.5, 1.0) + 8 * _bump(hour, 13, 0.8) + 3 * _bump(hour, 13, 4))
     going = 0.2 + staff * (13 * _bump(hour, 17, 1.1) + 8 * _bump(hour, 12, 0.7) + 3 * _bump(hour, 13, 4))
     event = np.full(len(hour), "no event", dtype=object)
@@ -68,7 +68,7 @@ def stadium(seed: int) -> pd.DataFrame:
     days = 21
     rng = np.random.default_rng(seed)
     moments, hour, day = _half_hours(days)
-    weekend = np.asarray(moments.dayofweek >= 5)
+    weekend = np.asarray(moments.day_of_week >= 5)
     rush = np.where(weekend, 0, 14 * _bump(hour, 8, 1.1) + 12 * _bump(hour, 17, 1.4))
     team = rng.choice(list(TEAMS), days)[day]
     start = np.where(weekend, 13.0, 19.0)

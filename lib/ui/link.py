@@ -41,7 +41,7 @@ def write(changes: Mapping[str, object]) -> None:
         if value is None:
             params.pop(name, None)
         else:
-            params[name] = [as_text(v) for v in value] if isinstance(value, list) else [as_text(value)]
+            params[name] = _texts(value)
     if params != everything():
         st.query_params.from_dict(params)
 
@@ -53,6 +53,18 @@ def everything() -> dict[str, list[str]]:
 def only(*names: str) -> dict[str, list[str]]:
     """Those of the current parameters that a link to another page should carry."""
     return {name: values for name, values in everything().items() if name in names}
+
+
+def to(path: str, label: str, params: Mapping[str, object]) -> None:
+    """A link to another page with settings. It keeps the visit, and so the upload."""
+    query = {name: _texts(value) for name, value in params.items()} | only("lang")
+    st.page_link(
+        f"pages/{path}.py", label=run.plain(label), icon=":material/arrow_forward:", query_params=query
+    )
+
+
+def _texts(value: object) -> list[str]:
+    return [as_text(item) for item in value] if isinstance(value, list) else [as_text(value)]
 
 
 def positions(name: str) -> np.ndarray:

@@ -17,7 +17,7 @@ from lib.errors import UserError
 from lib.i18n import LANGUAGES, _, language
 from lib.scripts.bundle import Script, as_zip
 from lib.settings import as_text
-from lib.ui import compute, controls, link, run
+from lib.ui import compute, controls, lesson_card, link, run
 from lib.ui.run import plain
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -48,6 +48,8 @@ def start(title: str, *, sidebar: bool = True, columns: bool = False) -> None:
         st.title(title, anchor=False)
         _language_switch()
     state.slots["status"] = st.container()
+    with state.slots["status"]:
+        lesson_card.show(state.path)
     link.read("lang", lambda text: list(LANGUAGES).index(text.lower()), 0)
     if sidebar:
         state.slots["data"] = st.sidebar.container()
@@ -170,18 +172,7 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
     return chosen, st.tabs(list(by_label), **keywords)[ids.index(chosen)]
 
 
-def link_to(path: str, label: str, params: Mapping[str, Any]) -> None:
-    """A link to another page with settings. It keeps the visit, and so the upload."""
-    query = {
-        name: [as_text(v) for v in val] if isinstance(val, list) else as_text(val)
-        for name, val in params.items()
-    }
-    st.page_link(
-        f"pages/{path}.py",
-        label=plain(label),
-        icon=":material/arrow_forward:",
-        query_params={**query, **link.only("lang")},
-    )
+link_to = link.to
 
 
 def download(label: str, make: Callable[[], bytes], name: str) -> None:

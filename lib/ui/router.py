@@ -68,7 +68,6 @@ def main() -> None:
         section and _(section): [
             st.Page(PAGES / f"{path}.py", title=_(title), url_path=path, default=path == "home")
             for path, title in titles.items()
-            if (PAGES / f"{path}.py").exists()
         ]
         for section, titles in SECTIONS.items()
     }

@@ -19,7 +19,23 @@ NOISE = Number(
     "noise", N_("Noise"), N_("How far points stray from their shape."), 0.1, low=0, high=2, step=0.01
 )
 # Parameters that describe one data set, and go when another is chosen.
-TIED = ("features", "target", "x", "y", "along", "truth", "point", "probe", "start", "n_samples", "noise")
+TIED = (
+    "features",
+    "target",
+    "x",
+    "y",
+    "along",
+    "truth",
+    "point",
+    "probe",
+    "start",
+    "n_samples",
+    "noise",
+    "eps",
+    "eps_min",
+    "eps_max",
+    "bandwidth",
+)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import html
 import re
 
+import pyarrow as pa
 from streamlit.testing.v1 import AppTest
 
 from tests.shared import ROOT
@@ -48,3 +49,21 @@ def words(app):
 
 def charts(app):
     return app.get("vega_lite_chart")
+
+
+def chart_data(app, name):
+    """The first data set of this name on the page."""
+    found = next(data for chart in charts(app) for data in chart.proto.datasets if data.name == name)
+    return pa.ipc.open_stream(found.data.data).read_pandas()
+
+
+def button(app, label):
+    return next(button for button in app.button if unescaped(button.label) == label)
+
+
+def move(app, **params):
+    """Change the link within the same visit."""
+    app.query_params.update(
+        {name: value if isinstance(value, list) else str(value) for name, value in params.items()}
+    )
+    return checked(app.run())

@@ -41,7 +41,7 @@ EPS = Number(
 )
 MIN_SAMPLES = Number(
     "min_samples",
-    N_("Neighbours (min_samples)"),
+    "min_samples",
     N_("How many points within eps, itself included, make a point core."),
     5,
     low=1,

@@ -43,13 +43,7 @@ def show(
     The silhouette plot stands next to the picture, unless something else is to go `beside` it.
     """
     complete = len(shown.X) == shown.total
-    sizes = result.sizes
-    page.scores(
-        Score(_("Clusters"), result.count),
-        silhouette_score(result),
-        *own_scores,
-        Score(_("Largest cluster"), f"{sizes[0] / len(result.labels):.0%}" if result.count else "–"),
-    )
+    page.scores(Score(_("Clusters"), result.count), silhouette_score(result), *own_scores)
     clicked = inspector.look(shown, result) if complete else None
     rows = clusters.shown_rows(result.labels)
 

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from lib.data import drawing, roles, samples
+from lib.data.tables import read_table
+from lib.errors import UserError
+from tests.ml.made import table_of
+
+RNG = np.random.default_rng(0)
+AMOUNT, CODE, WORD = RNG.normal(size=(3, 40)), RNG.integers(1, 4, 40), RNG.choice(["u", "v"], 40)
+
+
+def test_a_name_beats_the_last_place():
+    assert roles.default_class(table_of(Survived=CODE, a=AMOUNT[0], port=WORD)) == "Survived"
+    assert roles.default_class(table_of(region=CODE, port=WORD, a=AMOUNT[0])) == "port"
+    assert roles.default_class(table_of(a=AMOUNT[0], y=AMOUNT[1])) is None
+    assert roles.default_amount(table_of(price=AMOUNT[0], rooms=AMOUNT[1])) == "price"
+
+
+def test_classes_are_not_clustered_on_unless_there_is_nothing_else():
+    offer = roles.features(table_of(channel=CODE, a=AMOUNT[0], b=AMOUNT[1], port=WORD), clustering=True)
+    assert (offer.default, offer.reasons) == (("a", "b"), {"channel": "class", "port": "class"})
+    assert roles.features(table_of(code=CODE), clustering=True).default == ("code",)
+
+
+def test_identifiers_dates_and_constants_are_left_out_but_on_offer():
+    lines = [f"{i:04},2024-01-{i + 1:02},7,{i * i % 11}.5,{'ab'[i % 2]}" for i in range(25)]
+    offer = roles.features(
+        read_table("\n".join(["id,day,year,size,label", *lines]).encode(), "t.csv"), "label"
+    )
+    assert offer.reasons == {"id": "identifier", "day": "date", "year": "constant"}
+    assert (offer.default, offer.options) == (("size",), ("id", "day", "year", "size"))
+
+
+@pytest.mark.parametrize("name", [name for name, sample in samples.SAMPLES.items() if sample.size])
+def test_generators_heed_size_noise_and_seed(name):
+    frame = samples.load(name, 57, 0.2, 1).frame
+    assert len(frame) == 57
+    assert frame.equals(samples.load.__wrapped__(name, 57, 0.2, 1).frame)
+    assert not frame.equals(samples.load(name, 57, 0.2, 2).frame)
+    assert not frame.equals(samples.load(name, 57, 0.4, 1).frame)
+
+
+def test_drawing_adds_sprays_and_erases():
+    one = drawing.add(drawing.Drawing(), 2, 3, "B")
+    assert one.points == ((2, 3, "B"),)
+    sprayed = drawing.add(one, 9, 9, "A", drawing.SPRAY)
+    assert len(set(sprayed.points)) == 1 + drawing.SPRAY
+    assert drawing.remove(sprayed, 2.1, 3).points == sprayed.points[1:]
+    assert drawing.remove(one, 8, 8) == one
+    with pytest.raises(UserError, match="at most"):
+        drawing.add(one, 1, 1, "A", drawing.MAX_POINTS)

@@ -1,0 +1,146 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import linkage as scipy_linkage
+from sklearn import cluster
+from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import kneighbors_graph
+
+from lib.ml import agglomerative, dbscan, kmeans, mean_shift
+from lib.ml.clustering import by_size
+from lib.ml.preparation import Recipe
+from tests.ml.made import lumps, points_of, same_partition, sample_points
+from tests.shared import shared
+
+SEEDS = range(6)
+
+
+def test_clusters_are_numbered_by_size_and_noise_stays_noise():
+    labels, old = by_size(np.array([5, 2, 2, -1, 7, 2, 7]))
+    assert labels.tolist() == [2, 0, 0, -1, 1, 0, 1]
+    assert old.tolist() == [2, 7, 5]
+
+
+def test_kmeans_by_hand():
+    result = kmeans.fit(points_of([0, 1, 2, 10, 12]), 2)
+    assert result.labels.tolist() == [0, 0, 0, 1, 1]
+    assert result.centres.ravel() == pytest.approx([1, 11])
+    assert result.inertia == pytest.approx(4)
+
+
+def test_kmeans_on_scikit_learns_silhouette_example_whatever_the_seed():
+    points = sample_points("make_blobs")[0]
+    sweep = kmeans.sweep(points)
+    assert sweep.silhouette[1:4] == pytest.approx([0.705, 0.588, 0.651], abs=5e-4)
+    assert sweep.ranking[:2] == [2, 4]
+    assert {round(kmeans.fit(points, 4, seed).inertia, 2) for seed in range(10)} == {908.39}
+
+
+def test_k_is_lowered_to_the_distinct_rows():
+    points = points_of([[0, 0], [1, 1], [5, 5]] * 4)
+    for result in (kmeans.fit(points, 5), agglomerative.fit(points, 5, "ward")):
+        assert result.sizes.tolist() == [4, 4, 4]
+        assert "lowered to 3" in str(result.notes[0])
+    assert len(np.unique(kmeans.fit(points, 5).centres, axis=0)) == 3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_partitions_are_scikit_learns(seed):
+    X = lumps(seed)
+    points = points_of(X)
+    assert same_partition(
+        kmeans.fit(points, 4, seed).labels, cluster.KMeans(4, n_init=10, random_state=seed).fit_predict(X)
+    )
+    shift = cluster.MeanShift(bandwidth=cluster.estimate_bandwidth(X, quantile=0.2), bin_seeding=True)
+    assert same_partition(mean_shift.fit(points, 0.2).labels, shift.fit_predict(X))
+
+
+@pytest.mark.filterwarnings("ignore:the number of connected components")
+@pytest.mark.parametrize("linkage", ["ward", "average", "complete", "single"])
+@pytest.mark.parametrize("neighbours", [0, 6])
+def test_every_cut_of_one_tree_is_scikit_learns_fit(linkage, neighbours):
+    X = lumps(3, rows=80)
+    tree, graph = (
+        agglomerative.grow(points_of(X), linkage, neighbours),
+        kneighbors_graph(X, neighbours) if neighbours else None,
+    )
+    for count in (1, 2, 3, 7, 30):
+        expected = cluster.AgglomerativeClustering(count, linkage=linkage, connectivity=graph).fit_predict(X)
+        assert same_partition(agglomerative.cut(tree, count).labels, expected)
+
+
+def test_a_deep_tree_shows_its_top_merges():
+    X = np.cumsum(np.linspace(1, 2, 3000))[:, None]
+    top = agglomerative.dendrogram(agglomerative.grow(points_of(X), "single"), 40)
+    assert top.height == pytest.approx(scipy_linkage(X, "single")[-39:, 2])
+    assert (top.below <= top.height[:, None]).all()
+
+
+def test_large_tables_are_fitted_on_a_sample_and_say_so(monkeypatch):
+    monkeypatch.setattr(agglomerative, "FIT_ROWS", 200)
+    monkeypatch.setattr(mean_shift, "FIT_ROWS", 200)
+    points, truth = sample_points("blobs", 900)
+    for result in (agglomerative.fit(points, 4, "ward"), mean_shift.fit(points, 0.2)):
+        assert result.sampled == 200
+        assert adjusted_rand_score(truth, result.labels) > 0.99
+
+
+def test_mean_shift_in_many_dimensions():
+    X = np.random.default_rng(0).normal(size=(100, 200)) + np.repeat([0, 4], 50)[:, None]
+    assert same_partition(mean_shift.fit(points_of(X), 0.45).labels, np.repeat([0, 1], 50))
+
+
+def test_mean_shift_on_repeated_values():
+    result = mean_shift.fit(points_of([1, 1, 1, 2, 2, 2, 3, 3]), 0.2)
+    assert result.bandwidth == 0.5
+    assert result.labels.tolist() == [0, 0, 0, 1, 1, 1, 2, 2]
+
+
+def test_dbscan_roles_by_hand():
+    result = dbscan.fit(points_of([0, 1, 2, 3, 9]), eps=1, min_samples=3)
+    assert result.roles.tolist() == [1, 0, 0, 1, 2]
+    assert (result.count, result.noise_share) == (1, 0.2)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_dbscan_in_chunks_is_scikit_learns(seed, monkeypatch):
+    monkeypatch.setattr(dbscan, "CHUNK_CELLS", 2000)
+    rng = np.random.default_rng(seed)
+    # Rounded, so that many distances are exactly eps.
+    X = lumps(seed, rows=400, columns=rng.choice([1, 2, 3, 18])).round(1)
+    eps, min_samples = rng.choice([0.1, 0.3, 0.5, 3.0, 50.0]), rng.choice([1, 4, 10, 500])
+    expected = cluster.DBSCAN(eps=eps, min_samples=min_samples).fit(X)
+    labels, core = dbscan.in_chunks(X, eps, min_samples)
+    assert labels.tolist() == expected.labels_.tolist()
+    assert np.flatnonzero(core).tolist() == expected.core_sample_indices_.tolist()
+
+
+def test_dbscan_memory_is_bounded_on_dense_blobs():
+    X = np.random.default_rng(0).normal(size=(20_000, 2)) + np.repeat([0, 30], 10_000)[:, None]
+    tracemalloc.start()
+    labels = dbscan.in_chunks(X, 4.0, 5)[0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert labels.tolist() == [0] * 10_000 + [1] * 10_000
+    assert peak < 200e6  # All neighbourhoods together would take 1.6 GB.
+
+
+@pytest.mark.parametrize("name", ["moons", "circles"])
+@pytest.mark.parametrize(("size", "scale"), [(300, "none"), (500, "standard")])
+def test_the_suggested_eps_finds_curved_shapes(name, size, scale):
+    for seed in range(20):
+        points, truth = sample_points(name, size, 0.05, seed, Recipe(scale))
+        assert adjusted_rand_score(truth, dbscan.fit(points, dbscan.suggest_eps(points, 5), 5).labels) >= 0.9
+
+
+def test_the_suggested_eps_finds_the_spirals():
+    data = np.loadtxt(shared("tables/spiral.txt"))
+    points = points_of(data[:, :2], Recipe())
+    assert adjusted_rand_score(data[:, 2], dbscan.fit(points, dbscan.suggest_eps(points, 5), 5).labels) >= 0.9
+
+
+def test_the_sweep_does_not_reward_discarding_points():
+    sweep = dbscan.sweep(sample_points("blobs")[0], 5, 0.15, 1.5)
+    assert sweep.noise_share[0] > 0.5
+    assert sweep.noise_share[sweep.eps == sweep.best] < 0.02

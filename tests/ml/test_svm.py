@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from sklearn import metrics as sk
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+
+from lib.data import samples
+from lib.ml import confidence, kmeans, leaks, metrics, regions, search, svm, svr
+from lib.ml.preparation import Recipe
+from lib.ml.problem import slice_through
+from tests.ml.made import lumps, points_of, problem_of, table_of
+
+KERNELS = [
+    svm.Settings("linear"),
+    svm.Settings("poly", degree=4),
+    svm.Settings("rbf", 10, 2.0, balanced=True),
+]
+
+
+def pixels(plane, xs, ys):
+    return plane.origin + np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2) @ plane.basis
+
+
+def test_the_widest_margin_by_hand():
+    table = table_of(x=[0.0, 0, 0, 0, 4, 4, 4, 4], y=[1.0] * 8, label=list("aaaabbbb"))
+    fit = svm.fit(problem_of(table), svm.Settings("linear", 1000))
+    assert fit.model.coef_[0] == pytest.approx([0.5, 0])
+    assert (fit.test.accuracy, fit.baseline) == (1.0, 0.5)
+
+
+@pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)
+@pytest.mark.parametrize("name", ["centre", "blobs", "iris", "entrance_events", "one feature"])
+def test_regions_equal_dense_predictions(name, settings):
+    flat = samples.load("moons").frame
+    table = table_of(x=flat["x"], label=flat["class"]) if name == "one feature" else samples.load(name)
+    problem = problem_of(table, recipe=Recipe())
+    model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
+    found = regions.of_svm(model, plane, plane.grid(12_000))
+    assert np.mean(found.labels.ravel() == model.predict(pixels(plane, found.xs, found.ys))) >= 0.9999
+
+
+def test_boundary_and_margins_lie_at_0_and_1():
+    problem = problem_of(samples.load("centre"))
+    model, plane = svm.fit(problem, svm.Settings()).model, slice_through(problem, ("", ""), None)
+    found = regions.of_svm(model, plane)
+    assert model.decision_function(np.vstack(found.boundary)) == pytest.approx(0, abs=0.01)
+    assert np.abs(model.decision_function(np.vstack(found.margins))) == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_kmeans_regions_go_to_the_nearest_centre(columns):
+    points = points_of(lumps(0, columns=columns))
+    centres = kmeans.fit(points, 5).centres
+    found = regions.nearest_centre(centres, points.plane)
+    nearest = sk.pairwise_distances_argmin(pixels(points.plane, found.xs, found.ys), centres)
+    assert np.mean(found.labels.ravel() == nearest) >= 0.9999
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("seed", range(10))
+def test_scores_equal_scikit_learns(seed):
+    true, predicted = np.random.default_rng(seed).integers(0, 5, (2, 9))
+    found = metrics.confusion(true, predicted, 6)
+    assert found.accuracy == sk.accuracy_score(true, predicted)
+    assert found.balanced_accuracy == pytest.approx(sk.balanced_accuracy_score(true, predicted))
+    assert found.f1_macro == pytest.approx(sk.f1_score(true, predicted, average="macro"))
+
+
+@pytest.mark.parametrize("scoring", ["accuracy", "f1_macro", "balanced_accuracy"])
+def test_the_search_equals_scikit_learns(scoring):
+    problem, grid = (
+        problem_of(samples.load("wine"), recipe=Recipe()),
+        search.Grid(linear_C=(1,), rbf_C=(1, 10), gammas=(0.01, 1)),
+    )
+    folds = search.folds(problem, 4)
+    ranking = search.rank([search.validate(folds, scoring, settings) for settings in grid.candidates()])
+    candidates = [{f"svc__{name}": [value] for name, value in s.params().items()} for s in grid.candidates()]
+    expected = GridSearchCV(make_pipeline(problem.transformer, SVC()), candidates, cv=4, scoring=scoring)
+    expected.fit(problem.inputs.iloc[problem.train], problem.y[problem.train])
+    assert ranking.means == pytest.approx(expected.cv_results_["mean_test_score"])
+    assert ranking.spreads == pytest.approx(expected.cv_results_["std_test_score"])
+    assert ranking.winner == expected.best_index_
+
+
+def test_ties_share_a_rank_and_edges_are_found():
+    ranking = search.rank([np.array([0.1, 0.2]), None, np.array([0.15, 0.15]), np.array([0.1, 0.1])])
+    assert ranking.ranks.tolist() == [1, 4, 1, 3]
+    assert len(search.Grid().candidates()) == 22
+    assert search.Grid().edges(svm.Settings("rbf", 100, 1)) == ["gamma"]
+
+
+@pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)
+@pytest.mark.parametrize("name", ["moons", "iris"])
+def test_a_probes_terms_add_up_to_the_decision_value(name, settings):
+    problem = problem_of(samples.load(name), recipe=Recipe())
+    model = svm.fit(problem, settings).model.set_params(decision_function_shape="ovo")
+    for x in problem.X[problem.test[:8]]:
+        found, values = confidence.decision(model, x), model.decision_function([x]).ravel()
+        pair = sorted((found.winner, found.rival))
+        expected = -values[0] if len(values) == 1 else values[[[0, 1], [0, 2], [1, 2]].index(pair)]
+        assert found.value == pytest.approx(expected if found.winner == pair[0] else -expected, abs=1e-8)
+
+
+def test_shading_is_the_probability_of_the_class_shown():
+    problem, settings = problem_of(samples.load("blobs", noise=1.5)), svm.Settings()
+    plane, calibrated = slice_through(problem, ("", ""), None), confidence.calibrate(problem, settings)
+    owned = regions.of_svm(svm.fit(problem, settings).model, plane)
+    exact = calibrated.predict_proba(pixels(plane, owned.xs[::20], owned.ys[::20]))
+    expected = exact[np.arange(len(exact)), owned.labels[::20, ::20].ravel()]
+    assert np.abs(confidence.shading(calibrated, plane, owned)[::20, ::20].ravel() - expected).mean() < 0.02
+
+
+def test_regression_scales_the_target_and_answers_in_its_units():
+    x = np.linspace(0, 10, 80)
+    problem = problem_of(table_of(x=x, price=5e5 + 1e4 * x), recipe=Recipe(), classify=False)
+    fit = svr.fit(problem, svr.Settings("linear", 100, epsilon=0.01))
+    values, rows = svr.along(problem, "x")
+    assert fit.tube == pytest.approx(0.01 * problem.y[problem.train].std())
+    assert fit.model.predict(rows) == pytest.approx(5e5 + 1e4 * values, abs=1.1 * fit.tube)
+    assert fit.baseline_mae == pytest.approx(
+        np.abs(problem.y[problem.test] - problem.y[problem.train].mean()).mean()
+    )
+
+
+def test_a_feature_that_gives_the_target_away_is_found():
+    rng = np.random.default_rng(0)
+    noise, label = {name: rng.normal(size=200) for name in "abc"}, rng.choice(["left", "stayed"], 200)
+    assert leaks.telltale(problem_of(table_of(**noise, label=label))) is None
+    assert (
+        leaks.telltale(problem_of(table_of(**noise, letter=np.where(label == "left", "x", "y"), label=label)))
+        == "letter"
+    )
+    assert leaks.telltale(problem_of(table_of(**noise, total=np.exp(noise["b"])), classify=False)) == "b"
+    assert leaks.telltale(problem_of(samples.load("iris"))) is None

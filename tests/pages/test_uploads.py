@@ -1,0 +1,163 @@
+import csv
+import io
+import json
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.pages.driver import button, chart_data, charts, checked, move, open_page, scores, upload, words
+from tests.pages.files import NAMES, as_file, awkward
+from tests.shared import SHARED, shared
+
+TABLES = sorted(path.name for path in (SHARED / "tables").glob("*")) or ["absent"]
+WITHOUT_CLASS = ["Advertising.csv", "AirQualityUCI.csv"]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_every_real_table_draws_with_default_settings(name):
+    app = open_page("kmeans", shared(f"tables/{name}"), tab="learn")
+    assert len(chart_data(app, "dots")) > 16
+    app = checked(app.switch_page("pages/svm.py").run())
+    if name in WITHOUT_CLASS:
+        assert "This table has no class column" in words(app)
+    else:
+        assert float(scores(app)["Test accuracy"]) > 0.2
+        assert app.query_params["file"] in (name, [name])
+
+
+def test_defaults_on_well_known_tables():
+    app = open_page("svm", shared("tables/Social_Network_Ads.csv"))
+    assert float(scores(app)["Test accuracy"]) >= 0.85
+    assert "Predicting “Purchased”" in words(app)
+    assert "Left out: User ID (identifier)" in words(app)
+    assert "x3 (looks like a class)" in words(open_page("kmeans", shared("tables/spiral.txt"), tab="learn"))
+    mall = words(open_page("kmeans", shared("tables/Mall_Customers.csv"), n_clusters=1, tab="segments"))
+    assert "Age 38.85 Annual Income (k$) 60.56" in mall
+
+
+@pytest.mark.parametrize("path", ["svm", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan", "compare"])
+def test_awkward_names_stay_text(path):
+    app = open_page(path, awkward(), x=NAMES[0], y=NAMES[1], along=NAMES[1])
+    assert NAMES[1] in words(app)
+    assert any(json.dumps(NAMES[1]) in chart.proto.spec for chart in charts(app))
+    assert not any("**bold**" in element.value for element in [*app.markdown, *app.caption])
+    assert not any("<b>x" in element.proto.body for element in app.get("html"))
+
+
+def test_segments_come_back_whole_named_and_inert(downloads):
+    name, data = awkward()
+    app = open_page("dbscan", (name, data), tab="segments", features=NAMES[:1], eps=0.25)
+    checked(
+        app.text_input[next(i for i, box in enumerate(app.text_input) if "cluster 1" in box.label)]
+        .set_value("=big")
+        .run()
+    )
+    header, *rows = csv.reader(io.StringIO(downloads["awkward_segments.csv"]().decode("utf-8-sig")))
+    assert header[7] == "cluster"
+    assert len(set(header)) == len(header) == 9 + 4
+    assert [row[0] for row in rows] == [f"{i:05}" for i in range(120)]
+    assert {row[4] for row in rows} == {"'=1+1", "'@SUM(A1)", "NA", "'-low"}
+    assert {row[-1] for row in rows} == {"core", "periphery", "noise"}
+    assert all(
+        (row[-4] == "") == (row[-1] == "noise") and (row[-4] == "1") == (row[-3] == "'=big") for row in rows
+    )
+    sheet = openpyxl.load_workbook(io.BytesIO(downloads["awkward_segments.xlsx"]())).active
+    assert {cell.data_type for row in sheet for cell in row} <= {"s", "n"}
+
+
+def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export(downloads):
+    X = np.random.default_rng(0).normal(size=(10_500, 2)).round(3)
+    app = open_page("agglomerative", as_file(a=X[:, 0], b=X[:, 1]), tab="segments")
+    assert "Fitted on a sample of 4,000 rows" in words(app)
+    assert "It shows a sample of 1,500 of the 10,500 rows" in words(app)
+    assert "Preview" not in words(app)
+    exported = pd.read_csv(io.BytesIO(downloads["made_segments.csv"]()))
+    assert exported["assigned by"].value_counts().to_dict() == {
+        "nearest cluster": 6500,
+        "fit on a sample": 4000,
+    }
+    assert exported["silhouette (estimate)"].notna().all()
+
+
+def test_a_bad_file_leaves_the_one_before():
+    app = upload(open_page("kmeans", awkward(), n_clusters=2), ("scan.csv", b"%PDF-1.7 and so on"))
+    assert "“scan.csv” could not be read. This file holds PDF data" in words(app)
+    assert "Clustering 120 rows" in words(app)
+    assert scores(app)["Clusters"] == "2"
+
+
+def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_columns():
+    app = move(open_page("kmeans"), data="upload", file="awkward.csv", features=NAMES[:2])
+    assert "This link needs the file “awkward.csv”" in words(app)
+    assert not charts(app)
+    assert "120 rows on Sepal.Length, mass [kg]." in words(upload(app, awkward()))
+
+
+def test_another_visitor_does_not_get_the_upload():
+    open_page("kmeans", awkward())
+    assert not charts(move(open_page("kmeans"), data="upload", file="awkward.csv"))
+
+
+def test_one_feature():
+    x = np.arange(40) / 4
+    for path in ("svm", "kmeans"):
+        assert "There is one feature" in words(
+            open_page(path, as_file(size=x**2, kind=np.where(x > 5, "big", "small")))
+        )
+
+
+def test_a_separate_picture_leaves_the_scores_to_the_full_model():
+    app = open_page("svm", data="wine")
+    full = scores(app)
+    assert "slice of the model" in words(app)
+    assert "separate model on these two features" in words(move(app, view="separate"))
+    assert scores(app) == full
+
+
+def test_new_rows_come_back_with_predictions(downloads):
+    rng = np.random.default_rng(0)
+    size, shop = rng.uniform(0, 10, 100).round(2), rng.choice(["north", "south"], 100)
+    app = open_page("svm", as_file(size=size, shop=shop, sold=np.where(size > 5, "yes", "no")), tab="predict")
+    assert scores(checked(app.number_input[0].set_value(9.5).run()))["predicted sold"] == "yes"
+    upload(app, ("new.csv", b"id,shop,size\n007,South,9\n008,west,1\n"), nth=0)
+    assert "“shop” has values that no training row had: west" in words(app)
+    exported = pd.read_csv(io.BytesIO(downloads["new_predictions.csv"]()), dtype=str).fillna("")
+    assert exported[["id", "predicted sold", "unseen value in"]].to_numpy().tolist() == [
+        ["007", "yes", ""],
+        ["008", "no", "shop"],
+    ]
+    assert "Rows predicted: 1" in words(upload(app, ("one.csv", b"size,shop\n9.5,north\n"), nth=0))
+    assert "lack columns that the model needs: shop" in words(
+        upload(app, ("few.csv", b"size,b\n1,5\n2,3\n"), nth=0)
+    )
+
+
+@pytest.mark.parametrize(
+    ("params", "sentence", "cure"),
+    [
+        ({"data": "wine", "scale": "none"}, "The features are not scaled", "Scale the features"),
+        ({"data": "imbalanced", "kernel": "linear"}, "is never predicted", "Balance the classes"),
+        ({"data": "centre", "gamma": 300}, "the model is memorising", "Smooth the model"),
+        (
+            {"data": "circles", "kernel": "linear", "seed": 1},
+            "no better than always guessing",
+            "Try the RBF kernel",
+        ),
+    ],
+)
+def test_one_button_cures_what_the_advice_names(params, sentence, cure):
+    app = open_page("svm", **params)
+    assert sentence in words(app)
+    assert sentence not in words(checked(button(app, cure).click().run()))
+
+
+def test_a_telltale_feature_can_be_left_out():
+    rng = np.random.default_rng(0)
+    left = rng.choice(["yes", "no"], 200)
+    app = open_page(
+        "svm", as_file(a=rng.normal(size=200), b=rng.normal(size=200), fee=(left == "yes") * 9.5, left=left)
+    )
+    assert "“fee” alone all but gives the target away" in words(app)
+    assert "Predicting “left” from a, b," in words(checked(button(app, "Leave it out").click().run()))

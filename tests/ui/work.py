@@ -1,0 +1,17 @@
+"""Functions for workers to run."""
+
+import os
+import time
+
+
+def pid(*anything):
+    return os.getpid()
+
+
+def nap(seconds):
+    time.sleep(seconds)
+    return seconds
+
+
+def die():
+    os._exit(1)

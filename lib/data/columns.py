@@ -140,14 +140,17 @@ def tidied(label: str) -> str:
     return unicodedata.normalize("NFC", label).replace("\xa0", " ")
 
 
-def _texts(cells: pa.StringArray, kind: Kind) -> pd.Series:
-    """The column of `Table.frame` for any kind but numbers."""
+def _texts(cells: pa.StringArray, kind: Kind) -> tuple[pd.Series, pd.Series]:
+    """The columns of `Table.frame` and `Table.written` for any kind but numbers."""
+    empty = ~filled(cells)
+    missing = among(cells, numerals.GAPS if kind in (Kind.TIME, Kind.DATE) else TEXT_GAPS)
+    written = as_series(cells, empty)
     if kind is Kind.CATEGORY and not bytes(characters(cells)).isascii():
         labels = pc.unique(cells)
         tidy = pa.array([tidied(label) for label in labels.to_pylist()], pa.string())
         if not tidy.equals(labels):
-            cells = tidy.take(pc.index_in(cells, labels))
-    return as_series(cells, among(cells, numerals.GAPS if kind in (Kind.TIME, Kind.DATE) else TEXT_GAPS))
+            return as_series(tidy.take(pc.index_in(cells, labels)), missing), written
+    return written if np.array_equal(missing, empty) else as_series(cells, missing), written
 
 
 def _text_column(cells: pa.StringArray, name: str, place: Place) -> Column:
@@ -159,13 +162,13 @@ def _text_column(cells: pa.StringArray, name: str, place: Place) -> Column:
     elif len(some) and _is_time(some).mean() >= MOST:
         kind = Kind.TIME
     else:
-        many = sample(cells, 10_000)
+        many = sample(cells, 5000)
         many = many.filter(~among(many, TEXT_GAPS))
         labels = pc.unique(many)
         kind = Kind.IDENTIFIER if texts_identify(len(labels), len(many), place) else Kind.CATEGORY
         if kind is Kind.CATEGORY and len(labels) <= 1000:
             notes = _spelling_notes(labels.to_pylist(), name)
-    return Column(kind, _texts(cells, kind), as_series(cells, ~filled(cells)), notes)
+    return Column(kind, *_texts(cells, kind), notes)
 
 
 def _spelling_notes(labels: list[str], name: str) -> tuple[Message, ...]:
@@ -226,7 +229,7 @@ def _converted(values: pd.Series, written: pd.Series, name: str, kind: Kind) -> 
             "“{column}” cannot be a time of day: it holds “{value}”, and a time looks like 13:30 or 1:30 PM.",
             **facts,
         )
-    return Column(kind, _texts(cells, kind), written)
+    return Column(kind, _texts(cells, kind)[0], written)
 
 
 def from_frame(frame: pd.DataFrame, name: str, kinds: Mapping[str, Kind] | None = None) -> Table:

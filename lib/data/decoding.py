@@ -17,7 +17,7 @@ ENCODINGS = (*DETECTED, "cp949", "cp1250", "cp1251", "mac_roman", "utf_16_le")
 
 # No byte below "0" is part of a longer character in any of the detected encodings but UTF-16.
 _BETWEEN_WORDS = re.compile(rb"[\x00-\x2f;]")
-_BLOCK = 16_384
+_BLOCK = 4096
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def _excerpt(data: bytes) -> bytes:
         start = max(data.rfind(b"\n", 0, starts[block]), 0)
         end = _BETWEEN_WORDS.search(data, starts[block] + _BLOCK)
         found = _BETWEEN_WORDS.split(data[start : end.start() if end else None])
-        words |= dict.fromkeys([word for word in found if not word.isascii() and len(word) < _BLOCK][:100])
+        words |= dict.fromkeys(
+            [word for word in found if not word.isascii() and len(word) < 4 * _BLOCK][:100]
+        )
     return b" ".join(words)
 
 

@@ -23,7 +23,7 @@ SEPARATORS = (",", ";", "\t", "|", " ", "::", "")
 
 # The parsers take separators of one character, so these two go by a control character.
 _STAND_INS = {"::": "\x1f", "": "\x1e"}
-_HEAD_LINES = 60
+_HEAD_LINES = 40
 _HEAD_BYTES = 50_000
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 _FILLED_LINE = re.compile(rb"[^\r\n]+")

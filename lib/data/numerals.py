@@ -22,7 +22,6 @@ _UNITS = "$€£¥￥₹₩%"
 _SPACES = " \xa0\u2009\u202f"
 _GROUPING = _SPACES + "'’"
 _OTHER = {".": ",", ",": "."}
-_SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−–％", "0123456789.,+---%")
 
 
@@ -126,7 +125,10 @@ def _plain_numbers(cells: pa.StringArray, mark: str) -> np.ndarray | None:
         return None
     present = ~among(cells, GAPS) if gaps.any() else filled(cells)
     if mark == ",":
-        swapped = pa.py_buffer(cells.buffers()[2].to_pybytes().translate(_SWAP_MARKS))
+        # The codes of point and comma differ in one bit. Swapping them leaves 1.234,5 unreadable, as it must.
+        codes = np.frombuffer(cells.buffers()[2], np.uint8)
+        flip = ((codes | 2) == ord(".")).view(np.uint8)
+        swapped = pa.py_buffer(codes ^ (flip + flip))
         cells = pa.StringArray.from_buffers(len(cells), cells.buffers()[1], swapped, offset=cells.offset)
     try:
         if present.all():

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -32,7 +31,7 @@ def read(
     """The rows, and the file's encoding."""
     text = decode(data, encoding)
     rows = _rows(text.utf8, layout, roles)
-    return replace(rows, notes=(*text.notes, *rows.notes)), text.encoding
+    return rows, text.encoding
 
 
 def _rows(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows:

@@ -73,8 +73,12 @@ def read_table(
     options: Options = Options(),
     *,
     max_rows: int = limits.MAX_ROWS,
+    to_learn_from: bool = True,
 ) -> ReadTable:
-    """The table in a text file or workbook. Raises UserError if there is none, or it is past a limit."""
+    """The table in a text file or workbook. Raises UserError if there is none, or it is past a limit.
+
+    A table `to_learn_from` needs rows that differ. Rows to predict do not.
+    """
     _check_file(data)
     encoding = separator = sheet = None
     sheets: tuple[str, ...] = ()
@@ -85,12 +89,12 @@ def read_table(
         text, skip = decoding.decode(data, options.encoding), options.skip or 0
         dialect = delimited.find_dialect(text.utf8, skip, options.separator)
         grid = delimited.split(text.utf8, dialect, skip, max_rows)
-        encoding, separator, notes = text.encoding, dialect.separator, text.notes
+        encoding, separator = text.encoding, dialect.separator
 
     body = find_body(grid, options.skip, options.header, max_rows)
     if not body.columns:
         raise UserError("The file has a header but no rows below it. Upload a file with data in it.")
-    if len(body.columns[0]) == 1:
+    if to_learn_from and len(body.columns[0]) == 1:
         raise UserError("The table has only one row, and there is nothing to learn from one. Add more rows.")
 
     names = _names(body)
@@ -107,7 +111,7 @@ def read_table(
                 "choose no separator."
             ),
         )
-    if all(frame[label].head(100).nunique() < 2 and frame[label].nunique() < 2 for label in names):
+    if to_learn_from and all(frame[label].head(100).nunique() < 2 and frame[label].nunique() < 2 for label in names):
         raise UserError("Every column is constant, so nothing tells the rows apart. Upload another table.")
     return ReadTable(
         name=name,

@@ -6,6 +6,7 @@ Labels and help are English templates, marked with `N_` and translated when draw
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class Number(Setting):
     step: float | None = None
     whole: bool = False
 
-    def parse(self, text: str) -> float | str:
+    def parse(self, text: str) -> Any:
         if text.strip() == self.default:
             return self.default
         value = float(text)

@@ -32,7 +32,7 @@ with controls.main():
     suggested = compute(dbscan.suggest_eps, chosen.points.sample(dbscan.SUGGEST_ROWS), min_samples)
     eps = controls.number(inputs.EPS, suggested=suggested)
 
-entrants = {
+entrants: dict[str, tuple[str, partial]] = {
     "kmeans": (_("K-means"), partial(kmeans.fit, n_clusters=k, seed=chosen.seed)),
     "mean_shift": (_("Mean shift"), partial(mean_shift.fit, quantile=quantile)),
     "agglomerative": (

@@ -49,19 +49,19 @@ def curve(
 @spec
 def _curve(titles: tuple[str, str], across: bool, log: bool, dotted: bool, whole: bool) -> Any:
     scale = alt.Scale(type="log" if log else "linear", zero=False, nice=False, padding=10)
-    x = {
+    x: dict[str, Any] = {
         "title": titles[0],
         "scale": scale,
         "axis": alt.Axis(tickMinStep=int(whole), format=",.4~r", grid=False),
     }
-    y = {"title": titles[1], "scale": alt.Scale(zero=False)}
+    y: dict[str, Any] = {"title": titles[1], "scale": alt.Scale(zero=False)}
     tooltip = [
         alt.Tooltip("x:Q", title=titles[0], format=".4~g"),
         alt.Tooltip("y:Q", title=titles[1], format=",.3~f"),
     ]
     colour = alt.Color("colour:N", scale=None)
     line = source("curve").encode(x=alt.X("x:Q", **x), color=colour, detail="colour:N")
-    rule = {"y": alt.Y("at:Q", **y)} if across else {"x": alt.X("at:Q", **x)}
+    rule: dict[str, Any] = {"y": alt.Y("at:Q", **y)} if across else {"x": alt.X("at:Q", **x)}
     return alt.layer(
         line.mark_area(opacity=0.15, aria=False).encode(y=alt.Y("low:Q", **y), y2="high"),
         line.mark_line(point=dotted).encode(y=alt.Y("y:Q", **y), tooltip=tooltip),

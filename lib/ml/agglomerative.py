@@ -144,7 +144,7 @@ def dendrogram(tree: Tree, count: int) -> Dendrogram:
     ends = np.empty((len(merges), 2, 2))
     for row, merge in enumerate(merges):
         ends[row] = [place[child] for child in tree.children[merge]]
-        place[tree.leaves + merge] = (ends[row, :, 0].mean(), heights[merge])
+        place[tree.leaves + int(merge)] = (ends[row, :, 0].mean(), heights[merge])
     return Dendrogram(ends[:, :, 0], ends[:, :, 1], heights[merges], tree.start[tree.leaves + merges])
 
 

@@ -135,7 +135,8 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
         {*range(result.count, top), *np.geomspace(top, tree.leaves, 8).round().astype(int).tolist()}
     )
     # Going backwards from the result, the larger part of each split keeps its colour.
-    labels, colours, frames, merged = result.labels.copy(), counting(result.count), [], []
+    labels, colours, merged = result.labels.copy(), counting(result.count), []
+    frames: list[Frame] = []
     for count in range(result.count, tree.leaves + 1):
         merge = tree.leaves - count - 1
         if count in counts:

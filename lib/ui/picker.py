@@ -28,9 +28,10 @@ class Upload:
 
 @dataclass(frozen=True)
 class Family:
-    """`tied` names the parameters that only make sense for one data set, such as its columns.
+    """Choosing other data resets the parameters `tied` to one data set, such as its columns, and those `in_units`.
 
-    `own` names the choices besides an upload that follow the visitor from page to page.
+    An upload keeps the latter, since a link may give them for the file to come. `own` names the choices besides an
+    upload that follow the visitor from page to page.
     """
 
     id: str
@@ -38,6 +39,7 @@ class Family:
     upload_label: str
     upload_help: str
     tied: Sequence[str] = ()
+    in_units: Sequence[str] = ()
     own: Sequence[str] = ()
 
 
@@ -55,8 +57,8 @@ def keep(family: Family, new: Upload) -> None:
     """Make this the visitor's upload, and select it."""
     st.session_state[f"upload/{family.id}"] = new
     st.session_state.pop(f"refused/{family.id}", None)
-    # A link's columns are meant for the file that it names or, if it names no data, for the one that comes.
-    wanted = st.query_params.get("file") == new.name or "data" not in st.query_params
+    # A link that waits for this file has its columns ready.
+    wanted = st.query_params.get("data") == UPLOAD and st.query_params.get("file", new.name) == new.name
     link.write({**({} if wanted else dict.fromkeys(family.tied)), "data": UPLOAD, "file": new.name})
     st.session_state[f"following/{family.id}"] = UPLOAD
 
@@ -66,7 +68,7 @@ def selection(family: Family, choice: str) -> dict[str, object]:
     st.session_state[f"following/{family.id}"] = choice if choice in (UPLOAD, *family.own) else None
     held = upload(family)
     return {
-        **dict.fromkeys(family.tied),
+        **dict.fromkeys([*family.tied, *family.in_units]),
         "data": choice,
         "file": held.name if held and choice == UPLOAD else None,
     }

@@ -40,13 +40,18 @@ def _edit(change: Callable[[Drawing], Drawing]) -> None:
         st.toast(run.plain(problem))
 
 
+def _undo() -> None:
+    del _history()[max(1, len(_history()) - 1) :]
+    link.write({"point": None})
+
+
 def toolbar() -> Drawing:
     """Draws the tools, and returns the drawing. While no model can be fitted to it, the bare canvas is shown."""
     history = _history()
     with run.slot("status").container(horizontal=True, vertical_alignment="bottom"):
         controls.choice(TOOL, in_a_row=True)
         controls.choice(PEN, in_a_row=True)
-        st.button(_("Undo"), on_click=history.pop, disabled=len(history) < 2, key="undo")
+        st.button(_("Undo"), on_click=_undo, disabled=len(history) < 2, key="undo")
         st.button(_("Clear"), on_click=_edit, args=(lambda old: Drawing(),), key="clear")
         with st.popover(_("Table and samples"), key="sketch-table", on_change="rerun") as popover:
             if popover.open:

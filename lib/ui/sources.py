@@ -18,24 +18,6 @@ SIZE = Number(
 NOISE = Number(
     "noise", N_("Noise"), N_("How far points stray from their shape."), 0.1, low=0, high=2, step=0.01
 )
-# Parameters that describe one data set, and go when another is chosen.
-TIED = (
-    "features",
-    "target",
-    "x",
-    "y",
-    "along",
-    "truth",
-    "point",
-    "probe",
-    "start",
-    "n_samples",
-    "noise",
-    "eps",
-    "eps_min",
-    "eps_max",
-    "bandwidth",
-)
 
 
 @dataclass(frozen=True)
@@ -57,7 +39,8 @@ TABLES = picker.Family(
     _read,
     N_("Or upload a table"),
     N_("CSV, text or Excel, up to 50 MB. It is kept only for your visit."),
-    tied=TIED,
+    tied=("features", "target", "x", "y", "along", "truth", "point", "n_samples", "noise"),
+    in_units=("eps", "eps_min", "eps_max", "bandwidth", "probe", "start"),
     own=(sketchpad.DRAWING,),
 )
 

@@ -4,6 +4,7 @@ import html
 import re
 
 import pyarrow as pa
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from tests.shared import ROOT
@@ -11,6 +12,7 @@ from tests.shared import ROOT
 
 def open_page(path, file=None, **params):
     """The page at this link. `file` is a path, or (name, bytes), to upload there."""
+    st.set_option("client.showErrorDetails", "full")
     app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=180)
     if path != "home":
         app.switch_page(f"pages/{path}.py")
@@ -21,9 +23,9 @@ def open_page(path, file=None, **params):
     return upload(app, file) if file else app
 
 
-def upload(app, file, nth=0):
+def upload(app, file, nth=0, where="sidebar"):
     name, data = file if isinstance(file, tuple) else (file.name, file.read_bytes())
-    return checked(app.file_uploader[nth].set_value((name, data, "application/octet-stream")).run())
+    return checked(getattr(app, where).file_uploader[nth].set_value((name, data, "application/octet-stream")).run())
 
 
 def checked(app):
@@ -43,7 +45,7 @@ def words(app):
     """All the text of the page, tables included."""
     kinds = (app.markdown, app.caption, app.warning, app.error, app.info, app.subheader)
     text = [unescaped(element.value) for kind in kinds for element in kind]
-    text += [html.unescape(re.sub(r"(<[^>]+>)+", " ", element.proto.body)) for element in app.get("html")]
+    text += [html.unescape(re.sub(r"(<[^>]+>)+", " ", element.proto.body)) for element in app.get("html") if not element.proto.body.startswith("<style")]
     return " ".join(text)
 
 

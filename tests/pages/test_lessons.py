@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from lib import lessons
-from lib.ml import agglomerative
+from lib.data import image_samples, rating_samples
+from lib.ml import agglomerative, quantization, recommender
 from tests.ml.made import sample_points
 from tests.pages.driver import chart_data, open_page, scores, words
 
@@ -103,8 +104,8 @@ def test_silhouettes():
 
 
 def test_modes():
-    assert [score("Clusters", "modes", quantile=quantile) for quantile in (0.15, 0.2, 0.3)] == [4, 4, 4]
-    assert score("Clusters", "modes", quantile=0.6) < 4
+    assert [score("Clusters", "modes", quantile=quantile) for quantile in (0.1, 0.15, 0.2, 0.25)] == [4, 4, 4, 4]
+    assert score("Clusters", "modes", quantile=0.4) < 4
 
 
 def test_connectivity():
@@ -113,13 +114,14 @@ def test_connectivity():
 
     def stretches(neighbours):
         """Runs of one cluster along the curve, in whose order the rows are, past the blur where two meet."""
-        labels = agglomerative.fit(points, 3, "average", neighbours).labels
+        labels = agglomerative.fit(points, 3, "ward", neighbours).labels
         return 1 + np.count_nonzero(
             np.diff([np.bincount(part).argmax() for part in np.array_split(labels, 25)])
         )
 
     assert stretches(0) > 3
     assert stretches(10) == 3
+    assert score("Largest cluster", "connectivity", linkage="average", n_neighbors=10) > 480
 
 
 def test_density():
@@ -129,3 +131,25 @@ def test_density():
     assert score("Clusters", "density", eps=0.5) == 1
     indexes = numbers(r"ms (-?\d\.\d{3})", open_page("compare", data="moons", noise=0.05))
     assert (indexes[0] < 0.4, indexes[3]) == (True, 1)
+
+
+def test_colours():
+    results = [scores(opened("colours", n_colors=count)) for count in (2, 4, 16)]
+    for label in ("PSNR (dB)", "Size (bytes)"):
+        low, middle, high = (float(result[label].replace(",", "")) for result in results)
+        assert low < middle < high
+    grey = image_samples.load_sample("china").pixels.mean(axis=2).round().astype(np.uint8)
+    two = quantization.quantize(np.dstack([grey] * 3), 2)
+    assert np.corrcoef(grey.ravel(), two.palette[two.indices][..., 0].ravel())[0, 1] > 0.9
+
+
+def test_neighbours():
+    frame = rating_samples.load("tastes").frame
+    textbook, tuned = (
+        recommender.recommend(recommender.fit(frame, method=method), min(frame["user"]))["raters"].median()
+        for method in ("textbook", "tuned")
+    )
+    assert 2 * textbook < tuned
+    table = words(opened("neighbours", tab="evaluate"))
+    hits = [float(re.search(rf"{method}, Pearson \S+ (\S+)", table)[1]) for method in ("Textbook", "Tuned")]
+    assert hits[0] < hits[1]

@@ -20,7 +20,7 @@ def test_every_page_opens_on_a_finished_picture(path):
 
 
 def test_a_link_sets_the_widgets_exactly_and_widgets_write_the_link():
-    app = open_page("svm", C=612.5, kernel="poly")
+    app = open_page("svm", C=612.5, kernel="poly", data="moons")
     assert app.select_slider(key="C-en").value == app.text_input(key="C-typed-en").value == "612.5"
     assert param(checked(app.text_input(key="C-typed-en").set_value("0.37").run()), "C") == "0.37"
     assert param(checked(app.select_slider(key="degree-en").set_value("2").run()), "degree") == "2"

@@ -85,7 +85,7 @@ def test_a_preview_that_is_never_replaced_stays_labelled_and_offers_no_download(
 
 
 def with_no_time(finish, monkeypatch):
-    monkeypatch.setattr(compute, "BUDGET_SECONDS", 0)
+    monkeypatch.setattr(compute, "BUDGET_SECONDS", 0.01)
     finish()
 
 

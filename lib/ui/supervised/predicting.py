@@ -40,7 +40,7 @@ def classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> Predic
         }
         if not (differs := shares.argmax(axis=1) != classes).any():
             return added, ""
-        remark = np.where(differs, _("another class is more probable: near the boundary, or balanced"), None)
+        remark = np.where(differs, _("another class is more probable: near the boundary, or balanced"), "")
         return {**added, _("remark"): remark}, probes.disagreement()
 
     return predict
@@ -79,7 +79,7 @@ def _read(file: Any) -> Table:
     if held is None or held[0] != file.file_id:
         held = st.session_state["new-rows-read"] = (
             file.file_id,
-            read_table(file.getvalue(), file.name, least_rows=1),
+            read_table(file.getvalue(), file.name, to_learn_from=False),
         )
     return held[1]
 

@@ -1,0 +1,33 @@
+"""Decision regions beside predicting every pixel of the same 500x500 grid.
+
+python -m tests.benchmarks.regions
+"""
+
+import timeit
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lib.data import samples
+from lib.ml import regions, svm
+from lib.ml.preparation import Recipe
+from lib.ml.problem import slice_through
+from tests.ml.made import problem_of
+
+
+def compare(name, settings):
+    problem = problem_of(samples.load(name), recipe=Recipe())
+    model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
+    grid = tuple(np.linspace(axis.middle - axis.half, axis.middle + axis.half, 500) for axis in (plane.x, plane.y))
+    pixels = plane.origin + np.stack(np.meshgrid(*grid), axis=-1).reshape(-1, 2) @ plane.basis
+    agreement = np.mean(regions.of_svm(model, plane, grid).labels.ravel() == model.predict(pixels))
+    dense = min(timeit.repeat(lambda: model.predict(pixels), number=1, repeat=2))
+    ours = min(timeit.repeat(lambda: regions.of_svm(model, plane, grid), number=1, repeat=5))
+    print(f"{name:8}{settings.kernel:7} {agreement:.4%} of pixels agree, {1000 * ours:4.1f} ms, {dense / ours:4.0f} times quicker (target 15)")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        for name in ("centre", "moons", "blobs", "iris"):
+            for kernel in ("linear", "poly", "rbf"):
+                compare(name, svm.Settings(kernel))

@@ -1,0 +1,57 @@
+"""Times a slider in the browser, from its release to the last paint that it causes."""
+
+from statistics import median
+
+from tests.browser.app import settle
+
+# A change counts once it is painted: after the next frame, and for an image after it has loaded.
+WATCH = """() => {
+    if (window.marks) return;
+    const marks = window.marks = {};
+    const main = document.querySelector('[data-testid="stMain"]');
+    const PICTURE = '[data-testid="stVegaLiteChart"], [data-testid="stImage"]';
+    const CONTENT = `${PICTURE}, [data-testid="stMetric"], [data-testid="stMarkdown"], [data-testid="stHtml"]`;
+    const waiting = new Set();
+    const changed = node => {
+        const part = (node.closest ? node : node.parentElement)?.closest(CONTENT);
+        if (!part || !main.contains(part)) return;
+        const onScreen = part.matches(PICTURE) && part.getBoundingClientRect().top < innerHeight * 0.7;
+        for (const name of onScreen ? ['picture', 'page'] : ['page']) {
+            if (waiting.has(name)) continue;
+            waiting.add(name);
+            requestAnimationFrame(() => setTimeout(() => { waiting.delete(name); marks[name] = performance.now(); }));
+        }
+    };
+    new MutationObserver(records => new Set(records.map(record => record.target)).forEach(changed)).observe(main, {
+        subtree: true, childList: true, characterData: true, attributeFilter: ['d', 'src', 'href', 'transform', 'fill'],
+    });
+    main.addEventListener('load', event => changed(event.target), true);
+    const clear = CanvasRenderingContext2D.prototype.clearRect;
+    CanvasRenderingContext2D.prototype.clearRect = function (...box) { changed(this.canvas); clear.apply(this, box); };
+    addEventListener('pointerup', () => { marks.picture = marks.page = 0; marks.release = performance.now(); }, true);
+}"""
+
+
+def redraw_ms(page, label, places):
+    """Median milliseconds to the finished picture and to the finished page.
+
+    The slider goes to each of `places`, from 0 to 1 along its track. The first is a warm-up.
+    """
+    page.evaluate(WATCH)
+    slider = page.get_by_test_id("stSlider").filter(has=page.get_by_text(label, exact=True)).first
+    times, seen = [], {slider.get_by_test_id("stSliderThumbValue").inner_text()}
+    for place in places:
+        track, thumb = slider.bounding_box(), slider.get_by_test_id("stSliderThumbValue").bounding_box()
+        height = thumb["y"] + thumb["height"] + 6
+        page.mouse.move(thumb["x"] + thumb["width"] / 2, height)
+        page.mouse.down()
+        page.mouse.move(track["x"] + 6 + place * (track["width"] - 12), height, steps=2)
+        page.wait_for_timeout(150)
+        page.mouse.up()
+        settle(page)
+        marks, value = page.evaluate("window.marks"), slider.get_by_test_id("stSliderThumbValue").inner_text()
+        if value not in seen and marks["page"]:
+            times.append(((marks["picture"] or marks["page"]) - marks["release"], marks["page"] - marks["release"]))
+        seen.add(value)
+    assert len(times) > 5, f"{label} took too few new values: {seen}"
+    return tuple(median(column) for column in zip(*times[1:], strict=True))

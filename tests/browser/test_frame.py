@@ -1,0 +1,130 @@
+"""What only a real server and browser show: cold links, uploads, and stopping work."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.app import PROJECTOR, metric, serve, settle, upload, visit
+from tests.pages.files import NAMES, awkward
+from tests.pages.test_links import PATHS
+from tests.shared import shared
+
+STUCK = "/svm?kernel=poly&degree=6&gamma=10&C=1000&noise=2"
+
+
+def marks(page):
+    return page.get_by_test_id("stVegaLiteChart").first.locator(".mark-symbol path")
+
+
+def go_by_menu(page, section, title):
+    page.get_by_test_id("stHeader").get_by_text(section, exact=True).last.click()
+    page.get_by_role("link", name=title, exact=True).click()
+    expect(page.locator("h1")).to_have_text(title)
+    settle(page)
+
+
+@pytest.fixture
+def table(tmp_path):
+    name, data = awkward()
+    (tmp_path / name).write_bytes(data)
+    return tmp_path / name
+
+
+def test_a_deep_link_is_the_first_request_to_a_fresh_server(page):
+    with serve() as fresh:
+        visit(page, fresh, "/kmeans?data=make_blobs&n_clusters=3")
+        expect(metric(page, "Silhouette")).to_have_text("0.588")
+        expect(marks(page)).to_have_count(503)
+        expect(page.get_by_test_id("stHeader").get_by_text("Your table").last).to_be_visible()
+        expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_every_page_draws_and_asks_no_other_host(page, server, path):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    visit(page, server, "/" + path.replace("home", ""))
+    expect(page.locator('[data-testid="stVegaLiteChart"] :is(svg, canvas)').first).to_be_attached()
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+    assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
+
+
+@pytest.mark.parametrize("path", ["svm", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan"])
+def test_the_first_screen_holds_scores_picture_and_sentence(page, server, path):
+    visit(page, server, f"/{path}")
+    sentence = page.get_by_test_id("stMain").get_by_test_id("stMarkdown").first.bounding_box()
+    assert page.get_by_test_id("stVegaLiteChart").first.bounding_box()["y"] < sentence["y"]
+    assert sentence["y"] + sentence["height"] < PROJECTOR["height"]
+    assert 3 <= page.get_by_test_id("stMetric").count() <= 4
+
+
+def test_a_copied_link_restores_the_screen(page, server, browser):
+    visit(page, server, "/svm?seed=3")
+    page.get_by_role("radio", name="Poly").click()
+    settle(page)
+    page.get_by_label("C, exact value").fill("0.037")
+    page.keyboard.press("Enter")
+    settle(page)
+    other = browser.new_page(viewport=PROJECTOR, locale="en-US")
+    other.goto(page.url)
+    settle(other)
+    expect(other.get_by_label("C, exact value")).to_have_value("0.037")
+    assert other.get_by_test_id("stMain").inner_text() == page.get_by_test_id("stMain").inner_text()
+    other.close()
+
+
+def test_the_courses_file_gives_the_courses_score(page, server):
+    file = shared("course/multiple2.txt")
+    visit(page, server, "/svm?kernel=rbf&C=600&gamma=0.01&scale=none&stratify=false&seed=5")
+    upload(page, file)
+    expect(metric(page, "Test accuracy")).to_have_text("0.933")
+
+
+def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, server, table):
+    visit(page, server, "/kmeans?n_clusters=2")
+    upload(page, table)
+    expect(marks(page)).to_have_count(122)
+    go_by_menu(page, "Predict", "SVM classification")
+    expect(page.get_by_test_id("stMain")).to_contain_text("$a$ [no](x)")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(NAMES[0])
+    expect(page.get_by_test_id("stMain")).to_contain_text("**bold**")
+    go_by_menu(page, "Cluster", "K-means")
+    expect(metric(page, "Clusters")).to_have_text("2")
+    page.reload()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("This link needs the file “awkward.csv”")
+
+
+def test_the_language_follows_the_browser_and_switching_keeps_everything(browser, page, server, table):
+    chinese = browser.new_page(viewport=PROJECTOR, locale="zh-CN")
+    visit(chinese, server, "/kmeans?n_clusters=3")
+    upload(chinese, table)
+    before = metric(chinese, "轮廓系数").inner_text()
+    assert "lang=zh" in chinese.url
+    visit(page, server, "/kmeans")
+    expect(page.locator("h1")).to_have_text("K-means")
+    chinese.get_by_role("radio", name="English").click()
+    expect(metric(chinese, "Silhouette")).to_have_text(before)
+    assert "lang=en" in chinese.url
+    chinese.close()
+
+
+@pytest.mark.parametrize("way", ["another setting", "Cancel", "closing the tab"])
+def test_stuck_work_ends(page, server, way):
+    page.goto(server.url + STUCK)
+    expect(page.get_by_text("SVMs are slow on unscaled features")).to_be_visible()
+    stuck = max(server.family()[1:], key=lambda process: process.cpu_percent(0.2))
+    if way == "another setting":
+        page.get_by_role("radio", name="RBF").click()
+        expect(metric(page, "Test accuracy")).to_be_visible()
+    elif way == "Cancel":
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("button", name="Run again")).to_be_visible()
+    else:
+        page.close()
+    # Far less than the time budget, which would end the work in any case.
+    for _ in range(150):
+        if not stuck.is_running():
+            break
+        time.sleep(0.1)
+    assert not stuck.is_running()

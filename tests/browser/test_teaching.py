@@ -1,0 +1,95 @@
+"""Scrubbing, clicking and drawing."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.app import metric, settle, visit
+from tests.browser.test_frame import go_by_menu, marks
+
+
+def click_chart(page, across, down):
+    box = page.get_by_test_id("stVegaLiteChart").first.bounding_box()
+    page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    settle(page)
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "last"),
+    [
+        ("kmeans", "Start with 4 centres", "No point changes cluster"),
+        ("mean_shift", "windows, each with the bandwidth", "Windows that met become one mode"),
+        ("agglomerative", "every point as its own cluster", "Clusters: 3"),
+        ("dbscan", "A point is core if", "No core point is left"),
+    ],
+)
+def test_a_film_scrubs_and_plays_without_the_server(page, server, path, first, last):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    visit(page, server, f"/{path}?tab=steps")
+    film, before = page.locator(".st-key-film"), len(sent)
+    scrubber = film.locator("input[type=range]")
+
+    def colours():
+        return film.locator(".mark-symbol path").evaluate_all("dots => dots.map(dot => dot.getAttribute('fill')).join()")
+
+    expect(film).to_contain_text(first)
+    at_first, end = colours(), int(scrubber.get_attribute("max"))
+    scrubber.fill(str(end))
+    expect(film).to_contain_text(last)
+    assert colours() != at_first
+    film.get_by_text("Back", exact=True).click()
+    expect(scrubber).to_have_value(str(end - 1))
+    film.get_by_text("Play", exact=True).click()
+    expect(scrubber).to_have_value(str(end))
+    assert len(sent) == before
+
+
+def test_clicking_a_point_shows_its_arithmetic(page, server):
+    visit(page, server, "/kmeans")
+    marks(page).nth(0).click(force=True)
+    expect(page.get_by_text("Its mean distance to the rest of its own cluster")).to_be_visible()
+    expect(page.get_by_text("Euclidean distance")).to_be_visible()
+    row = re.search(r"point=(\d+)", page.url)[1]
+    expect(page.get_by_role("heading", name=f"Row {row}")).to_be_visible()
+
+
+def test_clicking_empty_space_adds_a_probe_there(page, server):
+    visit(page, server, "/svm")
+    click_chart(page, 0.9, 0.1)
+    click_chart(page, 0.55, 0.45)
+    (x1, y1), (x2, y2) = (map(float, found) for found in re.findall(r"probe=([-\d.]+)(?:,|%2C)([-\d.]+)", page.url))
+    assert (x1 > 10, y1 > 8, 4 < x2 < 6, 4 < y2 < 6) == (True,) * 4
+    expect(page.get_by_role("heading", name="The arithmetic of probe 2")).to_be_visible()
+
+
+def test_the_model_follows_the_drawing_to_other_pages(page, server):
+    visit(page, server, "/svm?data=drawing")
+    click_chart(page, 0.3, 0.3)
+    expect(marks(page)).to_have_count(1)
+    page.get_by_role("radio", name="Spray").click()
+    settle(page)
+    click_chart(page, 0.3, 0.3)
+    page.get_by_role("radio", name="B", exact=True).click()
+    settle(page)
+    click_chart(page, 0.7, 0.6)
+    expect(metric(page, "Test accuracy")).to_have_text("1.000")
+    click_chart(page, 0.8, 0.2)
+    expect(page.get_by_text("18 rows for training and 7 for testing")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("12 rows for training and 5 for testing")).to_be_visible()
+    go_by_menu(page, "Cluster", "K-means")
+    expect(marks(page)).to_have_count(17 + 4)
+    page.get_by_role("button", name="Table and samples").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    assert len(download.value.path().read_text(encoding="utf-8-sig").splitlines()) == 18
+
+
+def test_a_lesson_opens_from_the_home_page_and_leads_to_the_next(page, server):
+    visit(page, server, "/")
+    page.get_by_role("link", name="Accuracy can lie").click()
+    expect(page.get_by_text("is never predicted")).to_be_visible()
+    page.get_by_role("link", name="Next lesson").click()
+    expect(page.get_by_role("heading", name="The arithmetic of probe 3")).to_be_visible()

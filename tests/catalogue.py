@@ -1,0 +1,48 @@
+"""Every text that users read, and the catalogues that translate them.
+
+`python -m tests.catalogue` adds new texts to each catalogue, untranslated, and removes those that are gone.
+"""
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_file
+from babel.messages.pofile import read_po, write_po
+
+from lib import lessons
+from lib.i18n import LANGUAGES, LOCALES
+from tests.shared import ROOT
+
+MARKS = dict.fromkeys(["_", "N_", "Message", "UserError"])
+SOURCES = sorted([*(ROOT / "lib").rglob("*.py"), *(ROOT / "pages").glob("*.py")])
+TRANSLATED = [code for code in LANGUAGES if code != "en"]
+
+
+def texts():
+    """Each English template, and the files that use it."""
+    found = {}
+    for path in SOURCES:
+        for _line, text, *_rest in extract_from_file("python", path, MARKS):
+            found.setdefault(text, set()).add(path.relative_to(ROOT).as_posix())
+    for lesson in lessons.load():
+        for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice):
+            found.setdefault(text, set()).add("data/lessons.toml")
+    return found
+
+
+def translations(code):
+    with (LOCALES / f"{code}.po").open("rb") as file:
+        return {entry.id: entry.string for entry in read_po(file) if entry.id}
+
+
+def update(code):
+    known, catalogue = translations(code), Catalog()
+    for text, paths in texts().items():
+        catalogue.add(text, known.get(text, ""), [(path, None) for path in sorted(paths)]).flags.clear()
+    with (LOCALES / f"{code}.po").open("wb") as file:
+        file.write(f'msgid ""\nmsgstr ""\n"Language: {code}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'.encode())
+        write_po(file, catalogue, width=None, omit_header=True)
+
+
+if __name__ == "__main__":
+    for code in TRANSLATED:
+        update(code)
+        print(code, "untranslated:", sum(not text for text in translations(code).values()))

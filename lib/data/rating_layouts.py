@@ -78,22 +78,30 @@ def find_layout(table: Table, header: bool) -> str:
     user, item, rating = (named(role, columns) for role in ("user", "item", "rating"))
     if (item and user) or (len(rating) == 1 and (item or user) and len(columns) <= 4):
         return "long"
-    labels, numbers = table.written[columns[0]], table.frame[columns[1:]].select_dtypes("number")
-    mostly_numbers = numbers.shape[1] >= max(2, 0.6 * (len(columns) - 1))
-    if not mostly_numbers or numbers.median().max() > _LARGEST_RATING:
+    corner = name_column(table)
+    others = [name for name in columns if name != corner]
+    labels, numbers = table.frame[corner], table.frame[others].select_dtypes("number")
+    if numbers.shape[1] < max(2, 0.6 * len(others)) or numbers.median().max() > _LARGEST_RATING:
         return "long"
-    if not header:
-        if len(columns) > 3 and numbers.max().max() <= 10 and table.kinds[columns[0]] is not Kind.IDENTIFIER:
-            raise UserError(
-                "This looks like a matrix of ratings without names. Put the items' names in the first row, "
-                "and the users' names in the first column."
-            )
+    low, high = numbers.min().min(), numbers.max().max()
+    more_ratings = labels.dtype.kind in "if" and labels.dropna().between(low, high).all()
+    unnamed = not header or (more_ratings and not labels.is_unique and corner not in user + item)
+    if unnamed and len(columns) > 3 and high <= 10:
+        raise UserError(
+            "This looks like a matrix of ratings without names. Put the items' names in the first row, "
+            "and the users' names in the first column."
+        )
+    if not header or labels.nunique() <= 0.7 * len(labels):
         return "long"
-    if labels.nunique() <= 0.7 * len(labels):
-        return "long"
-    if columns[0] in user + item:
-        return "users" if columns[0] in user else "items"
-    return orientation(ids(labels), pd.Series(columns[1:]))
+    if corner in user + item:
+        return "users" if corner in user else "items"
+    return orientation(ids(labels), pd.Series(others))
+
+
+def name_column(table: Table) -> str:
+    """The column that names a matrix's rows: the first, unless another is headed "user" or "movie"."""
+    columns = list(table.frame)
+    return next(iter(named("user", columns) + named("item", columns)), columns[0])
 
 
 def orientation(outer: pd.Series, inner: pd.Series) -> str:
@@ -108,8 +116,9 @@ def oriented(outer: pd.Series, inner: pd.Series, ratings: np.ndarray, layout: st
 
 
 def wide(table: Table, layout: str) -> Rows:
-    """A matrix with names in its first column and its header. An empty cell is no rating."""
-    first, *others = table.frame
+    """A matrix with a header and a column of names. An empty cell is no rating."""
+    first = name_column(table)
+    others = [name for name in table.frame if name != first]
     numbers, left_out = {}, []
     for name in others:
         try:
@@ -117,7 +126,7 @@ def wide(table: Table, layout: str) -> Rows:
         except UserError:
             left_out.append(name)
     if not numbers:
-        raise UserError("No column after the first holds numbers, so this is not a matrix of ratings.")
+        raise UserError("No column but the names holds numbers, so this is not a matrix of ratings.")
     notes = []
     if left_out:
         notes.append(Message("Columns without numbers are left out: {names}.", names=", ".join(left_out)))

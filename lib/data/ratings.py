@@ -152,7 +152,7 @@ def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | N
     layout = reading.layout or layouts.find_layout(table, table.header)
     rows = layouts.long(table, reading.roles) if layout == "long" else layouts.wide(table, layout)
     # Ids are text here, so the table's doubts about their spelling or kind do not apply.
-    unused = set(table.frame) - {rows.roles[2]} if rows.roles else {table.frame.columns[0]}
+    unused = set(table.frame) - {rows.roles[2]} if rows.roles else {layouts.name_column(table)}
     notes = [note for note in table.notes if note.values.get("column") not in unused]
     if table.lines_dropped:
         notes.append(Message("Lines outside the table are left out: {count:,}.", count=table.lines_dropped))

@@ -1,0 +1,124 @@
+"""Pictures of a recommender: the list, the similarity matrix and two users' shared ratings."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from lib.charts.base import COLOURS, INK, Figure, source, spec
+from lib.i18n import _
+
+ROW_HEIGHT = 33
+PAIR_SIDE = 320
+# Light enough for dark numbers to be read on every cell, in either theme.
+SCALES = {
+    "pearson": alt.Scale(domain=[-1, 0, 1], range=["#eeac3c", "#f4f4f2", "#56a8e0"], interpolate="rgb"),
+    "euclidean": alt.Scale(domain=[0, 1], range=["#f4f4f2", "#56a8e0"], interpolate="rgb"),
+}
+
+
+def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str) -> Figure:
+    """A bar for each item's score, under its name, its score and the column `beside`."""
+    places, digits = range(1, len(top) + 1), 0 if top["popular"].all() else 3
+    rows = pd.DataFrame(
+        {
+            "place": places,
+            "item": top["item"],
+            "label": [f"{place}. {item}" for place, item in zip(places, top["item"], strict=True)],
+            "score": top["score"],
+            "beside": top[beside],
+            "numbers": [
+                f"{a:,.{digits}f}  ·  {b:,.3f}" for a, b in zip(top["score"], top[beside], strict=True)
+            ],
+            "raters": top["raters"],
+        }
+    )
+    return Figure(_top_list(score_title, beside_title, len(top)), {"top": rows})
+
+
+@spec
+def _top_list(score_title: str, beside_title: str, n_rows: int) -> alt.TopLevelMixin:
+    rows = source("top").encode(
+        y=alt.Y("place:O", axis=None),
+        tooltip=[
+            alt.Tooltip("item:N", title=_("Item")),
+            alt.Tooltip("score:Q", title=score_title, format=",.3~f"),
+            alt.Tooltip("beside:Q", title=beside_title, format=",.3f"),
+            alt.Tooltip("raters:Q", title=_("Ratings behind it")),
+        ],
+    )
+    bars = rows.mark_bar(size=9, yOffset=9, color=COLOURS[0], cornerRadiusEnd=2).encode(
+        x=alt.X("score:Q", title=score_title, axis=alt.Axis(tickCount=5, grid=False))
+    )
+    # Names stand above their bars, not on an axis, so that long titles fit on a phone too.
+    text: dict[str, Any] = {"dy": -5, "fontSize": 13, "color": "currentColor"}
+    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 100"), **text).encode(text="label:N")
+    beside = rows.mark_text(align="right", x="width", **text).encode(text="numbers:N")
+    heading = alt.Title(
+        f"{score_title}  ·  {beside_title}",
+        anchor="end",
+        fontSize=13,
+        fontWeight="normal",
+        color=INK,
+        offset=2,
+    )
+    return alt.layer(bars, names, beside).properties(height=ROW_HEIGHT * n_rows + 90, title=heading)
+
+
+def heatmap(table: pd.DataFrame, similarity: str) -> Figure:
+    """The matrix of `similarity_table`, in the table's own order."""
+    return Figure(_heatmap(similarity), {"cells": table})
+
+
+@spec
+def _heatmap(similarity: str) -> alt.TopLevelMixin:
+    cells = source("cells").encode(
+        x=alt.X(
+            "second:N",
+            sort=None,
+            title=None,
+            axis=alt.Axis(labelAngle=-45, labelLimit=90, labelOverlap=False),
+        ),
+        y=alt.Y("first:N", sort=None, title=None, axis=alt.Axis(labelLimit=90, labelOverlap=False)),
+        tooltip=[
+            alt.Tooltip("first:N", title=_("User")),
+            alt.Tooltip("second:N", title=_("Compared with")),
+            alt.Tooltip("similarity:Q", title=_("Similarity"), format=".4f"),
+            alt.Tooltip("overlap:Q", title=_("Shared items")),
+        ],
+    )
+    colour = alt.Color("similarity:Q", scale=SCALES[similarity], legend=None)
+    values = cells.mark_text(color="#1d2630", fontSize=alt.expr("min(13, bandwidth('x') / 2.7)"))
+    return alt.layer(
+        cells.mark_rect().encode(color=colour), values.encode(text=alt.Text("similarity:Q", format=".2f"))
+    ).properties(height=400)
+
+
+def shared_ratings(shared: pd.DataFrame, first: str, second: str, low: float, high: float) -> Figure:
+    """Two users' ratings of the same items. Items on one spot make one larger point."""
+    spots = shared.groupby(["x", "y"])["item"]
+    points = spots.agg(count="size", items=lambda items: "; ".join(items[:4]) + "; …" * (len(items) > 4))
+    diagonal = pd.DataFrame({"x": [low, high], "y": [low, high]})
+    return Figure(
+        _shared_ratings(first, second, low, high), {"points": points.reset_index(), "diagonal": diagonal}
+    )
+
+
+@spec
+def _shared_ratings(first: str, second: str, low: float, high: float) -> alt.TopLevelMixin:
+    margin = (high - low) / 10 or 1
+    scale = alt.Scale(domain=[low - margin, high + margin], nice=False, zero=False)
+    axis = alt.Axis(tickCount=5, grid=True, titleLimit=PAIR_SIDE - 60)
+    # Vega refuses a title that is just "constructor", so a name never stands alone.
+    x = alt.X("x:Q", title=f"x: {first}", scale=scale, axis=axis)
+    y = alt.Y("y:Q", title=f"y: {second}", scale=scale, axis=axis)
+    # Default tooltips and descriptions are expressions made from the titles, which a backslash would break.
+    diagonal = source("diagonal").mark_line(
+        color=INK, strokeDash=[4, 4], strokeWidth=1, aria=False, tooltip=False
+    )
+    points = source("points").mark_circle(color=COLOURS[0], opacity=0.8, aria=False)
+    tooltip = [alt.Tooltip("count:Q", title=_("Shared items")), alt.Tooltip("items:N", title=_("Items"))]
+    size = alt.Size("count:Q", scale=alt.Scale(range=[30, 320], zero=True), legend=None)
+    return alt.layer(
+        diagonal.encode(x=x, y=y), points.encode(x=x, y=y, size=size, tooltip=tooltip)
+    ).properties(height=PAIR_SIDE)

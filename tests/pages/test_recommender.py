@@ -1,0 +1,160 @@
+import io
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from lib.data import movielens, rating_samples
+from lib.ml import recommender
+from lib.scripts.bundle import as_zip
+from lib.ui import page, ratings_people
+from tests.pages.driver import charts, checked, open_page, scores, upload, words
+from tests.ratings import AWKWARD_ITEMS, AWKWARD_USERS, awkward_json, grouplens
+from tests.shared import shared
+
+AWKWARD = ("awkward.json", awkward_json())
+TURNED = ("turned.csv", b",Ann,Ben,Cai\nUp,5,4,1\nHeat,1,2,5\nJaws,4,4,2\nBrave,,5,1\n")
+NUMBERED = ("ratings.csv", b"user,item,rating,mood\n1,7,5,1\n1,8,1,2\n2,7,4,9\n2,8,2,3\n2,9,5,8\n")
+
+
+def widget(elements, label):
+    return next(element for element in elements if element.label == label)
+
+
+def link_to_upload(name, **link):
+    app = open_page("recommender")
+    app.query_params.update(data="upload", file=name, **link)
+    return checked(app.run())
+
+
+def test_it_opens_on_a_labelled_sample_with_a_list_and_its_reasons():
+    app = open_page("recommender")
+    best = recommender.recommend(recommender.fit(rating_samples.tastes()), "001-sci-fi").iloc[0]
+    assert scores(app)["Top item's evidence"] == f"{best['score']:.3f}"
+    assert scores(app)["Top item's predicted rating"] == f"{best['predicted']:.3f}"
+    assert f"from the neighbours' pulls: {best['predicted']:.3f}" in words(app)
+    assert f"Sum {best['score']:.3f}" in words(app)
+    assert "synthetic" in words(app) and len(charts(app)) == 1
+
+
+def test_the_courses_numbers_are_on_the_screen():
+    app = link_to_upload("ratings.json", method="textbook", user="Michael Henry")
+    assert "This link needs the file “ratings.json”" in words(app)
+    upload(app, shared("course/ratings.json"))
+    assert "“Jerry Maguire” is" in words(app) and "= 3.3478" in words(app)
+    assert scores(app)["Top item's plain mean"] == "3.300"
+    app.query_params.update(tab="neighbours", other="John Carson")
+    assert "= 0.3483" in words(checked(app.run())) and "= 0.9912" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("tab", "expected"),
+    [("neighbours", "Euclidean score"), ("evaluate", "mostly chance"), ("learn", "When not to")],
+)
+def test_tabs_with_awkward_names(tab, expected):
+    app = open_page("recommender", AWKWARD, tab=tab)
+    assert expected in words(app) and not app.warning
+    assert tab != "neighbours" or all(user in words(app) for user in AWKWARD_USERS)
+
+
+def test_a_visitor_gets_popular_items_and_then_a_list_of_their_own():
+    app = open_page("recommender", visitor="true")
+    assert "These are the most-liked items" in words(app)
+    checked(widget(app.text_input, "Find an item").set_value("HORROR").run())
+    for place in range(3):
+        checked(app.feedback[place].set_value(4).run())
+    assert len(app.query_params["rated"]) == 3 and "(horror)” comes first" in words(app)
+    checked(widget(app.button, "Clear").click().run())
+    assert scores(app)["Items rated"] == "0"
+
+
+def test_bad_values_in_a_link_give_notices_and_a_page():
+    app = open_page("recommender", user="nobody", method="best", n_neighbors=0, place=11)
+    assert len(app.warning) == 4 and scores(app)["Neighbours"] == "100"
+    app = open_page(
+        "recommender", visitor="true", rated=["9:Red Orbit (sci-fi)", "x", "5:Red Orbit (sci-fi)"]
+    )
+    assert len(app.warning) == 2 and "(sci-fi)” comes first" in words(app)
+
+
+def test_a_matrix_is_turned_round_with_the_switch():
+    app = open_page("recommender", TURNED)
+    assert "by 4 users of 3 items" in words(app)
+    checked(widget(app.selectbox, "A row of the file holds").set_value("items").run())
+    assert "by 3 users of 4 items" in words(app) and "“Brave”" in words(app)
+
+
+def test_titles_and_columns_under_more_and_a_bad_file_loses_nothing():
+    app = open_page("recommender", NUMBERED)
+
+    def more():
+        app.session_state["fold-more"] = True
+        return app
+
+    checked(more().run())
+    upload(more(), ("films.csv", b"id,title\n1,A\n2,B\n"), nth=1)
+    assert "None of the titles" in words(app) and "“9”" in words(app)
+    upload(more(), ("films.csv", b"id,title\n7,Up\n8,Heat\n9,Jaws\n"), nth=1)
+    upload(more(), ("bad.json", b'{"a": 1}'))
+    assert "does not hold ratings" in words(app) and "“Jaws”" in words(app)
+    checked(widget(more().selectbox, "Rating column").set_value("mood").run())
+    assert "from 1 to 9" in words(app)
+
+
+@pytest.mark.parametrize("tab", ["why", "neighbours", "evaluate", "code"])
+def test_a_single_user_gets_sentences_and_no_error(tab):
+    app = open_page("recommender", ("one.json", b'{"Ann": {"Up": 4}}'), tab=tab)
+    assert "nothing left to recommend" in words(app)
+
+
+def test_among_many_users_one_is_typed(monkeypatch):
+    monkeypatch.setattr(ratings_people, "MOST_LISTED", 10)
+    app = open_page("recommender")
+    checked(widget(app.text_input, "Recommend for").set_value(" 003-horror").run())
+    assert "(horror)” comes first" in words(app)
+
+
+def test_the_fetch_button_against_a_local_server(monkeypatch):
+    with grouplens() as address:
+        monkeypatch.setattr(movielens, "URL", f"{address}/hang-up")
+        app = checked(widget(open_page("recommender").button, "Fetch MovieLens").click().run())
+        assert "may be offline" in words(app) and scores(app)["Neighbours"] == "100"
+        monkeypatch.setattr(movielens, "URL", f"{address}/zip")
+        checked(widget(app.button, "Fetch MovieLens").click().run())
+    assert "3 ratings from 3 to 4.5" in words(app) and "MovieLens is by GroupLens" in words(app)
+
+
+VISITOR = {"visitor": "true", "rated": [f"5:{AWKWARD_ITEMS[2]}", f"1:{AWKWARD_ITEMS[7]}", "4:None"]}
+
+
+@pytest.mark.parametrize(
+    ("file", "link"),
+    [
+        (None, {"method": "tuned", "n_neighbors": 40}),
+        (None, {"method": "textbook", "similarity": "euclidean"}),
+        (AWKWARD, {"method": "tuned", "similarity": "euclidean", "user": AWKWARD_USERS[0]}),
+        (AWKWARD, {"method": "textbook", "user": AWKWARD_USERS[0]}),
+        (AWKWARD, VISITOR),
+        (AWKWARD, {"visitor": "true"}),
+    ],
+)
+def test_the_script_prints_the_screens_scores(file, link, tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr(page, "code", shown.append)
+    link = {**link, "tab": "code"}
+    app = upload(link_to_upload(file[0], **link), file) if file else open_page("recommender", **link)
+    assert not app.warning
+    zipfile.ZipFile(io.BytesIO(as_zip(shown[-1]))).extractall(tmp_path)
+    ran = subprocess.run(
+        [sys.executable, "-I", "-X", "utf8", "-W", "error", "script.py"],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert len(scores(app)) >= 3 and (tmp_path / "chart.html").exists()
+    for label, value in scores(app).items():
+        assert f"{label}: {value}\n" in ran.stdout
+    assert not file or json.loads((tmp_path / "ratings.json").read_bytes()) == json.loads(file[1])

@@ -1,0 +1,22 @@
+"""The script is a second implementation, in plain pandas, so it checks the library as well."""
+
+import numpy as np
+import pytest
+
+from lib.ml import recommender
+from lib.scripts.recommender import script
+from tests.ml.test_recommender import every_setting, random_ratings
+
+
+@every_setting
+@pytest.mark.parametrize("seed", range(4))
+def test_the_script_gives_the_same_list(settings, seed, tmp_path, monkeypatch):
+    frame = random_ratings(seed)
+    advice = recommender.advise(recommender.fit(frame, n_neighbors=5, **settings), frame["user"].iloc[0])
+    exported, expected, names = script(frame, advice), recommender.top_list(advice), {}
+    (tmp_path / "ratings.json").write_bytes(exported.files["ratings.json"]())
+    monkeypatch.chdir(tmp_path)
+    exec(exported.text.partition("# %% Plot")[0], names)
+    top = names["top"]
+    assert list(top.index) == list(expected["item"])
+    np.testing.assert_allclose(top, expected[top.columns], atol=1e-8)

@@ -13,7 +13,8 @@ from lib.ml.quantized_picture import Rendering
 from lib.ui import cache
 from lib.ui.compute import compute
 
-REST_SECONDS = 0.8
+# Longer than the pause between two tries of the slider.
+REST_SECONDS = 2
 
 
 def known(call: partial[Rendering]) -> Rendering | None:

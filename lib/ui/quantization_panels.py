@@ -88,16 +88,16 @@ def meaning(shown: Shown, n_colors: int) -> None:
         error = _("The palette holds every colour of the image, so nothing is lost.")
     else:
         error = _(
-            "With {count} colours, a pixel is typically off by {error:.1f} of 255 levels.",
+            "With {count} colours, a pixel is typically off by {error:.3g} of 255 levels.",
             count=best.n_colors,
             error=255 / 10 ** (best.psnr / 20),
         )
     if shown.full is None:
-        size = _("The full-size result is on its way.")
+        size = _("The full-size result is not ready yet.")
     elif (ratio := len(shown.full.png) / shown.picture.n_bytes) <= 1:
         size = _("The file is {percent:.3g}% of the original's size.", percent=100 * ratio)
     else:
-        size = _("The file is larger than the original, which is compressed better; try fewer colours.")
+        size = _("The file is larger than the original, which was compressed better.")
     page.say(error, size)
 
 

@@ -62,7 +62,7 @@ with st.container():
         page.say(_("This user has rated every item, so there is nothing left to recommend."))
     else:
         ratings_list.scores(advice, top)
-        page.say(ratings_list.meaning(advice, top))
+        page.say(ratings_list.meaning(advice, top), ratings_list.caution(advice))
 form, picture = st.columns([2, 3], gap="large") if visiting else (None, st.container())
 if form and isinstance(who, dict):
     with form:

@@ -122,7 +122,8 @@ def _scale(ratings: np.ndarray) -> tuple[float, float, float]:
     if low == high:  # As with purchases: every entry is a like.
         return low - 1, low, low
     top = top if top > low else high
-    return min(low + (top - low) / 3, quartile), low + 0.75 * (top - low), top
+    liked_from = float(ratings[ratings >= low + 0.75 * (top - low)].min())
+    return min(low + (top - low) / 3, quartile), liked_from, top
 
 
 def profile(matrix: RatingMatrix, user: User) -> Profile:

@@ -80,6 +80,14 @@ def meaning(advice: Advice, top: pd.DataFrame) -> str:
     )
 
 
+def caution(advice: Advice) -> str:
+    """Why every similarity can be 0 while the tuned method still has a list."""
+    flat = len(set(advice.person.ratings)) == 1
+    if flat and advice.model.similarity == "pearson" and len(advice.near.rows):
+        return _("Pearson is 0 until the ratings vary, so neighbours are chosen by shared items alone.")
+    return ""
+
+
 def why(advice: Advice, top: pd.DataFrame) -> None:
     """The neighbours behind one item of the list, adding up to its numbers."""
     if top["popular"][0]:

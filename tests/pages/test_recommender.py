@@ -66,6 +66,7 @@ def test_a_visitor_gets_popular_items_and_then_a_list_of_their_own():
     for place in range(3):
         checked(app.feedback[place].set_value(4).run())
     assert len(app.query_params["rated"]) == 3 and "(horror)” comes first" in words(app)
+    assert "Pearson is 0 until the ratings vary" in words(app)
     checked(widget(app.button, "Clear").click().run())
     assert scores(app)["Items rated"] == "0"
 

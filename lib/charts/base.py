@@ -39,6 +39,8 @@ SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross"
 INK = "#737c88"
 NOISE = "#98a0aa"
 ALERT = "#e0393e"
+# Text in the theme's own colour. Only a chart drawn as SVG can inherit it.
+TEXT, AS_SVG = "currentColor", {"embedOptions": {"renderer": "svg"}}
 HEIGHT = 425
 AXES = {"labelPadding": 5, "titlePadding": 6}
 
@@ -92,6 +94,21 @@ def reacting(parameter: Any, *rules: tuple[Any, str]) -> dict[str, Any]:
     }
 
 
+def _with_inert_titles(part: Any) -> Any:
+    """Vega fails on a title that is a JavaScript property, such as "constructor", or that ends in a backslash.
+
+    An invisible character after every title prevents both.
+    """
+    if isinstance(part, list):
+        return [_with_inert_titles(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    return {
+        key: f"{value}\u200b" if key == "title" and isinstance(value, str) and value else _with_inert_titles(value)
+        for key, value in part.items()
+    }
+
+
 def spec(build: Callable[P, Any]) -> Callable[P, dict[str, Any]]:
     """Turn a function that builds an Altair chart from hashable arguments into one that returns its cached spec."""
     built: TTLCache[Any, dict[str, Any]] = TTLCache(maxsize=64, ttl=600)
@@ -103,7 +120,7 @@ def spec(build: Callable[P, Any]) -> Callable[P, dict[str, Any]]:
         with lock:
             if (result := built.get(key)) is None:
                 # Validation costs as much as building; the browser tests show that the specs are sound.
-                result = built[key] = build(*args, **kwargs).to_dict(validate=False)
+                result = built[key] = _with_inert_titles(build(*args, **kwargs).to_dict(validate=False))
                 result["config"] = {**result.get("config", {}), "view": {}, "axis": AXES}
                 result.setdefault("padding", {"left": 2, "top": 4, "right": 4, "bottom": 1})
                 if variables := result.get("usermeta", {}).pop("reacting", None):

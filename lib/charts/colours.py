@@ -3,6 +3,7 @@
 Marks here take the image's own colours, so each has an outline that shows on white and on black.
 """
 
+import base64
 from collections.abc import Sequence
 
 import altair as alt
@@ -11,13 +12,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lib.charts.base import COLOURS, INK, Figure, source, spec
-from lib.data.image_export import hex_codes
+from lib.data.image_export import hex_codes, plain_png
 from lib.i18n import N_, _
 from lib.ml.colour_space import Pixels
 from lib.ml.quantization import nearest
 
 CHANNELS = {"r": N_("Red"), "g": N_("Green"), "b": N_("Blue")}
 SIDE = 280
+_MARGIN = 2
 _LEVELS = alt.Scale(domain=[0, 255], nice=False)
 _TICKS = alt.Axis(values=[0, 64, 128, 192, 255])
 
@@ -38,20 +40,32 @@ def _entries(palette: Pixels, shares: NDArray[np.float64], plane: str = "rg") ->
 
 def colour_space(cloud: Pixels, palette: Pixels, shares: NDArray[np.float64], plane: str) -> Figure:
     """Pixels on two channels, such as "rb", each in the colour of its nearest centre; and the centres."""
-    x, y = cloud[:, ["rgb".index(channel) for channel in plane]].T.astype(float)
-    pixels = pd.DataFrame({"x": x, "y": y, "hex": np.array(hex_codes(palette))[nearest(cloud, palette)]})
+    x, y = cloud[:, ["rgb".index(channel) for channel in plane]].T.astype(int)
+    png = plain_png(_dots(x, y, palette[nearest(cloud, palette)]))
+    pixels = pd.DataFrame({"url": ["data:image/png;base64," + base64.b64encode(png).decode()]})
     return Figure(_colour_space(plane), {"pixels": pixels, "centres": _entries(palette, shares, plane)})
+
+
+def _dots(x: NDArray[np.intp], y: NDArray[np.intp], fills: Pixels) -> Pixels:
+    """An RGBA picture of outlined dots, one pixel a level, which redraws far quicker than a mark for each."""
+    raster = np.zeros((256 + 2 * _MARGIN, 256 + 2 * _MARGIN, 4), dtype=np.uint8)
+    rows, columns = (255 - y + _MARGIN)[:, None], (x + _MARGIN)[:, None]
+    down, across = np.mgrid[-_MARGIN : _MARGIN + 1, -_MARGIN : _MARGIN + 1].reshape(2, -1)
+    disc, core = np.hypot(down, across) < 2.5, np.hypot(down, across) < 1.5
+    raster[rows + down[disc], columns + across[disc]] = (*bytes.fromhex(INK[1:]), 90)
+    raster[rows + down[core], columns + across[core]] = np.insert(fills[:, :3], 3, 255, axis=1)[:, None]
+    return raster
 
 
 @spec
 def _colour_space(plane: str) -> alt.LayerChart:
     x = alt.X("x:Q", title=_(CHANNELS[plane[0]]), scale=_LEVELS, axis=_TICKS)
     y = alt.Y("y:Q", title=_(CHANNELS[plane[1]]), scale=_LEVELS, axis=_TICKS)
-    pixels = source("pixels").mark_point(size=28, opacity=1, stroke=INK, strokeWidth=0.3, aria=False)
+    low, high = -_MARGIN - 0.5, 255 + _MARGIN + 0.5
+    corners = alt.XDatum(low), alt.X2Datum(high), alt.YDatum(low), alt.Y2Datum(high)
+    pixels = source("pixels").mark_image(aspect=False, aria=False).encode(*corners, url="url:N")
     centres = source("centres").mark_point(shape="diamond", size=220, opacity=1, stroke=INK, strokeWidth=2)
-    chart = pixels.encode(x, y, _own_colour()) + centres.encode(x, y, _own_colour(), tooltip=_entry_tips())
-    # A canvas recolours hundreds of points quicker than SVG does.
-    chart = chart.properties(usermeta={"embedOptions": {"renderer": "canvas"}})
+    chart = pixels + centres.encode(x, y, _own_colour(), tooltip=_entry_tips())
     # Distances matter, so the plot is square. The axes lie outside it, and it must be drawn SIDE wide.
     return chart.properties(width=SIDE, height=SIDE, autosize=alt.AutoSizeParams(type="pad"))
 

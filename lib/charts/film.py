@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from lib.charts import clusters, scene, trees
-from lib.charts.base import COLOURS, INK, NOISE, Figure, colours, reacting, shapes, source, spec
+from lib.charts.base import AS_SVG, COLOURS, INK, NOISE, TEXT, Figure, colours, reacting, shapes, source, spec
 from lib.i18n import _
 from lib.ml.plane import Axis
 from lib.ml.points import Points
@@ -123,8 +123,7 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
             baseline="top",
             fontSize=14,
             lineBreak="\n",
-            color=INK,
-            fontWeight="bold",
+            color=TEXT,
         )
         .encode(text="text:N"),
         buttons.mark_rect(
@@ -151,10 +150,9 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
         # Beyond the plot's right edge. The chart is fitted to its container, so the plot makes room.
         ends = {"x": "width + 24 + datum.x * side", "x2": "width + 24 + datum.x2 * side"}
         ends |= {"y": "height * (1 - 0.92 * datum.y)", "y2": "height * (1 - 0.92 * datum.y2)"}
-        placed: dict[str, Any] = {name: alt.ExprRef(value) for name, value in ends.items()}
-        layers.append(
-            now("side").mark_rule(strokeWidth=2, strokeCap="round", aria=False, **placed).encode(color=colour)
-        )
+        placed: dict[str, Any] = {name: alt.value(alt.ExprRef(value)) for name, value in ends.items()}
+        lines = now("side").mark_rule(strokeWidth=2, strokeCap="round", aria=False)
+        layers.append(lines.encode(color=colour, **placed))
         layers.append(
             now("captions").mark_text(
                 x=alt.ExprRef("width + 24"), y=6, align="left", color=INK, fontSize=13, text=side_title
@@ -175,6 +173,6 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
         (f"{_pressed('back')}, {_pressed('next')}", "false"),
         (tick, "playing && frame < last"),
     )
-    side = alt.param("side", expr="0.3 * containerSize()[0]")
-    chart = alt.layer(*layers, height=500, usermeta={"reacting": [playing, frame]})
+    side = alt.param("side", expr="0.25 * windowSize()[0]")
+    chart = alt.layer(*layers, height=500, usermeta={"reacting": [playing, frame], **AS_SVG})
     return chart.add_params(alt.param("last", value=last), side, wording)

@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from lib.charts.base import COLOURS, Figure, source, spec
+from lib.charts.base import AS_SVG, COLOURS, TEXT, Figure, source, spec
 from lib.i18n import _
 from lib.ml.metrics import Confusion
 from lib.ml.search import Ranking
@@ -76,8 +76,8 @@ def _grid(titles: tuple[str, str], across: tuple[str, ...], down: tuple[str, ...
     ]
     if len(across) <= MOST_WITH_NUMBERS:
         layers.append(
-            cells.mark_text(fontSize=15 if len(across) < 7 else 11, color="currentColor").encode(
+            cells.mark_text(fontSize=15 if len(across) < 7 else 11, color=TEXT).encode(
                 text="text:N"
             )
         )
-    return alt.layer(*layers, height=height, usermeta={"embedOptions": {"renderer": "svg"}})
+    return alt.layer(*layers, height=height, usermeta=AS_SVG)

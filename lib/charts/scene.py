@@ -22,8 +22,10 @@ CROSS = "M-1,-1L1,1M-1,1L1,-1"
 BADGE_SIZE = 400
 # On lower charts than this, dots are drawn at half their size.
 SMALL_HEIGHT = 350
+# A rounded label with a tip that points down at its position.
+FLAG = "M0,0L-.5,-.9H-2.3a1,1 0 0 1 0,-2H2.3a1,1 0 0 1 0,2H.5Z"
 NOWHERE = np.empty((0, 2))
-REGION_ALPHA, EDGE_ALPHA = 44, 120
+REGION_ALPHA, SURE_ALPHA, EDGE_ALPHA = 44, 80, 120
 
 
 def dots(xy: np.ndarray, **looks: Any) -> pd.DataFrame:
@@ -43,6 +45,11 @@ def badges(xy: np.ndarray, groups: np.ndarray, tips: Any = "") -> tuple[pd.DataF
         xy, fill="#ffffff", stroke=colours(groups), size=BADGE_SIZE, width=2.5, opacity=0.95, tip=tips
     )
     return discs, labels(xy, (groups + 1).astype(str), "#1d2630")
+
+
+def flags(xy: np.ndarray, groups: np.ndarray, texts: Sequence[str], tips: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """As `badges`, with a short text, standing above their positions."""
+    return badges(xy, groups, tips)[0].assign(shape=FLAG, width=1.8), labels(xy, texts, "#1d2630", lift=19)
 
 
 def lines(
@@ -71,7 +78,7 @@ def painted(plane: Plane, regions: Regions, strength: np.ndarray | None = None) 
             shade[:, 1:] |= owner[:, 1:] != owner[:, :-1]
     else:
         steps = min(24, 256 // count)
-        alphas = np.linspace(0, EDGE_ALPHA, steps).round().astype(int).tolist()
+        alphas = np.linspace(0, SURE_ALPHA, steps).round().astype(int).tolist()
         shade = np.rint(np.clip(strength[::-1], 0, 1) * (steps - 1)).astype(np.uint8)
     image = Image.fromarray(owner * np.uint8(len(alphas)) + shade)
     rgb = [ImageColor.getrgb(colour) for colour in colours(np.arange(count))]

@@ -17,7 +17,7 @@ from lib.ml.preparation import Recipe, Scaling
 class Points:
     """`X` has one prepared row for each of the table's `rows`, of which it has `total`.
 
-    `digest` stands for `X` alone, so a result cached under it must not depend on `plane`.
+    `skewed` names the columns with a long tail that no log has tamed. `digest` stands for `X` alone, so a result cached under it must not depend on `plane`.
     """
 
     X: np.ndarray
@@ -28,6 +28,7 @@ class Points:
     numbers: Mapping[str, Scaling]
     plane: plane.Plane
     filled: int
+    skewed: tuple[str, ...]
     spread: tuple[float, str, str]
     digest: str
 
@@ -66,6 +67,7 @@ def prepare(
         numbers=numbers,
         plane=plane.framed(plane.choose(X, numbers, axes, X.mean(axis=0)), box),
         filled=int(rows.isna().sum().sum()),
+        skewed=tuple(name for name in numbers if not recipe.log and preparation.is_skewed(rows[name])),
         spread=preparation.spread_ratio(X, numbers),
         digest=repr((table.digest, tuple(features), recipe)),
     )

@@ -120,7 +120,7 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
         sparse_output=False,
     )
     ordinal = recipe.categories == "ordinal"
-    skewed = [name for name in of(Kind.NUMBER) if recipe.log and _skewed(rows[name])]
+    skewed = [name for name in of(Kind.NUMBER) if recipe.log and is_skewed(rows[name])]
     label = ("fill", SimpleImputer(strategy="constant", fill_value=MISSING, keep_empty_features=True))
     parts = [
         ("numbers", [fill(), *scale()], [name for name in of(Kind.NUMBER) if name not in skewed]),
@@ -143,7 +143,7 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
     return ColumnTransformer([(name, Pipeline(steps), columns) for name, steps, columns in parts if columns])
 
 
-def _skewed(values: pd.Series) -> bool:
+def is_skewed(values: pd.Series) -> bool:
     return bool(values.nunique() > 2 and values.skew() > SKEWED)
 
 

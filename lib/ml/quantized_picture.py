@@ -19,7 +19,7 @@ from lib.ml.quantization import PaletteFit, Quantized, assign, fit_palette, psnr
 PREVIEW_PIXELS = 400_000
 # Streamlit resamples wider images, which would add colours.
 PREVIEW_SIDE = 1400
-CLOUD_PIXELS = 600
+CLOUD_PIXELS = 3000
 
 
 @dataclass(frozen=True, eq=False)

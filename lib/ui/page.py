@@ -47,7 +47,7 @@ def start(title: str, *, sidebar: bool = True, columns: bool = False) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.title(title, anchor=False)
         _language_switch()
-    state.slots["status"] = st.container()
+    state.slots["status"] = state.slots["waiting"] = st.container()
     with state.slots["status"]:
         lesson_card.show(state.path)
     link.read("lang", lambda text: list(LANGUAGES).index(text.lower()), 0)
@@ -169,7 +169,10 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
     chosen = link.read("tab", lambda text: ids[ids.index(text)], ids[0])
     by_label = {label: name for name, label in labels.items()}
     keywords = controls.bound("tab", labels[chosen], lambda label: {"tab": by_label[label]})
-    return chosen, st.tabs(list(by_label), **keywords)[ids.index(chosen)]
+    place = st.tabs(list(by_label), **keywords)[ids.index(chosen)]
+    # From here on, progress shows where the user is looking.
+    run.current.get().slots["waiting"] = place.container()
+    return chosen, place
 
 
 link_to = link.to

@@ -160,8 +160,8 @@ def clusters(shown: Shown) -> None:
                 page.draw(colours.colour_space(studied.cloud, palette, shares, plane))
             page.note(
                 _(
-                    "A sample of {count} pixels, projected on two of the three channels. Each has the colour "
-                    "of its cluster's centre, and the centres are the diamonds.",
+                    "A sample of {count:,} pixels, projected on two of the three channels. Each has the "
+                    "colour of its cluster's centre, and the centres are the diamonds.",
                     count=len(studied.cloud),
                 )
             )

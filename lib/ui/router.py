@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from lib import i18n
 from lib.i18n import N_, _
-from lib.ui import compute, link, page, run, workers
+from lib.ui import link, page, run, visit, workers
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
 # Inline, because Streamlit fetches a Material icon for the tab from Google.
@@ -40,6 +41,8 @@ def _warm_up() -> None:
     threading.Thread(target=workers.pool, daemon=True).start()
     # Imported modules are never garbage, and scanning them is most of what a collection costs.
     gc.freeze()
+    # Idle BLAS threads spin after even a small product, on the cores that workers need.
+    threadpool_limits(1)
 
 
 def _language() -> str:
@@ -76,7 +79,7 @@ def main() -> None:
     path = chosen.url_path or "home"
     token = run.current.set(run.Run(path, arrived=_arrive(path)))
     try:
-        with compute.tidied(), page.section(fallback=True):
+        with visit.tidied(), page.section(fallback=True):
             chosen.run()
     finally:
         run.current.reset(token)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -22,6 +23,7 @@ class Run:
     path: str
     # The visitor has just come from another page, by the menu rather than by a link with settings.
     arrived: bool = False
+    visitor: Any = None
     # Places that keep their position from run to run, so that charts below them update in place.
     slots: dict[str, DeltaGenerator] = field(default_factory=dict)
     # Closed folds are not drawn: their controls only read the link.
@@ -45,7 +47,7 @@ current: ContextVar[Run] = ContextVar("run")
 
 
 def slot(name: str) -> DeltaGenerator:
-    """One of the places that `page.start` lays out: status, data, columns, main or more."""
+    """One of the places that `page.start` lays out: status, waiting, data, columns, main or more."""
     return current.get().slots[name]
 
 

@@ -2,6 +2,8 @@
 
 import time
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -19,7 +21,7 @@ def marks(page):
 
 def go_by_menu(page, section, title):
     page.get_by_test_id("stHeader").get_by_text(section, exact=True).last.click()
-    page.get_by_role("link", name=title, exact=True).click()
+    page.get_by_role("menuitem", name=title, exact=True).click()
     expect(page.locator("h1")).to_have_text(title)
     settle(page)
 
@@ -128,3 +130,19 @@ def test_stuck_work_ends(page, server, way):
             break
         time.sleep(0.1)
     assert not stuck.is_running()
+
+
+@pytest.mark.parametrize("names", [("constructor", "a:b\\"), ("__proto__", "'it' \"is\" [a].b \\x")])
+def test_names_that_are_syntax_somewhere_are_drawn_as_typed(page, server, tmp_path, names):
+    x = np.random.default_rng(0).normal(size=(2, 40)).round(2)
+    frame = pd.DataFrame({names[0]: x[0], names[1]: x[1], "toString": np.where(x[0] > 0, *names)})
+    frame.to_csv(file := tmp_path / "names.csv", index=False)
+    visit(page, server, "/kmeans?tab=steps")
+    upload(page, file)
+    for section, title in [(None, None), ("Predict", "SVM classification"), ("Predict", "SVM regression")]:
+        if section:
+            go_by_menu(page, section, title)
+        for chart in page.get_by_test_id("stVegaLiteChart").all():
+            expect(chart.locator(".role-mark path").first).to_be_attached()
+        for name in names:
+            expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(name)

@@ -28,7 +28,7 @@ def test_a_film_scrubs_and_plays_without_the_server(page, server, path, first, l
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     visit(page, server, f"/{path}?tab=steps")
-    film, before = page.locator(".st-key-film"), len(sent)
+    film, before = page.get_by_test_id("stVegaLiteChart").last, len(sent)
     scrubber = film.locator("input[type=range]")
 
     def colours():

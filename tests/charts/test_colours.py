@@ -1,7 +1,10 @@
+import base64
+
 import altair as alt
 import numpy as np
 
 from lib.charts import colours
+from lib.data.images import read_image
 
 PALETTE = np.array([[0, 0, 0, 0], [10, 20, 30, 255], [201, 210, 220, 255]], dtype=np.uint8)
 SHARES = np.array([0, 0.25, 0.75])
@@ -15,7 +18,9 @@ def valid(figure):
 def test_pixels_keep_their_place_and_take_their_centres_colour():
     cloud = np.array([[250, 240, 230, 255], [1, 2, 3, 255]], dtype=np.uint8)
     data = valid(colours.colour_space(cloud, PALETTE, SHARES, "gb"))
-    assert data["pixels"].to_numpy().tolist() == [[240, 230, "#c9d2dc"], [2, 3, "#0a141e"]]
+    raster = read_image(base64.b64decode(data["pixels"]["url"][0].split(",")[1]))
+    by_blue_and_green = raster[2:-2, 2:-2][::-1]
+    assert by_blue_and_green[[230, 3, 100], [240, 2, 100]].tolist() == PALETTE[[2, 1, 0]].tolist()
     assert data["centres"][["x", "y"]].to_numpy().tolist() == [[20, 30], [210, 220]]
 
 

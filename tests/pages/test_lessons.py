@@ -58,7 +58,7 @@ def test_balancing():
 
 def test_confidence():
     first, second, third = (
-        int(text.split()[-1].strip("%*")) for text in chart_data(opened("confidence"), "labels")["text"][3:]
+        int(text.split()[-1].strip("%*")) for text in chart_data(opened("confidence"), "labels")["text"]
     )
     assert min(first, third) > 90
     assert second < 75

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 
 import numpy as np
 import openpyxl
@@ -41,7 +40,7 @@ def test_defaults_on_well_known_tables():
 def test_awkward_names_stay_text(path):
     app = open_page(path, awkward(), data="upload", x=NAMES[0], y=NAMES[1], along=NAMES[1])
     assert NAMES[1] in words(app)
-    assert any(json.dumps(NAMES[1]) in chart.proto.spec for chart in charts(app))
+    assert any(NAMES[1] in chart.proto.spec for chart in charts(app))
     assert not any("**bold**" in element.value for element in [*app.markdown, *app.caption])
     assert not any("<b>x" in element.proto.body for element in app.get("html"))
 
@@ -161,3 +160,10 @@ def test_a_telltale_feature_can_be_left_out():
     )
     assert "“fee” alone all but gives the target away" in words(app)
     assert "Predicting “left” from a, b," in words(checked(button(app, "Leave it out").click().run()))
+
+
+def test_long_tails_are_pointed_out_and_tamed():
+    spend = np.random.default_rng(0).lognormal(5, 1.5, (300, 2)).round(2)
+    app = open_page("kmeans", as_file(food=spend[:, 0], drink=spend[:, 1]))
+    assert "Long tails: food, drink" in words(app)
+    assert "Long tails" not in words(checked(button(app, "Take their log").click().run()))

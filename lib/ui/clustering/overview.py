@@ -15,8 +15,10 @@ from lib.ui import columns, compute, link, page, sketchpad
 from lib.ui.clustering import inspector, segments
 from lib.ui.clustering.inputs import Inputs
 from lib.ui.page import Score
+from lib.ui.run import Cure
 
 CLEAR, OVERLAPPING = 0.5, 0.25
+TINY_SHARE = 0.02
 
 
 def silhouette_score(result: Clustering) -> Score:
@@ -65,6 +67,9 @@ def show(
     with st.container():
         if inputs.unscaled:
             page.advice(inputs.unscaled, columns.scaling_cure())
+        elif shown.skewed and result.count > 1 and result.sizes[-1] < TINY_SHARE * len(shown.X):
+            sentence = _("A few huge values make clusters of their own. Long tails: {names}.", names=columns.listed(shown.skewed, 3))
+            page.advice(sentence, Cure(_("Take their log"), {columns.LOG.id: True}))
     page.note(
         *inputs.notes,
         *picture_notes(shown),

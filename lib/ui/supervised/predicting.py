@@ -106,7 +106,7 @@ def _form(problem: Problem) -> pd.DataFrame:
                 row[name] = (3600 * time.hour + 60 * time.minute) / 3600
             else:
                 row[name] = st.number_input(
-                    value=usual and float(f"{usual:.8g}"), format="%g", step=1.0, **field
+                    value=usual and float(f"{usual:.{4 if abs(usual) < 1000 else 12}g}"), format="%g", step=1.0, **field
                 )
     if len(problem.kinds) > MOST_FIELDS:
         page.note(_("Features after the first {count} keep their typical values.", count=MOST_FIELDS))

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lib.charts import scene
-from lib.charts.base import INK, colours
+from lib.charts.base import INK
 from lib.i18n import N_, _
 from lib.ml import confidence, svm
 from lib.settings import Flag
@@ -51,18 +51,11 @@ def look(picture: Picture, settings: svm.Settings) -> Probed:
     decision = compute(confidence.decision, model, X[-1])
     rows = picture.fit.support[decision.vectors]
     ends = plane.place(picture.problem.X[rows], picture.problem.rows[rows])
-    texts = [
-        f"{picture.problem.classes[label]}: {shares[label]:.0%}" + "*" * int(shares.argmax() != label)
-        for label, shares in zip(classes, probabilities, strict=True)
-    ]
-    layers = [
-        scene.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2),
-        scene.dots(
-            places, fill="#ffffff", stroke=colours(classes), size=400, width=2.5, opacity=1, tip=texts
-        ),
-        scene.labels(places, np.arange(1, len(places) + 1).astype(str), "#1d2630"),
-        scene.labels(places, texts, lift=20),
-    ]
+    shares = probabilities[np.arange(len(X)), classes]
+    stars = np.where(probabilities.argmax(axis=1) == classes, "", "*")
+    texts = [f"{i + 1}: {share:.0%}{star}" for i, (share, star) in enumerate(zip(shares, stars, strict=True))]
+    tips = [f"P({picture.problem.classes[c]}) = {share:.3f}" for c, share in zip(classes, shares, strict=True)]
+    layers = [scene.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2), *scene.flags(places, classes, texts, tips)]
     return Probed(strength, places, classes, probabilities, decision, layers)
 
 

@@ -1,0 +1,59 @@
+import ast
+import re
+from concurrent.futures import ThreadPoolExecutor
+from string import Formatter
+
+import pytest
+
+from lib import i18n
+from lib.ui import page
+from tests.catalogue import MARKS, SOURCES, TRANSLATED, texts, translations
+from tests.pages.driver import charts, move, open_page, words
+from tests.pages.test_links import PATHS
+
+
+def placeholders(template):
+    return {parts[1:] for parts in Formatter().parse(template) if parts[1] is not None}
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_every_text_is_translated_with_the_same_placeholders(code):
+    known = translations(code)
+    assert set(known) == set(texts()), "run python -m tests.catalogue"
+    assert [text for text, translation in known.items() if not translation] == []
+    assert [text for text, translation in known.items() if placeholders(text) != placeholders(translation)] == []
+
+
+def test_no_marked_text_is_built_at_run_time():
+    calls = [
+        (path.name, node)
+        for path in SOURCES
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKS
+    ]
+    assert len(calls) > 100
+    assert [(name, node.lineno) for name, node in calls if isinstance(node.args[0], ast.JoinedStr | ast.BinOp)] == []
+
+
+def test_the_language_belongs_to_the_visitor():
+    def said(code):
+        i18n.language.set(code)
+        return i18n._("Silhouette")
+
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(said, "zh").result() == "轮廓系数"
+        assert i18n._("Silhouette") == "Silhouette"
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_no_english_phrase_is_left_in_chinese(path, monkeypatch):
+    tabs, real_tabs = [], page.tabs
+    monkeypatch.setattr(page, "tabs", lambda **labels: tabs.extend(labels) or real_tabs(**labels))
+    app = open_page(path, lang="zh")
+    for tab in list(tabs) or [None]:
+        app.session_state["fold-more"] = app.session_state["fold-columns"] = True
+        move(app, **({"tab": tab} if tab else {}))
+        widgets = [*app.select_slider, *app.selectbox, *app.toggle, *app.text_input, *app.button_group, *app.metric]
+        shown = [words(app), *(f"{widget.label}。{widget.help}" for widget in widgets), *(b.label for b in app.button)]
+        shown += [title for chart in charts(app) for title in re.findall(r'"title": "(.*?)"', chart.proto.spec)]
+        assert re.findall(r"\b[A-Za-z]+ [a-z]{2,} [a-z]+\b", "。".join(shown)) == []

@@ -21,7 +21,7 @@ CHANNELS = {"r": N_("Red"), "g": N_("Green"), "b": N_("Blue")}
 SIDE = 280
 _MARGIN = 2
 _LEVELS = alt.Scale(domain=[0, 255], nice=False)
-_TICKS = alt.Axis(values=[0, 64, 128, 192, 255])
+_TICKS = alt.Axis(values=[0, 64, 128, 192, 255], grid=True)
 
 
 def _own_colour() -> alt.Fill:

@@ -31,7 +31,7 @@ def script(picture: Picture, studied: Study, fit: PaletteFit, dither: bool) -> S
     )
     writer.cell(
         _("Fit"),
-        f"# {_('The starting centres come from cutting colour space into boxes and merging them.')}",
+        "# " + _("The starting centres come from cutting colour space into boxes and merging them."),
         f"model = {writer.source(fit.estimator)}",
         "centres = model.fit(cells.mean(), sample_weight=cells.size()).cluster_centers_",
         *_palette(transparent, studied.histogram.has_hidden),
@@ -43,11 +43,12 @@ def script(picture: Picture, studied: Study, fit: PaletteFit, dither: bool) -> S
         "result.putpalette(palette.tobytes(), image.mode)",
         'result.save(HERE / "quantized.png", compress_level=6)',
     )
+    psnr_label = _("PSNR (dB)") + ":"
     writer.cell(
         _("Score"),
         *_errors(transparent),
         printed(_("Colours"), "np.count_nonzero(counts)", "d"),
-        f'print({_("PSNR (dB)") + ":"!r}, format(10 * np.log10(255**2 / mse), ".3f") if mse else "∞")',
+        f'print({psnr_label!r}, format(10 * np.log10(255**2 / mse), ".3f") if mse else "∞")',
         printed(_("Size (bytes)"), '(HERE / "quantized.png").stat().st_size', ","),
     )
     writer.cell(
@@ -79,6 +80,7 @@ def _cells(width: int, transparent: bool) -> list[str]:
 
 
 def _palette(transparent: bool, has_hidden: bool) -> list[str]:
+    why = _("One more entry, for hidden pixels.")
     as_rgba = [
         f"alpha = centres[:, 3:4] / {OPACITY_WEIGHT}",
         f"opaque = centres[:, 4:].round(6) > {OPAQUE_GAP} / 2",
@@ -88,8 +90,7 @@ def _palette(transparent: bool, has_hidden: bool) -> list[str]:
         *as_rgba * transparent,
         "palette = np.unique(centres.round(6).round().astype(np.uint8), axis=0)",
         f'palette = palette[np.argsort(palette[:, :3] @ {LUMA.tolist()}, kind="stable")]',
-        f"palette = np.insert(palette, 0, 0, axis=0)  # {_('One more entry, for hidden pixels.')}"
-        * has_hidden,
+        f"palette = np.insert(palette, 0, 0, axis=0)  # {why}" * has_hidden,
     ]
 
 

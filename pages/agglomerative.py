@@ -36,9 +36,7 @@ tree = previewed(agglomerative.grow, chosen.points, linkage, neighbours)[1]
 tree, result = previewed(agglomerative.cut, tree, count)
 
 largest = page.Score(_("Largest cluster"), int(result.sizes[0]), _("Its number of rows."))
-overview.show(
-    chosen, chosen.points.sample(len(tree.X)), result, largest, beside=trees.dendrogram(tree, result)
-)
+overview.show(chosen, chosen.points.sample(len(tree.X)), result, largest, beside=trees.dendrogram(tree, result))
 
 tab, place = tabs.start(_("Connectivity and silhouettes"))
 with place, page.section():
@@ -49,9 +47,7 @@ with place, page.section():
             cut = compute(agglomerative.cut, compute(agglomerative.grow, sample, linkage, size), count)
             edges = [trees.graph(sample, compute(agglomerative.edges, sample, size))] if size else []
             with column:
-                page.say(
-                    _("With a graph of {count} neighbours", count=size) if size else _("Without connectivity")
-                )
+                page.say(_("With a graph of {count} neighbours", count=size) if size else _("Without connectivity"))
                 page.draw(clusters.scatter(sample, cut, *edges, height=300))
         with bands:
             page.draw(clusters.silhouettes(result, height=300))

@@ -20,9 +20,7 @@ page.start(_("Compare clusterers"), columns=True)
 chosen = inputs.choose(default="moons")
 table, sample = chosen.source.table, chosen.points.sample(comparison.ROWS)
 with controls.fold("columns"):
-    truth = columns.one(
-        TRUTH, chosen.source, list(table.kinds), roles.true_labels(table) or "", _("None chosen")
-    )
+    truth = columns.one(TRUTH, chosen.source, list(table.kinds), roles.true_labels(table) or "", _("None chosen"))
 known = min(roles.distinct(table)[truth], int(inputs.N_CLUSTERS.high)) if truth else inputs.N_CLUSTERS.default
 with controls.main():
     k = controls.integer(replace(inputs.N_CLUSTERS, default=known or 1))

@@ -38,19 +38,15 @@ with place, page.section():
             high = controls.box(SWEEP_TO, default=rounded(suggested * 2))
             sweep = compute(dbscan.sweep, sample, min_samples, low, high)
             marks = [(_("Chosen"), eps), (_("Suggested"), suggested)]
-            controls.cure(
-                run.Cure(_("Use the suggested eps, {eps:g}", eps=suggested), {"eps": suggested}), "suggested"
-            )
+            controls.cure(run.Cure(_("Use the suggested eps, {eps:g}", eps=suggested), {"eps": suggested}), "suggested")
             if sweep.best is not None:
                 marks.append((_("Best silhouette"), sweep.best))
-                label = _("Use the best silhouette's, {eps:g}", eps=sweep.best)
+                label = _("Use the eps with the best silhouette, {eps:g}", eps=sweep.best)
                 controls.cure(run.Cure(label, {"eps": sweep.best}), "best")
         left, right = st.columns(2)
         with left:
             page.draw(curves.curve(sweep.eps, sweep.silhouette, ("eps", _("Silhouette")), marks=marks))
-            reach = np.quantile(
-                compute(dbscan.k_distances, sample.X, min_samples), share := np.linspace(0, 1, 101)
-            )
+            reach = np.quantile(compute(dbscan.k_distances, sample.X, min_samples), share := np.linspace(0, 1, 101))
             titles = (_("Share of points that are core"), _("k-distance"))
             page.draw(curves.curve(share, reach, titles, marks=marks[:1], across=True, dotted=False))
         with right:

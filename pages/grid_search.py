@@ -28,9 +28,7 @@ RBF_C = Numbers("rbf_C", N_("RBF: C"), LISTED, tuple(COURSE.rbf_C), C.low, C.hig
 GAMMAS = Numbers("rbf_gamma", N_("RBF: gamma"), LISTED, tuple(COURSE.gammas), GAMMA.low, GAMMA.high)
 LINEAR_C = Numbers("linear_C", N_("Linear: C"), LISTED, tuple(COURSE.linear_C), C.low, C.high)
 POLY_C = Numbers("poly_C", N_("Poly: C"), LISTED, tuple(COURSE.poly_C), C.low, C.high)
-DEGREES = Numbers(
-    "poly_degree", N_("Poly: degree"), LISTED, tuple(COURSE.degrees), DEGREE.low, DEGREE.high, True
-)
+DEGREES = Numbers("poly_degree", N_("Poly: degree"), LISTED, tuple(COURSE.degrees), DEGREE.low, DEGREE.high, True)
 VARIED = Setting("vary", N_("Parameter"), N_("The one setting to vary, with the winner's others kept."))
 
 page.start(_("Grid search"), columns=True)
@@ -65,9 +63,7 @@ page.scores(
         _("The test rows were used once, for this."),
         measure,
     ),
-    Score(
-        _("Test accuracy"), fit.test.accuracy, _("The share of the test rows that is classified correctly.")
-    ),
+    Score(_("Test accuracy"), fit.test.accuracy, _("The share of the test rows that is classified correctly.")),
 )
 left, right = st.columns([3, 2], gap="medium")
 with left:
@@ -97,9 +93,7 @@ sampled = _("The search used a sample of {count:,} training rows.", count=folds.
 page.note(*chosen.notes, sampled, *pictured.notes)
 finish()
 
-tab, place = page.tabs(
-    candidates=_("Candidates"), curve=_("Validation curve"), learn=_("Learn"), code=_("Code")
-)
+tab, place = page.tabs(candidates=_("Candidates"), curve=_("Validation curve"), learn=_("Learn"), code=_("Code"))
 with place, page.section():
     if tab == "candidates":
         rows = []
@@ -156,8 +150,4 @@ with place, page.section():
             _("When means differ by less than their spread: the ranking is then mostly luck."),
         )
     else:
-        page.code(
-            supervised.grid_search(
-                chosen.source.table, problem, candidates, ranking, len(folds.parts), scoring
-            )
-        )
+        page.code(supervised.grid_search(chosen.source.table, problem, candidates, ranking, len(folds.parts), scoring))

@@ -25,9 +25,7 @@ ACROSS = 4
 
 page.start("Fitscope", sidebar=False)
 page.say(
-    _(
-        "Classical machine learning that answers at once. Move a slider, bring your own data, take the script away."
-    )
+    _("Classical machine learning that answers at once. Move a slider, bring your own data, take the script away.")
 )
 with st.container(horizontal=True):
     first = lessons.load()[0]

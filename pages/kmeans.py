@@ -16,9 +16,7 @@ with controls.main():
 
 shown, result = previewed(kmeans.fit, chosen.points, k, chosen.seed)
 
-inertia = page.Score(
-    _("Inertia"), result.inertia, _("The sum of squared distances from each point to its centre.")
-)
+inertia = page.Score(_("Inertia"), result.inertia, _("The sum of squared distances from each point to its centre."))
 overview.show(chosen, shown, result, inertia)
 
 tab, place = tabs.start(_("Choose k"))
@@ -63,9 +61,7 @@ with place, page.section():
                 "cluster, and *b*, its mean distance to the nearest other cluster."
             ),
             [r"J = \sum_i \lVert x_i - c_{k(i)} \rVert^2", r"s = \frac{b - a}{\max(a, b)}"],
-            _(
-                "For round groups of similar spread, for large tables, and when you need centres to place new points."
-            ),
+            _("For round groups of similar spread, for large tables, and when you need centres to place new points."),
             _("For curved or stretched shapes, with strong outliers, or when you have no idea of k."),
         )
     else:

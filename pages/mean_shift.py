@@ -44,9 +44,7 @@ with place, page.section():
         with left:
             page.draw(curves.curve(sweep.quantile, sweep.count, (_("Quantile"), _("Clusters")), marks=marks))
         with right:
-            page.draw(
-                curves.curve(sweep.quantile, sweep.silhouette, (_("Quantile"), _("Silhouette")), marks=marks)
-            )
+            page.draw(curves.curve(sweep.quantile, sweep.silhouette, (_("Quantile"), _("Silhouette")), marks=marks))
         page.note(inputs.sample_note(sample))
     elif tab == "segments":
         segments.show(chosen, result)

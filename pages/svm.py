@@ -26,17 +26,13 @@ problem, fit = compute.previewed(svm.fit, chosen.problem, settings)
 pictured = picture.make(view, problem, fit, settings)
 
 score_row = page.scores(
-    Score(
-        _("Test accuracy"), fit.test.accuracy, _("The share of the test rows that is classified correctly.")
-    ),
+    Score(_("Test accuracy"), fit.test.accuracy, _("The share of the test rows that is classified correctly.")),
     Score(
         _("Balanced accuracy"),
         fit.test.balanced_accuracy,
         _("The mean of the classes' recalls on the test rows."),
     ),
-    Score(
-        _("Majority baseline"), fit.baseline, _("The test accuracy of always guessing the commonest class.")
-    ),
+    Score(_("Majority baseline"), fit.baseline, _("The test accuracy of always guessing the commonest class.")),
 )
 left, right = st.columns([3, 2], gap="medium")
 probed = None
@@ -60,9 +56,7 @@ with st.container():
         probes.explain(pictured, probed)
 compute.finish()
 
-tab, place = page.tabs(
-    report=_("Report"), compare=_("Compare"), predict=_("Predict"), learn=_("Learn"), code=_("Code")
-)
+tab, place = page.tabs(report=_("Report"), compare=_("Compare"), predict=_("Predict"), learn=_("Learn"), code=_("Code"))
 with place, page.section():
     if tab == "report":
         reports.classification_report(problem, fit)
@@ -85,9 +79,7 @@ with place, page.section():
                 r"K_\text{linear} = x \cdot x' \qquad K_\text{poly} = (\gamma\, x \cdot x')^d \qquad "
                 r"K_\text{rbf} = e^{-\gamma \lVert x - x' \rVert^2}",
             ],
-            _(
-                "For up to some tens of thousands of rows with scaled features, even when the features are many."
-            ),
+            _("For up to some tens of thousands of rows with scaled features, even when the features are many."),
             _("For millions of rows, or when you must explain each feature's effect."),
         )
         reports.kernel_trick(chosen)
@@ -98,16 +90,10 @@ try:
     prepared = compute.compute(search.folds, problem, cv)
     validated = float(compute.compute(search.validate, prepared, "accuracy", settings).mean())
     folds = len(prepared.parts)
-    remark = (
-        _("on a sample of {count:,} rows", count=prepared.rows)
-        if prepared.rows < len(problem.train)
-        else None
-    )
+    remark = _("on a sample of {count:,} rows", count=prepared.rows) if prepared.rows < len(problem.train) else None
 except (UserError, compute.Stopped):
     remark = _("not available")
-explanation = _(
-    "The mean accuracy on held-out folds of the training rows. It leaves the test rows untouched."
-)
+explanation = _("The mean accuracy on held-out folds of the training rows. It leaves the test rows untouched.")
 page.score(Score(_("Cross-validated accuracy"), validated, explanation, remark), score_row)
 if tab == "code":
     with place:

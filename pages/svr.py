@@ -24,9 +24,7 @@ EPSILON = Number(
     low=0,
     high=100_000,
 )
-ALONG = Setting(
-    "along", N_("Prediction along"), N_("The feature to vary, with all others at typical values.")
-)
+ALONG = Setting("along", N_("Prediction along"), N_("The feature to vary, with all others at typical values."))
 
 page.start(_("SVM regression"), columns=True)
 chosen = inputs.choose(default="sine", classify=False)
@@ -65,9 +63,7 @@ with left:
                 [along, _("Predicted {name}", name=problem.target)],
             )
         elif chosen.source.id == sketchpad.DRAWING:
-            figure = models.curve(
-                problem, fit, along, values, predicted, box=chosen.source.box, clickable=True
-            )
+            figure = models.curve(problem, fit, along, values, predicted, box=chosen.source.box, clickable=True)
             page.draw(figure, key="picture", on_click=sketchpad.on_click())
         else:
             page.draw(models.curve(problem, fit, along, values, predicted))
@@ -85,17 +81,14 @@ page.say(
 with st.container():
     advice.show(advice.about_data(chosen))
     if fit.r2 <= fit.baseline_r2 + 0.01:
-        fresh = Cure(
-            _("Use the default settings"), dict.fromkeys(("kernel", "C", "gamma", "epsilon", "scale"))
-        )
+        fresh = Cure(_("Use the default settings"), dict.fromkeys(("kernel", "C", "gamma", "epsilon", "scale")))
         page.advice(
             _("The model is no better than always guessing the mean."),
             None if settings == svr.Settings() else fresh,
         )
 page.note(
     *chosen.notes,
-    _("The prediction along “{name}” holds all other features at typical values.", name=along)
-    * (len(kinds) > 1),
+    _("The prediction along “{name}” holds all other features at typical values.", name=along) * (len(kinds) > 1),
     _("It shows a sample of {count:,} of the {total:,} rows.", count=len(fit.shown), total=len(problem.y))
     * (len(fit.shown) < len(problem.y)),
 )
@@ -105,9 +98,7 @@ tab, place = page.tabs(residuals=_("Residuals"), predict=_("Predict"), learn=_("
 with place, page.section():
     if tab == "residuals":
         page.draw(models.residuals(problem, fit, height=300))
-        page.note(
-            _("A pattern here is something that the model has missed. An even band around 0 is just noise.")
-        )
+        page.note(_("A pattern here is something that the model has missed. An even band around 0 is just noise."))
     elif tab == "predict":
         predicting.show(problem, predicting.regressor(problem, fit))
     elif tab == "learn":
@@ -119,12 +110,8 @@ with place, page.section():
                 "the curve may bend. When the features are scaled the target is too, and the results are turned "
                 "back into its own units."
             ),
-            [
-                r"\min_{w,\,b}\; \tfrac12 \lVert w \rVert^2 + C \sum_i \max\bigl(0,\; |y_i - f(x_i)| - \varepsilon\bigr)"
-            ],
-            _(
-                "For smooth, curved relations in up to some tens of thousands of rows, even with a few outliers."
-            ),
+            [r"\min_{w,\,b}\; \tfrac12 \lVert w \rVert^2 + C \sum_i \max\bigl(0,\; |y_i - f(x_i)| - \varepsilon\bigr)"],
+            _("For smooth, curved relations in up to some tens of thousands of rows, even with a few outliers."),
             _("For predicting beyond the range of the data, where an RBF model falls back to a constant."),
         )
     else:

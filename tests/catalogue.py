@@ -3,25 +3,34 @@
 `python -m tests.catalogue` adds new texts to each catalogue, untranslated, and removes those that are gone.
 """
 
+import ast
+
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from lib import lessons
 from lib.i18n import LANGUAGES, LOCALES
 from tests.shared import ROOT
 
-MARKS = dict.fromkeys(["_", "N_", "Message", "UserError"])
+MARKS = {"_", "N_", "Message", "UserError"}
 SOURCES = sorted([*(ROOT / "lib").rglob("*.py"), *(ROOT / "pages").glob("*.py")])
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
+
+
+def marked():
+    """Each marked expression and its file. Babel's own extractor misses those in f-strings before Python 3.12."""
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKS:
+                yield node.args[0], path.relative_to(ROOT).as_posix()
 
 
 def texts():
     """Each English template, and the files that use it."""
     found = {}
-    for path in SOURCES:
-        for _line, text, *_rest in extract_from_file("python", path, MARKS):
-            found.setdefault(text, set()).add(path.relative_to(ROOT).as_posix())
+    for node, path in sorted(marked(), key=lambda pair: (pair[1], pair[0].lineno)):
+        if isinstance(node, ast.Constant):
+            found.setdefault(node.value, set()).add(path)
     for lesson in lessons.load():
         for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice):
             found.setdefault(text, set()).add("data/lessons.toml")
@@ -38,7 +47,9 @@ def update(code):
     for text, paths in texts().items():
         catalogue.add(text, known.get(text, ""), [(path, None) for path in sorted(paths)]).flags.clear()
     with (LOCALES / f"{code}.po").open("wb") as file:
-        file.write(f'msgid ""\nmsgstr ""\n"Language: {code}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'.encode())
+        file.write(
+            f'msgid ""\nmsgstr ""\n"Language: {code}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'.encode()
+        )
         write_po(file, catalogue, width=None, omit_header=True)
 
 

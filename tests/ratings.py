@@ -38,8 +38,7 @@ MOVIELENS = zipped(
         "ml/links.csv": "movieId,imdbId,tmdbId\n1,0114709,862\n",
         "ml/tags.csv": "userId,movieId,tag,timestamp\n2,1,funny,1445714994\n",
         "ml/movies.csv": 'movieId,title,genres\n1,Up (2009),Comedy\n2,"Heat, The (1995)",Crime|Drama\n',
-        "ml/ratings.csv": "userId,movieId,rating,timestamp\n1,1,4.0,964982703\n2,1,4.5,964981247\n"
-        "2,2,3.0,964982224\n",
+        "ml/ratings.csv": "userId,movieId,rating,timestamp\n1,1,4.0,964982703\n2,1,4.5,964981247\n2,2,3.0,964982224\n",
     }
 )
 

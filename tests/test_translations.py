@@ -7,7 +7,7 @@ import pytest
 
 from lib import i18n
 from lib.ui import page
-from tests.catalogue import MARKS, SOURCES, TRANSLATED, texts, translations
+from tests.catalogue import TRANSLATED, marked, texts, translations
 from tests.pages.driver import charts, move, open_page, words
 from tests.pages.test_links import PATHS
 
@@ -25,14 +25,9 @@ def test_every_text_is_translated_with_the_same_placeholders(code):
 
 
 def test_no_marked_text_is_built_at_run_time():
-    calls = [
-        (path.name, node)
-        for path in SOURCES
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKS
-    ]
-    assert len(calls) > 100
-    assert [(name, node.lineno) for name, node in calls if isinstance(node.args[0], ast.JoinedStr | ast.BinOp)] == []
+    assert [
+        (path, node.lineno) for node, path in marked() if isinstance(node, ast.JoinedStr | ast.BinOp | ast.IfExp)
+    ] == []
 
 
 def test_the_language_belongs_to_the_visitor():

@@ -14,6 +14,7 @@ from typing import Any, ParamSpec
 import altair as alt
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from cachetools import TTLCache
 from numpy.typing import ArrayLike
 
@@ -59,7 +60,7 @@ class Figure:
     """A Vega-Lite spec and its named data sets. The legend is text beside it, so it can change and wrap freely."""
 
     spec: Mapping[str, Any]
-    data: Mapping[str, pd.DataFrame]
+    data: Mapping[str, pd.DataFrame | pa.Table]
     legend: Sequence[Key] = ()
 
 

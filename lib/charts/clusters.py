@@ -7,8 +7,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from lib.charts import scene
+from lib.charts import layers, scene
 from lib.charts.base import ALERT, HEIGHT, INK, NOISE, Figure, Key, colours, glyph, shapes, source, spec
+from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import regions, sampling
 from lib.ml.clustering import Clustering
@@ -26,7 +27,7 @@ def dot_size(count: int) -> int:
     return 48 if count <= 600 else 22
 
 
-def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) -> pd.DataFrame:
+def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) -> Layer:
     """The dots of these rows, in their clusters' colours and shapes."""
     groups, noise = labels[rows], labels[rows] < 0
     clustered, stray = _("Row {row}, cluster {cluster}"), _("Row {row}, noise")
@@ -37,33 +38,31 @@ def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) 
     usual = {
         "fill": colours(groups),
         "stroke": np.where(noise, NOISE, "transparent"),
-        "shape": np.where(noise, scene.CROSS, shapes(groups)),
+        "shape": np.where(noise, layers.CROSS, shapes(groups)),
         "size": dot_size(len(rows)),
     }
-    return scene.dots(points.plane.place(points.X[rows], points.rows[rows]), tip=tips, **(usual | looks))
+    return layers.dots(points.plane.place(points.X[rows], points.rows[rows]), tip=tips, **(usual | looks))
 
 
-def centres_and_regions(points: Points, result: Clustering) -> list[pd.DataFrame]:
+def centres_and_regions(points: Points, result: Clustering) -> list[Layer]:
     """Numbered centres, where there are any. Regions would mislead on a projection, so it gets none."""
     if result.centres is None:
         return []
     plane, numbered = points.plane, np.arange(min(result.count, MOST_NUMBERED))
     tips = [_("Centre of cluster {cluster}", cluster=number + 1) for number in numbered]
-    layers = list(scene.badges(plane.place(result.centres[numbered]), numbered, tips))
+    drawn = list(layers.badges(plane.place(result.centres[numbered]), numbered, tips))
     if plane.complete and result.count <= MOST_REGIONS:
-        layers.append(scene.painted(plane, regions.nearest_centre(result.centres, plane)))
-    return layers
+        drawn.append(layers.painted(plane, regions.nearest_centre(result.centres, plane)))
+    return drawn
 
 
 def legend(result: Clustering, names: Sequence[str] = (), shaped: bool = True) -> list[Key]:
     listed = range(min(result.count, MOST_IN_LEGEND))
-    keys = [
-        Key(glyph(c if shaped else 0), str(colours(c)), names[c] if names else str(c + 1)) for c in listed
-    ]
+    keys = [Key(glyph(c if shaped else 0), str(colours(c)), names[c] if names else str(c + 1)) for c in listed]
     return keys + ([Key("…", INK, "")] if result.count > MOST_IN_LEGEND else [])
 
 
-def scatter(points: Points, result: Clustering, *more: pd.DataFrame, **options: Any) -> Figure:
+def scatter(points: Points, result: Clustering, *more: Layer, **options: Any) -> Figure:
     """The plain picture of a clustering, with `more` layers on top of the points."""
     dots = members(points, result.labels, shown_rows(result.labels))
     return scene.figure(points.plane, dots, *more, *centres_and_regions(points, result), **options)
@@ -95,17 +94,13 @@ def silhouettes(result: Clustering, height: int = HEIGHT) -> Figure:
 @spec
 def _silhouettes(height: int) -> Any:
     scale = alt.Scale(domain={"unionWith": [-0.2, 1]}, nice=False)
-    x = alt.X(
-        "value:Q", title=_("Silhouette"), scale=scale, stack=None, axis=alt.Axis(tickCount=6, titlePadding=6)
-    )
+    x = alt.X("value:Q", title=_("Silhouette"), scale=scale, stack=None, axis=alt.Axis(tickCount=6, titlePadding=6))
     y = alt.Y("place:Q", axis=None, scale=alt.Scale(reverse=True, nice=False))
     return alt.layer(
         source("bands")
         .mark_area(orient="horizontal", aria=False, opacity=0.9)
         .encode(x=x, y=y, color=alt.Color("colour:N", scale=None), detail="band:N"),
-        source("numbers")
-        .mark_text(x=4, align="left", color=INK, fontWeight="bold")
-        .encode(y=y, text="text:N"),
+        source("numbers").mark_text(x=4, align="left", color=INK, fontWeight="bold").encode(y=y, text="text:N"),
         source("mean")
         .mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=1.5)
         .encode(x=alt.X("value:Q", title=_("Silhouette"))),

@@ -77,9 +77,7 @@ def grey_histogram(level_shares: NDArray[np.float64], palette: Pixels, shares: N
     levels = np.sort(palette[(palette[:, 3:] == 255).all(axis=1), 0].astype(float))
     halfway = (levels[1:] + levels[:-1]) / 2
     greys = pd.DataFrame({"x": np.arange(256.0), "share": level_shares})
-    return Figure(
-        _grey_histogram(), {"greys": greys, "centres": centres, "thresholds": pd.DataFrame({"x": halfway})}
-    )
+    return Figure(_grey_histogram(), {"greys": greys, "centres": centres, "thresholds": pd.DataFrame({"x": halfway})})
 
 
 @spec
@@ -102,9 +100,7 @@ def _grey_histogram() -> alt.LayerChart:
 
 def palette_bars(palette: Pixels, shares: NDArray[np.float64]) -> Figure:
     """One row for each colour in use, commonest first: a swatch, its hex code and its share."""
-    return Figure(
-        _palette_bars(), {"entries": _entries(palette, shares).sort_values("share", ascending=False)}
-    )
+    return Figure(_palette_bars(), {"entries": _entries(palette, shares).sort_values("share", ascending=False)})
 
 
 @spec
@@ -130,9 +126,7 @@ def _palette_bars() -> alt.LayerChart:
     )
 
 
-def against_colours(
-    counts: Sequence[int], values: Sequence[float], chosen: tuple[int, float], title: str
-) -> Figure:
+def against_colours(counts: Sequence[int], values: Sequence[float], chosen: tuple[int, float], title: str) -> Figure:
     """A score against the number of colours, with the chosen number ringed. Infinite scores are left out."""
     points = pd.DataFrame([*zip(counts, values, strict=True), chosen], columns=["n", "value"], dtype=float)
     points = points[np.isfinite(points["value"])]

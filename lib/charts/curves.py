@@ -30,20 +30,15 @@ def curve(
     for (name, values), colour in zip(series.items(), COLOURS, strict=False):
         middle, width = np.asarray(values, dtype=float), np.asarray((spread or {}).get(name, 0.0))
         parts.append(
-            pd.DataFrame(
-                {"x": x, "y": middle, "low": middle - width, "high": middle + width, "colour": colour}
-            )
+            pd.DataFrame({"x": x, "y": middle, "low": middle - width, "high": middle + width, "colour": colour})
         )
         legend += [Key("●", colour, name)] if name else []
     rules = pd.DataFrame({"at": [float(at) for label, at in marks], "colour": MARK_COLOURS[: len(marks)]})
     legend += [
-        Key("┄" if across else "┆", colour, label)
-        for (label, at), colour in zip(marks, MARK_COLOURS, strict=False)
+        Key("┄" if across else "┆", colour, label) for (label, at), colour in zip(marks, MARK_COLOURS, strict=False)
     ]
     whole = np.asarray(x).dtype.kind == "i"
-    return Figure(
-        _curve(titles, across, log, dotted, whole), {"curve": pd.concat(parts), "rules": rules}, legend
-    )
+    return Figure(_curve(titles, across, log, dotted, whole), {"curve": pd.concat(parts), "rules": rules}, legend)
 
 
 @spec

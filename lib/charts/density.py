@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lib.charts import clusters, scene
+from lib.charts import clusters, layers, scene
 from lib.charts.base import INK, NOISE, Figure, Key, colours
+from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml.dbscan import DBSCANResult
 from lib.ml.mean_shift import MeanShiftResult
@@ -17,7 +17,7 @@ def role_names() -> list[str]:
     return [_("core"), _("periphery"), _("noise")]
 
 
-def roles(points: Points, result: DBSCANResult, *more: pd.DataFrame, **options: Any) -> Figure:
+def roles(points: Points, result: DBSCANResult, *more: Layer, **options: Any) -> Figure:
     """Colour for the cluster and shape for the role.
 
     Without `more` layers, eps is drawn around the outermost core point, where it hides least.
@@ -28,15 +28,15 @@ def roles(points: Points, result: DBSCANResult, *more: pd.DataFrame, **options: 
         points,
         result.labels,
         rows,
-        shape=np.array(["circle", "diamond", scene.CROSS])[role],
+        shape=np.array(["circle", "diamond", layers.CROSS])[role],
         fill=np.where(role == 0, colour, "transparent"),
         stroke=np.where(role == 0, "transparent", colour),
         size=clusters.dot_size(len(rows)) * np.where(role == 1, 1.6, 1),
     )
     if not more:
         candidates = rows[role == 0] if (role == 0).any() else rows
-        chosen = candidates[dots["x"].to_numpy()[np.isin(rows, candidates)].argmax()]
-        more = (scene.lines(scene.circles(points.plane, points.X[[chosen]], result.eps)),)
+        chosen = candidates[dots.columns["x"][np.isin(rows, candidates)].argmax()]
+        more = (layers.lines(layers.circles(points.plane, points.X[[chosen]], result.eps)),)
     counts = np.bincount(result.roles, minlength=3)
     legend = [
         Key(mark, shade, f"{name}: {count:,}")
@@ -46,9 +46,9 @@ def roles(points: Points, result: DBSCANResult, *more: pd.DataFrame, **options: 
     return scene.figure(points.plane, dots, *more, legend=legend, **options)
 
 
-def modes(points: Points, result: MeanShiftResult, *more: pd.DataFrame, **options: Any) -> Figure:
+def modes(points: Points, result: MeanShiftResult, *more: Layer, **options: Any) -> Figure:
     """The plain picture, with a window around each mode."""
     centres = np.asarray(result.centres)[: clusters.MOST_NUMBERED]
-    windows = scene.lines(scene.circles(points.plane, centres, result.bandwidth), dashed=True)
+    windows = layers.lines(layers.circles(points.plane, centres, result.bandwidth), dashed=True)
     legend = [Key("◌", INK, _("Bandwidth, to scale")), *options.pop("legend", ())]
     return clusters.scatter(points, result, windows, *more, legend=legend, **options)

@@ -10,7 +10,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from lib.charts import clusters, scene, trees
+from lib.charts import clusters, layers, scene, trees
 from lib.charts.base import AS_SVG, COLOURS, INK, NOISE, TEXT, Figure, colours, reacting, shapes, source, spec
 from lib.i18n import _
 from lib.ml.plane import Axis
@@ -18,6 +18,7 @@ from lib.ml.points import Points
 from lib.ml.steps import Film
 
 FOREVER = 10_000
+NOTHING = pd.DataFrame({"x": np.empty(0)})
 MILLISECONDS_PER_FRAME = 900
 
 
@@ -30,31 +31,25 @@ def figure(points: Points, film: Film, *, narrow: bool = False) -> Figure:
     group = labels[start, row]
     xy = plane.place(points.X, points.rows)[row]
     looks = {"fill": colours(group), "shape": shapes(group), "size": clusters.dot_size(len(points.X))}
-    dots, trails, windows = [scene.dots(xy, **looks, start=start, stop=stop)], [scene.EMPTY], [scene.EMPTY]
+    dots, trails, windows = [layers.marks(xy, **looks, start=start, stop=stop)], [NOTHING], [NOTHING]
     for index, frame in enumerate(frames):
         now = {"start": index, "stop": index + 1}
         if frame.centres is not None:
             at, shade = plane.place(frame.centres), colours(film.groups)
-            dots.append(
-                scene.dots(at, fill="#ffffff", stroke=shade, size=70 if film.radius else 220, width=3, **now)
-            )
+            dots.append(layers.marks(at, fill="#ffffff", stroke=shade, size=70 if film.radius else 220, width=3, **now))
             if index and (before := frames[index - 1].centres) is not None:
                 trails.append(_segments(*plane.place(before).T, *at.T, colour=shade, start=index))
         if frame.windows is not None:
-            rings = np.array(scene.circles(plane, frame.windows, film.radius))
+            rings = np.array(layers.circles(plane, frame.windows, film.radius))
             windows.append(_segments(*rings.min(axis=1).T, *rings.max(axis=1).T, **now))
-    sentences = [
-        textwrap.fill(str(frame.sentence), _line_length(str(frame.sentence), narrow)) for frame in frames
-    ]
+    sentences = [textwrap.fill(str(frame.sentence), _line_length(str(frame.sentence), narrow)) for frame in frames]
     side_title, side = _side(film)
     data = {
-        "dots": pd.concat(dots),
+        "dots": layers.stacked(dots),
         "trails": pd.concat(trails),
         "windows": pd.concat(windows),
         "side": side,
-        "captions": pd.DataFrame(
-            {"text": sentences, "start": range(len(frames)), "stop": range(1, len(frames) + 1)}
-        ),
+        "captions": pd.DataFrame({"text": sentences, "start": range(len(frames)), "stop": range(1, len(frames) + 1)}),
         "buttons": pd.DataFrame({"action": ["back", "play", "next"], "at": [0, 84, 168]}),
     }
     return Figure(_film(plane.x, plane.y, plane.equal, len(frames) - 1, side_title), data)
@@ -77,21 +72,14 @@ def _side(film: Film) -> tuple[str, pd.DataFrame]:
         y = y / (y.max() or 1)
         start, group = np.array(film.merged, dtype=int).reshape(-1, 2).T
         made = slice(len(start))
-        faint = [
-            _segments(x[:, i], y[:, i], x[:, i + 1], y[:, i + 1], start=0, colour=f"{NOISE}44")
-            for i in range(3)
-        ]
+        faint = [_segments(x[:, i], y[:, i], x[:, i + 1], y[:, i + 1], start=0, colour=f"{NOISE}44") for i in range(3)]
         firm = [part[made].assign(start=start, colour=colours(group)) for part in faint]
         return _("Dendrogram"), pd.concat([floor, *faint, *firm])
     if len(levels) > 1 and np.isfinite(levels).all():
         x, y = np.linspace(0, 1, len(levels)), levels / (levels.max() or 1)
-        falling = _segments(
-            x[:-1], y[:-1], x[1:], y[1:], start=np.arange(2, len(levels) + 1), colour=COLOURS[0]
-        )
-        return _("Inertia"), pd.concat(
-            [floor, _segments([0.0], 0.0, 0.0, 1.0, start=0, colour=NOISE), falling]
-        )
-    return "", scene.EMPTY
+        falling = _segments(x[:-1], y[:-1], x[1:], y[1:], start=np.arange(2, len(levels) + 1), colour=COLOURS[0])
+        return _("Inertia"), pd.concat([floor, _segments([0.0], 0.0, 0.0, 1.0, start=0, colour=NOISE), falling])
+    return "", NOTHING
 
 
 def _pressed(action: str) -> str:
@@ -107,11 +95,11 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
     words = {"back": _("Back"), "next": _("Next"), "play": _("Play"), "pause": _("Pause")}
     wording = alt.param("words", value=words)
     buttons = source("buttons").encode(tooltip=alt.value(None))
-    layers = [
+    parts = [
         now("windows")
         .mark_rect(cornerRadius=9999, fill=f"{INK}14", stroke=INK, clip=True, aria=False)
         .encode(x2="x2", y2="y2", **at),
-        scene.dot_layer(now("dots"), **at),
+        scene.symbols(now("dots"), strokeWidth=alt.StrokeWidth("width:Q", scale=None), **at),
         now("trails")
         .mark_rule(strokeWidth=2.5, strokeCap="round", clip=True, aria=False)
         .encode(x2="x2", y2="y2", color=colour, **at),
@@ -141,9 +129,7 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
             color="#ffffff",
             fontSize=14,
             cursor="pointer",
-            text=alt.ExprRef(
-                "words[datum.action == 'play' && playing && frame < last ? 'pause' : datum.action]"
-            ),
+            text=alt.ExprRef("words[datum.action == 'play' && playing && frame < last ? 'pause' : datum.action]"),
         ),
     ]
     if side_title:
@@ -152,8 +138,8 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
         ends |= {"y": "height * (1 - 0.92 * datum.y)", "y2": "height * (1 - 0.92 * datum.y2)"}
         placed: dict[str, Any] = {name: alt.value(alt.ExprRef(value)) for name, value in ends.items()}
         lines = now("side").mark_rule(strokeWidth=2, strokeCap="round", aria=False)
-        layers.append(lines.encode(color=colour, **placed))
-        layers.append(
+        parts.append(lines.encode(color=colour, **placed))
+        parts.append(
             now("captions").mark_text(
                 x=alt.ExprRef("width + 24"), y=6, align="left", color=INK, fontSize=13, text=side_title
             )
@@ -174,5 +160,5 @@ def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
         (tick, "playing && frame < last"),
     )
     side = alt.param("side", expr="0.25 * windowSize()[0]")
-    chart = alt.layer(*layers, height=500, usermeta={"reacting": [playing, frame], **AS_SVG})
+    chart = alt.layer(*parts, height=500, usermeta={"reacting": [playing, frame], **AS_SVG})
     return chart.add_params(alt.param("last", value=last), side, wording)

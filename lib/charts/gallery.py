@@ -36,9 +36,7 @@ def _bare(spec: Any) -> Any:
     """The same spec without axes, legends, tooltips or text."""
     if isinstance(spec, list):
         return [
-            _bare(part)
-            for part in spec
-            if not (isinstance(part, dict) and part.get("mark", {}).get("type") == "text")
+            _bare(part) for part in spec if not (isinstance(part, dict) and part.get("mark", {}).get("type") == "text")
         ]
     if not isinstance(spec, dict):
         return spec
@@ -51,10 +49,7 @@ def _bare(spec: Any) -> Any:
 
 
 def thumbnail(figure: Figure) -> Figure:
-    data = dict(figure.data)
-    if "size" in data.get("dots", ()):
-        data["dots"] = data["dots"].assign(size=data["dots"]["size"] / 2.5)
-    return replace(figure, spec={**_bare(figure.spec), "height": HEIGHT}, data=data, legend=())
+    return replace(figure, spec={**_bare(figure.spec), "height": HEIGHT}, legend=())
 
 
 def _cloud(name: str) -> points.Points:
@@ -77,17 +72,15 @@ def pictures() -> dict[str, Figure]:
         "table": distributions.histogram(
             counting.histogram(samples.load("stadium").frame["cars"].to_numpy()), used=True
         ),
-        "svm": models.boundary(task, fit, plane, regions.of_svm(fit.model, plane)),
+        "svm": models.boundary(task, fit, plane, regions.of_svm(fit.model, plane), height=HEIGHT),
         "grid_search": heatmaps.search(candidates, ranking, HEIGHT),
-        "svr": models.curve(wave, curve, "x", along, curve.model.predict(rows)),
-        "kmeans": clusters.scatter(blobs, kmeans.fit(blobs, 4)),
-        "mean_shift": density.modes(outliers, mean_shift.fit(outliers, 0.3)),
+        "svr": models.curve(wave, curve, "x", along, curve.model.predict(rows), height=HEIGHT),
+        "kmeans": clusters.scatter(blobs, kmeans.fit(blobs, 4), height=HEIGHT),
+        "mean_shift": density.modes(outliers, mean_shift.fit(outliers, 0.3), height=HEIGHT),
         "agglomerative": trees.dendrogram(tree, agglomerative.cut(tree, 4)),
-        "dbscan": density.roles(moons, dbscan.fit(moons, 0.22, 5)),
-        "compare": clusters.scatter(stretched, kmeans.fit(stretched, 3)),
-        "recommender": ratings.heatmap(
-            similarity.similarity_table(stars, list(stars.users), "pearson"), "pearson"
-        ),
+        "dbscan": density.roles(moons, dbscan.fit(moons, 0.22, 5), height=HEIGHT),
+        "compare": clusters.scatter(stretched, kmeans.fit(stretched, 3), height=HEIGHT),
+        "recommender": ratings.heatmap(similarity.similarity_table(stars, list(stars.users), "pearson"), "pearson"),
     }
     return {path: thumbnail(figure) for path, figure in figures.items()}
 
@@ -95,7 +88,5 @@ def pictures() -> dict[str, Figure]:
 @lru_cache(maxsize=1)
 def quantized_photo() -> bytes:
     """A strip of a sample photo in five colours, as a PNG."""
-    result = quantization.quantize(
-        np.ascontiguousarray(image_samples.load_sample("china").pixels[40:360:2, ::2]), 5
-    )
+    result = quantization.quantize(np.ascontiguousarray(image_samples.load_sample("china").pixels[40:360:2, ::2]), 5)
     return image_export.indexed_png(result.palette, result.indices)

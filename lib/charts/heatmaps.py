@@ -18,11 +18,7 @@ MOST_WITH_NUMBERS = 16
 
 
 def _cells(row: Any, column: Any, text: Any, colour: Any, strength: Any) -> dict[str, pd.DataFrame]:
-    return {
-        "cells": pd.DataFrame(
-            {"row": row, "column": column, "text": text, "colour": colour, "strength": strength}
-        )
-    }
+    return {"cells": pd.DataFrame({"row": row, "column": column, "text": text, "colour": colour, "strength": strength})}
 
 
 def confusion(found: Confusion, classes: Sequence[str], height: int) -> Figure:
@@ -31,9 +27,7 @@ def confusion(found: Confusion, classes: Sequence[str], height: int) -> Figure:
     share = found.counts / np.maximum(found.support, 1)[:, None]
     names, colour = np.array(classes), np.where(true == predicted, COLOURS[2], COLOURS[4])
     data = _cells(names[true], names[predicted], found.counts.ravel().astype(str), colour, share.ravel())
-    return Figure(
-        _grid((_("Predicted class"), _("True class")), tuple(classes), tuple(classes), height), data
-    )
+    return Figure(_grid((_("Predicted class"), _("True class")), tuple(classes), tuple(classes), height), data)
 
 
 def search(candidates: Sequence[Settings], ranking: Ranking, height: int) -> Figure:
@@ -47,9 +41,7 @@ def search(candidates: Sequence[Settings], ranking: Ranking, height: int) -> Fig
     ]
     strength = np.nan_to_num((means - low) / max(np.nanmax(ranking.means) - low, 1e-9)) ** 3
     across, down = tuple(sorted(set(columns), key=float)), tuple(sorted(set(rows), key=float, reverse=True))
-    return Figure(
-        _grid(("gamma", "C"), across, down, height), _cells(rows, columns, text, COLOURS[0], strength)
-    )
+    return Figure(_grid(("gamma", "C"), across, down, height), _cells(rows, columns, text, COLOURS[0], strength))
 
 
 @spec
@@ -71,13 +63,7 @@ def _grid(titles: tuple[str, str], across: tuple[str, ...], down: tuple[str, ...
         alt.Tooltip("text:N", title="="),
     ]
     shade = alt.Opacity("strength:Q", scale=alt.Scale(domain=[0, 1], range=[0.05, 0.7]), legend=None)
-    layers = [
-        cells.mark_rect().encode(color=alt.Color("colour:N", scale=None), opacity=shade, tooltip=tooltip)
-    ]
+    layers = [cells.mark_rect().encode(color=alt.Color("colour:N", scale=None), opacity=shade, tooltip=tooltip)]
     if len(across) <= MOST_WITH_NUMBERS:
-        layers.append(
-            cells.mark_text(fontSize=15 if len(across) < 7 else 11, color=TEXT).encode(
-                text="text:N"
-            )
-        )
+        layers.append(cells.mark_text(fontSize=15 if len(across) < 7 else 11, color=TEXT).encode(text="text:N"))
     return alt.layer(*layers, height=height, usermeta=AS_SVG)

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lib.charts import clusters, scene
+from lib.charts import clusters, layers, scene
 from lib.charts.base import ALERT, COLOURS, INK, Figure, Key, colours, glyph, shapes
+from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import plane as planes
 from lib.ml import svm, svr
@@ -17,20 +17,18 @@ from lib.ml.regions import Regions
 MOST_IN_LEGEND = 10
 
 
-def _points(
-    problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, tips: list[str], ringed: bool = True
-) -> list[pd.DataFrame]:
+def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bool = True) -> list[Layer]:
     """Training rows filled, test rows hollow, and a ring around each support vector."""
     groups, tested = problem.groups(fit.shown), np.isin(fit.shown, problem.test)
     colour, size = colours(groups), clusters.dot_size(len(xy))
-    looks = {
-        "fill": np.where(tested, "transparent", colour),
-        "stroke": np.where(tested, colour, "transparent"),
-    }
-    rings = scene.dots(
-        xy[np.isin(fit.shown, fit.support) & ringed], stroke=INK, size=3.4 * size, width=0.9, opacity=0.75
-    )
-    return [rings, scene.dots(xy, **looks, shape=shapes(groups), size=size, width=1.6, tip=tips)]
+    looks = {"fill": np.where(tested, "transparent", colour), "stroke": np.where(tested, colour, "transparent")}
+    template, names = _("Row {row}: {true}") if problem.classes else _("Row {row}"), problem.classes or ("",)
+    tips = [
+        template.format(row=r + 1, true=names[g])
+        for r, g in zip(problem.rows[fit.shown].tolist(), groups.tolist(), strict=True)
+    ]
+    rings = layers.rings(xy[np.isin(fit.shown, fit.support) & ringed], 3.4 * size)
+    return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips)]
 
 
 def _point_keys(fit: svm.Fit | svr.Fit | None) -> list[Key]:
@@ -43,45 +41,30 @@ def boundary(
     fit: svm.Fit,
     plane: Plane,
     regions: Regions,
-    *more: pd.DataFrame,
+    *more: Layer,
     strength: np.ndarray | None = None,
     small: bool = False,
     **options: Any,
 ) -> Figure:
     """Regions, margins and points. A `small` one has no legend."""
     xy, true = plane.place(problem.X[fit.shown], problem.rows[fit.shown]), problem.y[fit.shown]
-    right, wrong = _("Row {row}: {true}"), _("Row {row}: {true}, predicted as {predicted}")
+    missed = np.flatnonzero(true != fit.predicted)
+    template, names = _("Row {row}: {true}, predicted as {predicted}"), problem.classes
     tips = [
-        (right if actual == guess else wrong).format(
-            row=row + 1, true=problem.classes[actual], predicted=problem.classes[guess]
-        )
-        for row, actual, guess in zip(
-            problem.rows[fit.shown].tolist(), true.tolist(), fit.predicted.tolist(), strict=True
-        )
+        template.format(row=problem.rows[fit.shown[i]] + 1, true=names[true[i]], predicted=names[fit.predicted[i]])
+        for i in missed
     ]
-    missed = true != fit.predicted
-    layers = [
-        scene.painted(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
-        scene.lines([plane.original(path) for path in regions.boundary], width=2),
-        scene.lines([plane.original(path) for path in regions.margins], width=1.2, dashed=True),
-        *_points(problem, fit, xy, tips),
-        scene.dots(
-            xy[missed],
-            shape=scene.CROSS,
-            stroke=ALERT,
-            size=1.5 * clusters.dot_size(len(xy)),
-            tip=np.array(tips)[missed],
-        ),
+    parts = [
+        layers.painted(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
+        layers.lines([plane.original(path) for path in regions.boundary], width=2),
+        layers.lines([plane.original(path) for path in regions.margins], width=1.2, dashed=True),
+        *_points(problem, fit, xy),
+        layers.marks(xy[missed], shape=layers.CROSS, stroke=ALERT, size=1.5 * clusters.dot_size(len(xy)), tip=tips),
     ]
     legend = [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
     legend += [*_point_keys(fit), Key("✕", ALERT, _("mistake"))]
     legend += [Key("┄", INK, _("margin"))] * bool(regions.margins)
-    return scene.figure(plane, *layers, *more, legend=() if small else legend, **options)
-
-
-def _row_tips(problem: Problem, fit: svr.Fit) -> list[str]:
-    template = _("Row {row}")
-    return [template.format(row=row + 1) for row in problem.rows[fit.shown].tolist()]
+    return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
 
 
 def curve(
@@ -100,23 +83,18 @@ def curve(
     edges = [np.column_stack([values, predicted + side * fit.tube]) for side in (-1, 1) if alone]
     legend = [*_point_keys(fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
     legend += [Key("┄", COLOURS[4], _("epsilon tube"))] * alone
-    line = scene.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
-    dots = _points(problem, fit, xy, _row_tips(problem, fit), alone)
-    dots[-1] = dots[-1].assign(opacity=0.6)
-    return scene.figure(
-        plane, scene.lines(edges, COLOURS[4], dashed=True), line, *dots, legend=legend, **options
-    )
+    line = layers.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
+    dots = _points(problem, fit, xy, alone)
+    return scene.figure(plane, layers.lines(edges, COLOURS[4], dashed=True), line, *dots, legend=legend, **options)
 
 
 def against_actual(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
     plane, ends = planes.of_values(titles, problem.y, problem.y), [problem.y.min(), problem.y.max()]
-    dots = _points(
-        problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), _row_tips(problem, fit), False
-    )
+    dots = _points(problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), False)
     legend = [*_point_keys(None), Key("┄", INK, _("perfect prediction"))]
     return scene.figure(
-        plane, scene.lines([np.column_stack([ends, ends])], dashed=True), *dots, legend=legend, **options
+        plane, layers.lines([np.column_stack([ends, ends])], dashed=True), *dots, legend=legend, **options
     )
 
 
@@ -127,6 +105,6 @@ def residuals(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
     titles = (_("Predicted {name}", name=problem.target), _("Actual minus predicted"))
     plane = planes.of_values(titles, problem.y, np.array([-reach, reach]))
     tube = [np.column_stack([ends, [side * fit.tube] * 2]) for side in (-1, 1)]
-    dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), _row_tips(problem, fit), False)
+    dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), False)
     legend = [*_point_keys(None), Key("┄", COLOURS[4], _("epsilon tube"))]
-    return scene.figure(plane, scene.lines(tube, COLOURS[4], dashed=True), *dots, legend=legend, **options)
+    return scene.figure(plane, layers.lines(tube, COLOURS[4], dashed=True), *dots, legend=legend, **options)

@@ -27,9 +27,7 @@ def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str
             "label": [f"{place}. {item}" for place, item in zip(places, top["item"], strict=True)],
             "score": top["score"],
             "beside": top[beside],
-            "numbers": [
-                f"{a:,.{digits}f}  ·  {b:,.3f}" for a, b in zip(top["score"], top[beside], strict=True)
-            ],
+            "numbers": [f"{a:,.{digits}f}  ·  {b:,.3f}" for a, b in zip(top["score"], top[beside], strict=True)],
             "raters": top["raters"],
         }
     )
@@ -99,9 +97,7 @@ def shared_ratings(shared: pd.DataFrame, first: str, second: str, low: float, hi
     spots = shared.groupby(["x", "y"])["item"]
     points = spots.agg(count="size", items=lambda items: "; ".join(items[:4]) + "; …" * (len(items) > 4))
     diagonal = pd.DataFrame({"x": [low, high], "y": [low, high]})
-    return Figure(
-        _shared_ratings(first, second, low, high), {"points": points.reset_index(), "diagonal": diagonal}
-    )
+    return Figure(_shared_ratings(first, second, low, high), {"points": points.reset_index(), "diagonal": diagonal})
 
 
 @spec
@@ -113,12 +109,10 @@ def _shared_ratings(first: str, second: str, low: float, high: float) -> alt.Top
     x = alt.X("x:Q", title=f"x: {first}", scale=scale, axis=axis)
     y = alt.Y("y:Q", title=f"y: {second}", scale=scale, axis=axis)
     # Default tooltips and descriptions are expressions made from the titles, which a backslash would break.
-    diagonal = source("diagonal").mark_line(
-        color=INK, strokeDash=[4, 4], strokeWidth=1, aria=False, tooltip=False
-    )
+    diagonal = source("diagonal").mark_line(color=INK, strokeDash=[4, 4], strokeWidth=1, aria=False, tooltip=False)
     points = source("points").mark_circle(color=COLOURS[0], opacity=0.8, aria=False)
     tooltip = [alt.Tooltip("count:Q", title=_("Shared items")), alt.Tooltip("items:N", title=_("Items"))]
     size = alt.Size("count:Q", scale=alt.Scale(range=[30, 320], zero=True), legend=None)
-    return alt.layer(
-        diagonal.encode(x=x, y=y), points.encode(x=x, y=y, size=size, tooltip=tooltip)
-    ).properties(height=PAIR_SIDE)
+    return alt.layer(diagonal.encode(x=x, y=y), points.encode(x=x, y=y, size=size, tooltip=tooltip)).properties(
+        height=PAIR_SIDE
+    )

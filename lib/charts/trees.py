@@ -6,8 +6,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from lib.charts import scene
+from lib.charts import layers
 from lib.charts.base import ALERT, HEIGHT, INK, Figure, Key, colours, source, spec
+from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import agglomerative
 from lib.ml.clustering import Clustering
@@ -18,9 +19,7 @@ BRANCHES = 40
 
 def brackets(tree: agglomerative.Dendrogram) -> tuple[np.ndarray, np.ndarray]:
     """x and y (merges, 4) of the path of each merge: up from one child, across, and down to the other."""
-    return tree.x[:, [0, 0, 1, 1]], np.column_stack(
-        [tree.below[:, 0], tree.height, tree.height, tree.below[:, 1]]
-    )
+    return tree.x[:, [0, 0, 1, 1]], np.column_stack([tree.below[:, 0], tree.height, tree.height, tree.below[:, 1]])
 
 
 def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
@@ -36,9 +35,7 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
     shade = colours(cluster[np.searchsorted(starts, top.position, side="right") - 1]).astype(object)
     shade[made:] = INK
     # A cluster's stem keeps its colour up to the cut, so that a cluster of one leaf shows too.
-    crossing = np.argwhere(
-        (top.below <= cut) & (np.arange(count - 1) >= made)[:, None] & (top.height >= cut)[:, None]
-    )
+    crossing = np.argwhere((top.below <= cut) & (np.arange(count - 1) >= made)[:, None] & (top.height >= cut)[:, None])
     stems = sorted((top.x[row, side], top.below[row, side]) for row, side in crossing)
     pieces = [
         pd.DataFrame({"x": x[:, i], "y": y[:, i], "x2": x[:, i + 1], "y2": y[:, i + 1], "colour": shade})
@@ -46,9 +43,7 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
     ]
     if len(stems) == result.count:
         across, foot = np.array(stems).T
-        pieces.append(
-            pd.DataFrame({"x": across, "y": foot, "x2": across, "y2": cut, "colour": colours(cluster)})
-        )
+        pieces.append(pd.DataFrame({"x": across, "y": foot, "x2": across, "y2": cut, "colour": colours(cluster)}))
     legend = [Key("┄", ALERT, _("The cut")), Key("⊓", INK, _("The last {count} merges", count=count - 1))]
     return Figure(_dendrogram(), {"branches": pd.concat(pieces), "cut": pd.DataFrame({"y": [cut]})}, legend)
 
@@ -66,7 +61,7 @@ def _dendrogram() -> Any:
     )
 
 
-def graph(points: Points, edges: np.ndarray) -> pd.DataFrame:
+def graph(points: Points, edges: np.ndarray) -> Layer:
     """The layer that draws the graph's edges."""
     xy = points.plane.place(points.X, points.rows)
-    return scene.strokes(points.plane, xy[edges])
+    return layers.strokes(points.plane, xy[edges])

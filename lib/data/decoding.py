@@ -22,7 +22,10 @@ class Text:
 def decode(data: bytes, encoding: str | None) -> Text:
     """The file as UTF-8. Its encoding is detected unless it is given."""
     candidates = ("ascii", *DETECTED)
-    encoding = encoding or chardet.detect(data, include_encodings=candidates, max_bytes=MAX_BYTES, compat_names=False)["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(data, include_encodings=candidates, max_bytes=MAX_BYTES, compat_names=False)["encoding"]
+    )
     if encoding is None:
         raise UserError("The file is not text in a known encoding. Save it as CSV UTF-8, or as a workbook.")
     try:

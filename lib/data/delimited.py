@@ -178,9 +178,7 @@ def _unquoted_lines(text: bytes, dialect: Dialect) -> int:
     return max(int(np.count_nonzero((codes == end) > quoted)) for end in b"\n\r")
 
 
-def _parse(
-    text: bytes, dialect: Dialect, width: int, max_rows: int
-) -> tuple[list[pa.StringArray], dict[int, str]]:
+def _parse(text: bytes, dialect: Dialect, width: int, max_rows: int) -> tuple[list[pa.StringArray], dict[int, str]]:
     """The columns of the rows that have `width` fields, and the other rows, unsplit, by position."""
     odd: dict[int, str] = {}
 
@@ -218,9 +216,7 @@ def _check_quotes(text: bytes, dialect: Dialect, columns: list[pa.StringArray], 
     for column in columns:
         broken.extend(even[flags(pc.match_substring(column, "\n"))].tolist())
     if broken:
-        raise UserError(
-            "A quotation mark on line {line} is never closed. Close it or remove it.", line=max(broken) + 1
-        )
+        raise UserError("A quotation mark on line {line} is never closed. Close it or remove it.", line=max(broken) + 1)
 
 
 def _merged(columns: list[pa.StringArray], rows: dict[int, list[str]]) -> list[pa.StringArray]:

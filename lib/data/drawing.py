@@ -49,9 +49,7 @@ def _with(drawing: Drawing, points: list[tuple[float, float, str]]) -> Drawing:
 
 def add(drawing: Drawing, x: float, y: float, label: str, count: int = 1) -> Drawing:
     """One point at (x, y), or a spray of `count` around it."""
-    offsets = np.random.default_rng(len(drawing.points)).normal(0, drawing.reach / 1.5, (count, 2)) * (
-        count > 1
-    )
+    offsets = np.random.default_rng(len(drawing.points)).normal(0, drawing.reach / 1.5, (count, 2)) * (count > 1)
     new = [(round(x + dx, 3), round(y + dy, 3), label) for dx, dy in offsets.tolist()]
     return _with(drawing, [*drawing.points, *new])
 
@@ -70,22 +68,14 @@ def with_rows(drawing: Drawing, rows: pd.DataFrame) -> Drawing:
     cells = rows.itertuples(index=False)
     return _with(
         drawing,
-        [
-            (float(x), float(y), c if c in CLASSES else CLASSES[0])
-            for x, y, c in cells
-            if pd.notna(x) and pd.notna(y)
-        ],
+        [(float(x), float(y), c if c in CLASSES else CLASSES[0]) for x, y, c in cells if pd.notna(x) and pd.notna(y)],
     )
 
 
 def from_sample(table: Table) -> Drawing:
     """A flat sample as a starting point."""
     xy = table.frame[["x", "y"]].round(3)
-    codes = (
-        pd.factorize(table.frame[CLASS], sort=True)[0]
-        if CLASS in table.frame
-        else np.zeros(len(xy), dtype=int)
-    )
+    codes = pd.factorize(table.frame[CLASS], sort=True)[0] if CLASS in table.frame else np.zeros(len(xy), dtype=int)
     low, high = xy.min() - 0.1 * np.ptp(xy.to_numpy(), axis=0), xy.max() + 0.1 * np.ptp(xy.to_numpy(), axis=0)
     canvas = Drawing(box=(float(low["x"]), float(high["x"]), float(low["y"]), float(high["y"])))
     return with_rows(canvas, xy.assign(label=np.array(CLASSES)[codes]))

@@ -97,9 +97,7 @@ def _decoded(data: bytes, notes: list[Message]) -> Image.Image:
             "Open it in an image editor and export it as a JPEG or PNG."
         ) from None
     except Exception as error:  # Pillow's decoders report damage with half a dozen unrelated types.
-        raise UserError(
-            "The image is cut short or damaged. Copy or save it again and upload the new file."
-        ) from error
+        raise UserError("The image is cut short or damaged. Copy or save it again and upload the new file.") from error
     return image
 
 
@@ -125,9 +123,7 @@ def _eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
         low, high = 0, 1
     else:
         # Such files hold measurements, and do not say which value is white.
-        notes.append(
-            Message("Values from {low:g} to {high:g} are shown as black to white.", low=low, high=high)
-        )
+        notes.append(Message("Values from {low:g} to {high:g} are shown as black to white.", low=low, high=high))
     values[hidden] = low
     values -= low
     values *= 255 / ((high - low) or 1)
@@ -143,9 +139,7 @@ def _alpha(image: Image.Image) -> Image.Image | None:
         return None
     alpha = (image if image.mode == "RGBA" else image.convert("RGBA")).getchannel("A")
     if alpha.getbbox() is None:
-        raise UserError(
-            "Every pixel of the image is transparent, so it has no colours. Choose another image."
-        )
+        raise UserError("Every pixel of the image is transparent, so it has no colours. Choose another image.")
     return None if alpha.getextrema() == (255, 255) else alpha
 
 
@@ -162,9 +156,7 @@ def _srgb(image: Image.Image, profile: bytes | None, notes: list[Message]) -> Im
                 notes.append(Message("The colours were converted from the file's colour profile to sRGB."))
                 return transform.apply(_in_mode(image, mode))
         except ImageCms.PyCMSError:
-            notes.append(
-                Message("The file's colour profile cannot be used, so its colours may be a little off.")
-            )
+            notes.append(Message("The file's colour profile cannot be used, so its colours may be a little off."))
     if mode == "CMYK":
         notes.append(Message("The CMYK inks were converted to screen colours by a simple formula."))
     return _in_mode(image, "RGB")

@@ -61,9 +61,7 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
     width = _width(grid, rows, names)
     if names is not None and _lacks_corner(grid, start, rows, width):
         notes.append(
-            Message(
-                "The header is one name short, so the first column is taken to hold the names of the rows."
-            )
+            Message("The header is one name short, so the first column is taken to hold the names of the rows.")
         )
         names = ["", *names[:-1]]
 
@@ -124,9 +122,7 @@ def _repeated_headers(grid: Grid, rows: np.ndarray, names: list[str] | None) -> 
     return same
 
 
-def _titles(
-    grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray, repeats: np.ndarray
-) -> np.ndarray:
+def _titles(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray, repeats: np.ndarray) -> np.ndarray:
     """Which rows are a lone remark, not a record with all but one cell missing."""
     titles = np.zeros(len(rows), bool)
     lone = counts[rows] == 1
@@ -157,9 +153,7 @@ def _totals(grid: Grid, rows: np.ndarray, titles: np.ndarray) -> np.ndarray:
     return totals
 
 
-def _row_notes(
-    grid: Grid, totals: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int
-) -> list[Message]:
+def _row_notes(grid: Grid, totals: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int) -> list[Message]:
     notes = [Message("Line {line} is left out as a row of totals.", line=int(row) + 1) for row in totals]
     if len(too_long):
         notes.append(
@@ -172,9 +166,7 @@ def _row_notes(
             )
         )
     if grid.uneven:
-        needed = max(
-            (at + 1 for at, cells in enumerate(grid.columns) if filled(cells)[kept].any()), default=0
-        )
+        needed = max((at + 1 for at, cells in enumerate(grid.columns) if filled(cells)[kept].any()), default=0)
         short = kept[np.isin(kept, [row for row, fields in grid.uneven.items() if fields < needed])]
         if len(short):
             notes.append(

@@ -24,17 +24,14 @@ def check_bytes(size: int) -> None:
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise UserError(
-            "Unpacked, the workbook is larger than the limit of {limit} MB. "
-            "Save the one sheet you need as CSV.",
+            "Unpacked, the workbook is larger than the limit of {limit} MB. Save the one sheet you need as CSV.",
             limit=MAX_UNPACKED_BYTES // MEGABYTE,
         )
 
 
 def check_rows(rows: int, limit: int) -> None:
     if rows > limit:
-        raise UserError(
-            "The table has more rows than the limit of {limit:,}. Upload a sample of them.", limit=limit
-        )
+        raise UserError("The table has more rows than the limit of {limit:,}. Upload a sample of them.", limit=limit)
 
 
 def check_columns(columns: int) -> None:

@@ -39,14 +39,12 @@ def fetch(url: str, timeout: float = TIMEOUT_SECONDS) -> bytes:
         ) from error
     except requests.RequestException as error:
         raise UserError(
-            "GroupLens could not be reached: this computer may be offline. "
-            "Download {url} elsewhere and upload it.",
+            "GroupLens could not be reached: this computer may be offline. Download {url} elsewhere and upload it.",
             url=url,
         ) from error
     if len(data) > MAX_BYTES or not data.startswith(b"PK"):
         raise UserError(
-            "What came back is not the MovieLens file: the network may want a login. "
-            "Download {url} and upload it.",
+            "What came back is not the MovieLens file: the network may want a login. Download {url} and upload it.",
             url=url,
         )
     return bytes(data)

@@ -20,14 +20,10 @@ class _Pairs(list[tuple[str, Any]]):
 
 def is_json(data: bytes, name: str) -> bool:
     start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return bool(
-        re.match(rb"\s*(\[\s*)?\{\s*[\"'}]", start) or (start.strip() and name.lower().endswith(".json"))
-    )
+    return bool(re.match(rb"\s*(\[\s*)?\{\s*[\"'}]", start) or (start.strip() and name.lower().endswith(".json")))
 
 
-def read(
-    data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None
-) -> tuple[Rows, str]:
+def read(data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None) -> tuple[Rows, str]:
     """The rows, and the file's encoding."""
     text = decode(data, encoding)
     rows = _rows(text.utf8, layout, roles)

@@ -136,9 +136,7 @@ def wide(table: Table, layout: str) -> Rows:
     cells = pd.DataFrame(numbers).to_numpy(float)
     check_count(int(np.count_nonzero(~np.isnan(cells))))
     rows, columns = np.nonzero(~np.isnan(cells))
-    frame = oriented(
-        labels.take(rows), ids(pd.Series(list(numbers))).take(columns), cells[rows, columns], layout
-    )
+    frame = oriented(labels.take(rows), ids(pd.Series(list(numbers))).take(columns), cells[rows, columns], layout)
     return Rows(frame, layout, tuple(notes))
 
 

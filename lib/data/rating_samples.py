@@ -64,9 +64,7 @@ def tastes() -> pd.DataFrame:
     leaning[np.arange(n_users), favourite] = 1.1
     taste = leaning[:, genre]
     # As in real data, people mostly watch what they expect to like, and a few films are far better known.
-    chance = (
-        0.16 * np.exp(0.9 * taste) * rng.lognormal(0, 0.6, len(genre)) * rng.uniform(0.6, 1.4, (n_users, 1))
-    )
+    chance = 0.16 * np.exp(0.9 * taste) * rng.lognormal(0, 0.6, len(genre)) * rng.uniform(0.6, 1.4, (n_users, 1))
     users = [f"{n + 1:03}-{genres[group]}" for n, group in enumerate(favourite)]
     seen = rng.random(taste.shape) < np.minimum(chance, 0.9)
     return _long(users, _films(genres, per_genre), _stars(rng, taste, noise=0.55), seen)

@@ -123,8 +123,7 @@ def _unpacked(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, s
             found = [file for file in MOVIELENS_FILES if file in members] or list(members)
             if len(found) != 1:
                 raise UserError(
-                    "The zip holds no ratings.csv, ratings.dat or u.data. "
-                    "Unpack it and upload the ratings file."
+                    "The zip holds no ratings.csv, ratings.dat or u.data. Unpack it and upload the ratings file."
                 )
 
             def read(file: str) -> tuple[bytes, str]:
@@ -135,15 +134,12 @@ def _unpacked(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, s
             return read(found[0]), read(titles) if titles in members else None
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise UserError(
-            "The file cannot be unpacked. It may be cut short or protected by a password. "
-            "Download or save it again."
+            "The file cannot be unpacked. It may be cut short or protected by a password. Download or save it again."
         ) from error
 
 
 def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | None]:
-    options = Options(
-        encoding=reading.encoding, header=True if reading.layout in ("users", "items") else None
-    )
+    options = Options(encoding=reading.encoding, header=True if reading.layout in ("users", "items") else None)
     table = read_table(data, name, options, max_rows=layouts.MAX_RATINGS)
     corner = table.written.iloc[0, 0]
     # A matrix whose items go by number has a header that looks like data, all but its corner.
@@ -167,9 +163,7 @@ def _cleaned(frame: pd.DataFrame) -> tuple[pd.DataFrame, int, list[Message]]:
     kept = complete.drop_duplicates(["user", "item"], keep="last", ignore_index=True)
     notes = []
     if gaps := len(frame) - len(complete):
-        notes.append(
-            Message("Entries with no user, item or numeric rating are left out: {count:,}.", count=gaps)
-        )
+        notes.append(Message("Entries with no user, item or numeric rating are left out: {count:,}.", count=gaps))
     if repeats := len(complete) - len(kept):
         notes.append(
             Message(

@@ -48,11 +48,7 @@ def _real(label: str, load: Callable[..., dict]) -> Sample:
     def make(size: int, noise: float, seed: int) -> pd.DataFrame:
         bunch = load(as_frame=True)
         names = bunch.get("target_names")
-        return (
-            bunch["frame"]
-            if names is None
-            else bunch["frame"].assign(target=names.astype(str)[bunch["target"]])
-        )
+        return bunch["frame"] if names is None else bunch["frame"].assign(target=names.astype(str)[bunch["target"]])
 
     return Sample(label, make, own_names=False)
 

@@ -106,6 +106,4 @@ def _grid(sheet: CalamineSheet, max_rows: int) -> Grid:
             parts[position].append(pa.array(map(_text, values), pa.string()))
             if any(isinstance(value, float) and not value.is_integer() for value in values):
                 stored_numbers.add(position)
-    return Grid(
-        [trimmed(pa.concat_arrays(part)) for part in parts], sheet.width, {}, frozenset(stored_numbers)
-    )
+    return Grid([trimmed(pa.concat_arrays(part)) for part in parts], sheet.width, {}, frozenset(stored_numbers))

@@ -86,9 +86,7 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     seconds = time.perf_counter() - began
     notes = []
     if any("connected components" in str(warning.message) for warning in raised):
-        notes.append(
-            Message("The neighbour graph falls into pieces, which were joined at their closest points.")
-        )
+        notes.append(Message("The neighbour graph falls into pieces, which were joined at their closest points."))
 
     size, start = [1] * count, [0] * (2 * count - 1)
     children = model.children_.tolist()

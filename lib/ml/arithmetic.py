@@ -35,6 +35,4 @@ def to_centres(points: Points, centres: np.ndarray, row: int) -> tuple[np.ndarra
 
 def within(points: Points, row: int, eps: float) -> np.ndarray:
     """The rows in the point's circle, itself included."""
-    return (
-        NearestNeighbors(radius=eps).fit(points.X).radius_neighbors(points.X[[row]], return_distance=False)[0]
-    )
+    return NearestNeighbors(radius=eps).fit(points.X).radius_neighbors(points.X[[row]], return_distance=False)[0]

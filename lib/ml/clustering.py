@@ -53,7 +53,5 @@ def possible_count(X: np.ndarray, wanted: int) -> tuple[int, tuple[Message, ...]
     if len(np.unique(X[: 4 * wanted], axis=0)) >= wanted or (distinct := len(np.unique(X, axis=0))) >= wanted:
         return wanted, ()
     return distinct, (
-        Message(
-            "The number of clusters was lowered to {count}, the number of different rows.", count=distinct
-        ),
+        Message("The number of clusters was lowered to {count}, the number of different rows.", count=distinct),
     )

@@ -97,9 +97,7 @@ def histogram(codes: NDArray[np.uint32], counts: NDArray[np.intp], n_channels: i
     has_hidden = n_channels == 4 and bool(codes[0] == 0)
     codes, counts = codes[int(has_hidden) :], counts[int(has_hidden) :]
     if not len(codes):
-        raise UserError(
-            "Every pixel of the image is transparent, so it has no colours. Choose another image."
-        )
+        raise UserError("Every pixel of the image is transparent, so it has no colours. Choose another image.")
     levels = unpack(codes, 4)
     for width in CELL_WIDTHS:
         if len(codes) > MAX_CELLS * width**n_channels:

@@ -48,9 +48,7 @@ def calibrate(problem: Problem, settings: Settings) -> CalibratedClassifierCV:
             "Probabilities need at least two training rows of every class, and “{name}” has one.",
             name=problem.classes[counts.argmin()],
         )
-    calibrated = CalibratedClassifierCV(
-        settings.estimator(), cv=min(FOLDS, int(counts.min())), ensemble=False
-    )
+    calibrated = CalibratedClassifierCV(settings.estimator(), cv=min(FOLDS, int(counts.min())), ensemble=False)
     return calibrated.fit(problem.X[problem.train], y)
 
 
@@ -63,9 +61,7 @@ def shading(calibrated: CalibratedClassifierCV, plane: Plane, owned: regions.Reg
     box, size = (0.5, 0.5, len(xs) - 0.5, len(ys) - 0.5), owned.labels.shape[::-1]
     shade = np.zeros(owned.labels.shape, dtype=np.float16)
     for label in np.unique(owned.labels):
-        fine = Image.fromarray(coarse[:, label].reshape(len(ys), len(xs))).resize(
-            size, Image.Resampling.BILINEAR, box
-        )
+        fine = Image.fromarray(coarse[:, label].reshape(len(ys), len(xs))).resize(size, Image.Resampling.BILINEAR, box)
         np.copyto(shade, np.asarray(fine), where=owned.labels == label, casting="same_kind")
     return shade
 
@@ -78,9 +74,7 @@ def judge(model: SVC, calibrated: CalibratedClassifierCV, X: np.ndarray) -> tupl
 def decision(model: SVC, x: np.ndarray) -> Decision:
     winner = int(model.predict(x[None])[0])
     settings = {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}
-    kernels = pairwise_kernels(x[None], model.support_vectors_, model.kernel, filter_params=True, **settings)[
-        0
-    ]
+    kernels = pairwise_kernels(x[None], model.support_vectors_, model.kernel, filter_params=True, **settings)[0]
     contests = []
     for first, second, vectors, weights, intercept in regions.pairs(model):
         if winner in (first, second):

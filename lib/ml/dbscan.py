@@ -101,9 +101,7 @@ def _core(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     if len(doubtful):
         index = NearestNeighbors(radius=eps).fit(X)
         for rows in np.array_split(doubtful, 1 + len(doubtful) * len(X) // CHUNK_CELLS):
-            core[rows] = [
-                len(near) >= min_samples for near in index.radius_neighbors(X[rows], return_distance=False)
-            ]
+            core[rows] = [len(near) >= min_samples for near in index.radius_neighbors(X[rows], return_distance=False)]
     return core
 
 

@@ -30,11 +30,7 @@ class Sweep:
     @property
     def ranking(self) -> list[int]:
         """The values of k that have a silhouette, best first."""
-        return [
-            int(self.k[i])
-            for i in np.argsort(-self.silhouette, kind="stable")
-            if np.isfinite(self.silhouette[i])
-        ]
+        return [int(self.k[i]) for i in np.argsort(-self.silhouette, kind="stable") if np.isfinite(self.silhouette[i])]
 
 
 def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:

@@ -50,15 +50,11 @@ def from_inputs(problem: Problem, inputs: pd.DataFrame) -> NewRows:
             known = known_values(problem, name)
             spellings = {_loosely(value): value for value in known}
             others = set(inputs[name].dropna()) - set(known)
-            inputs[name] = inputs[name].replace(
-                {v: spellings[_loosely(v)] for v in others if _loosely(v) in spellings}
-            )
+            inputs[name] = inputs[name].replace({v: spellings[_loosely(v)] for v in others if _loosely(v) in spellings})
         elif kind == Kind.TIME and problem.recipe.categories == "ordinal":
             known = known_values(problem, name)
         else:
             continue
         if (strange := inputs[name].notna() & ~inputs[name].isin(known)).any():
             unseen[name] = inputs[name].where(strange)
-    return NewRows(
-        problem.transformer.transform(inputs), pd.DataFrame(unseen), int(inputs.isna().sum().sum())
-    )
+    return NewRows(problem.transformer.transform(inputs), pd.DataFrame(unseen), int(inputs.isna().sum().sum()))

@@ -51,11 +51,7 @@ class Plane:
     @property
     def equal(self) -> bool:
         """Whether a distance is drawn equally long on both axes."""
-        return (
-            self.distances
-            and bool(self.y.title)
-            and 1 / MOST_LOPSIDED <= self.x.half / self.y.half <= MOST_LOPSIDED
-        )
+        return self.distances and bool(self.y.title) and 1 / MOST_LOPSIDED <= self.x.half / self.y.half <= MOST_LOPSIDED
 
     def original(self, u: np.ndarray) -> np.ndarray:
         """Prepared coordinates (n, 2) in the units of the axes."""
@@ -102,9 +98,7 @@ def _axis(title: str, scaling: Scaling, values: np.ndarray) -> Axis:
 DUMMY = Axis("", Scaling(0), 0.0, 1.0)
 
 
-def through_columns(
-    X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray
-) -> Plane:
+def through_columns(X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray) -> Plane:
     """The plane of one or two number columns, with all other features held as in `anchor`."""
     basis, origin, axes = np.zeros((2, X.shape[1])), anchor.astype(float), []
     for place, name in enumerate(names):

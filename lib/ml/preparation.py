@@ -132,9 +132,7 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
         ),
         ("categories", [label, *(codes() if ordinal else [("encode", one_hot)])], of(Kind.CATEGORY)),
     ]
-    width = len(kinds) + (
-        0 if ordinal else sum(min(rows[n].nunique(), MAX_CATEGORIES) for n in of(Kind.CATEGORY))
-    )
+    width = len(kinds) + (0 if ordinal else sum(min(rows[n].nunique(), MAX_CATEGORIES) for n in of(Kind.CATEGORY)))
     if len(rows) * width > MAX_CELLS:
         raise UserError(
             "These columns would make more than {limit:,} numbers. Choose fewer under Columns.",

@@ -84,9 +84,7 @@ def prepare(
     values = table.frame[target].dropna()
     notes = []
     if len(values) < len(table.frame):
-        notes.append(
-            Message("Rows left out for want of a target: {count:,}.", count=len(table.frame) - len(values))
-        )
+        notes.append(Message("Rows left out for want of a target: {count:,}.", count=len(table.frame) - len(values)))
     classes: tuple[str, ...] = ()
     if classify:
         rows, y, classes, rare = _classes(values, target, table.kinds[target])
@@ -156,11 +154,7 @@ def _classes(
 ) -> tuple[np.ndarray, np.ndarray, tuple[str, ...], list[Message]]:
     """The rows that take part, their class numbers, the classes in order, and a note on any that were left out."""
     counts = values.value_counts().sort_index()
-    if (
-        kind == Kind.IDENTIFIER
-        or len(counts) > MAX_CLASSES
-        or (len(values) > 10 and len(counts) > 0.6 * len(values))
-    ):
+    if kind == Kind.IDENTIFIER or len(counts) > MAX_CLASSES or (len(values) > 10 and len(counts) > 0.6 * len(values)):
         raise UserError(
             "“{name}” has {count:,} different values in {rows:,} rows, so it names or measures rows rather than sorts "
             "them into classes. Choose another target under Columns, or predict an amount with SVM regression.",
@@ -176,9 +170,7 @@ def _classes(
             name=target,
         )
     notes = [
-        Message(
-            "Class “{name}” has only one row, too few to both train and test on, and is left out.", name=name
-        )
+        Message("Class “{name}” has only one row, too few to both train and test on, and is left out.", name=name)
         for name in names[~common]
     ]
     codes = counts.index[common].get_indexer(values)
@@ -189,9 +181,7 @@ def _feasible(split: Split, rows: int, classes: int) -> Split:
     """The same split with the test size in rows, moved just enough that each side can hold every class."""
     stratify = split.stratify and classes > 0
     least = classes if stratify else 1 if classes else 2
-    return Split(
-        min(max(math.ceil(split.test_size * rows), least), rows - max(classes, 2)), stratify, split.seed
-    )
+    return Split(min(max(math.ceil(split.test_size * rows), least), rows - max(classes, 2)), stratify, split.seed)
 
 
 def typical_inputs(problem: Problem) -> pd.DataFrame:

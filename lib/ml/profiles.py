@@ -36,9 +36,7 @@ def shown(value: float | str, kind: Kind) -> str:
         return "–"
     if isinstance(value, str):
         return value
-    return (
-        "{:02}:{:02}".format(*divmod(round(value * 60) % 1440, 60)) if kind == Kind.TIME else readable(value)
-    )
+    return "{:02}:{:02}".format(*divmod(round(value * 60) % 1440, 60)) if kind == Kind.TIME else readable(value)
 
 
 def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> Profiles:
@@ -79,9 +77,7 @@ def _trait(name: str, own: pd.Series, everyone: pd.Series, kind: Kind) -> tuple[
         return strength, Message("{name} around {time}", name=name, time=shown(_mean_hour(own), kind))
     if kind == Kind.CATEGORY:
         inside, overall = own.value_counts(normalize=True), everyone.value_counts(normalize=True)
-        excess = (inside - overall[inside.index]) / np.sqrt(
-            np.maximum(overall * (1 - overall), 0.05)[inside.index]
-        )
+        excess = (inside - overall[inside.index]) / np.sqrt(np.maximum(overall * (1 - overall), 0.05)[inside.index])
         value = excess.idxmax()
         return float(excess[value]), Message(
             "{name} is {value} ({share:.0%} against {overall:.0%})",
@@ -96,7 +92,5 @@ def _trait(name: str, own: pd.Series, everyone: pd.Series, kind: Kind) -> tuple[
     differ = own.median() != everyone.median()
     value, overall = (readable(v.median() if differ else v.mean()) for v in (own, everyone))
     if shift > 0:
-        return shift, Message(
-            "high {name} ({value} against {overall})", name=name, value=value, overall=overall
-        )
+        return shift, Message("high {name} ({value} against {overall})", name=name, value=value, overall=overall)
     return -shift, Message("low {name} ({value} against {overall})", name=name, value=value, overall=overall)

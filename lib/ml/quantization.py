@@ -85,9 +85,7 @@ def nearest(colours: Pixels, palette: Pixels) -> NDArray[np.uint8]:
     return indices
 
 
-def assign(
-    pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], *, dither: bool = False
-) -> NDArray[np.uint8]:
+def assign(pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], *, dither: bool = False) -> NDArray[np.uint8]:
     """Each pixel's palette index (height x width). `codes` are the distinct colours, from `count_colours`."""
     n_channels = pixels.shape[2]
     colours = unpack(codes, n_channels)

@@ -73,9 +73,7 @@ def build(frame: pd.DataFrame) -> RatingMatrix:
         raise UserError("There are no ratings to learn from.")
     rows, users = pd.factorize(frame["user"], sort=True)
     columns, items = pd.factorize(frame["item"], sort=True)
-    by_user = sparse.csr_array(
-        (frame["rating"].to_numpy(), (rows.astype(np.int32), columns.astype(np.int32)))
-    )
+    by_user = sparse.csr_array((frame["rating"].to_numpy(), (rows.astype(np.int32), columns.astype(np.int32))))
     entries = by_user.tocoo()
     rows, columns, ratings = entries.row, entries.col, entries.data
     low, high, mean = float(ratings.min()), float(ratings.max()), float(ratings.mean())

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -49,11 +50,9 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
     xs, ys = grid or plane.grid()
     count = len(model.classes_)
     if count == 2:
-        decision = (
-            _surface(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
-        )
+        decision = _surface(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
         contours = contour_generator(xs[::3], ys[::3], decision[::3, ::3], line_type="Separate")
-        boundary, below, above = (tuple(map(np.asarray, contours.lines(level))) for level in (0, -1, 1))
+        boundary, below, above = (tuple(map(_corners, contours.lines(level))) for level in (0, -1, 1))
         return Regions(xs, ys, (decision >= 0).astype(np.uint8), boundary, below + above)
     # As in libsvm, each pair of classes votes, and a tie goes to the first class.
     votes = np.zeros((count, len(ys), len(xs)), dtype=np.uint8)
@@ -62,6 +61,13 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
         votes[first] += wins
         votes[second] += ~wins
     return Regions(xs, ys, votes.argmax(axis=0).astype(np.uint8))
+
+
+def _corners(path: Any) -> np.ndarray:
+    """The path with only the vertices at which it has turned a few degrees further. Each costs the browser time."""
+    steps = np.diff(path, axis=0) / np.maximum(np.ptp(path, axis=0), 1e-300)
+    headings = np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))
+    return path[np.concatenate([[True], np.diff(headings // np.radians(4)) != 0, [True]])]
 
 
 def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]]:

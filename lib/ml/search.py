@@ -43,9 +43,7 @@ class Grid:
         """In the course's order, which decides among exact ties."""
         found = [Settings("linear", C) for C in self.linear_C]
         found += [Settings("poly", C, degree=int(degree)) for C, degree in product(self.poly_C, self.degrees)]
-        found += [
-            Settings("rbf", C, gamma) for C, gamma in product(self.rbf_C, sorted(self.gammas, reverse=True))
-        ]
+        found += [Settings("rbf", C, gamma) for C, gamma in product(self.rbf_C, sorted(self.gammas, reverse=True))]
         return [replace(settings, balanced=balanced) for settings in found]
 
     def edges(self, winner: Settings) -> list[str]:
@@ -96,9 +94,7 @@ def _score(prepared: Folds, scoring: str, model: SVC, X: np.ndarray, y: np.ndarr
 def validate(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
     """The score on each fold's validation rows."""
     models = (svm.trained(settings.estimator(), *part[:2]) for part in prepared.parts)
-    return np.array(
-        [_score(prepared, scoring, m, *part[2:]) for m, part in zip(models, prepared.parts, strict=True)]
-    )
+    return np.array([_score(prepared, scoring, m, *part[2:]) for m, part in zip(models, prepared.parts, strict=True)])
 
 
 def both_scores(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
@@ -106,9 +102,7 @@ def both_scores(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray
     scores = []
     for X, y, X_out, y_out in prepared.parts:
         model = svm.trained(settings.estimator(), X, y)
-        scores.append(
-            [_score(prepared, scoring, model, X_out, y_out), _score(prepared, scoring, model, X, y)]
-        )
+        scores.append([_score(prepared, scoring, model, X_out, y_out), _score(prepared, scoring, model, X, y)])
     return np.array(scores)
 
 

@@ -63,9 +63,7 @@ def parts(X: np.ndarray, labels: np.ndarray, rows: np.ndarray, against: np.ndarr
         nearest[span], b[span] = means.argmin(axis=1), means.min(axis=1)
     larger = np.maximum(a, b)
     has_company = np.bincount(labels[labels >= 0])[labels[rows]] > 1
-    return Parts(
-        a, b, nearest, np.divide(b - a, larger, out=np.zeros(len(rows)), where=has_company & (larger > 0))
-    )
+    return Parts(a, b, nearest, np.divide(b - a, larger, out=np.zeros(len(rows)), where=has_company & (larger > 0)))
 
 
 def _why_undefined(labels: np.ndarray) -> Message | None:

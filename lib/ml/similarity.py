@@ -91,9 +91,7 @@ def pair(matrix: RatingMatrix, first: Profile, second: Profile) -> Pair:
     )
 
 
-def similarity_table(
-    matrix: RatingMatrix, users: Sequence[User], similarity: str, visitor: str = ""
-) -> pd.DataFrame:
+def similarity_table(matrix: RatingMatrix, users: Sequence[User], similarity: str, visitor: str = "") -> pd.DataFrame:
     """Every pair among a few people, with columns first, second, similarity and overlap.
 
     `visitor` is the name to give someone who is not in the data.

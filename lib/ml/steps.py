@@ -75,25 +75,17 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
     for turn, (centres, labels) in enumerate(states):
         before, now = states[turn - 1][1], inertia(centres, labels)
         if turn == 0:
-            text = Message(
-                "Assign: each point joins its nearest centre. Inertia {inertia:,.1f}.", inertia=now
-            )
+            text = Message("Assign: each point joins its nearest centre. Inertia {inertia:,.1f}.", inertia=now)
         elif turn == most_rounds:
             text = Message("After the remaining rounds nothing changes. Inertia {inertia:,.1f}.", inertia=now)
         else:
             level = inertia(centres, before)
-            moved = Message(
-                "Move: each centre goes to the mean of its points. Inertia {inertia:,.1f}.", inertia=level
-            )
+            moved = Message("Move: each centre goes to the mean of its points. Inertia {inertia:,.1f}.", inertia=level)
             frames.append(Frame(moved, groups[before], centres, level=level))
             changed = int((labels != before).sum())
-            text = Message(
-                "Assign: {count} points change cluster. Inertia {inertia:,.1f}.", count=changed, inertia=now
-            )
+            text = Message("Assign: {count} points change cluster. Inertia {inertia:,.1f}.", count=changed, inertia=now)
             if not changed:
-                text = Message(
-                    "No point changes cluster, so this is the end. Inertia {inertia:,.1f}.", inertia=now
-                )
+                text = Message("No point changes cluster, so this is the end. Inertia {inertia:,.1f}.", inertia=now)
         frames.append(Frame(text, groups[labels], centres, level=now))
     return Film(frames, groups)
 
@@ -102,9 +94,7 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
     X, result = points.X, mean_shift.fit(points, 0.0, bandwidth)
     model, modes, nobody = result.estimator, np.asarray(result.centres), np.full(len(points.X), -1)
     with warnings.catch_warnings(category=UserWarning, action="ignore"):
-        seeds = (
-            get_bin_seeds(X, bandwidth) if model.bin_seeding else X if model.seeds is None else model.seeds
-        )
+        seeds = get_bin_seeds(X, bandwidth) if model.bin_seeding else X if model.seeds is None else model.seeds
     seeds = seeds[(cdist(seeds, X) <= bandwidth).any(axis=1)].astype(float)
     trail = [seeds[sampling.at_most(len(seeds), MOST_CIRCLES)]]
     first = Message("Start {count} windows, each with the bandwidth as its radius.", count=len(trail[0]))
@@ -115,9 +105,7 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
         moving = int((np.linalg.norm(trail[-1] - trail[-2], axis=1) > 1e-3 * bandwidth).sum())
         if not moving:
             break
-        text = Message(
-            "Each window moves to the mean of the points inside it. Still climbing: {count}.", count=moving
-        )
+        text = Message("Each window moves to the mean of the points inside it. Still climbing: {count}.", count=moving)
         frames.append(Frame(text, nobody, trail[-1], trail[-1]))
     groups = pairwise_distances_argmin(trail[-1], modes)
     last = Message(
@@ -131,9 +119,7 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
     tree = agglomerative.grow(points, linkage, n_neighbors)
     result = agglomerative.cut(tree, n_clusters)
     top = min(tree.leaves, result.count + MOST_MERGES)
-    counts = sorted(
-        {*range(result.count, top), *np.geomspace(top, tree.leaves, 8).round().astype(int).tolist()}
-    )
+    counts = sorted({*range(result.count, top), *np.geomspace(top, tree.leaves, 8).round().astype(int).tolist()})
     # Going backwards from the result, the larger part of each split keeps its colour.
     labels, colours, merged = result.labels.copy(), counting(result.count), []
     frames: list[Frame] = []
@@ -192,12 +178,8 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
                     cluster=cluster + 1,
                 )
             elif frontier[0] != first:
-                text = Message(
-                    "These circles reach nobody new, so cluster {cluster} is complete.", cluster=cluster + 1
-                )
-            waves.append(
-                Frame(text, labels.copy(), windows=X[frontier[sampling.at_most(len(frontier), MOST_CIRCLES)]])
-            )
+                text = Message("These circles reach nobody new, so cluster {cluster} is complete.", cluster=cluster + 1)
+            waves.append(Frame(text, labels.copy(), windows=X[frontier[sampling.at_most(len(frontier), MOST_CIRCLES)]]))
             frontier = new[result.core[new]]
     opening = Message(
         "A point is core if its circle holds at least {count} points, itself included.", count=min_samples
@@ -207,6 +189,4 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
         count=int((labels < 0).sum()),
     )
     shown = np.unique(np.linspace(0, len(waves) - 1, min(len(waves), MOST_FRAMES - 2)).round().astype(int))
-    return Film(
-        [Frame(opening, np.full(len(X), -1)), *(waves[i] for i in shown), Frame(closing, labels)], radius=eps
-    )
+    return Film([Frame(opening, np.full(len(X), -1)), *(waves[i] for i in shown), Frame(closing, labels)], radius=eps)

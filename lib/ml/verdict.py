@@ -36,9 +36,7 @@ def judge(points: Points, labels: np.ndarray, seed: int = 0) -> Verdict:
         return Verdict.SEPARATED
     # K-means all but maximises the silhouette, so it is the sternest refit, whatever found these clusters.
     chance = max(
-        silhouette.measure(
-            reference, KMeans(len(large), n_init=2, random_state=seed).fit_predict(reference)
-        ).mean
+        silhouette.measure(reference, KMeans(len(large), n_init=2, random_state=seed).fit_predict(reference)).mean
         for reference in _references(X, seed)
     )
     return Verdict.GROUPS if silhouette.measure(X, labels).mean > chance + MARGIN else Verdict.NO_EVIDENCE

@@ -14,15 +14,11 @@ from lib.scripts.bundle import Script
 from lib.scripts.writing import Writer, printed
 
 
-def script(
-    table: Table, points: Points, result: Clustering, own_scores: Mapping[str, tuple[str, str]]
-) -> Script:
+def script(table: Table, points: Points, result: Clustering, own_scores: Mapping[str, tuple[str, str]]) -> Script:
     """`own_scores` gives the algorithm's own scores: label to expression and format."""
     writer = Writer()
     writer.load(lambda: preparation.inputs(table.frame, points.kinds), dict(points.kinds))
-    writer.cell(
-        _("Prepare"), f"prepare = {writer.source(points.transformer)}", "X = prepare.fit_transform(data)"
-    )
+    writer.cell(_("Prepare"), f"prepare = {writer.source(points.transformer)}", "X = prepare.fit_transform(data)")
     writer.cell(_("Fit"), f"model = {writer.source(result.estimator)}", *_fit(writer, result))
     writer.cell(
         _("Score"),

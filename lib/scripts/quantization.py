@@ -26,9 +26,7 @@ def script(picture: Picture, studied: Study, fit: PaletteFit, dither: bool) -> S
         f'image = image.convert("{"LA" if transparent else "L"}").convert(image.mode)' * studied.grey,
         f"pixels = np.asarray(image).reshape(-1, {picture.pixels.shape[2]})",
     )
-    writer.cell(
-        _("Gather the pixels in cells of colour space"), *_cells(studied.histogram.width, transparent)
-    )
+    writer.cell(_("Gather the pixels in cells of colour space"), *_cells(studied.histogram.width, transparent))
     writer.cell(
         _("Fit"),
         "# " + _("The starting centres come from cutting colour space into boxes and merging them."),

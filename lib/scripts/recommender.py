@@ -157,9 +157,7 @@ def script(frame: pd.DataFrame, advice: Advice, n: int = 10) -> Script:
     if person.row >= 0:
         who = USER.format(user=matrix.users[person.row])
     else:
-        who = VISITOR.format(
-            rated=dict(zip(matrix.items[person.items], person.ratings.tolist(), strict=True))
-        )
+        who = VISITOR.format(rated=dict(zip(matrix.items[person.items], person.ratings.tolist(), strict=True)))
     steps = COMPARE + SIMILARITY[model.similarity] + {"tuned": TUNED, "textbook": TEXTBOOK}[model.method]
     steps = (POPULAR if ranked(advice, n)[1] else steps).format(
         n=n,

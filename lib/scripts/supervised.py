@@ -49,9 +49,7 @@ def _opening(table: Table, problem: Problem, estimator: Any) -> Writer:
 
 def _searched(problem: Problem) -> str:
     return (
-        "X_train, y_train"
-        if len(problem.train) <= search.ROWS
-        else f"X_train[:{search.ROWS}], y_train[:{search.ROWS}]"
+        "X_train, y_train" if len(problem.train) <= search.ROWS else f"X_train[:{search.ROWS}], y_train[:{search.ROWS}]"
     )
 
 
@@ -106,9 +104,7 @@ def grid_search(
     """Candidates that did not finish on the page are left out."""
     writer = _opening(table, problem, svm.Settings(balanced=candidates[0].balanced).estimator())
     finished = [
-        settings.params()
-        for settings, mean in zip(candidates, ranking.means, strict=True)
-        if np.isfinite(mean)
+        settings.params() for settings, mean in zip(candidates, ranking.means, strict=True) if np.isfinite(mean)
     ]
     _fit(
         writer,

@@ -45,8 +45,7 @@ class Writer:
         inner = partial(self.source, indent=indent + 4)
         if isinstance(value, BaseEstimator):
             arguments = [
-                f"{key}={self._array(key, v) if isinstance(v, np.ndarray) else inner(v)}"
-                for key, v in _changed(value)
+                f"{key}={self._array(key, v) if isinstance(v, np.ndarray) else inner(v)}" for key, v in _changed(value)
             ]
             return _wrapped(f"{self.name(type(value))}(", arguments, ")", indent)
         if isinstance(value, partial):
@@ -84,10 +83,8 @@ class Writer:
             '    HERE / "data.csv", header=0, names=columns, float_precision="round_trip", skip_blank_lines=False,',
             '    dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=[""],' * bool(texts),
             ")",
-            f"# {_('In the file, an apostrophe guards text that a spreadsheet would run as a formula.')}"
-            * bool(texts),
-            """data[texts] = data[texts].replace(r"^'(?=\\s*[=+@＝＋－＠-])", "", regex=True)"""
-            * bool(texts),
+            f"# {_('In the file, an apostrophe guards text that a spreadsheet would run as a formula.')}" * bool(texts),
+            """data[texts] = data[texts].replace(r"^'(?=\\s*[=+@＝＋－＠-])", "", regex=True)""" * bool(texts),
         )
 
     def script(self) -> Script:
@@ -98,14 +95,9 @@ class Writer:
             "import numpy as np",
             "import pandas as pd",
         ]
-        head += [
-            f"from {module} import {', '.join(sorted(names))}"
-            for module, names in sorted(self.imports.items())
-        ]
+        head += [f"from {module} import {', '.join(sorted(names))}" for module, names in sorted(self.imports.items())]
         head += ["", 'HERE = Path(__file__).parent if "__file__" in globals() else Path()']
-        opening = "\n\n\n".join(
-            ["\n".join(["# %%", *head]), *(text.rstrip() for text in self.functions.values())]
-        )
+        opening = "\n\n\n".join(["\n".join(["# %%", *head]), *(text.rstrip() for text in self.functions.values())])
         return Script("\n\n".join([opening + "\n" * bool(self.functions), *self.cells]) + "\n", self.files)
 
 
@@ -127,6 +119,4 @@ def _wrapped(opening: str, items: list[str], closing: str, indent: int) -> str:
     line = f"{opening}{', '.join(items)}{closing}"
     if len(line) + indent <= WIDTH - 12 and "\n" not in line:
         return line
-    return (
-        opening + "".join(f"\n{' ' * (indent + 4)}{item}," for item in items) + f"\n{' ' * indent}{closing}"
-    )
+    return opening + "".join(f"\n{' ' * (indent + 4)}{item}," for item in items) + f"\n{' ' * indent}{closing}"

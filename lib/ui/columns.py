@@ -72,11 +72,7 @@ def recipe(source: Source) -> Recipe:
 
 
 def numbers_among(source: Source, features: Sequence[str]) -> list[str]:
-    return [
-        name
-        for name, kind in preparation.feature_kinds(source.table, features).items()
-        if kind == Kind.NUMBER
-    ]
+    return [name for name, kind in preparation.feature_kinds(source.table, features).items() if kind == Kind.NUMBER]
 
 
 def axes(source: Source, numbers: Sequence[str]) -> tuple[str, str]:
@@ -89,9 +85,7 @@ def axes(source: Source, numbers: Sequence[str]) -> tuple[str, str]:
 
 def listed(names: Sequence[str], most: int = 6) -> str:
     shown = _(", ").join(names[:most])
-    return (
-        shown if len(names) <= most else _("{names} and {count} more", names=shown, count=len(names) - most)
-    )
+    return shown if len(names) <= most else _("{names} and {count} more", names=shown, count=len(names) - most)
 
 
 def filled_note(count: int) -> str:

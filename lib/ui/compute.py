@@ -13,7 +13,7 @@ from pebble import ProcessExpired
 
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ui import cache, run, waiting
+from lib.ui import batch, cache, run, waiting
 from lib.ui.visit import visitor, yield_to_streamlit
 
 P = ParamSpec("P")
@@ -97,7 +97,12 @@ def each(function: Callable[..., T], items: Sequence[Any], /, *args: Any) -> lis
         raise
     progress.close()
     if late := [key for key, result in zip(keys, results, strict=True) if result is None and key in who.stopped]:
-        text = _("{late} of {count} fits were given up after {seconds} s each.", late=len(late), count=len(keys), seconds=budget)
+        text = _(
+            "{late} of {count} fits were given up after {seconds} s each.",
+            late=len(late),
+            count=len(keys),
+            seconds=budget,
+        )
         waiting.offer_ways_out(text, whole, late, more_time=True)
     return results
 
@@ -121,6 +126,7 @@ def _wait(
         # Asked for on every turn, in case the clean-up of an earlier run has just ended it.
         job = who.job(key, call)
         progress.show(job, budget, counted)
+        batch.release(only_if_due=True)
         ended = job.wait(POLL_SECONDS)
         yield_to_streamlit()
         if ended and not job.cancelled:

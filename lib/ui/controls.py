@@ -61,9 +61,7 @@ def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object
 
 
 def _widget(setting: Setting, value: object, overrides: Setting | None = None) -> dict[str, Any]:
-    keywords = bound(
-        setting.id, value, lambda new: {setting.id: new, **({overrides.id: None} if overrides else {})}
-    )
+    keywords = bound(setting.id, value, lambda new: {setting.id: new, **({overrides.id: None} if overrides else {})})
     return {"label": _(setting.label), "help": _(setting.help), **keywords}
 
 
@@ -190,16 +188,12 @@ def flag(setting: Flag) -> bool:
     return value
 
 
-def pick(
-    setting: Setting, options: Sequence[str], default: str, labels: Mapping[str, str] | None = None
-) -> str:
+def pick(setting: Setting, options: Sequence[str], default: str, labels: Mapping[str, str] | None = None) -> str:
     """One of the data's own names. `labels` rewords some of them."""
     value = link.read(setting.id, lambda text: options[options.index(text)], default)
     if visible():
         names = labels or {}
-        st.selectbox(
-            options=options, format_func=lambda name: names.get(name, name), **_widget(setting, value)
-        )
+        st.selectbox(options=options, format_func=lambda name: names.get(name, name), **_widget(setting, value))
     return value
 
 

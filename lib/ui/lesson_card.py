@@ -27,6 +27,4 @@ def show(path: str) -> None:
             st.markdown(plain(_(lesson.notice)))
         if following := every[lesson.number : lesson.number + 1]:
             link.to(following[0].path, _("Next lesson"), following[0].params)
-        st.button(
-            _("Close"), type="tertiary", key="close-lesson", on_click=link.write, args=({"lesson": None},)
-        )
+        st.button(_("Close"), type="tertiary", key="close-lesson", on_click=link.write, args=({"lesson": None},))

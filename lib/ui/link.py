@@ -27,9 +27,7 @@ def read(name: str, parse: Callable[[str], T], default: T) -> T:
 
 
 def reject(name: str, text: str) -> None:
-    notice = _(
-        "“{value}” is not a possible value of {name}, so the default is used.", value=text[:60], name=name
-    )
+    notice = _("“{value}” is not a possible value of {name}, so the default is used.", value=text[:60], name=name)
     run.slot("status").warning(run.plain(notice))
     write({name: None})
 
@@ -58,9 +56,7 @@ def only(*names: str) -> dict[str, list[str]]:
 def to(path: str, label: str, params: Mapping[str, object]) -> None:
     """A link to another page with settings. It keeps the visit, and so the upload."""
     query = {name: _texts(value) for name, value in params.items()} | only("lang")
-    st.page_link(
-        f"pages/{path}.py", label=run.plain(label), icon=":material/arrow_forward:", query_params=query
-    )
+    st.page_link(f"pages/{path}.py", label=run.plain(label), icon=":material/arrow_forward:", query_params=query)
 
 
 def _texts(value: object) -> list[str]:

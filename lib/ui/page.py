@@ -113,14 +113,18 @@ def score(item: Score, row: DeltaGenerator) -> None:
     row.metric(plain(item.label), formatted(item.value), help=item.help, delta_description=note)
 
 
+def _joined(sentences: Iterable[object]) -> str:
+    return " ".join(plain(sentence) for sentence in sentences if sentence).replace("。 ", "。")
+
+
 def say(*sentences: object) -> None:
     """What the result means."""
-    st.markdown(" ".join(plain(sentence) for sentence in sentences if sentence))
+    st.markdown(_joined(sentences))
 
 
 def note(*sentences: object) -> None:
     """Small print: what a picture is, or what was done to the data."""
-    if text := " ".join(plain(sentence) for sentence in sentences if sentence):
+    if text := _joined(sentences):
         st.caption(text)
 
 
@@ -135,10 +139,7 @@ def advice(sentence: object, cure: run.Cure | None = None) -> None:
 def draw(figure: Figure, *, key: str = "", on_click: Callable[[float, float], None] | None = None) -> None:
     """Show a chart. `on_click` needs a `key`, and gets the position in the units of the axes."""
     if figure.legend:
-        keys = (
-            f'<span><b style="color:{k.colour}">{k.glyph}</b> {html.escape(k.label)}</span>'
-            for k in figure.legend
-        )
+        keys = (f'<span><b style="color:{k.colour}">{k.glyph}</b> {html.escape(k.label)}</span>' for k in figure.legend)
         st.html(f'<div class="fitscope-legend">{"".join(keys)}</div>')
     spec = {**figure.spec, "datasets": dict(figure.data)}
     if on_click is None:
@@ -197,11 +198,7 @@ def table_downloads(make: Callable[[], pd.DataFrame], stem: str, notes: Sequence
 
 def code(script: Script) -> None:
     """The "Code" tab."""
-    note(
-        _(
-            "This script prints the scores above. The download holds it with its data, and needs nothing of Fitscope."
-        )
-    )
+    note(_("This script prints the scores above. The download holds it with its data, and needs nothing of Fitscope."))
     download(_("Download script"), lambda: as_zip(script), f"{run.current.get().path}_script.zip")
     st.code(script.text, language="python")
 

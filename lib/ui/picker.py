@@ -108,17 +108,13 @@ def pick(family: Family, samples: Mapping[str, str], default: str) -> str | Uplo
             "This link needs the file “{name}”. Upload it in the sidebar; the settings are kept.", name=needed
         )
     if missing:
-        raise UserError(
-            "This link needs a file of your own. Upload it in the sidebar; the settings are kept."
-        )
+        raise UserError("This link needs a file of your own. Upload it in the sidebar; the settings are kept.")
     return held if held and choice == UPLOAD else choice
 
 
 def _uploader(family: Family) -> None:
     turn = st.session_state.get(f"turn/{family.id}", 0)
-    file = st.file_uploader(
-        _(family.upload_label), help=_(family.upload_help), key=f"uploader-{family.id}-{turn}"
-    )
+    file = st.file_uploader(_(family.upload_label), help=_(family.upload_help), key=f"uploader-{family.id}-{turn}")
     if file is not None:
         offered = Upload(file.name, file.getvalue())
         try:

@@ -110,11 +110,7 @@ def side_by_side(shown: Shown) -> None:
         before = _("Original in grey, {width} × {height}", **size)
     else:
         before = _("Original, {width} × {height}", **size)
-    after = (
-        _("Result, previewed at {width} × {height}", **_preview_size(studied))
-        if studied.reduced
-        else _("Result")
-    )
+    after = _("Result, previewed at {width} × {height}", **_preview_size(studied)) if studied.reduced else _("Result")
     _row(studied, [(before, studied.png), (after, shown.preview.png)])
 
 
@@ -150,9 +146,7 @@ def clusters(shown: Shown) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         if studied.grey:
-            page.draw(
-                colours.grey_histogram(quantized_picture.grey_shares(studied.histogram), palette, shares)
-            )
+            page.draw(colours.grey_histogram(quantized_picture.grey_shares(studied.histogram), palette, shares))
             page.note(_("Diamonds are the levels. Opaque greys between two dashed thresholds become one."))
         else:
             plane = controls.choice(PLANE)
@@ -184,14 +178,11 @@ def error_and_size(shown: Shown, dither: bool) -> None:
         page.draw(colours.against_colours(counts, errors, (chosen.n_colors, chosen.psnr), _("PSNR (dB)")))
     with right:
         sizes = [len(rendering.png) for rendering in swept]
-        page.draw(
-            colours.against_colours(counts, sizes, (chosen.n_colors, len(chosen.png)), _("Size (bytes)"))
-        )
+        page.draw(colours.against_colours(counts, sizes, (chosen.n_colors, len(chosen.png)), _("Size (bytes)")))
     page.note(
         _("The ring is the current setting."),
         math.inf in errors and _("An exact copy has an infinite PSNR, which is not drawn."),
-        studied.reduced
-        and _("Both curves are measured on the {width} × {height} preview.", **_preview_size(studied)),
+        studied.reduced and _("Both curves are measured on the {width} × {height} preview.", **_preview_size(studied)),
     )
 
 
@@ -202,9 +193,7 @@ def few_levels(shown: Shown, dither: bool) -> None:
         images = [(_("Original in grey") if studied.grey else _("Original"), studied.png)]
         for rendering in compute(quantized_picture.sweep, studied, COURSE_LEVELS, dither):
             count = rendering.n_colors
-            caption = (
-                _("Levels: {count}", count=count) if studied.grey else _("Colours: {count}", count=count)
-            )
+            caption = _("Levels: {count}", count=count) if studied.grey else _("Colours: {count}", count=count)
             images.append((caption, rendering.png))
         _row(studied, images)
     page.note(

@@ -23,19 +23,13 @@ def scores(advice: Advice, top: pd.DataFrame) -> None:
         )
         return
     if advice.model.method == "tuned":
-        first = Score(
-            _("Top item's evidence"), best["score"], _("The neighbours' weighted likings, added up.")
-        )
+        first = Score(_("Top item's evidence"), best["score"], _("The neighbours' weighted likings, added up."))
         second = Score(_("Top item's predicted rating"), best["predicted"])
     else:
-        first = Score(
-            _("Top item's weighted mean"), best["score"], _("Each rating weighs by its similarity.")
-        )
+        first = Score(_("Top item's weighted mean"), best["score"], _("Each rating weighs by its similarity."))
         second = Score(_("Top item's plain mean"), best["plain_mean"])
     page.scores(
-        Score(
-            _("Neighbours"), len(advice.near.rows), _("The similar users on whose ratings the list rests.")
-        ),
+        Score(_("Neighbours"), len(advice.near.rows), _("The similar users on whose ratings the list rests.")),
         Score(_("Nearest one's similarity"), advice.near.similarity[0]),
         first,
         second,
@@ -66,8 +60,7 @@ def meaning(advice: Advice, top: pd.DataFrame) -> str:
         return _("The neighbours have nothing new to recommend, so these are the most-liked items.")
     if (thin := int((top["raters"] <= 2).sum())) > len(top) / 2:
         return _(
-            "{thin} of these {count} items rest on only one or two neighbours' ratings, which "
-            "is weak evidence.",
+            "{thin} of these {count} items rest on only one or two neighbours' ratings, which is weak evidence.",
             thin=thin,
             count=len(top),
         )
@@ -93,8 +86,7 @@ def why(advice: Advice, top: pd.DataFrame) -> None:
     if top["popular"][0]:
         page.say(
             _(
-                "No neighbour stands behind this list. It ranks items by how many users rated "
-                "them {least:g} or more.",
+                "No neighbour stands behind this list. It ranks items by how many users rated them {least:g} or more.",
                 least=advice.model.matrix.liked_from,
             )
         )
@@ -178,6 +170,4 @@ def _reasons_table(reasons: pd.DataFrame, titles: dict[str, str], summed: list[s
     rows = [list(row) for row in shown[["user", "overlap", "rating", *titles]].itertuples(index=False)]
     if len(rest):
         rows.append(sums(_("Other neighbours: {count:,}", count=len(rest)), rest))
-    page.table(
-        [*rows, sums(_("Sum"), reasons)], [_("Neighbour"), _("Shared items"), _("Rating"), *titles.values()]
-    )
+    page.table([*rows, sums(_("Sum"), reasons)], [_("Neighbour"), _("Shared items"), _("Rating"), *titles.values()])

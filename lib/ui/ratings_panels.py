@@ -106,18 +106,14 @@ def _arithmetic(pair: similarity.Pair, shared: pd.DataFrame, name: str, other: s
         steps = rf"$\dfrac{{{pair.sxy:.3f}}}{{{root}}} = {pair.pearson:.4f}$"
         st.markdown(_("Pearson correlation: {steps}", steps=steps))
     else:
-        page.say(
-            _("The Pearson correlation counts as 0, because one of the two gave all these items one rating.")
-        )
+        page.say(_("The Pearson correlation counts as 0, because one of the two gave all these items one rating."))
 
 
 def evaluation(ratings: Ratings, n_neighbors: int, seed: int) -> None:
     """Both methods with both similarities, beside the baselines."""
     trial = compute.compute(held_out.trial_of, ratings, seed)
     # The textbook method has no number of neighbours, so its scores stay cached while the slider moves.
-    settings = [
-        (method, name, n_neighbors if method == "tuned" else 1) for method in METHODS for name in SIMILARITIES
-    ]
+    settings = [(method, name, n_neighbors if method == "tuned" else 1) for method in METHODS for name in SIMILARITIES]
     labels = [
         _("{method}, {similarity}", method=_(METHODS[method]), similarity=_(SIMILARITIES[name]))
         for method, name, limit in settings
@@ -127,9 +123,7 @@ def evaluation(ratings: Ratings, n_neighbors: int, seed: int) -> None:
     results[_("Baseline: most liked, and each item's mean")] = popular
     results[_("Baseline: the overall mean")] = held_out.judge_mean(trial)
     if len(trial.test) < 100:
-        page.say(
-            _("Only {count} ratings are held out, so these scores are mostly chance.", count=len(trial.test))
-        )
+        page.say(_("Only {count} ratings are held out, so these scores are mostly chance.", count=len(trial.test)))
     elif tuned and popular.precision > 0:
         page.say(
             _(
@@ -145,9 +139,7 @@ def evaluation(ratings: Ratings, n_neighbors: int, seed: int) -> None:
     page.note(
         _("A random fifth of the ratings is hidden, and each method learns from the rest."),
         judged < trial.n_users
-        and _(
-            "The scores are estimates from {judged:,} of {users:,} users.", judged=judged, users=trial.n_users
-        ),
+        and _("The scores are estimates from {judged:,} of {users:,} users.", judged=judged, users=trial.n_users),
         _("RMSE is the typical error of a predicted rating: lower is better."),
         _(
             "Precision@10 is the share of a list that the user turns out to have rated {least:g} or more.",
@@ -183,9 +175,7 @@ def learn() -> None:
     page.how_it_works(
         explanation,
         formulas,
-        use=_(
-            "Many people have rated overlapping items, and you want to show the reason for each suggestion."
-        ),
+        use=_("Many people have rated overlapping items, and you want to show the reason for each suggestion."),
         avoid=_(
             "Users or items are new, or hardly overlap: there is nobody to compare with. It knows nothing of "
             "what an item is about, and favours what is already well known."

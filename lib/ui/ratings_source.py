@@ -96,9 +96,7 @@ def _pick(setting: Setting, labels: dict[str, str], default: str) -> str:
     value = link.read(setting.id, lambda text: options[options.index(text)], default)
     if controls.visible():
         keywords = controls.bound(setting.id, value, lambda new: {**dict.fromkeys(NAMES), setting.id: new})
-        st.selectbox(
-            _(setting.label), options, format_func=labels.__getitem__, help=_(setting.help), **keywords
-        )
+        st.selectbox(_(setting.label), options, format_func=labels.__getitem__, help=_(setting.help), **keywords)
     return value
 
 
@@ -107,17 +105,13 @@ def _reading(found: Ratings) -> Reading:
     detected, wanted = found.reading, Reading()
     # Nothing in a matrix proves which way round it is, so its switch stays in sight.
     with controls.more() if detected.layout == "long" else run.slot("data"):
-        layout = _pick(
-            LAYOUT, {name: _(label) for name, label in LAYOUT_LABELS.items()}, detected.layout or ""
-        )
+        layout = _pick(LAYOUT, {name: _(label) for name, label in LAYOUT_LABELS.items()}, detected.layout or "")
     if layout != detected.layout:
         wanted = replace(wanted, layout=layout)
     with controls.more():
         if layout == "long" and detected.roles:
             columns = {name: name for name in found.columns}
-            roles = tuple(
-                _pick(role, columns, name) for role, name in zip(ROLES, detected.roles, strict=True)
-            )
+            roles = tuple(_pick(role, columns, name) for role, name in zip(ROLES, detected.roles, strict=True))
             wanted = replace(wanted, roles=roles if roles != detected.roles else None)
         if detected.encoding:
             encodings = {name: name for name in (detected.encoding, *ENCODINGS)}

@@ -106,9 +106,7 @@ def _controls(options: Options, table: ReadTable | None, workbook: bool) -> None
         st.selectbox(label, list(labels), None, labels.__getitem__, help=tip, **keywords(name))
 
     if table and workbook:
-        choose(
-            "sheet", _("Sheet"), _("The sheet that holds the table."), {name: name for name in table.sheets}
-        )
+        choose("sheet", _("Sheet"), _("The sheet that holds the table."), {name: name for name in table.sheets})
     if not workbook:
         encodings = {code: _(ENCODING_LABELS[code]) for code in ENCODINGS}
         choose("encoding", _("Encoding"), _("Change this if letters look garbled."), encodings)
@@ -123,8 +121,6 @@ def _controls(options: Options, table: ReadTable | None, workbook: bool) -> None
         **keywords("skip"),
     )
     headers = {flag: _(label) for flag, label in HEADER_LABELS.items()}
-    choose(
-        "header", _("The first row holds"), _("Columns with no name are called x1, x2 and so on."), headers
-    )
+    choose("header", _("The first row holds"), _("Columns with no name are called x1, x2 and so on."), headers)
     marks = {mark: _(label) for mark, label in DECIMAL_LABELS.items()}
     choose("decimal", _("Decimal mark"), _("The other mark is taken to separate thousands."), marks)

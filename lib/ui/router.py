@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from lib import i18n
 from lib.i18n import N_, _
-from lib.ui import link, page, run, visit, workers
+from lib.ui import batch, link, page, run, visit, workers
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
 # Inline, because Streamlit fetches a Material icon for the tab from Google.
@@ -25,7 +25,7 @@ SECTIONS = {
         "grid_search": N_("Grid search"),
         "svr": N_("SVM regression"),
     },
-    N_("Cluster"): {
+    N_("Clustering"): {
         "kmeans": N_("K-means"),
         "mean_shift": N_("Mean shift"),
         "agglomerative": N_("Agglomerative clustering"),
@@ -66,6 +66,11 @@ def _arrive(path: str) -> bool:
 
 def main() -> None:
     _warm_up()
+    with batch.held():
+        _run_chosen_page()
+
+
+def _run_chosen_page() -> None:
     i18n.language.set(_language())
     menu = {
         section and _(section): [

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lib.charts import scene
+from lib.charts import layers, scene
 from lib.charts.base import colours, shapes
 from lib.data import drawing, samples, sheets
 from lib.data.drawing import CLASSES, Drawing
@@ -21,9 +21,7 @@ DRAWING = "drawing"
 UNDO_STEPS = 100
 TOOLS = {"point": N_("Point"), "spray": N_("Spray"), "erase": N_("Erase"), "inspect": N_("Inspect")}
 TOOL = Choice("tool", N_("Tool"), N_("What a click on the chart does."), "point", TOOLS)
-PEN = Choice(
-    "pen", N_("Class"), N_("The class of new points."), "a", {name.lower(): name for name in CLASSES}
-)
+PEN = Choice("pen", N_("Class"), N_("The class of new points."), "a", {name.lower(): name for name in CLASSES})
 
 
 def _history() -> list[Drawing]:
@@ -58,9 +56,7 @@ def toolbar() -> Drawing:
                 _keyboard_route(history[-1])
     run.current.get().fallback = _canvas
     if len(history[-1].points) < 2:
-        raise UserError(
-            "Click on the canvas to add points, or start from a sample under “Table and samples”."
-        )
+        raise UserError("Click on the canvas to add points, or start from a sample under “Table and samples”.")
     return history[-1]
 
 
@@ -100,11 +96,7 @@ def on_click(inspect: Callable[[float, float], None] | None = None) -> Callable[
     """What a click on a page's main chart does: draw while a drawing tool is in hand, else `inspect`."""
 
     def clicked(x: float, y: float) -> None:
-        tool = (
-            st.query_params.get(TOOL.id, TOOL.default)
-            if st.query_params.get("data") == DRAWING
-            else "inspect"
-        )
+        tool = st.query_params.get(TOOL.id, TOOL.default) if st.query_params.get("data") == DRAWING else "inspect"
         label = st.query_params.get(PEN.id, PEN.default).upper()
         if tool == "erase":
             _edit(lambda old: drawing.remove(old, x, y))
@@ -121,7 +113,7 @@ def _canvas() -> None:
     corners = np.array(current.box).reshape(2, 2).T
     bare = plane.through_columns(corners, {"x": Scaling(0), "y": Scaling(1)}, ["x", "y"], np.zeros(2))
     groups = np.array([CLASSES.index(point[2]) for point in current.points], dtype=int)
-    dots = scene.dots(current.xy, fill=colours(groups), shape=shapes(groups))
+    dots = layers.dots(current.xy, fill=colours(groups), shape=shapes(groups))
     with st.columns([3, 2], gap="medium")[0]:
         page.draw(
             scene.figure(plane.framed(bare, current.box), dots, clickable=True),

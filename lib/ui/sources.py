@@ -12,12 +12,8 @@ from lib.i18n import N_, _, language
 from lib.settings import Number
 from lib.ui import controls, picker, run, sketchpad
 
-SIZE = Number(
-    "n_samples", N_("Points"), N_("How many points to generate."), 300, low=10, high=5000, whole=True
-)
-NOISE = Number(
-    "noise", N_("Noise"), N_("How far points stray from their shape."), 0.1, low=0, high=2, step=0.01
-)
+SIZE = Number("n_samples", N_("Points"), N_("How many points to generate."), 300, low=10, high=5000, whole=True)
+NOISE = Number("noise", N_("Noise"), N_("How far points stray from their shape."), 0.1, low=0, high=2, step=0.01)
 
 
 @dataclass(frozen=True)

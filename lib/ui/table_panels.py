@@ -35,9 +35,7 @@ def preview(table: Table) -> None:
     }
     # By default a number is rounded to four decimals, which would hide how it was read.
     exact = {name: st.column_config.NumberColumn(format="%.12g") for name in roles.amount_columns(table)}
-    st.dataframe(
-        pd.DataFrame(shown), height=176, row_height=28, hide_index=True, placeholder="", column_config=exact
-    )
+    st.dataframe(pd.DataFrame(shown), height=176, row_height=28, hide_index=True, placeholder="", column_config=exact)
     if rows < len(table.frame):
         page.note(_("The first {rows:,} of {total:,} rows.", rows=rows, total=len(table.frame)))
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lib.i18n import _
-from lib.ui import controls, run
+from lib.ui import batch, controls, run
 from lib.ui.visit import Visitor, visitor
 from lib.ui.workers import Job
 
@@ -21,6 +21,7 @@ class Progress:
     def __init__(self, key: str, patience: float) -> None:
         self._key, self._patience, self._began = key, patience, time.monotonic()
         self._place: Any = None
+        self._hint: Any = None
         self._text = ""
 
     def show(self, job: Job, budget: float, counted: tuple[int, int] | None) -> None:
@@ -28,7 +29,7 @@ class Progress:
         waited = time.monotonic() - self._began
         if waited < self._patience:
             return
-        if self._place is None:
+        if opening := self._place is None:
             self._open()
         if self._hint is not None and waited > CAUSE_AFTER_SECONDS and run.current.get().slow_cause:
             with self._hint:
@@ -43,14 +44,18 @@ class Progress:
         if text != self._text:
             self._text = text
             self._bar.progress(counted[0] / counted[1] if counted else min(1.0, job.seconds / budget), text)
+        if opening:
+            batch.release()
 
     def _open(self) -> None:
         self._place = run.slot("waiting").empty()
         with self._place.container():
             with st.container(horizontal=True, vertical_alignment="center"):
                 self._bar = st.container().empty()
-                st.button(_("Cancel"), key=run.current.get().unique("cancel"), on_click=_cancel, args=(visitor(), self._key))
-            self._hint: Any = st.container(horizontal=True, vertical_alignment="center")
+                st.button(
+                    _("Cancel"), key=run.current.get().unique("cancel"), on_click=_cancel, args=(visitor(), self._key)
+                )
+            self._hint = st.container(horizontal=True, vertical_alignment="center")
 
     def close(self) -> None:
         if self._place is not None:

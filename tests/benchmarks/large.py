@@ -55,7 +55,9 @@ def series(browser, links, file, baseline=None):
             with watched(server) as readings:
                 first, wholes[link] = timed(browser, server, f"/{link}", file)
             share = f", {first / baseline:.2f} of the baseline (target 0.25)" if baseline else ""
-            print(f"{file.name} /{link}: first picture {first:.1f} s{share}; all {wholes[link]:.1f} s; {peak(readings)}")
+            print(
+                f"{file.name} /{link}: first picture {first:.1f} s{share}; all {wholes[link]:.1f} s; {peak(readings)}"
+            )
     return wholes
 
 
@@ -74,7 +76,9 @@ def main(parts):
         if "500k" in parts:
             large = series(browser, CLUSTERING, written(folder, "500k", X))
             if small:
-                print(f"/kmeans takes {large['kmeans'] / small['kmeans']:.1f} times as long on 500,000 rows (target 15)")
+                print(
+                    f"/kmeans takes {large['kmeans'] / small['kmeans']:.1f} times as long on 500,000 rows (target 15)"
+                )
         if "traffic" in parts and (file := SHARED / "course" / "traffic.txt").exists():
             table = read_table(file.read_bytes(), file.name)
             task = problem.prepare(table, "x5", ["x1", "x2", "x3", "x4"], Recipe(), problem.Split(), False)

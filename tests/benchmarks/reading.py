@@ -27,9 +27,7 @@ def files():
             "customer_id": np.arange(ROWS) + 10_000_000,
             "name": [f"Person, {number:x}" for number in rng.permutation(ROWS)],
             "joined": np.datetime64("2020-01-01") + rng.integers(0, 1500, ROWS).astype("timedelta64[D]"),
-            "time": rng.choice(
-                [f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60)], ROWS
-            ),
+            "time": rng.choice([f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60)], ROWS),
             "city": rng.choice(["Köln", "Paris", "San Francisco", "北京"], ROWS),
             "age": rng.integers(18, 90, ROWS),
             "income": np.where(rng.random(ROWS) < 0.05, np.nan, rng.lognormal(10, 1, ROWS).round(2)),

@@ -84,9 +84,7 @@ def large_ratings(n_ratings=1_000_000, n_users=50_000, n_items=10_000):
     fame, n = 1 / np.arange(10, n_items + 10), int(n_ratings * 1.2)
     pairs = {"userId": rng.integers(n_users, size=n), "movieId": rng.choice(n_items, n, p=fame / fame.sum())}
     frame = pd.DataFrame(pairs).drop_duplicates()[:n_ratings]
-    return frame.assign(
-        rating=rng.integers(1, 11, n_ratings) / 2, timestamp=rng.integers(9e8, 1.5e9, n_ratings)
-    )
+    return frame.assign(rating=rng.integers(1, 11, n_ratings) / 2, timestamp=rng.integers(9e8, 1.5e9, n_ratings))
 
 
 def memory():

@@ -12,22 +12,23 @@ WATCH = """() => {
     const PICTURE = '[data-testid="stVegaLiteChart"], [data-testid="stImage"]';
     const CONTENT = `${PICTURE}, [data-testid="stMetric"], [data-testid="stMarkdown"], [data-testid="stHtml"]`;
     const waiting = new Set();
-    const changed = node => {
-        const part = (node.closest ? node : node.parentElement)?.closest(CONTENT);
-        if (!part || !main.contains(part)) return;
-        const onScreen = part.matches(PICTURE) && part.getBoundingClientRect().top < innerHeight * 0.7;
-        for (const name of onScreen ? ['picture', 'page'] : ['page']) {
-            if (waiting.has(name)) continue;
-            waiting.add(name);
-            requestAnimationFrame(() => setTimeout(() => { waiting.delete(name); marks[name] = performance.now(); }));
+    const changed = nodes => {
+        for (const part of new Set(nodes.map(node => (node.closest ? node : node.parentElement)?.closest(CONTENT)))) {
+            if (!part || !main.contains(part)) continue;
+            const first = (part.matches(PICTURE) || part.querySelector('img')) && !part.closest('[data-testid="stTabs"]');
+            for (const name of first ? ['picture', 'page'] : ['page']) {
+                if (waiting.has(name)) continue;
+                waiting.add(name);
+                requestAnimationFrame(() => setTimeout(() => { waiting.delete(name); marks[name] = performance.now(); }));
+            }
         }
     };
-    new MutationObserver(records => new Set(records.map(record => record.target)).forEach(changed)).observe(main, {
+    new MutationObserver(records => changed([...new Set(records.map(record => record.target))])).observe(main, {
         subtree: true, childList: true, characterData: true, attributeFilter: ['d', 'src', 'href', 'transform', 'fill'],
     });
-    main.addEventListener('load', event => changed(event.target), true);
+    main.addEventListener('load', event => changed([event.target]), true);
     const clear = CanvasRenderingContext2D.prototype.clearRect;
-    CanvasRenderingContext2D.prototype.clearRect = function (...box) { changed(this.canvas); clear.apply(this, box); };
+    CanvasRenderingContext2D.prototype.clearRect = function (...box) { changed([this.canvas]); clear.apply(this, box); };
     addEventListener('pointerup', () => { marks.picture = marks.page = 0; marks.release = performance.now(); }, true);
 }"""
 
@@ -46,8 +47,9 @@ def redraw_ms(page, label, places):
         page.mouse.move(thumb["x"] + thumb["width"] / 2, height)
         page.mouse.down()
         page.mouse.move(track["x"] + 6 + place * (track["width"] - 12), height, steps=2)
-        page.wait_for_timeout(150)
+        page.wait_for_timeout(250)
         page.mouse.up()
+        page.wait_for_timeout(400)  # Polling would compete with the work being timed.
         settle(page)
         marks, value = page.evaluate("window.marks"), slider.get_by_test_id("stSliderThumbValue").inner_text()
         if value not in seen and marks["page"]:

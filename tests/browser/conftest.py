@@ -8,9 +8,7 @@ from tests.browser import app
 @pytest.fixture(scope="package")
 def browser():
     if not app.CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "Chromium is not on PATH, and CHROMIUM is not set"
-        )
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set")
     with app.chromium() as launched:
         yield launched
 

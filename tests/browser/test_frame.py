@@ -91,7 +91,7 @@ def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, se
     expect(page.get_by_test_id("stMain")).to_contain_text("$a$ [no](x)")
     expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(NAMES[0])
     expect(page.get_by_test_id("stMain")).to_contain_text("**bold**")
-    go_by_menu(page, "Cluster", "K-means")
+    go_by_menu(page, "Clustering", "K-means")
     expect(metric(page, "Clusters")).to_have_text("2")
     page.reload()
     expect(page.get_by_test_id("stAlert")).to_contain_text("This link needs the file “awkward.csv”")

@@ -22,11 +22,15 @@ def environment(tmp_path_factory):
 
 
 def wheel(folder):
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], check=True, capture_output=True
+    )
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize("what", [wheel, lambda folder: ROOT, lambda folder: f"git+{ROOT.as_uri()}"], ids=["wheel", "folder", "git"])
+@pytest.mark.parametrize(
+    "what", [wheel, lambda folder: ROOT, lambda folder: f"git+{ROOT.as_uri()}"], ids=["wheel", "folder", "git"]
+)
 def test_the_installed_command_opens_a_deep_link(what, environment, page, tmp_path):
     pip = [environment / "bin" / "pip", "-q"]
     subprocess.run([*pip, "uninstall", "-y", "fitscope"], check=True, capture_output=True)

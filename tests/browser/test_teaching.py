@@ -32,7 +32,9 @@ def test_a_film_scrubs_and_plays_without_the_server(page, server, path, first, l
     scrubber = film.locator("input[type=range]")
 
     def colours():
-        return film.locator(".mark-symbol path").evaluate_all("dots => dots.map(dot => dot.getAttribute('fill')).join()")
+        return film.locator(".mark-symbol path").evaluate_all(
+            "dots => dots.map(dot => dot.getAttribute('fill')).join()"
+        )
 
     expect(film).to_contain_text(first)
     at_first, end = colours(), int(scrubber.get_attribute("max"))
@@ -79,7 +81,7 @@ def test_the_model_follows_the_drawing_to_other_pages(page, server):
     expect(page.get_by_text("18 rows for training and 7 for testing")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("12 rows for training and 5 for testing")).to_be_visible()
-    go_by_menu(page, "Cluster", "K-means")
+    go_by_menu(page, "Clustering", "K-means")
     expect(marks(page)).to_have_count(17 + 4)
     page.get_by_role("button", name="Table and samples").click()
     with page.expect_download() as download:

@@ -38,6 +38,4 @@ def test_palette_files():
         "#01020380,1,2,3,128,0.250000",
         "#ff0010,255,0,16,255,0.750000",
     ]
-    assert palette_gpl(PALETTE) == (
-        b"GIMP Palette\nName: Fitscope\n#\n  1   2   3\t#01020380\n255   0  16\t#ff0010\n"
-    )
+    assert palette_gpl(PALETTE) == (b"GIMP Palette\nName: Fitscope\n#\n  1   2   3\t#01020380\n255   0  16\t#ff0010\n")

@@ -106,9 +106,7 @@ def test_measurements_are_stretched_with_a_note():
     assert "from -100 to 900" in notes(data)
 
 
-@pytest.mark.parametrize(
-    ("mode", "file_format"), [("RGBA", "PNG"), ("LA", "PNG"), ("RGBA", "WEBP"), ("RGBA", "TIFF")]
-)
+@pytest.mark.parametrize(("mode", "file_format"), [("RGBA", "PNG"), ("LA", "PNG"), ("RGBA", "WEBP"), ("RGBA", "TIFF")])
 def test_opacity_is_kept(mode, file_format):
     image = Image.fromarray(np.array([[[90, 90, 90, alpha] for alpha in (0, 128, 255)]], dtype=np.uint8))
     pixels = read_image(saved(image.convert(mode), file_format, lossless=True))

@@ -128,9 +128,7 @@ def test_columns_can_be_chosen():
     [
         'user,item,rating\n196,1,2\n7,1,3\n"196",1,4\n196.0, 1 ,5\n',
         '{"196": {"1": 2, "1": 4}, "7": {"1": 3}, " 196": {"1": 5}}',
-        json.dumps(
-            [{"user": u, "item": 1, "rating": r} for u, r in [(196, 2), (7, 3), ("196", 4), (196.0, 5)]]
-        ),
+        json.dumps([{"user": u, "item": 1, "rating": r} for u, r in [(196, 2), (7, 3), ("196", 4), (196.0, 5)]]),
     ],
 )
 def test_one_id_however_it_is_written_and_the_last_repeat_counts(text):
@@ -195,9 +193,7 @@ def test_movielens_zips():
     ]
     older = {
         "ml-1m/ratings.dat": "1::1::5::978300760\n2::2::3::978302109\n",
-        "ml-1m/movies.dat": "1::Misérables, Les (1995)::Drama|Musical\n2::Up (2009)::Comedy\n".encode(
-            "latin-1"
-        ),
+        "ml-1m/movies.dat": "1::Misérables, Les (1995)::Drama|Musical\n2::Up (2009)::Comedy\n".encode("latin-1"),
         "ml-1m/users.dat": "1::F::1::10::48067\n",
     }
     assert rows(read(zipped(older))) == [("1", "Misérables, Les (1995)", 5), ("2", "Up (2009)", 3)]

@@ -25,9 +25,7 @@ def test_classes_are_not_clustered_on_unless_there_is_nothing_else():
 
 def test_identifiers_dates_and_constants_are_left_out_but_on_offer():
     lines = [f"{i:04},2024-01-{i + 1:02},7,{i * i % 11}.5,{'ab'[i % 2]}" for i in range(25)]
-    offer = roles.features(
-        read_table("\n".join(["id,day,year,size,label", *lines]).encode(), "t.csv"), "label"
-    )
+    offer = roles.features(read_table("\n".join(["id,day,year,size,label", *lines]).encode(), "t.csv"), "label")
     assert offer.reasons == {"id": "identifier", "day": "date", "year": "constant"}
     assert (offer.default, offer.options) == (("size",), ("id", "day", "year", "size"))
 

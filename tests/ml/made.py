@@ -38,9 +38,7 @@ def lumps(seed, rows=120, columns=2):
     """A few random blobs."""
     rng = np.random.default_rng(seed)
     centres = rng.uniform(-5, 5, (rng.integers(2, 6), columns))
-    return centres[rng.integers(0, len(centres), rows)] + rng.normal(
-        0, rng.uniform(0.3, 1.2), (rows, columns)
-    )
+    return centres[rng.integers(0, len(centres), rows)] + rng.normal(0, rng.uniform(0.3, 1.2), (rows, columns))
 
 
 def same_partition(first, second):

@@ -34,9 +34,7 @@ def test_cells_keep_the_number_and_the_mean_of_the_visible_pixels(n_channels):
     assert 256 < len(found.points) <= MAX_CELLS
     assert found.n_distinct == len(np.unique(visible, axis=0))
     assert found.weights.sum() == len(visible)
-    assert np.average(found.points, axis=0, weights=found.weights) == pytest.approx(
-        to_points(visible).mean(0)
-    )
+    assert np.average(found.points, axis=0, weights=found.weights) == pytest.approx(to_points(visible).mean(0))
 
 
 def test_visible_colours_come_back_from_their_points():

@@ -61,9 +61,7 @@ def mixed(rows=80):
 def test_no_preparation_step_is_fitted_on_test_or_validation_rows(monkeypatch):
     seen = []
     for step in (SimpleImputer, StandardScaler, OneHotEncoder):
-        monkeypatch.setattr(
-            step, "fit", lambda self, X, y=None, fit=step.fit: seen.append(len(X)) or fit(self, X)
-        )
+        monkeypatch.setattr(step, "fit", lambda self, X, y=None, fit=step.fit: seen.append(len(X)) or fit(self, X))
     problem = problem_of(table_of(**mixed()), recipe=Recipe(log=True))
     assert set(seen) == {60}
     seen.clear()

@@ -13,9 +13,7 @@ from lib.ml.recommender import advise, fit, neighbour_table, predict, reasons, r
 from tests.shared import shared
 
 SETTINGS = [
-    {"method": method, "similarity": name}
-    for method in ("tuned", "textbook")
-    for name in ("pearson", "euclidean")
+    {"method": method, "similarity": name} for method in ("tuned", "textbook") for name in ("pearson", "euclidean")
 ]
 every_setting = pytest.mark.parametrize("settings", SETTINGS, ids=lambda s: "-".join(s.values()))
 
@@ -154,9 +152,7 @@ def test_similarities_equal_those_of_pandas(seed):
     euclidean = similarity.similarity_table(matrix, list(wide), "euclidean")
     np.testing.assert_allclose(euclidean["similarity"], np.nan_to_num(1 / (1 + np.array(distance))))
     for name, table in [("pearson", pearson), ("euclidean", euclidean)]:
-        at_once = [
-            similarity.similarities(matrix, rating_matrix.profile(matrix, user), name) for user in wide
-        ]
+        at_once = [similarity.similarities(matrix, rating_matrix.profile(matrix, user), name) for user in wide]
         np.testing.assert_allclose(np.hstack(at_once), table[["similarity", "overlap"]].T, atol=1e-9)
 
 

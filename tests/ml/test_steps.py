@@ -27,9 +27,7 @@ def test_a_long_run_is_cut_short_but_ends_the_same(monkeypatch):
     points = points_of(np.random.default_rng(0).uniform(size=(400, 2)))
     film = steps.of_kmeans(points, points.X[:9])
     assert len(film.frames) <= 8
-    assert same_partition(
-        film.frames[-1].labels, cluster.KMeans(9, init=points.X[:9], tol=0).fit_predict(points.X)
-    )
+    assert same_partition(film.frames[-1].labels, cluster.KMeans(9, init=points.X[:9], tol=0).fit_predict(points.X))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -118,9 +118,7 @@ def test_regression_scales_the_target_and_answers_in_its_units():
     values, rows = svr.along(problem, "x")
     assert fit.tube == pytest.approx(0.01 * problem.y[problem.train].std())
     assert fit.model.predict(rows) == pytest.approx(5e5 + 1e4 * values, abs=1.1 * fit.tube)
-    assert fit.baseline_mae == pytest.approx(
-        np.abs(problem.y[problem.test] - problem.y[problem.train].mean()).mean()
-    )
+    assert fit.baseline_mae == pytest.approx(np.abs(problem.y[problem.test] - problem.y[problem.train].mean()).mean())
 
 
 def test_a_feature_that_gives_the_target_away_is_found():

@@ -42,9 +42,7 @@ def test_one_skewed_blob_is_not_separated():
 
 
 def test_four_blobs_are_separated():
-    found = verdicts(
-        lambda seed: sample_points("blobs", seed=seed)[0], lambda p, seed: kmeans.fit(p, 4, seed).labels
-    )
+    found = verdicts(lambda seed: sample_points("blobs", seed=seed)[0], lambda p, seed: kmeans.fit(p, 4, seed).labels)
     assert found.count(Verdict.SEPARATED) >= 19
 
 

@@ -16,9 +16,7 @@ def open_page(path, file=None, **params):
     app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=180)
     if path != "home":
         app.switch_page(f"pages/{path}.py")
-    app.query_params.update(
-        {name: value if isinstance(value, list) else str(value) for name, value in params.items()}
-    )
+    app.query_params.update({name: value if isinstance(value, list) else str(value) for name, value in params.items()})
     checked(app.run())
     return upload(app, file) if file else app
 
@@ -45,7 +43,11 @@ def words(app):
     """All the text of the page, tables included."""
     kinds = (app.markdown, app.caption, app.warning, app.error, app.info, app.subheader)
     text = [unescaped(element.value) for kind in kinds for element in kind]
-    text += [html.unescape(re.sub(r"(<[^>]+>)+", " ", element.proto.body)) for element in app.get("html") if not element.proto.body.startswith("<style")]
+    text += [
+        html.unescape(re.sub(r"(<[^>]+>)+", " ", element.proto.body))
+        for element in app.get("html")
+        if not element.proto.body.startswith("<style")
+    ]
     return " ".join(text)
 
 
@@ -65,7 +67,5 @@ def button(app, label):
 
 def move(app, **params):
     """Change the link within the same visit."""
-    app.query_params.update(
-        {name: value if isinstance(value, list) else str(value) for name, value in params.items()}
-    )
+    app.query_params.update({name: value if isinstance(value, list) else str(value) for name, value in params.items()})
     return checked(app.run())

@@ -54,12 +54,9 @@ def test_events():
 def test_events_with_default_preparation():
     table = read_table(shared("course/event.txt").read_bytes(), "event.txt")
     tasks = (
-        problem.prepare(table, "x6", ["x1", "x3", "x4", "x5"], Recipe(), problem.Split(seed=s), True)
-        for s in range(10)
+        problem.prepare(table, "x6", ["x1", "x3", "x4", "x5"], Recipe(), problem.Split(seed=s), True) for s in range(10)
     )
-    assert (
-        np.mean([svm.fit(task, svm.Settings(balanced=True)).test.balanced_accuracy for task in tasks]) >= 0.80
-    )
+    assert np.mean([svm.fit(task, svm.Settings(balanced=True)).test.balanced_accuracy for task in tasks]) >= 0.80
 
 
 def test_traffic():
@@ -97,6 +94,4 @@ def test_dbscan():
     assert app.button(key="cure-best").label.endswith(r"0\.8")
     checked(app.button(key="cure-best").click().run())
     assert (scores(app)["Clusters"], scores(app)["Silhouette"]) == ("5", "0.654")
-    assert all(
-        part in words(app) for part in ("core: 237", "periphery: 9", "noise: 4", "silhouette of 0.664")
-    )
+    assert all(part in words(app) for part in ("core: 237", "periphery: 9", "noise: 4", "silhouette of 0.664"))

@@ -39,11 +39,7 @@ def test_margin():
 
 def test_kernels():
     assert score("Test accuracy", "kernels") < 0.67
-    assert (
-        score("Test accuracy", "kernels", kernel="poly")
-        == score("Test accuracy", "kernels", kernel="rbf")
-        == 1
-    )
+    assert score("Test accuracy", "kernels", kernel="poly") == score("Test accuracy", "kernels", kernel="rbf") == 1
     assert "x, x² + y²: test accuracy 1.000" in words(opened("kernels", tab="learn"))
 
 
@@ -82,9 +78,7 @@ def test_traffic():
     app = opened("traffic")
     cars = chart_data(app, "lines").dropna()
     assert cars["y"][cars["x"].between(12, 18)].min() > 3 * cars["y"][cars["x"].between(1, 4)].max()
-    assert (
-        score("Test R²", "traffic", scale="none", categories="ordinal") < float(scores(app)["Test R²"]) - 0.03
-    )
+    assert score("Test R²", "traffic", scale="none", categories="ordinal") < float(scores(app)["Test R²"]) - 0.03
 
 
 def test_starts():
@@ -115,9 +109,7 @@ def test_connectivity():
     def stretches(neighbours):
         """Runs of one cluster along the curve, in whose order the rows are, past the blur where two meet."""
         labels = agglomerative.fit(points, 3, "ward", neighbours).labels
-        return 1 + np.count_nonzero(
-            np.diff([np.bincount(part).argmax() for part in np.array_split(labels, 25)])
-        )
+        return 1 + np.count_nonzero(np.diff([np.bincount(part).argmax() for part in np.array_split(labels, 25)]))
 
     assert stretches(0) > 3
     assert stretches(10) == 3

@@ -48,9 +48,7 @@ def expected_scores(pixels, n_colors):
 def test_it_opens_on_a_credited_photo_and_follows_the_slider():
     app, pixels = open_page("quantization"), load_sample("china").pixels
     assert scores(app) == expected_scores(pixels, 16)
-    assert (
-        app.metric[2].proto.delta_description.replace("\\", "").endswith(f"{len(SAMPLES['china'].file()):,}")
-    )
+    assert app.metric[2].proto.delta_description.replace("\\", "").endswith(f"{len(SAMPLES['china'].file()):,}")
     assert "CC BY 2.0" in words(app)
     checked(app.select_slider[0].set_value("4").run())
     assert scores(app) == expected_scores(pixels, 4)
@@ -89,9 +87,7 @@ def test_an_image_with_fewer_colours_keeps_them_and_the_page_says_so():
 
 def test_an_animation_is_said_to_give_its_first_frame():
     buffer = io.BytesIO()
-    Image.new("RGB", (4, 4), "red").save(
-        buffer, "GIF", save_all=True, append_images=[Image.new("RGB", (4, 4))]
-    )
+    Image.new("RGB", (4, 4), "red").save(buffer, "GIF", save_all=True, append_images=[Image.new("RGB", (4, 4))])
     assert "Only the first is used" in words(open_page("quantization", ("a.gif", buffer.getvalue())))
 
 

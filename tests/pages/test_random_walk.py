@@ -18,9 +18,7 @@ FILES = [
     as_file(a=[1, 1, 1, 2, 2, 2, 3, 3]),
     as_file(a=list("xyxyxyxy"), b=list("uuvvuuvw")),
     as_file(a=[1e-30, 2e-30, None, None, 3e-30, 1e30] * 2, b=[None] * 11 + [1], c=["p", "q"] * 6),
-    as_file(
-        time=["01:00", "02:30", "13:00", "23:59"] * 3, day=["2024-01-05", "2024-02-06"] * 6, n=[0, 1, 1] * 4
-    ),
+    as_file(time=["01:00", "02:30", "13:00", "23:59"] * 3, day=["2024-01-05", "2024-02-06"] * 6, n=[0, 1, 1] * 4),
 ]
 
 
@@ -46,9 +44,7 @@ def test_no_setting_raises(path, monkeypatch):
         for widget in rng.sample(list(app.select_slider), min(1, len(app.select_slider))):
             widget.set_value(extreme(widget.options))
         # Buttons are left alone: one of them fetches from the internet.
-        widget = rng.choice(
-            [*app.selectbox, *app.selectbox[:1], *app.toggle, *app.text_input, *app.button_group[1:]]
-        )
+        widget = rng.choice([*app.selectbox, *app.selectbox[:1], *app.toggle, *app.text_input, *app.button_group[1:]])
         if widget.type == "toggle":
             widget.set_value(not widget.value)
         elif widget.type == "text_input":

@@ -74,9 +74,7 @@ def test_a_visitor_gets_popular_items_and_then_a_list_of_their_own():
 def test_bad_values_in_a_link_give_notices_and_a_page():
     app = open_page("recommender", user="nobody", method="best", n_neighbors=0, place=11)
     assert len(app.warning) == 4 and scores(app)["Neighbours"] == "100"
-    app = open_page(
-        "recommender", visitor="true", rated=["9:Red Orbit (sci-fi)", "x", "5:Red Orbit (sci-fi)"]
-    )
+    app = open_page("recommender", visitor="true", rated=["9:Red Orbit (sci-fi)", "x", "5:Red Orbit (sci-fi)"])
     assert len(app.warning) == 2 and "(sci-fi)” comes first" in words(app)
 
 

@@ -7,8 +7,7 @@ from tests.shared import shared
 
 SALES = (
     "sales.csv",
-    "Sales of 2024\n\nid;**city**;sales;year\n"
-    "007;Köln;1.234;2024\n012;Bonn;950;2024\n013;Köln;?;2024\n".encode(),
+    "Sales of 2024\n\nid;**city**;sales;year\n007;Köln;1.234;2024\n012;Bonn;950;2024\n013;Köln;?;2024\n".encode(),
 )
 
 

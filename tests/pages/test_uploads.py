@@ -59,9 +59,7 @@ def test_segments_come_back_whole_named_and_inert(downloads):
     assert [row[0] for row in rows] == [f"{i:05}" for i in range(120)]
     assert {row[4] for row in rows} == {"'=1+1", "'@SUM(A1)", "NA", "'-low"}
     assert {row[-1] for row in rows} == {"core", "periphery", "noise"}
-    assert all(
-        (row[-4] == "") == (row[-1] == "noise") and (row[-4] == "1") == (row[-3] == "'=big") for row in rows
-    )
+    assert all((row[-4] == "") == (row[-1] == "noise") and (row[-4] == "1") == (row[-3] == "'=big") for row in rows)
     sheet = openpyxl.load_workbook(io.BytesIO(downloads["awkward_segments.xlsx"]())).active
     assert {cell.data_type for row in sheet for cell in row} <= {"s", "n"}
 

@@ -36,9 +36,7 @@ LINKAGE = Choice(
     "ward",
     {"ward": N_("Ward"), "average": N_("Average"), "complete": N_("Complete"), "single": N_("Single")},
 )
-EPS = Number(
-    "eps", N_("Radius (eps)"), N_("Points within this distance are neighbours."), 0.5, low=1e-9, high=1e102
-)
+EPS = Number("eps", N_("Radius (eps)"), N_("Points within this distance are neighbours."), 0.5, low=1e-9, high=1e102)
 MIN_SAMPLES = Number(
     "min_samples",
     "min_samples",

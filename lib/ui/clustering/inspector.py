@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from lib.charts import clusters, density, scene
+from lib.charts import clusters, density, layers
 from lib.charts.base import ALERT, colours
+from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import arithmetic
 from lib.ml.clustering import Clustering
@@ -27,7 +27,7 @@ class Clicked:
     row: int
     standing: arithmetic.Standing | None
     neighbours: np.ndarray | None
-    layers: list[pd.DataFrame]
+    layers: list[Layer]
 
 
 def look(points: Points, result: Clustering) -> Clicked | None:
@@ -37,18 +37,18 @@ def look(points: Points, result: Clustering) -> Clicked | None:
         return None
     row, plane, labels = int(number) - 1, points.plane, result.labels
     here = plane.place(points.X[[row]], points.rows[[row]])
-    standing, neighbours, layers = compute(arithmetic.standing, points, labels, row), None, []
+    standing, neighbours, drawn = compute(arithmetic.standing, points, labels, row), None, []
     if standing:
         rows = clusters.shown_rows(labels)
         rows = rows[np.isin(labels[rows], (labels[row], standing.nearest))]
         xy = plane.place(points.X[rows], points.rows[rows])
         for cluster in (labels[row], standing.nearest):
             spokes = [np.vstack([here, end]) for end in xy[labels[rows] == cluster][:150]]
-            layers.append(scene.lines(spokes, f"{colours(cluster)}66", 0.8))
+            drawn.append(layers.lines(spokes, f"{colours(cluster)}66", 0.8))
     if isinstance(result, DBSCANResult):
         neighbours = compute(arithmetic.within, points, row, result.eps)
-        layers.append(scene.lines(scene.circles(plane, points.X[[row]], result.eps), ALERT, 2))
-    return Clicked(row, standing, neighbours, [*layers, scene.dots(here, stroke=ALERT, size=260, width=3)])
+        drawn.append(layers.lines(layers.circles(plane, points.X[[row]], result.eps), ALERT, 2))
+    return Clicked(row, standing, neighbours, [*drawn, layers.marks(here, stroke=ALERT, size=260, width=3)])
 
 
 def explain(points: Points, result: Clustering, clicked: Clicked) -> None:

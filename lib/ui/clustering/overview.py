@@ -68,7 +68,10 @@ def show(
         if inputs.unscaled:
             page.advice(inputs.unscaled, columns.scaling_cure())
         elif shown.skewed and result.count > 1 and result.sizes[-1] < TINY_SHARE * len(shown.X):
-            sentence = _("A few huge values make clusters of their own. Long tails: {names}.", names=columns.listed(shown.skewed, 3))
+            sentence = _(
+                "A few huge values make clusters of their own. Long tails: {names}.",
+                names=columns.listed(shown.skewed, 3),
+            )
             page.advice(sentence, Cure(_("Take their log"), {columns.LOG.id: True}))
     page.note(
         *inputs.notes,
@@ -123,7 +126,5 @@ def picture_notes(shown: Points) -> list[str]:
     elif not plane.equal:
         notes.append(_("The axes are not to the same scale."))
     if count < shown.total:
-        notes.append(
-            _("It shows a sample of {count:,} of the {total:,} rows.", count=count, total=shown.total)
-        )
+        notes.append(_("It shows a sample of {count:,} of the {total:,} rows.", count=count, total=shown.total))
     return notes

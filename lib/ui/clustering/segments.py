@@ -23,9 +23,7 @@ VERDICTS = {
     ),
     Verdict.GROUPS: (
         N_("Groups without clear gaps."),
-        N_(
-            "The division is tighter than chance gives, so it may be useful, but the groups run into each other."
-        ),
+        N_("The division is tighter than chance gives, so it may be useful, but the groups run into each other."),
     ),
     Verdict.NO_EVIDENCE: (
         N_("No evidence."),
@@ -87,9 +85,7 @@ def _describe(inputs: Inputs, result: Clustering) -> None:
         [_("Cluster"), _("Rows"), _("Share"), _("Against all rows")],
     )
     if result.count > len(titles):
-        page.note(
-            _("These are the {count} largest clusters. The download has all of them.", count=len(titles))
-        )
+        page.note(_("These are the {count} largest clusters. The download has all of them.", count=len(titles)))
     given = _given(result)
 
     def rename(cluster: int, key: str) -> None:
@@ -99,19 +95,14 @@ def _describe(inputs: Inputs, result: Clustering) -> None:
         for cluster in range(len(titles)):
             key = f"name-{id(given)}-{cluster}"
             label = _("Name of cluster {cluster}", cluster=cluster + 1)
-            st.text_input(
-                label, given.get(cluster, ""), 60, key, on_change=rename, args=(cluster, key), width=170
-            )
+            st.text_input(label, given.get(cluster, ""), 60, key, on_change=rename, args=(cluster, key), width=170)
     st.subheader(_("Typical values"), anchor=False)
     page.table(found.typical.itertuples(), [_("Median or commonest"), *titles, _("All rows")])
     if result.centres is not None and points.numbers:
         centres = result.centres[: len(titles)]
         st.subheader(_("Centres"), anchor=False)
         page.table(
-            [
-                (name, *map(profiles.readable, s.original(centres[:, s.index])))
-                for name, s in points.numbers.items()
-            ],
+            [(name, *map(profiles.readable, s.original(centres[:, s.index]))) for name, s in points.numbers.items()],
             [_("In the table's units"), *titles],
         )
 
@@ -136,7 +127,5 @@ def _offer_download(inputs: Inputs, result: Clustering, own_columns: Mapping[str
         return sheets.with_columns(inputs.source.table, {**added, **own_columns})
 
     st.subheader(_("Take the segments away"), anchor=False)
-    page.note(
-        _("Every row and column of the table, in its own order, with the cluster and the silhouette."), *notes
-    )
+    page.note(_("Every row and column of the table, in its own order, with the cluster and the silhouette."), *notes)
     page.table_downloads(rows, f"{inputs.source.stem}_segments", [note for note in notes if note])

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from lib.charts import scene
+from lib.charts import layers, scene
 from lib.charts.base import NOISE
 from lib.errors import UserError
 from lib.i18n import N_, _
@@ -31,9 +31,7 @@ def choose(inputs: Inputs, count: int) -> np.ndarray:
     st.button(_("Place them again"), on_click=link.write, args=({"start": None},), disabled=not len(placed))
     if len(placed) == count:
         return plane.lift(placed)
-    dots = scene.dots(plane.place(sample.X, sample.rows), fill=NOISE)
-    figure = scene.figure(plane, dots, *scene.badges(placed, np.arange(len(placed))), clickable=True)
+    dots = layers.dots(plane.place(sample.X, sample.rows), fill=NOISE)
+    figure = scene.figure(plane, dots, *layers.badges(placed, np.arange(len(placed))), clickable=True)
     page.draw(figure, key="starts", on_click=lambda x, y: link.write_positions("start", [*placed, (x, y)]))
-    raise UserError(
-        "Click on the chart to place centre {number} of {count}.", number=len(placed) + 1, count=count
-    )
+    raise UserError("Click on the chart to place centre {number} of {count}.", number=len(placed) + 1, count=count)

@@ -25,9 +25,7 @@ def show_steps(inputs: Inputs, make: Callable[..., steps.Film], *settings: Any) 
     """Plays `make(points, *settings)`."""
     sample = inputs.points.sample(steps.ROWS)
     made = compute(make, sample, *settings)
-    page.draw(
-        film.figure(sample, made, narrow="Mobi" in st.context.headers.get("User-Agent", "")), key="film"
-    )
+    page.draw(film.figure(sample, made, narrow="Mobi" in st.context.headers.get("User-Agent", "")), key="film")
     page.note(sample_note(sample))
     return made
 

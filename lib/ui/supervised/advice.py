@@ -36,9 +36,7 @@ def about_data(inputs: Inputs) -> list[Advice]:
             "“{name}” alone all but gives the target away. Will you know it when you need a prediction?",
             name=name,
         )
-        found.append(
-            (sentence, Cure(_("Leave it out"), {"features": others, "x": None, "y": None, "along": None}))
-        )
+        found.append((sentence, Cure(_("Leave it out"), {"features": others, "x": None, "y": None, "along": None})))
     return found
 
 

@@ -17,9 +17,7 @@ KERNEL = Choice(
     "rbf",
     {"linear": N_("Linear"), "poly": N_("Poly"), "rbf": N_("RBF")},
 )
-C = Number(
-    "C", "C", N_("The price of a mistake. A larger C means less regularisation."), 1, low=0.001, high=100_000
-)
+C = Number("C", "C", N_("The price of a mistake. A larger C means less regularisation."), 1, low=0.001, high=100_000)
 GAMMA = Number(
     "gamma",
     "gamma",
@@ -109,9 +107,7 @@ def _target(source: sources.Source, classify: bool) -> str:
             "This table has no class column: none holds just a few labels that repeat. To predict an amount, "
             "use SVM regression; to find groups, use a clustering page."
         )
-    raise UserError(
-        "This table has no column of numbers to predict. To predict a class, use SVM classification."
-    )
+    raise UserError("This table has no column of numbers to predict. To predict a class, use SVM classification.")
 
 
 def kernel(problem: Problem) -> svm.Kernel:
@@ -132,7 +128,6 @@ def balanced() -> bool:
 def described(settings: svm.Kernel) -> str:
     """Such as "rbf, C 10, gamma 0.1"."""
     values = [
-        f"{name} {value if isinstance(value, str) else f'{value:g}'}"
-        for name, value in settings.params().items()
+        f"{name} {value if isinstance(value, str) else f'{value:g}'}" for name, value in settings.params().items()
     ]
     return ", ".join([settings.kernel, *values[1:]])

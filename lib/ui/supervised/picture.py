@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 from lib.charts import models
 from lib.charts.base import Figure
+from lib.charts.layers import Layer
 from lib.i18n import N_, _
 from lib.ml import regions, svm
 from lib.ml.plane import Plane
@@ -41,7 +40,7 @@ class Picture:
     regions: regions.Regions
     notes: tuple[str, ...]
 
-    def figure(self, *layers: pd.DataFrame, **options: Any) -> Figure:
+    def figure(self, *layers: Layer, **options: Any) -> Figure:
         return models.boundary(self.problem, self.fit, self.plane, self.regions, *layers, **options)
 
 

@@ -69,9 +69,7 @@ def show(problem: Problem, predict: Predictor) -> None:
         )
         if file is not None:
             _predict_table(problem, predict, _read(file))
-    page.note(
-        _("Predictions come from the model above, which learnt from the training rows only."), problem.sampled
-    )
+    page.note(_("Predictions come from the model above, which learnt from the training rows only."), problem.sampled)
 
 
 def _read(file: Any) -> Table:
@@ -97,9 +95,7 @@ def _form(problem: Problem) -> pd.DataFrame:
             usual = None if pd.isna(row[name]) else row[name]
             if kind == Kind.CATEGORY:
                 options = new_rows.known_values(problem, name)
-                row[name] = st.selectbox(
-                    options=options, index=options.index(usual) if usual else None, **field
-                )
+                row[name] = st.selectbox(options=options, index=options.index(usual) if usual else None, **field)
             elif kind == Kind.TIME:
                 start = datetime.time(*divmod(round(60 * (usual or 0)) % 1440, 60))
                 time = st.time_input(value=start, step=300, **field)
@@ -147,6 +143,4 @@ def _predict_table(problem: Problem, predict: Predictor, table: Table) -> None:
         *notes,
     )
     stem = table.name.rsplit(".", 1)[0]
-    page.table_downloads(
-        lambda: sheets.with_columns(table, added), f"{stem}_predictions", [n for n in notes if n]
-    )
+    page.table_downloads(lambda: sheets.with_columns(table, added), f"{stem}_predictions", [n for n in notes if n])

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lib.charts import scene
+from lib.charts import layers
 from lib.charts.base import INK
+from lib.charts.layers import Layer
 from lib.i18n import N_, _
 from lib.ml import confidence, svm
 from lib.settings import Flag
@@ -32,7 +33,7 @@ class Probed:
     classes: np.ndarray
     probabilities: np.ndarray
     decision: confidence.Decision | None
-    layers: list[pd.DataFrame]
+    layers: list[Layer]
 
 
 def add(x: float, y: float) -> None:
@@ -55,8 +56,11 @@ def look(picture: Picture, settings: svm.Settings) -> Probed:
     stars = np.where(probabilities.argmax(axis=1) == classes, "", "*")
     texts = [f"{i + 1}: {share:.0%}{star}" for i, (share, star) in enumerate(zip(shares, stars, strict=True))]
     tips = [f"P({picture.problem.classes[c]}) = {share:.3f}" for c, share in zip(classes, shares, strict=True)]
-    layers = [scene.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2), *scene.flags(places, classes, texts, tips)]
-    return Probed(strength, places, classes, probabilities, decision, layers)
+    drawn = [
+        layers.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2),
+        *layers.flags(places, classes, texts, tips),
+    ]
+    return Probed(strength, places, classes, probabilities, decision, drawn)
 
 
 def edit(picture: Picture, probed: Probed) -> None:
@@ -66,9 +70,7 @@ def edit(picture: Picture, probed: Probed) -> None:
     titles = {"x": plane.x.title, "y": plane.y.title or "–"}
     config = {key: st.column_config.NumberColumn(title, format="plain") for key, title in titles.items()}
     key = f"probes-{probed.places.tolist()}"
-    edited = st.data_editor(
-        rows, num_rows="dynamic", hide_index=True, column_config=config, key=key, height=178
-    )
+    edited = st.data_editor(rows, num_rows="dynamic", hide_index=True, column_config=config, key=key, height=178)
     # A half-typed row is no probe yet, and must not reset the editor.
     if not edited.isna().any().any() and edited.to_numpy().tolist() != probed.places.tolist():
         link.write_positions("probe", edited.to_numpy())
@@ -79,9 +81,7 @@ def edit(picture: Picture, probed: Probed) -> None:
     page.table(
         [
             (i + 1, names[label], *shares)
-            for i, (label, shares) in enumerate(
-                zip(probed.classes, probed.probabilities.tolist(), strict=True)
-            )
+            for i, (label, shares) in enumerate(zip(probed.classes, probed.probabilities.tolist(), strict=True))
         ],
         [_("Probe"), _("SVM's class"), *(f"P({name})" for name in names)],
     )

@@ -32,9 +32,7 @@ def classification_report(problem: Problem, fit: svm.Fit) -> None:
         )
     ]
     rows.append((_("Mean of the classes"), *scores.mean(axis=0).tolist(), int(support.sum())))
-    rows.append(
-        (_("Weighted by rows"), *np.average(scores, axis=0, weights=support).tolist(), int(support.sum()))
-    )
+    rows.append((_("Weighted by rows"), *np.average(scores, axis=0, weights=support).tolist(), int(support.sum())))
     page.table(rows, [_("Class"), _("Precision"), _("Recall"), "F1", _("Test rows")])
     page.note(
         _(
@@ -48,11 +46,7 @@ def comparisons(problem: Problem, view: View, settings: svm.Settings) -> None:
     """The three kernels, and balancing off and on, all on the same split."""
     kernels = [replace(settings, kernel=kernel) for kernel in inputs.KERNEL.options]
     *fits, other = each(svm.fit, [*kernels, replace(settings, balanced=not settings.balanced)], problem)
-    plane = (
-        compute(slice_through, problem, (view.plane.x.title, view.plane.y.title), None)
-        if view.own
-        else view.plane
-    )
+    plane = compute(slice_through, problem, (view.plane.x.title, view.plane.y.title), None) if view.own else view.plane
     for column, candidate, fit in zip(st.columns(3), kernels, fits, strict=True):
         with column:
             st.subheader(inputs.described(candidate), anchor=False)
@@ -67,9 +61,7 @@ def comparisons(problem: Problem, view: View, settings: svm.Settings) -> None:
                 )
             )
             page.draw(
-                models.boundary(
-                    problem, fit, plane, compute(regions.of_svm, fit.model, plane), small=True, height=270
-                )
+                models.boundary(problem, fit, plane, compute(regions.of_svm, fit.model, plane), small=True, height=270)
             )
     page.note("" if plane.complete else _("Each picture is a slice of its model."))
     same = fits[kernels.index(settings)]
@@ -112,7 +104,5 @@ def kernel_trick(chosen: inputs.Inputs) -> None:
                 )
             )
             page.draw(
-                models.boundary(
-                    problem, fit, plane, compute(regions.of_svm, fit.model, plane), small=True, height=300
-                )
+                models.boundary(problem, fit, plane, compute(regions.of_svm, fit.model, plane), small=True, height=300)
             )

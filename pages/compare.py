@@ -10,7 +10,7 @@ from lib.data import roles
 from lib.i18n import N_, _
 from lib.ml import agglomerative, comparison, dbscan, kmeans, mean_shift
 from lib.settings import Setting
-from lib.ui import columns, controls, page
+from lib.ui import columns, controls, link, page
 from lib.ui.clustering import inputs, overview
 from lib.ui.compute import compute, each
 
@@ -44,7 +44,7 @@ results = each(comparison.run, [fit for title, fit in entrants.values()], sample
 rows, ranking = [], {}
 for column, (path, (title, fit)), result in zip(st.columns(4), entrants.items(), results, strict=True):
     with column:
-        page.link_to(path, title, {**columns.carried(), "data": chosen.source.id, **fit.keywords})
+        link.to(path, title, {**columns.carried(), "data": chosen.source.id, **fit.keywords})
         if result is None:
             page.note(_("Not finished"))
             continue

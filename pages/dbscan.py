@@ -62,7 +62,8 @@ with place, page.section():
             )
             page.note(
                 _(
-                    "The suggestion lies where the number of clusters holds longest. The silhouette favours round shapes."
+                    "The suggestion lies where the number of clusters holds longest. "
+                    "The silhouette favours round shapes."
                 ),
                 inputs.sample_note(sample),
             )

@@ -9,7 +9,7 @@ from lib.i18n import N_, _
 from lib.ml import search, svm
 from lib.scripts import supervised
 from lib.settings import Choice, Numbers, Setting
-from lib.ui import columns, controls, page
+from lib.ui import columns, controls, link, page
 from lib.ui.compute import compute, each, finish
 from lib.ui.page import Score
 from lib.ui.supervised import advice, inputs, picture
@@ -72,7 +72,7 @@ with right:
     if rbf_C and gammas:
         page.draw(heatmaps.search(candidates, ranking, height=375))
     weight = "balanced" if winner.balanced else "none"
-    page.link_to(
+    link.to(
         "svm",
         _("Open the winner on the SVM page"),
         {**columns.carried(), "data": chosen.source.id, **winner.params(), "class_weight": weight},

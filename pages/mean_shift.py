@@ -62,7 +62,8 @@ with place, page.section():
             [r"m \leftarrow \operatorname{mean}\{\, x_i : \lVert x_i - m \rVert \le h \,\}"],
             _("When the data has density peaks of similar width, and you do not know how many."),
             _(
-                "For flat or curved shapes, which have no peaks, and with many features, where all points are far apart."
+                "For flat or curved shapes, which have no peaks, and with many features, "
+                "where all points are far apart."
             ),
         )
     else:

@@ -53,7 +53,7 @@ table_panels.cards(table, editable=upload is not None)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     chosen = link.only("file", "seed", "n_samples", "noise") | {"data": [source.id]}
-    page.link_to("kmeans", _("Find clusters in it"), chosen)
+    link.to("kmeans", _("Find clusters in it"), chosen)
     if roles.default_class(table):
-        page.link_to("svm", _("Predict a class"), chosen)
+        link.to("svm", _("Predict a class"), chosen)
     page.table_downloads(lambda: sheets.with_columns(table, {}), f"{source.stem}_clean")

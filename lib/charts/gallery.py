@@ -43,7 +43,7 @@ def _bare(spec: Any) -> Any:
     kept = {
         key: value if key in ("scale", "transform", "params") else _bare(value)
         for key, value in spec.items()
-        if key != "tooltip"
+        if key not in ("tooltip", "title")
     }
     return {**kept, "axis": None, "legend": None} if "field" in spec and "type" in spec else kept
 

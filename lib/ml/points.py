@@ -17,7 +17,8 @@ from lib.ml.preparation import Recipe, Scaling
 class Points:
     """`X` has one prepared row for each of the table's `rows`, of which it has `total`.
 
-    `skewed` names the columns with a long tail that no log has tamed. `digest` stands for `X` alone, so a result cached under it must not depend on `plane`.
+    `skewed` names the columns with a long tail that no log has tamed. `digest` stands for `X` alone,
+    so a result cached under it must not depend on `plane`.
     """
 
     X: np.ndarray

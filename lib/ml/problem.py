@@ -114,7 +114,8 @@ def prepare(
     )
     if classify and len(absent := np.setdiff1d(y, y[train])):
         raise UserError(
-            "The split left no row of class “{name}” for training. Turn on “Stratify” under More, or lower the test share.",
+            "The split left no row of class “{name}” for training. Turn on “Stratify” under More, "
+            "or lower the test share.",
             name=classes[absent[0]],
         )
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)

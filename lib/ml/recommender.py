@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import ThreadpoolController
 
 from lib.errors import UserError
 from lib.ml import neighbours, rating_matrix
@@ -78,11 +76,6 @@ def predict(model: Model, users: Iterable[str | int], items: Iterable[str | int]
     return predicted
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 def advise(model: Model, user: User) -> Advice:
     """Every item's score and predicted rating for one person."""
     matrix = model.matrix
@@ -90,9 +83,7 @@ def advise(model: Model, user: User) -> Advice:
     if model.method == "textbook":
         near = neighbours.textbook(matrix, person, model.similarity)
     else:
-        # On systems this small, BLAS threads gain nothing and then spin for 100 ms, which slows the page.
-        with _thread_pools().limit(limits=1, user_api="blas"):
-            near = neighbours.tuned(matrix, person, model.similarity, model.n_neighbors)
+        near = neighbours.tuned(matrix, person, model.similarity, model.n_neighbors)
     predicted = np.clip(near.start + near.pulls.sum(axis=0), matrix.low, matrix.high)
     raters = np.bincount(near.ratings.indices, minlength=len(matrix.items))
     return Advice(model, person, near, near.votes.sum(axis=0), predicted, raters)

@@ -131,7 +131,8 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
             elif count < top:
                 first, second = tree.size[tree.children[merge]].tolist()
                 text = Message(
-                    "Merge the closest two, of {first} and {second} points, at distance {distance:.3g}. Clusters: {count}.",
+                    "Merge the closest two, of {first} and {second} points, at distance {distance:.3g}. "
+                    "Clusters: {count}.",
                     first=first,
                     second=second,
                     distance=tree.distances[merge],

@@ -39,7 +39,7 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """Scores are on the test rows, and `tube` is epsilon in the target's units. The baseline guesses the training mean."""
+    """Scores are on the test rows, and `tube` is epsilon in the target's units. Baselines guess the mean."""
 
     model: Model
     r2: float

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,7 +15,6 @@ from lib.data import sheets
 from lib.errors import UserError
 from lib.i18n import LANGUAGES, _, language
 from lib.scripts.bundle import Script, as_zip
-from lib.settings import as_text
 from lib.ui import compute, controls, lesson_card, link, run
 from lib.ui.run import plain
 
@@ -174,9 +172,6 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
     # From here on, progress shows where the user is looking.
     run.current.get().slots["waiting"] = place.container()
     return chosen, place
-
-
-link_to = link.to
 
 
 def download(label: str, make: Callable[[], bytes], name: str) -> None:

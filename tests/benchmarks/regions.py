@@ -24,7 +24,8 @@ def compare(name, settings):
     dense = min(timeit.repeat(lambda: model.predict(pixels), number=1, repeat=2))
     ours = min(timeit.repeat(lambda: regions.of_svm(model, plane, grid), number=1, repeat=5))
     print(
-        f"{name:8}{settings.kernel:7} {agreement:.4%} of pixels agree, {1000 * ours:4.1f} ms, {dense / ours:4.0f} times quicker (target 15)"
+        f"{name:8}{settings.kernel:7} {agreement:.4%} of pixels agree, {1000 * ours:4.1f} ms, "
+        f"{dense / ours:4.0f} times quicker (target 15)"
     )
 
 

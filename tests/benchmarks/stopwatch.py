@@ -15,11 +15,13 @@ WATCH = """() => {
     const changed = nodes => {
         for (const part of new Set(nodes.map(node => (node.closest ? node : node.parentElement)?.closest(CONTENT)))) {
             if (!part || !main.contains(part)) continue;
-            const first = (part.matches(PICTURE) || part.querySelector('img')) && !part.closest('[data-testid="stTabs"]');
+            const first = (part.matches(PICTURE) || part.querySelector('img'))
+                && !part.closest('[data-testid="stTabs"]');
             for (const name of first ? ['picture', 'page'] : ['page']) {
                 if (waiting.has(name)) continue;
                 waiting.add(name);
-                requestAnimationFrame(() => setTimeout(() => { waiting.delete(name); marks[name] = performance.now(); }));
+                const painted = () => { waiting.delete(name); marks[name] = performance.now(); };
+                requestAnimationFrame(() => setTimeout(painted));
             }
         }
     };
@@ -28,7 +30,10 @@ WATCH = """() => {
     });
     main.addEventListener('load', event => changed([event.target]), true);
     const clear = CanvasRenderingContext2D.prototype.clearRect;
-    CanvasRenderingContext2D.prototype.clearRect = function (...box) { changed([this.canvas]); clear.apply(this, box); };
+    CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+        changed([this.canvas]);
+        clear.apply(this, box);
+    };
     addEventListener('pointerup', () => { marks.picture = marks.page = 0; marks.release = performance.now(); }, true);
 }"""
 

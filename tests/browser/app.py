@@ -37,14 +37,6 @@ class Server:
                 total += measure(process)
         return total
 
-    def busy_cores(self, seconds=0.5):
-        def used():
-            return self.total(lambda process: sum(process.cpu_times()[:2]))
-
-        before = used()
-        time.sleep(seconds)
-        return (used() - before) / seconds
-
 
 def free_port():
     with socket.socket() as probe:

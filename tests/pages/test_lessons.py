@@ -103,8 +103,7 @@ def test_modes():
 
 
 def test_connectivity():
-    opened("connectivity")
-    points = sample_points("sine")[0]
+    points = sample_points("sine", noise=float(opened("connectivity").query_params["noise"][0]))[0]
 
     def stretches(neighbours):
         """Runs of one cluster along the curve, in whose order the rows are, past the blur where two meet."""
@@ -138,7 +137,7 @@ def test_colours():
 def test_neighbours():
     frame = rating_samples.load("tastes").frame
     textbook, tuned = (
-        recommender.recommend(recommender.fit(frame, method=method), min(frame["user"]))["raters"].median()
+        recommender.recommend(recommender.fit(frame, method=method), min(frame["user"]))["raters"][0]
         for method in ("textbook", "tuned")
     )
     assert 2 * textbook < tuned

@@ -47,7 +47,7 @@ def test_awkward_names_stay_text(path):
 
 def test_segments_come_back_whole_named_and_inert(downloads):
     name, data = awkward()
-    app = open_page("dbscan", (name, data), tab="segments", data="upload", features=NAMES[:1], eps=0.25)
+    app = open_page("dbscan", (name, data), tab="segments", data="upload", features=NAMES[:1], eps=0.06)
     checked(
         app.text_input[next(i for i, box in enumerate(app.text_input) if "cluster 1" in box.label)]
         .set_value("=big")
@@ -138,7 +138,7 @@ def test_new_rows_come_back_with_predictions(downloads):
         ({"data": "imbalanced", "kernel": "linear"}, "is never predicted", "Balance the classes"),
         ({"data": "centre", "gamma": 300}, "the model is memorising", "Smooth the model"),
         (
-            {"data": "circles", "kernel": "poly", "degree": 1, "C": 1, "class_weight": "balanced", "seed": 0},
+            {"data": "circles", "kernel": "poly", "degree": 1, "C": 1, "class_weight": "balanced", "seed": 1},
             "no better than always guessing",
             "Try the RBF kernel",
         ),

@@ -83,7 +83,8 @@ def explain(points: Points, result: Clustering, clicked: Clicked) -> None:
             _("To the nearest other cluster, {other}, it is b = {b}.", other=standing.nearest + 1, b=b),
         )
         st.latex(
-            rf"s = \frac{{b - a}}{{\max(a, b)}} = \frac{{{b} - {a}}}{{{max(standing.a, standing.b):.4g}}} = {standing.value:.3f}"
+            rf"s = \frac{{b - a}}{{\max(a, b)}} "
+            rf"= \frac{{{b} - {a}}}{{{max(standing.a, standing.b):.4g}}} = {standing.value:.3f}"
         )
     if result.centres is not None:
         differences, distances = arithmetic.to_centres(points, result.centres, row)

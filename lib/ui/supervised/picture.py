@@ -73,11 +73,13 @@ def make(view: View, problem: Problem, fit: svm.Fit, settings: svm.Settings) -> 
     elif not plane.complete:
         notes.append(
             _(
-                "The picture is a slice of the model with all other features at typical values, so a point may lie in another class's region and still be right."
+                "The picture is a slice of the model with all other features at typical values, "
+                "so a point may lie in another class's region and still be right."
             )
             if plane.explained is None
             else _(
-                "The picture is a slice of the model along two principal components, which keep {share:.0%} of the variance.",
+                "The picture is a slice of the model along two principal components, "
+                "which keep {share:.0%} of the variance.",
                 share=plane.explained,
             )
         )

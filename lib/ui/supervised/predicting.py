@@ -113,7 +113,8 @@ def _warn_of_unseen(problem: Problem, rows: NewRows) -> None:
     for name, values in rows.unseen.items():
         strange = [profiles.shown(value, problem.kinds[name]) for value in values.dropna().unique()]
         text = _(
-            "“{name}” has values that no training row had: {values}. Trust those predictions less. Rows affected: {count:,}.",
+            "“{name}” has values that no training row had: {values}. Trust those predictions less. "
+            "Rows affected: {count:,}.",
             name=name,
             values=columns.listed(strange),
             count=values.count(),

@@ -92,7 +92,8 @@ def edit(picture: Picture, probed: Probed) -> None:
 def disagreement() -> str:
     return _(
         "The SVM's class is not always the most probable one. The class comes from the boundary, while probabilities "
-        "are calibrated afterwards on how often each class really occurs. They part near the boundary, and with balancing."
+        "are calibrated afterwards on how often each class really occurs. "
+        "They part near the boundary, and with balancing."
     )
 
 

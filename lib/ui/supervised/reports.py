@@ -36,7 +36,8 @@ def classification_report(problem: Problem, fit: svm.Fit) -> None:
     page.table(rows, [_("Class"), _("Precision"), _("Recall"), "F1", _("Test rows")])
     page.note(
         _(
-            "Precision is the share of a class's predictions that are right, and recall the share of the class that is found."
+            "Precision is the share of a class's predictions that are right, "
+            "and recall the share of the class that is found."
         ),
         _("Accuracy on the training rows: {score:.3f}.", score=fit.train.accuracy),
     )

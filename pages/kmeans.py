@@ -23,7 +23,8 @@ tab, place = tabs.start(_("Choose k"))
 with place, page.section():
     if tab == "tune":
         sample = chosen.points.sample(kmeans.SWEEP_ROWS)
-        sweep = compute(kmeans.sweep, sample, chosen.seed)
+        # One call for each k, so that on a small table the slider finds these fits in the cache.
+        sweep = kmeans.sweep([compute(kmeans.fit, sample, n, chosen.seed) for n in kmeans.counts_to_try(sample)])
         if len(sweep.ranking) > 1:
             best, second = sweep.ranking[:2]
             page.say(

@@ -52,7 +52,9 @@ page.scores(
         _("What always answering the training rows' mean would score."),
     ),
 )
-left, right = st.columns([3, 2], gap="medium")
+# With one number as the feature, the curve says it all.
+curve_alone = len(kinds) == 1 and kinds.get(along, Kind.CATEGORY) != Kind.CATEGORY
+left, right = (st.container(), None) if curve_alone else st.columns([3, 2], gap="medium")
 with left:
     if along:
         values, rows = compute(svr.along, problem, along)
@@ -67,8 +69,9 @@ with left:
             page.draw(figure, key="picture", on_click=sketchpad.on_click())
         else:
             page.draw(models.curve(problem, fit, along, values, predicted))
-with right:
-    page.draw(models.against_actual(problem, fit))
+if right:
+    with right:
+        page.draw(models.against_actual(problem, fit))
 page.say(
     _(
         "Predictions of “{target}” are off by {mae} on average, against {baseline} for always guessing the mean.",

@@ -79,6 +79,12 @@ def glyph(group: int) -> str:
     return "●■▲◆▼✚►"[group % len(SHAPES)]
 
 
+def data_set(**columns: ArrayLike) -> pa.Table:
+    """A data set. Each column is one value, or one for each row. A DataFrame would take as long to send as a fit."""
+    filled = np.broadcast_arrays(*map(np.atleast_1d, columns.values()))
+    return pa.table({name: pa.array(values, from_pandas=True) for name, values in zip(columns, filled, strict=True)})
+
+
 def source(name: str) -> alt.Chart:
     """A chart on one of the figure's named data sets."""
     return alt.Chart(alt.NamedData(name))

@@ -5,10 +5,9 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
 
 from lib.charts import layers, scene
-from lib.charts.base import ALERT, HEIGHT, INK, NOISE, Figure, Key, colours, glyph, shapes, source, spec
+from lib.charts.base import ALERT, HEIGHT, INK, NOISE, Figure, Key, colours, data_set, glyph, shapes, source, spec
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import regions, sampling
@@ -16,7 +15,7 @@ from lib.ml.clustering import Clustering
 from lib.ml.points import Points
 
 MOST_NUMBERED, MOST_REGIONS, MOST_IN_LEGEND = 30, 100, 8
-BAND_POINTS = 300
+BAND_POINTS = 150
 
 
 def shown_rows(labels: np.ndarray) -> np.ndarray:
@@ -52,7 +51,7 @@ def centres_and_regions(points: Points, result: Clustering) -> list[Layer]:
     tips = [_("Centre of cluster {cluster}", cluster=number + 1) for number in numbered]
     drawn = list(layers.badges(plane.place(result.centres[numbered]), numbered, tips))
     if plane.complete and result.count <= MOST_REGIONS:
-        drawn.append(layers.painted(plane, regions.nearest_centre(result.centres, plane)))
+        drawn.append(layers.cells([plane.original(path) for path in regions.nearest_centre(result.centres, plane)]))
     return drawn
 
 
@@ -84,9 +83,9 @@ def silhouettes(result: Clustering, height: int = HEIGHT) -> Figure:
     value, place, band = np.vstack(bands).T
     middle, number = np.vstack(numbers).T
     data = {
-        "bands": pd.DataFrame({"value": value, "place": place, "band": band, "colour": colours(band)}),
-        "numbers": pd.DataFrame({"place": middle, "text": (number + 1).astype(int)}),
-        "mean": pd.DataFrame({"value": [found.clustered_mean]}).dropna(),
+        "bands": data_set(value=value, place=place, band=band, colour=colours(band)),
+        "numbers": data_set(place=middle, text=(number + 1).astype(int)),
+        "mean": data_set(value=found.clustered_mean),
     }
     return Figure(_silhouettes(height), data, [Key("┆", ALERT, _("Mean silhouette of clustered points"))])
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from lib.charts.base import COLOURS, INK, Figure, Key, source, spec
+from lib.charts.base import COLOURS, INK, Figure, Key, data_set, source, spec
 
 MARK_COLOURS = (INK, COLOURS[2], COLOURS[4])
 
@@ -29,16 +29,16 @@ def curve(
     parts, legend = [], []
     for (name, values), colour in zip(series.items(), COLOURS, strict=False):
         middle, width = np.asarray(values, dtype=float), np.asarray((spread or {}).get(name, 0.0))
-        parts.append(
-            pd.DataFrame({"x": x, "y": middle, "low": middle - width, "high": middle + width, "colour": colour})
-        )
+        parts.append(data_set(x=x, y=middle, low=middle - width, high=middle + width, colour=colour))
         legend += [Key("●", colour, name)] if name else []
-    rules = pd.DataFrame({"at": [float(at) for label, at in marks], "colour": MARK_COLOURS[: len(marks)]})
+    rules = data_set(at=[float(at) for label, at in marks], colour=MARK_COLOURS[: len(marks)])
     legend += [
         Key("┄" if across else "┆", colour, label) for (label, at), colour in zip(marks, MARK_COLOURS, strict=False)
     ]
     whole = np.asarray(x).dtype.kind == "i"
-    return Figure(_curve(titles, across, log, dotted, whole), {"curve": pd.concat(parts), "rules": rules}, legend)
+    return Figure(
+        _curve(titles, across, log, dotted, whole), {"curve": pa.concat_tables(parts), "rules": rules}, legend
+    )
 
 
 @spec

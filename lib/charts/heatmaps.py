@@ -5,9 +5,8 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
 
-from lib.charts.base import AS_SVG, COLOURS, TEXT, Figure, source, spec
+from lib.charts.base import AS_SVG, COLOURS, TEXT, Figure, data_set, source, spec
 from lib.i18n import _
 from lib.ml.metrics import Confusion
 from lib.ml.search import Ranking
@@ -17,8 +16,8 @@ from lib.settings import as_text
 MOST_WITH_NUMBERS = 16
 
 
-def _cells(row: Any, column: Any, text: Any, colour: Any, strength: Any) -> dict[str, pd.DataFrame]:
-    return {"cells": pd.DataFrame({"row": row, "column": column, "text": text, "colour": colour, "strength": strength})}
+def _cells(row: Any, column: Any, text: Any, colour: Any, strength: Any) -> dict[str, Any]:
+    return {"cells": data_set(row=row, column=column, text=text, colour=colour, strength=strength)}
 
 
 def confusion(found: Confusion, classes: Sequence[str], height: int) -> Figure:
@@ -33,15 +32,15 @@ def confusion(found: Confusion, classes: Sequence[str], height: int) -> Figure:
 def search(candidates: Sequence[Settings], ranking: Ranking, height: int) -> Figure:
     """The rbf candidates. A star marks each that is in first place overall."""
     rbf = [index for index, settings in enumerate(candidates) if settings.kernel == "rbf"]
-    rows, columns = [as_text(candidates[i].C) for i in rbf], [as_text(candidates[i].gamma) for i in rbf]
+    cs, gammas = [as_text(candidates[i].C) for i in rbf], [as_text(candidates[i].gamma) for i in rbf]
     means, low = ranking.means[rbf], np.nanmin(ranking.means)
     text = [
         "–" if np.isnan(mean) else f"{mean:.3f}" + " ★" * (rank == 1)
         for mean, rank in zip(means, ranking.ranks[rbf].tolist(), strict=True)
     ]
     strength = np.nan_to_num((means - low) / max(np.nanmax(ranking.means) - low, 1e-9)) ** 3
-    across, down = tuple(sorted(set(columns), key=float)), tuple(sorted(set(rows), key=float, reverse=True))
-    return Figure(_grid(("gamma", "C"), across, down, height), _cells(rows, columns, text, COLOURS[0], strength))
+    across, down = tuple(sorted(set(gammas), key=float)), tuple(sorted(set(cs), key=float, reverse=True))
+    return Figure(_grid(("gamma", "C"), across, down, height), _cells(cs, gammas, text, COLOURS[0], strength))
 
 
 @spec

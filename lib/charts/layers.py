@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from PIL import Image, ImageColor, ImageDraw
 
-from lib.charts.base import INK, colours
+from lib.charts.base import INK, colours, data_set
 from lib.ml.plane import GRID_PIXELS, Plane
 from lib.ml.regions import Regions
 
@@ -43,9 +43,8 @@ def stacked(parts: Sequence[Layer]) -> pa.Table:
     """Layers of one kind as one data set."""
     parts = [part for part in parts if len(part.columns["x"])]
     if not parts:
-        return pa.table({"x": np.empty(0)})
-    columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
-    return pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+        return data_set(x=np.empty(0))
+    return data_set(**{name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})
 
 
 def dots(xy: np.ndarray, **looks: Any) -> Layer:
@@ -74,10 +73,20 @@ def flags(xy: np.ndarray, groups: np.ndarray, texts: Sequence[str], tips: Any) -
     return shapes, layer("labels", xy, text=texts, lift=19)
 
 
-def lines(paths: Sequence[np.ndarray], colour: str = INK, width: float = 1.5, dashed: bool = False) -> Layer:
+def _joined(paths: Sequence[np.ndarray]) -> np.ndarray:
     """Paths, each (n, 2), as one line that a row without a position breaks after each."""
-    xy = np.vstack([np.empty((0, 2)), *(np.vstack([path, [np.nan, np.nan]]) for path in paths)])
-    return layer("lines", xy, look=f"{colour} {width} {4 * dashed}")
+    return np.vstack([np.empty((0, 2)), *(np.vstack([path, [np.nan, np.nan]]) for path in paths)])
+
+
+def lines(paths: Sequence[np.ndarray], colour: str = INK, width: float = 1.5, dashed: bool = False) -> Layer:
+    return layer("lines", _joined(paths), look=f"{colour} {width} {4 * dashed} transparent")
+
+
+def cells(outlines: Sequence[np.ndarray]) -> Layer:
+    """Closed paths, shaded in the colours of their numbers."""
+    shades = colours(np.arange(len(outlines)))
+    looks = [f"{shade}{EDGE_ALPHA:02x} 1 0 {shade}{REGION_ALPHA:02x}" for shade in shades]
+    return layer("lines", _joined(outlines), look=np.repeat(looks, [len(path) + 1 for path in outlines]))
 
 
 def circles(plane: Plane, centres: np.ndarray, radius: float) -> list[np.ndarray]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
-import pyarrow as pa
 
-from lib.charts.base import HEIGHT, INK, Figure, Key, reacting, source, spec
+from lib.charts.base import HEIGHT, INK, Figure, Key, data_set, reacting, source, spec
 from lib.charts.layers import BADGE_SIZE, ON_WHITE, Layer, stacked
 from lib.i18n import _
 from lib.ml.plane import Axis, Plane
@@ -22,7 +21,7 @@ def figure(
     """Layers are drawn in the order of KINDS, and within a kind in the order given."""
     data = {kind: stacked([layer for layer in layers if layer.kind == kind]) for kind in KINDS}
     if clickable:
-        data["backdrop"] = pa.table({"clicks": [0]})
+        data["backdrop"] = data_set(clicks=0)
     return Figure(_scene(plane.x, plane.y, plane.equal, height, clickable), data, legend)
 
 
@@ -78,6 +77,7 @@ def _scene(x: Axis, y: Axis, equal: bool, height: int, clickable: bool) -> Any:
             invalid="break-paths-filter-domains",
             strokeJoin="round",
             stroke=alt.ExprRef(f"{look}[0]"),
+            fill=alt.ExprRef(f"{look}[3]"),
             strokeWidth=alt.ExprRef(f"+{look}[1]"),
             strokeDash=alt.ExprRef(f"[5, +{look}[2]]"),
             **quiet,

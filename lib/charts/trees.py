@@ -4,10 +4,10 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 
 from lib.charts import layers
-from lib.charts.base import ALERT, HEIGHT, INK, Figure, Key, colours, source, spec
+from lib.charts.base import ALERT, HEIGHT, INK, Figure, Key, colours, data_set, source, spec
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import agglomerative
@@ -38,14 +38,15 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
     crossing = np.argwhere((top.below <= cut) & (np.arange(count - 1) >= made)[:, None] & (top.height >= cut)[:, None])
     stems = sorted((top.x[row, side], top.below[row, side]) for row, side in crossing)
     pieces = [
-        pd.DataFrame({"x": x[:, i], "y": y[:, i], "x2": x[:, i + 1], "y2": y[:, i + 1], "colour": shade})
-        for i in range(3)
+        data_set(x=x[:, i], y=y[:, i], x2=x[:, i + 1], y2=y[:, i + 1], colour=shade.astype(str)) for i in range(3)
     ]
     if len(stems) == result.count:
         across, foot = np.array(stems).T
-        pieces.append(pd.DataFrame({"x": across, "y": foot, "x2": across, "y2": cut, "colour": colours(cluster)}))
+        pieces.append(data_set(x=across, y=foot, x2=across, y2=cut, colour=colours(cluster)))
     legend = [Key("┄", ALERT, _("The cut")), Key("⊓", INK, _("The last {count} merges", count=count - 1))]
-    return Figure(_dendrogram(), {"branches": pd.concat(pieces), "cut": pd.DataFrame({"y": [cut]})}, legend)
+    return Figure(
+        _dendrogram(), {"branches": pa.concat_tables(pieces).combine_chunks(), "cut": data_set(y=cut)}, legend
+    )
 
 
 @spec

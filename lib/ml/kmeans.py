@@ -1,6 +1,7 @@
 """K-means, and the evidence for choosing k."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,8 +51,11 @@ def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:
     )
 
 
-def sweep(points: Points, seed: int = 0) -> Sweep:
-    """Inertia and mean silhouette for k from 1 to SWEEP_UP_TO."""
-    ks = np.arange(1, possible_count(points.X, SWEEP_UP_TO)[0] + 1)
-    results = [fit(points, int(k), seed) for k in ks]
-    return Sweep(ks, np.array([r.inertia for r in results]), np.array([r.silhouette.mean for r in results]))
+def counts_to_try(points: Points) -> range:
+    return range(1, possible_count(points.X, SWEEP_UP_TO)[0] + 1)
+
+
+def sweep(results: Sequence[KMeansResult]) -> Sweep:
+    """Inertia and mean silhouette of the fits for k = 1, 2, and so on."""
+    inertia, means = [result.inertia for result in results], [result.silhouette.mean for result in results]
+    return Sweep(np.arange(1, len(results) + 1), np.array(inertia), np.array(means))

@@ -31,18 +31,32 @@ class Regions:
     margins: tuple[np.ndarray, ...] = ()
 
 
-def nearest_centre(centres: np.ndarray, plane: Plane) -> Regions:
-    """For a plane that is the whole feature space."""
-    xs, ys = plane.grid()
-    used = float(plane.basis[1].any())
-    best = np.full((len(ys), len(xs)), np.inf, dtype=np.float32)
-    labels = np.zeros(best.shape, dtype=np.uint8)
-    for label, (x, y) in enumerate((centres - plane.origin) @ plane.basis.T):
-        across, up = ((xs - x) / plane.x.half) ** 2, used * ((ys - y) / plane.x.half) ** 2
-        distance = up.astype(np.float32)[:, None] + across.astype(np.float32)
-        np.putmask(labels, distance < best, label)
-        np.minimum(best, distance, out=best)
-    return Regions(xs, ys, labels)
+def nearest_centre(centres: np.ndarray, plane: Plane) -> list[np.ndarray]:
+    """The closed outline (n, 2) of each centre's region, on a plane that is the whole feature space."""
+    (left, right), (bottom, top) = (ticks[[0, -1]].tolist() for ticks in plane.grid())
+    sites = ((centres - plane.origin) @ plane.basis.T).tolist()
+    outlines = []
+    for site in sites:
+        corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        for other in sites:
+            corners = _nearer_part(corners, site, other)
+        outlines.append(np.array(corners + corners[:1]).reshape(-1, 2))
+    return outlines
+
+
+def _nearer_part(corners: list[Any], site: list[float], other: list[float]) -> list[Any]:
+    """The part of a convex polygon that is no farther from `site` than from `other`."""
+    (x0, y0), (x1, y1) = site, other
+    beyond = [(x - (x0 + x1) / 2) * (x1 - x0) + (y - (y0 + y1) / 2) * (y1 - y0) for x, y in corners]
+    kept = []
+    for index, ((x, y), now) in enumerate(zip(corners, beyond, strict=True)):
+        (last_x, last_y), before = corners[index - 1], beyond[index - 1]
+        if (before > 0) != (now > 0):
+            share = before / (before - now)
+            kept.append((last_x + share * (x - last_x), last_y + share * (y - last_y)))
+        if now <= 0:
+            kept.append((x, y))
+    return kept
 
 
 def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:

@@ -13,7 +13,7 @@ from pebble import ProcessExpired
 
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ui import batch, cache, run, waiting
+from lib.ui import cache, run, waiting
 from lib.ui.visit import visitor, yield_to_streamlit
 
 P = ParamSpec("P")
@@ -126,7 +126,6 @@ def _wait(
         # Asked for on every turn, in case the clean-up of an earlier run has just ended it.
         job = who.job(key, call)
         progress.show(job, budget, counted)
-        batch.release(only_if_due=True)
         ended = job.wait(POLL_SECONDS)
         yield_to_streamlit()
         if ended and not job.cancelled:

@@ -15,7 +15,7 @@ from lib.data import sheets
 from lib.errors import UserError
 from lib.i18n import LANGUAGES, _, language
 from lib.scripts.bundle import Script, as_zip
-from lib.ui import compute, controls, lesson_card, link, run
+from lib.ui import compute, controls, lesson_card, link, pacing, run
 from lib.ui.run import plain
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -169,6 +169,7 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
     by_label = {label: name for name, label in labels.items()}
     keywords = controls.bound("tab", labels[chosen], lambda label: {"tab": by_label[label]})
     place = st.tabs(list(by_label), **keywords)[ids.index(chosen)]
+    pacing.let_pictures_go()
     # From here on, progress shows where the user is looking.
     run.current.get().slots["waiting"] = place.container()
     return chosen, place

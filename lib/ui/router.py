@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from lib import i18n
 from lib.i18n import N_, _
-from lib.ui import batch, link, page, run, visit, workers
+from lib.ui import link, pacing, page, run, visit, workers
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
 # Inline, because Streamlit fetches a Material icon for the tab from Google.
@@ -38,6 +38,7 @@ SECTIONS = {
 
 @cache
 def _warm_up() -> None:
+    pacing.install()
     threading.Thread(target=workers.pool, daemon=True).start()
     # Imported modules are never garbage, and scanning them is most of what a collection costs.
     gc.freeze()
@@ -66,11 +67,6 @@ def _arrive(path: str) -> bool:
 
 def main() -> None:
     _warm_up()
-    with batch.held():
-        _run_chosen_page()
-
-
-def _run_chosen_page() -> None:
     i18n.language.set(_language())
     menu = {
         section and _(section): [

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lib.i18n import _
-from lib.ui import batch, controls, run
+from lib.ui import controls, run
 from lib.ui.visit import Visitor, visitor
 from lib.ui.workers import Job
 
@@ -29,7 +29,7 @@ class Progress:
         waited = time.monotonic() - self._began
         if waited < self._patience:
             return
-        if opening := self._place is None:
+        if self._place is None:
             self._open()
         if self._hint is not None and waited > CAUSE_AFTER_SECONDS and run.current.get().slow_cause:
             with self._hint:
@@ -44,8 +44,6 @@ class Progress:
         if text != self._text:
             self._text = text
             self._bar.progress(counted[0] / counted[1] if counted else min(1.0, job.seconds / budget), text)
-        if opening:
-            batch.release()
 
     def _open(self) -> None:
         self._place = run.slot("waiting").empty()

@@ -15,6 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
+import sklearn
 from pebble import ProcessPool
 from threadpoolctl import threadpool_limits
 
@@ -50,6 +51,8 @@ def _start_worker() -> None:
         importlib.import_module(module.name)
     # Visitors share the cores by process; threads inside a fit would only compete.
     threadpool_limits(1)
+    # Settings are checked as they are read. Checking them again is a third of a small fit.
+    sklearn.set_config(skip_parameter_validation=True)
 
 
 def _pickled_result(call: Callable[[], Any]) -> bytes:

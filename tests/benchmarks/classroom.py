@@ -23,6 +23,11 @@ SLIDERS = {
 STUCK = {"kernel": "poly", "degree": 6, "gamma": 10, "noise": 2}
 
 
+def waited(run):
+    """Seconds until a new picture came. The rest of the page is held back on purpose, which would flatter the ratio."""
+    return run.first.get("vega_lite_chart", run.seconds)
+
+
 def attend(server, number, moves, pause):
     rng, path = np.random.default_rng(number), list(SLIDERS)[number % len(SLIDERS)]
     with Visitor(server, path) as visitor:
@@ -44,7 +49,7 @@ def hog(server, until):
 
 def main(seconds):
     with serve() as server:
-        alone = np.median([run.seconds for number in range(len(SLIDERS)) for run in attend(server, number, 8, 0.2)])
+        alone = np.median([waited(run) for number in range(len(SLIDERS)) for run in attend(server, number, 8, 0.2)])
         with ThreadPoolExecutor(VISITORS + 1) as threads, watched(server, every=2) as readings:
             stuck = threads.submit(hog, server, time.monotonic() + seconds)
             attending = [threads.submit(attend, server, number, seconds // PAUSE, PAUSE) for number in range(VISITORS)]
@@ -52,7 +57,7 @@ def main(seconds):
             memory = [part[:, 0].max() for part in np.array_split(np.array(readings), 6)]
             stuck.result()
     failed = sum("exception" in run.first or "vega_lite_chart" not in run.first for run in runs)
-    middle, slow = np.percentile([run.seconds for run in runs], [50, 95])
+    middle, slow = np.percentile([waited(run) for run in runs], [50, 95])
     print(f"{len(runs)} moves, {failed} errors; a lone visitor's median {1000 * alone:.0f} ms")
     print(f"median {1000 * middle:.0f} ms; 95th percentile {1000 * slow:.0f} ms, {slow / alone:.1f} times (target 5)")
     print("memory in each sixth of the run, MB:", *(f"{value:.0f}" for value in memory))

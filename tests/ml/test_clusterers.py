@@ -31,7 +31,7 @@ def test_kmeans_by_hand():
 
 def test_kmeans_on_scikit_learns_silhouette_example_whatever_the_seed():
     points = sample_points("make_blobs")[0]
-    sweep = kmeans.sweep(points)
+    sweep = kmeans.sweep([kmeans.fit(points, k) for k in kmeans.counts_to_try(points)])
     assert sweep.silhouette[1:4] == pytest.approx([0.705, 0.588, 0.651], abs=5e-4)
     assert sweep.ranking[:2] == [2, 4]
     assert {round(kmeans.fit(points, 4, seed).inertia, 2) for seed in range(10)} == {908.39}

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial import Delaunay
 from sklearn import metrics as sk
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -52,9 +53,11 @@ def test_boundary_and_margins_lie_at_0_and_1():
 def test_kmeans_regions_go_to_the_nearest_centre(columns):
     points = points_of(lumps(0, columns=columns))
     centres = kmeans.fit(points, 5).centres
-    found = regions.nearest_centre(centres, points.plane)
-    nearest = sk.pairwise_distances_argmin(pixels(points.plane, found.xs, found.ys), centres)
-    assert np.mean(found.labels.ravel() == nearest) >= 0.9999
+    xs, ys = points.plane.grid(20_000)
+    nearest = sk.pairwise_distances_argmin(pixels(points.plane, xs, ys), centres).reshape(len(ys), -1)[1:-1, 1:-1]
+    inner = np.stack(np.meshgrid(xs[1:-1], ys[1:-1]), axis=-1).reshape(-1, 2)
+    for number, outline in enumerate(regions.nearest_centre(centres, points.plane)):
+        assert (Delaunay(outline).find_simplex(inner) >= 0).tolist() == (nearest.ravel() == number).tolist()
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

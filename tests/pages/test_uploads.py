@@ -138,7 +138,7 @@ def test_new_rows_come_back_with_predictions(downloads):
         ({"data": "imbalanced", "kernel": "linear"}, "is never predicted", "Balance the classes"),
         ({"data": "centre", "gamma": 300}, "the model is memorising", "Smooth the model"),
         (
-            {"data": "circles", "kernel": "poly", "degree": 1, "C": 1, "class_weight": "balanced", "seed": 1},
+            {"data": "circles", "kernel": "linear", "stratify": "false", "seed": 3},
             "no better than always guessing",
             "Try the RBF kernel",
         ),

@@ -57,6 +57,8 @@ def find_dialect(text: bytes, skip: int, separator: str | None) -> Dialect:
     head = re.sub(r"(?m)^ | $| ?([,;|\t]) ?", r"\1", re.sub(" +", " ", head))
     # The detector's time grows with the square of a word's length.
     head = re.sub(r"[\w.+/=-]{60,}", "x", head)
+    # Apostrophes and backslashes within quotes are text, but the detector takes them for rival dialects.
+    head = re.sub(r'"[^"\n]*"', lambda quoted: re.sub(r"['\\]", "x", quoted[0]), head)
     found = clevercsv.Detector().detect(head, delimiters=list(choices), method="consistency")
     if found is None:
         if separator is None:

@@ -87,6 +87,8 @@ def pick(family: Family, samples: Mapping[str, str], default: str) -> str | Uplo
 
     ids = [*samples, UPLOAD]
     choice = link.read("data", lambda text: ids[ids.index(text)], default)
+    if choice in family.own:
+        st.session_state[f"following/{family.id}"] = choice
     needed = st.query_params.get("file", held.name if held else "")
     missing = choice == UPLOAD and (held is None or held.name != needed)
     labels = {**({UPLOAD: _("Your file: {name}", name=held.name)} if held else {}), **samples}

@@ -331,3 +331,9 @@ def test_a_table_can_be_edited_and_sent_to_a_worker():
         frame.loc[0, "height"] = 2.0
         assert frame.loc[0, "height"] == 2
     assert table.written.loc[0, "height"] == 1.5
+
+
+def test_apostrophes_and_backslashes_within_quotes_are_text():
+    cell = "'it' \"is\" [a].b \\x"
+    frame = pd.DataFrame({"n": np.arange(40) / 4, cell: np.arange(40) / 8, "kind": ["plain", cell] * 20})
+    assert read_table(frame.to_csv(index=False).encode(), "quotes.csv").frame.to_dict("list") == frame.to_dict("list")

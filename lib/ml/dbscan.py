@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+from scipy.spatial import KDTree
 from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import gen_batches
 
-from lib.ml import silhouette
+from lib.ml import sampling, silhouette
 from lib.ml.clustering import Clustering, by_size
 from lib.ml.points import Points
 from lib.settings import rounded
@@ -16,6 +18,10 @@ from lib.settings import rounded
 # scikit-learn holds every neighbour of every point at once. Up to this size, that is at most 72 MB.
 DIRECT_ROWS = 3000
 CHUNK_CELLS = 6_000_000
+WITNESS_ROWS = 4000
+# With more columns than this, a k-d tree is slower than trying every pair.
+TREE_COLUMNS = 15
+ROUNDING = 1e-6
 SUGGEST_ROWS, SWEEP_ROWS, SWEEP_STEPS = 2000, 3000, 10
 
 
@@ -89,28 +95,44 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
                 free, wasted = np.flatnonzero(labels < 0), 0
                 if len(free):
                     index.fit(X[free])
+                    frontier = _bordering(X, frontier, free, eps)
         count += 1
     return labels, core
 
 
+def _bordering(X: np.ndarray, frontier: np.ndarray, free: np.ndarray, eps: float) -> np.ndarray:
+    """The frontier without points that have no free neighbour. One search for all saves thousands of small ones."""
+    if X.shape[1] > TREE_COLUMNS or len(frontier) * len(free) < 100 * CHUNK_CELLS:
+        return frontier
+    gaps = KDTree(X[free], balanced_tree=False).query(X[frontier], distance_upper_bound=(1 + ROUNDING) * eps)[0]
+    return frontier[np.isfinite(gaps)]
+
+
 def _core(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
-    reach = k_distances(X, min_samples) if min_samples <= len(X) else np.full(len(X), np.inf)
+    reach = np.full(len(X), np.inf)
+    # Enough neighbours among a few rows prove that a point is core, and are far quicker to find.
+    for among in (X[sampling.at_most(len(X), WITNESS_ROWS)], X):
+        unproven = np.flatnonzero(reach > (1 - 2 * ROUNDING) * eps)
+        if len(unproven) and min_samples <= len(among):
+            reach[unproven] = k_distances(X[unproven], min_samples, among)
     core = reach <= eps
     # At a distance of exactly eps rounding decides, so ask the same search that scikit-learn asks.
-    doubtful = np.flatnonzero(np.isclose(reach, eps, rtol=1e-6, atol=0))
+    doubtful = np.flatnonzero(np.isclose(reach, eps, rtol=ROUNDING, atol=0))
     if len(doubtful):
         index = NearestNeighbors(radius=eps).fit(X)
-        for rows in np.array_split(doubtful, 1 + len(doubtful) * len(X) // CHUNK_CELLS):
+        for chunk in gen_batches(len(doubtful), 1 + CHUNK_CELLS // len(X)):
+            rows = doubtful[chunk]
             core[rows] = [len(near) >= min_samples for near in index.radius_neighbors(X[rows], return_distance=False)]
     return core
 
 
-def k_distances(X: np.ndarray, min_samples: int) -> np.ndarray:
+def k_distances(X: np.ndarray, min_samples: int, among: np.ndarray | None = None) -> np.ndarray:
     """The eps at which each point becomes core: the distance to its `min_samples`-th neighbour, itself included."""
-    count = min(min_samples, len(X))
-    index = NearestNeighbors(n_neighbors=count).fit(X)
-    chunks = np.array_split(X, 1 + 4 * len(X) * count // CHUNK_CELLS)
-    return np.concatenate([index.kneighbors(chunk)[0][:, -1].copy() for chunk in chunks])
+    among = X if among is None else among
+    count = min(min_samples, len(among))
+    index = NearestNeighbors(n_neighbors=count).fit(among)
+    chunks = gen_batches(len(X), 1 + CHUNK_CELLS // (4 * count))
+    return np.concatenate([index.kneighbors(X[chunk])[0][:, -1].copy() for chunk in chunks])
 
 
 def suggest_eps(points: Points, min_samples: int) -> float:

@@ -74,7 +74,12 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
         wins = _surface(model, plane, xs, ys, model.support_vectors_[vectors], weights) > -intercept
         votes[first] += wins
         votes[second] += ~wins
-    return Regions(xs, ys, votes.argmax(axis=0).astype(np.uint8))
+    # As argmax, which is ten times slower across the first axis.
+    labels, most = np.zeros_like(votes[0]), votes[0]
+    for label in range(1, count):
+        np.maximum(labels, (votes[label] > most) * np.uint8(label), out=labels)
+        np.maximum(most, votes[label], out=most)
+    return Regions(xs, ys, labels)
 
 
 def _corners(path: Any) -> np.ndarray:

@@ -51,7 +51,7 @@ class Pacer:
         for message in messages:
             if message.HasField("new_session"):
                 ready += self._release()
-                self.due = now + HOLD_SECONDS
+                self.due = now + HOLD_SECONDS if self.screen else now
             elif message.HasField("navigation") and message.navigation.page_script_hash != self.page:
                 self.screen, self.page = {}, message.navigation.page_script_hash
             self.held.append(message)

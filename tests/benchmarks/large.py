@@ -23,7 +23,7 @@ CLUSTERING = ["kmeans", "mean_shift", "agglomerative", "dbscan", "compare"]
 # The script has moved on to the upload, and both the scores and the points are there.
 DRAWN = """() => location.search.includes('data=upload')
     && /sample of/.test(document.querySelector('[data-testid="stMain"]').innerText)
-    && !document.querySelector('[data-stale="true"] [data-testid="stVegaLiteChart"]')"""
+    && !document.querySelector('[data-testid="stVegaLiteChart"]').closest('[data-stale="true"]')"""
 
 
 def written(folder, name, X):

@@ -4,6 +4,7 @@ python -m tests.benchmarks.searches
 """
 
 import time
+from itertools import product
 from statistics import median
 
 from sklearn import cluster
@@ -18,11 +19,12 @@ from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
 from tests.ml.made import problem_of, sample_points
 
-SEEDS = range(1, 8)
+SEEDS = range(1, 6)
+SIZES = (300, 2000)
 
 
-def plain_search(seed):
-    problem = problem_of(samples.load("moons", seed=seed), seed=seed)
+def plain_search(seed, size):
+    problem = problem_of(samples.load("moons", size, seed=seed), seed=seed)
     grid = [{f"svc__{name}": [value] for name, value in s.params().items()} for s in search.Grid().candidates()]
     began = time.perf_counter()
     found = GridSearchCV(make_pipeline(problem.transformer, SVC()), grid, cv=5, scoring="f1_macro")
@@ -31,8 +33,8 @@ def plain_search(seed):
     return time.perf_counter() - began
 
 
-def plain_comparison(seed):
-    points, truth = sample_points("moons", seed=seed)
+def plain_comparison(seed, size):
+    points, truth = sample_points("moons", size=size, seed=seed)
     began = time.perf_counter()
     shift = cluster.MeanShift(bandwidth=cluster.estimate_bandwidth(points.X, quantile=0.2), bin_seeding=True)
     for model in (cluster.KMeans(2, n_init=10), shift, cluster.AgglomerativeClustering(2), cluster.DBSCAN(0.18)):
@@ -45,15 +47,15 @@ def plain_comparison(seed):
 
 def main():
     with serve() as server:
-        for path, plain in (("grid_search", plain_search), ("compare", plain_comparison)):
+        for (path, plain), size in product([("grid_search", plain_search), ("compare", plain_comparison)], SIZES):
             with Visitor(server, path) as visitor:
                 visitor.run()
-                plain(0)
-                runs = [visitor.run(seed=seed) for seed in SEEDS]
+                plain(0, size)
+                runs = [visitor.run(seed=seed, n_samples=size) for seed in SEEDS]
             ours, progress = median(run.seconds for run in runs), median(run.first["progress"] for run in runs)
-            theirs = median(plain(seed) for seed in SEEDS)
+            theirs = median(plain(seed, size) for seed in SEEDS)
             print(
-                f"/{path}: progress after {1000 * progress:.0f} ms, the whole page {1000 * ours:.0f} ms, "
+                f"/{path}, {size} points: progress after {1000 * progress:.0f} ms, the whole page {1000 * ours:.0f} ms, "
                 f"{ours / theirs:.2f} times the plain calls' {1000 * theirs:.0f} ms (target 1.2)"
             )
 

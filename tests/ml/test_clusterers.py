@@ -103,9 +103,10 @@ def test_dbscan_roles_by_hand():
     assert (result.count, result.noise_share) == (1, 0.2)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_dbscan_in_chunks_is_scikit_learns(seed, monkeypatch):
-    monkeypatch.setattr(dbscan, "CHUNK_CELLS", 2000)
+    monkeypatch.setattr(dbscan, "CHUNK_CELLS", 2000 if seed % 2 else 5)
+    monkeypatch.setattr(dbscan, "WITNESS_ROWS", 150)
     rng = np.random.default_rng(seed)
     # Rounded, so that many distances are exactly eps.
     X = lumps(seed, rows=400, columns=rng.choice([1, 2, 3, 18])).round(1)

@@ -32,7 +32,7 @@ MODE = Choice(
     N_("Mode"),
     N_("Cluster the colours, or turn the image grey first and cluster its grey levels."),
     default="color",
-    options={"color": N_("Colour"), "gray": N_("Grey")},
+    options={"color": N_("In colour"), "gray": N_("In grey")},
 )
 DITHER = Flag(
     "dither",
@@ -61,7 +61,7 @@ panels.meaning(shown, n_colors)
 panels.downloads(shown, at_full_size)
 
 tab, place = page.tabs(
-    clusters=_("Clusters"),
+    clusters=_("Colour clusters"),
     tune=_("Error and size"),
     levels=_("4, 3 and 2 levels"),
     learn=_("Learn"),

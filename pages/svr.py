@@ -92,7 +92,7 @@ with st.container():
 page.note(
     *chosen.notes,
     _("The prediction along “{name}” holds all other features at typical values.", name=along) * (len(kinds) > 1),
-    _("It shows a sample of {count:,} of the {total:,} rows.", count=len(fit.shown), total=len(problem.y))
+    _("The picture shows a sample of {count:,} of the {total:,} rows.", count=len(fit.shown), total=len(problem.y))
     * (len(fit.shown) < len(problem.y)),
 )
 finish()

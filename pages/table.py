@@ -19,8 +19,8 @@ if upload and not retrying:
     reading.settings(upload.value)
 
 scores = page.scores(
-    page.Score(_("Rows"), len(table.frame)),
-    page.Score(_("Columns"), len(table.kinds)),
+    page.Score(_("Number of rows"), len(table.frame)),
+    page.Score(_("Number of columns"), len(table.kinds)),
     page.Score(
         _("Missing cells"),
         int(table.frame.isna().sum().sum()),

@@ -4,6 +4,7 @@ The function must be importable and pure. Its result is shared with the cache, s
 """
 
 import pickle
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, Protocol, Self, TypeVar
@@ -59,13 +60,21 @@ def previewed(function: Callable[..., T], data: D, /, *args: Any, **kwargs: Any)
     if held := cache.get(who.id, key):
         return data, held[0]
     sample = data.preview()
-    if sample is None or (key not in who.stopped and who.job(key, call).wait(PATIENCE_SECONDS)):
+
+    def ended() -> bool:
+        return key not in who.stopped and who.job(key, call).wait(PATIENCE_SECONDS / 2)
+
+    if sample is None or ended():
+        return data, compute(function, data, *args, **kwargs)
+    began = time.monotonic()
+    preview = compute(function, sample, *args, **kwargs)
+    if time.monotonic() - began < PATIENCE_SECONDS / 2 and ended():
         return data, compute(function, data, *args, **kwargs)
     pending = run.current.get().pending
     if not pending:
         run.slot("status").info(_("Preview from a sample of the rows. The scores are not final."))
     pending[key] = call
-    return sample, compute(function, sample, *args, **kwargs)
+    return sample, preview
 
 
 def finish() -> None:

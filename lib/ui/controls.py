@@ -52,8 +52,9 @@ def visible() -> bool:
 
 def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object]]) -> dict[str, Any]:
     """Widget keywords that show `value`, and write `changes(new value)` to the link."""
-    # The browser knows options by their labels, so another language needs another widget.
-    key = f"{name}-{language.get()}"
+    # The browser knows options by their labels, so another language needs another widget. Another page gets one
+    # in any case, which would stay blank if the key still held the value from the last page.
+    key = f"{name}-{run.current.get().path}-{language.get()}"
     # Assigning an unchanged value would pull a slider out of the user's hand.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value

@@ -18,7 +18,7 @@ from lib.scripts.bundle import Script, as_zip
 from lib.ui import compute, controls, lesson_card, link, pacing, run
 from lib.ui.run import plain
 
-STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def start(title: str, *, sidebar: bool = True, columns: bool = False) -> None:
         st.stop()
     state = run.current.get()
     st.session_state[f"link/{state.path}"] = link.everything()
-    st.html(STYLE)
+    st.html(f"<style>:root {{ --upload: '{_('Upload')}'; }} {STYLE}</style>")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.title(title, anchor=False)
         _language_switch()

@@ -55,7 +55,7 @@ def main():
             ours, progress = median(run.seconds for run in runs), median(run.first["progress"] for run in runs)
             theirs = median(plain(seed, size) for seed in SEEDS)
             print(
-                f"/{path}, {size} points: progress after {1000 * progress:.0f} ms, the whole page {1000 * ours:.0f} ms, "
+                f"/{path}, {size} points: progress after {1000 * progress:.0f} ms, the page {1000 * ours:.0f} ms, "
                 f"{ours / theirs:.2f} times the plain calls' {1000 * theirs:.0f} ms (target 1.2)"
             )
 

@@ -146,3 +146,11 @@ def test_names_that_are_syntax_somewhere_are_drawn_as_typed(page, server, tmp_pa
             expect(chart.locator(".role-mark path").first).to_be_attached()
         for name in names:
             expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(name)
+
+
+def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(page, server):
+    visit(page, server, "/kmeans?n_clusters=3")
+    go_by_menu(page, "Clustering", "Agglomerative clustering")
+    expect(page.get_by_role("radio", name="English")).to_be_checked()
+    expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("3")
+    expect(page.get_by_label("Clusters (k), exact value")).to_have_value("3")

@@ -21,9 +21,9 @@ def test_every_page_opens_on_a_finished_picture(path):
 
 def test_a_link_sets_the_widgets_exactly_and_widgets_write_the_link():
     app = open_page("svm", C=612.5, kernel="poly", data="moons")
-    assert app.select_slider(key="C-en").value == app.text_input(key="C-typed-en").value == "612.5"
-    assert param(checked(app.text_input(key="C-typed-en").set_value("0.37").run()), "C") == "0.37"
-    assert param(checked(app.select_slider(key="degree-en").set_value("2").run()), "degree") == "2"
+    assert app.select_slider(key="C-svm-en").value == app.text_input(key="C-typed-svm-en").value == "612.5"
+    assert param(checked(app.text_input(key="C-typed-svm-en").set_value("0.37").run()), "C") == "0.37"
+    assert param(checked(app.select_slider(key="degree-svm-en").set_value("2").run()), "degree") == "2"
 
 
 def test_only_the_controls_that_apply_are_shown():
@@ -51,9 +51,9 @@ def test_a_bad_value_gives_the_default_and_a_notice(bad):
 
 
 def test_a_mistyped_value_changes_nothing():
-    app = checked(open_page("svm", C=5).text_input(key="C-typed-en").set_value("1,5").run())
+    app = checked(open_page("svm", C=5).text_input(key="C-typed-svm-en").set_value("1,5").run())
     assert "C takes a number from 0.001 to 100000" in words(app)
-    assert param(app, "C") == app.text_input(key="C-typed-en").value == "5"
+    assert param(app, "C") == app.text_input(key="C-typed-svm-en").value == "5"
 
 
 def test_the_seed_fixes_the_screen():

@@ -29,14 +29,14 @@ def preview(app):
 
 def test_it_opens_on_a_sample_with_its_distributions():
     app = open_page("table", data="iris")
-    assert scores(app) == {"Rows": "150", "Columns": "5", "Missing cells": "0"}
+    assert scores(app) == {"Number of rows": "150", "Number of columns": "5", "Missing cells": "0"}
     assert len(charts(app)) == 5
     assert "This is a sample" in words(app)
 
 
 def test_it_says_how_an_upload_was_read():
     app = opened(SALES)
-    assert scores(app) == {"Rows": "3", "Columns": "4", "Missing cells": "1", "Lines dropped": "2"}
+    assert scores(app) == {"Number of rows": "3", "Number of columns": "4", "Missing cells": "1", "Lines dropped": "2"}
     assert [box(app, label).value for label in ("Encoding", "Separator", "Decimal mark")] == [
         "utf_8",
         ";",
@@ -68,7 +68,7 @@ def test_a_kind_can_be_changed_where_the_values_allow():
 def test_a_refused_file_leaves_the_last_one_in_place():
     app = upload(opened(SALES), ("report.csv", b"%PDF-1.7"))
     assert "holds PDF data" in words(app)
-    assert scores(app)["Rows"] == "3"
+    assert scores(app)["Number of rows"] == "3"
     checked(app.button(key="keep-upload").click().run())
     assert box(app, "Separator").value == ";"
 
@@ -89,5 +89,5 @@ def test_every_column_of_a_wide_table_can_be_reached():
 @pytest.mark.parametrize(("name", "rows"), [("AirQualityUCI.csv", "9,357"), ("ENB2012_data.xlsx", "768")])
 def test_real_files(name, rows):
     app = opened(shared(f"tables/{name}"))
-    assert scores(app)["Rows"] == rows
+    assert scores(app)["Number of rows"] == rows
     assert not app.error

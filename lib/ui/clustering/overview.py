@@ -126,5 +126,7 @@ def picture_notes(shown: Points) -> list[str]:
     elif not plane.equal:
         notes.append(_("The axes are not to the same scale."))
     if count < shown.total:
-        notes.append(_("It shows a sample of {count:,} of the {total:,} rows.", count=count, total=shown.total))
+        notes.append(
+            _("The picture shows a sample of {count:,} of the {total:,} rows.", count=count, total=shown.total)
+        )
     return notes

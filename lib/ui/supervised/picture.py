@@ -88,7 +88,7 @@ def make(view: View, problem: Problem, fit: svm.Fit, settings: svm.Settings) -> 
     if len(fit.shown) < len(problem.y):
         notes.append(
             _(
-                "It shows a sample of {count:,} of the {total:,} rows.",
+                "The picture shows a sample of {count:,} of the {total:,} rows.",
                 count=len(fit.shown),
                 total=len(problem.y),
             )

@@ -10,7 +10,7 @@ from lib.ml import sampling
 from lib.ml.preparation import Scaling
 
 # Regions are drawn for charts from this narrow to this wide, as width over height.
-NARROWEST, WIDEST = 0.9, 2.6
+NARROWEST, WIDEST = 0.78, 2.6
 # Equal scales would flatten data that is more lopsided than this into a line.
 MOST_LOPSIDED = 6.0
 GRID_PIXELS = 330_000

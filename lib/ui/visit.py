@@ -31,6 +31,7 @@ class Visitor:
     """All three tables go by cache key. `stopped` says why: "user" or "time"."""
 
     session: str
+    state: Any = None
     id: str = field(default_factory=lambda: uuid4().hex)
     jobs: dict[str, tuple[Job, run.Run]] = field(default_factory=dict)
     stopped: dict[str, str] = field(default_factory=dict)
@@ -61,21 +62,24 @@ def _leave(gone: Visitor) -> None:
         earlier.cancel()
     with suppress(RuntimeError):  # Without a server there is no event loop, and no session to close.
         delay = RECONNECT_SHARE * st.get_option("server.disconnectedSessionTTL")
-        _closing[gone.session] = asyncio.get_running_loop().call_later(delay, _close, gone.session)
+        _closing[gone.session] = asyncio.get_running_loop().call_later(delay, _close, gone)
 
 
-def _close(session: str) -> None:
+def _close(gone: Visitor) -> None:
     """Free the session, and with it the upload, unless its tab has come back."""
-    del _closing[session]
-    if not runtime.get_instance().is_active_session(session):
-        runtime.get_instance().close_session(session)
+    del _closing[gone.session]
+    if not runtime.get_instance().is_active_session(gone.session):
+        # The server keeps hold of the last session that it served, even once that is closed.
+        for key in gone.state.filtered_state:
+            del gone.state[key]
+        runtime.get_instance().close_session(gone.session)
         threading.Timer(1, gc.collect).start()
 
 
 @st.cache_resource(scope="session", on_release=_leave, show_spinner=False)
 def _visitor() -> Visitor:
     context = get_script_run_ctx()
-    return Visitor(context.session_id if context else "")
+    return Visitor(context.session_id, context.session_state) if context else Visitor("")
 
 
 def visitor() -> Visitor:

@@ -1,5 +1,6 @@
 """What only a real server and browser show: cold links, uploads, and stopping work."""
 
+import sys
 import time
 
 import numpy as np
@@ -154,3 +155,20 @@ def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(p
     expect(page.get_by_role("radio", name="English")).to_be_checked()
     expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("3")
     expect(page.get_by_label("Clusters (k), exact value")).to_have_value("3")
+
+
+def test_an_upload_leaves_the_servers_memory_after_the_visit(page, table, tmp_path):
+    count = tmp_path / "count"
+
+    def reaches(wanted):
+        return any(time.sleep(0.1) or count.read_text() in wanted for _ in range(600))
+
+    flags = ["--server.address=127.0.0.1", "--server.disconnectedSessionTTL=3"]
+    with serve(
+        command=[sys.executable, "-m", "tests.browser.counting", count, "run", "streamlit_app.py", *flags]
+    ) as own:
+        visit(page, own, "/kmeans?tab=segments")
+        upload(page, table)
+        assert reaches({"2"})
+        page.close()
+        assert reaches({"0"})

@@ -63,7 +63,7 @@ with place, page.section():
     elif tab == "compare":
         reports.comparisons(problem, view, settings)
     elif tab == "predict":
-        predicting.show(problem, predicting.classifier(problem, fit, settings))
+        predicting.show(chosen.source.table, problem, predicting.classifier(problem, fit, settings))
     elif tab == "learn":
         page.how_it_works(
             _(

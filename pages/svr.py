@@ -80,6 +80,7 @@ page.say(
         baseline=profiles.readable(fit.baseline_mae),
     ),
     _("Errors within ± {tube} cost nothing.", tube=profiles.readable(fit.tube)),
+    _("That is epsilon times the target's standard deviation.") * (problem.recipe.scale != "none"),
 )
 with st.container():
     advice.show(advice.about_data(chosen))
@@ -103,7 +104,7 @@ with place, page.section():
         page.draw(models.residuals(problem, fit, height=300))
         page.note(_("A pattern here is something that the model has missed. An even band around 0 is just noise."))
     elif tab == "predict":
-        predicting.show(problem, predicting.regressor(problem, fit))
+        predicting.show(chosen.source.table, problem, predicting.regressor(problem, fit))
     elif tab == "learn":
         page.how_it_works(
             _(

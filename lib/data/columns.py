@@ -97,7 +97,7 @@ def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, 
             return Column(Kind.IDENTIFIER, values, as_series(cells, ~filled(cells)))
         if padded:
             return _text_column(cells, name, place)
-    return Column(Kind.NUMBER, values, _with_strays(values, cells, numbers.strays))
+    return Column(Kind.NUMBER, values, _with_words(values, cells))
 
 
 def _series(values: np.ndarray) -> pd.Series:
@@ -118,12 +118,14 @@ def _whole(values: pd.Series) -> np.ndarray | None:
     return present if len(present) and (np.rint(present) == present).all() else None
 
 
-def _with_strays(values: pd.Series, cells: pa.StringArray, strays: np.ndarray) -> pd.Series:
-    """A remark among the numbers, such as "<5", is no use to a model, but an export gives it back."""
-    if not strays.any():
+def _with_words(values: pd.Series, cells: pa.StringArray) -> pd.Series:
+    """A remark among the numbers, such as "<5" or "unknown", is no use to a model, but an export gives it back."""
+    gaps = np.flatnonzero(values.isna())
+    words = gaps[~among(cells.take(gaps), ["", "NA", "NaN", "nan", "NULL", "null"])]
+    if not len(words):
         return values
     written = values.astype(object)
-    written[strays] = cells.filter(strays).to_pylist()
+    written.iloc[words] = cells.take(words).to_pylist()
     return written
 
 
@@ -223,7 +225,7 @@ def _converted(values: pd.Series, written: pd.Series, name: str, kind: Kind) -> 
         if np.isnan(numbers.values).all():
             raise UserError("“{column}” cannot be a number: it holds text such as “{value}”.", **facts)
         values = _series(numbers.values)
-        return Column(kind, values, _with_strays(values, cells, numbers.strays))
+        return Column(kind, values, _with_words(values, cells))
     if kind is Kind.TIME and not _is_time(sample(present)).any():
         raise UserError(
             "“{column}” cannot be a time of day: it holds “{value}”, and a time looks like 13:30 or 1:30 PM.",

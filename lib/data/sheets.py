@@ -31,6 +31,8 @@ def with_columns(table: Table, added: Mapping[str, ArrayLike]) -> pd.DataFrame:
 
 
 def _inert(value: object) -> object:
+    if isinstance(value, float) and value.is_integer() and abs(value) < EXACT:
+        return int(value)
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 

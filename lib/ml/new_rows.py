@@ -14,11 +14,15 @@ from lib.ml.problem import Problem
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """`unseen` has a column for each feature with values that no training row had: those values, else NaN."""
+    """`unseen` has a column for each feature with values that no training row had: those values, else NaN.
+
+    `far` counts, by feature, the numbers that miss the training range by more than half its length.
+    """
 
     X: np.ndarray
     unseen: pd.DataFrame
     filled: int
+    far: dict[str, int]
 
 
 def known_values(problem: Problem, name: str) -> list:
@@ -57,4 +61,7 @@ def from_inputs(problem: Problem, inputs: pd.DataFrame) -> NewRows:
             continue
         if (strange := inputs[name].notna() & ~inputs[name].isin(known)).any():
             unseen[name] = inputs[name].where(strange)
-    return NewRows(problem.transformer.transform(inputs), pd.DataFrame(unseen), int(inputs.isna().sum().sum()))
+    seen = problem.inputs[list(problem.numbers)].iloc[problem.train]
+    far = ((inputs[seen.columns] - (seen.min() + seen.max()) / 2).abs() > seen.max() - seen.min()).sum()
+    X, filled = problem.transformer.transform(inputs), int(inputs.isna().sum().sum())
+    return NewRows(X, pd.DataFrame(unseen), filled, far[far > 0].to_dict())

@@ -19,6 +19,7 @@ from lib.ml.preparation import Recipe, Scaling
 
 # An SVM's time grows with the square of the rows, or faster.
 MOST_ROWS = 25_000
+FEW_VALUES = 8
 PREVIEW_TRAIN, PREVIEW_TEST = 1100, 400
 
 
@@ -199,7 +200,9 @@ def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | Non
         X, y = problem.X[problem.train], problem.y[problem.train]
         between = sum(np.mean(y == c) * (X[y == c].mean(axis=0) - X.mean(axis=0)) ** 2 for c in np.unique(y))
         telling = between / np.maximum(X.var(axis=0), 1e-300)
-        ranked.sort(key=lambda name: -telling[problem.numbers[name].index])
+        # Between the few values of a code there are no rows, so a slice along it is mostly guesswork.
+        codes = {name for name in ranked if problem.inputs[name].iloc[problem.train].nunique() <= FEW_VALUES}
+        ranked.sort(key=lambda name: (name in codes, -telling[problem.numbers[name].index]))
     rest = (name for name in ranked if name not in names)
     chosen = [name or next(rest) for name in names] if len(ranked) >= 2 else []
     anchor = problem.transformer.transform(typical_inputs(problem))[0]

@@ -1,6 +1,6 @@
 """What each cluster is like, in the table's own units."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from lib.data.model import Kind, Table
 from lib.i18n import Message
 from lib.ml import preparation
 
-MOST_CLUSTERS = 20
+MOST_CLUSTERS, MOST_CLASSES = 20, 10
 # In standard deviations from all rows together.
 NOTABLE = 0.4
 
@@ -51,6 +51,18 @@ def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> Pro
         found.sort(key=lambda trait: -trait[0])
         traits.append([message for strength, message in found[:3] if message and strength >= NOTABLE])
     return Profiles(pd.DataFrame([*typical, everyone]).T, traits)
+
+
+def class_shares(table: Table, names: Sequence[str], labels: np.ndarray) -> pd.DataFrame:
+    """By column and value, for the commonest values: its share of each of the largest clusters, then of all rows."""
+    members = [labels == cluster for cluster in range(min(labels.max() + 1, MOST_CLUSTERS))]
+    shares = {}
+    for name in names:
+        values = preparation.as_labels(table.frame[name])
+        for value in sorted(values.value_counts().index[:MOST_CLASSES]):
+            has = (values == value).to_numpy()
+            shares[name, value] = [*(has[rows].mean() for rows in members), has.mean()]
+    return pd.DataFrame(shares).T
 
 
 def _typical(rows: pd.DataFrame, kinds: Mapping[str, Kind]) -> dict[str, str]:

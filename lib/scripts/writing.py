@@ -80,7 +80,7 @@ class Writer:
             f"columns = {self.source(list(kinds))}",
             f"texts = {self.source(texts)}" * bool(texts),
             "data = pd.read_csv(",
-            '    HERE / "data.csv", header=0, names=columns, float_precision="round_trip", skip_blank_lines=False,',
+            '    HERE / "data.csv", header=0, names=columns, skip_blank_lines=False,',
             '    dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=[""],' * bool(texts),
             ")",
             f"# {_('In the file, an apostrophe guards text that a spreadsheet would run as a formula.')}" * bool(texts),

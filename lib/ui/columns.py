@@ -88,6 +88,11 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     return shown if len(names) <= most else _("{names} and {count} more", names=shown, count=len(names) - most)
 
 
+def log_note(numbers: Mapping[str, preparation.Scaling]) -> str:
+    logged = [name for name, scaling in numbers.items() if scaling.log]
+    return _("On a log scale: {names}.", names=listed(logged)) if logged else ""
+
+
 def filled_note(count: int) -> str:
     return _("Missing cells filled in: {count:,}.", count=count) if count else ""
 

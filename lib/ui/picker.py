@@ -59,7 +59,7 @@ def keep(family: Family, new: Upload) -> None:
     st.session_state.pop(f"refused/{family.id}", None)
     # A link that waits for this file has its columns ready.
     wanted = st.query_params.get("data") == UPLOAD and st.query_params.get("file", new.name) == new.name
-    link.write({**({} if wanted else dict.fromkeys(family.tied)), "data": UPLOAD, "file": new.name})
+    link.write({**({} if wanted else dict.fromkeys(family.tied)), "data": UPLOAD, "file": new.name, "lesson": None})
     st.session_state[f"following/{family.id}"] = UPLOAD
 
 

@@ -172,3 +172,12 @@ def test_an_upload_leaves_the_servers_memory_after_the_visit(page, table, tmp_pa
         assert reaches({"2"})
         page.close()
         assert reaches({"0"})
+
+
+def test_a_name_that_was_just_typed_is_in_the_download(page, server):
+    visit(page, server, "/kmeans?tab=segments")
+    page.get_by_label("Name of cluster 1").press_sequentially("Big fans", delay=300)
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click(delay=200)
+    assert download.value.path().read_text(encoding="utf-8-sig").count(",Big fans,") == 75

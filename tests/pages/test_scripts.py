@@ -23,7 +23,14 @@ PATHS = ["svm", "grid_search", "svr", "kmeans", "mean_shift", "agglomerative", "
 def check(app, path, downloads, folder):
     zipfile.ZipFile(io.BytesIO(downloads[f"{path}_script.zip"]())).extractall(folder)
     environment = {**os.environ, "PYTHONUTF8": "1", "PYTHONPATH": "", "OMP_NUM_THREADS": "1"}
-    command = [sys.executable, "-W", "error::FutureWarning", str(folder / "script.py")]
+    command = [
+        sys.executable,
+        "-W",
+        "error::FutureWarning",
+        "-W",
+        "error::DeprecationWarning",
+        str(folder / "script.py"),
+    ]
     done = subprocess.run(command, cwd=folder.parent, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert {f"{label}: {value}" for label, value in scores(app).items()} <= set(done.stdout.splitlines())

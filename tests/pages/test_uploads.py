@@ -68,7 +68,7 @@ def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export(downloads):
     X = np.random.default_rng(0).normal(size=(10_500, 2)).round(3)
     app = open_page("agglomerative", as_file(a=X[:, 0], b=X[:, 1]), tab="segments")
     assert "Fitted on a sample of 4,000 rows" in words(app)
-    assert "It shows a sample of 1,500 of the 10,500 rows" in words(app)
+    assert "The picture shows a sample of 1,500 of the 10,500 rows" in words(app)
     assert "Preview" not in words(app)
     exported = pd.read_csv(io.BytesIO(downloads["made_segments.csv"]()))
     assert exported["assigned by"].value_counts().to_dict() == {
@@ -125,6 +125,13 @@ def test_new_rows_come_back_with_predictions(downloads):
         ["007", "yes", ""],
         ["008", "no", "shop"],
     ]
+    back = move(move(app, tab="report"), tab="predict", features="size")
+    assert (back.number_input[0].value, "Rows predicted: 2" in words(back)) == (9.5, True)
+    far = upload(
+        move(app, features=["size", "shop"]), ("far.csv", b"size,shop\n500,north\nunknown,south\n"), where="main"
+    )
+    assert "“size” lies far outside the range of the training rows" in words(far)
+    assert pd.read_csv(io.BytesIO(downloads["far_predictions.csv"]()))["size"].tolist() == ["500", "unknown"]
     assert "Rows predicted: 1" in words(upload(app, ("one.csv", b"size,shop\n9.5,north\n"), where="main"))
     assert "lack columns that the model needs: shop" in words(
         upload(app, ("few.csv", b"size,b\n1,5\n2,3\n"), where="main")
@@ -165,3 +172,9 @@ def test_long_tails_are_pointed_out_and_tamed():
     app = open_page("kmeans", as_file(food=spend[:, 0], drink=spend[:, 1]))
     assert "Long tails: food, drink" in words(app)
     assert "Long tails" not in words(checked(button(app, "Take their log").click().run()))
+
+
+def test_segments_are_described_by_the_class_that_they_did_not_see():
+    file = as_file(a=[0, 0.1, 0.2, 0.3, 9, 9.1], b=[1.5, 1.6, 1.4, 1.7, 8, 8.2], churn=["no"] * 3 + ["yes"] * 3)
+    app = open_page("kmeans", file, n_clusters=2, tab="segments")
+    assert "churn: no 75% 0% 50% churn: yes 25% 100% 50%" in words(app)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from lib.data import roles
 from lib.i18n import N_, _
 from lib.ml.points import Points, prepare
 from lib.settings import Choice, Number
@@ -51,13 +52,14 @@ MIN_SAMPLES = Number(
 
 @dataclass(frozen=True)
 class Inputs:
-    """`notes` say what was used and left out; `unscaled` is advice, or empty."""
+    """`notes` say what was used and left out; `unscaled` is advice, or empty; `classes` are unused class columns."""
 
     source: sources.Source
     points: Points
     seed: int
     notes: tuple[str, ...]
     unscaled: str
+    classes: tuple[str, ...]
 
 
 def choose(default: str) -> Inputs:
@@ -80,8 +82,10 @@ def choose(default: str) -> Inputs:
         if source.flat
         else _("Clustering {rows:,} rows on {names}.", rows=points.total, names=columns.listed(features))
     )
-    notes = (using, left_out, columns.filled_note(points.filled))
-    return Inputs(source, points, seed, notes, columns.unscaled(points.spread, recipe))
+    notes = (using, left_out, columns.log_note(points.numbers), columns.filled_note(points.filled))
+    reasons = roles.features(source.table, clustering=True).reasons
+    classes = tuple(name for name in source.table.kinds if reasons.get(name) == "class" and name not in features)
+    return Inputs(source, points, seed, notes, columns.unscaled(points.spread, recipe), classes)
 
 
 def sample_note(sample: Points) -> str:

@@ -91,13 +91,23 @@ def _describe(inputs: Inputs, result: Clustering) -> None:
     def rename(cluster: int, key: str) -> None:
         given[cluster] = st.session_state[key].strip()
 
+    # Live, because a name that is only sent on leaving its box would redraw the download button under the click.
     with st.container(horizontal=True):
         for cluster in range(len(titles)):
             key = f"name-{id(given)}-{cluster}"
             label = _("Name of cluster {cluster}", cluster=cluster + 1)
-            st.text_input(label, given.get(cluster, ""), 60, key, on_change=rename, args=(cluster, key), width=170)
+            st.text_input(
+                label, given.get(cluster, ""), 60, key, on_change=rename, args=(cluster, key), width=170, live=True
+            )
     st.subheader(_("Typical values"), anchor=False)
     page.table(found.typical.itertuples(), [_("Median or commonest"), *titles, _("All rows")])
+    if inputs.classes:
+        st.subheader(_("Classes that the clustering did not see"), anchor=False)
+        shares = compute(profiles.class_shares, inputs.source.table, inputs.classes, result.labels)
+        page.table(
+            [(f"{name}: {value}", *(f"{share:.0%}" for share in row)) for (name, value), *row in shares.itertuples()],
+            [_("Share of the cluster"), *titles, _("All rows")],
+        )
     if result.centres is not None and points.numbers:
         centres = result.centres[: len(titles)]
         st.subheader(_("Centres"), anchor=False)

@@ -11,6 +11,8 @@ from lib.ui.run import Cure
 from lib.ui.supervised.inputs import Inputs
 
 WIDE_GAP = 0.12
+# A gap of no more test rows than this is chance.
+FEW_MISTAKES = 2
 Advice = tuple[str, Cure | None]
 
 
@@ -49,7 +51,7 @@ def about_classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> 
         cure = Cure(_("Balance the classes"), {"class_weight": "balanced"}) if uneven else flexible
         sentence = _("Class “{name}” is never predicted.", name=problem.classes[ignored[0]])
         return [(sentence, cure if uneven or settings.params() != svm.Kernel().params() else None)]
-    if fit.train.accuracy - test.accuracy > WIDE_GAP:
+    if fit.train.accuracy - test.accuracy > max(WIDE_GAP, FEW_MISTAKES / test.counts.sum()):
         sentence = _(
             "Accuracy is {train:.3f} on the training rows but {test:.3f} on the test rows: the model is memorising.",
             train=fit.train.accuracy,

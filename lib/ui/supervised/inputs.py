@@ -82,7 +82,9 @@ def choose(default: str, *, classify: bool) -> Inputs:
         train=len(problem.train),
         test=len(problem.test),
     )
-    notes = (task, left_out, problem.sampled, *problem.notes, columns.filled_note(problem.filled))
+    change = "" if source.flat else _("Choose others under Columns.")
+    notes: tuple[object, ...] = (task, change, left_out, problem.sampled, *problem.notes)
+    notes += (columns.log_note(problem.numbers), columns.filled_note(problem.filled))
     unscaled = columns.unscaled(problem.spread, recipe)
     if recipe.scale == "none":
         cause = _("SVMs are slow on unscaled features, above all with a large C, gamma or degree.")
@@ -126,8 +128,10 @@ def balanced() -> bool:
 
 
 def described(settings: svm.Kernel) -> str:
-    """Such as "rbf, C 10, gamma 0.1"."""
+    """Such as "RBF, C 10, gamma 0.1"."""
+    names = {"degree": _("degree")}
     values = [
-        f"{name} {value if isinstance(value, str) else f'{value:g}'}" for name, value in settings.params().items()
+        f"{names.get(name, name)} {value if isinstance(value, str) else f'{value:g}'}"
+        for name, value in settings.params().items()
     ]
-    return ", ".join([settings.kernel, *values[1:]])
+    return _(", ").join([_(KERNEL.options[settings.kernel]), *values[1:]])

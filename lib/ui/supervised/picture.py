@@ -74,7 +74,7 @@ def make(view: View, problem: Problem, fit: svm.Fit, settings: svm.Settings) -> 
         notes.append(
             _(
                 "The picture is a slice of the model with all other features at typical values, "
-                "so a point may lie in another class's region and still be right."
+                "so a point's prediction need not be that of the region in which it lies."
             )
             if plane.explained is None
             else _(

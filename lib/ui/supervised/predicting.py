@@ -50,46 +50,52 @@ def regressor(problem: Problem, fit: svr.Fit) -> Predictor:
     return lambda X: ({_("predicted {name}", name=problem.target): compute(fit.model.predict, X)}, "")
 
 
-def show(problem: Problem, predict: Predictor) -> None:
+def show(source: Table, problem: Problem, predict: Predictor) -> None:
+    """What was typed and uploaded stays for as long as the `source` does."""
     one, many = st.columns([3, 2], gap="large")
     with one, page.section():
         st.subheader(_("One row"), anchor=False)
-        rows = compute(new_rows.from_inputs, problem, _form(problem))
+        answer = st.container()
+        rows = compute(new_rows.from_inputs, problem, _form(source, problem))
         added, note = predict(rows.X)
         (title, values), *others = added.items()
-        page.scores(page.Score(title, values.tolist()[0]), key="prediction")
-        page.note(*(f"{name} = {values[0]:.3f}" for name, values in others if values.dtype.kind == "f"), note)
+        with answer:
+            page.scores(page.Score(title, values.tolist()[0]), key="prediction")
+            page.note(*(f"{name} = {values[0]:.3f}" for name, values in others if values.dtype.kind == "f"), note)
         _warn_of_unseen(problem, rows)
     with many, page.section():
         st.subheader(_("A file of new rows"), anchor=False)
-        file = st.file_uploader(
-            _("New rows"),
-            help=_("A table with the same feature columns. It needs no target."),
-            key="new-rows",
-        )
-        if file is not None:
-            _predict_table(problem, predict, _read(file))
+        if table := _uploaded(source):
+            _predict_table(problem, predict, table)
     page.note(_("Predictions come from the model above, which learnt from the training rows only."), problem.sampled)
 
 
-def _read(file: Any) -> Table:
-    held = st.session_state.get("new-rows-read")
-    if held is None or held[0] != file.file_id:
-        held = st.session_state["new-rows-read"] = (
-            file.file_id,
-            read_table(file.getvalue(), file.name, to_learn_from=False),
-        )
-    return held[1]
+def _uploaded(source: Table) -> Table | None:
+    """The file of new rows. The uploader forgets it while another tab is open, so it is kept here."""
+    file = st.file_uploader(
+        _("New rows"),
+        help=_("A table with the same feature columns. It needs no target."),
+        key=f"new-rows-{source.digest}",
+        on_change=st.session_state.pop,
+        args=("new-rows", None),
+    )
+    owner, table = st.session_state.get("new-rows", (None, None))
+    if owner != source.digest:
+        table = file and read_table(file.getvalue(), file.name, to_learn_from=False)
+        st.session_state["new-rows"] = (source.digest, table)
+    page.note(_("Your file: {name}", name=table.name) if table and not file else "")
+    return table
 
 
-def _form(problem: Problem) -> pd.DataFrame:
+def _form(source: Table, problem: Problem) -> pd.DataFrame:
     """A field for each feature, filled with the typical training row."""
     row = compute(typical_inputs, problem).iloc[0].to_dict()
     with st.container(horizontal=True):
         for name, kind in list(problem.kinds.items())[:MOST_FIELDS]:
             field: dict[str, Any] = {
                 "label": plain(name),
-                "key": f"field-{hash((problem.digest, name))}",
+                "key": f"field-{hash((source.digest, name))}",
+                "persist_state": "session",
                 "width": 170,
             }
             usual = None if pd.isna(row[name]) else row[name]
@@ -118,6 +124,14 @@ def _warn_of_unseen(problem: Problem, rows: NewRows) -> None:
             name=name,
             values=columns.listed(strange),
             count=values.count(),
+        )
+        st.warning(plain(text))
+    for name, count in rows.far.items():
+        text = _(
+            "“{name}” lies far outside the range of the training rows. Trust those predictions less. "
+            "Rows affected: {count:,}.",
+            name=name,
+            count=count,
         )
         st.warning(plain(text))
 

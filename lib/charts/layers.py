@@ -78,8 +78,10 @@ def _joined(paths: Sequence[np.ndarray]) -> np.ndarray:
     return np.vstack([np.empty((0, 2)), *(np.vstack([path, [np.nan, np.nan]]) for path in paths)])
 
 
-def lines(paths: Sequence[np.ndarray], colour: str = INK, width: float = 1.5, dashed: bool = False) -> Layer:
-    return layer("lines", _joined(paths), look=f"{colour} {width} {4 * dashed} transparent")
+def lines(
+    paths: Sequence[np.ndarray], colour: str = INK, width: float = 1.5, dashed: bool = False, fill: str = "transparent"
+) -> Layer:
+    return layer("lines", _joined(paths), look=f"{colour} {width} {4 * dashed} {fill}")
 
 
 def cells(outlines: Sequence[np.ndarray]) -> Layer:
@@ -96,15 +98,26 @@ def circles(plane: Plane, centres: np.ndarray, radius: float) -> list[np.ndarray
     return [plane.original(centre + ring) for centre in (centres - plane.origin) @ plane.basis.T]
 
 
-def painted(plane: Plane, regions: Regions, strength: np.ndarray | None = None) -> Layer:
+def classes(plane: Plane, regions: Regions, strength: np.ndarray | None = None) -> list[Layer]:
+    """An SVM's regions. Two plain ones are drawn as paths, which spares the browser a second paint for an image."""
+    if regions.frame is None:
+        return [_painted(plane, regions, strength)]
+    outlines = [plane.original(path) for path in regions.outlines]
+    if strength is not None:
+        return [_painted(plane, regions, strength), lines(outlines, width=2)]
+    first, second = (f"{colour}{REGION_ALPHA:02x}" for colour in colours([0, 1]))
+    rest = [plane.original(regions.frame), *(path[::-1] for path in outlines)]
+    return [lines(rest, width=0, fill=first), lines(outlines, width=2, fill=second)]
+
+
+def _painted(plane: Plane, regions: Regions, strength: np.ndarray | None) -> Layer:
     """Regions as one image: far quicker than a mark for each cell. `strength`, 0 to 1, shades each pixel."""
     owner = regions.labels[::-1]
     count = int(owner.max()) + 1
     if strength is None:
         alphas, shade = [REGION_ALPHA, EDGE_ALPHA], np.zeros(owner.shape, dtype=np.uint8)
-        if not regions.boundary:  # Otherwise the boundary is drawn as a line.
-            shade[1:] |= owner[1:] != owner[:-1]
-            shade[:, 1:] |= owner[:, 1:] != owner[:, :-1]
+        shade[1:] |= owner[1:] != owner[:-1]
+        shade[:, 1:] |= owner[:, 1:] != owner[:, :-1]
     else:
         steps = min(24, 256 // count)
         alphas = np.linspace(0, SURE_ALPHA, steps).round().astype(int).tolist()

@@ -55,8 +55,7 @@ def boundary(
         for i in missed
     ]
     parts = [
-        layers.painted(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
-        layers.lines([plane.original(path) for path in regions.boundary], width=2),
+        *layers.classes(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
         layers.lines([plane.original(path) for path in regions.margins], width=1.2, dashed=True),
         *_points(problem, fit, xy),
         layers.marks(xy[missed], shape=layers.CROSS, stroke=ALERT, size=1.5 * clusters.dot_size(len(xy)), tip=tips),

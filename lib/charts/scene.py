@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import numpy as np
 
 from lib.charts.base import HEIGHT, INK, Figure, Key, data_set, reacting, source, spec
 from lib.charts.layers import BADGE_SIZE, ON_WHITE, Layer, stacked
-from lib.i18n import _
 from lib.ml.plane import Axis, Plane
 
 KINDS = ("regions", "lines", "rings", "dots", "marks", "labels")
@@ -19,10 +19,23 @@ def figure(
     plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int = HEIGHT, clickable: bool = False
 ) -> Figure:
     """Layers are drawn in the order of KINDS, and within a kind in the order given."""
-    data = {kind: stacked([layer for layer in layers if layer.kind == kind]) for kind in KINDS}
+    data = {kind: stacked([_with_positions(layer, plane) for layer in layers if layer.kind == kind]) for kind in KINDS}
     if clickable:
         data["backdrop"] = data_set(clicks=0)
     return Figure(_scene(plane.x, plane.y, plane.equal, height, clickable), data, legend)
+
+
+def _with_positions(layer: Layer, plane: Plane) -> Layer:
+    """Each tip, followed by its place on the axes. The browser would take far longer to format them."""
+    if "tip" not in layer.columns:
+        return layer
+    tips, xs, ys = (layer.columns[name].tolist() for name in ("tip", "x", "y"))
+    across, up = f"{plane.x.title[:40]} = ", f" · {plane.y.title[:40]} = "
+    told = [
+        f"{tip and f'{tip} · '}{across}{x:,.6g}" + (f"{up}{y:,.6g}" if plane.y.title else "")
+        for tip, x, y in zip(tips, xs, ys, strict=True)
+    ]
+    return Layer(layer.kind, {**layer.columns, "tip": np.array(told, dtype=object)})
 
 
 def positions(x: Axis, y: Axis, equal: bool) -> dict[str, Any]:
@@ -35,7 +48,7 @@ def positions(x: Axis, y: Axis, equal: bool) -> dict[str, Any]:
         ticks: dict[str, Any] = {"tickCount": 7}
         if axis.scaling.log:
             ends = [f"({end} < 0 ? 1 - exp(-{end}) : exp({end}) - 1)" for end in ends]
-            ticks = {"values": [0, *(10**power for power in range(13))]}
+            ticks = {"values": [0, *(step * 10**power for power in range(13) for step in (1, 2, 5))]}
         scale = alt.Scale(
             type="symlog" if axis.scaling.log else "linear",
             domain=[alt.ExprRef(end) for end in ends],
@@ -52,8 +65,11 @@ def positions(x: Axis, y: Axis, equal: bool) -> dict[str, Any]:
 
 def symbols(chart: alt.Chart, shrink: float = 1, **more: Any) -> alt.Chart:
     """Draws the rows of `layers.dots` or `layers.marks`."""
+    tip: Any = alt.ExprRef("datum.tip")
     size = alt.ExprRef("datum.size" if shrink == 1 else f"datum.size * (datum.size < {BADGE_SIZE} ? {shrink} : 1)")
-    return chart.mark_point(clip=True, aria=False, invalid=None, opacity=0.9, strokeWidth=1.5, size=size).encode(
+    return chart.mark_point(
+        clip=True, aria=False, invalid=None, opacity=0.9, strokeWidth=1.5, size=size, tooltip=tip
+    ).encode(
         fill=alt.Fill("fill:N", scale=None),
         stroke=alt.Stroke("stroke:N", scale=None),
         shape=alt.Shape("shape:N", scale=None),
@@ -64,10 +80,6 @@ def symbols(chart: alt.Chart, shrink: float = 1, **more: Any) -> alt.Chart:
 @spec
 def _scene(x: Axis, y: Axis, equal: bool, height: int, clickable: bool) -> Any:
     at, shrink = positions(x, y, equal), 0.5 if height < SMALL_HEIGHT else 1
-    tooltip = [alt.Tooltip("tip:N", title=_("Point"))]
-    tooltip += [
-        alt.Tooltip(f"{field}:Q", title=a.title, format=",.5~r") for field, a in (("x", x), ("y", y)) if a.title
-    ]
     quiet: dict[str, Any] = {"clip": True, "aria": False, "tooltip": False}
     look = "split(datum.look, ' ')"
     layers = [
@@ -88,8 +100,8 @@ def _scene(x: Axis, y: Axis, equal: bool, height: int, clickable: bool) -> Any:
             stroke=INK, strokeWidth=0.9, opacity=0.75, invalid=None, size=alt.ExprRef(f"datum.size * {shrink}"), **quiet
         )
         .encode(**at),
-        symbols(source("dots"), shrink, tooltip=tooltip, **at),
-        symbols(source("marks"), shrink, tooltip=tooltip, strokeWidth=alt.StrokeWidth("width:Q", scale=None), **at),
+        symbols(source("dots"), shrink, **at),
+        symbols(source("marks"), shrink, strokeWidth=alt.StrokeWidth("width:Q", scale=None), **at),
         source("labels")
         .mark_text(color=ON_WHITE, fontWeight="bold", fontSize=12, dy=alt.ExprRef("0.5 - datum.lift"), **quiet)
         .encode(text="text:N", **at),

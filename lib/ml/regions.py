@@ -16,18 +16,22 @@ from sklearn.svm import SVC
 
 from lib.ml.plane import Plane
 
+STRAY_PIXELS = 0.15
+
 
 @dataclass(frozen=True, eq=False)
 class Regions:
     """`labels[row, column]` belongs to the prepared coordinates (xs[column], ys[row]).
 
-    For an SVM with two classes, `boundary` and `margins` are paths (n, 2) in prepared coordinates.
+    With two classes there are paths (n, 2) too, in prepared coordinates: the `margins`, a `frame` a little wider than
+    the grid, and within it the `outlines` of the second class. Outlines run anticlockwise, and their holes clockwise.
     """
 
     xs: np.ndarray
     ys: np.ndarray
     labels: np.ndarray
-    boundary: tuple[np.ndarray, ...] = ()
+    frame: np.ndarray | None = None
+    outlines: tuple[np.ndarray, ...] = ()
     margins: tuple[np.ndarray, ...] = ()
 
 
@@ -65,9 +69,7 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
     count = len(model.classes_)
     if count == 2:
         decision = _surface(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
-        contours = contour_generator(xs[::3], ys[::3], decision[::3, ::3], line_type="Separate")
-        boundary, below, above = (tuple(map(_corners, contours.lines(level))) for level in (0, -1, 1))
-        return Regions(xs, ys, (decision >= 0).astype(np.uint8), boundary, below + above)
+        return _of_two_classes(xs, ys, decision)
     # As in libsvm, each pair of classes votes, and a tie goes to the first class.
     votes = np.zeros((count, len(ys), len(xs)), dtype=np.uint8)
     for first, second, vectors, weights, intercept in pairs(model):
@@ -82,11 +84,33 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
     return Regions(xs, ys, labels)
 
 
-def _corners(path: Any) -> np.ndarray:
-    """The path with only the vertices at which it has turned a few degrees further. Each costs the browser time."""
-    steps = np.diff(path, axis=0) / np.maximum(np.ptp(path, axis=0), 1e-300)
-    headings = np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))
-    return path[np.concatenate([[True], np.diff(headings // np.radians(4)) != 0, [True]])]
+def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray) -> Regions:
+    # Traced at every other pixel. The outermost are moved out, so that an outline's run along the frame is not seen.
+    across, up = (np.concatenate([[-20], np.arange(1, len(ticks) - 1, 2), [len(ticks) + 19]]) for ticks in (xs, ys))
+    heights = decision.take(up, axis=0, mode="clip").take(across, axis=1, mode="clip")
+    contours: Any = contour_generator(across, up, heights, line_type="Separate", fill_type="OuterOffset")
+
+    def placed(path: Any) -> np.ndarray:
+        return (xs[0], ys[0]) + _corners(path) * (xs[1] - xs[0], ys[1] - ys[0])
+
+    areas = contours.filled(0, np.inf)
+    outlines = [ring for points, starts in zip(*areas, strict=True) for ring in np.split(points, starts[1:-1])]
+    margins = [*contours.lines(-1), *contours.lines(1)]
+    frame = placed(np.column_stack([across[[0, -1, -1, 0, 0]], up[[0, 0, -1, -1, 0]]]))
+    labels = (decision >= 0).view(np.uint8)
+    return Regions(xs, ys, labels, frame, tuple(map(placed, outlines)), tuple(map(placed, margins)))
+
+
+def _corners(path: np.ndarray) -> np.ndarray:
+    """Enough vertices to stay about STRAY_PIXELS from the path. Each costs the browser time.
+
+    A chord of length L strays L²·curvature / 8 from its arc, so vertices are spaced by the curvature's root.
+    """
+    steps = np.diff(path, axis=0)
+    turns, lengths = np.abs(np.diff(np.unwrap(np.arctan2(*steps.T)))), np.hypot(*steps.T)
+    needed = np.sqrt(turns * (lengths[1:] + lengths[:-1]) / (16 * STRAY_PIXELS))
+    kept = np.diff(np.cumsum(needed) // 1, prepend=0) > 0
+    return path[np.concatenate([[True], kept | (turns > 0.5), [True]])]
 
 
 def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]]:

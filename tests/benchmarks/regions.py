@@ -12,7 +12,7 @@ from lib.data import samples
 from lib.ml import regions, svm
 from lib.ml.preparation import Recipe
 from lib.ml.problem import slice_through
-from tests.ml.made import problem_of
+from tests.ml.made import drawn_labels, problem_of
 
 
 def compare(name, settings):
@@ -20,7 +20,7 @@ def compare(name, settings):
     model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
     grid = tuple(np.linspace(axis.middle - axis.half, axis.middle + axis.half, 500) for axis in (plane.x, plane.y))
     pixels = plane.origin + np.stack(np.meshgrid(*grid), axis=-1).reshape(-1, 2) @ plane.basis
-    agreement = np.mean(regions.of_svm(model, plane, grid).labels.ravel() == model.predict(pixels))
+    agreement = np.mean(drawn_labels(regions.of_svm(model, plane, grid)) == model.predict(pixels))
     dense = min(timeit.repeat(lambda: model.predict(pixels), number=1, repeat=2))
     ours = min(timeit.repeat(lambda: regions.of_svm(model, plane, grid), number=1, repeat=5))
     print(

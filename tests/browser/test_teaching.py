@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.app import metric, settle, visit
+from tests.browser.app import metric, settle, upload, visit
 from tests.browser.test_frame import go_by_menu, marks
 
 
@@ -95,3 +95,11 @@ def test_a_lesson_opens_from_the_home_page_and_leads_to_the_next(page, server):
     expect(page.get_by_text("is never predicted")).to_be_visible()
     page.get_by_role("link", name="Next lesson").click()
     expect(page.get_by_role("heading", name="The arithmetic of probe 3")).to_be_visible()
+
+
+def test_a_points_tooltip_is_text(page, server, tmp_path):
+    (file := tmp_path / "tags.csv").write_text("<b>a</b>,b\n" + "".join(f"{i % 7 + 0.5},{i * i}\n" for i in range(20)))
+    visit(page, server, "/kmeans")
+    upload(page, file)
+    marks(page).nth(19).hover(force=True)
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("<b>a</b> = 5.5 · b = 361")

@@ -10,7 +10,7 @@ from lib.data import samples
 from lib.ml import confidence, kmeans, leaks, metrics, regions, search, svm, svr
 from lib.ml.preparation import Recipe
 from lib.ml.problem import slice_through
-from tests.ml.made import lumps, points_of, problem_of, table_of
+from tests.ml.made import drawn_labels, lumps, points_of, problem_of, table_of
 
 KERNELS = [
     svm.Settings("linear"),
@@ -41,11 +41,19 @@ def test_regions_equal_dense_predictions(name, settings):
     assert np.mean(found.labels.ravel() == model.predict(pixels(plane, found.xs, found.ys))) >= 0.9999
 
 
+@pytest.mark.parametrize("settings", [*KERNELS, svm.Settings(), svm.Settings("rbf", 100, 100.0)], ids=str)
+@pytest.mark.parametrize("name", ["centre", "moons", "circles", "imbalanced"])
+def test_the_outlines_of_two_classes_hold_their_pixels(name, settings):
+    problem = problem_of(samples.load(name), recipe=Recipe())
+    found = regions.of_svm(svm.fit(problem, settings).model, slice_through(problem, ("", ""), None))
+    assert np.mean(drawn_labels(found) == found.labels.ravel()) >= 0.9995
+
+
 def test_boundary_and_margins_lie_at_0_and_1():
     problem = problem_of(samples.load("centre"))
     model, plane = svm.fit(problem, svm.Settings()).model, slice_through(problem, ("", ""), None)
     found = regions.of_svm(model, plane)
-    assert model.decision_function(np.vstack(found.boundary)) == pytest.approx(0, abs=0.01)
+    assert model.decision_function(min(found.outlines, key=np.ptp)) == pytest.approx(0, abs=0.01)
     assert np.abs(model.decision_function(np.vstack(found.margins))) == pytest.approx(1, abs=0.01)
 
 

@@ -79,7 +79,7 @@ with right:
     )
 edges = grid.edges(winner)
 page.say(
-    _("Best of {count} candidates: {winner}.", count=len(candidates), winner=inputs.described(winner)),
+    _("The best of {count} candidates is “{winner}”.", count=len(candidates), winner=inputs.described(winner)),
     _("{count} candidates tie for first place, so any of them would do.", count=ties) if ties > 1 else "",
     _("It lies on the grid's edge in {names}, so a better value may lie beyond.", names=columns.listed(edges))
     if edges

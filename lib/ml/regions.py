@@ -14,9 +14,9 @@ import numpy as np
 from contourpy import contour_generator
 from sklearn.svm import SVC
 
-from lib.ml.plane import Plane
+from lib.ml.plane import GRID_PIXELS, Plane
 
-STRAY_PIXELS = 0.15
+STRAY_PIXELS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,9 @@ def _nearer_part(corners: list[Any], site: list[float], other: list[float]) -> l
 
 def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:
     """What `model.predict` would say at each pixel of the plane's grid. `model.gamma` must be a number."""
-    xs, ys = grid or plane.grid()
     count = len(model.classes_)
+    # Outlines pass between pixels, so they need fewer than an image does.
+    xs, ys = grid or plane.grid(GRID_PIXELS // 4 if count == 2 else GRID_PIXELS)
     if count == 2:
         decision = _surface(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
         return _of_two_classes(xs, ys, decision)
@@ -85,10 +86,9 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
 
 
 def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray) -> Regions:
-    # Traced at every other pixel. The outermost are moved out, so that an outline's run along the frame is not seen.
-    across, up = (np.concatenate([[-20], np.arange(1, len(ticks) - 1, 2), [len(ticks) + 19]]) for ticks in (xs, ys))
-    heights = decision.take(up, axis=0, mode="clip").take(across, axis=1, mode="clip")
-    contours: Any = contour_generator(across, up, heights, line_type="Separate", fill_type="OuterOffset")
+    # Traced in pixels. The outermost are moved out, so that an outline's run along the frame is not seen.
+    across, up = (np.concatenate([[-10], np.arange(1, len(ticks) - 1), [len(ticks) + 9]]) for ticks in (xs, ys))
+    contours: Any = contour_generator(across, up, decision, line_type="Separate", fill_type="OuterOffset")
 
     def placed(path: Any) -> np.ndarray:
         return (xs[0], ys[0]) + _corners(path) * (xs[1] - xs[0], ys[1] - ys[0])

@@ -5,6 +5,7 @@ A control is drawn where it is called: in `with controls.main():`, `with control
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -24,9 +25,16 @@ SEED = Number(
 )
 
 
-def main() -> AbstractContextManager[Any]:
-    """The sidebar's few main controls."""
-    return run.slot("main")
+@contextmanager
+def main() -> Iterator[None]:
+    """The sidebar's few main controls. They are drawn after the picture, and so below anything else put here."""
+    state = run.current.get()
+    state.postponing = True
+    try:
+        with run.slot("main"):
+            yield
+    finally:
+        state.postponing = False
 
 
 def more() -> AbstractContextManager[None]:
@@ -48,6 +56,14 @@ def fold(name: str) -> Iterator[None]:
 def visible() -> bool:
     """False inside a closed fold."""
     return not run.current.get().hidden
+
+
+def draw(widget: Callable[[], object]) -> None:
+    """Now, later or never, as the place requires."""
+    if visible() and run.current.get().postponing:
+        run.later(widget)
+    elif visible():
+        widget()
 
 
 def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object]]) -> dict[str, Any]:
@@ -74,7 +90,7 @@ def number(setting: Number, *, suggested: float | None = None, overrides: Settin
     default = setting.default if suggested is None else suggested
     value = link.read(setting.id, setting.parse, default)
     value = default if isinstance(value, str) else value
-    _slider(setting, value, list(setting.stops(suggested)), overrides=overrides)
+    draw(lambda: _slider(setting, value, list(setting.stops(suggested)), overrides=overrides))
     return float(value)
 
 
@@ -85,7 +101,7 @@ def integer(setting: Number) -> int:
 def number_or_word(setting: Number, *, worth: float) -> float | str:
     """A number, or the setting's default word, which stands on the slider at the value that it is `worth`."""
     value = link.read(setting.id, setting.parse, setting.default)
-    _slider(setting, value, [*setting.stops(), setting.default], worth)
+    draw(lambda: _slider(setting, value, [*setting.stops(), setting.default], worth))
     return value
 
 
@@ -96,8 +112,6 @@ def _slider(
     worth: float = 0,
     overrides: Setting | None = None,
 ) -> None:
-    if not visible():
-        return
     options = [as_text(v) for v in sorted({*stops, value}, key=lambda v: worth if isinstance(v, str) else v)]
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
         st.select_slider(options=options, **_widget(setting, as_text(value), overrides))
@@ -135,21 +149,21 @@ def _typed(setting: Number | Numbers, text: str) -> dict[str, Any]:
     return bound(f"{setting.id}-typed", text, changes)
 
 
+def _text_box(setting: Number | Numbers, text: str, placeholder: str | None = None) -> None:
+    st.text_input(_(setting.label), help=_(setting.help), placeholder=placeholder, **_typed(setting, text))
+
+
 def box(setting: Number, *, default: float | None = None) -> float:
     """A number that is only typed."""
     value = link.read(setting.id, setting.parse, setting.default if default is None else default)
-    if visible():
-        st.text_input(_(setting.label), help=_(setting.help), **_typed(setting, as_text(value)))
+    draw(lambda: _text_box(setting, as_text(value)))
     return float(value)
 
 
 def optional(setting: Number, placeholder: str) -> float | None:
     """A typed number whose default is to have none."""
     value = link.read(setting.id, setting.parse, "")
-    if visible():
-        st.text_input(
-            _(setting.label), help=_(setting.help), placeholder=placeholder, **_typed(setting, as_text(value))
-        )
+    draw(lambda: _text_box(setting, as_text(value), placeholder))
     return None if isinstance(value, str) else value
 
 
@@ -163,9 +177,7 @@ def seed() -> int:
 
 def numbers(setting: Numbers) -> tuple[float, ...]:
     values = link.read(setting.id, setting.parse, setting.default)
-    if visible():
-        text = ", ".join(as_text(value) for value in values)
-        st.text_input(_(setting.label), help=_(setting.help), **_typed(setting, text))
+    draw(lambda: _text_box(setting, ", ".join(as_text(value) for value in values)))
     return values
 
 
@@ -173,28 +185,23 @@ def choice(setting: Choice, *, default: str | None = None, in_a_row: bool | None
     """Buttons in a row, by default for up to three options, else a list."""
     value = link.read(setting.id, setting.parse, default or setting.default)
     labels = {option: _(label) for option, label in setting.options.items()}
-    if visible() and (len(labels) <= 3 if in_a_row is None else in_a_row):
-        st.segmented_control(
-            options=list(labels), format_func=labels.__getitem__, required=True, **_widget(setting, value)
-        )
-    elif visible():
-        st.selectbox(options=list(labels), format_func=labels.__getitem__, **_widget(setting, value))
+    buttons = len(labels) <= 3 if in_a_row is None else in_a_row
+    widget: Any = partial(st.segmented_control, required=True) if buttons else st.selectbox
+    draw(lambda: widget(options=list(labels), format_func=labels.__getitem__, **_widget(setting, value)))
     return value
 
 
 def flag(setting: Flag) -> bool:
     value = link.read(setting.id, setting.parse, setting.default)
-    if visible():
-        st.toggle(**_widget(setting, value))
+    draw(lambda: st.toggle(**_widget(setting, value)))
     return value
 
 
 def pick(setting: Setting, options: Sequence[str], default: str, labels: Mapping[str, str] | None = None) -> str:
     """One of the data's own names. `labels` rewords some of them."""
     value = link.read(setting.id, lambda text: options[options.index(text)], default)
-    if visible():
-        names = labels or {}
-        st.selectbox(options=options, format_func=lambda name: names.get(name, name), **_widget(setting, value))
+    names = labels or {}
+    draw(lambda: st.selectbox(options=options, format_func=lambda n: names.get(n, n), **_widget(setting, value)))
     return value
 
 

@@ -9,16 +9,19 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 # A run that takes longer than this shows what it has, and the rest as it comes.
 HOLD_SECONDS = 0.3
 # The browser has this long to paint the pictures before it gets the page.
 PAINT_SECONDS = 0.12
-RESULTS = {"vega_lite_chart", "imgs", "metric", "markdown", "html"}
+SEND_SECONDS = 0.012
+TEXTS = {"metric", "markdown", "html"}
+RESULTS = {"vega_lite_chart", "imgs", *TEXTS}
 
 Place = tuple[int, ...]
 
@@ -64,13 +67,13 @@ class Pacer:
         return ready + self._release() if now >= self.due else ready
 
     def _changed(self) -> list[ForwardMsg]:
-        """Largest first: the browser starts on the first message, and the small ones arrive as it is decoded."""
+        """Large pictures first: the browser starts on the first message, and the small ones arrive as it is decoded."""
         found = [
             message
             for place, message in _results(self.held).items()
             if place in self.screen and self.screen[place] != (message.hash or message.ref_hash)
         ]
-        return sorted(found, key=lambda message: -message.ByteSize())
+        return sorted(found, key=lambda message: (_kind(message) in TEXTS, -message.ByteSize()))
 
     def _release(self) -> list[ForwardMsg]:
         ready, self.held, self.painting = self.held, [], False
@@ -87,12 +90,13 @@ class Pacer:
 
 
 _pacers: WeakKeyDictionary[AppSession, Pacer] = WeakKeyDictionary()
+_by_id: WeakValueDictionary[str, Pacer] = WeakValueDictionary()
 _flush: Callable[[AppSession], list[ForwardMsg]] = AppSession.flush_browser_queue
 
 
 def _paced_flush(session: AppSession) -> list[ForwardMsg]:
     pacer, now = _pacers.setdefault(session, Pacer()), time.monotonic()
-    due = pacer.due
+    due, _by_id[session.id] = pacer.due, pacer
     ready = pacer.passed(_flush(session), now)
     if pacer.held and pacer.due != due and session._message_enqueued_callback:
         asyncio.get_running_loop().call_later(pacer.due - now + 0.002, session._message_enqueued_callback)
@@ -100,8 +104,12 @@ def _paced_flush(session: AppSession) -> list[ForwardMsg]:
 
 
 def let_pictures_go() -> None:
-    """Call after the first screen is drawn. A busy script would hold the interpreter's lock against the sender."""
-    time.sleep(0.008)
+    """Call after the first screen is drawn. A busy script would hold up the sender, and a browser on this computer."""
+    context = get_script_run_ctx()
+    if context and (pacer := _by_id.get(context.session_id)):
+        time.sleep(SEND_SECONDS)
+        if pacer.painting:
+            time.sleep(PAINT_SECONDS / 2)
 
 
 def install() -> None:

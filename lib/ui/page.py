@@ -44,7 +44,7 @@ def start(title: str, *, sidebar: bool = True, columns: bool = False) -> None:
     st.html(f"<style>:root {{ --upload: '{_('Upload')}'; }} {STYLE}</style>")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.title(title, anchor=False)
-        _language_switch()
+        run.later(_language_switch)
     state.slots["status"] = state.slots["waiting"] = st.container()
     with state.slots["status"]:
         lesson_card.show(state.path)
@@ -170,6 +170,7 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
     keywords = controls.bound("tab", labels[chosen], lambda label: {"tab": by_label[label]})
     place = st.tabs(list(by_label), **keywords)[ids.index(chosen)]
     pacing.let_pictures_go()
+    run.catch_up()
     # From here on, progress shows where the user is looking.
     run.current.get().slots["waiting"] = place.container()
     return chosen, place

@@ -33,7 +33,7 @@ def user(setting: Setting, matrix: RatingMatrix, default: str | None = None) -> 
 
     name = link.read(setting.id, known, default or users[0])
     keywords = controls.bound(f"{setting.id}-typed", name, lambda new: {setting.id: new.strip() or None})
-    st.text_input(_(setting.label), help=_(setting.help), **keywords)
+    controls.draw(lambda: st.text_input(_(setting.label), help=_(setting.help), **keywords))
     return name
 
 

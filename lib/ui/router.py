@@ -82,5 +82,9 @@ def main() -> None:
     try:
         with visit.tidied(), page.section(fallback=True):
             chosen.run()
+        run.catch_up()
+    except Exception:  # Even then, the controls offer a way out. Streamlit's rerun and stop are not caught.
+        run.catch_up()
+        raise
     finally:
         run.current.reset(token)

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
@@ -29,6 +30,9 @@ class Run:
     # Closed folds are not drawn: their controls only read the link.
     open_folds: set[str] = field(default_factory=set)
     hidden: bool = False
+    # Controls that wait until the first screen has been drawn, since their values come from the link in any case.
+    postponing: bool = False
+    postponed: list[Callable[[], object]] = field(default_factory=list)
     slow_cause: str = ""
     slow_cure: Cure | None = None
     # Drawn under the message when the page ends early with a problem.
@@ -49,6 +53,17 @@ current: ContextVar[Run] = ContextVar("run")
 def slot(name: str) -> DeltaGenerator:
     """One of the places that `page.start` lays out: status, waiting, data, columns, main or more."""
     return current.get().slots[name]
+
+
+def later(draw: Callable[[], object]) -> None:
+    """Draw this in the current container at the next `catch_up`."""
+    current.get().postponed.append(partial(copy_context().run, draw))
+
+
+def catch_up() -> None:
+    postponed = current.get().postponed
+    while postponed:
+        postponed.pop(0)()
 
 
 def plain(text: object) -> str:

@@ -46,6 +46,7 @@ class Progress:
             self._bar.progress(counted[0] / counted[1] if counted else min(1.0, job.seconds / budget), text)
 
     def _open(self) -> None:
+        run.catch_up()
         self._place = run.slot("waiting").empty()
         with self._place.container():
             with st.container(horizontal=True, vertical_alignment="center"):

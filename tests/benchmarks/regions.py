@@ -12,7 +12,7 @@ from lib.data import samples
 from lib.ml import regions, svm
 from lib.ml.preparation import Recipe
 from lib.ml.problem import slice_through
-from tests.ml.made import drawn_labels, problem_of
+from tests.ml.made import outlined, problem_of
 
 
 def compare(name, settings):
@@ -20,9 +20,12 @@ def compare(name, settings):
     model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
     grid = tuple(np.linspace(axis.middle - axis.half, axis.middle + axis.half, 500) for axis in (plane.x, plane.y))
     pixels = plane.origin + np.stack(np.meshgrid(*grid), axis=-1).reshape(-1, 2) @ plane.basis
-    agreement = np.mean(drawn_labels(regions.of_svm(model, plane, grid)) == model.predict(pixels))
+    # Two classes are drawn as outlines, which the app traces on a grid of its own.
+    own = None if len(model.classes_) == 2 else grid
+    found = regions.of_svm(model, plane, own)
+    agreement = np.mean((found.labels.ravel() if own else outlined(found, *grid)) == model.predict(pixels))
     dense = min(timeit.repeat(lambda: model.predict(pixels), number=1, repeat=2))
-    ours = min(timeit.repeat(lambda: regions.of_svm(model, plane, grid), number=1, repeat=5))
+    ours = min(timeit.repeat(lambda: regions.of_svm(model, plane, own), number=1, repeat=5))
     print(
         f"{name:8}{settings.kernel:7} {agreement:.4%} of pixels agree, {1000 * ours:4.1f} ms, "
         f"{dense / ours:4.0f} times quicker (target 15)"

@@ -46,9 +46,7 @@ def same_partition(first, second):
     return np.array_equal(pd.factorize(np.asarray(first))[0], pd.factorize(np.asarray(second))[0])
 
 
-def drawn_labels(found):
-    """The class of each pixel as the chart shows it: from the outlines, where there are any."""
-    if found.frame is None:
-        return found.labels.ravel()
-    pixels = np.stack(np.meshgrid(found.xs, found.ys), axis=-1).reshape(-1, 2)
+def outlined(found, xs, ys):
+    """The class that the outlines of two classes give each pixel of a grid."""
+    pixels = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     return sum((Path(ring).contains_points(pixels) for ring in found.outlines), np.zeros(len(pixels), dtype=int)) % 2

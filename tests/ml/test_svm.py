@@ -10,7 +10,7 @@ from lib.data import samples
 from lib.ml import confidence, kmeans, leaks, metrics, regions, search, svm, svr
 from lib.ml.preparation import Recipe
 from lib.ml.problem import slice_through
-from tests.ml.made import drawn_labels, lumps, points_of, problem_of, table_of
+from tests.ml.made import lumps, outlined, points_of, problem_of, table_of
 
 KERNELS = [
     svm.Settings("linear"),
@@ -45,8 +45,9 @@ def test_regions_equal_dense_predictions(name, settings):
 @pytest.mark.parametrize("name", ["centre", "moons", "circles", "imbalanced"])
 def test_the_outlines_of_two_classes_hold_their_pixels(name, settings):
     problem = problem_of(samples.load(name), recipe=Recipe())
-    found = regions.of_svm(svm.fit(problem, settings).model, slice_through(problem, ("", ""), None))
-    assert np.mean(drawn_labels(found) == found.labels.ravel()) >= 0.9995
+    model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
+    xs, ys = plane.grid(30_000)
+    assert np.mean(outlined(regions.of_svm(model, plane), xs, ys) == model.predict(pixels(plane, xs, ys))) >= 0.999
 
 
 def test_boundary_and_margins_lie_at_0_and_1():

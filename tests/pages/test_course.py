@@ -68,7 +68,7 @@ def test_grid_search(monkeypatch):
     monkeypatch.setattr("lib.ui.compute.ITEM_BUDGET_SECONDS", 120)
     app = course("grid_search", "multiple2.txt", scoring="accuracy")
     assert scores(app)["Best cross-validated score"] == "0.960"
-    assert "Best of 22 candidates: RBF, C 100, gamma 1. 4 candidates tie" in words(app)
+    assert "The best of 22 candidates is “RBF, C 100, gamma 1”. 4 candidates tie" in words(app)
     assert words(app).count(" 1 (tie) rbf") == 4
 
 

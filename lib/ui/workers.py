@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import pickle
 import pkgutil
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -46,6 +47,8 @@ def _exit_with_server() -> None:
 
 
 def _start_worker() -> None:
+    # Pebble's own handler is Python, which cannot run during a fit. It would wait 3 s before it kills.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_server, daemon=True).start()
     for module in pkgutil.iter_modules(lib.ml.__path__, "lib.ml."):
         importlib.import_module(module.name)

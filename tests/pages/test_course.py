@@ -69,7 +69,7 @@ def test_grid_search(monkeypatch):
     app = course("grid_search", "multiple2.txt", scoring="accuracy")
     assert scores(app)["Best cross-validated score"] == "0.960"
     assert "The best of 22 candidates is “RBF, C 100, gamma 1”. 4 candidates tie" in words(app)
-    assert words(app).count(" 1 (tie) rbf") == 4
+    assert words(app).count(" 1 (tie) RBF") == 4
 
 
 def test_kmeans():

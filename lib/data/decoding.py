@@ -44,6 +44,7 @@ def decode(data: bytes, encoding: str | None) -> Text:
 
 def _telling(data: bytes) -> bytes:
     """The detector reads only a beginning, so begin shortly before the first byte that is not ASCII."""
-    blocks = range(0, len(data), BLOCK)
-    start = max(0, next((at for at in blocks if not data[at : at + BLOCK].isascii()), 0) - BLOCK)
+    block = next((at for at in range(0, len(data), BLOCK) if not data[at : at + BLOCK].isascii()), 0)
+    first = next((at for at in range(block, min(block + BLOCK, len(data))) if data[at] > 127), 0)
+    start = max(0, first // 256 - 1) * 256
     return data[start : start + 16 * BLOCK]

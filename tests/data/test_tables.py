@@ -340,7 +340,7 @@ def test_apostrophes_and_backslashes_within_quotes_are_text():
 
 
 @pytest.mark.parametrize(("word", "encoding"), [("Köln", "cp1252"), ("Köln", "utf_8"), ("北京市海淀区", "gb18030")])
-@pytest.mark.parametrize("plain_rows", [0, 150_000])
+@pytest.mark.parametrize("plain_rows", [0, 3000, 150_000])
 def test_the_encoding_is_found_wherever_the_first_accent_is(word, encoding, plain_rows):
     text = "n,city\n" + "1,Paris\n" * plain_rows + "".join(f"{n},{word}\n" for n in range(40_000))
     assert read_table(text.encode(encoding), "late.csv").frame["city"].iloc[-1] == word

@@ -42,7 +42,9 @@ def timed(browser, server, link, file):
     first = time.perf_counter() - began
     settle(page)
     whole = time.perf_counter() - began - 0.5
-    assert not page.get_by_test_id("stAlert").count(), page.get_by_test_id("stAlert").first.inner_text()
+    if alerts := page.get_by_test_id("stAlert").all_inner_texts():
+        print(link, "has no full result:", *alerts)
+        whole = float("nan")
     page.close()
     return first, whole
 

@@ -7,11 +7,11 @@ import streamlit as st
 from lib.charts import models
 from lib.data.model import Kind
 from lib.i18n import N_, _
-from lib.ml import profiles, svr
+from lib.ml import profiles, svm, svr
 from lib.scripts import supervised
 from lib.settings import Number, Setting
 from lib.ui import columns, controls, page, sketchpad
-from lib.ui.compute import compute, finish, previewed
+from lib.ui.compute import compute, finish, previewed, unless_trivial
 from lib.ui.page import Score
 from lib.ui.run import Cure
 from lib.ui.supervised import advice, inputs, predicting
@@ -58,7 +58,7 @@ left, right = (st.container(), None) if curve_alone else st.columns([3, 2], gap=
 with left:
     if along:
         values, rows = compute(svr.along, problem, along)
-        predicted = compute(fit.model.predict, rows)
+        predicted = unless_trivial(svm.is_small(fit.model.svr), fit.model.predict, rows)
         if kinds[along] == Kind.CATEGORY:
             page.table(
                 zip(values, predicted.tolist(), strict=True),

@@ -42,6 +42,8 @@ NOISE = "#98a0aa"
 ALERT = "#e0393e"
 # Text in the theme's own colour. Only a chart drawn as SVG can inherit it.
 TEXT, AS_SVG = "currentColor", {"embedOptions": {"renderer": "svg"}}
+# Hundreds of marks are redrawn a quarter sooner on a canvas.
+AS_CANVAS = {"embedOptions": {"renderer": "canvas"}}
 HEIGHT = 425
 AXES = {"labelPadding": 5, "titlePadding": 6}
 

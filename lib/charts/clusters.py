@@ -7,7 +7,21 @@ import altair as alt
 import numpy as np
 
 from lib.charts import layers, scene
-from lib.charts.base import ALERT, HEIGHT, INK, NOISE, Figure, Key, colours, data_set, glyph, shapes, source, spec
+from lib.charts.base import (
+    ALERT,
+    AS_CANVAS,
+    HEIGHT,
+    INK,
+    NOISE,
+    Figure,
+    Key,
+    colours,
+    data_set,
+    glyph,
+    shapes,
+    source,
+    spec,
+)
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import regions, sampling
@@ -104,4 +118,5 @@ def _silhouettes(height: int) -> Any:
         .mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=1.5)
         .encode(x=alt.X("value:Q", title=_("Silhouette"))),
         height=height,
+        usermeta=AS_CANVAS,
     )

@@ -22,6 +22,8 @@ CROSS = "M-1,-1L1,1M-1,1L1,-1"
 FLAG = "M0,0L-.5,-.9H-2.3a1,1 0 0 1 0,-2H2.3a1,1 0 0 1 0,2H.5Z"
 BADGE_SIZE, ON_WHITE = 400, "#1d2630"
 REGION_ALPHA, SURE_ALPHA, EDGE_ALPHA = 44, 80, 120
+# These columns repeat a few words. In a long data set, each word is sent and decoded only once.
+LOOKS, MANY_ROWS = {"fill", "stroke", "shape", "look"}, 100
 PLAIN_DOT = {"fill": "transparent", "stroke": "transparent", "shape": "circle", "size": 45.0, "tip": ""}
 
 
@@ -44,7 +46,12 @@ def stacked(parts: Sequence[Layer]) -> pa.Table:
     parts = [part for part in parts if len(part.columns["x"])]
     if not parts:
         return data_set(x=np.empty(0))
-    return data_set(**{name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})
+    table = data_set(**{name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})
+    if len(table) < MANY_ROWS:
+        return table
+    return pa.table(
+        {name: table[name].dictionary_encode() if name in LOOKS else table[name] for name in table.column_names}
+    )
 
 
 def dots(xy: np.ndarray, **looks: Any) -> Layer:

@@ -12,9 +12,11 @@ from lib.ml import plane as planes
 from lib.ml import svm, svr
 from lib.ml.plane import Plane
 from lib.ml.problem import Problem
-from lib.ml.regions import Regions
+from lib.ml.regions import Regions, corners
 
 MOST_IN_LEGEND = 10
+# Half the width and height at which a curve is thinned. On a chart four times that size it strays a fifth of a pixel.
+CURVE_PIXELS = (140, 50)
 
 
 def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bool = True) -> list[Layer]:
@@ -79,6 +81,10 @@ def curve(
     alone = len(problem.kinds) == 1
     xy = np.column_stack([problem.inputs[name].iloc[fit.shown], problem.y[fit.shown]])
     plane = planes.framed(planes.of_values((name, problem.target), values, problem.y), box)
+    if len(values) > 2:
+        units = np.array([plane.x.half, plane.y.half]) / CURVE_PIXELS
+        kept = corners(np.column_stack([values, predicted]) / units)
+        values, predicted = values[kept], predicted[kept]
     edges = [np.column_stack([values, predicted + side * fit.tube]) for side in (-1, 1) if alone]
     legend = [*_point_keys(fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
     legend += [Key("┄", COLOURS[4], _("epsilon tube"))] * alone

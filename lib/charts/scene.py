@@ -6,11 +6,13 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from lib.charts.base import HEIGHT, INK, Figure, Key, data_set, reacting, source, spec
+from lib.charts.base import AS_CANVAS, HEIGHT, INK, Figure, Key, reacting, source, spec
 from lib.charts.layers import BADGE_SIZE, ON_WHITE, Layer, stacked
 from lib.ml.plane import Axis, Plane
 
 KINDS = ("regions", "lines", "rings", "dots", "marks", "labels")
+# A chart that gains a kind is made anew, which would blink at the first click.
+ADDED_BY_CLICKS = ("lines", "marks", "labels")
 # On lower charts than this, dots are drawn smaller.
 SMALL_HEIGHT = 350
 
@@ -19,10 +21,13 @@ def figure(
     plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int = HEIGHT, clickable: bool = False
 ) -> Figure:
     """Layers are drawn in the order of KINDS, and within a kind in the order given."""
-    data = {kind: stacked([_with_positions(layer, plane) for layer in layers if layer.kind == kind]) for kind in KINDS}
-    if clickable:
-        data["backdrop"] = data_set(clicks=0)
-    return Figure(_scene(plane.x, plane.y, plane.equal, height, clickable), data, legend)
+    used = {"dots", *(layer.kind for layer in layers), *(ADDED_BY_CLICKS if clickable else ())}
+    kinds = tuple(kind for kind in KINDS if kind in used)
+    data = {kind: stacked([_with_positions(layer, plane) for layer in layers if layer.kind == kind]) for kind in kinds}
+    # The layers take ten times as long to build as the axes, and only the axes depend on the table.
+    axes = {"encoding": _axes(plane.x, plane.y, plane.equal)["encoding"]}
+    named = {"description": " · ".join(axis.title for axis in (plane.x, plane.y) if axis.title)}
+    return Figure(_layers(kinds, height, clickable) | axes | named, data, legend)
 
 
 def _with_positions(layer: Layer, plane: Plane) -> Layer:
@@ -78,44 +83,52 @@ def symbols(chart: alt.Chart, shrink: float = 1, **more: Any) -> alt.Chart:
 
 
 @spec
-def _scene(x: Axis, y: Axis, equal: bool, height: int, clickable: bool) -> Any:
-    at, shrink = positions(x, y, equal), 0.5 if height < SMALL_HEIGHT else 1
-    quiet: dict[str, Any] = {"clip": True, "aria": False, "tooltip": False}
-    look = "split(datum.look, ' ')"
-    layers = [
-        source("regions").mark_image(aspect=False, **quiet).encode(x2="x2", y2="y2", url="url:N", **at),
-        source("lines")
-        .mark_line(
-            invalid="break-paths-filter-domains",
-            strokeJoin="round",
-            stroke=alt.ExprRef(f"{look}[0]"),
-            fill=alt.ExprRef(f"{look}[3]"),
-            strokeWidth=alt.ExprRef(f"+{look}[1]"),
-            strokeDash=alt.ExprRef(f"[5, +{look}[2]]"),
-            **quiet,
-        )
-        .encode(detail="look:N", order=alt.value(None), **at),
-        source("rings")
-        .mark_point(
-            stroke=INK, strokeWidth=0.9, opacity=0.75, invalid=None, size=alt.ExprRef(f"datum.size * {shrink}"), **quiet
-        )
-        .encode(**at),
-        symbols(source("dots"), shrink, **at),
-        symbols(source("marks"), shrink, strokeWidth=alt.StrokeWidth("width:Q", scale=None), **at),
-        source("labels")
-        .mark_text(color=ON_WHITE, fontWeight="bold", fontSize=12, dy=alt.ExprRef("0.5 - datum.lift"), **quiet)
-        .encode(text="text:N", **at),
-    ]
+def _axes(x: Axis, y: Axis, equal: bool) -> Any:
+    return source("dots").mark_point().encode(**positions(x, y, equal))
+
+
+@spec
+def _layers(kinds: tuple[str, ...], height: int, clickable: bool) -> Any:
+    shrink = 0.5 if height < SMALL_HEIGHT else 1
+    layers = [_layer(kind, shrink) for kind in kinds]
     if not clickable:
-        return alt.layer(*layers, height=height)
+        return alt.layer(*layers, height=height, usermeta=AS_CANVAS)
     # A click on empty space selects nothing, so an invisible backdrop takes on the position of each press.
     backdrop = (
-        source("backdrop")
+        alt.Chart(alt.sequence(0, 1))
         .transform_calculate(x="press[0]", y="press[1]", clicks="press[2]")
-        .mark_rect(fill="transparent", cursor="crosshair", aria=False, x=0, y=0, x2="width", y2="height")
+        .mark_rect(fill="transparent", cursor="crosshair", aria=False)
+        .encode(x=alt.value(0), y=alt.value(0), x2=alt.value("width"), y2=alt.value("height"))
         .add_params(alt.selection_point("click", fields=["x", "y", "clicks"], toggle=False, clear=False))
     )
     press = reacting(
         alt.param("press", value=[0, 0, 0]), ("pointerdown", "[invert('x', x()), invert('y', y()), now()]")
     )
-    return alt.layer(backdrop, *layers, height=height, usermeta={"reacting": [press]})
+    return alt.layer(backdrop, *layers, height=height, usermeta={"reacting": [press], **AS_CANVAS})
+
+
+def _layer(kind: str, shrink: float) -> alt.Chart:
+    chart, look = source(kind), "split(datum.look, ' ')"
+    quiet: dict[str, Any] = {"clip": True, "aria": False, "tooltip": False}
+    match kind:
+        case "regions":
+            return chart.mark_image(aspect=False, **quiet).encode(x2="x2", y2="y2", url="url:N")
+        case "lines":
+            return chart.mark_line(
+                invalid="break-paths-filter-domains",
+                strokeJoin="round",
+                stroke=alt.ExprRef(f"{look}[0]"),
+                fill=alt.ExprRef(f"{look}[3]"),
+                strokeWidth=alt.ExprRef(f"+{look}[1]"),
+                strokeDash=alt.ExprRef(f"[5, +{look}[2]]"),
+                **quiet,
+            ).encode(detail="look:N", order=alt.value(None))
+        case "rings":
+            size = alt.ExprRef(f"datum.size * {shrink}")
+            return chart.mark_point(stroke=INK, strokeWidth=0.9, opacity=0.75, invalid=None, size=size, **quiet)
+        case "dots":
+            return symbols(chart, shrink)
+        case "marks":
+            return symbols(chart, shrink, strokeWidth=alt.StrokeWidth("width:Q", scale=None))
+    lift = alt.ExprRef("0.5 - datum.lift")
+    return chart.mark_text(color=ON_WHITE, fontWeight="bold", fontSize=12, dy=lift, **quiet).encode(text="text:N")

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from lib.charts import layers
-from lib.charts.base import ALERT, HEIGHT, INK, Figure, Key, colours, data_set, source, spec
+from lib.charts.base import ALERT, AS_CANVAS, HEIGHT, INK, Figure, Key, colours, data_set, source, spec
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import agglomerative
@@ -59,6 +59,7 @@ def _dendrogram() -> Any:
         .encode(x=x, y=y, x2="x2", y2="y2", color=alt.Color("colour:N", scale=None)),
         source("cut").mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=1.5).encode(y=y),
         height=HEIGHT,
+        usermeta=AS_CANVAS,
     )
 
 

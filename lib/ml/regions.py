@@ -91,7 +91,7 @@ def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray) -> Reg
     contours: Any = contour_generator(across, up, decision, line_type="Separate", fill_type="OuterOffset")
 
     def placed(path: Any) -> np.ndarray:
-        return (xs[0], ys[0]) + _corners(path) * (xs[1] - xs[0], ys[1] - ys[0])
+        return (xs[0], ys[0]) + path[corners(path)] * (xs[1] - xs[0], ys[1] - ys[0])
 
     areas = contours.filled(0, np.inf)
     outlines = [ring for points, starts in zip(*areas, strict=True) for ring in np.split(points, starts[1:-1])]
@@ -101,8 +101,8 @@ def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray) -> Reg
     return Regions(xs, ys, labels, frame, tuple(map(placed, outlines)), tuple(map(placed, margins)))
 
 
-def _corners(path: np.ndarray) -> np.ndarray:
-    """Enough vertices to stay about STRAY_PIXELS from the path. Each costs the browser time.
+def corners(path: np.ndarray) -> np.ndarray:
+    """A mask of enough vertices to stay about STRAY_PIXELS from the path. Each costs the browser time.
 
     A chord of length L strays L²·curvature / 8 from its arc, so vertices are spaced by the curvature's root.
     """
@@ -110,7 +110,7 @@ def _corners(path: np.ndarray) -> np.ndarray:
     turns, lengths = np.abs(np.diff(np.unwrap(np.arctan2(*steps.T)))), np.hypot(*steps.T)
     needed = np.sqrt(turns * (lengths[1:] + lengths[:-1]) / (16 * STRAY_PIXELS))
     kept = np.diff(np.cumsum(needed) // 1, prepend=0) > 0
-    return path[np.concatenate([[True], kept | (turns > 0.5), [True]])]
+    return np.concatenate([[True], kept | (turns > 0.5), [True]])
 
 
 def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]]:

@@ -13,6 +13,7 @@ from lib.ml.problem import Problem, scale_gamma
 
 Model = TypeVar("Model")
 TRAINING_SCORE_ROWS = 2000
+SMALL_CELLS = 600
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,11 @@ def trained(estimator: Any, X: np.ndarray, y: np.ndarray) -> Any:
         raise UserError(
             "The kernel's values grew too large. Scale the features, or lower gamma or the degree."
         ) from error
+
+
+def is_small(model: Any) -> bool:
+    """Whether a curve or a two-class picture of this fitted SVC or SVR takes only a few milliseconds."""
+    return bool(model.support_vectors_.size <= SMALL_CELLS)
 
 
 def fit(problem: Problem, settings: Settings) -> Fit:

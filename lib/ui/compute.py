@@ -50,6 +50,11 @@ def compute(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T
     return _collect(key)
 
 
+def unless_trivial(trivial: bool, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """As `compute`, but a call that is sure to be quicker than the trip to a worker is simply made."""
+    return function(*args, **kwargs) if trivial else compute(function, *args, **kwargs)
+
+
 def previewed(function: Callable[..., T], data: D, /, *args: Any, **kwargs: Any) -> tuple[D, T]:
     """`data` and its result or, while that is slow, a sample and its result.
 

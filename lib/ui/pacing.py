@@ -1,4 +1,4 @@
-"""Sends a quick run to the browser in two parts: the pictures and scores that changed, and then the whole page.
+"""Sends a quick run to the browser in parts: the pictures that changed, the scores that changed, the whole page.
 
 The browser renders every element again when a run starts, for each trickle of elements, and when it ends. Each time
 takes longer than most fits, while replacing one element outside a run is cheap. Streamlit has no public way to order
@@ -19,6 +19,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 HOLD_SECONDS = 0.3
 # The browser has this long to paint the pictures before it gets the page.
 PAINT_SECONDS = 0.12
+# Scores and sentences follow this much later, so that the browser starts on the pictures alone.
+TEXT_SECONDS = 0.025
 SEND_SECONDS = 0.012
 TEXTS = {"metric", "markdown", "html"}
 RESULTS = {"vega_lite_chart", "imgs", *TEXTS}
@@ -43,13 +45,15 @@ class Pacer:
 
     held: list[ForwardMsg] = field(default_factory=list)
     due: float = 0.0
+    texts: list[ForwardMsg] = field(default_factory=list)
+    texts_due: float = 0.0
     painting: bool = False
     screen: dict[Place, str] = field(default_factory=dict)
     drawn: dict[Place, str] = field(default_factory=dict)
     page: str = ""
 
     def passed(self, messages: list[ForwardMsg], now: float) -> list[ForwardMsg]:
-        """What to send at this time, given the messages that are new. Ask again at `due` if any are held."""
+        """What to send at this time, given the messages that are new."""
         ready: list[ForwardMsg] = []
         for message in messages:
             if message.HasField("new_session"):
@@ -60,11 +64,20 @@ class Pacer:
             self.held.append(message)
             kind, finished = _kind(message), message.HasField("script_finished")
             if (kind == "tab_container" or finished) and (first := self._changed()):
-                ready += first
+                pictures = [message for message in first if _kind(message) not in TEXTS]
+                ready += pictures or first
+                self.texts, self.texts_due = first[len(pictures) :] if pictures else [], now + TEXT_SECONDS
                 self.screen, self.due, self.painting = {}, now + PAINT_SECONDS, True
             elif kind == "progress" or (finished and not self.painting):
                 self.due = now
+        if now >= self.texts_due:
+            ready, self.texts = ready + self.texts, []
         return ready + self._release() if now >= self.due else ready
+
+    @property
+    def wake(self) -> float:
+        """When to ask again, if any messages are held."""
+        return self.texts_due if self.texts else self.due
 
     def _changed(self) -> list[ForwardMsg]:
         """Large pictures first: the browser starts on the first message, and the small ones arrive as it is decoded."""
@@ -76,7 +89,7 @@ class Pacer:
         return sorted(found, key=lambda message: (_kind(message) in TEXTS, -message.ByteSize()))
 
     def _release(self) -> list[ForwardMsg]:
-        ready, self.held, self.painting = self.held, [], False
+        ready, self.held, self.texts, self.painting = self.held, [], [], False
         for message in ready:
             if message.HasField("new_session"):
                 self.screen, self.drawn = {}, {}
@@ -96,10 +109,10 @@ _flush: Callable[[AppSession], list[ForwardMsg]] = AppSession.flush_browser_queu
 
 def _paced_flush(session: AppSession) -> list[ForwardMsg]:
     pacer, now = _pacers.setdefault(session, Pacer()), time.monotonic()
-    due, _by_id[session.id] = pacer.due, pacer
+    wake, _by_id[session.id] = pacer.wake, pacer
     ready = pacer.passed(_flush(session), now)
-    if pacer.held and pacer.due != due and session._message_enqueued_callback:
-        asyncio.get_running_loop().call_later(pacer.due - now + 0.002, session._message_enqueued_callback)
+    if pacer.held and pacer.wake != wake and session._message_enqueued_callback:
+        asyncio.get_running_loop().call_later(pacer.wake - now + 0.002, session._message_enqueued_callback)
     return ready
 
 

@@ -21,7 +21,7 @@ WATCH = """() => {
                 if (waiting.has(name)) continue;
                 waiting.add(name);
                 const painted = () => { waiting.delete(name); marks[name] = performance.now(); };
-                requestAnimationFrame(() => setTimeout(painted));
+                requestAnimationFrame(() => scheduler.postTask(painted, {priority: 'user-blocking'}));
             }
         }
     };

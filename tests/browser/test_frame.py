@@ -9,15 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.app import PROJECTOR, metric, serve, settle, upload, visit
+from tests.browser.charts import axis_titles, charts, is_painted, items, marks, until
 from tests.pages.files import NAMES, awkward
 from tests.pages.test_links import PATHS
 from tests.shared import shared
 
 STUCK = "/svm?kernel=poly&degree=6&gamma=10&C=1000&noise=2"
-
-
-def marks(page):
-    return page.get_by_test_id("stVegaLiteChart").first.locator(".mark-symbol path")
 
 
 def go_by_menu(page, section, title):
@@ -38,7 +35,7 @@ def test_a_deep_link_is_the_first_request_to_a_fresh_server(page):
     with serve() as fresh:
         visit(page, fresh, "/kmeans?data=make_blobs&n_clusters=3")
         expect(metric(page, "Silhouette")).to_have_text("0.588")
-        expect(marks(page)).to_have_count(503)
+        until(lambda: len(marks(page)) == 503)
         expect(page.get_by_test_id("stHeader").get_by_text("Your table").last).to_be_visible()
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
 
@@ -48,7 +45,7 @@ def test_every_page_draws_and_asks_no_other_host(page, server, path):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     visit(page, server, "/" + path.replace("home", ""))
-    expect(page.locator('[data-testid="stVegaLiteChart"] :is(svg, canvas)').first).to_be_attached()
+    until(lambda: is_painted(charts(page).first))
     expect(page.get_by_test_id("stException")).to_have_count(0)
     assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
 
@@ -57,7 +54,7 @@ def test_every_page_draws_and_asks_no_other_host(page, server, path):
 def test_the_first_screen_holds_scores_picture_and_sentence(page, server, path):
     visit(page, server, f"/{path}")
     sentence = page.get_by_test_id("stMain").get_by_test_id("stMarkdown").first.bounding_box()
-    assert page.get_by_test_id("stVegaLiteChart").first.bounding_box()["y"] < sentence["y"]
+    assert charts(page).first.bounding_box()["y"] < sentence["y"]
     assert sentence["y"] + sentence["height"] < PROJECTOR["height"]
     assert 3 <= page.get_by_test_id("stMetric").count() <= 4
 
@@ -87,10 +84,10 @@ def test_the_courses_file_gives_the_courses_score(page, server):
 def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, server, table):
     visit(page, server, "/kmeans?n_clusters=2")
     upload(page, table)
-    expect(marks(page)).to_have_count(122)
+    until(lambda: len(marks(page)) == 122)
     go_by_menu(page, "Predict", "SVM classification")
     expect(page.get_by_test_id("stMain")).to_contain_text("$a$ [no](x)")
-    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(NAMES[0])
+    until(lambda: NAMES[0] in axis_titles(page))
     expect(page.get_by_test_id("stMain")).to_contain_text("**bold**")
     go_by_menu(page, "Clustering", "K-means")
     expect(metric(page, "Clusters")).to_have_text("2")
@@ -143,10 +140,8 @@ def test_names_that_are_syntax_somewhere_are_drawn_as_typed(page, server, tmp_pa
     for section, title in [(None, None), ("Predict", "SVM classification"), ("Predict", "SVM regression")]:
         if section:
             go_by_menu(page, section, title)
-        for chart in page.get_by_test_id("stVegaLiteChart").all():
-            expect(chart.locator(".role-mark path").first).to_be_attached()
-        for name in names:
-            expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(name)
+        until(lambda: all(items(chart) and is_painted(chart) for chart in charts(page).all()))
+        assert all(name in axis_titles(page) for name in names)
 
 
 def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(page, server):

@@ -6,11 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.app import metric, settle, upload, visit
-from tests.browser.test_frame import go_by_menu, marks
+from tests.browser.charts import charts, marks, until
+from tests.browser.test_frame import go_by_menu
 
 
 def click_chart(page, across, down):
-    box = page.get_by_test_id("stVegaLiteChart").first.bounding_box()
+    box = charts(page).first.bounding_box()
     page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
     settle(page)
 
@@ -28,7 +29,7 @@ def test_a_film_scrubs_and_plays_without_the_server(page, server, path, first, l
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     visit(page, server, f"/{path}?tab=steps")
-    film, before = page.get_by_test_id("stVegaLiteChart").last, len(sent)
+    film, before = charts(page).last, len(sent)
     scrubber = film.locator("input[type=range]")
 
     def colours():
@@ -50,7 +51,8 @@ def test_a_film_scrubs_and_plays_without_the_server(page, server, path, first, l
 
 def test_clicking_a_point_shows_its_arithmetic(page, server):
     visit(page, server, "/kmeans")
-    marks(page).nth(0).click(force=True)
+    dot = marks(page)[0]
+    page.mouse.click(dot["x"], dot["y"])
     expect(page.get_by_text("Its mean distance to the rest of its own cluster")).to_be_visible()
     expect(page.get_by_text("Euclidean distance")).to_be_visible()
     row = re.search(r"point=(\d+)", page.url)[1]
@@ -69,7 +71,7 @@ def test_clicking_empty_space_adds_a_probe_there(page, server):
 def test_the_model_follows_the_drawing_to_other_pages(page, server):
     visit(page, server, "/svm?data=drawing")
     click_chart(page, 0.3, 0.3)
-    expect(marks(page)).to_have_count(1)
+    until(lambda: len(marks(page)) == 1)
     page.get_by_role("radio", name="Spray").click()
     settle(page)
     click_chart(page, 0.3, 0.3)
@@ -82,7 +84,7 @@ def test_the_model_follows_the_drawing_to_other_pages(page, server):
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("12 rows for training and 5 for testing")).to_be_visible()
     go_by_menu(page, "Clustering", "K-means")
-    expect(marks(page)).to_have_count(17 + 4)
+    until(lambda: len(marks(page)) == 17 + 4)
     page.get_by_role("button", name="Table and samples").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
@@ -101,5 +103,6 @@ def test_a_points_tooltip_is_text(page, server, tmp_path):
     (file := tmp_path / "tags.csv").write_text("<b>a</b>,b\n" + "".join(f"{i % 7 + 0.5},{i * i}\n" for i in range(20)))
     visit(page, server, "/kmeans")
     upload(page, file)
-    marks(page).nth(19).hover(force=True)
+    dot = marks(page)[19]
+    page.mouse.move(dot["x"], dot["y"])
     expect(page.locator("#vg-tooltip-element")).to_contain_text("<b>a</b> = 5.5 · b = 361")

@@ -3,7 +3,7 @@ import random
 import pytest
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from lib.ui.pacing import HOLD_SECONDS, PAINT_SECONDS, Pacer
+from lib.ui.pacing import HOLD_SECONDS, PAINT_SECONDS, TEXT_SECONDS, Pacer
 
 
 def element(kind, place, content=""):
@@ -35,6 +35,19 @@ def test_changed_results_above_the_tabs_go_first_and_the_whole_run_follows(pacer
     assert pacer.passed(second, 10) == [element("metric", 1, 2)]
     assert pacer.passed([], 10 + PAINT_SECONDS / 2) == []
     assert pacer.passed([], 10 + PAINT_SECONDS) == second
+
+
+def test_a_picture_goes_ahead_of_its_scores():
+    def pictured(value):
+        return run(element("metric", 0, value), element("vega_lite_chart", 1, value))
+
+    pacer = Pacer()
+    pacer.passed(pictured(1), 0)
+    assert pacer.passed(second := pictured(2), 10) == [element("vega_lite_chart", 1, 2)]
+    assert pacer.wake == 10 + TEXT_SECONDS
+    assert pacer.passed([], pacer.wake) == [element("metric", 0, 2)]
+    assert pacer.wake == 10 + PAINT_SECONDS
+    assert pacer.passed([], pacer.wake) == second
 
 
 @pytest.mark.parametrize("second", [run(*screen(1)), run(*screen(2), page="kmeans"), run(element("metric", 9, 2))])

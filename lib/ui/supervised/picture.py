@@ -12,7 +12,7 @@ from lib.ml.plane import Plane
 from lib.ml.problem import Problem, prepare, slice_through
 from lib.settings import Choice
 from lib.ui import columns, controls
-from lib.ui.compute import compute, previewed
+from lib.ui.compute import compute, previewed, unless_trivial
 from lib.ui.supervised.inputs import Inputs
 
 VIEW = Choice(
@@ -93,4 +93,5 @@ def make(view: View, problem: Problem, fit: svm.Fit, settings: svm.Settings) -> 
                 total=len(problem.y),
             )
         )
-    return Picture(problem, fit, plane, compute(regions.of_svm, fit.model, plane), tuple(notes))
+    small = len(problem.classes) == 2 and svm.is_small(fit.model)
+    return Picture(problem, fit, plane, unless_trivial(small, regions.of_svm, fit.model, plane), tuple(notes))

@@ -1,11 +1,14 @@
 """DBSCAN in bounded memory, and the evidence for choosing eps."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import gen_batches
@@ -135,6 +138,21 @@ def k_distances(X: np.ndarray, min_samples: int, among: np.ndarray | None = None
     return np.concatenate([index.kneighbors(X[chunk])[0][:, -1].copy() for chunk in chunks])
 
 
+def at_any_eps(X: np.ndarray, min_samples: int) -> Callable[[float], np.ndarray]:
+    """From eps to DBSCAN's groups, all for the price of one fit. It holds every pairwise distance.
+
+    Two points link at the eps where both are core and within reach of each other, so the groups are cuts of one
+    single-linkage tree. A periphery point in reach of two groups may get the other one than in scikit-learn.
+    """
+    if min_samples > len(X):
+        return lambda eps: np.full(len(X), -1)
+    core_at, gaps = k_distances(X, min_samples), squareform(pdist(X))
+    host = np.maximum(gaps, core_at, out=gaps).argmin(axis=1)
+    joins_at = gaps[np.arange(len(X)), host]
+    tree = linkage(squareform(np.maximum(gaps, core_at[:, None], out=gaps), checks=False), "single")
+    return lambda eps: np.where(joins_at <= eps, fcluster(tree, eps, "distance")[host], -1)
+
+
 def suggest_eps(points: Points, min_samples: int) -> float:
     """The middle of the longest run of eps over which the number of sizeable clusters stays the same.
 
@@ -147,8 +165,10 @@ def suggest_eps(points: Points, min_samples: int) -> float:
         return rounded(max(np.median(k_distances(distinct, 2)) / 2, 1e-9)) if len(distinct) > 1 else 1.0
     trials = np.geomspace(np.median(reach), 4 * np.median(reach), 20)
 
+    labels_at = at_any_eps(X, min_samples)
+
     def sizeable(eps: float) -> int:
-        labels = _direct(X, eps, min_samples)[0]
+        labels = labels_at(eps)
         sizes = np.bincount(labels[labels >= 0])
         sizes = sizes[sizes >= 0.02 * len(X)]
         return len(sizes) if len(sizes) >= 2 and sizes.sum() >= 0.9 * len(X) else 0

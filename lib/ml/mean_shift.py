@@ -5,17 +5,20 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn import clone, config_context
-from sklearn.cluster import MeanShift, estimate_bandwidth
+from sklearn import config_context
+from sklearn.cluster import MeanShift, estimate_bandwidth, get_bin_seeds
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import gen_batches
 
 from lib.ml import sampling, silhouette
 from lib.ml.clustering import Clustering, by_size
 from lib.ml.points import Points
 
 FIT_ROWS, BANDWIDTH_ROWS, SWEEP_ROWS = 4000, 2000, 1000
-MOST_SEEDS = 300
+MOST_SEEDS, WINDOWS_AT_ONCE = 300, 500
+# A window has arrived when it moves by no more than this share of the bandwidth, as in scikit-learn.
+STILL = 1e-3
 QUANTILES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 
 
@@ -53,15 +56,45 @@ def _estimator(X: np.ndarray, bandwidth: float) -> MeanShift:
     )
 
 
+def seeds_of(model: MeanShift, X: np.ndarray) -> np.ndarray:
+    """Where the windows of this estimator start."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Binning data failed")
+        return get_bin_seeds(X, model.bandwidth) if model.bin_seeding else X if model.seeds is None else model.seeds
+
+
+def _last_steps(model: MeanShift, X: np.ndarray) -> np.ndarray:
+    """The distinct places from which the windows take their last step. From them, scikit-learn finds the same modes.
+
+    It moves one window at a time, and a search for one costs nearly as much as a search for all.
+    """
+    index = NearestNeighbors(radius=model.bandwidth).fit(X)
+    windows, arrived = seeds_of(model, X).astype(float), []
+    for _ in range(model.max_iter):
+        windows, moved = np.unique(windows, axis=0), []
+        for chunk in gen_batches(len(windows), WINDOWS_AT_ONCE):
+            near = index.radius_neighbors(windows[chunk], return_distance=False)
+            for window, rows in zip(windows[chunk], near, strict=True):
+                mean = X[rows].mean(axis=0) if len(rows) else window
+                if np.linalg.norm(mean - window) <= STILL * model.bandwidth:
+                    arrived.append(window)
+                else:
+                    moved.append(mean)
+        if not moved:
+            break
+        windows = np.array(moved)
+    return np.unique(arrived + moved, axis=0)
+
+
 def fit(points: Points, quantile: float, bandwidth: float | None = None) -> MeanShiftResult:
     """With the `bandwidth` given, or else estimated at `quantile`. Rows past FIT_ROWS go to their nearest mode."""
     X = points.sample(FIT_ROWS).X
     began = time.perf_counter()
     bandwidth = bandwidth or bandwidth_at(X, quantile)
     # scikit-learn checks its input again at every step of every window.
-    with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Binning data failed")
-        model = _estimator(X, bandwidth).fit(X)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        estimator = _estimator(X, bandwidth)
+        model = MeanShift(bandwidth=bandwidth, seeds=_last_steps(estimator, X), max_iter=0).fit(X)
     sampled = len(X) < len(points.X)
     found = pairwise_distances_argmin(points.X, model.cluster_centers_) if sampled else model.labels_
     seconds = time.perf_counter() - began
@@ -69,7 +102,7 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
     return MeanShiftResult(
         labels=labels,
         silhouette=silhouette.measure(points.X, labels),
-        estimator=clone(model),
+        estimator=estimator,
         seconds=seconds,
         centres=model.cluster_centers_[order],
         sampled=len(X) if sampled else None,

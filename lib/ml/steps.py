@@ -6,7 +6,7 @@ from itertools import count as counting
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans, get_bin_seeds, kmeans_plusplus
+from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
@@ -93,8 +93,7 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
 def of_mean_shift(points: Points, bandwidth: float) -> Film:
     X, result = points.X, mean_shift.fit(points, 0.0, bandwidth)
     model, modes, nobody = result.estimator, np.asarray(result.centres), np.full(len(points.X), -1)
-    with warnings.catch_warnings(category=UserWarning, action="ignore"):
-        seeds = get_bin_seeds(X, bandwidth) if model.bin_seeding else X if model.seeds is None else model.seeds
+    seeds = mean_shift.seeds_of(model, X)
     seeds = seeds[(cdist(seeds, X) <= bandwidth).any(axis=1)].astype(float)
     trail = [seeds[sampling.at_most(len(seeds), MOST_CIRCLES)]]
     first = Message("Start {count} windows, each with the bandwidth as its radius.", count=len(trail[0]))
@@ -102,7 +101,7 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
     while len(frames) < MOST_FRAMES - 1:
         inside = cdist(trail[-1], X) <= bandwidth
         trail.append(inside @ X / inside.sum(axis=1, keepdims=True))
-        moving = int((np.linalg.norm(trail[-1] - trail[-2], axis=1) > 1e-3 * bandwidth).sum())
+        moving = int((np.linalg.norm(trail[-1] - trail[-2], axis=1) > mean_shift.STILL * bandwidth).sum())
         if not moving:
             break
         text = Message("Each window moves to the mean of the points inside it. Still climbing: {count}.", count=moving)

@@ -1,4 +1,5 @@
 import tracemalloc
+import warnings
 
 import numpy as np
 import pytest
@@ -84,6 +85,31 @@ def test_large_tables_are_fitted_on_a_sample_and_say_so(monkeypatch):
     for result in (agglomerative.fit(points, 4, "ward"), mean_shift.fit(points, 0.2)):
         assert result.sampled == 200
         assert adjusted_rand_score(truth, result.labels) > 0.99
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_mean_shift_finds_the_very_modes_of_its_estimator(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(60, rng.choice([1, 2, 5, 20]))) + 4 * rng.integers(3, size=(60, 1))
+    points = points_of(X.round() if seed % 2 else X)
+    result = mean_shift.fit(points, rng.choice([0.05, 0.2, 0.5]))
+    with warnings.catch_warnings(category=UserWarning, action="ignore"):
+        plain = result.estimator.fit(points.X)
+    assert same_partition(result.labels, plain.labels_)
+    assert np.unique(result.centres, axis=0) == pytest.approx(np.unique(plain.cluster_centers_, axis=0), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_one_tree_gives_dbscans_noise_and_core_groups_at_every_eps(seed):
+    rng = np.random.default_rng(seed)
+    X, min_samples = rng.normal(size=(80, 2))[rng.integers(80, size=100)], [1, 3, 8, 101][seed % 4]
+    labels_at = dbscan.at_any_eps(X, min_samples)
+    for eps in rng.uniform(0.05, 0.8, 5):
+        plain, labels = cluster.DBSCAN(eps, min_samples=min_samples).fit(X), labels_at(eps)
+        core = plain.core_sample_indices_
+        assert ((labels < 0) == (plain.labels_ < 0)).all()
+        assert adjusted_rand_score(labels[core], plain.labels_[core]) == 1
+        assert set(labels[labels >= 0]) == set(labels[core])
 
 
 def test_mean_shift_in_many_dimensions():

@@ -15,8 +15,6 @@ from lib.errors import UserError
 from lib.i18n import Message
 
 MAX_RATINGS = 2_000_000
-# What a row of the file holds: one rating, all of a user's, or all of an item's.
-LAYOUTS = ("long", "users", "items")
 
 _PEOPLE = "user|customer|reviewer|rater|critic|viewer|person|member|student|reader|用户|用戶|观众|顾客"
 _THINGS = "item|movie|film|product|book|song|anime|joke|game|business|artist|电影|影片|物品|商品|图书"

@@ -25,7 +25,8 @@ MOVIELENS_FILES = {"ratings.csv": "movies.csv", "ratings.dat": "movies.dat", "u.
 class Reading:
     """How to read a file. What is None is detected.
 
-    `layout` is one of `LAYOUTS`, and `roles` names a long table's user, item and rating columns.
+    `layout` says what a row holds: one rating ("long"), or all of a user's ("users") or of an item's ("items").
+    `roles` names a long table's user, item and rating columns.
     """
 
     layout: str | None = None

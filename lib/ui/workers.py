@@ -4,6 +4,7 @@ Pebble runs the pool: it kills the worker of a cancelled call and replaces any t
 from a process that has already imported scikit-learn, so a replacement is warm at once.
 """
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -47,6 +48,8 @@ def _exit_with_server() -> None:
 
 
 def _start_worker() -> None:
+    # A full collection would stall a quick fit, and copy every page that the workers share.
+    gc.freeze()
     # Pebble's own handler is Python, which cannot run during a fit. It would wait 3 s before it kills.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_server, daemon=True).start()

@@ -64,16 +64,15 @@ def previewed(function: Callable[..., T], data: D, /, *args: Any, **kwargs: Any)
     key = cache.key_of(call)
     if held := cache.get(who.id, key):
         return data, held[0]
-    sample = data.preview()
+    sample, began = data.preview(), time.monotonic()
 
-    def ended() -> bool:
-        return key not in who.stopped and who.job(key, call).wait(PATIENCE_SECONDS / 2)
+    def ended_by(seconds: float) -> bool:
+        return key not in who.stopped and who.job(key, call).wait(max(0.0, began + seconds - time.monotonic()))
 
-    if sample is None or ended():
+    if sample is None or ended_by(PATIENCE_SECONDS / 2):
         return data, compute(function, data, *args, **kwargs)
-    began = time.monotonic()
     preview = compute(function, sample, *args, **kwargs)
-    if time.monotonic() - began < PATIENCE_SECONDS / 2 and ended():
+    if ended_by(PATIENCE_SECONDS):
         return data, compute(function, data, *args, **kwargs)
     pending = run.current.get().pending
     if not pending:

@@ -19,7 +19,8 @@ from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
 from tests.ml.made import problem_of, sample_points
 
-SEEDS = range(1, 6)
+# Quick runs are noisy, so there are more of them.
+RUNS = {"grid_search": 5, "compare": 25}
 SIZES = (300, 2000)
 
 
@@ -51,9 +52,10 @@ def main():
             with Visitor(server, path) as visitor:
                 visitor.run()
                 plain(0, size)
-                runs = [visitor.run(seed=seed, n_samples=size) for seed in SEEDS]
+                seeds = range(1, RUNS[path] + 1)
+                pairs = [(visitor.run(seed=seed, n_samples=size), plain(seed, size)) for seed in seeds]
+            runs, theirs = [run for run, seconds in pairs], median(seconds for run, seconds in pairs)
             ours, progress = median(run.seconds for run in runs), median(run.first["progress"] for run in runs)
-            theirs = median(plain(seed, size) for seed in SEEDS)
             print(
                 f"/{path}, {size} points: progress after {1000 * progress:.0f} ms, the page {1000 * ours:.0f} ms, "
                 f"{ours / theirs:.2f} times the plain calls' {1000 * theirs:.0f} ms (target 1.2)"

@@ -26,15 +26,9 @@ import lib.ml
 WORKERS = max(2, int(os.environ.get("FITSCOPE_WORKERS", "3")))
 # A call that runs longer than this is slow. Slow calls never take the last worker, so sliders stay live.
 QUICK_SECONDS = 1.0
-PRELOADED = [
-    "pandas",
-    "pebble",
-    "PIL.Image",
-    "babel.messages.pofile",
-    "sklearn.calibration",
-    "sklearn.cluster",
-]
-PRELOADED += ["sklearn.compose", "sklearn.impute", "sklearn.svm"]
+# What jobs import, and what unpickling their arguments does. Each worker would otherwise pay for it in its first job.
+PRELOADED = ["pandas", "pebble", "PIL.Image", "babel.messages.pofile", "chardet", "clevercsv", "scipy.cluster"]
+PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "impute", "svm")]
 
 _slow_places = threading.BoundedSemaphore(WORKERS - 1)
 _pool_lock = threading.Lock()

@@ -2,17 +2,20 @@
 
 import time
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from sklearn import config_context
 from sklearn.cluster import MeanShift, estimate_bandwidth, get_bin_seeds
 from sklearn.metrics import pairwise_distances_argmin
-from sklearn.neighbors import NearestNeighbors
+from sklearn.neighbors import KDTree, NearestNeighbors
 from sklearn.utils import gen_batches
 
 from lib.ml import sampling, silhouette
 from lib.ml.clustering import Clustering, by_size
+from lib.ml.dbscan import TREE_COLUMNS
 from lib.ml.points import Points
 
 FIT_ROWS, BANDWIDTH_ROWS, SWEEP_ROWS = 4000, 2000, 1000
@@ -40,9 +43,10 @@ def bandwidth_at(X: np.ndarray, quantile: float) -> float:
     bandwidth, distinct = float(estimate_bandwidth(X, quantile=quantile)), np.unique(X, axis=0)
     if len(distinct) == 1:
         return 1.0
+    if bandwidth > 1e-6 * np.ptp(X, axis=0).max():
+        return bandwidth
     # Where most rows are repeats the estimate is 0, or rounding error. Half the least gap keeps them apart.
-    least_gap = float(NearestNeighbors(n_neighbors=1).fit(distinct).kneighbors()[0].min())
-    return bandwidth if bandwidth > 1e-6 * np.ptp(X, axis=0).max() else max(least_gap / 2, 1e-12)
+    return max(float(NearestNeighbors(n_neighbors=1).fit(distinct).kneighbors()[0].min()) / 2, 1e-12)
 
 
 def _estimator(X: np.ndarray, bandwidth: float) -> MeanShift:
@@ -63,18 +67,25 @@ def seeds_of(model: MeanShift, X: np.ndarray) -> np.ndarray:
         return get_bin_seeds(X, model.bandwidth) if model.bin_seeding else X if model.seeds is None else model.seeds
 
 
+def _searcher(X: np.ndarray) -> Callable[[np.ndarray, float], np.ndarray]:
+    """From places and a radius to the rows near each. A bare tree skips checks that cost more than the search."""
+    index = NearestNeighbors()
+    if X.shape[1] <= TREE_COLUMNS:
+        return KDTree(X, index.leaf_size).query_radius
+    return partial(index.fit(X).radius_neighbors, return_distance=False)
+
+
 def _last_steps(model: MeanShift, X: np.ndarray) -> np.ndarray:
     """The distinct places from which the windows take their last step. From them, scikit-learn finds the same modes.
 
     It moves one window at a time, and a search for one costs nearly as much as a search for all.
     """
-    index = NearestNeighbors(radius=model.bandwidth).fit(X)
+    search = _searcher(X)
     windows, arrived = seeds_of(model, X).astype(float), []
     for _ in range(model.max_iter):
         windows, moved = np.unique(windows, axis=0), []
         for chunk in gen_batches(len(windows), WINDOWS_AT_ONCE):
-            near = index.radius_neighbors(windows[chunk], return_distance=False)
-            for window, rows in zip(windows[chunk], near, strict=True):
+            for window, rows in zip(windows[chunk], search(windows[chunk], model.bandwidth), strict=True):
                 mean = X[rows].mean(axis=0) if len(rows) else window
                 if np.linalg.norm(mean - window) <= STILL * model.bandwidth:
                     arrived.append(window)
@@ -91,7 +102,7 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
     X = points.sample(FIT_ROWS).X
     began = time.perf_counter()
     bandwidth = bandwidth or bandwidth_at(X, quantile)
-    # scikit-learn checks its input again at every step of every window.
+    # scikit-learn checks its input again for every window.
     with config_context(assume_finite=True, skip_parameter_validation=True):
         estimator = _estimator(X, bandwidth)
         model = MeanShift(bandwidth=bandwidth, seeds=_last_steps(estimator, X), max_iter=0).fit(X)

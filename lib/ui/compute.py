@@ -69,7 +69,7 @@ def previewed(function: Callable[..., T], data: D, /, *args: Any, **kwargs: Any)
     def ended_by(seconds: float) -> bool:
         return key not in who.stopped and who.job(key, call).wait(max(0.0, began + seconds - time.monotonic()))
 
-    if sample is None or ended_by(PATIENCE_SECONDS / 2):
+    if sample is None or ended_by(PATIENCE_SECONDS / 4):
         return data, compute(function, data, *args, **kwargs)
     preview = compute(function, sample, *args, **kwargs)
     if ended_by(PATIENCE_SECONDS):

@@ -63,6 +63,19 @@ def series(browser, links, file, baseline=None):
     return wholes
 
 
+def traffic(browser, file):
+    """Five pairs, each on a fresh server. Reading the memory takes time from the cores, so it is not watched."""
+    table = read_table(file.read_bytes(), file.name)
+    task = problem.prepare(table, "x5", ["x1", "x2", "x3", "x4"], Recipe(), problem.Split(), False)
+    for _ in range(5):
+        began = time.perf_counter()
+        svr.fit(task, svr.Settings(C=10, epsilon=0.2))
+        baseline = time.perf_counter() - began
+        with serve() as server:
+            first = timed(browser, server, "/svr?C=10&epsilon=0.2", file)[0]
+        print(f"{file.name}: preview {first:.1f} s, {first / baseline:.2f} of the fit's {baseline:.1f} s (target 0.25)")
+
+
 def main(parts):
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         X, labels = make_blobs(500_000, 8, centers=5, random_state=0)
@@ -82,12 +95,7 @@ def main(parts):
                     f"/kmeans takes {large['kmeans'] / small['kmeans']:.1f} times as long on 500,000 rows (target 15)"
                 )
         if "traffic" in parts and (file := SHARED / "course" / "traffic.txt").exists():
-            table = read_table(file.read_bytes(), file.name)
-            task = problem.prepare(table, "x5", ["x1", "x2", "x3", "x4"], Recipe(), problem.Split(), False)
-            began = time.perf_counter()
-            svr.fit(task, svr.Settings(C=10, epsilon=0.2))
-            print(f"the full SVR fit: {(baseline := time.perf_counter() - began):.1f} s")
-            series(browser, ["svr?C=10&epsilon=0.2"], file, baseline)
+            traffic(browser, file)
 
 
 if __name__ == "__main__":

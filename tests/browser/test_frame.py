@@ -1,5 +1,6 @@
 """What only a real server and browser show: cold links, uploads, and stopping work."""
 
+import re
 import sys
 import time
 
@@ -105,7 +106,7 @@ def test_the_language_follows_the_browser_and_switching_keeps_everything(browser
     expect(page.locator("h1")).to_have_text("K-means")
     chinese.get_by_role("radio", name="English").click()
     expect(metric(chinese, "Silhouette")).to_have_text(before)
-    assert "lang=en" in chinese.url
+    expect(chinese).to_have_url(re.compile("lang=en"))
     chinese.close()
 
 

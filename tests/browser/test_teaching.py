@@ -55,6 +55,7 @@ def test_clicking_a_point_shows_its_arithmetic(page, server):
     page.mouse.click(dot["x"], dot["y"])
     expect(page.get_by_text("Its mean distance to the rest of its own cluster")).to_be_visible()
     expect(page.get_by_text("Euclidean distance")).to_be_visible()
+    expect(page).to_have_url(re.compile("point="))
     row = re.search(r"point=(\d+)", page.url)[1]
     expect(page.get_by_role("heading", name=f"Row {row}")).to_be_visible()
 

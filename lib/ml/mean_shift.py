@@ -13,6 +13,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import KDTree, NearestNeighbors
 from sklearn.utils import gen_batches
 
+from lib.errors import UserError
 from lib.ml import sampling, silhouette
 from lib.ml.clustering import Clustering, by_size
 from lib.ml.dbscan import TREE_COLUMNS
@@ -20,6 +21,8 @@ from lib.ml.points import Points
 
 FIT_ROWS, BANDWIDTH_ROWS, SWEEP_ROWS = 4000, 2000, 1000
 MOST_SEEDS, WINDOWS_AT_ONCE = 300, 500
+# scikit-learn's distances can be off by this share of the numbers' size. A narrower window would lose its own points.
+ROUNDING = 2e-7
 # A window has arrived when it moves by no more than this share of the bandwidth, as in scikit-learn.
 STILL = 1e-3
 QUANTILES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
@@ -42,7 +45,7 @@ def bandwidth_at(X: np.ndarray, quantile: float) -> float:
     X = X[sampling.at_most(len(X), BANDWIDTH_ROWS)]
     bandwidth, distinct = float(estimate_bandwidth(X, quantile=quantile)), np.unique(X, axis=0)
     if len(distinct) == 1:
-        return 1.0
+        return max(1.0, float(np.abs(distinct).max()))
     if bandwidth > 1e-6 * np.ptp(X, axis=0).max():
         return bandwidth
     # Where most rows are repeats the estimate is 0, or rounding error. Half the least gap keeps them apart.
@@ -52,7 +55,8 @@ def bandwidth_at(X: np.ndarray, quantile: float) -> float:
 def _estimator(X: np.ndarray, bandwidth: float) -> MeanShift:
     """With seeds on a grid, as in the course, unless that fails: in many dimensions its corners are all empty."""
     corners = np.round(X / bandwidth)
-    reached = np.linalg.norm(X - corners * bandwidth, axis=1) < bandwidth
+    with np.errstate(over="ignore", invalid="ignore"):  # scikit-learn holds the grid in single precision.
+        reached = np.linalg.norm(X - corners.astype(np.float32) * bandwidth, axis=1) < bandwidth
     if reached.mean() >= 0.9 and (X.shape[1] <= 4 or len(np.unique(corners, axis=0)) <= MOST_SEEDS):
         return MeanShift(bandwidth=bandwidth, bin_seeding=True)
     return MeanShift(
@@ -102,6 +106,8 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
     X = points.sample(FIT_ROWS).X
     began = time.perf_counter()
     bandwidth = bandwidth or bandwidth_at(X, quantile)
+    if bandwidth < ROUNDING * np.linalg.norm(X, axis=1).max():
+        raise UserError("The bandwidth is too small for numbers of this size. Widen it, or scale the features.")
     # scikit-learn checks its input again for every window.
     with config_context(assume_finite=True, skip_parameter_validation=True):
         estimator = _estimator(X, bandwidth)

@@ -1,5 +1,6 @@
 import tracemalloc
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 
+from lib.errors import UserError
 from lib.ml import agglomerative, dbscan, kmeans, mean_shift
 from lib.ml.clustering import by_size
 from lib.ml.preparation import Recipe
@@ -110,6 +112,24 @@ def test_one_tree_gives_dbscans_noise_and_core_groups_at_every_eps(seed):
         assert ((labels < 0) == (plain.labels_ < 0)).all()
         assert adjusted_rand_score(labels[core], plain.labels_[core]) == 1
         assert set(labels[labels >= 0]) == set(labels[core])
+
+
+def test_mean_shift_far_from_the_origin_is_right_or_refused():
+    X = np.repeat([10.0, 20.0, 30.0], 10) + np.tile(np.linspace(-0.4, 0.4, 10), 3)
+    assert np.sort(mean_shift.fit(points_of(4e6 + X), 0.2, 1.0).centres.ravel()) - 4e6 == pytest.approx([10, 20, 30])
+    with pytest.raises(UserError, match="scale the features"):
+        mean_shift.fit(points_of(1e9 + X), 0.2, 1.0)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(8, 2), (30, 2), (30, 20)])
+@pytest.mark.parametrize("size", [1, 1e8])
+def test_a_narrow_window_keeps_its_own_points_or_is_refused(rows, columns, size):
+    X = size * np.random.default_rng(0).normal(size=(rows // 2, columns)).repeat(2, axis=0)
+    counts = []
+    for bandwidth in np.geomspace(1e-9, 1e-4 * size, 12).tolist():
+        with suppress(UserError):
+            counts.append(mean_shift.fit(points_of(X), 0.2, bandwidth).count)
+    assert set(counts) == {rows // 2}
 
 
 def test_mean_shift_in_many_dimensions():

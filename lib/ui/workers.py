@@ -4,6 +4,7 @@ Pebble runs the pool: it kills the worker of a cancelled call and replaces any t
 from a process that has already imported scikit-learn, so a replacement is warm at once.
 """
 
+import atexit
 import gc
 import importlib
 import multiprocessing
@@ -60,11 +61,25 @@ def _pickled_result(call: Callable[[], Any]) -> bytes:
     return pickle.dumps(call(), protocol=pickle.HIGHEST_PROTOCOL)
 
 
+def _end_pool() -> None:
+    if _pool is not None:
+        _pool.stop()
+        _pool.join()
+
+
+@atexit.register
+def _end_for_good() -> None:
+    """Runs before Pebble's own hook, which can race with replacing a worker. Python would wait for that one forever."""
+    _pool_lock.acquire()  # Never released, so that no thread starts another pool.
+    _end_pool()
+
+
 def pool() -> ProcessPool:
     """The running pool, started on first use and again if it broke."""
     global _pool
     with _pool_lock:
         if _pool is None or not _pool.active:
+            _end_pool()
             context: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
             context.set_forkserver_preload(PRELOADED)
             _pool = ProcessPool(WORKERS, initializer=_start_worker, context=context)

@@ -1,11 +1,14 @@
 """Translation. English stays in the code, and each visitor's thread has its own language."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 from babel.messages.pofile import read_po
+
+T = TypeVar("T")
 
 LOCALES = Path(__file__).parent.parent / "data" / "locales"
 LANGUAGES = {"en": "English", "zh": "简体中文"}
@@ -45,3 +48,12 @@ class Message:
 
     def __repr__(self) -> str:
         return f"Message({self.template!r}, **{self.values!r})"
+
+
+def in_language(code: str, function: Callable[..., T], /, *args: Any) -> T:
+    """`function(*args)` with its texts in this language, whichever thread or process runs it."""
+    before = language.set(code)
+    try:
+        return function(*args)
+    finally:
+        language.reset(before)

@@ -8,9 +8,9 @@ from lib.charts import clusters, trees
 from lib.i18n import N_, _
 from lib.ml import agglomerative, sampling, steps
 from lib.settings import Number
-from lib.ui import controls, page
+from lib.ui import controls, page, sources
 from lib.ui.clustering import inputs, overview, segments, tabs
-from lib.ui.compute import compute, previewed
+from lib.ui.runtime.compute import compute, previewed
 
 N_NEIGHBORS = Number(
     "n_neighbors",
@@ -25,7 +25,7 @@ N_NEIGHBORS = Number(
 USUAL_NEIGHBOURS = 10
 
 page.start(_("Agglomerative clustering"), columns=True)
-chosen = inputs.choose(default="sine")
+chosen = inputs.choose(sources.table("sine"))
 with controls.main():
     count = controls.integer(replace(inputs.N_CLUSTERS, default=3))
     linkage = controls.choice(inputs.LINKAGE)

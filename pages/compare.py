@@ -10,17 +10,20 @@ from lib.data import roles
 from lib.i18n import N_, _
 from lib.ml import agglomerative, comparison, dbscan, kmeans, mean_shift
 from lib.settings import Setting
-from lib.ui import columns, controls, link, page
+from lib.ui import columns, controls, link, page, sources
 from lib.ui.clustering import inputs, overview
-from lib.ui.compute import compute, each
+from lib.ui.runtime.compute import compute, each
 
 TRUTH = Setting("truth", N_("True labels"), N_("A column of known groups to judge the clusters against."))
 
 page.start(_("Compare clusterers"), columns=True)
-chosen = inputs.choose(default="moons")
-table, sample = chosen.source.table, chosen.points.sample(comparison.ROWS)
+source = sources.table("moons")
+table = source.table
+labelled = roles.true_labels(table) if len(table.kinds) > 1 else None
 with controls.fold("columns"):
-    truth = columns.one(TRUTH, chosen.source, list(table.kinds), roles.true_labels(table) or "", _("None chosen"))
+    truth = columns.one(TRUTH, source, list(table.kinds), labelled or "", _("None chosen"))
+chosen = inputs.choose(source, truth)
+sample = chosen.points.sample(comparison.ROWS)
 known = min(roles.distinct(table)[truth], int(inputs.N_CLUSTERS.high)) if truth else inputs.N_CLUSTERS.default
 with controls.main():
     k = controls.integer(replace(inputs.N_CLUSTERS, default=known or 1))
@@ -44,7 +47,16 @@ results = each(comparison.run, [fit for title, fit in entrants.values()], sample
 rows, ranking = [], {}
 for column, (path, (title, fit)), result in zip(st.columns(4), entrants.items(), results, strict=True):
     with column:
-        link.to(path, title, {**columns.carried(), "data": chosen.source.id, **fit.keywords})
+        link.to(
+            path,
+            title,
+            {
+                **columns.carried(),
+                "data": chosen.source.id,
+                "features": [source.ids.get(name, name) for name in sample.kinds],
+                **fit.keywords,
+            },
+        )
         if result is None:
             page.note(_("Not finished"))
             continue

@@ -7,16 +7,16 @@ from lib.charts import curves, density
 from lib.i18n import N_, _
 from lib.ml import dbscan, steps
 from lib.settings import Number, rounded
-from lib.ui import controls, page, run
+from lib.ui import controls, page, run, sources
 from lib.ui.clustering import inputs, overview, segments, tabs
 from lib.ui.clustering.inputs import EPS
-from lib.ui.compute import compute, previewed
+from lib.ui.runtime.compute import compute, previewed
 
 SWEEP_FROM = Number("eps_min", N_("Sweep from"), N_("The smallest eps to try."), 0.3, EPS.low, EPS.high)
 SWEEP_TO = Number("eps_max", N_("Sweep to"), N_("The largest eps to try."), 1.2, EPS.low, EPS.high)
 
 page.start(_("DBSCAN"), columns=True)
-chosen = inputs.choose(default="outliers")
+chosen = inputs.choose(sources.table("outliers"))
 with controls.main():
     eps_place = st.container()
     min_samples = controls.integer(inputs.MIN_SAMPLES)

@@ -10,8 +10,8 @@ from lib.ml import search, svm
 from lib.scripts import supervised
 from lib.settings import Choice, Numbers, Setting
 from lib.ui import columns, controls, link, page
-from lib.ui.compute import compute, each, finish
 from lib.ui.page import Score
+from lib.ui.runtime.compute import compute, each, finish
 from lib.ui.supervised import advice, inputs, picture
 from lib.ui.supervised.inputs import DEGREE, GAMMA, C
 
@@ -30,15 +30,23 @@ LINEAR_C = Numbers("linear_C", N_("Linear: C"), LISTED, tuple(COURSE.linear_C), 
 POLY_C = Numbers("poly_C", N_("Poly: C"), LISTED, tuple(COURSE.poly_C), C.low, C.high)
 DEGREES = Numbers("poly_degree", N_("Poly: degree"), LISTED, tuple(COURSE.degrees), DEGREE.low, DEGREE.high, True)
 VARIED = Setting("vary", N_("Parameter"), N_("The one setting to vary, with the winner's others kept."))
+GENTLER = {"rbf_C": "1,10", "rbf_gamma": "0.01,0.1", "linear_C": "1", "poly_C": ""}
 
 page.start(_("Grid search"), columns=True)
-chosen = inputs.choose(default="moons", classify=True)
+chosen = inputs.choose(default="moons", classify=True, gentler=GENTLER)
 problem, view = chosen.problem, picture.choose(chosen)
 with controls.main():
     scoring, cv = controls.choice(SCORING, in_a_row=False), controls.integer(inputs.CV)
     rbf_C, gammas, linear_C = controls.numbers(RBF_C), controls.numbers(GAMMAS), controls.numbers(LINEAR_C)
 with controls.more():
-    grid = search.Grid(linear_C, controls.numbers(POLY_C), controls.numbers(DEGREES), rbf_C, gammas)
+    grid = search.Grid(
+        linear_C,
+        controls.numbers(POLY_C),
+        controls.numbers(DEGREES),
+        rbf_C,
+        gammas,
+        coef0=controls.number(inputs.COEF0),
+    )
     candidates = grid.candidates(inputs.balanced())
 if not candidates:
     raise UserError("The grid is empty. Give at least one kernel its values in the sidebar.")

@@ -5,12 +5,12 @@ import streamlit as st
 from lib.charts import curves
 from lib.i18n import _
 from lib.ml import kmeans, steps
-from lib.ui import controls, page
+from lib.ui import controls, page, sources
 from lib.ui.clustering import inputs, overview, segments, starts, tabs
-from lib.ui.compute import compute, previewed
+from lib.ui.runtime.compute import compute, previewed
 
 page.start(_("K-means"), columns=True)
-chosen = inputs.choose(default="blobs")
+chosen = inputs.choose(sources.table("blobs"))
 with controls.main():
     k = controls.integer(inputs.N_CLUSTERS)
 

@@ -6,8 +6,9 @@ from lib.charts import curves, density
 from lib.i18n import N_, _
 from lib.ml import mean_shift, steps
 from lib.settings import Number
-from lib.ui import compute, controls, page, run
+from lib.ui import controls, page, run, sources
 from lib.ui.clustering import inputs, overview, segments, tabs
+from lib.ui.runtime import compute
 
 BANDWIDTH = Number(
     "bandwidth",
@@ -19,7 +20,7 @@ BANDWIDTH = Number(
 )
 
 page.start(_("Mean shift"), columns=True)
-chosen = inputs.choose(default="blobs")
+chosen = inputs.choose(sources.table("blobs"))
 with controls.main():
     quantile = controls.number(inputs.QUANTILE, overrides=BANDWIDTH)
     bandwidth = controls.optional(BANDWIDTH, _("From the quantile"))

@@ -9,7 +9,7 @@ from lib.scripts.quantization import script
 from lib.settings import Choice, Flag, Number
 from lib.ui import controls, full_size, image_source, page
 from lib.ui import quantization_panels as panels
-from lib.ui.compute import compute, when_slow
+from lib.ui.runtime.compute import compute, when_slow
 
 
 class PaletteSize(Number):
@@ -58,7 +58,7 @@ shown = panels.Shown(picture, studied, fit.palette, preview, full)
 panels.scores(shown)
 panels.side_by_side(shown)
 panels.meaning(shown, n_colors)
-panels.downloads(shown, at_full_size)
+panels.offer_files(shown, at_full_size)
 
 tab, place = page.tabs(
     clusters=_("Colour clusters"),

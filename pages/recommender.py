@@ -8,7 +8,7 @@ from lib.ml import rating_matrix, recommender
 from lib.scripts.recommender import script
 from lib.settings import Choice, Flag, Number, Setting
 from lib.ui import controls, page, ratings_list, ratings_panels, ratings_people, ratings_source
-from lib.ui.compute import compute
+from lib.ui.runtime.compute import compute
 
 VISITOR = Flag(
     "visitor",

@@ -9,8 +9,9 @@ from lib.errors import UserError
 from lib.i18n import _
 from lib.ml import search, svm
 from lib.scripts import supervised
-from lib.ui import compute, controls, page, sketchpad
+from lib.ui import controls, page, sketchpad
 from lib.ui.page import Score
+from lib.ui.runtime import compute
 from lib.ui.supervised import advice, inputs, picture, predicting, probes, reports
 
 page.start(_("SVM classification"), columns=True)

@@ -11,9 +11,9 @@ from lib.ml import profiles, svm, svr
 from lib.scripts import supervised
 from lib.settings import Number, Setting
 from lib.ui import columns, controls, page, sketchpad
-from lib.ui.compute import compute, finish, previewed, unless_trivial
 from lib.ui.page import Score
 from lib.ui.run import Cure
+from lib.ui.runtime.compute import compute, finish, previewed, unless_trivial
 from lib.ui.supervised import advice, inputs, predicting
 
 EPSILON = Number(

@@ -5,18 +5,19 @@ import streamlit as st
 from lib.data import roles, sheets
 from lib.data.tables import ReadTable
 from lib.i18n import _
-from lib.ui import columns, link, page, picker, reading, run, sources, table_panels
+from lib.ui import columns, downloads, link, page, reading, run, sources, table_panels
 
 MOST_NOTES = 3
 
 page.start(_("Your table"))
-reading.show_refusal()
-retrying = reading.second_try()
-source = sources.table(default="entrance")
+try:
+    source = sources.table(default="entrance")
+finally:
+    retrying = reading.second_try()
 table = source.table
-upload = picker.upload(sources.TABLES) if isinstance(table, ReadTable) else None
+upload = table if isinstance(table, ReadTable) else None
 if upload and not retrying:
-    reading.settings(upload.value)
+    reading.settings(upload)
 
 scores = page.scores(
     page.Score(_("Number of rows"), len(table.frame)),
@@ -52,8 +53,8 @@ table_panels.preview(table)
 table_panels.cards(table, editable=upload is not None)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    chosen = link.only("file", "seed", "n_samples", "noise") | {"data": [source.id]}
+    chosen = link.only(*sources.TABLES.reading, "file", "seed", "n_samples", "noise") | {"data": [source.id]}
     link.to("kmeans", _("Find clusters in it"), chosen)
     if roles.default_class(table):
         link.to("svm", _("Predict a class"), chosen)
-    page.table_downloads(lambda: sheets.with_columns(table, {}), f"{source.stem}_clean")
+    downloads.table_buttons(lambda: sheets.with_columns(table, {}), f"{source.stem}_clean")

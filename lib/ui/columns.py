@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+import streamlit as st
+
 from lib.data import roles
 from lib.data.model import Kind
 from lib.i18n import N_, _
 from lib.ml import preparation
 from lib.ml.preparation import Recipe
 from lib.settings import Choice, Flag, Setting
-from lib.ui import controls, link, run
+from lib.ui import controls, link, run, sources
+from lib.ui.runtime import session
 from lib.ui.sources import Source
 
 TARGET = Setting("target", N_("Target"), N_("The column to predict."))
@@ -53,13 +56,21 @@ def target(source: Source, options: Sequence[str], default: str | None) -> str:
         return one(TARGET, source, options, default or AUTOMATIC, "" if default else _("None chosen"))
 
 
-def features(source: Source, target: str | None = None) -> tuple[tuple[str, ...], str]:
-    """The chosen features, and a sentence on what is left out. Without a target, they are for clustering."""
+def features(source: Source, target: str | None = None, truth: str = "") -> tuple[tuple[str, ...], str]:
+    """The chosen features, and a sentence on what is left out. Without a target, they are for clustering.
+
+    The target, the `truth` and columns that the user has marked as identifiers or dates are never among them.
+    """
     offer = roles.features(source.table, target, clustering=target is None)
+    marked = (
+        sources.kinds_in(session.current().visit.topic("reading").get("table", {})) if source.id == "upload" else {}
+    )
+    barred = {truth, *(name for name, kind in marked.items() if kind in (Kind.IDENTIFIER, Kind.DATE))}
     default = [name for name in ("x", "y") if name in offer.options] if source.flat else offer.default
-    ids = {source.ids.get(name, name): name for name in offer.options}
+    ids = {source.ids.get(name, name): name for name in offer.options if name not in barred}
+    known = [source.ids.get(name, name) for name in source.table.kinds]
     with controls.fold("columns"):
-        picked = controls.picks(FEATURES, list(ids), [source.ids.get(name, name) for name in default], ids)
+        picked = controls.picks(FEATURES, list(ids), [source.ids.get(name, name) for name in default], ids, known)
     chosen = tuple(ids[name] for name in picked)
     left_out = [_(REASONS[why], name=name) for name, why in offer.reasons.items() if name not in chosen]
     return chosen, _("Left out: {names}.", names=listed(left_out)) if left_out and not source.flat else ""
@@ -69,6 +80,17 @@ def recipe(source: Source) -> Recipe:
     with controls.more():
         scale = controls.choice(SCALE, default="none" if source.flat else "standard")
         return Recipe(scale, controls.choice(CATEGORIES), controls.flag(LOG))
+
+
+def course_button() -> None:
+    path = run.current.get().path
+    changes: dict[str, object] = {"seed": 5, "scale": "none", "categories": "ordinal", "log": None}
+    if path in ("svm", "svr", "grid_search"):
+        changes |= {"stratify": False, "test_size": None, "coef0": 0}
+    changes |= {"grid_search": {"scoring": "accuracy"}, "dbscan": {"eps_min": 0.3, "eps_max": 1.2}}.get(path, {})
+    why = _("Splits, prepares and scores as the course does, so that its files give its numbers.")
+    with controls.more():
+        controls.draw(lambda: st.button(_("Course settings"), help=why, on_click=link.write, args=(changes,)))
 
 
 def numbers_among(source: Source, features: Sequence[str]) -> list[str]:
@@ -130,4 +152,4 @@ def carried() -> Mapping[str, list[str]]:
         "categories",
         "log",
     )
-    return link.only(*names, "test_size", "stratify", "class_weight", "cv")
+    return link.only(*names, *sources.TABLES.reading, "test_size", "stratify", "class_weight", "cv")

@@ -206,14 +206,17 @@ def pick(setting: Setting, options: Sequence[str], default: str, labels: Mapping
 
 
 def picks(
-    setting: Setting, options: Sequence[str], default: Sequence[str], labels: Mapping[str, str]
+    setting: Setting, options: Sequence[str], default: Sequence[str], labels: Mapping[str, str], known: Sequence[str]
 ) -> tuple[str, ...]:
-    """Several of the data's own names, in the order of `options`. An empty parameter means none."""
+    """Several of the data's own names, in the order of `options`. An empty parameter means none.
+
+    A `known` name that is not on offer just now, such as the target, is passed over without a notice.
+    """
     given = st.query_params.get_all(setting.id)
-    if unknown := [name for name in given if name and name not in options]:
+    if unknown := [name for name in given if name and name not in known]:
         link.reject(setting.id, unknown[0])
         given = []
-    wanted = set(given or default)
+    wanted = set(given if given == [""] or set(given) & set(options) else default)
     values = [name for name in options if name in wanted]
     if visible():
         keywords = bound(setting.id, values, lambda new: {setting.id: new or [""]})

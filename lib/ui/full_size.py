@@ -10,8 +10,8 @@ from functools import partial
 import streamlit as st
 
 from lib.ml.quantized_picture import Rendering
-from lib.ui import cache
-from lib.ui.compute import compute
+from lib.ui.runtime import cache
+from lib.ui.runtime.compute import compute
 
 # Longer than the pause between two tries of the slider.
 REST_SECONDS = 2

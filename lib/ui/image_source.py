@@ -6,10 +6,11 @@ from lib.data.image_samples import SAMPLES, load_sample
 from lib.data.images import Picture, read_picture
 from lib.i18n import N_, _
 from lib.ui import page, picker, run
+from lib.ui.runtime.compute import compute
 
 IMAGES = picker.Family(
     "image",
-    read_picture,
+    lambda file, params: compute(file.read, read_picture),
     N_("Or upload an image"),
     N_("JPEG, PNG, WebP, GIF, BMP or TIFF, of up to 50 MB and 64 megapixels."),
 )

@@ -1,5 +1,6 @@
 """The address bar is the one store of settings, so a copied link restores the screen."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
@@ -11,7 +12,10 @@ from lib.settings import as_text
 from lib.ui import run
 
 T = TypeVar("T")
+Params = dict[str, list[str]]
 MOST_POSITIONS = 30
+# For this long, a request may still carry a link that the server has changed since.
+IN_FLIGHT_SECONDS = 5
 
 
 def read(name: str, parse: Callable[[str], T], default: T) -> T:
@@ -29,23 +33,50 @@ def read(name: str, parse: Callable[[str], T], default: T) -> T:
 def reject(name: str, text: str) -> None:
     notice = _("“{value}” is not a possible value of {name}, so the default is used.", value=text[:60], name=name)
     run.slot("status").warning(run.plain(notice))
-    write({name: None})
+    drop_at_next_write(name)
 
 
-def write(changes: Mapping[str, object]) -> None:
-    """Set parameters. A list repeats its parameter, and None goes back to the default."""
-    params: dict[str, str | list[str]] = dict(everything())
+def drop_at_next_write(*names: str) -> None:
+    """Bad values stay in the link, with their notice, until the user changes something."""
+    st.session_state.setdefault("bad-values", {}).update(only(*names))
+
+
+def changed(changes: Mapping[str, object]) -> Params:
+    """The link with these parameters set. A list repeats its parameter, and None goes back to the default."""
+    bad = st.session_state.get("bad-values", {})
+    params = {name: values for name, values in everything().items() if values != bad.get(name)}
     for name, value in changes.items():
         if value is None:
             params.pop(name, None)
         else:
             params[name] = _texts(value)
-    if params != everything():
-        st.query_params.from_dict(params)
+    return params
 
 
-def everything() -> dict[str, list[str]]:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
+def write(changes: Mapping[str, object]) -> None:
+    before, after = everything(), changed(changes)
+    if after != before:
+        now = time.monotonic()
+        recent = [entry for entry in st.session_state.get("replaced-links", []) if now - entry[0] < IN_FLIGHT_SECONDS]
+        st.session_state["replaced-links"] = [entry for entry in [*recent, (now, before)] if entry[1] != after]
+        st.session_state["written-link"] = after
+        st.query_params.from_dict(after)
+
+
+def everything() -> Params:
+    """The link. A request that left the browser before our last change reached it does not undo that change."""
+    given = {name: st.query_params.get_all(name) for name in st.query_params}
+    for when, replaced in st.session_state.get("replaced-links", []):
+        if given == replaced and time.monotonic() - when < IN_FLIGHT_SECONDS:
+            st.query_params.from_dict(st.session_state["written-link"])
+            return dict(st.session_state["written-link"])
+    return given
+
+
+def trust_address() -> None:
+    """The user has gone somewhere on purpose, so the address counts even if it is one that we have just replaced."""
+    st.session_state.pop("replaced-links", None)
+    st.session_state.pop("bad-values", None)
 
 
 def only(*names: str) -> dict[str, list[str]]:

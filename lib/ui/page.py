@@ -6,17 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lib.charts.base import Figure
-from lib.data import sheets
 from lib.errors import UserError
 from lib.i18n import LANGUAGES, _, language
 from lib.scripts.bundle import Script, as_zip
-from lib.ui import compute, controls, lesson_card, link, pacing, run
+from lib.ui import controls, downloads, lesson_card, link, pacing, run
 from lib.ui.run import plain
+from lib.ui.runtime import compute
 
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
@@ -31,6 +30,10 @@ class Score:
     note: str | None = None
 
 
+def style() -> None:
+    st.html(f"<style>:root {{ --upload: '{_('Upload')}'; }} {STYLE}</style>")
+
+
 def start(title: str, *, sidebar: bool = True, columns: bool = False) -> None:
     """Every page calls this first. With `columns`, the sidebar gets a fold for choosing them."""
     if run.current.get(None) is None:
@@ -40,8 +43,6 @@ def start(title: str, *, sidebar: bool = True, columns: bool = False) -> None:
         router.main()
         st.stop()
     state = run.current.get()
-    st.session_state[f"link/{state.path}"] = link.everything()
-    st.html(f"<style>:root {{ --upload: '{_('Upload')}'; }} {STYLE}</style>")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.title(title, anchor=False)
         run.later(_language_switch)
@@ -176,27 +177,10 @@ def tabs(**labels: str) -> tuple[str, DeltaGenerator]:
     return chosen, place
 
 
-def download(label: str, make: Callable[[], bytes], name: str) -> None:
-    """A button whose file is only made when it is pressed."""
-    code = language.get()
-
-    def made() -> bytes:
-        language.set(code)  # Streamlit calls this on another thread.
-        return make()
-
-    st.download_button(label, made, name, icon=":material/download:", on_click="ignore")
-
-
-def table_downloads(make: Callable[[], pd.DataFrame], stem: str, notes: Sequence[str] = ()) -> None:
-    with st.container(horizontal=True):
-        download(_("Download CSV"), lambda: sheets.to_csv(make()), f"{stem}.csv")
-        download(_("Download Excel"), lambda: sheets.to_xlsx(make(), notes), f"{stem}.xlsx")
-
-
 def code(script: Script) -> None:
     """The "Code" tab."""
     note(_("This script prints the scores above. The download holds it with its data, and needs nothing of Fitscope."))
-    download(_("Download script"), lambda: as_zip(script), f"{run.current.get().path}_script.zip")
+    downloads.button(_("Download script"), lambda: as_zip(script), f"{run.current.get().path}_script.zip")
     st.code(script.text, language="python")
 
 

@@ -1,97 +1,100 @@
 """The data picker and uploader, for any family of data: tables, images or ratings.
 
-An upload lives in the visitor's session and nowhere else. It follows them to the family's other pages.
+An upload lives in the visit and nowhere else. How it is read is part of the link.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from lib.data.files import File
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ui import controls, link, run
+from lib.ui.link import Params
+from lib.ui.runtime import internals, session
+from lib.ui.runtime.compute import Stopped
 
 UPLOAD = "upload"
 
 
 @dataclass(frozen=True)
-class Upload:
-    """A file, and what was read from it: None if reading failed."""
+class Family:
+    id: str
+    read: Callable[[File, Params], Any]  # what a file holds, when read as a link says
+    upload_label: str
+    upload_help: str
+    reading: Sequence[str] = ()  # the parameters that say how one file is read
+    tied: Sequence[str] = ()  # those that name parts of one data set, such as its columns
+    in_units: Sequence[str] = ()  # those whose values are in the units of one data set
+    own: Sequence[str] = ()  # the choices besides an upload that follow the visitor from page to page
 
-    name: str
-    data: bytes
-    value: Any = None
+    @property
+    def bound(self) -> list[str]:
+        """The parameters that mean nothing for other data."""
+        return [*self.reading, *self.tied, *self.in_units]
 
 
 @dataclass(frozen=True)
-class Family:
-    """Choosing other data resets the parameters `tied` to one data set, such as its columns, and those `in_units`.
+class Upload:
+    """A file, and what was read from it."""
 
-    An upload keeps the latter, since a link may give them for the file to come. `own` names the choices besides an
-    upload that follow the visitor from page to page.
-    """
-
-    id: str
-    read: Callable[[bytes, str], Any]
-    upload_label: str
-    upload_help: str
-    tied: Sequence[str] = ()
-    in_units: Sequence[str] = ()
-    own: Sequence[str] = ()
+    file: File
+    value: Any
 
 
-def upload(family: Family) -> Upload | None:
+def held(family: Family) -> File | None:
     """The last file that could be read."""
-    return st.session_state.get(f"upload/{family.id}")
+    return session.current().visit.files.get(family.id)
 
 
-def refused(family: Family) -> Upload | None:
+def refused(family: Family) -> File | None:
     """The last file offered, if it could not be read."""
-    return st.session_state.get(f"refused/{family.id}")
+    return session.current().visit.files.get(f"{family.id}/refused")
 
 
-def keep(family: Family, new: Upload) -> None:
-    """Make this the visitor's upload, and select it."""
-    st.session_state[f"upload/{family.id}"] = new
-    st.session_state.pop(f"refused/{family.id}", None)
-    # A link that waits for this file has its columns ready.
-    wanted = st.query_params.get("data") == UPLOAD and st.query_params.get("file", new.name) == new.name
-    link.write({**({} if wanted else dict.fromkeys(family.tied)), "data": UPLOAD, "file": new.name, "lesson": None})
-    st.session_state[f"following/{family.id}"] = UPLOAD
+def offer(family: Family, file: File, changes: Mapping[str, object] | None = None) -> None:
+    """Have the next run try this file, with these changes to how it is read. If that fails, all stays as it was."""
+    visit = session.current().visit
+    visit.files[f"{family.id}/offered"] = file
+    st.session_state["reading-tried"] = changes
+
+
+def withdraw(family: Family) -> None:
+    """Give up on a file that was refused, or whose reading was stopped."""
+    for role in ("offered", "refused"):
+        session.current().visit.files.pop(f"{family.id}/{role}", None)
+
+
+def link_opened(params: Params) -> None:
+    """A link may give values for a file that is about to be uploaded."""
+    st.session_state["opened-link"] = {} if "lesson" in params else params
 
 
 def selection(family: Family, choice: str) -> dict[str, object]:
     """The changes to the link that select a sample or the upload."""
-    st.session_state[f"following/{family.id}"] = choice if choice in (UPLOAD, *family.own) else None
-    held = upload(family)
-    return {
-        **dict.fromkeys([*family.tied, *family.in_units]),
-        "data": choice,
-        "file": held.name if held and choice == UPLOAD else None,
-    }
+    withdraw(family)
+    link_opened({})
+    changes: dict[str, object] = {**dict.fromkeys(family.bound), "data": choice, "file": None}
+    if choice == UPLOAD and (file := held(family)):
+        changes |= {"file": file.name, **session.current().visit.topic("reading").get(family.id, {})}
+    return changes
 
 
 def pick(family: Family, samples: Mapping[str, str], default: str) -> str | Upload:
     """Draws both widgets. Returns the upload, or an id of `samples`, which maps ids to translated labels."""
     with run.slot("data"):
         list_place = st.container()
-        _uploader(family)
-    held, following = upload(family), st.session_state.get(f"following/{family.id}")
-    if following and (run.current.get().arrived or "data" not in st.query_params):
-        wanted = selection(family, following)
-        if any(st.query_params.get(name) != wanted[name] for name in ("data", "file")):
-            link.write(wanted)
-
-    ids = [*samples, UPLOAD]
+        uploader(family.id, _(family.upload_label), _(family.upload_help), partial(offer, family))
+    _try_offered(family)
+    ids, file = [*samples, UPLOAD], held(family)
     choice = link.read("data", lambda text: ids[ids.index(text)], default)
-    if choice in family.own:
-        st.session_state[f"following/{family.id}"] = choice
-    needed = st.query_params.get("file", held.name if held else "")
-    missing = choice == UPLOAD and (held is None or held.name != needed)
-    labels = {**({UPLOAD: _("Your file: {name}", name=held.name)} if held else {}), **samples}
+    needed = st.query_params.get("file", file.name if file else "")
+    missing = choice == UPLOAD and (file is None or file.name != needed)
+    labels = {**({UPLOAD: _("Your file: {name}", name=file.name)} if file else {}), **samples}
     list_place.selectbox(
         _("Data"),
         list(labels),
@@ -100,36 +103,119 @@ def pick(family: Family, samples: Mapping[str, str], default: str) -> str | Uplo
         placeholder=_("Choose data"),
         help=_("A sample to explore, or the file that you uploaded."),
         **controls.bound(
-            f"data-{held.name if held else ''}",
+            f"data-{file.name if file else ''}",
             None if missing else choice,
             lambda new: selection(family, new or default),
         ),
     )
-    if missing and needed:
-        raise UserError(
-            "This link needs the file “{name}”. Upload it in the sidebar; the settings are kept.", name=needed
-        )
     if missing:
-        raise UserError("This link needs a file of your own. Upload it in the sidebar; the settings are kept.")
-    return held if held and choice == UPLOAD else choice
+        raise _file_wanted(family, needed)
+    return _read_held(family, file) if file and choice == UPLOAD else choice
 
 
-def _uploader(family: Family) -> None:
-    turn = st.session_state.get(f"turn/{family.id}", 0)
-    file = st.file_uploader(_(family.upload_label), help=_(family.upload_help), key=f"uploader-{family.id}-{turn}")
-    if file is not None:
-        offered = Upload(file.name, file.getvalue())
-        try:
-            with run.slot("status"), st.spinner(_("Reading the file…")):
-                keep(family, Upload(offered.name, offered.data, family.read(offered.data, offered.name)))
-        except UserError as problem:
-            st.session_state[f"refused/{family.id}"] = offered
-            st.session_state["upload-problem"] = (offered.name, problem.message)
-        # Streamlit would hold every file of the visit. A new key gives an empty uploader for the next one.
-        st.session_state[f"turn/{family.id}"] = turn + 1
-        if context := get_script_run_ctx():
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-        st.rerun()
-    if failure := st.session_state.pop("upload-problem", None):
-        text = _("“{name}” could not be read. {reason}", name=failure[0], reason=failure[1])
+def uploader(role: str, label: str, help: str, take: Callable[[File], None]) -> None:
+    """An uploader that hands each file to `take`, and is then empty again."""
+    turn = st.session_state.get(f"turn/{role}", 0)
+    key = f"uploader-{role}-{turn}"
+
+    def uploaded() -> None:
+        if given := st.session_state[key]:
+            take(File.of(given.name, given.getvalue()))
+            internals.forget_upload(given)
+            st.session_state[f"turn/{role}"] = turn + 1
+
+    st.file_uploader(label, help=help, key=key, on_change=uploaded)
+
+
+def _file_wanted(family: Family, name: str) -> UserError:
+    if not held(family) and name and session.current().visit.topic("files").get(family.id) == name:
+        return UserError(
+            "The server no longer has “{name}”: it was restarted, or you were away for long. "
+            "Upload the file again in the sidebar; everything else is kept.",
+            name=name,
+        )
+    if name:
+        return UserError(
+            "This link needs the file “{name}”. Upload it in the sidebar; the settings are kept.", name=name
+        )
+    return UserError("This link needs a file of your own. Upload it in the sidebar; the settings are kept.")
+
+
+def _read_held(family: Family, file: File) -> Upload:
+    reading = link.only(*family.reading)
+    try:
+        value = family.read(file, reading)
+    except UserError as problem:
+        if not reading:
+            raise
+        notice = _("The file cannot be read as the link says, so it is read as detected. {reason}", reason=problem)
+        run.slot("status").warning(run.plain(notice))
+        link.drop_at_next_write(*reading)
+        value, reading = family.read(file, {}), {}
+    session.current().visit.topic("reading")[family.id] = reading
+    return Upload(file, value)
+
+
+def _changes_for(family: Family, file: File) -> dict[str, object]:
+    """The changes to the link that select a newly uploaded file."""
+    here, before = link.everything(), held(family)
+    on_upload = here.get("data") == [UPLOAD]
+    named = on_upload and here.get("file", [file.name]) == [file.name]
+    replaces = on_upload and before is not None and here.get("file", [before.name]) == [before.name]
+    changes: dict[str, object] = {"data": UPLOAD, "file": file.name, "lesson": None}
+    if before and replaces and before.digest == file.digest:
+        return changes
+    if not named:
+        changes |= dict.fromkeys([*family.reading, *family.tied])
+    if replaces or not named:
+        opened = {} if replaces else st.session_state.get("opened-link", {})
+        changes |= {name: None for name in family.in_units if here.get(name) != opened.get(name)}
+    return changes
+
+
+def _try_offered(family: Family) -> None:
+    visit = session.current().visit
+    if (file := visit.files.get(f"{family.id}/offered")) is None:
+        return
+    tried, rereading = st.session_state.get("reading-tried"), file is held(family)
+    changes = {**({} if rereading else _changes_for(family, file)), **(tried or {})}
+    try:
+        if tried is None:
+            changes |= _unless_unreadable(family, file, link.changed(changes))
+        family.read(file, link.changed(changes))
+    except Stopped:
+        return
+    except UserError as problem:
+        withdraw(family)
+        if rereading:
+            text = _("Nothing was changed. {reason}", reason=problem)
+        else:
+            visit.files[f"{family.id}/refused"] = file
+            text = _("“{name}” could not be read. {reason}", name=file.name, reason=problem)
         run.slot("status").error(run.plain(text))
+        return
+    _keep(family, file)
+    link.write(changes)
+    st.rerun()
+
+
+def _unless_unreadable(family: Family, file: File, params: Params) -> dict[str, None]:
+    """The changes that drop the link's reading options, if they were for another file of the same name."""
+    try:
+        family.read(file, params)
+    except UserError:
+        return dict.fromkeys(family.reading)
+    return {}
+
+
+def _keep(family: Family, file: File) -> None:
+    visit, before = session.current().visit, held(family)
+    if before and before.digest != file.digest:
+        for remembered in visit.topic("links").values():
+            if remembered.get("file") == [before.name]:
+                for name in family.in_units:
+                    remembered.pop(name, None)
+    withdraw(family)
+    link_opened({})
+    visit.files[family.id] = file
+    visit.topic("files")[family.id] = file.name

@@ -15,8 +15,8 @@ from lib.ml import quantized_picture
 from lib.ml.colour_space import Pixels
 from lib.ml.quantized_picture import Rendering, Study
 from lib.settings import Choice
-from lib.ui import controls, page
-from lib.ui.compute import compute
+from lib.ui import controls, downloads, page
+from lib.ui.runtime.compute import compute
 
 PLANE = Choice(
     "plane",
@@ -128,17 +128,17 @@ def _row(studied: Study, images: list[tuple[str, bytes]]) -> None:
             page.note(caption)
 
 
-def downloads(shown: Shown, at_full_size: Callable[[], Rendering]) -> None:
+def offer_files(shown: Shown, at_full_size: Callable[[], Rendering]) -> None:
     """Always the full-size result, even when it is asked for before its scores have arrived."""
     stem = f"{PurePath(shown.picture.name).stem}_quantized"
 
     def full() -> Rendering:
-        return shown.full or at_full_size()
+        return shown.full or compute(at_full_size)
 
     with st.container(horizontal=True):
-        page.download(_("Download PNG"), lambda: full().png, f"{stem}.png")
-        page.download(_("Palette as CSV"), lambda: palette_csv(shown.palette, full().shares), f"{stem}.csv")
-        page.download(_("Palette for GIMP"), lambda: palette_gpl(shown.palette), f"{stem}.gpl")
+        downloads.button(_("Download PNG"), lambda: full().png, f"{stem}.png")
+        downloads.button(_("Palette as CSV"), lambda: palette_csv(shown.palette, full().shares), f"{stem}.csv")
+        downloads.button(_("Palette for GIMP"), lambda: palette_gpl(shown.palette), f"{stem}.gpl")
 
 
 def clusters(shown: Shown) -> None:

@@ -11,7 +11,8 @@ from lib.ml.neighbours import HALF_TRUST, MIN_OVERLAP
 from lib.ml.rating_matrix import Profile, RatingMatrix, User, profile
 from lib.ml.recommender import Advice
 from lib.settings import Setting
-from lib.ui import compute, page, ratings_people
+from lib.ui import page, ratings_people
+from lib.ui.runtime import compute
 
 METHODS = {"tuned": N_("Tuned"), "textbook": N_("Textbook")}
 SIMILARITIES = {"pearson": N_("Pearson"), "euclidean": N_("Euclidean")}

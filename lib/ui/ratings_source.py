@@ -1,18 +1,21 @@
 """Where the ratings come from: a sample, an upload with its reading options, or GroupLens."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from lib.data import movielens, rating_samples
+from lib.data.files import File
 from lib.data.ratings import Ratings, Reading, read_ratings, with_titles
 from lib.data.tables import ENCODINGS
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.rating_matrix import RatingMatrix
 from lib.settings import Setting
-from lib.ui import controls, link, page, picker, run
-from lib.ui.compute import compute
+from lib.ui import controls, link, picker, ratings_people, run
+from lib.ui.runtime import session
+from lib.ui.runtime.compute import compute
 
 SAMPLES = {"tastes": N_("300 viewers (synthetic)"), "tiny": N_("7 viewers (synthetic)")}
 # These name users and items, so they lose their meaning when the file is read another way.
@@ -27,7 +30,7 @@ ROLES = (
 ENCODING = Setting("encoding", N_("Encoding"), N_("Change this if names look garbled."))
 FAMILY = picker.Family(
     "ratings",
-    read_ratings,
+    lambda file, params: compute(file.read, read_ratings),
     N_("Upload ratings"),
     N_("A table of user, item and rating, a matrix, nested JSON or a MovieLens zip."),
     tied=(*NAMES, LAYOUT.id, ENCODING.id, *(role.id for role in ROLES)),
@@ -47,9 +50,9 @@ def ratings() -> Ratings:
     found: Ratings = chosen.value
     reading = _reading(found)
     if reading != Reading():
-        found = compute(read_ratings, chosen.data, chosen.name, reading)
-    titles = _titles(found, belongs_to=chosen.value.digest)
-    return compute(with_titles, found, titles.data, titles.name) if titles else found
+        found = compute(chosen.file.read, read_ratings, reading)
+    titles = _titles(found)
+    return compute(titles.read, partial(with_titles, found)) if titles else found
 
 
 def about(found: Ratings, matrix: RatingMatrix) -> list[str]:
@@ -71,7 +74,7 @@ def about(found: Ratings, matrix: RatingMatrix) -> list[str]:
 
 
 def _fetch_button() -> None:
-    held = picker.upload(FAMILY)
+    held = picker.held(FAMILY)
     if held and held.name == movielens.NAME:
         return
     credit = _(
@@ -82,8 +85,7 @@ def _fetch_button() -> None:
         return
     try:
         with run.slot("status"), st.spinner(_("Fetching MovieLens from GroupLens…")):
-            data = movielens.fetch(movielens.URL)
-            picker.keep(FAMILY, picker.Upload(movielens.NAME, data, read_ratings(data, movielens.NAME)))
+            picker.offer(FAMILY, File.of(movielens.NAME, movielens.fetch(movielens.URL)))
     except UserError as problem:
         run.slot("status").error(run.plain(problem))
     else:
@@ -120,26 +122,33 @@ def _reading(found: Ratings) -> Reading:
     return wanted
 
 
-def _titles(found: Ratings, belongs_to: str) -> picker.Upload | None:
-    """The file of titles for this upload. It is kept here, as a closed fold forgets its uploader's file."""
-    owner, titles = st.session_state.get("titles", ("", None))
-    titles = titles if owner == belongs_to else None
+def _titles(found: Ratings) -> File | None:
+    """The file of titles for these ratings. It stays when a file of the same name replaces them."""
+    visit = session.current().visit
+    titles = visit.files.get("titles") if visit.topic("files").get("titled") == found.name else None
     with controls.more():
         if not controls.visible():
             return titles
-        turn = st.session_state.get("titles-turn", 0)
         explanation = _("A table of item ids and titles, such as MovieLens's movies.csv.")
-        file = st.file_uploader(_("Upload titles"), help=explanation, key=f"titles-{turn}")
+        picker.uploader("titles", _("Upload titles"), explanation, partial(visit.files.__setitem__, "titles/offered"))
         if titles and st.button(run.plain(_("Remove “{name}”", name=titles.name)), type="tertiary"):
-            _keep_titles("", None)
-    if file is not None:
-        with run.slot("status"), page.section():
-            compute(with_titles, found, file.getvalue(), file.name)
-            _keep_titles(belongs_to, picker.Upload(file.name, file.getvalue()))
+            _change_titles(found, titles, None)
+    if offered := visit.files.get("titles/offered"):
+        try:
+            _change_titles(found, titles, offered)
+        except UserError as problem:
+            del visit.files["titles/offered"]
+            run.slot("status").warning(run.plain(problem))
     return titles
 
 
-def _keep_titles(owner: str, titles: picker.Upload | None) -> None:
-    st.session_state["titles"] = (owner, titles)
-    st.session_state["titles-turn"] = st.session_state.get("titles-turn", 0) + 1
+def _change_titles(found: Ratings, old: File | None, new: File | None) -> None:
+    """Put other titles in force. The visitor's own ratings follow their items to the new names."""
+    before, after = (compute(file.read, partial(with_titles, found)) if file else found for file in (old, new))
+    visit = session.current().visit
+    visit.files.pop("titles/offered", None)
+    visit.files.pop("titles", None)
+    if new:
+        visit.files["titles"], visit.topic("files")["titled"] = new, found.name
+    ratings_people.rename_items(dict(zip(before.frame["item"], after.frame["item"], strict=True)))
     st.rerun()

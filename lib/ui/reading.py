@@ -1,16 +1,16 @@
-"""The controls for how an upload is read. They describe one file, so they are not part of the link."""
+"""The controls for how an upload is read. A change reaches the link only if the file can be read that way."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
 from lib.data.tables import ENCODINGS, SEPARATORS, Options, ReadTable
 from lib.data.workbooks import is_workbook
-from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ui import controls, page, picker, run, sources
+from lib.ui.runtime import session
 
 ENCODING_LABELS = {
     "utf_8": "UTF-8",
@@ -38,27 +38,26 @@ HEADER_LABELS = {True: N_("Column names"), False: N_("Data, with no names")}
 DECIMAL_LABELS = {".": N_("Point: 1,234.5"), ",": N_("Comma: 1.234,5")}
 
 
-def attempt(change: Callable[[], None]) -> None:
-    """For a widget's callback: make the change, or keep the reason against it for `show_refusal`."""
-    try:
-        change()
-    except UserError as problem:
-        st.session_state["reading-problem"] = problem.message
-
-
 def bound(name: str, value: object, change: Callable[[Any], None]) -> dict[str, Any]:
-    """Widget keywords that show `value`, and attempt `change(new value)`."""
+    """Widget keywords that show `value`, and call `change(new value)`."""
 
     def changes(new: Any) -> Mapping[str, object]:
-        attempt(lambda: change(new))
+        change(new)
         return {}
 
     return controls.bound(name, value, changes)
 
 
-def show_refusal() -> None:
-    if problem := st.session_state.pop("reading-problem", None):
-        run.slot("status").error(run.plain(_("Nothing was changed. {reason}", reason=problem)))
+def _reread(options: Options) -> None:
+    """Try the last file offered again, even one that was refused. Its kinds are detected anew."""
+    changes: dict[str, object] = {"kind": None}
+    for name, value in asdict(options).items():
+        spellings = {meant: text for text, meant in sources.SPELLINGS.get(name, {}).items()}
+        changes[name] = spellings.get(value, value)
+    if options.sheet != st.query_params.get("sheet"):
+        changes |= dict.fromkeys([*sources.TABLES.tied, *sources.TABLES.in_units])
+    if file := picker.refused(sources.TABLES) or picker.held(sources.TABLES):
+        picker.offer(sources.TABLES, file, changes)
 
 
 def second_try() -> bool:
@@ -71,23 +70,19 @@ def second_try() -> bool:
         # It may take two changes to make a file readable, so those that failed are remembered.
         tried = st.session_state.get("tried-options", {}).get(refused.name, Options())
         _controls(tried, None, is_workbook(refused.data))
-        if held := picker.upload(sources.TABLES):
+        if held := picker.held(sources.TABLES):
             label = run.plain(_("Keep “{name}”", name=held.name))
-            st.button(label, key="keep-upload", on_click=picker.keep, args=(sources.TABLES, held))
+            st.button(label, key="keep-upload", on_click=picker.withdraw, args=(sources.TABLES,))
     return True
 
 
-def settings(reading: sources.Reading) -> None:
+def settings(table: ReadTable) -> None:
     """How the upload was read, with each finding open to change."""
+    options = sources.options_in(session.current().visit.topic("reading")[sources.TABLES.id])
     with controls.main():
-        _controls(reading.options, reading.table, reading.table.sheet is not None)
-        if reading.options != Options():
-            st.button(
-                _("Detect everything again"),
-                key="detect-again",
-                on_click=attempt,
-                args=(lambda: sources.reread(Options()),),
-            )
+        _controls(options, table, table.sheet is not None)
+        if options != Options():
+            st.button(_("Detect everything again"), key="detect-again", on_click=_reread, args=(Options(),))
 
 
 def _controls(options: Options, table: ReadTable | None, workbook: bool) -> None:
@@ -97,7 +92,7 @@ def _controls(options: Options, table: ReadTable | None, workbook: bool) -> None
             new = replace(Options() if name == "sheet" else options, **{name: value})
             if refused := picker.refused(sources.TABLES):
                 st.session_state["tried-options"] = {refused.name: new}
-            sources.reread(new)
+            _reread(new)
 
         shown = getattr(table or options, name)
         return {"placeholder": _("Automatic"), **bound(f"read-{name}", shown, reread)}

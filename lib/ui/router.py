@@ -10,7 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from lib import i18n
 from lib.i18n import N_, _
-from lib.ui import link, pacing, page, run, visit, workers
+from lib.ui import arrival, downloads, link, pacing, page, run
+from lib.ui.runtime import internals, jobs, session
+from lib.ui.stage import keeper
 
 PAGES = Path(__file__).parent.parent.parent / "pages"
 # Inline, because Streamlit fetches a Material icon for the tab from Google.
@@ -18,6 +20,7 @@ ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4" cy="5" r="3" fill="#1f83c4"/>'
     '<circle cx="12" cy="11" r="3" fill="#e69f00"/><path d="M3 15 13 1" stroke="#737c88" stroke-width="1.5"/></svg>'
 )
+LISTENERS = {"hello": keeper.greet, "saved": downloads.saved, "wake": lambda message: None}
 SECTIONS = {
     "": {"home": N_("Home"), "table": N_("Your table")},
     N_("Predict"): {
@@ -39,7 +42,7 @@ SECTIONS = {
 @cache
 def _warm_up() -> None:
     pacing.install()
-    threading.Thread(target=workers.pool, daemon=True).start()
+    threading.Thread(target=jobs.queue.pool.running, daemon=True).start()
     # Imported modules are never garbage, and scanning them is most of what a collection costs.
     gc.freeze()
     # Idle BLAS threads spin after even a small product, on the cores that workers need.
@@ -54,15 +57,27 @@ def _language() -> str:
     return code
 
 
-def _arrive(path: str) -> bool:
-    """Coming by the menu brings back the settings that this page last had. Returns whether that happened."""
-    last_page, st.session_state["page"] = st.session_state.get("page"), path
-    arrived = last_page not in (None, path) and not set(st.query_params) - {"lang"}
-    if arrived:
-        link.write({**st.session_state.get(f"link/{path}", {}), "lang": None})
-    if "lang" not in st.query_params and (i18n.language.get() != "en" or "lang-chosen" in st.session_state):
-        link.write({"lang": i18n.language.get()})
-    return arrived
+def _open(path: str) -> bool:
+    """Hear the browser and settle the link. Returns False if the page has to wait for the browser's answer."""
+    changed_page = st.session_state.get("page") not in (None, path)
+    if changed_page or internals.came_by_history():
+        link.trust_address()
+    for message in keeper.messages():
+        LISTENERS[message["kind"]](message)
+    wanted = arrival.wanted_link(path)
+    if i18n.language.get() != "en" or "lang-chosen" in st.session_state:
+        wanted.setdefault("lang", [i18n.language.get()])
+    if changed_page and wanted != link.everything():
+        keeper.mount(needs_visit=False, redirect=("" if path == "home" else path, wanted))
+        return False
+    if wanted != link.everything():
+        link.write(wanted)
+    needs_visit = not session.current().greeted and st.query_params.get("data") in ("upload", "drawing")
+    if not needs_visit:
+        arrival.remember(path)
+        downloads.drop_outdated(path)
+    keeper.mount(needs_visit=needs_visit, redirect=None)
+    return not needs_visit
 
 
 def main() -> None:
@@ -78,9 +93,12 @@ def main() -> None:
     chosen = st.navigation(menu, position="top")
     st.set_page_config(page_title=f"{chosen.title} · Fitscope", page_icon=ICON, layout="wide")
     path = chosen.url_path or "home"
-    token = run.current.set(run.Run(path, arrived=_arrive(path)))
+    page.style()
+    if not _open(path):
+        return
+    token = run.current.set(run.Run(path))
     try:
-        with visit.tidied(), page.section(fallback=True):
+        with session.current().running(), page.section(fallback=True):
             chosen.run()
         run.catch_up()
     except Exception:  # Even then, the controls offer a way out. Streamlit's rerun and stop are not caught.

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -22,9 +21,6 @@ class Cure:
 @dataclass
 class Run:
     path: str
-    # The visitor has just come from another page, by the menu rather than by a link with settings.
-    arrived: bool = False
-    visitor: Any = None
     # Places that keep their position from run to run, so that charts below them update in place.
     slots: dict[str, DeltaGenerator] = field(default_factory=dict)
     # Closed folds are not drawn: their controls only read the link.

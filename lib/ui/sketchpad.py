@@ -15,7 +15,8 @@ from lib.i18n import N_, _
 from lib.ml import plane
 from lib.ml.preparation import Scaling
 from lib.settings import Choice
-from lib.ui import controls, link, page, run
+from lib.ui import controls, downloads, link, page, run
+from lib.ui.runtime import session
 
 DRAWING = "drawing"
 UNDO_STEPS = 100
@@ -24,40 +25,46 @@ TOOL = Choice("tool", N_("Tool"), N_("What a click on the chart does."), "point"
 PEN = Choice("pen", N_("Class"), N_("The class of new points."), "a", {name.lower(): name for name in CLASSES})
 
 
-def _history() -> list[Drawing]:
-    return st.session_state.setdefault("drawings", [Drawing()])
+def _current() -> Drawing:
+    kept = session.current().visit.topic("drawing")
+    return Drawing(tuple(map(tuple, kept["points"])), tuple(kept["box"])) if kept else Drawing()
+
+
+def _keep(new: Drawing) -> None:
+    session.current().visit.topic("drawing").update(points=new.points, box=new.box)
+    link.write({"point": None})
 
 
 def _edit(change: Callable[[Drawing], Drawing]) -> None:
-    history = _history()
+    before, undo = _current(), session.current().visit.undo
     try:
-        if (changed := change(history[-1])) != history[-1]:
-            history[:] = [*history[-UNDO_STEPS:], changed]
-            link.write({"point": None})
+        if (changed := change(before)) != before:
+            undo[:] = [*undo[-UNDO_STEPS:], before]
+            _keep(changed)
     except UserError as problem:
         st.toast(run.plain(problem))
 
 
 def _undo() -> None:
-    del _history()[max(1, len(_history()) - 1) :]
-    link.write({"point": None})
+    if undo := session.current().visit.undo:
+        _keep(undo.pop())
 
 
 def toolbar() -> Drawing:
     """Draws the tools, and returns the drawing. While no model can be fitted to it, the bare canvas is shown."""
-    history = _history()
+    current = _current()
     with run.slot("status").container(horizontal=True, vertical_alignment="bottom"):
         controls.choice(TOOL, in_a_row=True)
         controls.choice(PEN, in_a_row=True)
-        st.button(_("Undo"), on_click=_undo, disabled=len(history) < 2, key="undo")
+        st.button(_("Undo"), on_click=_undo, disabled=not session.current().visit.undo, key="undo")
         st.button(_("Clear"), on_click=_edit, args=(lambda old: Drawing(),), key="clear")
         with st.popover(_("Table and samples"), key="sketch-table", on_change="rerun") as popover:
             if popover.open:
-                _keyboard_route(history[-1])
+                _keyboard_route(current)
     run.current.get().fallback = _canvas
-    if len(history[-1].points) < 2:
+    if len(current.points) < 2:
         raise UserError("Click on the canvas to add points, or start from a sample under “Table and samples”.")
-    return history[-1]
+    return current
 
 
 def _keyboard_route(current: Drawing) -> None:
@@ -89,7 +96,7 @@ def _keyboard_route(current: Drawing) -> None:
         if st.form_submit_button(_("Apply")):
             _edit(lambda old: drawing.with_rows(old, edited))
             st.rerun()
-    page.download(_("Download CSV"), lambda: sheets.to_csv(rows), "drawing.csv")
+    downloads.button(_("Download CSV"), lambda: sheets.to_csv(rows), "drawing.csv")
 
 
 def on_click(inspect: Callable[[float, float], None] | None = None) -> Callable[[float, float], None]:
@@ -109,7 +116,7 @@ def on_click(inspect: Callable[[float, float], None] | None = None) -> Callable[
 
 
 def _canvas() -> None:
-    current = _history()[-1]
+    current = _current()
     corners = np.array(current.box).reshape(2, 2).T
     bare = plane.through_columns(corners, {"x": Scaling(0), "y": Scaling(1)}, ["x", "y"], np.zeros(2))
     groups = np.array([CLASSES.index(point[2]) for point in current.points], dtype=int)

@@ -3,31 +3,62 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Any
 
 from lib.data import samples
 from lib.data.columns import with_kinds
+from lib.data.files import File
 from lib.data.model import Kind, Table
-from lib.data.tables import Options, ReadTable, read_table
+from lib.data.tables import ENCODINGS, Options, ReadTable, read_table
+from lib.errors import UserError
 from lib.i18n import N_, _, language
 from lib.settings import Number
-from lib.ui import controls, picker, run, sketchpad
+from lib.ui import controls, link, picker, run, sketchpad
+from lib.ui.link import Params
+from lib.ui.runtime.compute import compute
 
 SIZE = Number("n_samples", N_("Points"), N_("How many points to generate."), 300, low=10, high=5000, whole=True)
 NOISE = Number("noise", N_("Noise"), N_("How far points stray from their shape."), 0.1, low=0, high=2, step=0.01)
 
 
-@dataclass(frozen=True)
-class Reading:
-    """An upload as it was `read` with `options`, and the `table` after the user's changes of kind."""
+# A link cannot show a tab or a space, so separators go by name.
+SEPARATOR_IDS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", "::": "colons", "": "none"}
+# For each reading option, its values by their spelling in a link.
+SPELLINGS: dict[str, dict[str, Any]] = {
+    "encoding": {name: name for name in ENCODINGS},
+    "separator": {name: sign for sign, name in SEPARATOR_IDS.items()},
+    "header": {"true": True, "false": False},
+    "decimal": {"point": ".", "comma": ","},
+}
+OPTIONS = (*SPELLINGS, "skip", "sheet")
 
-    read: ReadTable
-    table: ReadTable
-    options: Options = field(default_factory=Options)
+
+def options_in(params: Params) -> Options:
+    found: dict[str, Any] = {name: params[name][-1] for name in OPTIONS if name in params}
+    for name, text in found.items():
+        if name in SPELLINGS and text in SPELLINGS[name]:
+            found[name] = SPELLINGS[name][text]
+        elif name == "skip" and text.isdecimal() and len(text) < 10:
+            found[name] = int(text)
+        elif name != "sheet":
+            raise UserError("“{value}” is not a possible value of {name}.", value=text[:60], name=name)
+    return Options(**found)
 
 
-def _read(data: bytes, name: str, options: Options | None = None) -> Reading:
-    table = read_table(data, name, options or Options())
-    return Reading(table, table, options or Options())
+def kinds_in(params: Params) -> dict[str, Kind]:
+    """The kinds that the user has corrected, each written as `kind=category:name`."""
+    kinds = {}
+    for text in params.get("kind", []):
+        kind, _colon, name = text.partition(":")
+        if kind not in list(Kind):
+            raise UserError("“{value}” is not a possible value of {name}.", value=text[:60], name="kind")
+        kinds[name] = Kind(kind)
+    return kinds
+
+
+def _read(file: File, params: Params) -> ReadTable:
+    table, kinds = compute(file.read, read_table, options_in(params)), kinds_in(params)
+    return compute(with_kinds, table, kinds) if kinds else table
 
 
 TABLES = picker.Family(
@@ -35,6 +66,7 @@ TABLES = picker.Family(
     _read,
     N_("Or upload a table"),
     N_("CSV, text or Excel, up to 50 MB. It is kept only for your visit."),
+    reading=(*OPTIONS, "kind"),
     tied=("features", "target", "x", "y", "along", "truth", "point", "n_samples", "noise"),
     in_units=("eps", "eps_min", "eps_max", "bandwidth", "probe", "start"),
     own=(sketchpad.DRAWING,),
@@ -62,8 +94,8 @@ def table(default: str) -> Source:
     labels = {name: _(sample.label) for name, sample in samples.SAMPLES.items()}
     chosen = picker.pick(TABLES, {sketchpad.DRAWING: _("Draw your own"), **labels}, default)
     if isinstance(chosen, picker.Upload):
-        _tell_doubts(chosen.value.table)
-        return Source(picker.UPLOAD, chosen.value.table)
+        _tell_doubts(chosen.value)
+        return Source(picker.UPLOAD, chosen.value)
     if chosen == sketchpad.DRAWING:
         drawing = sketchpad.toolbar()
         return replace(_translated(chosen, drawing.table), flat=True, box=drawing.box)
@@ -94,19 +126,15 @@ def _translated_sample(name: str, table: Table, code: str) -> Source:
 
 def _tell_doubts(table: ReadTable) -> None:
     """What was ambiguous in the file bears on every result, so every page says it. `/table` has the choices."""
-    if table.notes and run.current.get().path != "table":
-        run.slot("data").caption(run.plain(table.notes[0]))
+    if len(table.sheets) > 1:
+        run.slot("data").caption(run.plain(_("Sheet: {name}", name=table.sheet)))
+    if (table.notes or len(table.sheets) > 1) and run.current.get().path != "table":
+        if table.notes:
+            run.slot("data").caption(run.plain(table.notes[0]))
         run.slot("data").page_link("pages/table.py", label=_("Check how the file was read"))
 
 
-def reread(options: Options) -> None:
-    """Read the last file offered again, even one that was refused. On a UserError, all stays as it was."""
-    if offered := picker.refused(TABLES) or picker.upload(TABLES):
-        picker.keep(TABLES, replace(offered, value=_read(offered.data, offered.name, options)))
-
-
-def change_kinds(changes: Mapping[str, Kind]) -> None:
-    """Give columns of the upload other kinds. On a UserError, all stays as it was."""
-    if held := picker.upload(TABLES):
-        changed = with_kinds(held.value.read, {**held.value.table.kinds, **changes})
-        picker.keep(TABLES, replace(held, value=replace(held.value, table=changed)))
+def change_kind(name: str, kind: Kind) -> None:
+    kinds = kinds_in(link.everything()) | {name: kind}
+    if file := picker.held(TABLES):
+        picker.offer(TABLES, file, {"kind": [f"{kind}:{name}" for name, kind in kinds.items()]})

@@ -76,7 +76,7 @@ def _kind(table: Table, name: str, editable: bool) -> None:
         list(labels),
         format_func=labels.__getitem__,
         help=_("What this column holds. Identifiers and dates are left out of the models."),
-        **reading.bound(f"kind-{name}", table.kinds[name], lambda kind: sources.change_kinds({name: kind})),
+        **reading.bound(f"kind-{name}", table.kinds[name], lambda kind: sources.change_kind(name, kind)),
     )
 
 

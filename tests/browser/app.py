@@ -29,6 +29,13 @@ class Server:
     def family(self):
         return [self.process, *self.process.children(recursive=True)]
 
+    def stop(self):
+        if self.process.poll() is None:
+            for member in self.family():
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+            self.process.wait()
+
     def total(self, measure):
         """The sum of `measure(process)` over the server and its workers."""
         total = 0
@@ -45,12 +52,12 @@ def free_port():
 
 
 @contextmanager
-def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None):
+def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None, options=(), port=None, **variables):
     """A fresh server on loopback. `command` stands in for `streamlit run script`."""
-    port = free_port()
+    port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
     flags = [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false"]
-    process = psutil.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
+    process = psutil.Popen([*command, *flags, *options], cwd=cwd, env=os.environ | variables, stdout=subprocess.DEVNULL)
     server = Server(f"http://127.0.0.1:{port}", process)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
@@ -61,10 +68,7 @@ def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None):
             time.sleep(0.1)
         yield server
     finally:
-        for member in server.family():
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
-        process.wait()
+        server.stop()
 
 
 @contextmanager
@@ -106,3 +110,16 @@ def metric(page, label):
     """The value of the score with this label."""
     labelled = page.get_by_test_id("stMetric").filter(has=page.get_by_text(label, exact=True))
     return labelled.get_by_test_id("stMetricValue")
+
+
+def go_by_menu(page, section, title):
+    page.get_by_test_id("stHeader").get_by_text(section, exact=True).last.click()
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    expect(page.locator("h1")).to_have_text(title)
+    settle(page)
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label).click()
+    return download.value.path().read_bytes()

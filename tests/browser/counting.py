@@ -11,7 +11,7 @@ from streamlit.web.cli import main
 
 def count(file):
     while True:
-        file.write_text(str(sum(type(held).__name__ in ("Upload", "ReadTable") for held in gc.get_objects())))
+        file.write_text(str(sum(type(held).__name__ in ("File", "ReadTable") for held in gc.get_objects())))
         time.sleep(0.5)
 
 

@@ -1,7 +1,6 @@
 """What only a real server and browser show: cold links, uploads, and stopping work."""
 
 import re
-import sys
 import time
 
 import numpy as np
@@ -9,20 +8,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.app import PROJECTOR, metric, serve, settle, upload, visit
+from tests.browser.app import PROJECTOR, go_by_menu, metric, serve, settle, upload, visit
 from tests.browser.charts import axis_titles, charts, is_painted, items, marks, until
 from tests.pages.files import NAMES, awkward
 from tests.pages.test_links import PATHS
 from tests.shared import shared
 
 STUCK = "/svm?kernel=poly&degree=6&gamma=10&C=1000&noise=2"
-
-
-def go_by_menu(page, section, title):
-    page.get_by_test_id("stHeader").get_by_text(section, exact=True).last.click()
-    page.get_by_role("menuitem", name=title, exact=True).click()
-    expect(page.locator("h1")).to_have_text(title)
-    settle(page)
 
 
 @pytest.fixture
@@ -92,8 +84,6 @@ def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, se
     expect(page.get_by_test_id("stMain")).to_contain_text("**bold**")
     go_by_menu(page, "Clustering", "K-means")
     expect(metric(page, "Clusters")).to_have_text("2")
-    page.reload()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("This link needs the file “awkward.csv”")
 
 
 def test_the_language_follows_the_browser_and_switching_keeps_everything(browser, page, server, table):
@@ -151,29 +141,3 @@ def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(p
     expect(page.get_by_role("radio", name="English")).to_be_checked()
     expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("3")
     expect(page.get_by_label("Clusters (k), exact value")).to_have_value("3")
-
-
-def test_an_upload_leaves_the_servers_memory_after_the_visit(page, table, tmp_path):
-    count = tmp_path / "count"
-
-    def reaches(wanted):
-        return any(time.sleep(0.1) or count.read_text() in wanted for _ in range(600))
-
-    flags = ["--server.address=127.0.0.1", "--server.disconnectedSessionTTL=3"]
-    with serve(
-        command=[sys.executable, "-m", "tests.browser.counting", count, "run", "streamlit_app.py", *flags]
-    ) as own:
-        visit(page, own, "/kmeans?tab=segments")
-        upload(page, table)
-        assert reaches({"2"})
-        page.close()
-        assert reaches({"0"})
-
-
-def test_a_name_that_was_just_typed_is_in_the_download(page, server):
-    visit(page, server, "/kmeans?tab=segments")
-    page.get_by_label("Name of cluster 1").press_sequentially("Big fans", delay=300)
-    settle(page)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click(delay=200)
-    assert download.value.path().read_text(encoding="utf-8-sig").count(",Big fans,") == 75

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from lib.data.image_samples import load_sample
 from tests.browser import app
+from tests.browser.app import downloaded
 
 
 def result_on_screen(page):
@@ -14,12 +15,6 @@ def result_on_screen(page):
     image.evaluate("image => image.decode()")
     pixels = np.asarray(Image.open(io.BytesIO(image.screenshot())).convert("RGB"))
     return {"#" + bytes(colour).hex() for colour in np.unique(pixels[10:-10, 10:-10].reshape(-1, 3), axis=0)}
-
-
-def downloaded(page, label):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=label).click()
-    return download.value.path().read_bytes()
 
 
 def test_the_screen_holds_only_the_palette_and_follows_the_slider(page, server):

@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.app import metric, settle, upload, visit
+from tests.browser.app import go_by_menu, metric, settle, upload, visit
 from tests.browser.charts import charts, marks, until
-from tests.browser.test_frame import go_by_menu
 
 
 def click_chart(page, across, down):

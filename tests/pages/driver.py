@@ -1,7 +1,10 @@
 """Runs a page without a browser."""
 
+import base64
 import html
+import json
 import re
+from urllib.parse import parse_qs
 
 import pyarrow as pa
 import streamlit as st
@@ -26,9 +29,40 @@ def upload(app, file, nth=0, where="sidebar"):
     return checked(getattr(app, where).file_uploader[nth].set_value((name, data, "application/octet-stream")).run())
 
 
+def mounts(app, role):
+    """The data of the browser component's mounts in this role."""
+    found = (json.loads(element.proto.json or element.proto.mixed.json) for element in app.get("bidi_component"))
+    return [data for data in found if data["role"] == role]
+
+
+def tell(app, kind, **details):
+    """Send a message as the browser would."""
+    keeper = mounts(app, "keeper")[0]
+    message = {**details, "kind": kind, "number": keeper["acknowledged"] + 1}
+    app.session_state["keeper"] = {"report": {"session": keeper["session"], "messages": [message]}}
+    return checked(app.run())
+
+
 def checked(app):
+    """The app after the browser has answered what the server asked of it. Fails on an exception."""
     assert not app.exception, app.exception[0].value + "\n" + "\n".join(app.exception[0].stack_trace)
-    return app
+    keeper = mounts(app, "keeper")[0]
+    if keeper["redirect"]:
+        app.query_params = parse_qs(keeper["redirect"]["query"], keep_blank_values=True)
+        return checked(app.run())
+    return tell(app, "hello", token="") if keeper["asked"] else app
+
+
+def by_menu(app, path):
+    app.query_params = {}
+    return checked(app.switch_page(f"pages/{path}.py").run())
+
+
+def downloaded(app, label):
+    """The file that a download button gives."""
+    file = mounts(checked(button(app, label).click().run()), "download")[0]
+    tell(app, "saved", id=file["id"])
+    return base64.b64decode(file["base64"])
 
 
 def unescaped(markdown):
@@ -67,5 +101,11 @@ def button(app, label):
 
 def move(app, **params):
     """Change the link within the same visit."""
+    app.session_state["replaced-links"] = []
     app.query_params.update({name: value if isinstance(value, list) else str(value) for name, value in params.items()})
     return checked(app.run())
+
+
+def param(app, name):
+    value = app.query_params.get(name)
+    return value[0] if isinstance(value, list) else value

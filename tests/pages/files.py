@@ -1,5 +1,7 @@
 """Uploads of our own making."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -35,3 +37,14 @@ def awkward(rows=120):
 
 def as_file(name="made.csv", **columns):
     return name, pd.DataFrame(columns).to_csv(index=False).encode()
+
+
+def two_sheets():
+    """Sheet 2023 has 24 rows. Sheet 2024 has groups of 30 and 10 rows, and a `code` that looks like an amount."""
+    rng, buffer = np.random.default_rng(0), io.BytesIO()
+    with pd.ExcelWriter(buffer) as book:
+        for year, sizes in {"2023": [12, 12], "2024": [30, 10]}.items():
+            a, b = (np.repeat([0, 9], sizes) + rng.normal(size=(2, sum(sizes)))).round(2)
+            rows = pd.DataFrame({"a": a, "b": b, "code": rng.integers(100, 900, len(a))})
+            rows.to_excel(book, sheet_name=year, index=False)
+    return "years.xlsx", buffer.getvalue()

@@ -8,10 +8,10 @@ import pytest
 from lib.data.tables import read_table
 from lib.ml import problem, svm
 from lib.ml.preparation import Recipe
-from tests.pages.driver import chart_data, checked, open_page, scores, words
+from tests.pages.driver import button, chart_data, checked, open_page, scores, words
 from tests.shared import shared
 
-COURSE = {"seed": 5, "stratify": "false", "scale": "none", "categories": "ordinal"}
+COURSE = {"seed": 5, "stratify": "false", "scale": "none", "categories": "ordinal", "coef0": 0}
 TUNED = {"kernel": "rbf", "C": 600, "gamma": 0.01}
 
 
@@ -65,7 +65,7 @@ def test_traffic():
 
 
 def test_grid_search(monkeypatch):
-    monkeypatch.setattr("lib.ui.compute.ITEM_BUDGET_SECONDS", 120)
+    monkeypatch.setattr("lib.ui.runtime.compute.ITEM_BUDGET_SECONDS", 120)
     app = course("grid_search", "multiple2.txt", scoring="accuracy")
     assert scores(app)["Best cross-validated score"] == "0.960"
     assert "The best of 22 candidates is “RBF, C 100, gamma 1”. 4 candidates tie" in words(app)
@@ -95,3 +95,10 @@ def test_dbscan():
     checked(app.button(key="cure-best").click().run())
     assert (scores(app)["Clusters"], scores(app)["Silhouette"]) == ("5", "0.654")
     assert all(part in words(app) for part in ("core: 237", "periphery: 9", "noise: 4", "silhouette of 0.664"))
+
+
+def test_one_button_sets_all_the_courses_choices():
+    app = open_page("svm", shared("course/multiple2.txt"), kernel="poly")
+    app.session_state["fold-more"] = True
+    checked(button(app.run(), "Course settings").click().run())
+    assert scores(app)["Test accuracy"] == "0.880"

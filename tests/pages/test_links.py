@@ -1,14 +1,9 @@
 import pytest
 
 from lib.ui.router import SECTIONS
-from tests.pages.driver import charts, checked, open_page, scores, words
+from tests.pages.driver import charts, checked, open_page, param, scores, words
 
 PATHS = [path for section in SECTIONS.values() for path in section]
-
-
-def param(app, name):
-    value = app.query_params.get(name)
-    return value[0] if isinstance(value, list) else value
 
 
 @pytest.mark.parametrize("path", PATHS)

@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from lib.ui import compute, page
+from lib.ui import page
+from lib.ui.runtime import compute
 from tests.pages.driver import checked, move, open_page, upload
 from tests.pages.files import as_file, awkward
 from tests.pages.test_links import PATHS

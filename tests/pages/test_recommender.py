@@ -10,7 +10,7 @@ from lib.data import movielens, rating_samples
 from lib.ml import recommender
 from lib.scripts.bundle import as_zip
 from lib.ui import page, ratings_people
-from tests.pages.driver import charts, checked, open_page, scores, upload, words
+from tests.pages.driver import charts, checked, move, open_page, param, scores, upload, words
 from tests.ratings import AWKWARD_ITEMS, AWKWARD_USERS, awkward_json, grouplens
 from tests.shared import shared
 
@@ -67,8 +67,28 @@ def test_a_visitor_gets_popular_items_and_then_a_list_of_their_own():
         checked(app.feedback[place].set_value(4).run())
     assert len(app.query_params["rated"]) == 3 and "(horror)” comes first" in words(app)
     assert "Pearson is 0 until the ratings vary" in words(app)
-    checked(widget(app.button, "Clear").click().run())
+    checked(widget(app.button, "Remove all my ratings").click().run())
     assert scores(app)["Items rated"] == "0"
+    assert len(checked(widget(app.button, "Bring my ratings back").click().run()).query_params["rated"]) == 3
+
+
+def test_a_visitors_ratings_outlast_another_sample_and_a_lesson():
+    app = checked(open_page("recommender", visitor="true").feedback[0].set_value(4).run())
+    rated = app.query_params["rated"]
+    checked(widget(app.selectbox, "Data").set_value("tiny").run())
+    assert checked(widget(app.selectbox, "Data").set_value("tastes").run()).query_params["rated"] == rated
+    app.query_params = {}
+    move(app, lesson="neighbours", data="tastes")
+    assert move(app, visitor="true").query_params["rated"] == rated
+
+
+@pytest.mark.parametrize("rated", ["5:Up", "5:7"], ids=["by title", "by id"])
+def test_a_visitors_ratings_outlast_uploading_ratings_and_then_titles(rated):
+    app = upload(link_to_upload("ratings.csv", visitor="true", rated=rated), NUMBERED)
+    app.session_state["fold-more"] = True
+    checked(app.run()).session_state["fold-more"] = True
+    upload(app, ("films.csv", b"id,title\n7,Up\n8,Heat\n9,Jaws\n"), nth=1)
+    assert (param(app, "rated"), list(app.warning)) == ("5:Up", [])
 
 
 def test_bad_values_in_a_link_give_notices_and_a_page():

@@ -9,7 +9,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from tests.pages.driver import open_page, scores
+from tests.pages.driver import downloaded, open_page, scores
 from tests.pages.files import as_file, awkward
 
 QUICK = {
@@ -20,8 +20,8 @@ QUICK = {
 PATHS = ["svm", "grid_search", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan"]
 
 
-def check(app, path, downloads, folder):
-    zipfile.ZipFile(io.BytesIO(downloads[f"{path}_script.zip"]())).extractall(folder)
+def check(app, folder):
+    zipfile.ZipFile(io.BytesIO(downloaded(app, "Download script"))).extractall(folder)
     environment = {**os.environ, "PYTHONUTF8": "1", "PYTHONPATH": "", "OMP_NUM_THREADS": "1"}
     command = [
         sys.executable,
@@ -38,22 +38,22 @@ def check(app, path, downloads, folder):
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_on_a_sample(path, downloads, tmp_path):
-    check(open_page(path, tab="code", **QUICK.get(path, {})), path, downloads, tmp_path)
+def test_on_a_sample(path, tmp_path):
+    check(open_page(path, tab="code", **QUICK.get(path, {})), tmp_path)
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_on_an_upload_with_awkward_names(path, downloads, tmp_path):
+def test_on_an_upload_with_awkward_names(path, tmp_path):
     recipe = {"log": "true", "scale": "robust", "categories": "ordinal"} if PATHS.index(path) % 2 else {}
-    check(open_page(path, awkward(), tab="code", **QUICK.get(path, {}), **recipe), path, downloads, tmp_path)
+    check(open_page(path, awkward(), tab="code", **QUICK.get(path, {}), **recipe), tmp_path)
 
 
 @pytest.mark.parametrize("path", ["mean_shift", "agglomerative"])
-def test_on_a_table_that_is_sampled(path, downloads, tmp_path):
+def test_on_a_table_that_is_sampled(path, tmp_path):
     X = (np.random.default_rng(0).normal(size=(10_400, 2)) + np.arange(10_400)[:, None] % 3 * 4).round(4)
-    check(open_page(path, as_file(a=X[:, 0], b=X[:, 1]), tab="code"), path, downloads, tmp_path)
+    check(open_page(path, as_file(a=X[:, 0], b=X[:, 1]), tab="code"), tmp_path)
 
 
-def test_with_seeds_from_real_points(downloads, tmp_path):
-    check(open_page("mean_shift", data="breast_cancer", tab="code"), "mean_shift", downloads, tmp_path)
+def test_with_seeds_from_real_points(tmp_path):
+    check(open_page("mean_shift", data="breast_cancer", tab="code"), tmp_path)
     assert (tmp_path / "seeds.csv").exists()

@@ -6,7 +6,19 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from tests.pages.driver import button, chart_data, charts, checked, move, open_page, scores, upload, words
+from tests.pages.driver import (
+    button,
+    by_menu,
+    chart_data,
+    charts,
+    checked,
+    downloaded,
+    move,
+    open_page,
+    scores,
+    upload,
+    words,
+)
 from tests.pages.files import NAMES, as_file, awkward
 from tests.shared import SHARED, shared
 
@@ -18,7 +30,7 @@ WITHOUT_CLASS = ["Advertising.csv", "AirQualityUCI.csv"]
 def test_every_real_table_draws_with_default_settings(name):
     app = open_page("kmeans", shared(f"tables/{name}"), tab="learn")
     assert len(chart_data(app, "dots")) > 16
-    app = checked(app.switch_page("pages/svm.py").run())
+    app = by_menu(app, "svm")
     if name in WITHOUT_CLASS:
         assert "This table has no class column" in words(app)
     else:
@@ -45,7 +57,7 @@ def test_awkward_names_stay_text(path):
     assert not any("<b>x" in element.proto.body for element in app.get("html"))
 
 
-def test_segments_come_back_whole_named_and_inert(downloads):
+def test_segments_come_back_whole_named_and_inert():
     name, data = awkward()
     app = open_page("dbscan", (name, data), tab="segments", data="upload", features=NAMES[:1], eps=0.06)
     checked(
@@ -53,24 +65,24 @@ def test_segments_come_back_whole_named_and_inert(downloads):
         .set_value("=big")
         .run()
     )
-    header, *rows = csv.reader(io.StringIO(downloads["awkward_segments.csv"]().decode("utf-8-sig")))
+    header, *rows = csv.reader(io.StringIO(downloaded(app, "Download CSV").decode("utf-8-sig")))
     assert header[7] == "cluster"
     assert len(set(header)) == len(header) == 9 + 4
     assert [row[0] for row in rows] == [f"{i:05}" for i in range(120)]
     assert {row[4] for row in rows} == {"'=1+1", "'@SUM(A1)", "NA", "'-low"}
     assert {row[-1] for row in rows} == {"core", "periphery", "noise"}
     assert all((row[-4] == "") == (row[-1] == "noise") and (row[-4] == "1") == (row[-3] == "'=big") for row in rows)
-    sheet = openpyxl.load_workbook(io.BytesIO(downloads["awkward_segments.xlsx"]())).active
+    sheet = openpyxl.load_workbook(io.BytesIO(downloaded(app, "Download Excel"))).active
     assert {cell.data_type for row in sheet for cell in row} <= {"s", "n"}
 
 
-def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export(downloads):
+def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export():
     X = np.random.default_rng(0).normal(size=(10_500, 2)).round(3)
     app = open_page("agglomerative", as_file(a=X[:, 0], b=X[:, 1]), tab="segments")
     assert "Fitted on a sample of 4,000 rows" in words(app)
     assert "The picture shows a sample of 1,500 of the 10,500 rows" in words(app)
     assert "Preview" not in words(app)
-    exported = pd.read_csv(io.BytesIO(downloads["made_segments.csv"]()))
+    exported = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
     assert exported["assigned by"].value_counts().to_dict() == {
         "nearest cluster": 6500,
         "fit on a sample": 4000,
@@ -113,14 +125,14 @@ def test_a_separate_picture_leaves_the_scores_to_the_full_model():
     assert scores(app) == full
 
 
-def test_new_rows_come_back_with_predictions(downloads):
+def test_new_rows_come_back_with_predictions():
     rng = np.random.default_rng(0)
     size, shop = rng.uniform(0, 10, 100).round(2), rng.choice(["north", "south"], 100)
     app = open_page("svm", as_file(size=size, shop=shop, sold=np.where(size > 5, "yes", "no")), tab="predict")
     assert scores(checked(app.number_input[0].set_value(9.5).run()))["predicted sold"] == "yes"
     upload(app, ("new.csv", b"id,shop,size\n007,South,9\n008,west,1\n"), where="main")
     assert "“shop” has values that no training row had: west" in words(app)
-    exported = pd.read_csv(io.BytesIO(downloads["new_predictions.csv"]()), dtype=str).fillna("")
+    exported = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")), dtype=str).fillna("")
     assert exported[["id", "predicted sold", "unseen value in"]].to_numpy().tolist() == [
         ["007", "yes", ""],
         ["008", "no", "shop"],
@@ -131,7 +143,7 @@ def test_new_rows_come_back_with_predictions(downloads):
         move(app, features=["size", "shop"]), ("far.csv", b"size,shop\n500,north\nunknown,south\n"), where="main"
     )
     assert "“size” lies far outside the range of the training rows" in words(far)
-    assert pd.read_csv(io.BytesIO(downloads["far_predictions.csv"]()))["size"].tolist() == ["500", "unknown"]
+    assert pd.read_csv(io.BytesIO(downloaded(far, "Download CSV")))["size"].tolist() == ["500", "unknown"]
     assert "Rows predicted: 1" in words(upload(app, ("one.csv", b"size,shop\n9.5,north\n"), where="main"))
     assert "lack columns that the model needs: shop" in words(
         upload(app, ("few.csv", b"size,b\n1,5\n2,3\n"), where="main")

@@ -1,49 +1,100 @@
 import pickle
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 import pytest
 from pebble import ProcessExpired
 
-from lib.ui import cache, compute, workers
+from lib.ml import kmeans
 from lib.ui.run import plain
-from lib.ui.workers import Job
+from lib.ui.runtime import cache, compute, jobs
+from lib.ui.runtime.session import Session
+from lib.ui.runtime.visit import Visit
 from tests.pages.driver import button, charts, checked, open_page, scores, words
 from tests.ui import work
 
 STUCK = {"kernel": "poly", "degree": 6, "gamma": 10, "C": 1000, "noise": 2}
 
 
+@pytest.fixture
+def queue(monkeypatch):
+    monkeypatch.setattr(jobs, "QUICK_SECONDS", 0.1)
+    added, add = [], jobs.queue.add
+    monkeypatch.setattr(jobs.queue, "add", lambda *args, **kwargs: added.append(add(*args, **kwargs)) or added[-1])
+    yield jobs.queue
+    for job in reversed(added):
+        jobs.queue.cancel(job)
+
+
+def watch_until(holds):
+    for _ in range(3000):
+        jobs.queue.watch()
+        if holds():
+            return
+        time.sleep(0.02)
+    pytest.fail("the queue never got there")
+
+
 def result(job):
-    for _ in range(1200):
-        if job.wait(0.05):
-            return pickle.loads(job.future.result())
-    pytest.fail("the job never ended")
+    watch_until(job.outcome.done)
+    return pickle.loads(job.outcome.result())
 
 
-def test_a_worker_that_dies_is_replaced():
-    for _ in range(workers.WORKERS + 1):
+def test_a_worker_that_dies_is_replaced(queue):
+    for _ in range(jobs.WORKERS + 1):
         with pytest.raises(ProcessExpired):
-            result(Job(work.die))
-    assert result(Job(partial(work.nap, 0))) == 0
+            result(queue.add(work.die, "one"))
+    assert result(queue.add(partial(work.nap, 0), "one")) == 0
 
 
-def test_slow_work_never_takes_the_last_worker(monkeypatch):
-    monkeypatch.setattr(workers, "QUICK_SECONDS", 0.1)
-    slow = [Job(partial(work.nap, 600)) for _ in range(workers.WORKERS + 1)]
-    try:
-        for _ in range(600):
-            if sum(job.queued for job in slow if not job.wait(0.02)) == 2:
-                break
-        assert sum(job.queued for job in slow) == 2
-        assert result(Job(partial(work.nap, 0))) == 0
-        waiting = next(job for job in slow if job.queued)
-        next(job for job in slow if not job.queued).cancel()
-        waiting.wait(0.05)
-        assert not waiting.queued
-    finally:
-        for job in slow:
-            job.cancel()
+def test_slow_work_never_takes_the_last_worker(queue):
+    slow = [queue.add(partial(work.nap, 600), f"visitor {number}") for number in range(jobs.WORKERS + 1)]
+    watch_until(lambda: all(job.slow for job in slow))
+    assert sum(job.attempt is None for job in slow) == 2
+    assert result(queue.add(partial(work.nap, 0), "bystander")) == 0
+    queue.cancel(next(job for job in slow if job.attempt))
+    assert sum(job.attempt is not None for job in slow) == jobs.WORKERS - 1
+
+
+def test_visitors_take_turns(queue):
+    first = [queue.add(partial(work.nap, 600), "greedy", slow=True) for _ in range(2 * jobs.WORKERS)]
+    late = queue.add(partial(work.nap, 600), "late", slow=True)
+    queue.cancel(first[0])
+    assert late.attempt is not None
+
+
+def test_threads_that_start_and_end_jobs_at_once_leave_none_behind(queue):
+    who = Session(Visit())
+
+    def churn(seed):
+        for key in np.random.default_rng(seed).integers(0, 3, 30):
+            who.job(str(key), partial(work.nap, 600), slow=True)
+            who.end_jobs(lambda job, run: job.attempt is None)
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(churn, range(4)))
+    who.end_jobs()
+    assert not queue._running + queue._waiting
+
+
+def test_a_killed_worker_offers_to_run_again_and_blames_nothing(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(kmeans, "fit", work.die)
+        app = open_page("kmeans")
+        assert "ended from outside" in words(app)
+        assert "memory" not in words(app)
+        assert button(app, "Run again")
+    assert scores(checked(button(app, "Run again").click().run()))["Clusters"] == "4"
+
+
+def test_the_screen_does_not_depend_on_the_cache(monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 0)
+    monkeypatch.setattr(compute, "PATIENCE_SECONDS", 0)
+    app = open_page("kmeans", n_samples=4000, tab="learn")
+    assert "Preview" not in words(app)
+    assert app.tabs
 
 
 def test_keys_see_every_element_of_a_large_array():

@@ -13,5 +13,5 @@ def nap(seconds):
     return seconds
 
 
-def die():
+def die(*anything):
     os._exit(1)

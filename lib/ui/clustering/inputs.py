@@ -9,7 +9,7 @@ from lib.i18n import N_, _
 from lib.ml.points import Points, prepare
 from lib.settings import Choice, Number
 from lib.ui import columns, controls, sources
-from lib.ui.compute import compute
+from lib.ui.runtime.compute import compute
 
 VIEW = Choice(
     "view",
@@ -62,9 +62,8 @@ class Inputs:
     classes: tuple[str, ...]
 
 
-def choose(default: str) -> Inputs:
-    source = sources.table(default)
-    features, left_out = columns.features(source)
+def choose(source: sources.Source, truth: str = "") -> Inputs:
+    features, left_out = columns.features(source, truth=truth)
     recipe, numbers = columns.recipe(source), columns.numbers_among(source, features)
     axes: tuple[str, ...] = ()
     if len(features) > 2 and len(numbers) >= 2:
@@ -76,6 +75,7 @@ def choose(default: str) -> Inputs:
             up = up or next(name for name in reversed(numbers) if name != across)
             axes = (across or next(name for name in reversed(numbers) if name != up), up)
     seed = controls.seed()
+    columns.course_button()
     points = compute(prepare, source.table, features, recipe, axes, source.box)
     using = (
         ""

@@ -15,7 +15,7 @@ from lib.ml.dbscan import DBSCANResult
 from lib.ml.points import Points
 from lib.settings import Number
 from lib.ui import link, page
-from lib.ui.compute import compute
+from lib.ui.runtime.compute import compute
 
 MOST_CENTRES, MOST_TERMS = 6, 3
 

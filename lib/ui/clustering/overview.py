@@ -11,11 +11,12 @@ from lib.i18n import _
 from lib.ml import sampling
 from lib.ml.clustering import Clustering
 from lib.ml.points import Points
-from lib.ui import columns, compute, link, page, sketchpad
+from lib.ui import columns, link, page, sketchpad
 from lib.ui.clustering import inspector, segments
 from lib.ui.clustering.inputs import Inputs
 from lib.ui.page import Score
 from lib.ui.run import Cure
+from lib.ui.runtime import compute
 
 CLEAR, OVERLAPPING = 0.5, 0.25
 TINY_SHARE = 0.02

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,10 @@ from lib.i18n import N_, _
 from lib.ml import profiles, sampling, silhouette, verdict
 from lib.ml.clustering import Clustering
 from lib.ml.verdict import Verdict
-from lib.ui import page
+from lib.ui import controls, downloads, page
 from lib.ui.clustering.inputs import Inputs, sample_note
-from lib.ui.compute import compute
+from lib.ui.runtime import session
+from lib.ui.runtime.compute import compute
 
 VERDICTS = {
     Verdict.SEPARATED: (
@@ -32,10 +34,14 @@ VERDICTS = {
 }
 
 
+def _partition(result: Clustering) -> str:
+    return hashlib.sha256(result.labels.tobytes()).hexdigest()[:16]
+
+
 def _given(result: Clustering) -> dict[int, str]:
     """The names that the user has typed. They belong to this very partition, and return with it."""
-    partition = hashlib.sha256(result.labels.tobytes()).hexdigest()
-    return st.session_state.setdefault("cluster-names", {}).setdefault(partition, {})
+    kept = session.current().visit.topic("names").get(_partition(result), {})
+    return {int(cluster): name for cluster, name in kept.items()}
 
 
 def names(result: Clustering) -> list[str]:
@@ -88,16 +94,17 @@ def _describe(inputs: Inputs, result: Clustering) -> None:
         page.note(_("These are the {count} largest clusters. The download has all of them.", count=len(titles)))
     given = _given(result)
 
-    def rename(cluster: int, key: str) -> None:
-        given[cluster] = st.session_state[key].strip()
+    def rename(cluster: int, name: str) -> dict[str, object]:
+        session.current().visit.topic("names").setdefault(_partition(result), {})[str(cluster)] = name
+        return {}
 
-    # Live, because a name that is only sent on leaving its box would redraw the download button under the click.
     with st.container(horizontal=True):
         for cluster in range(len(titles)):
-            key = f"name-{id(given)}-{cluster}"
-            label = _("Name of cluster {cluster}", cluster=cluster + 1)
+            keywords = controls.bound(
+                f"name-{_partition(result)}-{cluster}", given.get(cluster, ""), partial(rename, cluster)
+            )
             st.text_input(
-                label, given.get(cluster, ""), 60, key, on_change=rename, args=(cluster, key), width=170, live=True
+                _("Name of cluster {cluster}", cluster=cluster + 1), max_chars=60, width=170, live=True, **keywords
             )
     st.subheader(_("Typical values"), anchor=False)
     page.table(found.typical.itertuples(), [_("Median or commonest"), *titles, _("All rows")])
@@ -129,7 +136,7 @@ def _offer_download(inputs: Inputs, result: Clustering, own_columns: Mapping[str
     def rows() -> pd.DataFrame:
         added = {_("cluster"): pd.Series(labels + 1, dtype="Int64").where(labels >= 0)}
         if any(given.values()):
-            added[_("cluster name")] = pd.Series(labels).map(given)
+            added[_("cluster name")] = pd.Series(labels).map({c: name.strip() for c, name in given.items()})
         added[_("silhouette (estimate)") if estimated else _("silhouette")] = values.round(4)
         if result.sampled:
             fitted = np.isin(np.arange(len(labels)), sampling.at_most(len(labels), result.sampled))
@@ -138,4 +145,4 @@ def _offer_download(inputs: Inputs, result: Clustering, own_columns: Mapping[str
 
     st.subheader(_("Take the segments away"), anchor=False)
     page.note(_("Every row and column of the table, in its own order, with the cluster and the silhouette."), *notes)
-    page.table_downloads(rows, f"{inputs.source.stem}_segments", [note for note in notes if note])
+    downloads.table_buttons(rows, f"{inputs.source.stem}_segments", [note for note in notes if note])

@@ -11,7 +11,7 @@ from lib.ml import steps
 from lib.settings import Choice
 from lib.ui import controls, link, page
 from lib.ui.clustering.inputs import Inputs
-from lib.ui.compute import compute
+from lib.ui.runtime.compute import compute
 
 INIT = Choice(
     "init",

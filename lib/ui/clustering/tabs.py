@@ -13,7 +13,7 @@ from lib.ml.clustering import Clustering
 from lib.scripts import clustering
 from lib.ui import page
 from lib.ui.clustering.inputs import Inputs, sample_note
-from lib.ui.compute import compute
+from lib.ui.runtime.compute import compute
 
 
 def start(first: str) -> tuple[str, DeltaGenerator]:

@@ -6,8 +6,8 @@ from lib.i18n import _
 from lib.ml import leaks, svm
 from lib.ml.problem import Problem
 from lib.ui import columns, page
-from lib.ui.compute import compute
 from lib.ui.run import Cure
+from lib.ui.runtime.compute import compute
 from lib.ui.supervised.inputs import Inputs
 
 WIDE_GAP = 0.12
@@ -44,7 +44,8 @@ def about_data(inputs: Inputs) -> list[Advice]:
 
 def about_classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> list[Advice]:
     """Only the gravest finding, since the others tend to follow from it."""
-    test, flexible = fit.test, Cure(_("Try the RBF kernel"), {"kernel": "rbf", "gamma": None, "C": None})
+    label = _("Use the default settings") if settings.kernel == "rbf" else _("Try the RBF kernel")
+    test, flexible = fit.test, Cure(label, {"kernel": "rbf", "gamma": None, "C": None})
     ignored = np.flatnonzero(test.counts.sum(axis=0) + fit.train.counts.sum(axis=0) == 0)
     if len(ignored):
         uneven = fit.train.support.max() > 1.5 * fit.train.support[ignored[0]] and not settings.balanced

@@ -1,5 +1,6 @@
 """From the sidebar to a prepared problem and an SVM's settings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lib.data import roles
@@ -8,7 +9,8 @@ from lib.i18n import N_, _
 from lib.ml import svm
 from lib.ml.problem import Problem, Split, prepare
 from lib.settings import Choice, Flag, Number
-from lib.ui import columns, compute, controls, run, sources
+from lib.ui import columns, controls, link, run, sources
+from lib.ui.runtime import compute
 
 KERNEL = Choice(
     "kernel",
@@ -27,6 +29,14 @@ GAMMA = Number(
     high=1000,
 )
 DEGREE = Number("degree", N_("Degree"), N_("The polynomial's power."), 3, low=1, high=10, step=1, whole=True)
+COEF0 = Number(
+    "coef0",
+    "coef0",
+    N_("The polynomial's constant term. At 0 the kernel has none of the lower powers."),
+    1,
+    low=0,
+    high=100,
+)
 CLASS_WEIGHT = Choice(
     "class_weight",
     N_("Balancing"),
@@ -54,6 +64,7 @@ CV = Number(
     step=1,
     whole=True,
 )
+GENTLER = dict.fromkeys(("kernel", "C", "gamma", "degree", "coef0"))
 
 
 @dataclass(frozen=True)
@@ -67,13 +78,15 @@ class Inputs:
     unscaled: str
 
 
-def choose(default: str, *, classify: bool) -> Inputs:
+def choose(default: str, *, classify: bool, gentler: Mapping[str, object] = GENTLER) -> Inputs:
+    """`gentler` are the settings to offer if the fit is slow."""
     source = sources.table(default)
     table, target = source.table, _target(source, classify)
     features, left_out = columns.features(source, target)
     recipe = columns.recipe(source)
     with controls.more():
         split = Split(controls.number(TEST_SIZE), classify and controls.flag(STRATIFY), controls.seed())
+    columns.course_button()
     problem = compute.compute(prepare, table, target, features, recipe, split, classify)
     task = _(
         "Predicting “{target}” from {features}, with {train:,} rows for training and {test:,} for testing.",
@@ -90,8 +103,8 @@ def choose(default: str, *, classify: bool) -> Inputs:
         cause = _("SVMs are slow on unscaled features, above all with a large C, gamma or degree.")
         compute.when_slow(unscaled or cause, columns.scaling_cure())
     else:
-        gentler = run.Cure(_("Use gentler settings"), dict.fromkeys(("kernel", "C", "gamma", "degree")))
-        compute.when_slow(_("Many rows, or a large C, gamma or degree, make an SVM slow."), gentler)
+        cure = run.Cure(_("Use gentler settings"), gentler) if link.changed(gentler) != link.everything() else None
+        compute.when_slow(_("Many rows, or a large C, gamma or degree, make an SVM slow."), cure)
     return Inputs(source, problem, split, notes, unscaled)
 
 
@@ -120,6 +133,9 @@ def kernel(problem: Problem) -> svm.Kernel:
             chosen = replace(chosen, gamma=controls.number_or_word(GAMMA, worth=problem.scale_gamma))
         if "degree" in chosen.params():
             chosen = replace(chosen, degree=controls.integer(DEGREE))
+    if "coef0" in chosen.params():
+        with controls.more():
+            chosen = replace(chosen, coef0=controls.number(COEF0))
     return chosen
 
 

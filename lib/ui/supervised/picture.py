@@ -12,7 +12,7 @@ from lib.ml.plane import Plane
 from lib.ml.problem import Problem, prepare, slice_through
 from lib.settings import Choice
 from lib.ui import columns, controls
-from lib.ui.compute import compute, previewed, unless_trivial
+from lib.ui.runtime.compute import compute, previewed, unless_trivial
 from lib.ui.supervised.inputs import Inputs
 
 VIEW = Choice(

@@ -16,9 +16,9 @@ from lib.i18n import _
 from lib.ml import confidence, new_rows, profiles, svm, svr
 from lib.ml.new_rows import NewRows
 from lib.ml.problem import Problem, typical_inputs
-from lib.ui import columns, page
-from lib.ui.compute import compute
+from lib.ui import columns, downloads, page
 from lib.ui.run import plain
+from lib.ui.runtime.compute import compute
 from lib.ui.supervised import probes
 
 PREVIEW_ROWS, MOST_FIELDS = 8, 100
@@ -158,4 +158,4 @@ def _predict_table(problem: Problem, predict: Predictor, table: Table) -> None:
         *notes,
     )
     stem = table.name.rsplit(".", 1)[0]
-    page.table_downloads(lambda: sheets.with_columns(table, added), f"{stem}_predictions", [n for n in notes if n])
+    downloads.table_buttons(lambda: sheets.with_columns(table, added), f"{stem}_predictions", [n for n in notes if n])

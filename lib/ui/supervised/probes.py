@@ -13,7 +13,7 @@ from lib.i18n import N_, _
 from lib.ml import confidence, svm
 from lib.settings import Flag
 from lib.ui import link, page
-from lib.ui.compute import compute
+from lib.ui.runtime.compute import compute
 from lib.ui.supervised.picture import Picture
 
 CONFIDENCE = Flag(

@@ -13,7 +13,7 @@ from lib.ml import regions, svm
 from lib.ml.preparation import Recipe
 from lib.ml.problem import Problem, Split, prepare, slice_through
 from lib.ui import page
-from lib.ui.compute import compute, each
+from lib.ui.runtime.compute import compute, each
 from lib.ui.supervised import inputs
 from lib.ui.supervised.picture import View
 

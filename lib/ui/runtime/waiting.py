@@ -8,8 +8,8 @@ import streamlit as st
 
 from lib.i18n import _
 from lib.ui import controls, run
-from lib.ui.visit import Visitor, visitor
-from lib.ui.workers import Job
+from lib.ui.runtime import session
+from lib.ui.runtime.jobs import Job
 
 CAUSE_AFTER_SECONDS = 2
 MORE_TIME, MOST_TIME = 4, 16
@@ -35,7 +35,7 @@ class Progress:
             with self._hint:
                 _say_cause(st.caption, "")
             self._hint = None
-        if job.queued:
+        if job.attempt is None and not counted:
             text = _("Waiting for other long computations to end…")
         elif counted:
             text = _("Fitting {number} of {count}…", number=counted[0] + 1, count=counted[1])
@@ -51,9 +51,7 @@ class Progress:
         with self._place.container():
             with st.container(horizontal=True, vertical_alignment="center"):
                 self._bar = st.container().empty()
-                st.button(
-                    _("Cancel"), key=run.current.get().unique("cancel"), on_click=_cancel, args=(visitor(), self._key)
-                )
+                st.button(_("Cancel"), key=run.current.get().unique("cancel"), on_click=_cancel, args=(self._key,))
             self._hint = st.container(horizontal=True, vertical_alignment="center")
 
     def close(self) -> None:
@@ -61,7 +59,8 @@ class Progress:
             self._place.empty()
 
 
-def _cancel(who: Visitor, key: str) -> None:
+def _cancel(key: str) -> None:
+    who = session.current()
     who.stopped[key] = "user"
     who.end_jobs()
 
@@ -75,7 +74,7 @@ def _say_cause(write: Callable[[str], Any], lead: str) -> None:
 
 def offer_ways_out(text: str, key: str, stopped: Sequence[str], *, more_time: bool) -> None:
     """Say that work has stopped. Trying again lets the calls `stopped` run, under the time budget of `key`."""
-    who = visitor()
+    who = session.current()
     factor = who.extra_time.get(key, 1) * (MORE_TIME if more_time else 1)
 
     def again() -> None:
@@ -90,3 +89,11 @@ def offer_ways_out(text: str, key: str, stopped: Sequence[str], *, more_time: bo
         if factor <= MOST_TIME:
             label = _("Allow more time") if more_time else _("Run again")
             st.button(label, key=run.current.get().unique("again"), on_click=again)
+
+
+def offer_rerun(text: str, key: str) -> None:
+    """Say that work has stopped for a reason that no setting explains."""
+    with run.slot("waiting").container():
+        st.warning(run.plain(text))
+        stopped = session.current().stopped
+        st.button(_("Run again"), key=run.current.get().unique("again"), on_click=stopped.pop, args=(key, None))

@@ -1,0 +1,23 @@
+"""A file that a user has given."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    data: bytes = field(repr=False)
+    digest: str  # stands for the name and the contents in cache keys, so that nothing is hashed twice
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> Self:
+        return cls(name, data, f"{hashlib.sha256(data).hexdigest()}/{name}")
+
+    def read(self, reader: Callable[..., T], *options: Any) -> T:
+        """What a reader such as `read_table` makes of this file."""
+        return reader(self.data, self.name, *options)

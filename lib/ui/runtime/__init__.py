@@ -1,0 +1,1 @@
+"""What runs behind a page: workers, the cache, and the visit."""

@@ -1,0 +1,37 @@
+"""Everything that reaches past Streamlit's public API. Check each function before raising its version bound."""
+
+from collections.abc import Callable
+
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+
+def came_by_history() -> bool:
+    """Whether Back or Forward started this run."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
+def forget_upload(file: UploadedFile) -> None:
+    """Drop Streamlit's copy of an uploaded file. It would keep every one until the session ends."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+
+def session_closer() -> Callable[[], None]:
+    """A function that frees this session later, unless its tab has reconnected by then.
+
+    Streamlit frees a disconnected session only when another one ends, and keeps hold of the last that it served.
+    """
+    context = get_script_run_ctx()
+    assert context is not None
+    session, state = context.session_id, context.session_state
+
+    def close() -> None:
+        if not runtime.get_instance().is_active_session(session):
+            for key in state.filtered_state:
+                del state[key]
+            runtime.get_instance().close_session(session)
+
+    return close

@@ -1,0 +1,126 @@
+"""The queue in front of the workers: quick work goes first, and visitors take turns."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from lib.ui.runtime.workers import Pool
+
+WORKERS = max(2, int(os.environ.get("FITSCOPE_WORKERS", "3")))
+# A call that runs longer than this is slow. Slow calls never take the last worker, so sliders stay live.
+QUICK_SECONDS = 1.0
+
+
+@dataclass(eq=False)
+class Job:
+    """One call on its way through a queue."""
+
+    call: Callable[[], Any]
+    visitor: str
+    slow: bool  # expected to be slow, or found to be
+    outcome: Future[bytes] = field(default_factory=Future)  # the pickled result
+    attempt: Future[bytes] | None = None  # the pool's future, while a worker has the call
+    started: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        """Time in a worker so far. Waiting for one does not count."""
+        return 0.0 if self.started is None else time.monotonic() - self.started
+
+
+class Queue:
+    """Hands jobs to a pool only when a worker is free, so that the order stays ours to choose."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self._lock = threading.RLock()
+        self._waiting: list[Job] = []
+        self._running: list[Job] = []
+        self._last_turn: dict[str, float] = {}
+
+    def add(self, call: Callable[[], Any], visitor: str, slow: bool = False) -> Job:
+        job = Job(call, visitor, slow)
+        with self._lock:
+            self._waiting.append(job)
+            self._fill()
+        return job
+
+    def cancel(self, job: Job) -> None:
+        with self._lock:
+            job.outcome.cancel()
+            if job in self._waiting:
+                self._waiting.remove(job)
+            self._withdraw(job)
+            self._fill()
+
+    def forget(self, visitor: str) -> None:
+        with self._lock:
+            self._last_turn.pop(visitor, None)
+
+    def renew_if_idle(self) -> None:
+        with self._lock:
+            if not self._running:
+                self.pool.renew()
+
+    def watch(self) -> None:
+        """Start the clocks of jobs that have begun. One that turns out slow must give up the last worker."""
+        with self._lock:
+            for job in list(self._running):
+                if job.started is None and job.attempt and job.attempt.running():
+                    job.started = time.monotonic()
+                if job.slow or job.seconds <= QUICK_SECONDS:
+                    continue
+                if not self._has_room(other.slow for other in self._running):
+                    self._withdraw(job)
+                    self._waiting.append(job)
+                job.slow = True
+            self._fill()
+
+    def _has_room(self, taking_a_worker: Iterable[bool]) -> bool:
+        """Whether one more can join these and still leave a worker free."""
+        return sum(taking_a_worker) < max(1, self.pool.size - 1)
+
+    def _may_start(self, job: Job) -> bool:
+        if job.slow and not self._has_room(other.slow for other in self._running):
+            return False
+        return self._has_room(other.visitor == job.visitor for other in self._running)
+
+    def _fill(self) -> None:
+        while len(self._running) < self.pool.size and (ready := list(filter(self._may_start, self._waiting))):
+            job = min(ready, key=lambda job: (job.slow, self._last_turn.get(job.visitor, 0.0)))
+            self._waiting.remove(job)
+            self._running.append(job)
+            self._last_turn[job.visitor] = time.monotonic()
+            job.attempt = self.pool.start(job.call)
+            job.attempt.add_done_callback(partial(self._hand_over, job))
+
+    def _withdraw(self, job: Job) -> None:
+        """Take a job from its worker, if it has one."""
+        attempt, job.attempt, job.started = job.attempt, None, None
+        if attempt is not None and job in self._running:
+            self._running.remove(job)
+            attempt.cancel()
+
+    def _hand_over(self, job: Job, attempt: Future[bytes]) -> None:
+        """Pebble calls this from its own threads. They must not wait for our lock, whose holder may be joining them."""
+        threading.Thread(target=self._ended, args=[job, attempt], daemon=True).start()
+
+    def _ended(self, job: Job, attempt: Future[bytes]) -> None:
+        with self._lock:
+            if job.attempt is not attempt:  # It was withdrawn.
+                return
+            self._running.remove(job)
+            job.attempt = None
+            if error := attempt.exception():
+                job.outcome.set_exception(error)
+            else:
+                job.outcome.set_result(attempt.result())
+            self._fill()
+
+
+queue = Queue(Pool(WORKERS))

@@ -1,0 +1,110 @@
+"""Worker processes, where a fit can be ended at any moment.
+
+Pebble runs the pool: it kills the worker of a cancelled call and replaces any that dies. Workers are forked
+from a process that has already imported scikit-learn, so a replacement is warm at once.
+"""
+
+import atexit
+import gc
+import importlib
+import multiprocessing
+import os
+import pickle
+import pkgutil
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+import sklearn
+from pebble import ProcessPool
+from threadpoolctl import threadpool_limits
+
+import lib.ml
+from lib.ui.runtime import memory
+
+# What jobs import, and what unpickling their arguments does. Each worker would otherwise pay for it in its first job.
+PRELOADED = ["pandas", "pebble", "PIL.Image", "babel.messages.pofile", "chardet", "clevercsv", "scipy.cluster"]
+PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "impute", "svm")]
+# A call that took longer than this has used enough memory to be worth handing back.
+TIDY_AFTER_SECONDS = 0.3
+
+
+def _exit_with_server() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _start_worker(niceness: int) -> None:
+    # Pebble's own handler is Python, which cannot run during a fit. It would wait 3 s before it kills.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_server, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    # A full collection would stall a quick fit, and copy every page that the workers share.
+    gc.freeze()
+    for module in pkgutil.walk_packages(lib.ml.__path__, "lib.ml."):
+        importlib.import_module(module.name)
+    # Visitors share the cores by process; threads inside a fit would only compete.
+    threadpool_limits(1)
+    # Settings are checked as they are read. Checking them again is a third of a small fit.
+    sklearn.set_config(skip_parameter_validation=True)
+
+
+def _pickled_result(box: list[Callable[[], Any]]) -> bytes:
+    """Run the call in `box`. The result is pickled here, so that the cache knows its size.
+
+    Pebble holds a task's arguments until the next task comes. Emptying the box lets a visitor's data go at once.
+    """
+    began = time.monotonic()
+    result = pickle.dumps(box.pop()(), protocol=pickle.HIGHEST_PROTOCOL)
+    if time.monotonic() - began > TIDY_AFTER_SECONDS:
+        memory.release()
+    return result
+
+
+class Pool:
+    """`size` workers, started on first use and again if they broke. A higher `niceness` yields the cores to others."""
+
+    def __init__(self, size: int, niceness: int = 0) -> None:
+        self.size = size
+        self._niceness = niceness
+        self._lock = threading.Lock()
+        self._pebble: ProcessPool | None = None
+        atexit.register(self._end_for_good)
+
+    def running(self) -> ProcessPool:
+        with self._lock:
+            if self._pebble is None or not self._pebble.active:
+                self._end()
+                context: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+                context.set_forkserver_preload(PRELOADED)
+                self._pebble = ProcessPool(
+                    self.size, initializer=_start_worker, initargs=[self._niceness], context=context
+                )
+                self._pebble.schedule(int)
+            return self._pebble
+
+    def start(self, call: Callable[[], Any]) -> Future[bytes]:
+        """The call's pickled result. Cancelling the future kills its worker."""
+        return self.running().schedule(_pickled_result, args=[[call]])
+
+    def renew(self) -> None:
+        """Replace every worker, and with it whatever its memory still holds."""
+        with self._lock:
+            self._end()
+        self.running()
+
+    def _end(self) -> None:
+        if self._pebble is not None:
+            self._pebble.stop()
+            self._pebble.join()
+            self._pebble = None
+
+    def _end_for_good(self) -> None:
+        """Runs before Pebble's own hook, which can race with replacing a worker and then wait for it forever."""
+        self._lock.acquire()  # Never released, so that no thread starts another pool.
+        self._end()

@@ -1,0 +1,1 @@
+"""The browser component, and what the server and it tell each other."""

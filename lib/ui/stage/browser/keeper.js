@@ -1,0 +1,88 @@
+/** Keeps the visit in this tab's storage, and carries messages to the server. See keeper.py. */
+
+const STORAGE_KEY = "fitscope-visit";
+
+/** @type {import("./main.js").Mount} */
+let current;
+/** @type {{number: number, kind: string}[]} The messages that the server has not acknowledged. */
+let outbox = [];
+let sent = 0;
+let greetedSession = "";
+let lastRedirect = "";
+/** @type {{token: string, notes: object} | null} Stands in where the browser forbids storage. */
+let unstored = null;
+
+/**
+ * Tell the server something. It acts on each message once, in order.
+ * @param {string} kind
+ * @param {object} [details]
+ */
+export function tell(kind, details = {}) {
+  outbox.push({ ...details, kind, number: ++sent });
+  current.setStateValue("report", { session: current.data.session, messages: outbox });
+}
+
+/** @returns {{token: string, notes: object} | null} */
+function remembered() {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+  } catch {
+    return unstored;
+  }
+}
+
+/** @param {{token: string, notes: object}} visit */
+function remember({ token, notes }) {
+  try {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ token, notes }));
+  } catch {
+    unstored = { token, notes };
+  }
+}
+
+/**
+ * Correct the link in place. If the server did it, Streamlit could file it under the page that is being left.
+ * @param {{path: string, query: string}} target
+ */
+function redirect({ path, query }) {
+  if (location.pathname.split("/").pop() !== path) {
+    if (current.data.redirect) setTimeout(() => current.data.redirect && redirect(current.data.redirect), 10);
+    return;
+  }
+  history.replaceState({}, "", `${location.pathname}?${query}`);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** After a lost connection Streamlit keeps showing a page that the server may no longer know. Ask for it again. */
+function wakeOnReconnect() {
+  const app = /** @type {HTMLElement} */ (document.querySelector("[data-test-connection-state]"));
+  const wake = () => app.dataset.testConnectionState === "CONNECTED" && tell("wake");
+  new MutationObserver(wake).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+/** @param {import("./main.js").Mount} mount */
+export function keeper(mount) {
+  const { data } = mount;
+  if (!current) wakeOnReconnect();
+  const renewed = current?.data.session !== data.session;
+  current = mount;
+  const unheard = outbox.filter((message) => message.number > data.acknowledged);
+  outbox = renewed ? [] : unheard;
+
+  const before = remembered();
+  const returning = before !== null && !data.greeted && (renewed || before.token !== data.token);
+  if ((returning || (data.asked && !data.greeted)) && greetedSession !== data.session) {
+    greetedSession = data.session;
+    tell("hello", before ?? { token: "" });
+  } else if (data.greeted || greetedSession !== data.session) {
+    remember(data);
+  }
+  // What the user did while the connection was down is for the new session.
+  if (renewed) unheard.filter(({ kind }) => !["hello", "wake"].includes(kind)).forEach((old) => tell(old.kind, old));
+
+  const turn = `${data.session}/${data.redirect?.run}`;
+  if (data.redirect && turn !== lastRedirect) {
+    lastRedirect = turn;
+    redirect(data.redirect);
+  }
+}

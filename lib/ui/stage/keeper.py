@@ -1,0 +1,52 @@
+"""The unseen mount on every page. It carries the visit across reloads, and brings the browser's messages.
+
+A message is sent again with every run until it is acknowledged, so none is lost when a run is cut short.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from lib.ui.runtime import session
+from lib.ui.stage import component
+
+KEY = "keeper"
+
+
+def messages() -> Iterator[dict[str, Any]]:
+    """The browser's messages that have not been acted on yet, oldest first. Each has a `kind`."""
+    report, who = component.report(KEY) or {}, session.current()
+    if report.get("session") != who.id:
+        return
+    for message in report.get("messages", []):
+        if message["number"] > who.last_message:
+            yield message
+            who.last_message = message["number"]
+
+
+def greet(message: dict[str, Any]) -> None:
+    """Take up the visit that the tab remembers. Its notes are at least as new as any that the server has."""
+    who = session.current()
+    if message["token"] not in ("", who.visit.token):
+        who.resume(message["token"])
+    if message["token"]:
+        who.visit.notes = message["notes"]
+    who.greeted = True
+
+
+def mount(*, needs_visit: bool, redirect: tuple[str, dict[str, list[str]]] | None) -> None:
+    """With `needs_visit` the tab is asked to greet even if it remembers nothing. `redirect` is a page and its link."""
+    who = session.current()
+    data = {
+        "session": who.id,
+        "token": who.visit.token,
+        "notes": who.visit.notes,
+        "greeted": who.greeted,
+        "asked": needs_visit,
+        "acknowledged": who.last_message,
+        "redirect": redirect and {"path": redirect[0], "query": urlencode(redirect[1], doseq=True), "run": who.run},
+    }
+    with st.container(key="unseen"):
+        component.mount("keeper", data, KEY)

@@ -1,0 +1,35 @@
+"""The `fitscope` command."""
+
+import sys
+
+import pytest
+from streamlit import net_util
+
+from lib import launch
+from tests.shared import ROOT
+
+
+def hosts(given):
+    return [option.partition("=")[2] for option in launch.options(given) if option.startswith("--server.allowedHosts=")]
+
+
+def test_on_loopback_only_local_hosts_are_accepted():
+    assert hosts(["--server.port", "8600"]) == ["localhost", "127.0.0.1", "::1"]
+    assert hosts(["--server.address", "0.0.0.0"]) == []
+    assert hosts(["--server.allowedHosts=class.example"]) == ["class.example"]
+
+
+@pytest.mark.parametrize("readme", ["README.md", "docs/README.zh.md"])
+def test_the_readmes_commands_accept_only_local_hosts(readme):
+    commands = [line for line in (ROOT / readme).read_text(encoding="utf-8").splitlines() if "streamlit run" in line]
+    assert commands
+    assert all("--server.allowedHosts localhost --server.allowedHosts 127.0.0.1" in line for line in commands)
+
+
+def test_a_classroom_server_asks_nobody_for_its_address(monkeypatch):
+    answers = []
+    monkeypatch.setattr(net_util, "get_external_ip", lambda: "asked")
+    monkeypatch.setattr(launch.cli, "main", lambda *args, **kwargs: answers.append(net_util.get_external_ip()))
+    monkeypatch.setattr(sys, "argv", ["fitscope", "--server.address", "0.0.0.0"])
+    launch.main()
+    assert answers == [None]

@@ -26,5 +26,5 @@ def main() -> None:
     """`streamlit run` on this computer only. Any options are passed on, and a later one wins."""
     script = Path(__file__).parent.parent / "streamlit_app.py"
     # Streamlit would ask an outside service for the address of this computer.
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     cli.main(["run", str(script), *options(sys.argv[1:])], prog_name="streamlit")

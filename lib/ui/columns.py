@@ -87,7 +87,10 @@ def course_button() -> None:
     changes: dict[str, object] = {"seed": 5, "scale": "none", "categories": "ordinal", "log": None}
     if path in ("svm", "svr", "grid_search"):
         changes |= {"stratify": False, "test_size": None, "coef0": 0}
-    changes |= {"grid_search": {"scoring": "accuracy"}, "dbscan": {"eps_min": 0.3, "eps_max": 1.2}}.get(path, {})
+    if path == "grid_search":
+        changes["scoring"] = "accuracy"
+    if path == "dbscan":
+        changes |= {"eps_min": 0.3, "eps_max": 1.2}
     why = _("Splits, prepares and scores as the course does, so that its files give its numbers.")
     with controls.more():
         controls.draw(lambda: st.button(_("Course settings"), help=why, on_click=link.write, args=(changes,)))

@@ -45,7 +45,7 @@ def tell(app, kind, **details):
 
 def checked(app):
     """The app after the browser has answered what the server asked of it. Fails on an exception."""
-    assert not app.exception, app.exception[0].value + "\n" + "\n".join(app.exception[0].stack_trace)
+    assert not app.exception, app.exception[0].value + "\n" + "\n".join(app.exception[0].stack_trace[-3:])
     keeper = mounts(app, "keeper")[0]
     if keeper["redirect"]:
         app.query_params = parse_qs(keeper["redirect"]["query"], keep_blank_values=True)

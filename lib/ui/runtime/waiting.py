@@ -93,7 +93,10 @@ def offer_ways_out(text: str, key: str, stopped: Sequence[str], *, more_time: bo
 
 def offer_rerun(text: str, key: str) -> None:
     """Say that work has stopped for a reason that no setting explains."""
+
+    def again() -> None:
+        session.current().stopped.pop(key, None)
+
     with run.slot("waiting").container():
         st.warning(run.plain(text))
-        stopped = session.current().stopped
-        st.button(_("Run again"), key=run.current.get().unique("again"), on_click=stopped.pop, args=(key, None))
+        st.button(_("Run again"), key=run.current.get().unique("again"), on_click=again)

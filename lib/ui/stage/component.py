@@ -10,7 +10,8 @@ from streamlit.components.v1 import declare_component
 
 FOLDER = Path(__file__).with_name("browser")
 # Every mount sends this, so the real code is a module that the browser fetches once.
-LOADER = 'export default async mount => (await import(new URL("{address}/main.js", location.href))).default(mount);'
+LOADER = """export default async mount =>
+    (await import(new URL("{address}/main.js", location.href))).default(mount);"""
 
 
 def serve(name: str, folder: Path) -> str:

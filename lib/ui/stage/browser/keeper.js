@@ -19,6 +19,10 @@ let unstored = null;
  */
 export function tell(kind, details = {}) {
   outbox.push({ ...details, kind, number: ++sent });
+  send();
+}
+
+function send() {
   current.setStateValue("report", { session: current.data.session, messages: outbox });
 }
 
@@ -65,9 +69,11 @@ export function keeper(mount) {
   const { data } = mount;
   if (!current) wakeOnReconnect();
   const renewed = current?.data.session !== data.session;
+  const remounted = current?.parentElement !== mount.parentElement;
   current = mount;
   const unheard = outbox.filter((message) => message.number > data.acknowledged);
   outbox = renewed ? [] : unheard;
+  if (remounted && outbox.length) send();
 
   const before = remembered();
   const returning = before !== null && !data.greeted && (renewed || before.token !== data.token);

@@ -20,7 +20,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-nested = json.loads(Path("ratings.json").read_text(encoding="utf-8"))
+HERE = Path(__file__).parent if "__file__" in globals() else Path()
+nested = json.loads((HERE / "ratings.json").read_text(encoding="utf-8"))
 rows = [(user, item, rating) for user, rated in nested.items() for item, rating in rated.items()]
 ratings = pd.DataFrame(rows, columns=["user", "item", "rating"])
 '''
@@ -146,7 +147,7 @@ print(top.to_string(float_format="{:,.3f}".format))
 
 # %% Plot
 chart = alt.Chart(top.reset_index()).mark_bar().encode(x="score:Q", y=alt.Y("item:N", sort=None))
-chart.save("chart.html")
+chart.save(HERE / "chart.html")
 """
 
 

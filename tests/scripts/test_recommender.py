@@ -1,9 +1,14 @@
 """The script is a second implementation, in plain pandas, so it checks the library as well."""
 
+import io
+import runpy
+import zipfile
+
 import numpy as np
 import pytest
 
 from lib.ml import recommender
+from lib.scripts.bundle import as_zip
 from lib.scripts.recommender import script
 from tests.ml.test_recommender import every_setting, random_ratings
 
@@ -20,3 +25,13 @@ def test_the_script_gives_the_same_list(settings, seed, tmp_path, monkeypatch):
     top = names["top"]
     assert list(top.index) == list(expected["item"])
     np.testing.assert_allclose(top, expected[top.columns], atol=1e-8)
+
+
+def test_the_script_runs_from_another_folder(tmp_path, monkeypatch):
+    frame = random_ratings(0)
+    exported = script(frame, recommender.advise(recommender.fit(frame), frame["user"].iloc[0]))
+    folder = tmp_path / "unzipped"
+    zipfile.ZipFile(io.BytesIO(as_zip(exported))).extractall(folder)
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(folder / "script.py"))
+    assert (folder / "chart.html").exists()

@@ -37,6 +37,12 @@ def fetch(url: str, timeout: float = TIMEOUT_SECONDS) -> bytes:
             status=response.status_code,
             url=url,
         ) from error
+    except requests.exceptions.SSLError as error:
+        raise UserError(
+            "The certificate of GroupLens could not be verified. It may have expired, or a proxy or this computer's "
+            "clock may be the cause. Try again later, or download {url} elsewhere and upload it.",
+            url=url,
+        ) from error
     except requests.RequestException as error:
         raise UserError(
             "GroupLens could not be reached: this computer may be offline. Download {url} elsewhere and upload it.",

@@ -1,6 +1,7 @@
 """Every request here goes to a server that the test itself starts on loopback."""
 
 import pytest
+import requests
 
 from lib.data import movielens
 from lib.data.ratings import read_ratings
@@ -37,3 +38,13 @@ def test_an_oversized_answer_is_refused(monkeypatch):
 def test_a_broken_connection_says_offline():
     with grouplens() as address, pytest.raises(UserError, match="may be offline"):
         movielens.fetch(f"{address}/hang-up")
+
+
+def test_a_certificate_error_is_not_called_offline(monkeypatch):
+    def get(url, **options):
+        raise requests.exceptions.SSLError("certificate verify failed: self-signed certificate")
+
+    monkeypatch.setattr(requests, "get", get)
+    with pytest.raises(UserError, match="certificate") as caught:
+        movielens.fetch("https://127.0.0.1/zip")
+    assert "offline" not in str(caught.value)

@@ -12,6 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lib.i18n import Message
+
 # Besides white space: the NULs of fixed-width exports, and the invisible marks that pasting leaves.
 PADDING = " \t\r\n\0\xa0\u2009\u202f\u3000\u200b\ufeff"
 
@@ -26,6 +28,7 @@ class Grid:
     uneven: Mapping[int, int] = field(default_factory=dict)
     # The columns in which a workbook stores real numbers, whose decimal mark is not in doubt.
     stored_numbers: frozenset[int] = frozenset()
+    notes: tuple[Message, ...] = ()
 
     def rows(self, positions: Sequence[int] | np.ndarray) -> list[tuple[str, ...]]:
         wanted = pa.array(positions, pa.int64())

@@ -52,3 +52,13 @@ def check_cells(rows: int, columns: int) -> None:
             columns=columns,
             limit=MAX_CELLS,
         )
+
+
+def check_spread(rows: int, columns: int, limit: int) -> None:
+    if rows * columns > limit:
+        raise UserError(
+            "The sheet spans {rows:,} rows and {columns:,} columns, but few of its cells are filled. "
+            "Delete any stray cells outside the table, or copy the table to a new workbook.",
+            rows=rows,
+            columns=columns,
+        )

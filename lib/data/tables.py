@@ -91,6 +91,7 @@ def read_table(
         grid = delimited.split(text.utf8, dialect, skip, max_rows)
         encoding, separator = text.encoding, dialect.separator
 
+    notes += grid.notes
     body = find_body(grid, options.skip, options.header, max_rows)
     if not body.columns:
         raise UserError("The file has a header but no rows below it. Upload a file with data in it.")

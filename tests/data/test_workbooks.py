@@ -7,10 +7,12 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.utils import get_column_letter
 
 from lib.data.model import Kind
 from lib.data.tables import Options, read_table
 from lib.errors import UserError
+from tests.ratings import zipped
 
 ROWS = [["x", "y"], *([number, number * 1.5] for number in range(12))]
 
@@ -57,12 +59,68 @@ def test_a_declared_unpacked_size_past_the_limit_is_refused():
         read_table(bytes(data), "book.xlsx")
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused():
+def with_cells(rows, **cells):
     book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["ZZ100000"] = 1
+    for row in rows:
+        book.active.append(row)
+    for address, value in cells.items():
+        book.active[address] = value
     book.save(file)
-    with pytest.raises(UserError, match="100,000 rows and 702 columns"):
-        read_table(file.getvalue(), "book.xlsx")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("address", ["Z200", "ALK49901", "XFD1048576", "XFD3", "A1048576"])
+def test_a_stray_cell_is_left_out_and_named(address):
+    table = read_table(with_cells(ROWS, **{address: "oops"}), "book.xlsx")
+    assert table.frame.to_numpy().tolist() == ROWS[1:]
+    assert f"1, the first being {address}" in str(table.notes[0])
+
+
+def test_a_stray_cell_changes_no_type_of_cell():
+    rows = [
+        [],
+        [None, "id", "day", "time", "ok", "stored", "error"],
+        [None, "007", datetime.date(2024, 5, 1), datetime.time(13, 30), True, 1.234, "#DIV/0!"],
+        [None, "012", datetime.datetime(2024, 5, 2, 8), datetime.time(0, 5), False, 2.345, 0],
+    ]
+    plain = read_table(with_cells(rows), "book.xlsx")
+    table = read_table(with_cells(rows, ZZ100000=1), "book.xlsx")
+    assert table.written.equals(plain.written)
+    assert (table.skip, table.kinds) == (1, plain.kinds)
+
+
+def test_a_whole_row_far_below_is_no_stray():
+    table = read_table(with_cells(ROWS, A9000=7, B9000=8), "book.xlsx")
+    assert (table.frame.iloc[-1].tolist(), table.notes) == ([7, 8], ())
+
+
+def test_cells_scattered_over_a_sheet_are_refused():
+    cells = {f"{get_column_letter(9 * n)}{400 * n}": n for n in range(1, 100)}
+    with pytest.raises(UserError, match="39,600 rows and 891 columns"):
+        read_table(with_cells(ROWS, **cells), "book.xlsx")
+
+
+def open_document(empty_rows, empty_columns):
+    """A small table, and one more cell beyond so many empty rows and columns."""
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    gap = f'<table:table-cell table:number-columns-repeated="{empty_columns}"/>'
+    rows = "".join(f"<table:table-row>{cell(n)}{cell(n / 2)}{gap}</table:table-row>" for n in range(12))
+    rows += f'<table:table-row table:number-rows-repeated="{empty_rows}">{gap}</table:table-row>'
+    rows += f"<table:table-row>{gap}{cell(1)}</table:table-row>"
+    content = (
+        '<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" '
+        'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><office:body><office:spreadsheet>'
+        f'<table:table table:name="Data">{rows}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    mime = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": mime, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def test_a_stray_cell_in_an_open_document_is_left_out_or_refused():
+    assert read_table(open_document(200, 100), "book.ods").frame.shape == (12, 2)
+    with pytest.raises(UserError, match="10,013 rows and 501 columns"):
+        read_table(open_document(10_000, 500), "book.ods")
 
 
 def test_the_row_limit_holds_for_a_sheet():

@@ -28,6 +28,10 @@ class Grid:
     uneven: Mapping[int, int] = field(default_factory=dict)
     # The columns in which a workbook stores real numbers, whose decimal mark is not in doubt.
     stored_numbers: frozenset[int] = frozenset()
+    # What stood between the cells of a line. A workbook has nothing there, so a space stands in.
+    separator: str = " "
+    # The lines that have separators but nothing between them, unlike an empty line.
+    blank_records: Sequence[int] = ()
     notes: tuple[Message, ...] = ()
 
     def rows(self, positions: Sequence[int] | np.ndarray) -> list[tuple[str, ...]]:
@@ -110,6 +114,11 @@ def as_cells(values: pd.Series) -> pa.StringArray:
         values = values.map(spelled, na_action="ignore")
     cells = pa.chunked_array(pa.array(values.astype("str"))).cast(pa.string()).combine_chunks()
     return trimmed(cells.fill_null(""))
+
+
+def loosely(text: str) -> str:
+    """The text without regard to letter case and spacing."""
+    return " ".join(text.casefold().split())
 
 
 def spelled(value: object) -> str:

@@ -63,26 +63,53 @@ def read_column(cells: pa.StringArray, name: str, place: Place, mark: str | None
         return _number_column(cells, numbers, name, place)
 
     strays, readable = cells.filter(numbers.strays), numbers.values[~np.isnan(numbers.values)]
-    facts = {"column": name, "count": len(strays), "value": strays[0].as_py()[:40]}
     rare = len(strays) <= (1 - MOST) * (len(readable) + len(strays)) or len(strays) == 1 < len(readable) - 1
     # 0, 1, 2, 3+ is a set of categories, not numbers with a slip among them.
     graded = len(strays) > max(1, 0.02 * len(readable)) and len(pd.unique(readable)) <= FEW / 2
     if rare and not graded:
         column = _number_column(cells, numbers, name, place)
-        note = Message(
-            "In “{column}”, cells that are not numbers count as missing: {count:,}, such as “{value}”.",
-            **facts,
-        )
+        note = _strays_note(strays, name)
     else:
         column = _text_column(cells, name, place)
         note = Message(
             "“{column}” is read as text, because it has cells that are not numbers: {count:,}, such as "
             "“{value}”. You can change its kind to number.",
-            **facts,
+            column=name,
+            count=len(strays),
+            value=strays[0].as_py()[:40],
         )
     if column.kind is Kind.IDENTIFIER and not rare and len(strays) > 0.2 * len(cells):
         return column
     return replace(column, notes=(note, *column.notes))
+
+
+def _strays_note(strays: pa.StringArray, name: str) -> Message:
+    return Message(
+        "In “{column}”, cells that are not numbers count as missing: {count:,}, such as “{value}”.",
+        column=name,
+        count=len(strays),
+        value=strays[0].as_py()[:40],
+    )
+
+
+def was_numbers(table: Table, name: str) -> bool:
+    """Whether a column was read as numbers, even if it was made a category later."""
+    return table.frame[name].dtype.kind in "iuf" or table.written[name].dtype != "str"
+
+
+def read_column_as(cells: pa.StringArray, name: str, kind: Kind, mark: str | None) -> Column:
+    """Cells as a column of a known kind. `mark` is their decimal mark, or None if they are to stay text."""
+    if mark is None:
+        return Column(kind, *_texts(cells, kind))
+    numbers = numerals.parse(cells, mark)
+    values = _series(numbers.values)
+    if kind is Kind.IDENTIFIER:
+        return Column(kind, values, as_series(cells, ~filled(cells)))
+    written = _with_words(values, cells)
+    if kind is not Kind.NUMBER:
+        return Column(kind, _texts(as_cells(written), kind)[0], written)
+    notes = (_strays_note(cells.filter(numbers.strays), name),) if numbers.strays.any() else ()
+    return Column(kind, values, written, notes)
 
 
 def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, place: Place) -> Column:
@@ -208,20 +235,22 @@ def with_kinds(table: AnyTable, changes: Mapping[str, Kind]) -> AnyTable:
         return table
     frame, written = table.frame.copy(deep=False), table.written.copy(deep=False)
     for name, kind in changes.items():
-        column = _converted(table.frame[name], table.written[name], name, kind)
+        # Numbers that were read before are spelled with a point by now.
+        mark = "." if was_numbers(table, name) else table.decimal_marks.get(name, ".")
+        column = _converted(table.frame[name], table.written[name], name, kind, mark)
         frame[name], written[name] = column.values, column.written
     kinds = {**table.kinds, **changes}
     return replace(table, frame=frame, written=written, kinds=kinds, digest=digest(table.digest, changes))
 
 
-def _converted(values: pd.Series, written: pd.Series, name: str, kind: Kind) -> Column:
+def _converted(values: pd.Series, written: pd.Series, name: str, kind: Kind, mark: str = ".") -> Column:
     if values.dtype.kind in "iuf" and kind in (Kind.NUMBER, Kind.IDENTIFIER):
         return Column(kind, values, written)
     cells = as_cells(written)
     present = cells.filter(~among(cells, numerals.GAPS))
     facts = {"column": name, "value": present[0].as_py()[:40] if len(present) else ""}
     if kind is Kind.NUMBER:
-        numbers = numerals.parse(cells, numerals.evidence(cells).mark or ".")
+        numbers = numerals.parse(cells, numerals.evidence(cells).mark or mark)
         if np.isnan(numbers.values).all():
             raise UserError("“{column}” cannot be a number: it holds text such as “{value}”.", **facts)
         values = _series(numbers.values)

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from lib.data import limits
-from lib.data.cells import Grid, flags, transposed, trimmed
+from lib.data.cells import Grid, filled, flags, transposed, trimmed
 from lib.errors import UserError
 
 # A space stands for any run of spaces and tabs, and "" for a file of one column.
@@ -164,7 +164,29 @@ def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
     if rows:
         columns = _merged(columns, rows)
     uneven = {at: len(row) for at, row in rows.items() if len(row) != width}
-    return Grid([trimmed(column) for column in columns], width, uneven)
+    columns = [trimmed(column) for column in columns]
+    return Grid(
+        columns, width, uneven, separator=dialect.separator, blank_records=_blank_records(text, dialect, columns)
+    )
+
+
+def _blank_records(text: bytes, dialect: Dialect, columns: list[pa.StringArray]) -> list[int]:
+    """The lines such as ",,". Arrow parses them and empty lines alike, so the text is read again if it has any."""
+    blank = np.ones(len(columns[0]), bool)
+    for column in columns:
+        blank &= ~filled(column)
+        if not blank.any():
+            return []
+    delimiter = _STAND_INS.get(dialect.separator, dialect.separator)
+    if not any(f"{end}{delimiter}".encode() in text for end in "\r\n"):
+        return []
+    lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
+    try:
+        rows = csv.reader(lines, delimiter=delimiter, quotechar=dialect.quote)
+        return [at for at, row in enumerate(rows) if len(row) > 1 and not any(row)]
+    except csv.Error:
+        # A cell is too long for this parser. The lines then count as empty ones.
+        return []
 
 
 def _count(text: bytes, character: str) -> int:

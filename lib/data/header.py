@@ -1,12 +1,13 @@
 """Where a table starts, and whether its first row names the columns."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from lib.data import moments, numerals
-from lib.data.cells import among, matches
+from lib.data.cells import among, loosely, matches
 
 _CLOCK = r"\d\d?[:.]\d\d[:.\d]* ?(?:[ap]\.?m\.?)?"
 
@@ -66,6 +67,14 @@ def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
     holds_data = (look.value[:, typed].any(axis=1) & ~look.word[:, typed].any(axis=1)) | wide
     labels = np.array([row[0].endswith((":", "：")) for row in look.cells])
     return min([end, len(counts) - 1, *np.flatnonzero(holds_data & ~remark & ~labels)[:1].tolist()])
+
+
+def row_with_names(look: Look, names: Collection[str]) -> int | None:
+    """The row that holds the most of these names, if they fill at least half of it."""
+    wanted = set(map(loosely, names))
+    counts = [len(wanted.intersection(map(loosely, row))) for row in look.cells]
+    best = int(np.argmax(counts))
+    return best if 2 * counts[best] >= look.filled[best].sum() else None
 
 
 def is_header(look: Look, typed: np.ndarray, row: int) -> bool:

@@ -1,8 +1,9 @@
 """The table within a grid: its header and rows, without the clutter around and between them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +11,9 @@ import pyarrow.compute as pc
 
 from lib.data import header, limits
 from lib.data.cells import Grid, characters, filled, flags
+from lib.data.model import UnusedLine
 from lib.errors import UserError
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 _LOOK_ROWS = 120
 _TOTAL = re.compile(
@@ -19,6 +21,20 @@ _TOTAL = re.compile(
     r"|合计|总计|小计|合計|總計|平均值?)\s*[:：]?",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What a file of new rows should look like: the `names` of the training table, and whether it had a `header`.
+
+    `sources` are the positions that the columns had in the training file. With `row_names`, its header was
+    one name short.
+    """
+
+    names: Collection[str]
+    header: bool = True
+    sources: Collection[int] = ()
+    row_names: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,9 +48,13 @@ class Body:
     lines_dropped: int
     dropped: tuple[Message, ...]
     notes: tuple[Message, ...]
+    unused: tuple[UnusedLine, ...]
+    row_names: bool
 
 
-def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: int) -> Body:
+def find_body(
+    grid: Grid, skip: int | None, has_header: bool | None, max_rows: int, expected: Expected | None = None
+) -> Body:
     """`skip` and `has_header` are detected where they are None."""
     counts = np.zeros(len(grid.columns[0]), np.int16)
     for column in grid.columns:
@@ -52,6 +72,12 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
     look = header.look_at(grid.rows(top))
     typed = header.value_columns(look)
     first = 0 if skip is not None else header.first_row(look, typed, np.diff(top, prepend=-1) > 1)
+    if expected and (named := header.row_with_names(look, expected.names)) is not None:
+        first, has_header = named, True
+    elif expected and not expected.header:
+        has_header = bool(look.word[first, typed].sum() > look.value[first, typed].sum())
+        # With no header to mark the start, a sparse first line may be a record.
+        first = first if has_header else 0
     start = int(top[first])
     names = None
     if header.is_header(look, typed, first) if has_header is None else has_header:
@@ -59,7 +85,13 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
     rows = used[first + (names is not None) :]
     notes: list[Message] = []
     width = _width(grid, rows, names)
-    if names is not None and _lacks_corner(grid, start, rows, width):
+    row_names = names is not None and _lacks_corner(grid, start, rows, width)
+    if expected and names is not None:
+        row_names = row_names and (expected.row_names or _saved_by_r(grid, rows))
+        if not row_names:
+            # A few new rows may all be too long, so only their header tells the width.
+            width = grid.uneven.get(start, grid.width)
+    if names is not None and row_names:
         notes.append(
             Message("The header is one name short, so the first column is taken to hold the names of the rows.")
         )
@@ -70,12 +102,19 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
     if names is not None and len(rows) > 1 and first + 1 < len(top):
         titles[0] |= header.is_units(look, typed, first + 1)
     totals = _totals(grid, rows, titles | repeats)
-    too_long = np.isin(rows, [row for row, fields in grid.uneven.items() if fields > width]) & ~titles
+    too_long = _too_long(grid, rows, width) & ~titles
     kept = rows[~(repeats | titles | totals | too_long)]
     limits.check_rows(len(kept), max_rows)
     notes += _row_notes(grid, rows[totals], rows[too_long & ~repeats], kept, width)
 
-    columns, sources, empty = _columns(grid, kept, names)
+    columns, sources, empty = _columns(grid, kept, names, expected)
+    blank = np.array(grid.blank_records, int)
+    left_out = {
+        N_("line {line} has more cells than the table has columns"): rows[too_long & ~repeats & ~totals],
+        N_("line {line} looks like a title, a remark or units"): rows[titles & ~repeats],
+        N_("line {line} looks like a row of totals"): rows[totals],
+        N_("line {line} has only empty cells"): blank[(blank > start) & (blank < used[-1])],
+    }
     if empty:
         notes.append(Message("Columns with no values are left out: {columns}.", columns=", ".join(empty)))
     reasons = [
@@ -94,7 +133,41 @@ def find_body(grid: Grid, skip: int | None, has_header: bool | None, max_rows: i
         lines_dropped=len(counts) - len(kept) - (names is not None),
         dropped=tuple(reason for reason in reasons if reason.values["count"]),
         notes=tuple(notes),
+        unused=_unused(grid, left_out, kept, sources),
+        row_names=row_names,
     )
+
+
+def _unused(
+    grid: Grid, left_out: dict[str, np.ndarray], kept: np.ndarray, sources: list[int]
+) -> tuple[UnusedLine, ...]:
+    """The rows that are `left_out` for each reason, in the order of the file."""
+    reasons = {row: reason for reason, rows in left_out.items() for row in rows.tolist()}
+    rows = sorted(reasons)
+    return tuple(
+        UnusedLine(above, _gathered(cells, sources, grid.separator), Message(reasons[row], line=row + 1))
+        for row, above, cells in zip(rows, np.searchsorted(kept, rows).tolist(), grid.rows(rows), strict=True)
+    )
+
+
+def _gathered(cells: Sequence[str], sources: list[int], separator: str) -> tuple[str, ...]:
+    """A cell for each of the `sources`. Text that stands in no such column joins the cell beside it."""
+    first_filled = next((position for position, cell in enumerate(cells) if cell), 0)
+    bounds = [min([first_filled, *sources[:1]]), *sources[1:], len(cells)]
+    parts = (cells[start:end] for start, end in pairwise(bounds))
+    return tuple(separator.join(part).rstrip(separator) if any(part[1:]) else part[0] for part in parts)
+
+
+def _saved_by_r(grid: Grid, rows: np.ndarray) -> bool:
+    """Whether there are several rows, all of one length, and separated as R separates them."""
+    return grid.separator in (" ", "\t") and len(rows) > 1 and not np.isin(rows, list(grid.uneven)).any()
+
+
+def _too_long(grid: Grid, rows: np.ndarray, width: int) -> np.ndarray:
+    too_long = np.zeros(len(rows), bool)
+    for column in grid.columns[width:]:
+        too_long |= filled(column)[rows]
+    return too_long
 
 
 def _width(grid: Grid, rows: np.ndarray, names: list[str] | None) -> int:
@@ -181,14 +254,18 @@ def _row_notes(grid: Grid, totals: np.ndarray, too_long: np.ndarray, kept: np.nd
 
 
 def _columns(
-    grid: Grid, kept: np.ndarray, names: list[str] | None
+    grid: Grid, kept: np.ndarray, names: list[str] | None, expected: Expected | None
 ) -> tuple[list[pa.StringArray], list[int], list[str]]:
-    """The kept rows of the columns that have values, their positions, and the names of the others."""
+    """The kept rows of the columns that have values, their positions, and the names of the others.
+
+    New rows keep their blank columns too, for those are missing cells.
+    """
     columns, sources, empty = [], [], []
     unbroken = len(kept) > 0 and kept[-1] - kept[0] == len(kept) - 1
     for position, column in enumerate(grid.columns):
         cells = column.slice(kept[0], len(kept)) if unbroken else column.take(kept)
-        if len(characters(cells)):
+        is_column = expected and (names[position] if names else position in expected.sources)
+        if len(characters(cells)) or is_column:
             columns.append(cells)
             sources.append(position)
         elif names and names[position]:

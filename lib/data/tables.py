@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
+import pyarrow as pa
 
 from lib.data import decoding, delimited, limits, numerals, workbooks
-from lib.data.cells import Grid
-from lib.data.columns import assembled, digest, read_column, tidied, unique_names
+from lib.data.cells import Grid, loosely, spelled
+from lib.data.columns import assembled, digest, read_column, read_column_as, tidied, unique_names, was_numbers
 from lib.data.decoding import ENCODINGS as ENCODINGS
 from lib.data.delimited import SEPARATORS as SEPARATORS
 from lib.data.identifiers import Place
-from lib.data.layout import Body, find_body
+from lib.data.layout import Body, Expected, find_body
 from lib.data.model import Table
 from lib.errors import UserError
 from lib.i18n import Message
@@ -53,6 +55,7 @@ class ReadTable(Table):
     """A table and how it was read. A workbook has no encoding or separator, and a text file no sheets.
 
     `dropped` breaks `lines_dropped` down by reason. `notes` say what was doubtful and what was done about it.
+    `sources` are the columns' positions in the file. With `row_names`, the header was one name short.
     """
 
     encoding: str | None
@@ -65,6 +68,8 @@ class ReadTable(Table):
     lines_dropped: int
     dropped: tuple[Message, ...]
     notes: tuple[Message, ...]
+    sources: tuple[int, ...]
+    row_names: bool
 
 
 def read_table(
@@ -74,10 +79,12 @@ def read_table(
     *,
     max_rows: int = limits.MAX_ROWS,
     to_learn_from: bool = True,
+    like: Table | None = None,
 ) -> ReadTable:
     """The table in a text file or workbook. Raises UserError if there is none, or it is past a limit.
 
-    A table `to_learn_from` needs rows that differ. Rows to predict do not.
+    A table `to_learn_from` needs rows that differ. Rows to predict do not. Their header, kinds and decimal marks
+    follow the training table, `like`; `new_tables.read_like` also finds the options for them.
     """
     _check_file(data)
     encoding = separator = sheet = None
@@ -92,18 +99,25 @@ def read_table(
         encoding, separator = text.encoding, dialect.separator
 
     notes += grid.notes
-    body = find_body(grid, options.skip, options.header, max_rows)
-    if not body.columns:
+    body = find_body(grid, options.skip, options.header, max_rows, _expected(like) if like else None)
+    if not body.columns or not len(body.columns[0]):
+        if like and body.unused:
+            raise no_usable_row(body.unused[0].reason)
         raise UserError("The file has a header but no rows below it. Upload a file with data in it.")
     if to_learn_from and len(body.columns[0]) == 1:
         raise UserError("The table has only one row, and there is nothing to learn from one. Add more rows.")
 
     names = _names(body)
-    marks, decimal, doubts = _decimal_marks(grid, body, names, options.decimal, separator)
-    columns = {
-        label: read_column(cells, label, Place(body.names[at] if body.names else None, at, len(names)), mark)
-        for at, (label, cells, mark) in enumerate(zip(names, body.columns, marks, strict=True))
-    }
+    known = matching(names, like.kinds) if like else {}
+    marks = _decimal_marks(grid, body, names, options.decimal, separator, like)
+    columns = {}
+    for at, (label, cells) in enumerate(zip(names, body.columns, strict=True)):
+        mark = marks.of_columns[label] if label in marks.numeric else None
+        if like and label in known:
+            columns[label] = read_column_as(cells, label, like.kinds[known[label]], mark)
+        else:
+            place = Place(body.names[at] if body.names else None, at, len(names))
+            columns[label] = read_column(cells, label, place, mark)
     frame, written, kinds = assembled(columns)
     if (separator, options.separator, body.skip, body.names) == (",", None, 1, None) and _could_be_one(frame):
         notes += (
@@ -119,18 +133,39 @@ def read_table(
         frame=frame,
         written=written,
         kinds=kinds,
-        digest=digest(data, options),
+        digest=digest(data, options, like.digest) if like else digest(data, options),
+        unused=body.unused,
+        decimal_marks=marks.of_columns if marks.seen else {},
         encoding=encoding,
         separator=separator,
         header=body.names is not None,
         skip=body.skip,
-        decimal=decimal,
+        decimal=marks.of_file,
         sheet=sheet,
         sheets=sheets,
         lines_dropped=body.lines_dropped,
         dropped=body.dropped,
-        notes=(*notes, *doubts, *body.notes, *(note for column in columns.values() for note in column.notes)),
+        notes=(*notes, *marks.notes, *body.notes, *(note for column in columns.values() for note in column.notes)),
+        sources=tuple(body.sources),
+        row_names=body.row_names,
     )
+
+
+def matching(names: Iterable[str], others: Iterable[str]) -> dict[str, str]:
+    """For each name that is among the others, in any letter case and spacing, how it is spelled there."""
+    exact = {other: other for other in others}
+    loose = {loosely(other): other for other in exact}
+    return {name: exact.get(name) or loose[loosely(name)] for name in names if loosely(name) in loose}
+
+
+def no_usable_row(reason: Message) -> UserError:
+    return UserError("None of the new rows can be used. The first one cannot because {reason}.", reason=reason)
+
+
+def _expected(like: Table) -> Expected:
+    if isinstance(like, ReadTable):
+        return Expected(like.kinds, like.header, like.sources, like.row_names)
+    return Expected(like.kinds)
 
 
 def _check_file(data: bytes) -> None:
@@ -158,40 +193,80 @@ def _names(body: Body) -> list[str]:
     return [(named if name else unnamed).pop(0) for name in given]
 
 
+@dataclass(frozen=True)
+class _Marks:
+    """The file's decimal mark and each column's. Unless one was chosen or `seen`, they are a mere default."""
+
+    of_file: str
+    of_columns: dict[str, str]
+    numeric: set[str]
+    seen: bool
+    notes: list[Message]
+
+
 def _decimal_marks(
-    grid: Grid, body: Body, names: list[str], chosen: str | None, separator: str | None
-) -> tuple[list[str | None], str, list[Message]]:
-    """Each column's decimal mark (None for text), the file's, and a note if nothing settles it."""
-    numeric = [at for at, cells in enumerate(body.columns) if numerals.number_share(cells) >= 0.5]
-    stored = {at for at in numeric if body.sources[at] in grid.stored_numbers}
-    found = {at: numerals.evidence(body.columns[at]) for at in numeric if not chosen and at not in stored}
-    votes = Counter(evidence.mark for evidence in found.values() if evidence.mark)
-    doubtful = [(names[at], evidence.doubtful) for at, evidence in found.items() if evidence.doubtful]
+    grid: Grid, body: Body, names: list[str], chosen: str | None, separator: str | None, like: Table | None
+) -> _Marks:
+    """A column's mark comes from its own cells, else from the other columns, else from the training table."""
+    cells = dict(zip(names, body.columns, strict=True))
+    known = matching(names, like.kinds) if like else {}
+    numeric = [
+        name
+        for name in names
+        if (was_numbers(like, known[name]) if like and name in known else numerals.number_share(cells[name]) >= 0.5)
+    ]
+    stored = {name for name, source in zip(names, body.sources, strict=True) if source in grid.stored_numbers}
+    found = {name: numerals.evidence(cells[name]) for name in numeric if not chosen and name not in stored}
+    own = {name: evidence.mark for name, evidence in found.items() if evidence.mark}
+    doubtful = {name: evidence.doubtful for name, evidence in found.items() if evidence.doubtful}
+    votes = Counter(own.values())
+    settled = len(votes) == 1
+
+    decimal = chosen or max(votes, key=votes.__getitem__, default=".")
+    # Semicolons are what a spreadsheet separates with where the comma is the decimal mark.
+    if not votes and separator == ";" and any("," in value for value in doubtful.values()):
+        decimal = ","
+    marks = dict.fromkeys(names, decimal)
+    if isinstance(like, ReadTable) and like.decimal_marks and not chosen:
+        trained = {name: like.decimal_marks[known[name]] for name in known}
+        if not _saved_another_way(like, separator, decimal, own, trained):
+            marks |= trained
+            settled = settled or separator == like.separator
+    marks |= own | dict.fromkeys(stored, ".")
 
     notes = []
-    decimal = chosen or max(votes, key=votes.__getitem__, default=".")
-    if doubtful and len(votes) != 1:
-        column, value = doubtful[0]
-        # Semicolons are what a spreadsheet separates with where the comma is the decimal mark.
-        if not votes and separator == ";" and any("," in value for column, value in doubtful):
-            decimal = ","
-        if decimal in value:
-            note = Message(
-                "“{value}” in “{column}” is read as a number with decimals. If it means thousands, "
-                "choose the other decimal mark.",
-                value=value,
-                column=column,
-            )
-        else:
-            note = Message(
-                "“{value}” in “{column}” is read as thousands. If it is a number with decimals, "
-                "choose the other decimal mark.",
-                value=value,
-                column=column,
-            )
-        notes.append(note)
+    if doubtful and not settled:
+        column, value = next(iter(doubtful.items()))
+        notes.append(_doubt(column, value, marks[column], can_choose=like is None))
+    return _Marks(decimal, marks, set(numeric), bool(chosen or votes or doubtful), notes)
 
-    marks: list[str | None] = [None] * len(names)
-    for at in numeric:
-        marks[at] = "." if at in stored else (at in found and found[at].mark) or decimal
-    return marks, decimal, notes
+
+def _saved_another_way(
+    like: ReadTable, separator: str | None, decimal: str, own: dict[str, str], trained: dict[str, str]
+) -> bool:
+    """Whether new rows contradict the `trained` marks, by the columns' `own` marks or by a change of separator."""
+    if own:
+        return any(mark != trained.get(name, like.decimal) for name, mark in own.items())
+    return separator != like.separator and (separator == "," or (separator, decimal) == (";", ","))
+
+
+def _doubt(column: str, value: str, mark: str, *, can_choose: bool) -> Message:
+    if not can_choose:
+        return Message(
+            "“{value}” in “{column}” is read as {number}. If that is wrong, save the new rows as an Excel workbook.",
+            value=value,
+            column=column,
+            number=spelled(float(numerals.parse(pa.array([value]), mark).values[0])),
+        )
+    if mark in value:
+        return Message(
+            "“{value}” in “{column}” is read as a number with decimals. If it means thousands, "
+            "choose the other decimal mark.",
+            value=value,
+            column=column,
+        )
+    return Message(
+        "“{value}” in “{column}” is read as thousands. If it is a number with decimals, choose the other decimal mark.",
+        value=value,
+        column=column,
+    )

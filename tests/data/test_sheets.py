@@ -64,3 +64,36 @@ def test_xlsx_keeps_numbers_as_numbers():
 def test_more_rows_than_a_sheet_holds_are_refused():
     with pytest.raises(UserError, match="1,048,575 rows"):
         to_xlsx(pd.DataFrame({"a": np.zeros(1_048_576)}))
+
+
+CLUTTERED = (
+    b"Survey\n\nid,city,n\n1,Oslo,5\n2,Paris, France,6\n\n3,Rome,7\nSecond wave\nid,city,n\n,,\n4,Lima,8\n"
+    b"Total,,26\n,,\n"
+)
+
+
+def test_lines_that_were_not_used_come_back_in_their_places():
+    table = read_table(CLUTTERED, "table.csv")
+    assert csv_rows(with_columns(table, {"cluster": np.array([1, 2, 1])})) == [
+        ["id", "city", "n", "cluster", "no result because"],
+        ["1", "Oslo", "5", "1", ""],
+        ["2", "Paris", "France,6", "", "line 5 has more cells than the table has columns"],
+        ["3", "Rome", "7", "2", ""],
+        ["Second wave", "", "", "", "line 8 looks like a title, a remark or units"],
+        ["", "", "", "", "line 10 has only empty cells"],
+        ["4", "Lima", "8", "1", ""],
+        ["Total", "", "26", "", "line 12 looks like a row of totals"],
+    ]
+    assert len(table.unused) == 4
+
+
+def test_the_table_without_results_stays_clean():
+    frame = with_columns(read_table(CLUTTERED, "table.csv"), {})
+    assert frame.to_dict("list") == {"id": ["1", "3", "4"], "city": ["Oslo", "Rome", "Lima"], "n": [5, 7, 8]}
+
+
+def test_an_unused_line_keeps_text_that_stands_outside_the_columns():
+    table = read_table(b",a,,b\n,1,,2\nx,=3,y,4,,5\n,6,,7\n,8,,9\n", "table.csv")
+    frame = with_columns(table, {"ok": [True, False, True]})
+    assert csv_rows(frame)[2][:3] == ["x,=3,y", "4,,5", ""]
+    assert list(openpyxl.load_workbook(io.BytesIO(to_xlsx(frame))).active.values)[1] == (1, 2, True, None)

@@ -122,6 +122,10 @@ def filled_note(count: int) -> str:
     return _("Missing cells filled in: {count:,}.", count=count) if count else ""
 
 
+def unanswered_note(count: int) -> str:
+    return _("Lines with a reason in place of a result: {count:,}.", count=count) if count else ""
+
+
 def unscaled(spread: tuple[float, str, str], chosen: Recipe) -> str:
     """A sentence if one feature drowns another for want of scaling, else nothing."""
     ratio, widest, narrowest = spread

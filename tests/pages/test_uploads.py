@@ -190,3 +190,29 @@ def test_segments_are_described_by_the_class_that_they_did_not_see():
     file = as_file(a=[0, 0.1, 0.2, 0.3, 9, 9.1], b=[1.5, 1.6, 1.4, 1.7, 8, 8.2], churn=["no"] * 3 + ["yes"] * 3)
     app = open_page("kmeans", file, n_clusters=2, tab="segments")
     assert "churn: no 75% 0% 50% churn: yes 25% 100% 50%" in words(app)
+
+
+def test_new_rows_are_read_like_the_training_file_and_every_line_is_answered():
+    area = np.arange(1000, 4000, 50)
+    train = "area;floor;price\n" + "".join(f"{a // 1000}.{a % 1000:03};{a % 7};{a * 2}\n" for a in area)
+    app = open_page("svr", ("train.csv", train.encode()), data="upload", decimal="comma", tab="predict", C=10)
+    upload(app, ("new.csv", b"area;floor\n1.500;\n2.000;1;1\n3.500;\n"), where="main")
+    assert "Lines with a reason in place of a result: 1." in words(app)
+    rows = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
+    assert rows["predicted price"].tolist() == pytest.approx([3000, np.nan, 7000], rel=0.1, nan_ok=True)
+    assert rows["no result because"].notna().tolist() == [False, True, False]
+
+
+def test_a_line_that_could_not_be_read_is_in_the_segments_with_its_reason():
+    lines = [f"{i % 2 * 9 + i / 50},{i * i % 11}.5" for i in range(20)]
+    file = "lines.csv", "\n".join(["a,b", *lines[:5], "1,2,3", *lines[5:]]).encode()
+    rows = pd.read_csv(io.BytesIO(downloaded(open_page("kmeans", file, tab="segments"), "Download CSV")))
+    assert (len(rows), rows.index[rows["cluster"].isna()].tolist()) == (21, [5])
+
+
+def test_reading_is_stopped_like_a_fit_and_leaves_the_data_in_use(monkeypatch):
+    app = open_page("table", awkward())
+    monkeypatch.setattr("lib.ui.runtime.compute.BUDGET_SECONDS", 0.01)
+    upload(app, as_file(a=np.arange(400_000) / 7, b=np.arange(400_000) % 97))
+    assert "Stopped after" in words(app)
+    assert (scores(app)["Number of rows"], bool(button(app, "Allow more time"))) == ("120", True)

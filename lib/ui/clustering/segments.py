@@ -13,7 +13,7 @@ from lib.i18n import N_, _
 from lib.ml import profiles, sampling, silhouette, verdict
 from lib.ml.clustering import Clustering
 from lib.ml.verdict import Verdict
-from lib.ui import controls, downloads, page
+from lib.ui import columns, controls, downloads, page
 from lib.ui.clustering.inputs import Inputs, sample_note
 from lib.ui.runtime import session
 from lib.ui.runtime.compute import compute
@@ -130,6 +130,7 @@ def _offer_download(inputs: Inputs, result: Clustering, own_columns: Mapping[str
     estimated = bool(result.silhouette.error)
     notes = [
         sampled_note(result),
+        columns.unanswered_note(len(inputs.source.table.unused)),
         _("Each row's silhouette is estimated against a sample of rows.") * estimated,
     ]
 

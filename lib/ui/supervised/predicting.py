@@ -9,15 +9,18 @@ import pandas as pd
 import streamlit as st
 
 from lib.data import sheets
+from lib.data.files import File
 from lib.data.model import Kind, Table
-from lib.data.tables import read_table
+from lib.data.new_tables import read_like
+from lib.data.tables import ReadTable
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ml import confidence, new_rows, profiles, svm, svr
 from lib.ml.new_rows import NewRows
 from lib.ml.problem import Problem, typical_inputs
-from lib.ui import columns, downloads, page
+from lib.ui import columns, controls, downloads, page, picker
 from lib.ui.run import plain
+from lib.ui.runtime import session
 from lib.ui.runtime.compute import compute
 from lib.ui.supervised import probes
 
@@ -70,49 +73,53 @@ def show(source: Table, problem: Problem, predict: Predictor) -> None:
     page.note(_("Predictions come from the model above, which learnt from the training rows only."), problem.sampled)
 
 
-def _uploaded(source: Table) -> Table | None:
-    """The file of new rows. The uploader forgets it while another tab is open, so it is kept here."""
-    file = st.file_uploader(
-        _("New rows"),
-        help=_("A table with the same feature columns. It needs no target."),
-        key=f"new-rows-{source.digest}",
-        on_change=st.session_state.pop,
-        args=("new-rows", None),
-    )
-    owner, table = st.session_state.get("new-rows", (None, None))
-    if owner != source.digest:
-        table = file and read_table(file.getvalue(), file.name, to_learn_from=False)
-        st.session_state["new-rows"] = (source.digest, table)
-    page.note(_("Your file: {name}", name=table.name) if table and not file else "")
-    return table
+def _uploaded(source: Table) -> ReadTable | None:
+    """The file of new rows. It belongs to the table of this name, however that is read."""
+    visit = session.current().visit
+
+    def take(file: File) -> None:
+        visit.files["new rows"], visit.topic("files")["predicted for"] = file, source.name
+
+    picker.uploader("new-rows", _("New rows"), _("A table with the same feature columns. It needs no target."), take)
+    if "new rows" not in visit.files or visit.topic("files").get("predicted for") != source.name:
+        return None
+    page.note(_("Your file: {name}", name=visit.files["new rows"].name))
+    return compute(visit.files["new rows"].read, read_like, source)
 
 
 def _form(source: Table, problem: Problem) -> pd.DataFrame:
-    """A field for each feature, filled with the typical training row."""
+    """A field for each feature, filled with what was typed, or else with the typical training row."""
     row = compute(typical_inputs, problem).iloc[0].to_dict()
+    typed = session.current().visit.topic("typed").setdefault(source.name, {})
     with st.container(horizontal=True):
         for name, kind in list(problem.kinds.items())[:MOST_FIELDS]:
-            field: dict[str, Any] = {
-                "label": plain(name),
-                "key": f"field-{hash((source.digest, name))}",
-                "persist_state": "session",
-                "width": 170,
-            }
-            usual = None if pd.isna(row[name]) else row[name]
-            if kind == Kind.CATEGORY:
-                options = new_rows.known_values(problem, name)
-                row[name] = st.selectbox(options=options, index=options.index(usual) if usual else None, **field)
-            elif kind == Kind.TIME:
-                start = datetime.time(*divmod(round(60 * (usual or 0)) % 1440, 60))
-                time = st.time_input(value=start, step=300, **field)
-                row[name] = (3600 * time.hour + 60 * time.minute) / 3600
-            else:
-                row[name] = st.number_input(
-                    value=usual and float(f"{usual:.{4 if abs(usual) < 1000 else 12}g}"), format="%g", step=1.0, **field
-                )
+            row[name] = _field(problem, name, kind, None if pd.isna(row[name]) else row[name], typed)
     if len(problem.kinds) > MOST_FIELDS:
         page.note(_("Features after the first {count} keep their typical values.", count=MOST_FIELDS))
     return pd.DataFrame([row])
+
+
+def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str, Any]) -> Any:
+    """Draws one feature's field, and returns its value. `typed` keeps what was entered, with times in hours."""
+    key = f"{kind}/{name}"
+
+    def keywords(value: object) -> dict[str, Any]:
+        def keep(new: Any) -> dict[str, object]:
+            typed[key] = (3600 * new.hour + 60 * new.minute) / 3600 if kind == Kind.TIME else new
+            return {}
+
+        return {"label": plain(name), "width": 170, **controls.bound(f"field-{hash(key)}", value, keep)}
+
+    if kind == Kind.CATEGORY:
+        options = new_rows.known_values(problem, name)
+        return st.selectbox(options=options, **keywords(typed[key] if typed.get(key) in options else usual))
+    if kind == Kind.TIME:
+        hour, minute = divmod(round(60 * typed.get(key, usual or 0)) % 1440, 60)
+        st.time_input(step=300, **keywords(datetime.time(hour, minute)))
+        return (3600 * hour + 60 * minute) / 3600
+    shown = usual and float(f"{usual:.{4 if abs(usual) < 1000 else 12}g}")
+    value = typed.get(key, shown)
+    return st.number_input(value=None, format="%g", step=1.0, **keywords(None if value is None else float(value)))
 
 
 def _warn_of_unseen(problem: Problem, rows: NewRows) -> None:
@@ -136,7 +143,7 @@ def _warn_of_unseen(problem: Problem, rows: NewRows) -> None:
         st.warning(plain(text))
 
 
-def _predict_table(problem: Problem, predict: Predictor, table: Table) -> None:
+def _predict_table(problem: Problem, predict: Predictor, table: ReadTable) -> None:
     rows = compute(new_rows.from_table, problem, table)
     added, note = predict(rows.X)
     _warn_of_unseen(problem, rows)
@@ -148,14 +155,20 @@ def _predict_table(problem: Problem, predict: Predictor, table: Table) -> None:
     if problem.sampled:
         added[_("model")] = np.full(len(rows.X), _("fit on a sample"), dtype=object)
     first = pd.DataFrame(added).iloc[:PREVIEW_ROWS, :3].fillna("")
-    page.table(((index + 1, *cells) for index, *cells in first.itertuples()), [_("Row"), *first.columns])
+    page.table(
+        ((int(rows.positions[index]) + 1, *cells) for index, *cells in first.itertuples()), [_("Row"), *first.columns]
+    )
     notes = [note, str(problem.sampled or ""), columns.filled_note(rows.filled)]
     page.note(
         _(
             "Rows predicted: {count:,}. The download has all of them, with their own columns.",
             count=len(rows.X),
         ),
+        columns.unanswered_note(len(rows.skipped) + len(table.unused)),
         *notes,
+        *table.notes,
     )
     stem = table.name.rsplit(".", 1)[0]
-    downloads.table_buttons(lambda: sheets.with_columns(table, added), f"{stem}_predictions", [n for n in notes if n])
+    downloads.table_buttons(
+        lambda: sheets.with_columns(table, added, rows.skipped), f"{stem}_predictions", [n for n in notes if n]
+    )

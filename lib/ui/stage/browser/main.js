@@ -1,7 +1,7 @@
 /** The entry point of the component. Each role is drawn by its own module. */
 
-import { keeper } from "./keeper.js";
 import { download } from "./download.js";
+import { keeper } from "./keeper.js";
 
 /**
  * @typedef {object} Mount What Streamlit hands to a component each time its data changes.

@@ -35,6 +35,7 @@ def curve(
     legend += [
         Key("┄" if across else "┆", colour, label) for (label, at), colour in zip(marks, MARK_COLOURS, strict=False)
     ]
+    log = log and bool(np.min(x) > 0)  # A log scale has no place for 0.
     whole = np.asarray(x).dtype.kind == "i"
     return Figure(
         _curve(titles, across, log, dotted, whole), {"curve": pa.concat_tables(parts), "rules": rules}, legend

@@ -31,18 +31,20 @@ class Folds:
 
 @dataclass(frozen=True)
 class Grid:
-    """The defaults are the course's 22 candidates."""
+    """The defaults are the course's 22 candidates, except that its `coef0` is 0. All poly candidates share that."""
 
     linear_C: Sequence[float] = (1, 10, 100, 1000)
     poly_C: Sequence[float] = (1,)
     degrees: Sequence[float] = (2, 3)
     rbf_C: Sequence[float] = (1, 10, 100, 1000)
     gammas: Sequence[float] = (0.001, 0.01, 0.1, 1)
+    coef0: float = Settings.coef0
 
     def candidates(self, balanced: bool = False) -> list[Settings]:
         """In the course's order, which decides among exact ties."""
         found = [Settings("linear", C) for C in self.linear_C]
-        found += [Settings("poly", C, degree=int(degree)) for C, degree in product(self.poly_C, self.degrees)]
+        for C, degree in product(self.poly_C, self.degrees):
+            found.append(Settings("poly", C, degree=int(degree), coef0=self.coef0))
         found += [Settings("rbf", C, gamma) for C, gamma in product(self.rbf_C, sorted(self.gammas, reverse=True))]
         return [replace(settings, balanced=balanced) for settings in found]
 
@@ -118,6 +120,8 @@ def around(settings: Settings, name: str, scale_gamma: float) -> list[Settings]:
     """The same settings with one parameter varied, for a validation curve."""
     if name == "degree":
         return [replace(settings, degree=degree) for degree in range(1, 6)]
+    if name == "coef0":
+        return [replace(settings, coef0=coef0) for coef0 in sorted({0.0, 0.5, 1.0, 2.0, 4.0, settings.coef0})]
     if name == "C":
         return [replace(settings, C=settings.C * 10.0 ** (half / 2)) for half in range(-6, 3)]
     gamma = scale_gamma if isinstance(settings.gamma, str) else settings.gamma

@@ -24,10 +24,11 @@ class Kernel:
     C: float = 1.0
     gamma: float | str = "scale"
     degree: int = 3
+    coef0: float = 1.0
 
     def params(self) -> dict[str, Any]:
         """Only those that apply to this kernel."""
-        applying = {"linear": (), "poly": ("gamma", "degree"), "rbf": ("gamma",)}[self.kernel]
+        applying = {"linear": (), "poly": ("gamma", "degree", "coef0"), "rbf": ("gamma",)}[self.kernel]
         return {name: getattr(self, name) for name in ("kernel", "C", *applying)}
 
 

@@ -14,7 +14,8 @@ from tests.ml.made import lumps, outlined, points_of, problem_of, table_of
 
 KERNELS = [
     svm.Settings("linear"),
-    svm.Settings("poly", degree=4),
+    svm.Settings("poly", degree=4, coef0=0),
+    svm.Settings("poly", coef0=2.5),
     svm.Settings("rbf", 10, 2.0, balanced=True),
 ]
 
@@ -28,6 +29,24 @@ def test_the_widest_margin_by_hand():
     fit = svm.fit(problem_of(table), svm.Settings("linear", 1000))
     assert fit.model.coef_[0] == pytest.approx([0.5, 0])
     assert (fit.test.accuracy, fit.baseline) == (1.0, 0.5)
+
+
+def test_poly_has_its_lower_powers_unless_coef0_is_0():
+    circles = problem_of(samples.load("circles"), recipe=Recipe())
+    assert svm.fit(circles, svm.Settings("poly")).test.accuracy > 0.98
+    assert svm.fit(circles, svm.Settings("poly", coef0=0)).test.accuracy < 0.7
+    x = np.linspace(-1, 1, 80)
+    parabola = problem_of(table_of(x=x, y=x**2), recipe=Recipe(), classify=False)
+    assert svr.fit(parabola, svr.Settings("poly")).r2 > 0.98
+    assert svr.fit(parabola, svr.Settings("poly", coef0=0)).r2 < 0.1
+
+
+def test_the_grid_gives_coef0_to_poly_alone_and_can_vary_it():
+    candidates = search.Grid(coef0=3).candidates()
+    found = {(settings.kernel, settings.params().get("coef0")) for settings in candidates}
+    assert found == {("linear", None), ("poly", 3), ("rbf", None)}
+    varied = search.around(svm.Settings("poly", coef0=3), "coef0", 1.0)
+    assert varied == [svm.Settings("poly", coef0=coef0) for coef0 in (0, 0.5, 1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)

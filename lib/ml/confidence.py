@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
-from sklearn.calibration import CalibratedClassifierCV
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
 from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from lib.errors import UserError
+from lib.i18n import Message
 from lib.ml import regions
 from lib.ml.plane import Plane
 from lib.ml.problem import Problem
@@ -39,36 +43,66 @@ class Decision:
         return float(self.weights @ self.kernels + self.rest + self.intercept)
 
 
-def calibrate(problem: Problem, settings: Settings) -> CalibratedClassifierCV:
-    """A sigmoid from decision value to probability, fitted on decision values of held-out training rows."""
-    y = problem.y[problem.train]
+def calibrate(problem: Problem, settings: Settings) -> float:
+    """The temperature T at which softmax(decision values / T) best fits held-out training rows.
+
+    Unlike a fitted sigmoid it has no offset, so the probabilities change sides where the SVM does.
+    """
+    X, y = problem.X[problem.train], problem.y[problem.train]
     counts = np.bincount(y)
     if counts.min() < 2:
         raise UserError(
             "Probabilities need at least two training rows of every class, and “{name}” has one.",
             name=problem.classes[counts.argmin()],
         )
-    calibrated = CalibratedClassifierCV(settings.estimator(), cv=min(FOLDS, int(counts.min())), ensemble=False)
-    return calibrated.fit(problem.X[problem.train], y)
+    folds = min(FOLDS, int(counts.min()))
+    scores = _by_class(cross_val_predict(settings.estimator(), X, y, cv=folds, method="decision_function"))
+    weights = compute_sample_weight("balanced" if settings.balanced else None, y)
+    # Platt's targets stop short of 1. Otherwise classes that do not overlap would be certain right up to the boundary.
+    doubt = 1 / (counts[y, None] + 2)
+    targets = np.where(y[:, None] == np.arange(len(counts)), 1 - doubt, doubt / (len(counts) - 1))
+
+    def log_loss(log_temperature: float) -> float:
+        log_shares = log_softmax(scores / np.exp(log_temperature), axis=1)
+        return -weights @ (targets * log_shares).sum(axis=1)
+
+    return float(np.exp(minimize_scalar(log_loss, bounds=(-10, 10)).x))
 
 
-def shading(calibrated: CalibratedClassifierCV, plane: Plane, owned: regions.Regions) -> np.ndarray:
-    """At each pixel, the probability of the class that owns it. Probabilities are smooth, so a coarse grid will do."""
+def assumption(settings: Settings) -> Message | None:
+    """The sentence to show beside the probabilities, if they need one."""
+    if settings.balanced:
+        return Message("With balancing, the probabilities assume that all classes are equally common.")
+    return None
+
+
+def _by_class(decisions: np.ndarray) -> np.ndarray:
+    """Decision values with a column for each class. For two classes scikit-learn gives only the second."""
+    return np.column_stack([-decisions, decisions]) if decisions.ndim == 1 else decisions
+
+
+def _probabilities(model: SVC, temperature: float, X: np.ndarray) -> np.ndarray:
+    return softmax(_by_class(model.decision_function(X)) / temperature, axis=1)
+
+
+def judge(model: SVC, temperature: float, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The SVM's own class for each row, and the probabilities (n, classes), of which that class has the largest."""
+    classes, shares = model.predict(X), _probabilities(model, temperature, X)
+    # Among classes with equally many votes the SVM takes the first, so that one gets the largest of their shares.
+    rows, largest = np.arange(len(X)), shares.argmax(axis=1)
+    shares[rows, classes], shares[rows, largest] = shares[rows, largest], shares[rows, classes]
+    return classes, shares
+
+
+def shading(model: SVC, temperature: float, plane: Plane, owned: regions.Regions) -> np.ndarray:
+    """At each pixel, the probability of the class that owns it. That is the largest, and a coarse grid will do."""
     xs, ys = plane.grid(COARSE_PIXELS)
     u = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    coarse = calibrated.predict_proba(plane.origin + u @ plane.basis).astype(np.float32)
+    largest = _probabilities(model, temperature, plane.origin + u @ plane.basis).max(axis=1)
+    coarse = Image.fromarray(largest.reshape(len(ys), len(xs)).astype(np.float32))
     # The grids share their corner points, which lie half a pixel inside the coarse image's edge.
     box, size = (0.5, 0.5, len(xs) - 0.5, len(ys) - 0.5), owned.labels.shape[::-1]
-    shade = np.zeros(owned.labels.shape, dtype=np.float16)
-    for label in np.unique(owned.labels):
-        fine = Image.fromarray(coarse[:, label].reshape(len(ys), len(xs))).resize(size, Image.Resampling.BILINEAR, box)
-        np.copyto(shade, np.asarray(fine), where=owned.labels == label, casting="same_kind")
-    return shade
-
-
-def judge(model: SVC, calibrated: CalibratedClassifierCV, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The SVM's own class for each row, and the probabilities (n, classes), whose largest may be another class."""
-    return model.predict(X), calibrated.predict_proba(X)
+    return np.asarray(coarse.resize(size, Image.Resampling.BILINEAR, box), dtype=np.float16)
 
 
 def decision(model: SVC, x: np.ndarray) -> Decision:

@@ -6,6 +6,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
+from lib.charts import curves
 from lib.data import samples
 from lib.ml import confidence, kmeans, leaks, metrics, regions, search, svm, svr
 from lib.ml.preparation import Recipe
@@ -133,15 +134,6 @@ def test_a_probes_terms_add_up_to_the_decision_value(name, settings):
         assert found.value == pytest.approx(expected if found.winner == pair[0] else -expected, abs=1e-8)
 
 
-def test_shading_is_the_probability_of_the_class_shown():
-    problem, settings = problem_of(samples.load("blobs", noise=1.5)), svm.Settings()
-    plane, calibrated = slice_through(problem, ("", ""), None), confidence.calibrate(problem, settings)
-    owned = regions.of_svm(svm.fit(problem, settings).model, plane)
-    exact = calibrated.predict_proba(pixels(plane, owned.xs[::20], owned.ys[::20]))
-    expected = exact[np.arange(len(exact)), owned.labels[::20, ::20].ravel()]
-    assert np.abs(confidence.shading(calibrated, plane, owned)[::20, ::20].ravel() - expected).mean() < 0.02
-
-
 def test_regression_scales_the_target_and_answers_in_its_units():
     x = np.linspace(0, 10, 80)
     problem = problem_of(table_of(x=x, price=5e5 + 1e4 * x), recipe=Recipe(), classify=False)
@@ -162,3 +154,11 @@ def test_a_feature_that_gives_the_target_away_is_found():
     )
     assert leaks.telltale(problem_of(table_of(**noise, total=np.exp(noise["b"])), classify=False)) == "b"
     assert leaks.telltale(problem_of(samples.load("iris"))) is None
+
+
+def test_a_validation_curve_through_0_is_not_drawn_on_a_log_scale():
+    def drawn(x, log):
+        return curves.curve(x, [0.5, 0.9], ("coef0", "score"), log=log).spec
+
+    assert drawn([0.0, 1.0], log=True) == drawn([0.0, 1.0], log=False)
+    assert drawn([0.5, 1.0], log=True) != drawn([0.5, 1.0], log=False)

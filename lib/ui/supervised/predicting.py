@@ -19,7 +19,6 @@ from lib.ml.problem import Problem, typical_inputs
 from lib.ui import columns, page
 from lib.ui.compute import compute
 from lib.ui.run import plain
-from lib.ui.supervised import probes
 
 PREVIEW_ROWS, MOST_FIELDS = 8, 100
 # New columns by name, the prediction first, and a note on them.
@@ -30,18 +29,18 @@ def classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> Predic
     def predict(X: np.ndarray) -> tuple[dict[str, np.ndarray], str]:
         names, title = np.array(problem.classes, dtype=object), _("predicted {name}", name=problem.target)
         try:
-            calibrated = compute(confidence.calibrate, problem, settings)
+            temperature = compute(confidence.calibrate, problem, settings)
         except UserError as reason:
             return {title: names[compute(fit.model.predict, X)]}, str(reason)
-        classes, shares = compute(confidence.judge, fit.model, calibrated, X)
+        classes, shares = compute(confidence.judge, fit.model, temperature, X)
         added = {
             title: names[classes],
             **{f"P({name})": shares[:, c].round(4) for c, name in enumerate(names)},
         }
-        if not (differs := shares.argmax(axis=1) != classes).any():
-            return added, ""
-        remark = np.where(differs, _("another class is more probable: near the boundary, or balanced"), "")
-        return {**added, _("remark"): remark}, probes.disagreement()
+        note = str(confidence.assumption(settings) or "")
+        if note:  # A CSV file has no other place for it.
+            added[_("about the probabilities")] = np.full(len(X), note, dtype=object)
+        return added, note
 
     return predict
 

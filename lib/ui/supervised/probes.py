@@ -9,7 +9,7 @@ import streamlit as st
 from lib.charts import layers
 from lib.charts.base import INK
 from lib.charts.layers import Layer
-from lib.i18n import N_, _
+from lib.i18n import N_, Message, _
 from lib.ml import confidence, svm
 from lib.settings import Flag
 from lib.ui import link, page
@@ -34,6 +34,7 @@ class Probed:
     probabilities: np.ndarray
     decision: confidence.Decision | None
     layers: list[Layer]
+    assumption: Message | None
 
 
 def add(x: float, y: float) -> None:
@@ -43,24 +44,24 @@ def add(x: float, y: float) -> None:
 
 def look(picture: Picture, settings: svm.Settings) -> Probed:
     plane, model, places = picture.plane, picture.fit.model, link.positions("probe")
-    calibrated = compute(confidence.calibrate, picture.problem, settings)
-    strength = compute(confidence.shading, calibrated, plane, picture.regions)
+    temperature = compute(confidence.calibrate, picture.problem, settings)
+    strength = compute(confidence.shading, model, temperature, plane, picture.regions)
+    assumption = confidence.assumption(settings)
     if not len(places):
-        return Probed(strength, places, np.empty(0), np.empty((0, 0)), None, [])
+        return Probed(strength, places, np.empty(0), np.empty((0, 0)), None, [], assumption)
     X = plane.lift(places)
-    classes, probabilities = compute(confidence.judge, model, calibrated, X)
+    classes, probabilities = compute(confidence.judge, model, temperature, X)
     decision = compute(confidence.decision, model, X[-1])
     rows = picture.fit.support[decision.vectors]
     ends = plane.place(picture.problem.X[rows], picture.problem.rows[rows])
     shares = probabilities[np.arange(len(X)), classes]
-    stars = np.where(probabilities.argmax(axis=1) == classes, "", "*")
-    texts = [f"{i + 1}: {share:.0%}{star}" for i, (share, star) in enumerate(zip(shares, stars, strict=True))]
+    texts = [f"{i + 1}: {share:.0%}" for i, share in enumerate(shares)]
     tips = [f"P({picture.problem.classes[c]}) = {share:.3f}" for c, share in zip(classes, shares, strict=True)]
     drawn = [
         layers.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2),
         *layers.flags(places, classes, texts, tips),
     ]
-    return Probed(strength, places, classes, probabilities, decision, drawn)
+    return Probed(strength, places, classes, probabilities, decision, drawn, assumption)
 
 
 def edit(picture: Picture, probed: Probed) -> None:
@@ -76,7 +77,7 @@ def edit(picture: Picture, probed: Probed) -> None:
         link.write_positions("probe", edited.to_numpy())
         st.rerun()
     if not len(probed.places):
-        page.note(_("Click on the chart, or type a row here, to add a probe."))
+        page.note(_("Click on the chart, or type a row here, to add a probe."), probed.assumption)
         return
     page.table(
         [
@@ -85,16 +86,7 @@ def edit(picture: Picture, probed: Probed) -> None:
         ],
         [_("Probe"), _("SVM's class"), *(f"P({name})" for name in names)],
     )
-    if (probed.probabilities.argmax(axis=1) != probed.classes).any():
-        page.note("*", disagreement())
-
-
-def disagreement() -> str:
-    return _(
-        "The SVM's class is not always the most probable one. The class comes from the boundary, while probabilities "
-        "are calibrated afterwards on how often each class really occurs. "
-        "They part near the boundary, and with balancing."
-    )
+    page.note(probed.assumption)
 
 
 def explain(picture: Picture, probed: Probed) -> None:

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.metrics import log_loss
+
+from lib.data import samples
+from lib.ml import confidence, regions, svm
+from lib.ml.preparation import Recipe
+from lib.ml.problem import slice_through
+from tests.ml.made import problem_of, table_of
+
+
+def judged(problem, settings, X):
+    return confidence.judge(svm.fit(problem, settings).model, confidence.calibrate(problem, settings), X)
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+@pytest.mark.parametrize("seed", range(20))
+def test_the_svms_own_class_is_always_the_most_probable(seed, balanced):
+    rng = np.random.default_rng(seed)
+    count = [2, 3, 4, 7][seed % 4]
+    label = np.repeat(np.arange(count), rng.choice([4, 15, 90], count))
+    xy = rng.normal(size=(count, 2))[label] * rng.choice([0, 1, 4]) + rng.normal(size=(len(label), 2))
+    problem = problem_of(table_of(x=xy[:, 0], y=xy[:, 1], label=label), recipe=Recipe())
+    settings = svm.Settings(["linear", "poly", "rbf"][seed % 3], 10 ** rng.uniform(-2, 1), balanced=balanced)
+    model, temperature = svm.fit(problem, settings).model, confidence.calibrate(problem, settings)
+    X = rng.uniform(-4, 4, (3000, 2))
+    classes, shares = confidence.judge(model, temperature, X)
+    assert np.array_equal(classes, model.predict(X))
+    assert np.array_equal(shares.argmax(axis=1), classes)
+    assert shares.sum(axis=1) == pytest.approx(1)
+    plane = slice_through(problem, ("", ""), None)
+    assert confidence.shading(model, temperature, plane, regions.of_svm(model, plane)).min() >= np.float16(1 / count)
+
+
+def test_with_balancing_the_minority_is_probable_and_the_assumption_is_named():
+    problem, settings = problem_of(samples.load("imbalanced"), recipe=Recipe()), svm.Settings(balanced=True)
+    classes, shares = judged(problem, settings, problem.X[problem.test])
+    minority = np.bincount(problem.y).argmin()
+    assert shares[classes == minority, minority].min() > 0.5
+    assert shares[:, minority].max() > 0.7
+    assert "equally common" in str(confidence.assumption(settings))
+    assert confidence.assumption(svm.Settings()) is None
+
+
+@pytest.mark.parametrize("name", ["imbalanced", "breast_cancer", "iris", "wine"])
+def test_the_log_loss_is_about_a_sigmoids_or_better(name):
+    problem, settings = problem_of(samples.load(name), recipe=Recipe()), svm.Settings()
+    sigmoid = CalibratedClassifierCV(settings.estimator(), ensemble=False)
+    sigmoid.fit(problem.X[problem.train], problem.y[problem.train])
+    X, y = problem.X[problem.test], problem.y[problem.test]
+    assert log_loss(y, judged(problem, settings, X)[1]) < log_loss(y, sigmoid.predict_proba(X)) + 0.03
+
+
+def test_confidence_grows_with_distance_even_where_classes_do_not_overlap():
+    x = np.append(np.linspace(-3, -1, 40), np.linspace(1, 3, 40))
+    problem = problem_of(table_of(x=x, label=np.where(x > 0, "right", "left")))
+    near, middle, far = judged(problem, svm.Settings("linear"), np.array([[0.2], [1], [3]]))[1][:, 1]
+    assert 0.5 < near < 0.7 < middle < 0.95 < far
+
+
+def test_shading_is_the_probability_of_the_class_shown():
+    problem, settings = problem_of(samples.load("blobs", noise=1.5)), svm.Settings()
+    model, temperature = svm.fit(problem, settings).model, confidence.calibrate(problem, settings)
+    plane = slice_through(problem, ("", ""), None)
+    owned = regions.of_svm(model, plane)
+    u = np.stack(np.meshgrid(owned.xs[::20], owned.ys[::20]), axis=-1).reshape(-1, 2)
+    exact = confidence.judge(model, temperature, plane.origin + u @ plane.basis)[1]
+    expected = exact[np.arange(len(exact)), owned.labels[::20, ::20].ravel()]
+    assert np.abs(confidence.shading(model, temperature, plane, owned)[::20, ::20].ravel() - expected).mean() < 0.02

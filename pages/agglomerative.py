@@ -36,7 +36,7 @@ tree = previewed(agglomerative.grow, chosen.points, linkage, neighbours)[1]
 tree, result = previewed(agglomerative.cut, tree, count)
 
 largest = page.Score(_("Largest cluster"), int(result.sizes[0]), _("Its number of rows."))
-overview.show(chosen, chosen.points.sample(len(tree.X)), result, largest, beside=trees.dendrogram(tree, result))
+overview.show(chosen, chosen.points.sample(len(tree.points)), result, largest, beside=trees.dendrogram(tree, result))
 
 tab, place = tabs.start(_("Connectivity and silhouettes"))
 with place, page.section():

@@ -54,7 +54,7 @@ def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) 
         "shape": np.where(noise, layers.CROSS, shapes(groups)),
         "size": dot_size(len(rows)),
     }
-    return layers.dots(points.plane.place(points.X[rows], points.rows[rows]), tip=tips, **(usual | looks))
+    return layers.dots(points.place(rows), tip=tips, **(usual | looks))
 
 
 def centres_and_regions(points: Points, result: Clustering) -> list[Layer]:

@@ -36,7 +36,7 @@ def roles(points: Points, result: DBSCANResult, *more: Layer, **options: Any) ->
     if not more:
         candidates = rows[role == 0] if (role == 0).any() else rows
         chosen = candidates[dots.columns["x"][np.isin(rows, candidates)].argmax()]
-        more = (layers.lines(layers.circles(points.plane, points.X[[chosen]], result.eps)),)
+        more = (layers.lines(layers.circles(points.plane, points[[chosen]], result.eps)),)
     counts = np.bincount(result.roles, minlength=3)
     legend = [
         Key(mark, shade, f"{name}: {count:,}")

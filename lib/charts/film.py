@@ -26,11 +26,11 @@ def figure(points: Points, film: Film, *, narrow: bool = False) -> Figure:
     plane, frames = points.plane, film.frames
     labels = np.array([frame.labels for frame in frames])
     # A dot is sent again only when its cluster changes.
-    row, start = np.nonzero(np.vstack([np.ones(len(points.X), dtype=bool), labels[1:] != labels[:-1]]).T)
+    row, start = np.nonzero(np.vstack([np.ones(len(points), dtype=bool), labels[1:] != labels[:-1]]).T)
     stop = np.where(np.append(row[1:] == row[:-1], False), np.roll(start, -1), FOREVER)
     group = labels[start, row]
-    xy = plane.place(points.X, points.rows)[row]
-    looks = {"fill": colours(group), "shape": shapes(group), "size": clusters.dot_size(len(points.X))}
+    xy = points.place()[row]
+    looks = {"fill": colours(group), "shape": shapes(group), "size": clusters.dot_size(len(points))}
     dots, trails, windows = [layers.marks(xy, **looks, start=start, stop=stop)], [NOTHING], [NOTHING]
     for index, frame in enumerate(frames):
         now = {"start": index, "stop": index + 1}

@@ -65,5 +65,5 @@ def _dendrogram() -> Any:
 
 def graph(points: Points, edges: np.ndarray) -> Layer:
     """The layer that draws the graph's edges."""
-    xy = points.plane.place(points.X, points.rows)
+    xy = points.place()
     return layers.strokes(points.plane, xy[edges])

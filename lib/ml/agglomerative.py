@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from sklearn import clone
 from sklearn.cluster import AgglomerativeClustering
-from sklearn.neighbors import NearestNeighbors, kneighbors_graph
+from sklearn.neighbors import kneighbors_graph
 
 from lib.i18n import Message
 from lib.ml import sampling, silhouette
@@ -24,11 +24,11 @@ FIT_ROWS = 4000
 class Tree:
     """Nodes are numbered as in scikit-learn: the leaves, then one node for each merge in order.
 
-    Laid out left to right, node i covers `size[i]` leaves from position `start[i]`. `position` gives each row of
-    `X` its leaf's position, or its nearest leaf's if the tree was grown on a sample.
+    Laid out left to right, node i covers `size[i]` leaves from position `start[i]`. `position` gives each of the
+    `points` its leaf's position, or its nearest leaf's if the tree was grown on a sample.
     """
 
-    X: np.ndarray
+    points: Points
     position: np.ndarray
     children: np.ndarray
     distances: np.ndarray
@@ -44,10 +44,11 @@ class Tree:
         return len(self.children) + 1
 
     def preview(self) -> Self | None:
-        if len(self.X) <= silhouette.EXACT_ROWS:
+        if len(self.points) <= silhouette.EXACT_ROWS:
             return None
-        rows = sampling.at_most(len(self.X), sampling.PREVIEW_ROWS)
-        return replace(self, X=self.X[rows], position=self.position[rows], digest=f"{self.digest}/preview")
+        rows = sampling.at_most(len(self.points), sampling.PREVIEW_ROWS)
+        sample = self.points.sample(sampling.PREVIEW_ROWS)
+        return replace(self, points=sample, position=self.position[rows], digest=f"{self.digest}/preview")
 
     def roots(self, count: int) -> np.ndarray:
         """The nodes that are left when there are `count` clusters, from left to right."""
@@ -75,8 +76,8 @@ class Dendrogram:
 
 def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     """With `n_neighbors`, only clusters that the nearest-neighbour graph joins may merge."""
-    fitted = sampling.at_most(len(points.X), FIT_ROWS)
-    X, count = points.X[fitted], len(fitted)
+    fitted = sampling.at_most(len(points), FIT_ROWS)
+    X, count = points[fitted], len(fitted)
     graph = partial(kneighbors_graph, n_neighbors=min(n_neighbors, count - 1)) if n_neighbors else None
     model = AgglomerativeClustering(1, linkage=linkage, connectivity=graph, compute_distances=True)
     began = time.perf_counter()
@@ -96,11 +97,11 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
         left, right = children[merge]
         start[left], start[right] = start[count + merge], start[count + merge] + size[left]
     leaf = np.arange(count)
-    if count < len(points.X):
-        leaf = NearestNeighbors(n_neighbors=1).fit(X).kneighbors(points.X, return_distance=False)[:, 0]
+    if count < len(points):
+        leaf = points.nearest(X)
         leaf[fitted] = np.arange(count)
     return Tree(
-        X=points.X,
+        points=points,
         position=np.array(start)[leaf],
         children=model.children_,
         distances=model.distances_,
@@ -114,14 +115,14 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
 
 
 def cut(tree: Tree, n_clusters: int) -> Clustering:
-    count, notes = possible_count(tree.X, n_clusters)
+    count, notes = possible_count(tree.points, n_clusters)
     labels = by_size(tree.groups(count))[0]
     return Clustering(
         labels=labels,
-        silhouette=silhouette.measure(tree.X, labels),
+        silhouette=silhouette.measure(tree.points, labels),
         estimator=clone(tree.estimator).set_params(n_clusters=count),
         seconds=tree.seconds,
-        sampled=tree.leaves if tree.leaves < len(tree.X) else None,
+        sampled=tree.leaves if tree.leaves < len(tree.points) else None,
         notes=notes + tree.notes,
     )
 
@@ -148,5 +149,5 @@ def dendrogram(tree: Tree, count: int) -> Dendrogram:
 
 def edges(points: Points, n_neighbors: int) -> np.ndarray:
     """The pairs of rows (m, 2) that the connectivity graph joins."""
-    graph = kneighbors_graph(points.X, min(n_neighbors, len(points.X) - 1))
+    graph = kneighbors_graph(points.X, min(n_neighbors, len(points) - 1))
     return np.unique(np.sort(np.column_stack(graph.nonzero()), axis=1), axis=0)

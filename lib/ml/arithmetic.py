@@ -23,16 +23,16 @@ def standing(points: Points, labels: np.ndarray, row: int) -> Standing | None:
     """None for noise, and where there is no other cluster."""
     if labels[row] < 0 or labels.max() < 1:
         return None
-    found = silhouette.parts(points.X, labels, np.array([row]))
+    found = silhouette.parts(points, labels, np.array([row]))
     return Standing(float(found.a[0]), float(found.b[0]), int(found.nearest[0]), float(found.values[0]))
 
 
 def to_centres(points: Points, centres: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray]:
     """The point's differences from each centre (k, features), and its Euclidean distances (k)."""
-    differences = points.X[row] - centres
+    differences = points[[row]] - centres
     return differences, np.sqrt((differences**2).sum(axis=1))
 
 
 def within(points: Points, row: int, eps: float) -> np.ndarray:
     """The rows in the point's circle, itself included."""
-    return NearestNeighbors(radius=eps).fit(points.X).radius_neighbors(points.X[[row]], return_distance=False)[0]
+    return NearestNeighbors(radius=eps).fit(points.X).radius_neighbors(points[[row]], return_distance=False)[0]

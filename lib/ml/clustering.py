@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lib.i18n import Message
+from lib.ml.points import Points
 from lib.ml.silhouette import Silhouette
 
 
@@ -47,10 +48,10 @@ def by_size(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return new[labels], order
 
 
-def possible_count(X: np.ndarray, wanted: int) -> tuple[int, tuple[Message, ...]]:
+def possible_count(points: Points, wanted: int) -> tuple[int, tuple[Message, ...]]:
     """`wanted`, or the number of distinct rows if that is smaller, with a note that says so."""
     # The first rows usually settle it, without sorting all of them.
-    if len(np.unique(X[: 4 * wanted], axis=0)) >= wanted or (distinct := len(np.unique(X, axis=0))) >= wanted:
+    if points.count_distinct(4 * wanted) >= wanted or (distinct := points.count_distinct()) >= wanted:
         return wanted, ()
     return distinct, (
         Message("The number of clusters was lowered to {count}, the number of different rows.", count=distinct),

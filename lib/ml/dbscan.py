@@ -13,7 +13,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import gen_batches
 
-from lib.ml import sampling, silhouette
+from lib.ml import sampling, silhouette, wide_dbscan
 from lib.ml.clustering import Clustering, by_size
 from lib.ml.points import Points
 from lib.settings import rounded
@@ -55,12 +55,12 @@ class Sweep:
 
 def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
     began = time.perf_counter()
-    found, core = (_direct if len(points.X) <= DIRECT_ROWS else in_chunks)(points.X, eps, min_samples)
+    found, core = (_direct if len(points) <= DIRECT_ROWS else in_chunks)(points.X, eps, min_samples)
     seconds = time.perf_counter() - began
     labels = by_size(found)[0]
     return DBSCANResult(
         labels=labels,
-        silhouette=silhouette.measure(points.X, labels),
+        silhouette=silhouette.measure(points, labels),
         estimator=DBSCAN(eps=eps, min_samples=min_samples),
         seconds=seconds,
         core=core,
@@ -80,6 +80,8 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
     Clusters grow one after another, as there. Neighbours are sought only among the points that no cluster has
     yet, so a dense blob costs a few searches that find much, and many that find nothing.
     """
+    if X.shape[1] > TREE_COLUMNS:
+        return wide_dbscan.labels_and_core(X, eps, min_samples)
     core = _core(X, eps, min_samples)
     labels, count = np.full(len(X), -1), 0
     free, index, wasted = np.arange(len(X)), NearestNeighbors(radius=eps).fit(X), 0
@@ -105,7 +107,7 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
 
 def _bordering(X: np.ndarray, frontier: np.ndarray, free: np.ndarray, eps: float) -> np.ndarray:
     """The frontier without points that have no free neighbour. One search for all saves thousands of small ones."""
-    if X.shape[1] > TREE_COLUMNS or len(frontier) * len(free) < 100 * CHUNK_CELLS:
+    if len(frontier) * len(free) < 100 * CHUNK_CELLS:
         return frontier
     gaps = KDTree(X[free], balanced_tree=False).query(X[frontier], distance_upper_bound=(1 + ROUNDING) * eps)[0]
     return frontier[np.isfinite(gaps)]
@@ -159,9 +161,10 @@ def suggest_eps(points: Points, min_samples: int) -> float:
     Unlike the best silhouette and the knee of the k-distance plot, this works on curved shapes. Without such a
     run, it is the eps at which nine points in ten are core.
     """
-    X, distinct = points.X, np.unique(points.X, axis=0)
+    X = points.X
     reach = k_distances(X, min_samples + 1)
     if np.median(reach) <= 1e-6 * np.ptp(X, axis=0).max():  # Most rows are repeats.
+        distinct = np.unique(X, axis=0)
         return rounded(max(np.median(k_distances(distinct, 2)) / 2, 1e-9)) if len(distinct) > 1 else 1.0
     trials = np.geomspace(np.median(reach), 4 * np.median(reach), 20)
 

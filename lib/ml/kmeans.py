@@ -35,15 +35,16 @@ class Sweep:
 
 
 def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:
-    count, notes = possible_count(points.X, n_clusters)
+    count, notes = possible_count(points, n_clusters)
     began = time.perf_counter()
-    model = KMeans(count, n_init=RESTARTS, random_state=seed).fit(points.X)
+    estimator = KMeans(count, n_init=RESTARTS, random_state=seed)
+    model = clone(estimator).set_params(copy_x=False).fit(points.X)  # `X` is a copy already.
     seconds = time.perf_counter() - began
     labels, order = by_size(model.labels_)
     return KMeansResult(
         labels=labels,
-        silhouette=silhouette.measure(points.X, labels),
-        estimator=clone(model),
+        silhouette=silhouette.measure(points, labels),
+        estimator=estimator,
         seconds=seconds,
         centres=model.cluster_centers_[order],
         notes=notes,
@@ -52,7 +53,7 @@ def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:
 
 
 def counts_to_try(points: Points) -> range:
-    return range(1, possible_count(points.X, SWEEP_UP_TO)[0] + 1)
+    return range(1, possible_count(points, SWEEP_UP_TO)[0] + 1)
 
 
 def sweep(results: Sequence[KMeansResult]) -> Sweep:

@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 from sklearn import config_context
 from sklearn.cluster import MeanShift, estimate_bandwidth, get_bin_seeds
-from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import KDTree, NearestNeighbors
 from sklearn.utils import gen_batches
 
@@ -112,13 +111,13 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
     with config_context(assume_finite=True, skip_parameter_validation=True):
         estimator = _estimator(X, bandwidth)
         model = MeanShift(bandwidth=bandwidth, seeds=_last_steps(estimator, X), max_iter=0).fit(X)
-    sampled = len(X) < len(points.X)
-    found = pairwise_distances_argmin(points.X, model.cluster_centers_) if sampled else model.labels_
+    sampled = len(X) < len(points)
+    found = points.nearest(model.cluster_centers_) if sampled else model.labels_
     seconds = time.perf_counter() - began
     labels, order = by_size(found)
     return MeanShiftResult(
         labels=labels,
-        silhouette=silhouette.measure(points.X, labels),
+        silhouette=silhouette.measure(points, labels),
         estimator=estimator,
         seconds=seconds,
         centres=model.cluster_centers_[order],

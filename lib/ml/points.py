@@ -6,22 +6,31 @@ from typing import Self
 
 import numpy as np
 from sklearn.compose import ColumnTransformer
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.utils import gen_batches
 
 from lib.data.model import Kind, Table
 from lib.errors import UserError
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
 
+CHUNK_CELLS = 2_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """`X` has one prepared row for each of the table's `rows`, of which it has `total`.
+    """One prepared point, of `width` features, for each of the table's `rows`, of which it has `total`.
+
+    The features are `floats`, then one-hot columns packed into `bits`, which keeps the points small in the cache
+    and on their way to a worker. `points[index]` unpacks some of them, and `X` all.
 
     `skewed` names the columns with a long tail that no log has tamed. `digest` stands for `X` alone,
     so a result cached under it must not depend on `plane`.
     """
 
-    X: np.ndarray
+    floats: np.ndarray
+    bits: np.ndarray
+    width: int
     rows: np.ndarray
     total: int
     kinds: Mapping[str, Kind]
@@ -33,15 +42,42 @@ class Points:
     spread: tuple[float, str, str]
     digest: str
 
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: slice | list[int] | np.ndarray) -> np.ndarray:
+        """These rows of `X`, as a new array."""
+        flags = np.unpackbits(self.bits[index], axis=1, count=self.width - self.floats.shape[1])
+        return np.hstack([self.floats[index], flags])
+
+    @property
+    def X(self) -> np.ndarray:
+        """The whole matrix, built anew each time. It can take hundreds of megabytes, so leave it to workers."""
+        return self[:]
+
+    def place(self, index: slice | list[int] | np.ndarray = slice(None)) -> np.ndarray:
+        """Where these points are drawn."""
+        return self.plane.place(self[index], self.rows[index])
+
+    def nearest(self, candidates: np.ndarray) -> np.ndarray:
+        """For each point, the index of the nearest of the `candidates` (n, width)."""
+        chunks = gen_batches(len(self), 1 + CHUNK_CELLS // self.width)
+        return np.concatenate([pairwise_distances_argmin(self[chunk], candidates) for chunk in chunks])
+
+    def count_distinct(self, first: int | None = None) -> int:
+        """How many different points there are, among all or among the `first` few."""
+        return len(np.unique(np.hstack([self.floats[:first], self.bits[:first]]), axis=0))
+
     def sample(self, limit: int) -> Self:
         """These points, or a seeded sample if there are more than `limit`."""
-        if len(self.X) <= limit:
+        if len(self) <= limit:
             return self
-        chosen = sampling.at_most(len(self.X), limit)
-        return replace(self, X=self.X[chosen], rows=self.rows[chosen], digest=f"{self.digest}/{limit}")
+        chosen = sampling.at_most(len(self), limit)
+        floats, bits, rows = self.floats[chosen], self.bits[chosen], self.rows[chosen]
+        return replace(self, floats=floats, bits=bits, rows=rows, digest=f"{self.digest}/{limit}")
 
     def preview(self) -> Self | None:
-        return self.sample(sampling.PREVIEW_ROWS) if len(self.X) > 2 * sampling.PREVIEW_ROWS else None
+        return self.sample(sampling.PREVIEW_ROWS) if len(self) > 2 * sampling.PREVIEW_ROWS else None
 
 
 def prepare(
@@ -59,8 +95,12 @@ def prepare(
     transformer = preparation.transformer(rows, kinds, recipe)
     X = np.ascontiguousarray(transformer.fit_transform(rows), dtype=float)
     numbers = preparation.scalings(transformer)
+    one_hot = transformer.output_indices_.get("categories") if recipe.categories == "onehot" else None
+    floats, flags = np.hsplit(X, [one_hot.start if one_hot else X.shape[1]])
     return Points(
-        X=X,
+        floats=np.ascontiguousarray(floats),
+        bits=np.packbits(flags != 0, axis=1),
+        width=X.shape[1],
         rows=np.arange(len(X)),
         total=len(X),
         kinds=kinds,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.utils import gen_batches
 
 from lib.i18n import Message
 from lib.ml import sampling
@@ -13,6 +14,7 @@ from lib.ml.points import Points
 EXACT_ROWS = 10_000
 ESTIMATE_ROWS = 2_000
 CHUNK_CELLS = 2_000_000
+TILE_COLUMNS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +43,17 @@ class Parts:
     values: np.ndarray
 
 
-def parts(X: np.ndarray, labels: np.ndarray, rows: np.ndarray, against: np.ndarray | None = None) -> Parts:
+def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against: np.ndarray | None = None) -> Parts:
     """Exact for clustered `rows`, or estimated from the rows `against`, among which every cluster must occur."""
     others = np.flatnonzero(labels >= 0) if against is None else against
     others = others[np.argsort(labels[others], kind="stable")]
-    starts, sizes = np.unique(labels[others], return_index=True, return_counts=True)[1:]
+    sizes = np.bincount(labels[others])
     is_other = np.zeros(len(X), dtype=bool)
     is_other[others] = True
-    # Centring keeps the matrix product accurate far from the origin. With few columns, direct sums are quicker.
-    middle = X[others].mean(axis=0)
-    reference, distances = X[others] - middle, cdist if X.shape[1] <= 12 else euclidean_distances
     a, b, nearest = np.empty(len(rows)), np.empty(len(rows)), np.empty(len(rows), dtype=int)
-    step = max(1, CHUNK_CELLS // len(others))
-    for start in range(0, len(rows), step):
-        span = slice(start, start + step)
+    for span in gen_batches(len(rows), 1 + CHUNK_CELLS // max(TILE_COLUMNS, len(sizes))):
         chunk, own = rows[span], (np.arange(len(rows[span])), labels[rows[span]])
-        sums = np.add.reduceat(distances(X[chunk] - middle, reference), starts, axis=1)
+        sums = _distance_sums(X, labels, chunk, others)
         a[span] = sums[own] / np.maximum(sizes[own[1]] - is_other[chunk], 1)
         sums[own] = np.inf
         means = sums / sizes
@@ -64,6 +61,20 @@ def parts(X: np.ndarray, labels: np.ndarray, rows: np.ndarray, against: np.ndarr
     larger = np.maximum(a, b)
     has_company = np.bincount(labels[labels >= 0])[labels[rows]] > 1
     return Parts(a, b, nearest, np.divide(b - a, larger, out=np.zeros(len(rows)), where=has_company & (larger > 0)))
+
+
+def _distance_sums(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Each row's summed distances to the `others` of each cluster. `others` must be sorted by cluster."""
+    here = X[rows]
+    # Centring keeps the matrix product accurate far from the origin. With few columns, direct sums are quicker.
+    middle = here.mean(axis=0)
+    centred = here - middle
+    distances = cdist if here.shape[1] <= 12 else euclidean_distances
+    sums = np.zeros((len(rows), labels[others[-1]] + 1))
+    for span in gen_batches(len(others), TILE_COLUMNS):
+        clusters, starts = np.unique(labels[others[span]], return_index=True)
+        sums[:, clusters] += np.add.reduceat(distances(centred, X[others[span]] - middle), starts, axis=1)
+    return sums
 
 
 def _why_undefined(labels: np.ndarray) -> Message | None:
@@ -77,7 +88,7 @@ def _why_undefined(labels: np.ndarray) -> Message | None:
     return None
 
 
-def measure(X: np.ndarray, labels: np.ndarray) -> Silhouette:
+def measure(X: np.ndarray | Points, labels: np.ndarray) -> Silhouette:
     """Exact up to EXACT_ROWS clustered rows; above that, the mean of exact values for a sample."""
     if reason := _why_undefined(labels):
         return Silhouette(np.nan, np.nan, np.array([], dtype=int), np.array([]), reason=reason)
@@ -91,11 +102,11 @@ def measure(X: np.ndarray, labels: np.ndarray) -> Silhouette:
 
 def of_every_row(points: Points, labels: np.ndarray, known: Silhouette) -> np.ndarray:
     """A value for each row, NaN where there is none. Above EXACT_ROWS, each is measured against a sample."""
-    X, values = points.X, np.full(len(labels), np.nan)
+    values = np.full(len(labels), np.nan)
     clustered = np.flatnonzero(labels >= 0)
     if len(known.rows) not in (0, len(clustered)):
         limit = max(ESTIMATE_ROWS, 4 * (labels.max() + 1))
         against = clustered[sampling.keeping_rare(labels[clustered], limit)]
-        values[clustered] = parts(X, labels, clustered, against).values
+        values[clustered] = parts(points, labels, clustered, against).values
     values[known.rows] = known.values
     return values

@@ -51,7 +51,7 @@ class Film:
 
 def starting_centres(points: Points, n_clusters: int, init: str, seed: int) -> np.ndarray:
     """By "k-means++", or at "random" points."""
-    count = possible_count(points.X, n_clusters)[0]
+    count = possible_count(points, n_clusters)[0]
     if init == "random":
         return np.random.default_rng(seed).permutation(np.unique(points.X, axis=0))[:count]
     return kmeans_plusplus(points.X, count, random_state=seed)[0]
@@ -92,7 +92,7 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
 
 def of_mean_shift(points: Points, bandwidth: float) -> Film:
     X, result = points.X, mean_shift.fit(points, 0.0, bandwidth)
-    model, modes, nobody = result.estimator, np.asarray(result.centres), np.full(len(points.X), -1)
+    model, modes, nobody = result.estimator, np.asarray(result.centres), np.full(len(points), -1)
     seeds = mean_shift.seeds_of(model, X)
     seeds = seeds[(cdist(seeds, X) <= bandwidth).any(axis=1)].astype(float)
     trail = [seeds[sampling.at_most(len(seeds), MOST_CIRCLES)]]

@@ -25,7 +25,7 @@ class Verdict(Enum):
 def judge(points: Points, labels: np.ndarray, seed: int = 0) -> Verdict:
     """From a sample of ROWS, ignoring noise and clusters under SMALL_SHARE."""
     rows = sampling.at_most(len(labels), ROWS)
-    X, labels = points.X[rows], labels[rows]
+    X, labels = points[rows], labels[rows]
     sizes = np.bincount(labels[labels >= 0])
     large = np.flatnonzero(sizes >= max(3, SMALL_SHARE * len(labels)))
     if len(large) < 2:

@@ -29,7 +29,7 @@ def script(table: Table, points: Points, result: Clustering, own_scores: Mapping
     plane = points.plane
     if plane.explained is None and plane.y.title:
         place = f"xy = data[{[plane.x.title, plane.y.title]!r}].to_numpy()"
-    elif points.X.shape[1] > 1:
+    elif points.width > 1:
         place = f"xy = {writer.name(PCA)}(2, random_state=0).fit_transform(X)"
     else:
         place = "xy = np.column_stack([data.iloc[:, 0], labels])"

@@ -1,6 +1,6 @@
 """Large tables in the browser: the time to a first picture and to the full result, and the memory.
 
-python -m tests.benchmarks.large [50k] [dense] [500k] [traffic]
+python -m tests.benchmarks.large [50k] [dense] [500k] [categories] [traffic]
 """
 
 import sys
@@ -17,6 +17,7 @@ from lib.ml import problem, svr
 from lib.ml.preparation import Recipe
 from tests.benchmarks.memory import peak, watched
 from tests.browser.app import PROJECTOR, chromium, serve, settle, visit
+from tests.ml.made import categories
 from tests.shared import SHARED
 
 CLUSTERING = ["kmeans", "mean_shift", "agglomerative", "dbscan", "compare"]
@@ -94,9 +95,13 @@ def main(parts):
                 print(
                     f"/kmeans takes {large['kmeans'] / small['kmeans']:.1f} times as long on 500,000 rows (target 15)"
                 )
+        if "categories" in parts:
+            file = Path(folder) / "categories.csv"
+            pd.DataFrame(categories(110_000)).to_csv(file, index=False)
+            series(browser, CLUSTERING, file)
         if "traffic" in parts and (file := SHARED / "course" / "traffic.txt").exists():
             traffic(browser, file)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["50k", "dense", "500k", "traffic"])
+    main(sys.argv[1:] or ["50k", "dense", "500k", "categories", "traffic"])

@@ -42,6 +42,13 @@ def lumps(seed, rows=120, columns=2):
     return centres[rng.integers(0, len(centres), rows)] + rng.normal(0, rng.uniform(0.3, 1.2), (rows, columns))
 
 
+def categories(rows, columns=10, values=25):
+    """Columns of uniformly random categories: a small file that makes a wide matrix."""
+    codes = np.random.default_rng(0).integers(values, size=(columns, rows))
+    names = np.array([f"v{value}" for value in range(values)])
+    return {f"c{index}": names[column] for index, column in enumerate(codes)}
+
+
 def same_partition(first, second):
     return np.array_equal(pd.factorize(np.asarray(first))[0], pd.factorize(np.asarray(second))[0])
 

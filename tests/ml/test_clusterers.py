@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 
 from lib.errors import UserError
-from lib.ml import agglomerative, dbscan, kmeans, mean_shift
+from lib.ml import agglomerative, dbscan, kmeans, mean_shift, wide_dbscan
 from lib.ml.clustering import by_size
 from lib.ml.preparation import Recipe
 from tests.ml.made import lumps, points_of, same_partition, sample_points
@@ -161,6 +161,39 @@ def test_dbscan_in_chunks_is_scikit_learns(seed, monkeypatch):
     labels, core = dbscan.in_chunks(X, eps, min_samples)
     assert labels.tolist() == expected.labels_.tolist()
     assert np.flatnonzero(core).tolist() == expected.core_sample_indices_.tolist()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_dbscan_on_many_columns_is_scikit_learns(seed, monkeypatch):
+    monkeypatch.setattr(wide_dbscan, "TILE_ROWS", 37)
+    monkeypatch.setattr(wide_dbscan, "TILE_COLUMNS", 90)
+    rng = np.random.default_rng(seed)
+    one_hot = np.eye(6)[rng.integers(6, size=(400, 6))].reshape(400, -1)
+    flat = lumps(seed, rows=400) @ rng.normal(size=(2, 20))
+    with_outlier = np.vstack([flat, np.full(20, 1e7)])
+    # Between one-hot rows, many distances are exactly 2, and single precision cannot tell that from the next eps.
+    cases = [(one_hot, 2.0), (one_hot, 2 - 1e-9), (flat, 1.0), (flat + 1e4, 1.5), (flat * 1e60, 1e60)]
+    cases += [(with_outlier, 1.0), (flat, 1e100), (one_hot, 1e-9)]
+    X, eps = cases[seed % len(cases)]
+    min_samples = [1, 3, 5, 9, 500][seed // len(cases)]
+    expected = cluster.DBSCAN(eps=eps, min_samples=min_samples).fit(X)
+    labels, core = wide_dbscan.labels_and_core(X, eps, min_samples)
+    assert labels.tolist() == expected.labels_.tolist()
+    assert np.flatnonzero(core).tolist() == expected.core_sample_indices_.tolist()
+
+
+def test_dbscan_on_many_columns_skips_most_pairs(monkeypatch):
+    near, tried = wide_dbscan.Radius.near, []
+
+    def counted(radius, rows, others):
+        tried.append(len(rows) * len(others))
+        return near(radius, rows, others)
+
+    monkeypatch.setattr(wide_dbscan.Radius, "near", counted)
+    monkeypatch.setattr(wide_dbscan, "TILE_ROWS", 100)
+    X = np.random.default_rng(0).normal(size=(5000, 20))
+    assert dbscan.in_chunks(X, 5.5, 5)[0].max() == 0
+    assert 0 < sum(tried) < 0.2 * len(X) ** 2
 
 
 def test_dbscan_memory_is_bounded_on_dense_blobs():

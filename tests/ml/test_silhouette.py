@@ -16,6 +16,7 @@ def test_by_hand_with_noise():
 @pytest.mark.parametrize("seed", range(8))
 def test_equals_scikit_learn(seed, monkeypatch):
     monkeypatch.setattr(silhouette, "CHUNK_CELLS", 999)
+    monkeypatch.setattr(silhouette, "TILE_COLUMNS", 50)
     X = lumps(seed, columns=[2, 20][seed % 2])
     labels = np.append(np.random.default_rng(seed).integers(0, 4, len(X) - 1), 4)
     assert silhouette.measure(X, labels).values == pytest.approx(silhouette_samples(X, labels), abs=1e-7)

@@ -89,6 +89,6 @@ def choose(default: str) -> Inputs:
 
 
 def sample_note(sample: Points) -> str:
-    if len(sample.X) == sample.total:
+    if len(sample) == sample.total:
         return ""
-    return _("From a sample of {count:,} of the {total:,} rows.", count=len(sample.X), total=sample.total)
+    return _("From a sample of {count:,} of the {total:,} rows.", count=len(sample), total=sample.total)

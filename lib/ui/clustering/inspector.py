@@ -32,22 +32,22 @@ class Clicked:
 
 def look(points: Points, result: Clustering) -> Clicked | None:
     """The point that the link names, if any."""
-    number = link.read("point", Number("point", "", "", 0, 1, len(points.X), whole=True).parse, 0)
+    number = link.read("point", Number("point", "", "", 0, 1, len(points), whole=True).parse, 0)
     if not number:
         return None
     row, plane, labels = int(number) - 1, points.plane, result.labels
-    here = plane.place(points.X[[row]], points.rows[[row]])
+    here = points.place([row])
     standing, neighbours, drawn = compute(arithmetic.standing, points, labels, row), None, []
     if standing:
         rows = clusters.shown_rows(labels)
         rows = rows[np.isin(labels[rows], (labels[row], standing.nearest))]
-        xy = plane.place(points.X[rows], points.rows[rows])
+        xy = points.place(rows)
         for cluster in (labels[row], standing.nearest):
             spokes = [np.vstack([here, end]) for end in xy[labels[rows] == cluster][:150]]
             drawn.append(layers.lines(spokes, f"{colours(cluster)}66", 0.8))
     if isinstance(result, DBSCANResult):
         neighbours = compute(arithmetic.within, points, row, result.eps)
-        drawn.append(layers.lines(layers.circles(plane, points.X[[row]], result.eps), ALERT, 2))
+        drawn.append(layers.lines(layers.circles(plane, points[[row]], result.eps), ALERT, 2))
     return Clicked(row, standing, neighbours, [*drawn, layers.marks(here, stroke=ALERT, size=260, width=3)])
 
 

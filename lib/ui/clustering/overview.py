@@ -44,13 +44,13 @@ def show(
 
     The silhouette plot stands next to the picture, unless something else is to go `beside` it.
     """
-    complete = len(shown.X) == shown.total
+    complete = len(shown) == shown.total
     page.scores(Score(_("Clusters"), result.count), silhouette_score(result), *own_scores)
     clicked = inspector.look(shown, result) if complete else None
     rows = clusters.shown_rows(result.labels)
 
     def inspect(x: float, y: float) -> None:
-        nearest = shown.plane.nearest(shown.plane.place(shown.X[rows], shown.rows[rows]), x, y)
+        nearest = shown.plane.nearest(shown.place(rows), x, y)
         link.write({"point": int(shown.rows[rows[nearest]]) + 1})
 
     left, right = st.columns([3, 2], gap="medium")
@@ -67,7 +67,7 @@ def show(
     with st.container():
         if inputs.unscaled:
             page.advice(inputs.unscaled, columns.scaling_cure())
-        elif shown.skewed and result.count > 1 and result.sizes[-1] < TINY_SHARE * len(shown.X):
+        elif shown.skewed and result.count > 1 and result.sizes[-1] < TINY_SHARE * len(shown):
             sentence = _(
                 "A few huge values make clusters of their own. Long tails: {names}.",
                 names=columns.listed(shown.skewed, 3),
@@ -111,7 +111,7 @@ def _meaning(result: Clustering) -> list[object]:
 
 def picture_notes(shown: Points) -> list[str]:
     """What the picture is: a projection, a sample, or stretched."""
-    plane, count, notes = shown.plane, min(len(shown.X), sampling.CHART_ROWS), []
+    plane, count, notes = shown.plane, min(len(shown), sampling.CHART_ROWS), []
     if plane.explained is not None:
         notes.append(
             _(

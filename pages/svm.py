@@ -77,7 +77,7 @@ with place, page.section():
             ),
             [
                 r"\min_{w,\,b}\; \tfrac12 \lVert w \rVert^2 + C \sum_i \max\bigl(0,\; 1 - y_i f(x_i)\bigr)",
-                r"K_\text{linear} = x \cdot x' \qquad K_\text{poly} = (\gamma\, x \cdot x')^d \qquad "
+                r"K_\text{linear} = x \cdot x' \qquad K_\text{poly} = (\gamma\, x \cdot x' + \text{coef0})^d \qquad "
                 r"K_\text{rbf} = e^{-\gamma \lVert x - x' \rVert^2}",
             ],
             _("For up to some tens of thousands of rows with scaled features, even when the features are many."),

@@ -26,17 +26,20 @@ def attend(browser, server, file=None):
 
 def main():
     options, away = ["--server.disconnectedSessionTTL=10"], str(AWAY_SECONDS / 60)
-    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        with serve(options=options, FITSCOPE_AWAY_MINUTES=away) as server:
-            attend(browser, server).close()
-            idle = megabytes(server)[0]
-            files = (written(folder, seed, make_blobs(ROWS, 8, random_state=seed)[0]) for seed in range(VISITORS))
-            pages = [attend(browser, server, file) for file in files]
-            busy = megabytes(server)[0]
-            for page in pages:
-                page.close()
-            time.sleep(AWAY_SECONDS + 10)
-            after = megabytes(server)[0]
+    with (
+        chromium() as browser,
+        tempfile.TemporaryDirectory() as folder,
+        serve(options=options, FITSCOPE_AWAY_MINUTES=away) as server,
+    ):
+        attend(browser, server).close()
+        idle = megabytes(server)[0]
+        files = (written(folder, seed, make_blobs(ROWS, 8, random_state=seed)[0]) for seed in range(VISITORS))
+        pages = [attend(browser, server, file) for file in files]
+        busy = megabytes(server)[0]
+        for page in pages:
+            page.close()
+        time.sleep(AWAY_SECONDS + 10)
+        after = megabytes(server)[0]
     print(f"idle {idle:.0f} MB; with {VISITORS} uploads {busy:.0f} MB; afterwards {after:.0f} MB")
     print(f"{after / idle:.2f} times idle (target 1.2)")
 

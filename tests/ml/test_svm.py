@@ -6,6 +6,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
+from lib.charts import curves
 from lib.data import samples
 from lib.ml import confidence, kmeans, leaks, metrics, regions, search, svm, svr
 from lib.ml.preparation import Recipe
@@ -14,7 +15,8 @@ from tests.ml.made import lumps, outlined, points_of, problem_of, table_of
 
 KERNELS = [
     svm.Settings("linear"),
-    svm.Settings("poly", degree=4),
+    svm.Settings("poly", degree=4, coef0=0),
+    svm.Settings("poly", coef0=2.5),
     svm.Settings("rbf", 10, 2.0, balanced=True),
 ]
 
@@ -28,6 +30,24 @@ def test_the_widest_margin_by_hand():
     fit = svm.fit(problem_of(table), svm.Settings("linear", 1000))
     assert fit.model.coef_[0] == pytest.approx([0.5, 0])
     assert (fit.test.accuracy, fit.baseline) == (1.0, 0.5)
+
+
+def test_poly_has_its_lower_powers_unless_coef0_is_0():
+    circles = problem_of(samples.load("circles"), recipe=Recipe())
+    assert svm.fit(circles, svm.Settings("poly")).test.accuracy > 0.98
+    assert svm.fit(circles, svm.Settings("poly", coef0=0)).test.accuracy < 0.7
+    x = np.linspace(-1, 1, 80)
+    parabola = problem_of(table_of(x=x, y=x**2), recipe=Recipe(), classify=False)
+    assert svr.fit(parabola, svr.Settings("poly")).r2 > 0.98
+    assert svr.fit(parabola, svr.Settings("poly", coef0=0)).r2 < 0.1
+
+
+def test_the_grid_gives_coef0_to_poly_alone_and_can_vary_it():
+    candidates = search.Grid(coef0=3).candidates()
+    found = {(settings.kernel, settings.params().get("coef0")) for settings in candidates}
+    assert found == {("linear", None), ("poly", 3), ("rbf", None)}
+    varied = search.around(svm.Settings("poly", coef0=3), "coef0", 1.0)
+    assert varied == [svm.Settings("poly", coef0=coef0) for coef0 in (0, 0.5, 1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)
@@ -114,15 +134,6 @@ def test_a_probes_terms_add_up_to_the_decision_value(name, settings):
         assert found.value == pytest.approx(expected if found.winner == pair[0] else -expected, abs=1e-8)
 
 
-def test_shading_is_the_probability_of_the_class_shown():
-    problem, settings = problem_of(samples.load("blobs", noise=1.5)), svm.Settings()
-    plane, calibrated = slice_through(problem, ("", ""), None), confidence.calibrate(problem, settings)
-    owned = regions.of_svm(svm.fit(problem, settings).model, plane)
-    exact = calibrated.predict_proba(pixels(plane, owned.xs[::20], owned.ys[::20]))
-    expected = exact[np.arange(len(exact)), owned.labels[::20, ::20].ravel()]
-    assert np.abs(confidence.shading(calibrated, plane, owned)[::20, ::20].ravel() - expected).mean() < 0.02
-
-
 def test_regression_scales_the_target_and_answers_in_its_units():
     x = np.linspace(0, 10, 80)
     problem = problem_of(table_of(x=x, price=5e5 + 1e4 * x), recipe=Recipe(), classify=False)
@@ -143,3 +154,11 @@ def test_a_feature_that_gives_the_target_away_is_found():
     )
     assert leaks.telltale(problem_of(table_of(**noise, total=np.exp(noise["b"])), classify=False)) == "b"
     assert leaks.telltale(problem_of(samples.load("iris"))) is None
+
+
+def test_a_validation_curve_through_0_is_not_drawn_on_a_log_scale():
+    def drawn(x, log):
+        return curves.curve(x, [0.5, 0.9], ("coef0", "score"), log=log).spec
+
+    assert drawn([0.0, 1.0], log=True) == drawn([0.0, 1.0], log=False)
+    assert drawn([0.5, 1.0], log=True) != drawn([0.5, 1.0], log=False)

@@ -84,7 +84,9 @@ export function keeper(mount) {
     remember(data);
   }
   // What the user did while the connection was down is for the new session.
-  if (renewed) unheard.filter(({ kind }) => !["hello", "wake"].includes(kind)).forEach((old) => tell(old.kind, old));
+  for (const old of renewed ? unheard : []) {
+    if (!["hello", "wake"].includes(old.kind)) tell(old.kind, old);
+  }
 
   const turn = `${data.session}/${data.redirect?.run}`;
   if (data.redirect && turn !== lastRedirect) {

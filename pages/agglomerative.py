@@ -6,7 +6,8 @@ import streamlit as st
 
 from lib.charts import clusters, trees
 from lib.i18n import N_, _
-from lib.ml import agglomerative, sampling, steps
+from lib.ml import sampling
+from lib.ml.clustering import agglomerative, steps
 from lib.settings import Number
 from lib.ui import controls, page, sources
 from lib.ui.clustering import inputs, overview, segments, tabs

@@ -8,7 +8,7 @@ import streamlit as st
 from lib.charts import clusters
 from lib.data import roles
 from lib.i18n import N_, _
-from lib.ml import agglomerative, comparison, dbscan, kmeans, mean_shift
+from lib.ml.clustering import agglomerative, comparison, dbscan, kmeans, mean_shift
 from lib.settings import Setting
 from lib.ui import columns, controls, link, page, sources
 from lib.ui.clustering import inputs, overview

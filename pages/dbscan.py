@@ -5,7 +5,7 @@ import streamlit as st
 
 from lib.charts import curves, density
 from lib.i18n import N_, _
-from lib.ml import dbscan, steps
+from lib.ml.clustering import dbscan, steps
 from lib.settings import Number, rounded
 from lib.ui import controls, page, run, sources
 from lib.ui.clustering import inputs, overview, segments, tabs

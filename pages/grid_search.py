@@ -5,9 +5,9 @@ import streamlit as st
 
 from lib.charts import curves, heatmaps
 from lib.errors import UserError
+from lib.export.scripts import supervised
 from lib.i18n import N_, _
-from lib.ml import search, svm
-from lib.scripts import supervised
+from lib.ml.supervised import search, svm
 from lib.settings import Choice, Numbers, Setting
 from lib.ui import columns, controls, link, page
 from lib.ui.page import Score

@@ -4,7 +4,7 @@ import streamlit as st
 
 from lib.charts import curves
 from lib.i18n import _
-from lib.ml import kmeans, steps
+from lib.ml.clustering import kmeans, steps
 from lib.ui import controls, page, sources
 from lib.ui.clustering import inputs, overview, segments, starts, tabs
 from lib.ui.runtime.compute import compute, previewed

@@ -4,7 +4,7 @@ import streamlit as st
 
 from lib.charts import curves, density
 from lib.i18n import N_, _
-from lib.ml import mean_shift, steps
+from lib.ml.clustering import mean_shift, steps
 from lib.settings import Number
 from lib.ui import controls, page, run, sources
 from lib.ui.clustering import inputs, overview, segments, tabs

@@ -2,10 +2,9 @@
 
 from functools import partial
 
+from lib.export.scripts.quantization import script
 from lib.i18n import N_, _
-from lib.ml import quantized_picture
-from lib.ml.quantization import MAX_COLORS, MIN_COLORS
-from lib.scripts.quantization import script
+from lib.ml.quantization import MAX_COLORS, MIN_COLORS, rendering
 from lib.settings import Choice, Flag, Number
 from lib.ui import controls, full_size, image_source, page
 from lib.ui import quantization_panels as panels
@@ -49,9 +48,9 @@ with controls.main():
 picture = image_source.picture(default="china")
 when_slow(_("A smaller image would be quicker."))
 
-studied = compute(quantized_picture.study, picture, grey, controls.seed())
-fit, preview = compute(quantized_picture.render, studied, n_colors, dither)
-at_full_size = partial(quantized_picture.at_full_size, picture, grey, fit.palette, dither)
+studied = compute(rendering.study, picture, grey, controls.seed())
+fit, preview = compute(rendering.render, studied, n_colors, dither)
+at_full_size = partial(rendering.at_full_size, picture, grey, fit.palette, dither)
 full = full_size.known(at_full_size) if studied.reduced else preview
 shown = panels.Shown(picture, studied, fit.palette, preview, full)
 

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from lib.errors import UserError
+from lib.export.scripts.recommender import script
 from lib.i18n import N_, _
-from lib.ml import rating_matrix, recommender
-from lib.scripts.recommender import script
+from lib.ml import recommender
+from lib.ml.recommender import rating_matrix
 from lib.settings import Choice, Flag, Number, Setting
 from lib.ui import controls, page, ratings_list, ratings_panels, ratings_people, ratings_source
 from lib.ui.runtime.compute import compute

@@ -6,9 +6,9 @@ import streamlit as st
 
 from lib.charts import heatmaps
 from lib.errors import UserError
+from lib.export.scripts import supervised
 from lib.i18n import _
-from lib.ml import search, svm
-from lib.scripts import supervised
+from lib.ml.supervised import search, svm
 from lib.ui import controls, page, sketchpad
 from lib.ui.page import Score
 from lib.ui.runtime import compute

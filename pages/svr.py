@@ -6,9 +6,10 @@ import streamlit as st
 
 from lib.charts import models
 from lib.data.model import Kind
+from lib.export.scripts import supervised
 from lib.i18n import N_, _
-from lib.ml import profiles, svm, svr
-from lib.scripts import supervised
+from lib.ml.clustering import profiles
+from lib.ml.supervised import svm, svr
 from lib.settings import Number, Setting
 from lib.ui import columns, controls, page, sketchpad
 from lib.ui.page import Score

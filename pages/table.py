@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from lib.data import roles, sheets
+from lib.data import roles
+from lib.data.answers import with_columns
 from lib.data.tables import ReadTable
 from lib.i18n import _
 from lib.ui import columns, downloads, link, page, reading, run, sources, table_panels
@@ -57,4 +58,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
     link.to("kmeans", _("Find clusters in it"), chosen)
     if roles.default_class(table):
         link.to("svm", _("Predict a class"), chosen)
-    downloads.table_buttons(lambda: sheets.with_columns(table, {}), f"{source.stem}_clean")
+    downloads.table_buttons(lambda: with_columns(table, {}), f"{source.stem}_clean")

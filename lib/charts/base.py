@@ -46,6 +46,8 @@ TEXT, AS_SVG = "currentColor", {"embedOptions": {"renderer": "svg"}}
 AS_CANVAS = {"embedOptions": {"renderer": "canvas"}}
 HEIGHT = 425
 AXES = {"labelPadding": 5, "titlePadding": 6}
+# From the position of a click, in the units of the axes, to the changes that it makes to the link.
+Click = Callable[[float, float], Mapping[str, object]]
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,15 @@ class Figure:
     spec: Mapping[str, Any]
     data: Mapping[str, pd.DataFrame | pa.Table]
     legend: Sequence[Key] = ()
+    click: Click | None = None
+
+
+def as_svg(figure: Figure, width: int = 640) -> str:
+    """The chart as a picture, drawn without a browser."""
+    import vl_convert  # It holds a JavaScript engine, which only this needs.
+
+    rows = {name: pa.table(data).to_pylist() for name, data in figure.data.items()}
+    return vl_convert.vegalite_to_svg({"width": width, **figure.spec, "datasets": rows})
 
 
 def colours(groups: ArrayLike) -> np.ndarray:

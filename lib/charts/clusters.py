@@ -25,8 +25,8 @@ from lib.charts.base import (
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import regions, sampling
-from lib.ml.clustering import Clustering
-from lib.ml.points import Points
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering
 
 MOST_NUMBERED, MOST_REGIONS, MOST_IN_LEGEND = 30, 100, 8
 BAND_POINTS = 150
@@ -69,14 +69,14 @@ def centres_and_regions(points: Points, result: Clustering) -> list[Layer]:
     return drawn
 
 
-def legend(result: Clustering, names: Sequence[str] = (), shaped: bool = True) -> list[Key]:
-    listed = range(min(result.count, MOST_IN_LEGEND))
-    keys = [Key(glyph(c if shaped else 0), str(colours(c)), names[c] if names else str(c + 1)) for c in listed]
-    return keys + ([Key("…", INK, "")] if result.count > MOST_IN_LEGEND else [])
+def legend(result: Clustering, names: Sequence[str], shaped: bool = True) -> list[Key]:
+    keys = [Key(glyph(c if shaped else 0), str(colours(c)), name) for c, name in enumerate(names[:MOST_IN_LEGEND])]
+    return [*keys, Key("…", INK, "")] if names and result.count > MOST_IN_LEGEND else keys
 
 
-def scatter(points: Points, result: Clustering, *more: Layer, **options: Any) -> Figure:
-    """The plain picture of a clustering, with `more` layers on top of the points."""
+def scatter(points: Points, result: Clustering, *more: Layer, names: Sequence[str] = (), **options: Any) -> Figure:
+    """The plain picture of a clustering, with `more` layers on top of the points, and `names` in its legend."""
+    options["legend"] = [*options.get("legend", ()), *legend(result, names)]
     dots = members(points, result.labels, shown_rows(result.labels))
     return scene.figure(points.plane, dots, *more, *centres_and_regions(points, result), **options)
 

@@ -12,10 +12,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lib.charts.base import COLOURS, INK, Figure, source, spec
-from lib.data.image_export import hex_codes, plain_png
+from lib.data.image_files import hex_codes, plain_png
 from lib.i18n import N_, _
-from lib.ml.colour_space import Pixels
 from lib.ml.quantization import nearest
+from lib.ml.quantization.colour_space import Pixels
 
 CHANNELS = {"r": N_("Red"), "g": N_("Green"), "b": N_("Blue")}
 SIDE = 280

@@ -1,5 +1,6 @@
 """The pictures of the two density methods, each with its radius drawn to scale."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,16 @@ from lib.charts import clusters, layers, scene
 from lib.charts.base import INK, NOISE, Figure, Key, colours
 from lib.charts.layers import Layer
 from lib.i18n import _
-from lib.ml.dbscan import DBSCANResult
-from lib.ml.mean_shift import MeanShiftResult
-from lib.ml.points import Points
+from lib.ml.clustering.dbscan import DBSCANResult
+from lib.ml.clustering.mean_shift import MeanShiftResult
+from lib.ml.clustering.points import Points
 
 
 def role_names() -> list[str]:
     return [_("core"), _("periphery"), _("noise")]
 
 
-def roles(points: Points, result: DBSCANResult, *more: Layer, **options: Any) -> Figure:
+def roles(points: Points, result: DBSCANResult, *more: Layer, names: Sequence[str] = (), **options: Any) -> Figure:
     """Colour for the cluster and shape for the role.
 
     Without `more` layers, eps is drawn around the outermost core point, where it hides least.
@@ -42,7 +43,7 @@ def roles(points: Points, result: DBSCANResult, *more: Layer, **options: Any) ->
         Key(mark, shade, f"{name}: {count:,}")
         for mark, shade, name, count in zip("●◇✕", (INK, INK, NOISE), role_names(), counts, strict=True)
     ]
-    legend += [Key("◯", INK, _("eps, to scale")), *options.pop("legend", ())]
+    legend += [Key("◯", INK, _("eps, to scale")), *clusters.legend(result, names, shaped=False)]
     return scene.figure(points.plane, dots, *more, legend=legend, **options)
 
 
@@ -50,5 +51,5 @@ def modes(points: Points, result: MeanShiftResult, *more: Layer, **options: Any)
     """The plain picture, with a window around each mode."""
     centres = np.asarray(result.centres)[: clusters.MOST_NUMBERED]
     windows = layers.lines(layers.circles(points.plane, centres, result.bandwidth), dashed=True)
-    legend = [Key("◌", INK, _("Bandwidth, to scale")), *options.pop("legend", ())]
+    legend = [Key("◌", INK, _("Bandwidth, to scale"))]
     return clusters.scatter(points, result, windows, *more, legend=legend, **options)

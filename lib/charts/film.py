@@ -13,9 +13,9 @@ import pandas as pd
 from lib.charts import clusters, layers, scene, trees
 from lib.charts.base import AS_SVG, COLOURS, INK, NOISE, TEXT, Figure, colours, reacting, shapes, source, spec
 from lib.i18n import _
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.steps import Film
 from lib.ml.plane import Axis
-from lib.ml.points import Points
-from lib.ml.steps import Film
 
 FOREVER = 10_000
 NOTHING = pd.DataFrame({"x": np.empty(0)})

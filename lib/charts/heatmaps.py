@@ -7,11 +7,11 @@ import altair as alt
 import numpy as np
 
 from lib.charts.base import AS_SVG, COLOURS, TEXT, Figure, data_set, source, spec
+from lib.formats import as_text
 from lib.i18n import _
-from lib.ml.metrics import Confusion
-from lib.ml.search import Ranking
-from lib.ml.svm import Settings
-from lib.settings import as_text
+from lib.ml.supervised.metrics import Confusion
+from lib.ml.supervised.search import Ranking
+from lib.ml.supervised.svm import Settings
 
 MOST_WITH_NUMBERS = 16
 

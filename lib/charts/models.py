@@ -9,10 +9,10 @@ from lib.charts.base import ALERT, COLOURS, INK, Figure, Key, colours, glyph, sh
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import plane as planes
-from lib.ml import svm, svr
 from lib.ml.plane import Plane
-from lib.ml.problem import Problem
 from lib.ml.regions import Regions, corners
+from lib.ml.supervised import svm, svr
+from lib.ml.supervised.problem import Problem
 
 MOST_IN_LEGEND = 10
 # Half the width and height at which a curve is thinned. On a chart four times that size it strays a fifth of a pixel.

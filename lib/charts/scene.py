@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from lib.charts.base import AS_CANVAS, HEIGHT, INK, Figure, Key, reacting, source, spec
+from lib.charts.base import AS_CANVAS, HEIGHT, INK, Click, Figure, Key, reacting, source, spec
 from lib.charts.layers import BADGE_SIZE, ON_WHITE, Layer, stacked
 from lib.ml.plane import Axis, Plane
 
@@ -18,16 +18,16 @@ SMALL_HEIGHT = 350
 
 
 def figure(
-    plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int = HEIGHT, clickable: bool = False
+    plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int = HEIGHT, click: Click | None = None
 ) -> Figure:
     """Layers are drawn in the order of KINDS, and within a kind in the order given."""
-    used = {"dots", *(layer.kind for layer in layers), *(ADDED_BY_CLICKS if clickable else ())}
+    used = {"dots", *(layer.kind for layer in layers), *(ADDED_BY_CLICKS if click else ())}
     kinds = tuple(kind for kind in KINDS if kind in used)
     data = {kind: stacked([_with_positions(layer, plane) for layer in layers if layer.kind == kind]) for kind in kinds}
     # The layers take ten times as long to build as the axes, and only the axes depend on the table.
     axes = {"encoding": _axes(plane.x, plane.y, plane.equal)["encoding"]}
     named = {"description": " · ".join(axis.title for axis in (plane.x, plane.y) if axis.title)}
-    return Figure(_layers(kinds, height, clickable) | axes | named, data, legend)
+    return Figure(_layers(kinds, height, click is not None) | axes | named, data, legend, click)
 
 
 def _with_positions(layer: Layer, plane: Plane) -> Layer:

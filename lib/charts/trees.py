@@ -10,9 +10,9 @@ from lib.charts import layers
 from lib.charts.base import ALERT, AS_CANVAS, HEIGHT, INK, Figure, Key, colours, data_set, source, spec
 from lib.charts.layers import Layer
 from lib.i18n import _
-from lib.ml import agglomerative
-from lib.ml.clustering import Clustering
-from lib.ml.points import Points
+from lib.ml.clustering import agglomerative
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering
 
 BRANCHES = 40
 

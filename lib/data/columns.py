@@ -11,11 +11,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lib.data import moments, numerals
-from lib.data.cells import among, as_cells, as_series, characters, filled, flags, matches, sample
-from lib.data.identifiers import FEW, Place, numbers_identify, texts_identify
+from lib.data.cells import dates, numerals
+from lib.data.cells.dates import hours as hours
+from lib.data.cells.identifiers import FEW, Place, numbers_identify, texts_identify
+from lib.data.cells.text import among, as_cells, as_series, characters, filled, flags, matches, sample
 from lib.data.model import Kind, Table
-from lib.data.moments import hours as hours
 from lib.errors import UserError
 from lib.i18n import Message
 
@@ -157,11 +157,11 @@ def _with_words(values: pd.Series, cells: pa.StringArray) -> pd.Series:
 
 
 def _is_date(cells: pa.StringArray) -> np.ndarray:
-    return matches(cells, moments.DATE)
+    return matches(cells, dates.DATE)
 
 
 def _is_time(cells: pa.StringArray) -> np.ndarray:
-    return ~np.isnan([moments.hour(cell) for cell in cells.to_pylist()])
+    return ~np.isnan([dates.hour(cell) for cell in cells.to_pylist()])
 
 
 def tidied(label: str) -> str:

@@ -20,6 +20,7 @@ from sklearn.preprocessing import (
 from lib.data.columns import hours
 from lib.data.model import Kind, Table
 from lib.errors import UserError
+from lib.formats import readable
 
 MISSING = "(missing)"
 RARE_SHARE, MAX_CATEGORIES = 0.01, 30
@@ -95,6 +96,15 @@ def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
         else:
             columns[name] = as_labels(frame[name])
     return pd.DataFrame(columns)
+
+
+def shown(value: float | str, kind: Kind) -> str:
+    """A cell of the transformer's input, as the user would write it."""
+    if pd.isna(value):
+        return "–"
+    if isinstance(value, str):
+        return value
+    return "{:02}:{:02}".format(*divmod(round(value * 60) % 1440, 60)) if kind == Kind.TIME else readable(value)
 
 
 def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -> ColumnTransformer:

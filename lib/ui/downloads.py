@@ -9,7 +9,7 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from lib.data import sheets
+from lib.export import spreadsheets
 from lib.i18n import _, in_language, language
 from lib.ui import link, run
 from lib.ui.runtime.compute import Stopped, compute
@@ -65,8 +65,8 @@ def button(label: str, make: Callable[[], bytes], name: str) -> None:
 
 def table_buttons(make: Callable[[], pd.DataFrame], stem: str, notes: Sequence[str] = ()) -> None:
     def workbook() -> bytes:
-        return compute(in_language, language.get(), sheets.to_xlsx, make(), notes)
+        return compute(in_language, language.get(), spreadsheets.to_xlsx, make(), notes)
 
     with st.container(horizontal=True):
-        button(_("Download CSV"), lambda: compute(sheets.to_csv, make()), f"{stem}.csv")
+        button(_("Download CSV"), lambda: compute(spreadsheets.to_csv, make()), f"{stem}.csv")
         button(_("Download Excel"), workbook, f"{stem}.xlsx")

@@ -9,7 +9,7 @@ from functools import partial
 
 import streamlit as st
 
-from lib.ml.quantized_picture import Rendering
+from lib.ml.quantization.rendering import Rendering
 from lib.ui.runtime import cache
 from lib.ui.runtime.compute import compute
 

@@ -11,8 +11,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lib.charts.base import Figure
 from lib.errors import UserError
+from lib.export.scripts.bundle import Script, as_zip
 from lib.i18n import LANGUAGES, _, language
-from lib.scripts.bundle import Script, as_zip
 from lib.ui import controls, downloads, lesson_card, link, pacing, run
 from lib.ui.run import plain
 from lib.ui.runtime import compute

@@ -8,12 +8,12 @@ from pathlib import PurePath
 import streamlit as st
 
 from lib.charts import colours
-from lib.data.image_export import palette_csv, palette_gpl
+from lib.data.image_files import palette_csv, palette_gpl
 from lib.data.images import Picture
 from lib.i18n import N_, _
-from lib.ml import quantized_picture
-from lib.ml.colour_space import Pixels
-from lib.ml.quantized_picture import Rendering, Study
+from lib.ml.quantization import rendering
+from lib.ml.quantization.colour_space import Pixels
+from lib.ml.quantization.rendering import Rendering, Study
 from lib.settings import Choice
 from lib.ui import controls, downloads, page
 from lib.ui.runtime.compute import compute
@@ -146,7 +146,7 @@ def clusters(shown: Shown) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         if studied.grey:
-            page.draw(colours.grey_histogram(quantized_picture.grey_shares(studied.histogram), palette, shares))
+            page.draw(colours.grey_histogram(rendering.grey_shares(studied.histogram), palette, shares))
             page.note(_("Diamonds are the levels. Opaque greys between two dashed thresholds become one."))
         else:
             plane = controls.choice(PLANE)
@@ -170,7 +170,7 @@ def clusters(shown: Shown) -> None:
 
 def error_and_size(shown: Shown, dither: bool) -> None:
     studied, chosen = shown.studied, shown.preview
-    swept = compute(quantized_picture.sweep, studied, SWEEP, dither)
+    swept = compute(rendering.sweep, studied, SWEEP, dither)
     counts = [rendering.n_colors for rendering in swept]
     left, right = st.columns(2, gap="medium")
     with left:
@@ -188,10 +188,10 @@ def error_and_size(shown: Shown, dither: bool) -> None:
 
 def few_levels(shown: Shown, dither: bool) -> None:
     """The grey original beside 4, 3 and 2 levels and, unless the page is grey, the same in colour."""
-    grey = compute(quantized_picture.study, shown.picture, True, shown.studied.seed)
+    grey = compute(rendering.study, shown.picture, True, shown.studied.seed)
     for studied in [grey] if shown.studied.grey else [grey, shown.studied]:
         images = [(_("Original in grey") if studied.grey else _("Original"), studied.png)]
-        for rendering in compute(quantized_picture.sweep, studied, COURSE_LEVELS, dither):
+        for rendering in compute(rendering.sweep, studied, COURSE_LEVELS, dither):
             count = rendering.n_colors
             caption = _("Levels: {count}", count=count) if studied.grey else _("Colours: {count}", count=count)
             images.append((caption, rendering.png))

@@ -6,10 +6,10 @@ import streamlit as st
 from lib.charts import ratings as charts
 from lib.data.ratings import Ratings
 from lib.i18n import N_, _
-from lib.ml import held_out, recommender, similarity
-from lib.ml.neighbours import HALF_TRUST, MIN_OVERLAP
-from lib.ml.rating_matrix import Profile, RatingMatrix, User, profile
-from lib.ml.recommender import Advice
+from lib.ml import recommender
+from lib.ml.recommender import Advice, evaluation, similarity
+from lib.ml.recommender.neighbours import HALF_TRUST, MIN_OVERLAP
+from lib.ml.recommender.rating_matrix import Profile, RatingMatrix, User, profile
 from lib.settings import Setting
 from lib.ui import page, ratings_people
 from lib.ui.runtime import compute
@@ -112,17 +112,17 @@ def _arithmetic(pair: similarity.Pair, shared: pd.DataFrame, name: str, other: s
 
 def evaluation(ratings: Ratings, n_neighbors: int, seed: int) -> None:
     """Both methods with both similarities, beside the baselines."""
-    trial = compute.compute(held_out.trial_of, ratings, seed)
+    trial = compute.compute(evaluation.trial_of, ratings, seed)
     # The textbook method has no number of neighbours, so its scores stay cached while the slider moves.
     settings = [(method, name, n_neighbors if method == "tuned" else 1) for method in METHODS for name in SIMILARITIES]
     labels = [
         _("{method}, {similarity}", method=_(METHODS[method]), similarity=_(SIMILARITIES[name]))
         for method, name, limit in settings
     ]
-    results = dict(zip(labels, compute.each(held_out.judge_one, settings, trial), strict=True))
-    popular, tuned = compute.compute(held_out.judge_popular, trial), results[labels[0]]
+    results = dict(zip(labels, compute.each(evaluation.judge_one, settings, trial), strict=True))
+    popular, tuned = compute.compute(evaluation.judge_popular, trial), results[labels[0]]
     results[_("Baseline: most liked, and each item's mean")] = popular
-    results[_("Baseline: the overall mean")] = held_out.judge_mean(trial)
+    results[_("Baseline: the overall mean")] = evaluation.judge_mean(trial)
     if len(trial.test) < 100:
         page.say(_("Only {count} ratings are held out, so these scores are mostly chance.", count=len(trial.test)))
     elif tuned and popular.precision > 0:

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from lib.i18n import _
-from lib.ml import rating_matrix
-from lib.ml.rating_matrix import RatingMatrix
+from lib.ml.recommender import rating_matrix
+from lib.ml.recommender.rating_matrix import RatingMatrix
 from lib.settings import Setting, as_text
 from lib.ui import controls, link, page, run
 from lib.ui.runtime import session

@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from lib.data import movielens, rating_samples
+from lib.data import rating_samples
 from lib.data.files import File
-from lib.data.ratings import Ratings, Reading, read_ratings, with_titles
+from lib.data.ratings import Ratings, Reading, movielens, read_ratings, with_titles
 from lib.data.tables import ENCODINGS
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml.rating_matrix import RatingMatrix
+from lib.ml.recommender.rating_matrix import RatingMatrix
 from lib.settings import Setting
 from lib.ui import controls, link, picker, ratings_people, run
 from lib.ui.runtime import session

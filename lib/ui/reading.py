@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lib.data.tables import ENCODINGS, SEPARATORS, Options, ReadTable
-from lib.data.workbooks import is_workbook
+from lib.data.tables.workbooks import is_workbook
 from lib.i18n import N_, _
 from lib.ui import controls, page, picker, run, sources
 from lib.ui.runtime import session

@@ -8,9 +8,10 @@ import streamlit as st
 
 from lib.charts import layers, scene
 from lib.charts.base import colours, shapes
-from lib.data import drawing, samples, sheets
+from lib.data import drawing, samples
 from lib.data.drawing import CLASSES, Drawing
 from lib.errors import UserError
+from lib.export import spreadsheets
 from lib.i18n import N_, _
 from lib.ml import plane
 from lib.ml.preparation import Scaling
@@ -96,7 +97,7 @@ def _keyboard_route(current: Drawing) -> None:
         if st.form_submit_button(_("Apply")):
             _edit(lambda old: drawing.with_rows(old, edited))
             st.rerun()
-    downloads.button(_("Download CSV"), lambda: sheets.to_csv(rows), "drawing.csv")
+    downloads.button(_("Download CSV"), lambda: spreadsheets.to_csv(rows), "drawing.csv")
 
 
 def on_click(inspect: Callable[[float, float], None] | None = None) -> Callable[[float, float], None]:

@@ -13,8 +13,8 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_score
 
 from lib.data.tables import read_table
-from lib.ml import problem, svr
 from lib.ml.preparation import Recipe
+from lib.ml.supervised import problem, svr
 from tests.benchmarks.memory import peak, watched
 from tests.browser.app import PROJECTOR, chromium, serve, settle, visit
 from tests.ml.made import categories

@@ -17,7 +17,7 @@ from PIL import Image
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
-from lib.data.image_export import indexed_png, plain_png
+from lib.data.image_files import indexed_png, plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image
 from lib.ml.quantization import quantize

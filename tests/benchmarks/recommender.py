@@ -16,7 +16,8 @@ import surprise
 from threadpoolctl import threadpool_limits
 
 from lib.data.ratings import read_ratings
-from lib.ml import held_out, recommender
+from lib.ml import recommender
+from lib.ml.recommender import evaluation
 from tests.shared import ROOT, SHARED
 
 SEEDS = (0, 1, 2)
@@ -49,9 +50,9 @@ def fitted(algorithm, train):
 def quality(frame):
     print("A random fifth held out (targets: precision at least 1.45 times, RMSE below 1 times)")
     for seed in SEEDS:
-        train, test = held_out.split(frame, seed)
-        trial = held_out.trial(frame, seed)
-        ours, popular = held_out.judge(trial, "tuned", "pearson"), held_out.judge_popular(trial)
+        train, test = evaluation.split(frame, seed)
+        trial = evaluation.trial(frame, seed)
+        ours, popular = evaluation.judge(trial, "tuned", "pearson"), evaluation.judge_popular(trial)
         guesses = fitted(surprise.KNNBaseline, train).test(test.itertuples(index=False))
         theirs = surprise.accuracy.rmse(guesses, verbose=False)
         print(

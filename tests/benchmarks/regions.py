@@ -9,9 +9,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lib.data import samples
-from lib.ml import regions, svm
+from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.problem import slice_through
+from lib.ml.supervised import svm
+from lib.ml.supervised.problem import slice_through
 from tests.ml.made import outlined, problem_of
 
 

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from lib.data import samples
-from lib.ml import search
+from lib.ml.supervised import search
 from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
 from tests.ml.made import problem_of, sample_points

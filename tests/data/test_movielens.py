@@ -3,8 +3,7 @@
 import pytest
 import requests
 
-from lib.data import movielens
-from lib.data.ratings import read_ratings
+from lib.data.ratings import movielens, read_ratings
 from lib.errors import UserError
 from tests.ratings import grouplens
 

@@ -5,8 +5,8 @@ import pytest
 
 from lib.data.columns import from_frame, with_kinds
 from lib.data.model import Kind
-from lib.data.new_tables import read_like
 from lib.data.tables import Options, read_table
+from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
 from tests.data.test_tables import column, notes, read
 from tests.data.test_workbooks import workbook

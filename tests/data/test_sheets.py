@@ -8,9 +8,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from lib.data.sheets import to_csv, to_xlsx, with_columns
+from lib.data.answers import with_columns
 from lib.data.tables import read_table
 from lib.errors import UserError
+from lib.export.spreadsheets import to_csv, to_xlsx
 
 FORMULAS = ["=1+1", "@SUM(A1)", "+A1", "-2+3", " =1", "\t=1"]
 HARMLESS = ["007", "-5", "-", "https://example.org", "{=1+1}", "北京", 'a "b",\nc']

@@ -6,8 +6,9 @@ from matplotlib.path import Path
 
 from lib.data import samples
 from lib.data.columns import from_frame
-from lib.ml import points, problem
+from lib.ml.clustering import points
 from lib.ml.preparation import Recipe
+from lib.ml.supervised import problem
 
 UNSCALED = Recipe(scale="none")
 

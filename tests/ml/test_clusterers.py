@@ -10,8 +10,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 
 from lib.errors import UserError
-from lib.ml import agglomerative, dbscan, kmeans, mean_shift, wide_dbscan
-from lib.ml.clustering import by_size
+from lib.ml.clustering import agglomerative, dbscan, kmeans, mean_shift, wide_dbscan
+from lib.ml.clustering.result import by_size
 from lib.ml.preparation import Recipe
 from tests.ml.made import lumps, points_of, same_partition, sample_points
 from tests.shared import shared

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lib.ml import colour_space
-from lib.ml.colour_space import MAX_CELLS, count_colours, pack, to_colours, to_grey, to_points, unpack
+from lib.ml.quantization import colour_space
+from lib.ml.quantization.colour_space import MAX_CELLS, count_colours, pack, to_colours, to_grey, to_points, unpack
 
 
 def noise(shape, seed=0):

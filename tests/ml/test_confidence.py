@@ -4,9 +4,10 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.metrics import log_loss
 
 from lib.data import samples
-from lib.ml import confidence, regions, svm
+from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.problem import slice_through
+from lib.ml.supervised import confidence, svm
+from lib.ml.supervised.problem import slice_through
 from tests.ml.made import problem_of, table_of
 
 

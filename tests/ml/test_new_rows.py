@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from lib.data.new_tables import read_like
-from lib.data.sheets import with_columns
+from lib.data.answers import with_columns
+from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
-from lib.ml import new_rows
+from lib.ml.supervised import new_rows
 from tests.data.test_sheets import csv_rows
 from tests.data.test_tables import read
 from tests.ml.made import problem_of

@@ -7,7 +7,8 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin
 
 from lib.charts import clusters
-from lib.ml import agglomerative, kmeans, mean_shift, points, preparation, silhouette
+from lib.ml import preparation
+from lib.ml.clustering import agglomerative, kmeans, mean_shift, points, silhouette
 from lib.ml.preparation import Recipe
 from tests.ml.made import categories, same_partition, table_of
 

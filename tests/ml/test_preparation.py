@@ -6,8 +6,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from lib.data.tables import read_table
 from lib.errors import UserError
-from lib.ml import new_rows, points, search
+from lib.ml.clustering import points
 from lib.ml.preparation import Recipe
+from lib.ml.supervised import new_rows, search
 from tests.ml.made import problem_of, table_of
 
 

@@ -5,8 +5,8 @@ from sklearn.cluster import KMeans
 
 from lib.data.image_samples import load_sample
 from lib.errors import UserError
-from lib.ml.colour_space import to_grey, to_points
 from lib.ml.quantization import Quantized, psnr, quantize
+from lib.ml.quantization.colour_space import to_grey, to_points
 
 pytestmark = pytest.mark.filterwarnings("error")
 

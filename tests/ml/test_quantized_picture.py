@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lib.data.image_export import plain_png
+from lib.data.image_files import plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image, read_picture
 from lib.ml.quantization import quantize
-from lib.ml.quantized_picture import PREVIEW_PIXELS, at_full_size, grey_shares, render, study, sweep
+from lib.ml.quantization.rendering import PREVIEW_PIXELS, at_full_size, grey_shares, render, study, sweep
 
 
 def picture_of(pixels):

@@ -8,8 +8,17 @@ from scipy import optimize
 
 from lib.data import rating_samples
 from lib.errors import UserError
-from lib.ml import held_out, rating_matrix, similarity
-from lib.ml.recommender import advise, fit, neighbour_table, predict, reasons, recommend
+from lib.ml.recommender import (
+    advise,
+    evaluation,
+    fit,
+    neighbour_table,
+    predict,
+    rating_matrix,
+    reasons,
+    recommend,
+    similarity,
+)
 from tests.shared import shared
 
 SETTINGS = [
@@ -212,8 +221,8 @@ def test_one_mistyped_rating_barely_changes_the_list():
 @pytest.mark.parametrize("values", [lambda stars: 1.0, lambda stars: 3.0**stars], ids=["purchases", "plays"])
 def test_purchases_and_play_counts_beat_the_most_liked_list(values):
     frame = rating_samples.tastes()
-    trial = held_out.trial(frame.assign(rating=values(frame["rating"])))
-    assert held_out.judge(trial, "tuned", "pearson").precision > held_out.judge_popular(trial).precision
+    trial = evaluation.trial(frame.assign(rating=values(frame["rating"])))
+    assert evaluation.judge(trial, "tuned", "pearson").precision > evaluation.judge_popular(trial).precision
 
 
 def test_the_tuned_method_predicts_for_unknown_users_and_items():
@@ -233,19 +242,19 @@ def test_too_few_ratings_are_refused():
     with pytest.raises(UserError, match="no ratings"):
         fit(BY_HAND.assign(rating=np.nan))
     with pytest.raises(UserError, match="at least 10"):
-        held_out.trial(BY_HAND[:9])
+        evaluation.trial(BY_HAND[:9])
 
 
 @pytest.mark.parametrize("method", ["tuned", "textbook"])
 def test_held_out_scores_equal_those_from_the_public_functions(method):
     frame = rating_samples.tastes()[:1500]
-    train, test = held_out.split(frame, seed=2)
+    train, test = evaluation.split(frame, seed=2)
     assert (len(train), len(test)) == (1200, 300)
     model = fit(train, method=method)
     predicted = np.nan_to_num(predict(model, test["user"], test["item"]), nan=train["rating"].mean())
     liked = test[test["rating"] >= 4].groupby("user")["item"]
     hits = [recommend(model, user)["item"].isin(items).sum() for user, items in liked]
-    scores = held_out.judge(held_out.trial(frame, seed=2), method, "pearson")
+    scores = evaluation.judge(evaluation.trial(frame, seed=2), method, "pearson")
     assert scores.rmse == pytest.approx(np.sqrt(np.mean((predicted - test["rating"]) ** 2)))
     assert scores.precision == pytest.approx(np.mean(hits) / 10)
 
@@ -253,27 +262,27 @@ def test_held_out_scores_equal_those_from_the_public_functions(method):
 def test_baselines_by_hand():
     train = rating_matrix.build(long({"a": {"p": 5, "q": 1}, "b": {"p": 4, "r": 2}}))
     test = pd.DataFrame({"user": ["a", "b"], "column": [2, -1], "rating": [4.0, 3.0]})
-    trial = held_out.Trial(train, test, 2)
-    assert held_out.judge_popular(trial) == held_out.Scores(2**0.5, 0.1, 0.5, 2 / 3)
-    assert held_out.judge_mean(trial).rmse == 0.5**0.5
+    trial = evaluation.Trial(train, test, 2)
+    assert evaluation.judge_popular(trial) == evaluation.Scores(2**0.5, 0.1, 0.5, 2 / 3)
+    assert evaluation.judge_mean(trial).rmse == 0.5**0.5
 
 
 def test_many_users_are_judged_on_a_sample(monkeypatch):
-    monkeypatch.setattr(held_out, "MAX_USERS", 25)
-    trial = held_out.trial(rating_samples.tastes())
+    monkeypatch.setattr(evaluation, "MAX_USERS", 25)
+    trial = evaluation.trial(rating_samples.tastes())
     assert trial.test["user"].nunique() == 25 < trial.n_users
 
 
 def test_the_defaults_beat_the_baselines_on_taste_groups():
-    trial = held_out.trial(rating_samples.tastes())
-    tuned, popular = held_out.judge(trial, "tuned", "pearson"), held_out.judge_popular(trial)
+    trial = evaluation.trial(rating_samples.tastes())
+    tuned, popular = evaluation.judge(trial, "tuned", "pearson"), evaluation.judge_popular(trial)
     assert tuned.precision > 1.45 * popular.precision
     assert tuned.rmse < 0.9 * popular.rmse
 
 
 def test_the_defaults_beat_the_most_liked_list_on_movielens():
     frame = pd.read_csv(shared("ratings/ml-latest-small/ratings.csv"), usecols=range(3))
-    trial = held_out.trial(frame.set_axis(["user", "item", "rating"], axis=1))
-    tuned = held_out.judge(trial, "tuned", "pearson")
-    assert tuned.precision > 1.75 * held_out.judge_popular(trial).precision
+    trial = evaluation.trial(frame.set_axis(["user", "item", "rating"], axis=1))
+    tuned = evaluation.judge(trial, "tuned", "pearson")
+    assert tuned.precision > 1.75 * evaluation.judge_popular(trial).precision
     assert tuned.rmse < 0.86

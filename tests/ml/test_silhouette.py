@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import pairwise_distances, silhouette_samples
 
-from lib.ml import arithmetic, kmeans, sampling, silhouette
+from lib.ml import sampling
+from lib.ml.clustering import inspection, kmeans, silhouette
 from tests.ml.made import lumps, points_of
 
 
@@ -48,14 +49,14 @@ def test_a_points_arithmetic_adds_up_to_scikit_learns():
     result = kmeans.fit(points, 3)
     model = result.estimator.fit(points.X)
     for row in (0, 17, 99):
-        found = arithmetic.standing(points, result.labels, row)
+        found = inspection.standing(points, result.labels, row)
         assert (found.b - found.a) / max(found.a, found.b) == pytest.approx(
             silhouette_samples(points.X, result.labels)[row]
         )
-        assert sorted(arithmetic.to_centres(points, result.centres, row)[1]) == pytest.approx(
+        assert sorted(inspection.to_centres(points, result.centres, row)[1]) == pytest.approx(
             sorted(model.transform(points.X[[row]])[0])
         )
-        assert len(arithmetic.within(points, row, 2.0)) == (pairwise_distances(points.X)[row] <= 2).sum()
+        assert len(inspection.within(points, row, 2.0)) == (pairwise_distances(points.X)[row] <= 2).sum()
 
 
 def test_a_charts_sample_keeps_rare_groups():

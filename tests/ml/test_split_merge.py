@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import AgglomerativeClustering
 
-from lib.ml.split_merge import starting_centres
+from lib.ml.quantization.split_merge import starting_centres
 
 
 def test_heavy_points_keep_their_own_centres():

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn import cluster
 
-from lib.ml import steps
+from lib.ml.clustering import steps
 from tests.ml.made import lumps, points_of, same_partition
 
 SEEDS = range(8)

@@ -8,9 +8,11 @@ from sklearn.svm import SVC
 
 from lib.charts import curves
 from lib.data import samples
-from lib.ml import confidence, kmeans, leaks, metrics, regions, search, svm, svr
+from lib.ml import regions
+from lib.ml.clustering import kmeans
 from lib.ml.preparation import Recipe
-from lib.ml.problem import slice_through
+from lib.ml.supervised import confidence, leaks, metrics, search, svm, svr
+from lib.ml.supervised.problem import slice_through
 from tests.ml.made import lumps, outlined, points_of, problem_of, table_of
 
 KERNELS = [

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from lib.data.model import Kind
-from lib.ml import dbscan, kmeans, profiles, verdict
+from lib.ml.clustering import dbscan, kmeans, profiles, verdict
+from lib.ml.clustering.verdict import Verdict
 from lib.ml.preparation import Recipe
-from lib.ml.verdict import Verdict
 from tests.ml.made import points_of, sample_points, table_of
 
 SHAPES = {

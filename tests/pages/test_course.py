@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from lib.data.tables import read_table
-from lib.ml import problem, svm
 from lib.ml.preparation import Recipe
+from lib.ml.supervised import problem, svm
 from tests.pages.driver import button, chart_data, checked, open_page, scores, words
 from tests.shared import shared
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from lib import lessons
 from lib.data import image_samples, rating_samples
-from lib.ml import agglomerative, quantization, recommender
+from lib.ml import quantization, recommender
+from lib.ml.clustering import agglomerative
 from tests.ml.made import sample_points
 from tests.pages.driver import chart_data, open_page, scores, words
 

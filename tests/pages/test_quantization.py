@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lib.data.image_export import indexed_png, plain_png
+from lib.data.image_files import indexed_png, plain_png
 from lib.data.image_samples import SAMPLES, load_sample
+from lib.export.scripts.bundle import as_zip
 from lib.ml.quantization import quantize
-from lib.scripts.bundle import as_zip
 from lib.ui import page
 from tests.pages.driver import charts, checked, open_page, scores, upload, words
 

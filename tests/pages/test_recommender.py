@@ -6,9 +6,10 @@ import zipfile
 
 import pytest
 
-from lib.data import movielens, rating_samples
+from lib.data import rating_samples
+from lib.data.ratings import movielens
+from lib.export.scripts.bundle import as_zip
 from lib.ml import recommender
-from lib.scripts.bundle import as_zip
 from lib.ui import page, ratings_people
 from tests.pages.driver import charts, checked, move, open_page, param, scores, upload, words
 from tests.ratings import AWKWARD_ITEMS, AWKWARD_USERS, awkward_json, grouplens

@@ -7,9 +7,9 @@ import zipfile
 import numpy as np
 import pytest
 
+from lib.export.scripts.bundle import as_zip
+from lib.export.scripts.recommender import script
 from lib.ml import recommender
-from lib.scripts.bundle import as_zip
-from lib.scripts.recommender import script
 from tests.ml.test_recommender import every_setting, random_ratings
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pebble import ProcessExpired
 
-from lib.ml import kmeans
+from lib.ml.clustering import kmeans
 from lib.ui.run import plain
 from lib.ui.runtime import cache, compute, jobs
 from lib.ui.runtime.session import Session

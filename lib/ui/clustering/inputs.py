@@ -6,7 +6,7 @@ import streamlit as st
 
 from lib.data import roles
 from lib.i18n import N_, _
-from lib.ml.points import Points, prepare
+from lib.ml.clustering.points import Points, prepare
 from lib.settings import Choice, Number
 from lib.ui import columns, controls, sources
 from lib.ui.runtime.compute import compute

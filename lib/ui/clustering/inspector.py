@@ -9,10 +9,10 @@ from lib.charts import clusters, density, layers
 from lib.charts.base import ALERT, colours
 from lib.charts.layers import Layer
 from lib.i18n import _
-from lib.ml import arithmetic
-from lib.ml.clustering import Clustering
-from lib.ml.dbscan import DBSCANResult
-from lib.ml.points import Points
+from lib.ml.clustering import inspection
+from lib.ml.clustering.dbscan import DBSCANResult
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering
 from lib.settings import Number
 from lib.ui import link, page
 from lib.ui.runtime.compute import compute
@@ -25,7 +25,7 @@ class Clicked:
     """`layers` highlight the point, its cluster and the nearest other one."""
 
     row: int
-    standing: arithmetic.Standing | None
+    standing: inspection.Standing | None
     neighbours: np.ndarray | None
     layers: list[Layer]
 
@@ -37,7 +37,7 @@ def look(points: Points, result: Clustering) -> Clicked | None:
         return None
     row, plane, labels = int(number) - 1, points.plane, result.labels
     here = points.place([row])
-    standing, neighbours, drawn = compute(arithmetic.standing, points, labels, row), None, []
+    standing, neighbours, drawn = compute(inspection.standing, points, labels, row), None, []
     if standing:
         rows = clusters.shown_rows(labels)
         rows = rows[np.isin(labels[rows], (labels[row], standing.nearest))]
@@ -46,7 +46,7 @@ def look(points: Points, result: Clustering) -> Clicked | None:
             spokes = [np.vstack([here, end]) for end in xy[labels[rows] == cluster][:150]]
             drawn.append(layers.lines(spokes, f"{colours(cluster)}66", 0.8))
     if isinstance(result, DBSCANResult):
-        neighbours = compute(arithmetic.within, points, row, result.eps)
+        neighbours = compute(inspection.within, points, row, result.eps)
         drawn.append(layers.lines(layers.circles(plane, points[[row]], result.eps), ALERT, 2))
     return Clicked(row, standing, neighbours, [*drawn, layers.marks(here, stroke=ALERT, size=260, width=3)])
 
@@ -87,7 +87,7 @@ def explain(points: Points, result: Clustering, clicked: Clicked) -> None:
             rf"= \frac{{{b} - {a}}}{{{max(standing.a, standing.b):.4g}}} = {standing.value:.3f}"
         )
     if result.centres is not None:
-        differences, distances = arithmetic.to_centres(points, result.centres, row)
+        differences, distances = inspection.to_centres(points, result.centres, row)
         nearest = np.argsort(distances)[:MOST_CENTRES].tolist()
         page.table(
             [(c + 1, f"√({_squares(differences[c])}) = {distances[c]:.4g}") for c in nearest],

@@ -9,8 +9,8 @@ from lib.charts import clusters
 from lib.charts.base import Figure
 from lib.i18n import _
 from lib.ml import sampling
-from lib.ml.clustering import Clustering
-from lib.ml.points import Points
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering
 from lib.ui import columns, link, page, sketchpad
 from lib.ui.clustering import inspector, segments
 from lib.ui.clustering.inputs import Inputs

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lib.data import sheets
+from lib.data.answers import with_columns
 from lib.i18n import N_, _
-from lib.ml import profiles, sampling, silhouette, verdict
-from lib.ml.clustering import Clustering
-from lib.ml.verdict import Verdict
+from lib.ml import sampling
+from lib.ml.clustering import profiles, silhouette, verdict
+from lib.ml.clustering.result import Clustering
+from lib.ml.clustering.verdict import Verdict
 from lib.ui import columns, controls, downloads, page
 from lib.ui.clustering.inputs import Inputs, sample_note
 from lib.ui.runtime import session
@@ -142,7 +143,7 @@ def _offer_download(inputs: Inputs, result: Clustering, own_columns: Mapping[str
         if result.sampled:
             fitted = np.isin(np.arange(len(labels)), sampling.at_most(len(labels), result.sampled))
             added[_("assigned by")] = np.where(fitted, _("fit on a sample"), _("nearest cluster"))
-        return sheets.with_columns(inputs.source.table, {**added, **own_columns})
+        return with_columns(inputs.source.table, {**added, **own_columns})
 
     st.subheader(_("Take the segments away"), anchor=False)
     page.note(_("Every row and column of the table, in its own order, with the cluster and the silhouette."), *notes)

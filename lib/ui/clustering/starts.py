@@ -7,7 +7,7 @@ from lib.charts import layers, scene
 from lib.charts.base import NOISE
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml import steps
+from lib.ml.clustering import steps
 from lib.settings import Choice
 from lib.ui import controls, link, page
 from lib.ui.clustering.inputs import Inputs

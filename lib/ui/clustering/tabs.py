@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lib.charts import film
+from lib.export.scripts import clustering
 from lib.i18n import _
-from lib.ml import steps
-from lib.ml.clustering import Clustering
-from lib.scripts import clustering
+from lib.ml.clustering import steps
+from lib.ml.clustering.result import Clustering
 from lib.ui import page
 from lib.ui.clustering.inputs import Inputs, sample_note
 from lib.ui.runtime.compute import compute

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lib.i18n import _
-from lib.ml import leaks, svm
-from lib.ml.problem import Problem
+from lib.ml.supervised import leaks, svm
+from lib.ml.supervised.problem import Problem
 from lib.ui import columns, page
 from lib.ui.run import Cure
 from lib.ui.runtime.compute import compute

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from lib.data import roles
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml import svm
-from lib.ml.problem import Problem, Split, prepare
+from lib.ml.supervised import svm
+from lib.ml.supervised.problem import Problem, Split, prepare
 from lib.settings import Choice, Flag, Number
 from lib.ui import columns, controls, link, run, sources
 from lib.ui.runtime import compute

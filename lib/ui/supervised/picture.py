@@ -7,9 +7,10 @@ from lib.charts import models
 from lib.charts.base import Figure
 from lib.charts.layers import Layer
 from lib.i18n import N_, _
-from lib.ml import regions, svm
+from lib.ml import regions
 from lib.ml.plane import Plane
-from lib.ml.problem import Problem, prepare, slice_through
+from lib.ml.supervised import svm
+from lib.ml.supervised.problem import Problem, prepare, slice_through
 from lib.settings import Choice
 from lib.ui import columns, controls
 from lib.ui.runtime.compute import compute, previewed, unless_trivial

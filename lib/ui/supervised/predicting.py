@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lib.data import sheets
+from lib.data.answers import with_columns
 from lib.data.files import File
 from lib.data.model import Kind, Table
-from lib.data.new_tables import read_like
 from lib.data.tables import ReadTable
+from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ml import confidence, new_rows, profiles, svm, svr
-from lib.ml.new_rows import NewRows
-from lib.ml.problem import Problem, typical_inputs
+from lib.ml.clustering import profiles
+from lib.ml.supervised import confidence, new_rows, svm, svr
+from lib.ml.supervised.new_rows import NewRows
+from lib.ml.supervised.problem import Problem, typical_inputs
 from lib.ui import columns, controls, downloads, page, picker
 from lib.ui.run import plain
 from lib.ui.runtime import session
@@ -169,5 +170,5 @@ def _predict_table(problem: Problem, predict: Predictor, table: ReadTable) -> No
     )
     stem = table.name.rsplit(".", 1)[0]
     downloads.table_buttons(
-        lambda: sheets.with_columns(table, added, rows.skipped), f"{stem}_predictions", [n for n in notes if n]
+        lambda: with_columns(table, added, rows.skipped), f"{stem}_predictions", [n for n in notes if n]
     )

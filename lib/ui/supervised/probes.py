@@ -10,7 +10,7 @@ from lib.charts import layers
 from lib.charts.base import INK
 from lib.charts.layers import Layer
 from lib.i18n import N_, Message, _
-from lib.ml import confidence, svm
+from lib.ml.supervised import confidence, svm
 from lib.settings import Flag
 from lib.ui import link, page
 from lib.ui.runtime.compute import compute

@@ -9,9 +9,10 @@ from lib.charts import models
 from lib.data import samples
 from lib.data.columns import from_frame
 from lib.i18n import _
-from lib.ml import regions, svm
+from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.problem import Problem, Split, prepare, slice_through
+from lib.ml.supervised import svm
+from lib.ml.supervised.problem import Problem, Split, prepare, slice_through
 from lib.ui import page
 from lib.ui.runtime.compute import compute, each
 from lib.ui.supervised import inputs

@@ -6,7 +6,7 @@ import streamlit as st
 from sklearn.model_selection import train_test_split
 from sklearn.svm import SVC
 
-from lib.data.shapes import centre
+from lib.data.samples.shapes import centre
 
 st.title("Course")
 X, y = centre(300, 0.9, 0)

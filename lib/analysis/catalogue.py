@@ -1,0 +1,52 @@
+"""Every page, declared once. The menu, the home page, the library and the tests all read this."""
+
+from dataclasses import dataclass
+
+from lib.analysis import overview, quantization
+from lib.analysis.clustering import agglomerative, compare, dbscan, kmeans, mean_shift
+from lib.analysis.definition import Analysis
+from lib.analysis.recommender import lists
+from lib.analysis.supervised import grid_search, svm, svr
+from lib.i18n import N_
+
+PREDICT, CLUSTERING, APPLY = N_("Predict"), N_("Clustering"), N_("Apply")
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str  # also the name of its script in pages/, and of its text in data/learn.toml
+    section: str  # of the menu
+    title: str
+    blurb: str  # on its card on the home page
+    analysis: Analysis
+
+
+def _by_path(*pages: Page) -> dict[str, Page]:
+    return {page.path: page for page in pages}
+
+
+PAGES = _by_path(
+    Page("svm", PREDICT, N_("SVM classification"), N_("Draw the widest road between classes."), svm.ANALYSIS),
+    Page(
+        "grid_search", PREDICT, N_("Grid search"), N_("Find the best settings without peeking."), grid_search.ANALYSIS
+    ),
+    Page("svr", PREDICT, N_("SVM regression"), N_("Predict an amount with a tube around a curve."), svr.ANALYSIS),
+    Page("table", "", N_("Your table"), N_("Upload a spreadsheet, and see how it is read."), overview.ANALYSIS),
+    Page("kmeans", CLUSTERING, N_("K-means"), N_("Gather points around k centres."), kmeans.ANALYSIS),
+    Page("mean_shift", CLUSTERING, N_("Mean shift"), N_("Climb to the peaks of the density."), mean_shift.ANALYSIS),
+    Page(
+        "agglomerative",
+        CLUSTERING,
+        N_("Agglomerative clustering"),
+        N_("Merge the closest, and cut the tree."),
+        agglomerative.ANALYSIS,
+    ),
+    Page("dbscan", CLUSTERING, N_("DBSCAN"), N_("Find dense shapes, and leave out noise."), dbscan.ANALYSIS),
+    Page(
+        "compare", CLUSTERING, N_("Compare clusterers"), N_("See four algorithms on the same data."), compare.ANALYSIS
+    ),
+    Page(
+        "quantization", APPLY, N_("Image quantization"), N_("Paint a photo with a few colours."), quantization.ANALYSIS
+    ),
+    Page("recommender", APPLY, N_("Recommender"), N_("Let like-minded people suggest films."), lists.ANALYSIS),
+)

@@ -1,0 +1,1 @@
+"""The clustering pages. What they share does not know which algorithm ran."""

@@ -1,0 +1,111 @@
+"""DBSCAN: clusters are dense regions, and what is left over is noise."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lib.analysis.blocks import Block, Buttons, Cure, note, row, table
+from lib.analysis.clustering import screen
+from lib.analysis.clustering.inputs import FAMILY, Inputs, Inspection, sample_note
+from lib.analysis.computing import Compute
+from lib.analysis.definition import Analysis
+from lib.analysis.form import Context
+from lib.analysis.result import Result, Score, Tab
+from lib.analysis.settings import Number, setting
+from lib.charts import curves, density
+from lib.formats import rounded
+from lib.i18n import N_, _
+from lib.ml.clustering import dbscan, steps
+
+LEAST_EPS, MOST_EPS = 1e-9, 1e102
+
+
+def suggested_eps(inputs: Inputs, min_samples: int, compute: Compute) -> float:
+    return compute(dbscan.suggest_eps, inputs.points.sample(dbscan.SUGGEST_ROWS), min_samples)
+
+
+def _suggested(context: Context) -> float:
+    return suggested_eps(context.data, context["min_samples"], context.form.compute)
+
+
+def _sweep_end(label: str, help: str, factor: float, course: float) -> Any:
+    return setting(
+        Number(label, help, low=LEAST_EPS, high=MOST_EPS, slider=False, place="tune", scope="units", course=course),
+        adapt=lambda context: {"default": max(rounded(factor * _suggested(context)), LEAST_EPS)},
+    )
+
+
+EPS = Number(
+    N_("Radius (eps)"),
+    N_("Points within this distance are neighbours."),
+    low=LEAST_EPS,
+    high=MOST_EPS,
+    scope="units",
+    adapt=lambda context: dict.fromkeys(["default", "around"], _suggested(context)),
+)
+MIN_SAMPLES = Number(
+    "min_samples",
+    N_("How many points within eps, itself included, make a point core."),
+    5,
+    low=1,
+    high=100,
+    step=1,
+    whole=True,
+)
+
+
+@dataclass(frozen=True)
+class Settings(Inspection):
+    eps: float = setting(EPS)
+    min_samples: int = setting(MIN_SAMPLES)
+    eps_min: float = _sweep_end(N_("Sweep from"), N_("The smallest eps to try."), factor=0.5, course=0.3)
+    eps_max: float = _sweep_end(N_("Sweep to"), N_("The largest eps to try."), factor=2, course=1.2)
+
+
+def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
+    found = compute(dbscan.fit, inputs.points, settings.eps, settings.min_samples)
+    meaning = _("The share of points in no cluster.")
+    return screen.result(
+        inputs,
+        found,
+        compute,
+        point=settings.point,
+        scores=[Score("noise", _("Noise share"), found.noise_share, meaning, form=".1%", code="np.mean(labels < 0)")],
+        tune=Tab(_("Choose eps"), partial(_choose_eps, inputs, settings, compute)),
+        steps=partial(screen.show_steps, inputs, compute, steps.of_dbscan, settings.eps, settings.min_samples),
+        picture=density.roles,
+        own_columns=lambda: {_("role"): np.array(density.role_names(), dtype=object)[found.roles]},
+    )
+
+
+def _choose_eps(inputs: Inputs, settings: Settings, compute: Compute) -> list[Block]:
+    sample, min_samples = inputs.points.sample(dbscan.SWEEP_ROWS), settings.min_samples
+    sweep = compute(dbscan.sweep, sample, min_samples, settings.eps_min, settings.eps_max)
+    suggested = suggested_eps(inputs, min_samples, compute)
+    marks = [(_("Chosen"), settings.eps), (_("Suggested"), suggested)]
+    cures = [Cure(_("Use the suggested eps, {eps:g}", eps=suggested), {"eps": suggested})]
+    if sweep.best is not None:
+        marks.append((_("Best silhouette"), sweep.best))
+        cures.append(Cure(_("Use the eps with the best silhouette, {eps:g}", eps=sweep.best), {"eps": sweep.best}))
+    shares = np.linspace(0, 1, 101)
+    reach = np.quantile(compute(dbscan.k_distances, sample.X, min_samples), shares)
+    titles = (_("Share of points that are core"), _("k-distance"))
+    tried = zip(sweep.eps, sweep.count.tolist(), sweep.noise_share, sweep.silhouette.tolist(), strict=True)
+    rows = [(f"{eps:g}", count, f"{noise:.1%}", silhouette) for eps, count, noise, silhouette in tried]
+    return [
+        Buttons(cures),
+        row(
+            [curves.curve(sweep.eps, sweep.silhouette, ("eps", _("Silhouette")), marks=marks)],
+            [curves.curve(shares, reach, titles, marks=marks[:1], across=True, dotted=False)],
+        ),
+        note(
+            _("The suggestion lies where the number of clusters holds longest. The silhouette favours round shapes."),
+            sample_note(sample),
+        ),
+        table(["eps", _("Clusters"), _("Noise share"), _("Silhouette")], rows),
+    ]
+
+
+ANALYSIS = Analysis(FAMILY, "outliers", Settings, analyse, Inputs.preview, card="data=moons&eps=0.22")

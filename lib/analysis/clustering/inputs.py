@@ -1,0 +1,112 @@
+"""From a link and a table to prepared points."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from lib.analysis import columns, sources
+from lib.analysis.definition import Family
+from lib.analysis.form import Context, Form
+from lib.analysis.settings import Choice, Number, setting
+from lib.analysis.sources import Source
+from lib.formats import listed
+from lib.i18n import N_, _
+from lib.ml.clustering import points as clustering_points
+from lib.ml.clustering.points import Points
+from lib.ml.preparation import Recipe
+
+N_CLUSTERS = Number(N_("Clusters (k)"), N_("How many clusters to make."), 4, low=1, high=30, step=1, whole=True)
+
+
+def _view(context: Context) -> dict[str, Any] | None:
+    features = context["features"]
+    numbers = columns.numbers_among(context.data, features)
+    if len(features) <= 2 or len(numbers) < 2:
+        return None
+    return {"default": "columns"} if len(features) == len(numbers) == 3 or "x" in context.form.params else {}
+
+
+def _axis(context: Context) -> dict[str, Any] | None:
+    if context["view"] != "columns":
+        return None
+    return {"options": context.data.by_id(columns.numbers_among(context.data, context["features"]))}
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Adapts to a `Source`."""
+
+    features: tuple[str, ...] = setting(columns.FEATURES, adapt=lambda context: columns.features_on_offer(context.data))
+    view: str = setting(
+        Choice(
+            N_("Picture"),
+            N_("Two of the columns, or the projection that keeps most of the variance."),
+            "pca",
+            options={"columns": N_("Two columns"), "pca": N_("PCA")},
+        ),
+        place="columns",
+        adapt=_view,
+    )
+    x: str = setting(columns.X_AXIS, adapt=_axis)
+    y: str = setting(columns.Y_AXIS, adapt=_axis)
+
+    def axes(self, numbers: Sequence[str]) -> tuple[str, ...]:
+        """Two different columns to draw, or none for a projection."""
+        if self.view != "columns":
+            return ()
+        up = self.y if self.y not in ("", self.x) else next(name for name in reversed(numbers) if name != self.x)
+        return self.x or next(name for name in reversed(numbers) if name != up), up
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """The setting that every clusterer's own class inherits. It adapts to `Inputs`."""
+
+    point: int = setting(
+        Number(default=0, low=1, high=1, whole=True),
+        place="",
+        scope="names",
+        adapt=lambda context: {"high": context.data.points.total},
+    )
+
+
+@dataclass(frozen=True)
+class Inputs:
+    source: Source
+    points: Points  # all rows, or a preview's
+    recipe: Recipe
+    columns: Columns
+    names: Mapping[str, Mapping[str, str]]  # what the user calls the clusters: by partition, then by cluster number
+
+    def preview(self) -> Self | None:
+        sample = self.points.preview()
+        return None if sample is None else replace(self, points=sample)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was used, left out and filled in."""
+        points, features = self.points, self.columns.features
+        using = _("Clustering {rows:,} rows on {names}.", rows=points.total, names=listed(features))
+        return [
+            "" if self.source.flat else using,
+            columns.left_out(self.source, features),
+            columns.log_note(points.numbers),
+            columns.filled_note(points.filled),
+        ]
+
+
+def prepare(form: Form, data: Any, default: str, choice: type[Columns] = Columns) -> Inputs:
+    source = sources.source(form, data, default)
+    chosen, recipe = form.read(choice, source), form.read(columns.Preparation, source).recipe
+    axes = chosen.axes(columns.numbers_among(source, chosen.features))
+    points = form.compute(clustering_points.prepare, source.table, chosen.features, recipe, axes, source.box)
+    return Inputs(source, points, recipe, chosen, form.names)
+
+
+def sample_note(sample: Points) -> str:
+    if len(sample) == sample.total:
+        return ""
+    return _("From a sample of {count:,} of the {total:,} rows.", count=len(sample), total=sample.total)
+
+
+FAMILY = Family("clustering", "table", (*columns.TABLE_SETTINGS, Columns), prepare)

@@ -1,0 +1,99 @@
+"""K-means: every point belongs to the nearest of k centres."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from lib.analysis.blocks import Block, Buttons, Cure, note, row, say
+from lib.analysis.clustering import screen
+from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
+from lib.analysis.computing import Compute
+from lib.analysis.definition import Analysis
+from lib.analysis.result import Result, Score, Tab
+from lib.analysis.settings import Choice, Places, setting, spelled_places
+from lib.charts import curves, film, layers, scene
+from lib.charts.base import NOISE
+from lib.i18n import N_, _
+from lib.ml.clustering import kmeans, steps
+from lib.ml.clustering.points import Points
+
+
+@dataclass(frozen=True)
+class Settings(Inspection):
+    n_clusters: int = setting(N_CLUSTERS)
+    init: str = setting(
+        Choice(
+            N_("Start"),
+            N_("K-means only ever improves on its start, so a bad start can end badly."),
+            "k-means++",
+            options={"k-means++": "k-means++", "random": N_("At random"), "placed": N_("Place them yourself")},
+        ),
+        place="steps",
+    )
+    start: tuple[tuple[float, float], ...] = setting(Places())
+
+
+def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
+    found = compute(kmeans.fit, inputs.points, settings.n_clusters, inputs.source.seed)
+    meaning = _("The sum of squared distances from each point to its centre.")
+    return screen.result(
+        inputs,
+        found,
+        compute,
+        point=settings.point,
+        scores=[Score("inertia", _("Inertia"), found.inertia, meaning, code="model.inertia_")],
+        tune=Tab(_("Choose k"), partial(_choose_k, inputs, found.count, compute)),
+        steps=partial(_steps, inputs, settings, found.count, compute),
+    )
+
+
+def _choose_k(inputs: Inputs, chosen: int, compute: Compute) -> list[Block]:
+    sample = inputs.points.sample(kmeans.SWEEP_ROWS)
+    # One call for each k, so that on a small table the slider finds these fits in the cache.
+    sweep = kmeans.sweep([compute(kmeans.fit, sample, k, inputs.source.seed) for k in kmeans.counts_to_try(sample)])
+    advice = say()
+    if len(sweep.ranking) > 1:
+        best, second = sweep.ranking[:2]
+        advice = say(
+            _("The silhouette suggests k = {k} ({score:.3f}).", k=best, score=sweep.silhouette[best - 1]),
+            _("The runner-up is k = {k} ({score:.3f}).", k=second, score=sweep.silhouette[second - 1]),
+            _("Inertia always falls as k grows, so its elbow is only a weak guide."),
+        )
+    marks = [(_("Chosen"), chosen)]
+    silhouettes = curves.curve(sweep.k, sweep.silhouette, ("k", _("Silhouette")), marks=marks)
+    inertias = curves.curve(sweep.k, sweep.inertia, ("k", _("Inertia")), marks=marks)
+    return [advice, row([silhouettes], [inertias]), note(sample_note(sample))]
+
+
+def _steps(inputs: Inputs, settings: Settings, count: int, compute: Compute) -> list[Block]:
+    sample, seed, placed = inputs.points.sample(steps.ROWS), inputs.source.seed, settings.start[:count]
+    again = Buttons([Cure(_("Place them again"), {"start": None})] if settings.init == "placed" and placed else [])
+    if settings.init != "placed":
+        start = compute(steps.starting_centres, sample, count, settings.init, seed)
+    elif len(placed) < count:
+        return [*_placing(sample, placed, count), again]
+    else:
+        start = sample.plane.lift(np.array(placed))
+    made = compute(steps.of_kmeans, sample, start)
+    outcome = _(
+        "This start ends at inertia {end:,.1f}. The best of {count} starts reaches {best:,.1f}.",
+        end=made.frames[-1].level,
+        count=kmeans.RESTARTS,
+        best=compute(kmeans.fit, sample, settings.n_clusters, seed).inertia,
+    )
+    return [film.figure(sample, made), say(outcome), again, note(sample_note(sample))]
+
+
+def _placing(sample: Points, placed: tuple[tuple[float, float], ...], count: int) -> list[Block]:
+    def place(x: float, y: float) -> dict[str, object]:
+        return {"start": spelled_places([*placed, (x, y)])}
+
+    badges = layers.badges(np.reshape(placed, (-1, 2)), np.arange(len(placed)))
+    return [
+        say(_("Click on the chart to place centre {number} of {count}.", number=len(placed) + 1, count=count)),
+        scene.figure(sample.plane, layers.dots(sample.place(), fill=NOISE), *badges, click=place),
+    ]
+
+
+ANALYSIS = Analysis(FAMILY, "blobs", Settings, analyse, Inputs.preview)

@@ -1,0 +1,161 @@
+"""From any clustering to its `Result`: the scores, the picture, what they mean, and the shared tabs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lib.analysis import columns
+from lib.analysis.blocks import Block, Cure, note, row
+from lib.analysis.clustering import inspector, segments
+from lib.analysis.clustering.inputs import Inputs, sample_note
+from lib.analysis.clustering.segments import Segmentation
+from lib.analysis.computing import Compute
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
+from lib.charts import clusters, film
+from lib.charts.base import Figure
+from lib.formats import listed
+from lib.i18n import _
+from lib.ml import sampling
+from lib.ml.clustering import steps
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering
+
+CLEAR, OVERLAPPING = 0.5, 0.25
+TINY_SHARE = 0.02
+
+
+def result(
+    inputs: Inputs,
+    clustering: Clustering,
+    compute: Compute,
+    *,
+    point: int = 0,
+    scores: Sequence[Score] = (),
+    tune: Tab | None = None,
+    steps: Callable[[], Sequence[Block]] | None = None,
+    picture: Callable[..., Figure] = clusters.scatter,
+    beside: Callable[[], Figure] | None = None,
+    own_columns: Callable[[], Mapping[str, np.ndarray]] = dict,
+) -> Result:
+    """`scores`, `tune` and `steps` are the algorithm's own, and `own_columns` join the download.
+
+    The silhouette plot stands next to the `picture`, unless something else is to go `beside` it.
+    """
+    found = Segmentation(inputs, clustering)
+    tabs = {
+        "picture": Tab(_("Picture"), partial(_picture, found, compute, point, picture, beside)),
+        "tune": tune,
+        "segments": Tab(_("Segments"), partial(segments.describe, found, compute)),
+        "steps": Tab(_("Steps"), steps) if steps else None,
+    }
+    return Result(
+        headline=[Score("clusters", _("Clusters"), clustering.count), silhouette_score(clustering), *scores],
+        findings=[*sentences(*_meaning(clustering), *clustering.notes), *_advice(inputs, clustering)],
+        tabs={id: tab for id, tab in tabs.items() if tab},
+        model=found,
+        make_rows=lambda: segments.rows(found, compute, own_columns()),
+        make_verdict=partial(segments.judge, found, compute),
+    )
+
+
+def silhouette_score(clustering: Clustering) -> Score:
+    found = clustering.silhouette
+    return Score(
+        "silhouette",
+        _("Silhouette"),
+        found.mean,
+        _("Near 1: tight and apart. Near 0: overlapping. Below 0: misplaced. A noise point counts as 0."),
+        _("estimate, ± {error:.3f}", error=found.error) if found.error else "",
+        instead=_("not defined") if found.reason else "",
+    )
+
+
+def show_steps(inputs: Inputs, compute: Compute, make: Callable[..., steps.Film], *settings: Any) -> list[Block]:
+    """The film that `make(points, *settings)` gives."""
+    sample = inputs.points.sample(steps.ROWS)
+    return [film.figure(sample, compute(make, sample, *settings)), note(sample_note(sample))]
+
+
+def _picture(
+    found: Segmentation,
+    compute: Compute,
+    point: int,
+    picture: Callable[..., Figure],
+    beside: Callable[[], Figure] | None,
+) -> list[Block]:
+    points, clustering = found.inputs.points, found.clustering
+    layers, side = [], []
+    if point and len(points) == points.total:
+        layers, side = inspector.inspect(points, clustering, point - 1, compute)
+    elif beside or not clustering.silhouette.reason:
+        side = [beside() if beside else clusters.silhouettes(clustering)]
+    main = picture(points, clustering, *layers, names=found.titles, click=partial(_inspect_nearest, points, clustering))
+    hint = _("Click a point to see its arithmetic.")
+    return [
+        row([main], side, widths=(3, 2)),
+        note(*found.inputs.notes, *picture_notes(points), segments.sampled_note(clustering), hint),
+    ]
+
+
+def _inspect_nearest(points: Points, clustering: Clustering, x: float, y: float) -> dict[str, object]:
+    rows = clusters.shown_rows(clustering.labels)
+    nearest = points.plane.nearest(points.place(rows), x, y)
+    return {"point": int(points.rows[rows[nearest]]) + 1}
+
+
+def _advice(inputs: Inputs, clustering: Clustering) -> list[Finding]:
+    points = inputs.points
+    if unscaled := columns.unscaled(points.spread, inputs.recipe):
+        return unscaled
+    if points.skewed and clustering.count > 1 and clustering.sizes[-1] < TINY_SHARE * len(points):
+        text = _("A few huge values make clusters of their own. Long tails: {names}.", names=listed(points.skewed, 3))
+        return [Finding(text, advice=True, cure=Cure(_("Take their log"), {"log": True}))]
+    return []
+
+
+def _meaning(clustering: Clustering) -> list[object]:
+    found = clustering.silhouette
+    if found.reason:
+        return [found.reason]
+    if found.clustered_mean >= CLEAR:
+        quality = _("Most points are much closer to their own cluster than to the next.")
+    elif found.clustered_mean >= OVERLAPPING:
+        quality = _("The clusters are close together, or far from round.")
+    else:
+        quality = _("The clusters overlap, or have shapes that the silhouette does not reward.")
+    least, most = clustering.sizes[[-1, 0]]
+    misplaced = float(np.mean(found.values < 0))
+    noise = _(
+        "{share:.1%} of the points are noise; the rest alone have a silhouette of {mean:.3f}.",
+        share=clustering.noise_share,
+        mean=found.clustered_mean,
+    )
+    return [
+        _("{count} clusters of {least:,} to {most:,} points.", count=clustering.count, least=least, most=most)
+        if least < most
+        else _("{count} clusters of {size:,} points each.", count=clustering.count, size=most),
+        quality,
+        _("{share:.0%} lie closer to another cluster.", share=misplaced) if misplaced >= 0.01 else "",
+        noise if clustering.noise_share else "",
+    ]
+
+
+def picture_notes(shown: Points) -> list[str]:
+    """What the picture is: a projection, a sample, or stretched."""
+    plane, count, notes = shown.plane, min(len(shown), sampling.CHART_ROWS), []
+    if plane.explained is not None:
+        notes.append(
+            _(
+                "The picture is a PCA projection that keeps {share:.0%} of the variance.",
+                share=plane.explained,
+            )
+        )
+    elif not plane.complete:
+        notes.append(_("The picture shows two of the {count} features.", count=len(shown.kinds)))
+    if not plane.y.title:
+        notes.append(_("There is one feature; points are spread upwards only to be seen."))
+    elif not plane.equal:
+        notes.append(_("The axes are not to the same scale."))
+    return [*notes, columns.sample_note(count, shown.total)]

@@ -1,0 +1,129 @@
+"""Choosing a table's features, how they are prepared, and which of them a chart shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lib.analysis.blocks import Cure
+from lib.analysis.result import Finding
+from lib.analysis.settings import Choice, Flag, Name, Names, Params, changed, declared, setting
+from lib.analysis.sources import Reading, Sampling, Source
+from lib.data import roles
+from lib.data.model import Kind
+from lib.formats import listed
+from lib.i18n import N_, _
+from lib.ml import preparation
+from lib.ml.preparation import Recipe, Scaling
+
+UNSCALED_RATIO = 10
+REASONS = {
+    "identifier": N_("{name} (identifier)"),
+    "date": N_("{name} (date)"),
+    "constant": N_("{name} (constant)"),
+    "class": N_("{name} (looks like a class)"),
+}
+FEATURES = Names(N_("Features"), N_("The columns that the model may use."), place="columns")
+X_AXIS = Name(N_("Across the chart"), N_("The feature on the horizontal axis."), place="columns", blank=N_("Automatic"))
+Y_AXIS = Name(N_("Up the chart"), N_("The feature on the vertical axis."), place="columns", blank=N_("Automatic"))
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Adapts to a `Source`."""
+
+    scale: str = setting(
+        Choice(
+            N_("Scaling"),
+            N_("Puts features on one footing: by mean and deviation, or robustly by median and quartiles."),
+            Recipe.scale,
+            options={"standard": N_("Standard"), "robust": N_("Robust"), "none": N_("None")},
+        ),
+        place="more",
+        course="none",
+        adapt=lambda context: {"default": "none"} if context.data.flat else {},
+    )
+    categories: str = setting(
+        Choice(
+            N_("Categories and times"),
+            N_("One-hot gives each category a column and puts times on a circle. Ordinal codes invent an order."),
+            Recipe.categories,
+            options={"onehot": N_("One-hot"), "ordinal": N_("Ordinal")},
+        ),
+        place="more",
+        course="ordinal",
+    )
+    log: bool = setting(
+        Flag(N_("Log of skewed columns"), N_("Tames columns with a long tail, such as spending."), Recipe.log),
+        place="more",
+        course=False,
+    )
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.scale, self.categories, self.log)
+
+
+TABLE_SETTINGS = (Reading, Sampling, Preparation)
+
+
+def features_on_offer(source: Source, target: str | None = None, truth: str = "") -> dict[str, Any]:
+    """Adapts FEATURES. The target, the true labels, and what the user marked as an identifier or date are never one."""
+    offer = roles.features(source.table, target, clustering=target is None)
+    barred = {truth, *(name for name, kind in source.marked.items() if kind in (Kind.IDENTIFIER, Kind.DATE))}
+    options = [name for name in offer.options if name not in barred]
+    default = [name for name in options if name in (("x", "y") if source.flat else offer.default)]
+    return {"options": source.by_id(options), "default": tuple(default), "barred": source.by_id(source.table.kinds)}
+
+
+def numbers_among(source: Source, features: Sequence[str]) -> list[str]:
+    kinds = preparation.feature_kinds(source.table, features) if features else {}
+    return [name for name, kind in kinds.items() if kind == Kind.NUMBER]
+
+
+def left_out(source: Source, features: Sequence[str], target: str | None = None) -> str:
+    reasons = roles.features(source.table, target, clustering=target is None).reasons
+    names = [_(REASONS[why], name=name) for name, why in reasons.items() if name not in features]
+    return _("Left out: {names}.", names=listed(names)) if names and not source.flat else ""
+
+
+def log_note(numbers: Mapping[str, Scaling]) -> str:
+    logged = [name for name, scaling in numbers.items() if scaling.log]
+    return _("On a log scale: {names}.", names=listed(logged)) if logged else ""
+
+
+def filled_note(count: int) -> str:
+    return _("Missing cells filled in: {count:,}.", count=count) if count else ""
+
+
+def sample_note(count: int, total: int) -> str:
+    if count == total:
+        return ""
+    return _("The picture shows a sample of {count:,} of the {total:,} rows.", count=count, total=total)
+
+
+def scaling_cure() -> Cure:
+    return Cure(_("Scale the features"), {"scale": "standard"})
+
+
+def unscaled(spread: tuple[float, str, str], recipe: Recipe) -> list[Finding]:
+    """Advice if one feature drowns another for want of scaling."""
+    ratio, widest, narrowest = spread
+    if recipe.scale != "none" or ratio < UNSCALED_RATIO:
+        return []
+    text = _(
+        "The features are not scaled: “{widest}” varies {ratio:,.0f} times as much as “{narrowest}”, and drowns it.",
+        widest=widest,
+        narrowest=narrowest,
+        ratio=ratio,
+    )
+    return [Finding(text, advice=True, cure=scaling_cure())]
+
+
+def carried(source: Source, settings: Sequence[type], **changes: object) -> Params:
+    """For a link to another page: the parameters that name the data, those of these classes, and `changes`."""
+    names = {"data", "file", "lang", *(id for one in settings for id in declared(one))}
+    return changed({name: values for name, values in source.params.items() if name in names}, changes)
+
+
+def unanswered_note(count: int) -> str:
+    return _("Lines with a reason in place of a result: {count:,}.", count=count) if count else ""

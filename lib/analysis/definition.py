@@ -1,0 +1,48 @@
+"""What the app and the library need to know of one page's analysis."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from lib.analysis.computing import Compute
+from lib.analysis.form import Form
+from lib.analysis.result import Finding, Result
+from lib.analysis.settings import Params, Setting, declared
+
+
+@dataclass(frozen=True)
+class Family:
+    """The steps from data to inputs, which the pages of one family share."""
+
+    id: str  # pages with the same id work on the same columns
+    data: str  # what they take: "table", "image" or "ratings"
+    settings: Sequence[type]  # the classes that `prepare` reads
+    prepare: Callable[[Form, Any, str], Any]  # from the link, the user's data if any, and the default sample
+
+
+@dataclass(frozen=True)
+class Analysis:
+    family: Family
+    sample: str  # the id of the sample on which the page opens
+    settings: type
+    analyse: Callable[[Any, Any, Compute], Result]  # from inputs and settings
+    preview: Callable[[Any], Any] = lambda inputs: None  # smaller inputs to show first, if these are large
+    when_slow: Callable[[Any, Any], Finding] | None = None  # the likely cause, from inputs and settings
+    card: str = ""  # the link's parameters for the picture on the home page
+    card_figure: int = 0  # which of the result's figures that is
+
+    @property
+    def parameters(self) -> dict[str, Setting]:
+        return {
+            id: one for settings in (*self.family.settings, self.settings) for id, one in declared(settings).items()
+        }
+
+    def read(self, form: Form, data: Any) -> tuple[Any, Any]:
+        """The inputs and the settings that a link gives, on the user's `data` or else on a sample."""
+        inputs = self.family.prepare(form, data, self.sample)
+        return inputs, form.read(self.settings, inputs)
+
+
+def address(path: str, params: Params) -> str:
+    return f"/{path}?{urlencode(params, doseq=True)}".removesuffix("?")

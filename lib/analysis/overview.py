@@ -1,0 +1,84 @@
+"""Your table: its size, what reading it left out or doubted, and what each column holds."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from lib.analysis import columns, sources
+from lib.analysis.blocks import Block, Text, note
+from lib.analysis.computing import Compute
+from lib.analysis.definition import Analysis, Family
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
+from lib.analysis.sources import Source
+from lib.charts import distributions as charts
+from lib.data import distributions, roles
+from lib.data.columns import hours
+from lib.data.model import Kind, Table
+from lib.data.tables import ReadTable
+from lib.formats import listed
+from lib.i18n import _
+
+BARS = 5
+
+
+@dataclass(frozen=True)
+class Settings:
+    """This page has none besides those of its table."""
+
+
+def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
+    table, offer = source.table, roles.features(source.table)
+    gaps = _("Empty cells, and marks such as ? or NA among numbers. The models fill them in.")
+    headline = [
+        Score("rows", _("Number of rows"), len(table.frame)),
+        Score("columns", _("Number of columns"), len(table.kinds)),
+        Score("missing", _("Missing cells"), int(table.frame.isna().sum().sum()), gaps),
+    ]
+    left_out = [_(columns.REASONS[why], name=name) for name, why in offer.reasons.items()]
+    findings = sentences(
+        _("The models can use {used} of the {count} columns.", used=len(offer.default), count=len(table.kinds)),
+        left_out and _("Left out: {names}.", names=listed(left_out)),
+        source.id != sources.UPLOAD and _("This is a sample. Upload a table in the sidebar to see how it is read."),
+    )
+    if isinstance(table, ReadTable):
+        why = _("Titles, empty lines, repeated headers and totals are not rows of data.")
+        headline.append(Score("dropped", _("Lines dropped"), table.lines_dropped, why))
+        findings += sentences(
+            table.dropped and _("Lines dropped: {reasons}.", reasons=listed([*map(str, table.dropped)]))
+        )
+        findings += [Finding(str(doubt), advice=True) for doubt in table.notes]
+    first = Tab(_("Columns"), lambda: column_card(table, (offer.default or list(table.kinds))[-1]))
+    return Result(
+        headline=headline, findings=findings, tabs={"picture": first}, model=source, make_rows=table.written.copy
+    )
+
+
+def column_card(table: Table, name: str) -> list[Block]:
+    """A column's distribution, and its missing and distinct values."""
+    kind, values, distinct = table.kinds[name], table.frame[name], roles.distinct(table)[name]
+    reason = roles.features(table).reasons.get(name)
+    missing = int((pd.isna(hours(values)) if kind == Kind.TIME else values.isna()).sum())
+    facts = [_("Missing: {missing:,}. Distinct: {distinct:,}.", missing=missing, distinct=distinct)]
+    if kind == Kind.CATEGORY and distinct > BARS:
+        facts.append(_("The {count} commonest are drawn.", count=BARS))
+    if reason == "constant":
+        facts.append(_("It is constant, so the models leave it out."))
+    elif reason:
+        facts.append(_("The models leave it out, and downloads keep it."))
+    return [_distribution(table, name, used=not reason), note(*facts)]
+
+
+def _distribution(table: Table, name: str, *, used: bool) -> Block:
+    kind, values = table.kinds[name], table.frame[name]
+    if kind == Kind.NUMBER:
+        return charts.histogram(distributions.histogram(values.to_numpy(float)), used=used)
+    if kind == Kind.TIME:
+        return charts.histogram(distributions.by_hour(hours(values)), used=used)
+    if kind == Kind.CATEGORY:
+        return charts.bars(distributions.commonest(values, BARS), used=used)
+    examples = table.written[name].dropna().head(1000).astype("str").drop_duplicates().head(3)
+    return Text("\n".join([*(" ".join(text.split())[:26] for text in examples), "…"]), "formula")
+
+
+FAMILY = Family("table", "table", (sources.Reading, sources.Sampling), sources.source)
+ANALYSIS = Analysis(FAMILY, "entrance", Settings, analyse, card="data=stadium")

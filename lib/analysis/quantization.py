@@ -1,0 +1,260 @@
+"""Image quantization: choosing a few colours for a picture is K-means in colour space."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import pandas as pd
+
+from lib.analysis import sources
+from lib.analysis.blocks import Block, Image, Row, note, row
+from lib.analysis.computing import Compute
+from lib.analysis.definition import Analysis, Family
+from lib.analysis.form import Form
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
+from lib.analysis.settings import Choice, Flag, Number, setting
+from lib.charts import colours
+from lib.data import image_samples
+from lib.data.image_files import hex_codes
+from lib.data.images import Picture
+from lib.i18n import N_, _
+from lib.ml.quantization import MAX_COLORS, MIN_COLORS, PaletteFit, rendering
+from lib.ml.quantization.rendering import Rendering, Study
+
+SWEEP = (2, 4, 8, 16, 32, 64, 128, 256)
+COURSE_LEVELS = (4, 3, 2)
+PICTURE_HEIGHT = 340
+# Every small number, where one more colour shows, and then four steps to each power of two.
+STOPS = (*range(MIN_COLORS, 17), *(step * scale for scale in (4, 8, 16, 32) for step in (5, 6, 7, 8)))
+
+
+@dataclass(frozen=True)
+class Settings:
+    n_colors: int = setting(
+        Number(
+            N_("Number of colours"),
+            N_("The k of K-means: how many colours the palette may hold."),
+            16,
+            low=MIN_COLORS,
+            high=MAX_COLORS,
+            whole=True,
+            only=STOPS,
+        )
+    )
+    mode: str = setting(
+        Choice(
+            N_("Mode"),
+            N_("Cluster the colours, or turn the image grey first and cluster its grey levels."),
+            "color",
+            options={"color": N_("In colour"), "gray": N_("In grey")},
+        )
+    )
+    dither: bool = setting(
+        Flag(
+            N_("Dithering"),
+            N_("Mix the palette's colours in fine grain to hide bands. The file grows and the PSNR falls."),
+        )
+    )
+    seed: int = setting(sources.SEED)
+    plane: str = setting(
+        Choice(
+            N_("Axes"),
+            N_("Which two of the three colour channels the chart shows. The clustering uses all three."),
+            "rb",
+            options={"rb": N_("Red, blue"), "rg": N_("Red, green"), "gb": N_("Green, blue")},
+        ),
+        place="clusters",
+        adapt=lambda context: {} if context["mode"] == "color" else None,
+    )
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A picture in fewer colours."""
+
+    picture: Picture
+    settings: Settings
+    studied: Study
+    fit: PaletteFit
+    preview: Rendering  # what the screen shows
+    full: Rendering | None  # the same at full size, once that is known
+
+    @property
+    def best(self) -> Rendering:
+        return self.full or self.preview
+
+
+def prepare(form: Form, data: Picture | None, default: str) -> Picture:
+    return data or image_samples.load_sample(sources.sample_id(form, image_samples.SAMPLES, default))
+
+
+def analyse(picture: Picture, settings: Settings, compute: Compute) -> Result:
+    studied = compute(rendering.study, picture, settings.mode == "gray", settings.seed)
+    fit, preview = compute(rendering.render, studied, settings.n_colors, settings.dither)
+    reduction = Reduction(picture, settings, studied, fit, preview, None if studied.reduced else preview)
+    if reduction.full:
+        return _result(reduction, compute)
+    return replace(_result(reduction, compute), rest=lambda: _result(at_full_size(reduction, compute), compute))
+
+
+def at_full_size(reduction: Reduction, compute: Compute) -> Reduction:
+    if reduction.full:
+        return reduction
+    grey, dither = reduction.studied.grey, reduction.settings.dither
+    return replace(
+        reduction, full=compute(rendering.at_full_size, reduction.picture, grey, reduction.fit.palette, dither)
+    )
+
+
+def _result(reduction: Reduction, compute: Compute) -> Result:
+    return Result(
+        headline=_scores(reduction),
+        findings=sentences(_error(reduction), _size(reduction)),
+        tabs={
+            "picture": Tab(_("Picture"), partial(_side_by_side, reduction)),
+            "clusters": Tab(_("Colour clusters"), partial(_clusters, reduction)),
+            "tune": Tab(_("Error and size"), partial(_error_and_size, reduction, compute)),
+            "levels": Tab(_("4, 3 and 2 levels"), partial(_few_levels, reduction, compute)),
+        },
+        model=reduction,
+        make_rows=lambda: pd.DataFrame({"hex": hex_codes(reduction.fit.palette), "share": reduction.best.shares}),
+    )
+
+
+def _scores(reduction: Reduction) -> list[Score]:
+    best, full = reduction.best, reduction.full
+    estimate = "" if full else _("estimated from the preview")
+    return [
+        Score(
+            "colours",
+            _("Colours"),
+            best.n_colors,
+            _("The visible colours in the result. Fully transparent pixels do not count."),
+            estimate or _("original: {count:,}", count=reduction.studied.histogram.n_distinct),
+        ),
+        Score(
+            "psnr",
+            _("PSNR (dB)"),
+            best.psnr,
+            _("Peak signal-to-noise ratio. Higher is closer to the original; 6 dB more halves the error."),
+            estimate or (_("against the grey original") if reduction.studied.grey else _("higher is closer")),
+        ),
+        Score(
+            "bytes",
+            _("Size (bytes)"),
+            len(full.png) if full else math.nan,
+            _("The real size of the PNG that you can download, and of the file that was opened."),
+            _("original: {count:,}", count=reduction.picture.n_bytes),
+            instead="" if full else _("measuring…"),
+        ),
+    ]
+
+
+def _error(reduction: Reduction) -> str:
+    n_distinct, asked, best = reduction.studied.histogram.n_distinct, reduction.settings.n_colors, reduction.best
+    if n_distinct < asked:
+        return _(
+            "The image has fewer colours ({count}) than the {asked} asked for, so it keeps them all.",
+            count=n_distinct,
+            asked=asked,
+        )
+    if reduction.full and math.isinf(best.psnr):
+        return _("The palette holds every colour of the image, so nothing is lost.")
+    return _(
+        "With {count} colours, a pixel is typically off by {error:.3g} of 255 levels.",
+        count=best.n_colors,
+        error=255 / 10 ** (best.psnr / 20),
+    )
+
+
+def _size(reduction: Reduction) -> str:
+    if reduction.full is None:
+        return _("The full-size result is not ready yet.")
+    if (ratio := len(reduction.full.png) / reduction.picture.n_bytes) <= 1:
+        return _("The file is {percent:.3g}% of the original's size.", percent=100 * ratio)
+    return _("The file is larger than the original, which was compressed better.")
+
+
+def _preview_size(studied: Study) -> dict[str, int]:
+    return {"width": studied.preview.shape[1], "height": studied.preview.shape[0]}
+
+
+def _in_a_row(studied: Study, images: list[tuple[str, bytes]]) -> Row:
+    height, width = studied.preview.shape[:2]
+    widest = min(2000, math.ceil(PICTURE_HEIGHT * width / height))
+    return row(*([Image(png, caption, widest)] for caption, png in images))
+
+
+def _side_by_side(reduction: Reduction) -> list[Block]:
+    studied = reduction.studied
+    height, width = reduction.picture.pixels.shape[:2]
+    if studied.grey:
+        before = _("Original in grey, {width} × {height}", width=width, height=height)
+    else:
+        before = _("Original, {width} × {height}", width=width, height=height)
+    after = _("Result, previewed at {width} × {height}", **_preview_size(studied)) if studied.reduced else _("Result")
+    return [_in_a_row(studied, [(before, studied.png), (after, reduction.preview.png)])]
+
+
+def _clusters(reduction: Reduction) -> list[Block]:
+    studied, palette, shares = reduction.studied, reduction.fit.palette, reduction.best.shares
+    if studied.grey:
+        points = colours.grey_histogram(rendering.grey_shares(studied.histogram), palette, shares)
+        about = _("Diamonds are the levels. Opaque greys between two dashed thresholds become one.")
+    else:
+        points = colours.colour_space(studied.cloud, palette, shares, reduction.settings.plane)
+        about = _(
+            "A sample of {count:,} pixels, projected on two of the three channels. Each has the "
+            "colour of its cluster's centre, and the centres are the diamonds.",
+            count=len(studied.cloud),
+        )
+    if reduction.full:
+        caption = _("The palette, with each colour's share of the visible pixels.")
+    else:
+        caption = _("The palette, with each colour's share of the preview's visible pixels.")
+    return [row([points, note(about)], [note(caption), colours.palette_bars(palette, shares)])]
+
+
+def _error_and_size(reduction: Reduction, compute: Compute) -> list[Block]:
+    studied, chosen = reduction.studied, reduction.preview
+    swept = compute(rendering.sweep, studied, SWEEP, reduction.settings.dither)
+    counts, errors = [one.n_colors for one in swept], [one.psnr for one in swept]
+    sizes = [len(one.png) for one in swept]
+    return [
+        row(
+            [colours.against_colours(counts, errors, (chosen.n_colors, chosen.psnr), _("PSNR (dB)"))],
+            [colours.against_colours(counts, sizes, (chosen.n_colors, len(chosen.png)), _("Size (bytes)"))],
+        ),
+        note(
+            _("The ring is the current setting."),
+            math.inf in errors and _("An exact copy has an infinite PSNR, which is not drawn."),
+            studied.reduced
+            and _("Both curves are measured on the {width} × {height} preview.", **_preview_size(studied)),
+        ),
+    ]
+
+
+def _few_levels(reduction: Reduction, compute: Compute) -> list[Block]:
+    """The grey original beside 4, 3 and 2 levels and, unless the page is grey, the same in colour."""
+    grey, blocks = compute(rendering.study, reduction.picture, True, reduction.settings.seed), []
+    for studied in [grey] if reduction.studied.grey else [grey, reduction.studied]:
+        images = [(_("Original in grey") if studied.grey else _("Original"), studied.png)]
+        for one in compute(rendering.sweep, studied, COURSE_LEVELS, reduction.settings.dither):
+            count = one.n_colors
+            images.append(
+                (_("Levels: {count}", count=count) if studied.grey else _("Colours: {count}", count=count), one.png)
+            )
+        blocks.append(_in_a_row(studied, images))
+    previews = grey.reduced and _("These are previews of {width} × {height}.", **_preview_size(grey))
+    return [*blocks, note(_("Fewer levels simplify the picture, and its outlines are the last thing to go."), previews)]
+
+
+ANALYSIS = Analysis(
+    Family("quantization", "image", (), prepare),
+    "china",
+    Settings,
+    analyse,
+    when_slow=lambda picture, settings: Finding(_("A smaller image would be quicker.")),
+    card="n_colors=5",
+    card_figure=1,
+)

@@ -1,0 +1,101 @@
+"""A screen as a value. The page shows it, a notebook reads it and a test checks it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from lib.analysis import markup
+from lib.analysis.blocks import Block, Cure, Image, flattened
+from lib.charts.base import Figure
+from lib.errors import UserError
+from lib.formats import formatted
+
+
+@dataclass(frozen=True)
+class Score:
+    """The screen and the exported script both take a score's label and format from here."""
+
+    id: str
+    label: str
+    value: float
+    help: str = ""
+    note: str = ""  # stands beneath the value
+    form: str = ",.3f"
+    instead: str = ""  # shown in place of the value, such as "not defined"
+    code: str = ""  # the script's expression for it, if its family's template does not know this id
+
+    @property
+    def text(self) -> str:
+        return self.instead or formatted(self.value, self.form)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A sentence on what the result means or, as `advice`, on something to act on."""
+
+    text: str
+    advice: bool = False
+    cure: Cure | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def sentences(*texts: object) -> list[Finding]:
+    """Findings from those of the texts that are not empty."""
+    return [Finding(str(text)) for text in texts if text]
+
+
+@dataclass(frozen=True)
+class Tab:
+    label: str
+    blocks: Callable[[], Sequence[Block]] = tuple  # called only when the tab is open
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Result:
+    headline: Sequence[Score]  # the scores on the screen
+    findings: Sequence[Finding]
+    tabs: Mapping[str, Tab]  # by id; the first is the picture
+    model: Any  # what was fitted, with all that it was fitted from
+    link: str = ""  # gives this model; for a search or a comparison, its winner
+    more_scores: Mapping[str, float] = field(default_factory=dict)  # those that are not in the headline
+    make_rows: Callable[[], pd.DataFrame] | None = None
+    make_verdict: Callable[[], Any] | None = None
+    rest: Callable[[], "Result"] | None = None  # gives the whole result, if this one lacks a slow part
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {**{score.id: score.value for score in self.headline}, **self.more_scores}
+
+    @property
+    def figures(self) -> list[Figure | Image]:
+        """Those of the picture, the main one first."""
+        blocks = flattened(next(iter(self.tabs.values())).blocks())
+        return [block for block in blocks if isinstance(block, Figure | Image)]
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The page's download."""
+        if self.make_rows is None:
+            raise UserError("This page has no rows to download.")
+        return self.make_rows()
+
+    @property
+    def verdict(self) -> Any:
+        """For clusters, whether they are real: "separated", "groups" or "no evidence". Otherwise None."""
+        return self.make_verdict() if self.make_verdict else None
+
+    def whole(self) -> "Result":
+        return self.rest() if self.rest else self
+
+    def __repr__(self) -> str:
+        return "\n".join([*(f"{score.label}: {score.text}" for score in self.headline), *map(str, self.findings)])
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the scores, the findings and the main chart."""
+        scores = markup.table([score.label for score in self.headline], [[score.text for score in self.headline]])
+        findings = "".join(markup.element("p", finding.text) for finding in self.findings)
+        return scores + findings + "".join(map(markup.still, self.figures[:1]))

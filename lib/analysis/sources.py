@@ -1,0 +1,196 @@
+"""Which table a page works on: a sample, the user's own, or their drawing. And how an uploaded one is read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from lib.analysis.form import Context, Form
+from lib.analysis.settings import Choice, Number, Params, Setting, Texts, setting
+from lib.data import samples
+from lib.data.columns import with_kinds
+from lib.data.drawing import Drawing
+from lib.data.model import Kind, Table
+from lib.data.tables import Options
+from lib.errors import UserError
+from lib.i18n import N_, _, language
+
+UPLOAD, DRAWING = "upload", "drawing"
+SEED = Number(
+    N_("Seed"),
+    N_("Fixes everything that is random: the same seed gives the same screen."),
+    0,
+    low=0,
+    high=2**31 - 1,
+    whole=True,
+    slider=False,
+    place="more",
+)
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "gb18030": N_("GBK (simplified Chinese)"),
+    "cp932": N_("Shift JIS (Japanese)"),
+    "cp1252": N_("Windows-1252 (Western)"),
+    "big5": N_("Big5 (traditional Chinese)"),
+    "cp949": N_("EUC-KR (Korean)"),
+    "cp1250": N_("Windows-1250 (Central European)"),
+    "cp1251": N_("Windows-1251 (Cyrillic)"),
+    "mac_roman": "Mac Roman",
+    "utf_16_le": N_("UTF-16 without a byte-order mark"),
+}
+# What `Options` calls the values that a link spells as words.
+MEANINGS: dict[str, dict[Any, Any]] = {
+    "separator": {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "colons": "::", "none": ""},
+    "header": {"true": True, "false": False},
+    "decimal": {"point": ".", "comma": ","},
+}
+
+
+class Kinds(Texts):
+    """Corrected kinds of columns, each written as `category:name`."""
+
+    def parse(self, text: str) -> tuple[str, Kind]:
+        kind, _colon, name = text.partition(":")
+        return name, Kind(kind)
+
+
+def _reading(declaration: Setting) -> Any:
+    return setting(declaration, place="", scope="reading")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How an uploaded table is read. What is None is detected."""
+
+    sheet: str | None = _reading(Setting(N_("Sheet"), N_("The sheet that holds the table.")))
+    encoding: str | None = _reading(
+        Choice(N_("Encoding"), N_("Change this if letters look garbled."), options=ENCODINGS)
+    )
+    separator: str | None = _reading(
+        Choice(
+            N_("Separator"),
+            N_("What stands between the cells of a row."),
+            options={
+                "comma": N_("Comma"),
+                "semicolon": N_("Semicolon"),
+                "tab": N_("Tab"),
+                "bar": N_("Vertical bar"),
+                "space": N_("Spaces"),
+                "colons": N_("Two colons"),
+                "none": N_("No separator (one column)"),
+            },
+        )
+    )
+    skip: int | None = _reading(
+        Number(
+            N_("Lines to skip"),
+            N_("How many lines of titles and remarks stand above the table."),
+            low=0,
+            high=10**9,
+            whole=True,
+        )
+    )
+    header: str | None = _reading(
+        Choice(
+            N_("The first row holds"),
+            N_("Columns with no name are called x1, x2 and so on."),
+            options={"true": N_("Column names"), "false": N_("Data, with no names")},
+        )
+    )
+    decimal: str | None = _reading(
+        Choice(
+            N_("Decimal mark"),
+            N_("The other mark is taken to separate thousands."),
+            options={"point": N_("Point: 1,234.5"), "comma": N_("Comma: 1.234,5")},
+        )
+    )
+    kind: tuple[tuple[str, Kind], ...] = _reading(Kinds())
+
+    def options(self) -> Options:
+        given = {name: value for name, value in vars(self).items() if name != "kind"}
+        return Options(**{name: MEANINGS.get(name, {}).get(value, value) for name, value in given.items()})
+
+
+def _generated(attribute: str) -> Any:
+    """Applies only to a generated sample, whose own size or noise is then the default."""
+
+    def adapt(context: Context) -> dict[str, Any] | None:
+        sample = context.data
+        return {"default": getattr(sample, attribute)} if sample and sample.size else None
+
+    return adapt
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Adapts to a `Sample`, or to None for the user's own data."""
+
+    n_samples: int | None = setting(
+        Number(N_("Points"), N_("How many points to generate."), low=10, high=5000, whole=True),
+        place="more",
+        scope="names",
+        adapt=_generated("size"),
+    )
+    noise: float | None = setting(
+        Number(N_("Noise"), N_("How far points stray from their shape."), low=0, high=2, step=0.01),
+        place="more",
+        scope="names",
+        adapt=_generated("noise"),
+    )
+    seed: int = setting(SEED, course=5)
+
+
+@dataclass(frozen=True)
+class Source:
+    id: str  # a sample's id, "upload" or "drawing"
+    table: Table
+    seed: int = 0
+    flat: bool = False  # the table is x, y and perhaps a class
+    box: tuple[float, float, float, float] | None = None  # a drawing's canvas
+    ids: Mapping[str, str] = field(default_factory=dict)  # the link's name of each translated column
+    marked: Mapping[str, Kind] = field(default_factory=dict)  # the kinds that the user has corrected
+    params: Params = field(default_factory=dict)  # the link that named it
+
+    @property
+    def stem(self) -> str:
+        """The start of a download's file name."""
+        return self.table.name.rsplit(".", 1)[0] or "table"
+
+    def by_id(self, names: Iterable[str]) -> dict[str, str]:
+        return {self.ids.get(name, name): name for name in names}
+
+
+def sample_id(form: Form, ids: Iterable[str], default: str) -> str:
+    """The sample that a link names."""
+    if form.params.get("data", [""])[-1] in (UPLOAD, DRAWING):
+        raise UserError("This link is for data of your own. Give that data too.")
+    return form.value(Choice(id="data", default=default, options=dict.fromkeys(ids, "")))
+
+
+def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
+    name = sample_id(form, samples.SAMPLES, default) if data is None else ""
+    sampling = form.read(Sampling, samples.SAMPLES.get(name))
+    if isinstance(data, Drawing):
+        found = replace(_translated(DRAWING, data.table, language.get()), flat=True, box=data.box)
+    elif data is not None:
+        marked = {name: kind for name, kind in form.read(Reading).kind if name in data.kinds}
+        table = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
+        found = Source(UPLOAD, table, marked=marked)
+    else:
+        sample, table = samples.SAMPLES[name], samples.load(name, sampling.n_samples, sampling.noise, sampling.seed)
+        found = _translated_sample(name, table, language.get()) if sample.own_names else Source(name, table)
+        found = replace(found, flat=sample.flat)
+    return replace(found, seed=sampling.seed, params={**form.params, "data": [found.id]})
+
+
+def _translated(name: str, table: Table, code: str) -> Source:
+    """A table of our own making, with its columns named in the visitor's language."""
+    names = {column: _(column) for column in table.kinds}
+    frame = table.frame.rename(columns=names)
+    kinds = {names[column]: kind for column, kind in table.kinds.items()}
+    renamed = Table(table.name, frame, frame, kinds, f"{table.digest}/{code}")
+    return Source(name, renamed, ids={shown: column for column, shown in names.items()})
+
+
+_translated_sample = lru_cache(maxsize=24)(_translated)

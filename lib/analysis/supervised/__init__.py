@@ -1,0 +1,1 @@
+"""SVM classification, grid search and SVM regression."""

@@ -1,0 +1,92 @@
+"""The settings that the three SVM pages share. They adapt to `Inputs`."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from lib.analysis import columns
+from lib.analysis.blocks import Cure
+from lib.analysis.form import Context
+from lib.analysis.result import Finding
+from lib.analysis.settings import Choice, Number, decades, setting
+from lib.analysis.supervised.inputs import Inputs
+from lib.i18n import N_, _
+from lib.ml.supervised.svm import Kernel
+
+KERNELS = {"linear": N_("Linear"), "poly": N_("Poly"), "rbf": N_("RBF")}
+C = Number("C", N_("The price of a mistake. A larger C means less regularisation."), Kernel.C, low=0.001, high=100_000)
+GAMMA = Number(
+    "gamma",
+    N_("An inverse width: a larger gamma gives tighter curves. “scale” suits the data's variance."),
+    Kernel.gamma,
+    low=0.00001,
+    high=1000,
+)
+DEGREE = Number(N_("Degree"), N_("The polynomial's power."), Kernel.degree, low=1, high=10, step=1, whole=True)
+COEF0 = Number(
+    "coef0",
+    N_("The polynomial's constant term. At 0 the kernel has none of the lower powers."),
+    Kernel.coef0,
+    low=0,
+    high=100,
+    only=(0, *decades(0.1, 10)),
+    place="more",
+    course=0,
+)
+CLASS_WEIGHT = Choice(
+    N_("Balancing"),
+    N_("Weighs rare classes up, so that every class counts the same in total."),
+    "none",
+    options={"none": N_("Off"), "balanced": N_("On")},
+)
+CV = Number(
+    N_("Folds"),
+    N_("Into how many parts cross-validation cuts the training rows."),
+    5,
+    low=2,
+    high=10,
+    step=1,
+    whole=True,
+)
+DEFAULTS = dict.fromkeys(one.name for one in fields(Kernel))
+
+
+def _if_used(name: str, context: Context) -> dict[str, Any] | None:
+    return {"worth": context.data.problem.scale_gamma} if name in Kernel(context["kernel"]).params() else None
+
+
+@dataclass(frozen=True)
+class KernelSettings:
+    """Only those that the chosen kernel uses are read."""
+
+    kernel: str = setting(
+        Choice(
+            N_("Kernel"),
+            N_("The kind of shape that the model can take: flat, polynomial or free."),
+            Kernel.kernel,
+            options=KERNELS,
+        )
+    )
+    C: float = setting(C)
+    gamma: float | str = setting(GAMMA, adapt=lambda context: _if_used("gamma", context))
+    degree: int = setting(DEGREE, adapt=lambda context: _if_used("degree", context))
+    coef0: float = setting(COEF0, adapt=lambda context: _if_used("coef0", context))
+
+    def of_kernel(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in DEFAULTS}
+
+
+def described(kernel: Kernel) -> str:
+    """Such as "RBF, C 10, gamma 0.1"."""
+    parts = [_(KERNELS[kernel.kernel])]
+    for name, value in list(kernel.params().items())[1:]:
+        parts.append(f"{_('degree') if name == 'degree' else name} {value if isinstance(value, str) else f'{value:g}'}")
+    return _(", ").join(parts)
+
+
+def when_slow(inputs: Inputs, settings: object, gentler: dict[str, Any] = DEFAULTS) -> Finding:
+    problem = inputs.problem
+    if problem.recipe.scale != "none":
+        cure = Cure(_("Use gentler settings"), gentler)
+        return Finding(_("Many rows, or a large C, gamma or degree, make an SVM slow."), cure=cure)
+    usual = _("SVMs are slow on unscaled features, above all with a large C, gamma or degree.")
+    return [*columns.unscaled(problem.spread, problem.recipe), Finding(usual, cure=columns.scaling_cure())][0]

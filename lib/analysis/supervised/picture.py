@@ -1,0 +1,105 @@
+"""Which model a classifier's picture shows, and on which plane."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from lib.analysis import columns
+from lib.analysis.computing import Compute
+from lib.analysis.form import Context
+from lib.analysis.settings import Choice, setting
+from lib.analysis.supervised.inputs import Inputs
+from lib.charts import models
+from lib.charts.base import Figure
+from lib.charts.layers import Layer
+from lib.i18n import N_, _
+from lib.ml import regions
+from lib.ml.plane import Plane
+from lib.ml.supervised import svm
+from lib.ml.supervised.problem import Problem, prepare, slice_through
+
+
+def _if_too_many_features(context: Context) -> dict[str, Any] | None:
+    problem = context.data.problem
+    return {} if problem.X.shape[1] > 2 and len(problem.numbers) >= 2 else None
+
+
+def _axis(context: Context) -> dict[str, Any] | None:
+    if _if_too_many_features(context) is None:
+        return None
+    return {"options": context.data.source.by_id(context.data.problem.numbers)}
+
+
+@dataclass(frozen=True)
+class PictureSettings:
+    """They apply where there is more to see than fits on a chart."""
+
+    view: str = setting(
+        Choice(
+            N_("Picture"),
+            N_("A slice through the real model, or a separate model trained on just the two features shown."),
+            "slice",
+            options={"slice": N_("Slice"), "separate": N_("Separate model")},
+        ),
+        place="columns",
+        adapt=_if_too_many_features,
+    )
+    x: str = setting(columns.X_AXIS, adapt=_axis)
+    y: str = setting(columns.Y_AXIS, adapt=_axis)
+
+    def plane(self, inputs: Inputs, compute: Compute) -> Plane:
+        """The slice through the real model."""
+        names = (self.x, "" if self.y == self.x else self.y)
+        return compute(slice_through, inputs.problem, names, inputs.source.box)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """The `model` of a classification page's result."""
+
+    inputs: Inputs
+    settings: svm.Settings
+    fit: svm.Fit
+    folds: int | None = None  # how many folds cross-validation used, once it is done
+
+
+@dataclass(frozen=True)
+class Picture:
+    problem: Problem
+    fit: svm.Fit
+    plane: Plane
+    regions: regions.Regions
+    notes: list[object]
+
+    def figure(self, *layers: Layer, **options: Any) -> Figure:
+        return models.boundary(self.problem, self.fit, self.plane, self.regions, *layers, **options)
+
+
+def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> Picture:
+    inputs, fit = classifier.inputs, classifier.fit
+    problem, plane, about = inputs.problem, chosen.plane(inputs, compute), ""
+    if chosen.view == "separate":
+        names, whole = (plane.x.title, plane.y.title), problem.complete
+        problem = compute(prepare, inputs.source.table, problem.target, names, problem.recipe, inputs.split, True)
+        problem = problem if whole else problem.preview() or problem
+        plane, fit = compute(slice_through, problem, names, None), compute(svm.fit, problem, classifier.settings)
+        about = _(
+            "The picture is a separate model on these two features alone, with test accuracy {score:.3f}. "
+            "The scores above are the full model's.",
+            score=fit.test.accuracy,
+        )
+    elif not plane.complete and plane.explained is None:
+        about = _(
+            "The picture is a slice of the model with all other features at typical values, "
+            "so a point's prediction need not be that of the region in which it lies."
+        )
+    elif not plane.complete:
+        about = _(
+            "The picture is a slice of the model along two principal components, which keep {share:.0%} of the variance.",
+            share=plane.explained,
+        )
+    notes = [
+        about,
+        not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
+        columns.sample_note(len(fit.shown), len(problem.y)),
+    ]
+    return Picture(problem, fit, plane, compute(regions.of_svm, fit.model, plane), notes)

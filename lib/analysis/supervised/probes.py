@@ -1,0 +1,71 @@
+"""Confidence on the SVM page: shading, probe points, and the arithmetic of the last probe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.analysis.blocks import Block, formula, heading, note, say, table
+from lib.analysis.computing import Compute
+from lib.analysis.supervised.picture import Picture
+from lib.charts import layers
+from lib.charts.base import INK
+from lib.charts.layers import Layer
+from lib.i18n import _
+from lib.ml.supervised import confidence, svm
+
+
+@dataclass(frozen=True)
+class Probed:
+    strength: np.ndarray  # the probability at each pixel of the regions
+    layers: list[Layer]  # the probes on the picture
+    beside: list[Block]  # their probabilities
+    below: list[Block]  # the arithmetic of the last
+
+
+def look(picture: Picture, settings: svm.Settings, probes: Sequence[tuple[float, float]], compute: Compute) -> Probed:
+    plane, model, names = picture.plane, picture.fit.model, picture.problem.classes
+    temperature = compute(confidence.calibrate, picture.problem, settings)
+    strength = compute(confidence.shading, model, temperature, plane, picture.regions)
+    assumption = confidence.assumption(settings)
+    if not probes:
+        return Probed(strength, [], [note(_("Click on the chart to add a probe."), assumption)], [])
+    places = np.array(probes)
+    X = plane.lift(places)
+    classes, probabilities = compute(confidence.judge, model, temperature, X)
+    decision = compute(confidence.decision, model, X[-1])
+    rows = picture.fit.support[decision.vectors]
+    ends = plane.place(picture.problem.X[rows], picture.problem.rows[rows])
+    shares = probabilities[np.arange(len(X)), classes]
+    texts = [f"{number}: {share:.0%}" for number, share in enumerate(shares, 1)]
+    tips = [f"P({names[label]}) = {share:.3f}" for label, share in zip(classes, shares, strict=True)]
+    spokes = layers.lines([np.vstack([places[-1], end]) for end in ends], INK, 1.2)
+    listing = table(
+        [_("Probe"), _("SVM's class"), *(f"P({name})" for name in names)],
+        [(index + 1, names[classes[index]], *row) for index, row in enumerate(probabilities.tolist())],
+    )
+    drawn = [spokes, *layers.flags(places, classes, texts, tips)]
+    return Probed(strength, drawn, [listing, note(assumption)], _arithmetic(picture, decision, len(probes)))
+
+
+def _arithmetic(picture: Picture, found: confidence.Decision, number: int) -> list[Block]:
+    """A probe's decision value, term by term."""
+    problem, rows = picture.problem, picture.fit.support[found.vectors]
+    explanation = _(
+        "Each support vector adds its weight times its kernel value at the probe. A positive total favours "
+        "“{winner}” over “{rival}”, and the margin is at 1.",
+        winner=problem.classes[found.winner],
+        rival=problem.classes[found.rival],
+    )
+    terms: list[tuple[object, ...]] = [
+        (_("Row {row}", row=problem.rows[row] + 1), problem.classes[problem.y[row]], weight, kernel, weight * kernel)
+        for row, weight, kernel in zip(rows, found.weights.tolist(), found.kernels.tolist(), strict=True)
+    ]
+    sums = {_("All others"): found.rest, _("Intercept b"): found.intercept, _("Decision value"): found.value}
+    terms += [(label, "", "", "", value) for label, value in sums.items()]
+    return [
+        heading(_("The arithmetic of probe {number}", number=number)),
+        say(explanation),
+        formula("f(x) = Σ wᵢ K(xᵢ, x) + b"),
+        table([_("Support vector"), _("Class"), "w", "K", "w × K"], terms),
+    ]

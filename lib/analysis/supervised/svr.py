@@ -1,0 +1,129 @@
+"""SVM regression: the flattest curve that keeps most points inside a tube."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from lib.analysis import columns
+from lib.analysis.blocks import Block, Cure, note, row, table
+from lib.analysis.computing import Compute
+from lib.analysis.definition import Analysis
+from lib.analysis.form import Context
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
+from lib.analysis.settings import Name, Number, setting
+from lib.analysis.supervised import advice, kernels, predictions
+from lib.analysis.supervised.inputs import REGRESSION, Inputs
+from lib.analysis.supervised.predictions import Regressor
+from lib.charts import models
+from lib.data.model import Kind
+from lib.formats import readable
+from lib.i18n import N_, _
+from lib.ml.supervised import svr
+
+# Times first, then numbers: they make the most telling curves.
+KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.CATEGORY)
+
+
+def _along(context: Context) -> dict[str, Any]:
+    problem = context.data.problem
+    names = [name for name in problem.kinds if problem.inputs[name].iloc[problem.train].count()]
+    names.sort(key=lambda name: KINDS_ALONG.index(problem.kinds[name]))
+    place = "main" if len(names) > 1 else ""
+    return {"options": context.data.source.by_id(names), "default": "".join(names[:1]), "place": place}
+
+
+@dataclass(frozen=True)
+class Settings(kernels.KernelSettings):
+    epsilon: float = setting(
+        Number(
+            "epsilon",
+            N_("Errors smaller than this are free. With scaling, it is in standard deviations of the target."),
+            svr.Settings.epsilon,
+            low=0,
+            high=100_000,
+        )
+    )
+    along: str = setting(
+        Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=_along
+    )
+
+
+def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
+    chosen = svr.Settings(**settings.of_kernel(), epsilon=settings.epsilon)
+    fit = compute(svr.fit, inputs.problem, chosen)
+    regressor, guessing = (
+        Regressor(inputs, chosen, fit),
+        _("What always answering the training rows' mean would score."),
+    )
+    return Result(
+        headline=[
+            Score("r2", _("Test R²"), fit.r2, _("The share of the target's variance that is explained. 1 is perfect.")),
+            Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing),
+            Score("mae", _("Test MAE"), fit.mae, _("The mean absolute error, in the target's own units.")),
+            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing),
+        ],
+        findings=[*_meaning(regressor), *advice.about_data(inputs, compute), *_advice(regressor)],
+        tabs={
+            "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
+            "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),
+            "predict": Tab(_("Predict")),
+        },
+        model=regressor,
+        make_rows=partial(predictions.download, regressor, compute),
+    )
+
+
+def _meaning(regressor: Regressor) -> list[Finding]:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    return sentences(
+        _(
+            "Predictions of “{target}” are off by {mae} on average, against {baseline} for always guessing the mean.",
+            target=problem.target,
+            mae=readable(fit.mae),
+            baseline=readable(fit.baseline_mae),
+        ),
+        _("Errors within ± {tube} cost nothing.", tube=readable(fit.tube)),
+        problem.recipe.scale != "none" and _("That is epsilon times the target's standard deviation."),
+    )
+
+
+def _advice(regressor: Regressor) -> list[Finding]:
+    if regressor.fit.r2 > regressor.fit.baseline_r2 + 0.01:
+        return []
+    fresh = Cure(_("Use the default settings"), {**kernels.DEFAULTS, "epsilon": None, "scale": None})
+    cure = None if regressor.settings == svr.Settings() else fresh
+    return [Finding(_("The model is no better than always guessing the mean."), advice=True, cure=cure)]
+
+
+def _picture(regressor: Regressor, along: str, compute: Compute) -> list[Block]:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    others = _("The prediction along “{name}” holds all other features at typical values.", name=along)
+    notes = note(
+        *regressor.inputs.notes, len(problem.kinds) > 1 and others, columns.sample_note(len(fit.shown), len(problem.y))
+    )
+    curve = [_prediction_along(regressor, along, compute)] if along else []
+    # With one number as the feature, the curve says it all.
+    if len(problem.kinds) == 1 and problem.kinds.get(along, Kind.CATEGORY) != Kind.CATEGORY:
+        return [*curve, notes]
+    return [row(curve, [models.against_actual(problem, fit)], widths=(3, 2)), notes]
+
+
+def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Block:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    values, rows = compute(svr.along, problem, name)
+    predicted = compute(fit.model.predict, rows)
+    if problem.kinds[name] == Kind.CATEGORY:
+        return table([name, _("Predicted {name}", name=problem.target)], zip(values, predicted.tolist(), strict=True))
+    return models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
+
+
+def _residuals(regressor: Regressor) -> list[Block]:
+    return [
+        models.residuals(regressor.inputs.problem, regressor.fit, height=300),
+        note(_("A pattern here is something that the model has missed. An even band around 0 is just noise.")),
+    ]
+
+
+ANALYSIS = Analysis(
+    REGRESSION, "sine", Settings, analyse, Inputs.preview, kernels.when_slow, card="gamma=10&epsilon=0.3"
+)

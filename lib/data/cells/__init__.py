@@ -1,0 +1,1 @@
+"""Cells as text, and the numbers, dates and identifiers in them."""

@@ -1,0 +1,140 @@
+"""Numbers as people write them: decimal commas, thousands separators, currency signs and marks for a gap."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lib.data.cells.text import among, characters, filled, matches, sample
+
+# What stands for "no value" among numbers. Among words, NA and None may well be values.
+_GAP_WORDS = (
+    *("", "?", "??", "-", "--", "---", "–", "—", ".", "..", "...", "*", "/", "\\N", "无", "缺失", "未知"),
+    *("NA", "N/A", "N.A.", "<NA>", "NaN", "-NaN", "NaT", "null", "nil", "None", "missing", "unknown"),
+    *("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+)
+GAPS = frozenset(form for word in _GAP_WORDS for form in (word, word.lower(), word.upper(), word.title()))
+
+_UNITS = "$€£¥￥₹₩%"
+_SPACES = " \xa0\u2009\u202f"
+_GROUPING = _SPACES + "'’"
+_OTHER = {".": ",", ",": "."}
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−–％", "0123456789.,+---%")
+
+
+def _pattern(mark: str) -> str:
+    group = f"[{_OTHER[mark]}{_GROUPING}]"
+    # Groups of two are the Indian way: 12,34,567.
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
+    return rf"[+-]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
+
+
+_NUMBER = {mark: _pattern(mark) for mark in ".,"}
+_EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A column read as floats. NaN stands for a gap, and for the `strays`: cells with some other text."""
+
+    values: np.ndarray
+    strays: np.ndarray
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A column's decimal `mark`, or else a `doubtful` cell that reads both ways, or neither."""
+
+    mark: str | None = None
+    doubtful: str | None = None
+
+
+def _bare(cells: pa.StringArray) -> pa.StringArray:
+    """The cells in ASCII, without the column's currency or percent sign. Accountants' (5) and 5- are -5."""
+    text = bytes(characters(cells))
+    if not text.isascii():
+        cells = pa.array([cell.translate(_TO_ASCII) for cell in cells.to_pylist()], pa.string())
+        text = bytes(characters(cells))
+    # Only the commonest sign goes: dollars among euros are not on one scale.
+    if units := Counter({unit: text.count(unit.encode()) for unit in _UNITS if unit.encode() in text}):
+        unit = f"[{_SPACES}]?[{units.most_common(1)[0][0]}][{_SPACES}]?"
+        cells = pc.replace_substring_regex(cells, rf"^([(+-]?){unit}|{unit}(\)?)$", r"\1\2")
+    if b"(" in text:
+        cells = pc.replace_substring_regex(cells, r"^\((\d[\d.,]*)\)$", r"-\1")
+    if pc.any(pc.ends_with(cells, "-")).as_py():
+        cells = pc.replace_substring_regex(cells, r"^(\d[\d.,]*)-$", r"-\1")
+    return cells
+
+
+def is_number(cells: pa.StringArray) -> np.ndarray:
+    """Which cells are numbers with either decimal mark."""
+    return matches(_bare(cells), "|".join(_NUMBER.values()))
+
+
+def number_share(cells: pa.StringArray) -> float:
+    """An estimate of how many of the cells that are no gaps are numbers, from 0 to 1."""
+    some = sample(cells)
+    if among(some, GAPS).all():
+        some = sample(cells.filter(~among(cells, GAPS)))
+    some = some.filter(~among(some, GAPS))
+    return float(is_number(some).mean()) if len(some) else 0.0
+
+
+def evidence(cells: pa.StringArray) -> Evidence:
+    found = _evidence(sample(cells))
+    if found.mark is None and any(mark in bytes(characters(cells)) for mark in (b".", b",")):
+        return _evidence(pc.unique(cells))
+    return found
+
+
+def _evidence(cells: pa.StringArray) -> Evidence:
+    bare = _bare(cells)
+    point, comma = matches(bare, _NUMBER["."]), matches(bare, _NUMBER[","])
+    for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
+    if for_point or for_comma:
+        return Evidence(mark="." if for_point >= for_comma else ",")
+    doubtful = cells.filter(matches(bare, _EITHER_WAY))
+    return Evidence(doubtful=doubtful[0].as_py() if len(doubtful) else None)
+
+
+def parse(cells: pa.StringArray, mark: str) -> Numbers:
+    """The cells as numbers with this decimal mark."""
+    strays = np.zeros(len(cells), bool)
+    values = _plain_numbers(cells, mark)
+    if values is None:
+        present = ~among(cells, GAPS)
+        bare = _bare(cells)
+        readable = matches(bare, _NUMBER[mark])
+        digits = pc.replace_substring_regex(bare.filter(readable), f"[{_OTHER[mark]}{_GROUPING}]", "")
+        values = np.full(len(cells), np.nan)
+        values[readable] = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
+        strays = present & ~readable
+    infinite = np.isinf(values)
+    return Numbers(np.where(infinite, np.nan, values) if infinite.any() else values, strays)
+
+
+def _plain_numbers(cells: pa.StringArray, mark: str) -> np.ndarray | None:
+    """The fast way, for columns of nothing but bare numbers and gaps; else None."""
+    # Arrow is slow to fail, because it words an error for every bad cell, so a sample goes first.
+    some = sample(cells)
+    gaps = among(some, GAPS)
+    if not (gaps | matches(some, rf"[+-]?\d*[{mark}]?\d*(?:e[+-]?\d+)?")).all():
+        return None
+    present = ~among(cells, GAPS) if gaps.any() else filled(cells)
+    if mark == ",":
+        # The codes of point and comma differ in one bit. Swapping them leaves 1.234,5 unreadable, as it must.
+        codes = np.frombuffer(cells.buffers()[2], np.uint8)
+        flip = ((codes | 2) == ord(".")).view(np.uint8)
+        swapped = pa.py_buffer(codes ^ (flip + flip))
+        cells = pa.StringArray.from_buffers(len(cells), cells.buffers()[1], swapped, offset=cells.offset)
+    try:
+        if present.all():
+            return cells.cast(pa.float64()).to_numpy()
+        values = np.full(len(cells), np.nan)
+        values[present] = cells.filter(present).cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    return values

@@ -1,0 +1,86 @@
+"""Ratings in JSON: nested as {user: {item: rating}}, or a table as pandas and web services write it."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from lib.data.columns import from_frame
+from lib.data.ratings import layouts as layouts
+from lib.data.ratings.layouts import Rows
+from lib.data.tables.decoding import decode
+from lib.errors import UserError
+
+
+class _Pairs(list[tuple[str, Any]]):
+    """A JSON object with its repeated keys, which a dict would drop uncounted."""
+
+
+def is_json(data: bytes, name: str) -> bool:
+    start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return bool(re.match(rb"\s*(\[\s*)?\{\s*[\"'}]", start) or (start.strip() and name.lower().endswith(".json")))
+
+
+def read(data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None) -> tuple[Rows, str]:
+    """The rows, and the file's encoding."""
+    text = decode(data, encoding)
+    rows = _rows(text.utf8, layout, roles)
+    return rows, text.encoding
+
+
+def _rows(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows:
+    try:
+        top = json.loads(text, object_pairs_hook=_Pairs)
+    except json.JSONDecodeError as error:
+        raise UserError(
+            "The JSON is broken at line {line}, column {column}. Look there for a missing or extra comma, "
+            "bracket or double quote.",
+            line=error.lineno,
+            column=error.colno,
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise _wrong_shape() from error
+    # {"ratings": ...} around the real thing
+    if isinstance(top, _Pairs) and len(top) == 1 and _holds_objects(top[0][1]):
+        top = top[0][1]
+    if not _holds_objects(top):
+        raise _wrong_shape()
+    if not isinstance(top, _Pairs):
+        return _long(pd.DataFrame(map(dict, top)), roles)
+    keys = [key for key, value in top]
+    if len(keys) < 20 and layouts.named("user", keys) and layouts.named("rating", keys):
+        return _long(pd.DataFrame({key: dict(column) for key, column in top}), roles)
+    return _nested(top, layout)
+
+
+def _holds_objects(node: object) -> bool:
+    if not isinstance(node, list) or not node:
+        return False
+    values = [value for key, value in node] if isinstance(node, _Pairs) else node
+    return all(isinstance(value, _Pairs) for value in values)
+
+
+def _long(frame: pd.DataFrame, roles: Sequence[str] | None) -> Rows:
+    return layouts.long(from_frame(frame, ""), roles)
+
+
+def _nested(top: _Pairs, layout: str | None) -> Rows:
+    layouts.check_count(sum(value is not None for outer, rated in top for inner, value in rated))
+    entries = [(outer, inner, value) for outer, rated in top for inner, value in rated if value is not None]
+    if any(isinstance(value, list) for outer, inner, value in entries):
+        raise _wrong_shape()
+    frame = pd.DataFrame(entries, columns=["outer", "inner", "value"], dtype=object)
+    outer, inner = layouts.ids(frame["outer"]), layouts.ids(frame["inner"])
+    if layout not in ("users", "items"):
+        layout = layouts.orientation(outer.drop_duplicates(), inner.drop_duplicates())
+    ratings = pd.to_numeric(frame["value"], errors="coerce").to_numpy(float)
+    return Rows(layouts.oriented(outer, inner, ratings, layout), layout)
+
+
+def _wrong_shape() -> UserError:
+    return UserError(
+        "This JSON does not hold ratings. It should map each user to items and ratings, as in {example}.",
+        example='{"Ann": {"Alien": 4, "Up": 5}}',
+    )

@@ -1,0 +1,96 @@
+"""The tables that come with the app: generated ones, and those that scikit-learn bundles."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import numpy as np
+import pandas as pd
+from sklearn import datasets
+
+from lib.data.columns import from_frame
+from lib.data.model import Kind, Table
+from lib.data.samples import schedules, shapes
+from lib.i18n import N_
+
+CLASS = N_("class")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`make` takes size, noise and seed. Only a sample with a `size` heeds the first two.
+
+    A `flat` sample is points in a plane, whose two axes share a unit and so need no scaling.
+    """
+
+    label: str
+    make: Callable[[int, float, int], pd.DataFrame]
+    size: int = 0
+    noise: float = 0.0
+    flat: bool = False
+    own_names: bool = True
+
+
+def plane_frame(points: np.ndarray, classes: np.ndarray | None) -> pd.DataFrame:
+    frame = pd.DataFrame({"x": points[:, 0], "y": points[:, 1]})
+    return frame if classes is None else frame.assign(**{CLASS: [str(label) for label in classes]})
+
+
+def _flat(label: str, shape: Callable[[int, float, int], shapes.Shape], size: int, noise: float) -> Sample:
+    return Sample(label, lambda *settings: plane_frame(*shape(*settings)), size, noise, flat=True)
+
+
+def _synthetic(label: str, make: Callable[[int], pd.DataFrame]) -> Sample:
+    return Sample(label, lambda size, noise, seed: make(seed))
+
+
+def _real(label: str, load: Callable[..., dict]) -> Sample:
+    def make(size: int, noise: float, seed: int) -> pd.DataFrame:
+        bunch = load(as_frame=True)
+        names = bunch.get("target_names")
+        return bunch["frame"] if names is None else bunch["frame"].assign(target=names.astype(str)[bunch["target"]])
+
+    return Sample(label, make, own_names=False)
+
+
+SAMPLES = {
+    "centre": _flat(N_("A blob among three others"), shapes.centre, 300, 0.9),
+    "imbalanced": _flat(N_("An imbalanced pair"), shapes.imbalanced, 400, 1.0),
+    "moons": _flat(N_("Moons"), shapes.moons, 300, 0.08),
+    "circles": _flat(N_("Circles"), shapes.circles, 300, 0.05),
+    "blobs": _flat(N_("Four blobs"), shapes.blobs, 300, 0.7),
+    "outliers": _flat(N_("Blobs with outliers"), shapes.outliers, 300, 0.7),
+    "sine": _flat(N_("A noisy sine"), shapes.sine, 500, 0.3),
+    "stretched": _flat(N_("Stretched blobs"), shapes.stretched, 300, 0.55),
+    "uniform": _flat(N_("No structure at all"), shapes.uniform, 300, 0.0),
+    "make_blobs": Sample(
+        N_("scikit-learn's silhouette example"),
+        lambda *settings: plane_frame(*datasets.make_blobs(500, centers=4, random_state=1)),
+        flat=True,
+    ),
+    "entrance": _synthetic(N_("Building entrance (synthetic)"), schedules.entrance),
+    "entrance_events": _synthetic(N_("Three kinds of event (synthetic)"), schedules.entrance_events),
+    "stadium": _synthetic(N_("Stadium traffic (synthetic)"), schedules.stadium),
+    "iris": _real(N_("Iris flowers (real)"), datasets.load_iris),
+    "wine": _real(N_("Wines (real)"), datasets.load_wine),
+    "breast_cancer": _real(N_("Breast cancer (real)"), datasets.load_breast_cancer),
+    "digits": _real(N_("Handwritten digits (real)"), datasets.load_digits),
+    "diabetes": _real(N_("Diabetes progression (real)"), partial(datasets.load_diabetes, scaled=False)),
+}
+
+
+@lru_cache(maxsize=24)
+def load(name: str, size: int | None = None, noise: float | None = None, seed: int = 0) -> Table:
+    """A sample by its id, with its own size and noise unless they are given."""
+    sample = SAMPLES[name]
+    frame = sample.make(size or sample.size, sample.noise if noise is None else noise, seed)
+    return from_frame(frame, name, kinds_of(frame))
+
+
+def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
+    """The kinds of a table of our own making, which need no guessing."""
+    special = {schedules.DATE: Kind.DATE, schedules.TIME: Kind.TIME}
+    return {
+        name: special.get(name, Kind.NUMBER if pd.api.types.is_numeric_dtype(values) else Kind.CATEGORY)
+        for name, values in frame.items()
+    }

@@ -1,0 +1,126 @@
+"""Where a table starts, and whether its first row names the columns."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from lib.data.cells import dates, numerals
+from lib.data.cells.text import among, loosely, matches
+
+_CLOCK = r"\d\d?[:.]\d\d[:.\d]* ?(?:[ap]\.?m\.?)?"
+
+
+@dataclass(frozen=True)
+class Look:
+    """Some rows, and what each of their cells looks like. The arrays are rows x columns."""
+
+    cells: np.ndarray
+    filled: np.ndarray
+    # A number, a time or a date.
+    value: np.ndarray
+    # Any other text, but no mark for a gap.
+    word: np.ndarray
+
+
+def look_at(rows: list[tuple[str, ...]]) -> Look:
+    cells = np.array(rows, dtype=object)
+    flat = pa.array(cells.ravel(), pa.string())
+    # Signs of currency and percent differ from column to column.
+    bare = pa.array([cell.strip("$€£¥￥₹₩% \xa0") or cell for cell in cells.ravel()], pa.string())
+    value = numerals.is_number(bare) | matches(flat, f"{dates.DATE}|{_CLOCK}")
+    word = ~value & ~among(flat, numerals.GAPS)
+    return Look(cells, cells != "", value.reshape(cells.shape), word.reshape(cells.shape))
+
+
+def value_columns(look: Look) -> np.ndarray:
+    """Which columns hold numbers, times or dates, going by the lower rows, where no title reaches."""
+    lower = slice(len(look.cells) // 2, None)
+    values, words = look.value[lower].sum(axis=0), look.word[lower].sum(axis=0)
+    return (values > 0) & (values >= 2 * words)
+
+
+def naming_rows(look: Look, typed: np.ndarray) -> np.ndarray:
+    """Which rows have words where the others have values: headers, units and titles."""
+    words, values = look.word[:, typed].sum(axis=1), look.value[:, typed].sum(axis=1)
+    return (words > values) | ((words > 0) & (words == values) & (np.arange(len(words)) == 0))
+
+
+def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
+    """The header, or else the first row of data. `after_blank` marks the rows that follow an empty one."""
+    counts = look.filled.sum(axis=1)
+    usual = np.median(counts[len(counts) // 2 :])
+    naming = naming_rows(look, typed)
+    remark = np.array([row[0].startswith(("# ", "//", "```", "sep=")) for row in look.cells])
+    wide = counts > usual / 2
+    data = np.flatnonzero((counts >= usual) & ~naming & ~remark)
+    end = int(data[0]) if len(data) else len(counts)
+    # In a narrow table, a line such as "Exported,2024-05-01" passes for data. The empty line below it tells.
+    for row in np.flatnonzero((naming & wide & after_blank)[:10]):
+        if row > end and not (look.cells[:row] == look.cells[row]).all(axis=1).any():
+            return int(row)
+    if candidates := np.flatnonzero((naming & wide)[:end]).tolist():
+        # Group names above the header and units below it repeat or leave cells empty. The first cell does
+        # not count: a header may leave it empty too.
+        return max(candidates, key=lambda row: (not remark[row], len(set(look.cells[row, 1:]) - {""})))
+    holds_data = (look.value[:, typed].any(axis=1) & ~look.word[:, typed].any(axis=1)) | wide
+    labels = np.array([row[0].endswith((":", "：")) for row in look.cells])
+    return min([end, len(counts) - 1, *np.flatnonzero(holds_data & ~remark & ~labels)[:1].tolist()])
+
+
+def row_with_names(look: Look, names: Collection[str]) -> int | None:
+    """The row that holds the most of these names, if they fill at least half of it."""
+    wanted = set(map(loosely, names))
+    counts = [len(wanted.intersection(map(loosely, row))) for row in look.cells]
+    best = int(np.argmax(counts))
+    return best if 2 * counts[best] >= look.filled[best].sum() else None
+
+
+def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
+    """Whether this row, the table's first, names the columns."""
+    cells, below = look.cells[row], look.cells[row + 1 :]
+    if not len(below):
+        return not look.value[row].any()
+    if not typed.any():
+        # Among words alone, a name is what does not come again, unless the whole header does.
+        again = (below == cells) & look.filled[row]
+        return not again[~(below == cells).all(axis=1)].any()
+    words, values = look.word[row, typed].sum(), look.value[row, typed].sum()
+    if words > values:
+        return True
+    if not values:
+        return False
+
+    # What is left are names that are numbers: years, the ids of a ratings matrix, or 0, 1, 2 from pandas.
+    numbers = cells[typed & look.value[row]]
+    if not all(cell.isascii() and cell.isdigit() for cell in numbers) or len(set(numbers)) < len(numbers):
+        return False
+    if words == values:
+        return True
+    if len(numbers) > 1 and not cells[0] and look.filled[row, 1:].all() and look.filled[row + 1 :, 0].all():
+        return True
+    texts = ~typed & look.word[row]
+    if (below[:, texts] == cells[texts]).any():
+        return False
+    names, others = numbers.astype(float), below[:, typed & look.value[row]]
+    if ((names >= 1900) & (names <= 2100)).all() and (len(names) > 1 or words):
+        return not matches(pa.array(others.ravel(), pa.string()), r"(?:19|20)\d\d").mean() > 0.3
+    if words and look.word[row, 0] and len(names) > 1 and (np.diff(names) > 0).all():
+        return True
+    if len(names) > 1 and names[0] <= 1 and (np.diff(names) == 1).all():
+        whole = matches(pa.array(others[others != ""], pa.string()), r"-?\d+")
+        return len(names) >= 6 or bool(names[0] == 0 and whole.mean() < 0.4)
+    return False
+
+
+def is_units(look: Look, typed: np.ndarray, row: int) -> bool:
+    """Whether this row, the one below the header, gives units or a second line of names."""
+    cells = look.cells[row][look.filled[row]]
+    if look.value[row].any() or not typed.any():
+        return False
+    if all(cell[0] in "([（" or cell in ("-", "–", "—") for cell in cells):
+        return True
+    # One word in a row that is otherwise like the rest may as well be a slip.
+    words = look.word[row, typed].sum()
+    return bool(words > 1 or (words == 1 and len(cells) < look.filled[-1].sum()))

@@ -1,0 +1,209 @@
+"""Excel and OpenDocument workbooks: from bytes to a grid of cells."""
+
+import datetime
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import ArrayLike
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from lib.data import limits
+from lib.data.cells.text import Grid, as_cells, spelled
+from lib.data.tables import spans
+from lib.errors import UserError
+from lib.i18n import Message
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_BATCH_CELLS = 50_000
+# Up to so many cells are strays, if more than so many empty rows or columns part them from the table.
+_MOST_STRAYS = 20
+_FAR = 50
+# An empty cell of a grid takes 4 bytes, so a ratings matrix may be this much larger than its filled cells.
+_ROOM_PER_CELL = 200
+
+# The rows, the columns and the values of some filled cells. Only one batch is held as Python objects at a time.
+Batch = tuple[ArrayLike, ArrayLike, Sequence[object]]
+
+
+def is_workbook(data: bytes) -> bool:
+    """Judged by the contents: many a file named .xls is text, and the reverse."""
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_sheet(data: bytes, wanted: str | None, max_rows: int) -> tuple[Grid, str, tuple[str, ...]]:
+    """The cells of one sheet, its name, and the names of all. By default it is the first with a table."""
+    try:
+        stream = data.startswith(_ZIP) and _needs_streaming(data)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            names = tuple(sheet.name for sheet in sheets)
+            if wanted is not None and wanted not in names:
+                raise UserError("The workbook has no sheet “{sheet}”. Choose another one.", sheet=wanted)
+            visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+            offered = visible if wanted is None else [wanted]
+            contents = _streamed(data, offered) if stream else (_loaded(book, name) for name in offered)
+            grid, name = _first_table(offered, contents, max_rows)
+            return grid, name, names
+    except UserError:
+        raise
+    # The last three are what openpyxl makes of a damaged part.
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        LookupError,
+        SyntaxError,
+        ValueError,
+    ):
+        raise UserError(
+            "The file cannot be opened as a workbook. It may be damaged, protected by a password, "
+            "or an archive or document of another kind. Save the table again as .xlsx or CSV."
+        ) from None
+
+
+def _needs_streaming(data: bytes) -> bool:
+    """Whether a sheet is too empty to load whole. Refuses what would exhaust memory and cannot be streamed."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        for span in spans.of_open_document(archive):
+            limits.check_spread(span.rows, span.columns, span.affordable)
+        return any(span.rows * span.columns > span.affordable for span in spans.of_excel(archive))
+
+
+def _loaded(book: CalamineWorkbook, name: str) -> Iterator[Batch]:
+    """A sheet's cells by the fast reader."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    if sheet.start is None:
+        return
+    top, left = 0, sheet.start[1]
+    lines = sheet.iter_rows()
+    while batch := list(islice(lines, _BATCH_CELLS // sheet.width)):
+        values = np.array(batch, dtype=object)
+        rows, columns = np.nonzero(values != "")
+        yield rows + top, columns + left, values[rows, columns].tolist()
+        top += len(batch)
+
+
+def _streamed(data: bytes, names: Sequence[str]) -> Iterator[Iterator[Batch]]:
+    """Each sheet's cells by a slower reader, which holds one row at a time."""
+    # Few workbooks need it, so it is kept out of the start-up time.
+    import openpyxl
+    from openpyxl.cell.cell import ERROR_CODES
+
+    with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
+        for name in names:
+            # Otherwise every row is padded to the declared width.
+            book[name].reset_dimensions()
+            yield _batches(_filled(book[name].values, blanks={None, "", *ERROR_CODES}))
+
+
+def _batches(cells: Iterator[tuple[int, int, object]]) -> Iterator[Batch]:
+    while batch := list(islice(cells, _BATCH_CELLS)):
+        rows, columns, values = zip(*batch, strict=True)
+        yield rows, columns, values
+
+
+def _filled(rows: Iterable[Sequence[object]], blanks: set[str | None]) -> Iterator[tuple[int, int, object]]:
+    visited = 0
+    for row, values in enumerate(rows):
+        # A row runs to its last formatted cell, which may be far beyond its last value.
+        width = max(len(values), 1)
+        visited += width
+        if visited > limits.MAX_CELLS:
+            limits.check_cells(row + 1, width)
+        for column, value in enumerate(values):
+            if value not in blanks:
+                yield row, column, value
+
+
+def _first_table(names: Sequence[str], contents: Iterable[Iterator[Batch]], max_rows: int) -> tuple[Grid, str]:
+    """The first sheet that is more than a cover of a few lines, else the largest."""
+    found = []
+    for name, content in zip(names, contents, strict=True):
+        cells = _collected(content, max_rows)
+        if cells.empty:
+            continue
+        cells, notes = _without_strays(cells)
+        if cells["row"].nunique() >= 10 and cells["column"].nunique() >= 2:
+            return _grid(cells, notes), name
+        found.append((cells, notes, name))
+    if not found:
+        raise UserError("The sheet is empty. Choose another sheet or another file.")
+    cells, notes, name = max(found, key=lambda sheet: len(sheet[0]))
+    return _grid(cells, notes), name
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return spelled(value)
+
+
+def _collected(batches: Iterator[Batch], max_rows: int) -> pd.DataFrame:
+    """A line for each cell: its `row`, `column` and `text`, and whether it is a stored number with a `fraction`."""
+    parts = []
+    height = 0
+    for rows, columns, values in batches:
+        height += len(np.unique(rows))
+        if height > max_rows + limits.SPARE_ROWS:
+            limits.check_rows(height, max_rows)
+        part = {
+            "row": np.array(rows, np.int32),
+            "column": np.array(columns, np.int32),
+            "text": pd.array(pa.array(map(_text, values), pa.string()), dtype="str"),
+            "fraction": np.array([isinstance(value, float) and not value.is_integer() for value in values], bool),
+        }
+        parts.append(pd.DataFrame(part))
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
+
+
+def _far_out(positions: np.ndarray) -> np.ndarray:
+    """Which of the cells in these rows, or columns, a wide gap parts from the largest block."""
+    used = np.flatnonzero(np.bincount(positions))
+    block_starts = used[1:][np.diff(used) > _FAR + 1]
+    blocks = np.searchsorted(block_starts, positions, side="right")
+    return blocks != np.bincount(blocks).argmax()
+
+
+def _without_strays(cells: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Message, ...]]:
+    rows, columns = cells["row"].to_numpy(), cells["column"].to_numpy()
+    # Several cells in a row may be a record, however far down it is.
+    alone = np.bincount(rows)[rows] == 1
+    strays = np.flatnonzero(_far_out(columns) | (_far_out(rows) & alone))
+    if not 0 < len(strays) <= min(_MOST_STRAYS, len(cells) / 2):
+        return cells, ()
+    note = Message(
+        "Stray cells far from the table are left out: {count:,}, the first being {cell}.",
+        count=len(strays),
+        cell=xl_rowcol_to_cell(int(rows[strays[0]]), int(columns[strays[0]])),
+    )
+    return cells.drop(index=strays), (note,)
+
+
+def _grid(cells: pd.DataFrame, notes: tuple[Message, ...]) -> Grid:
+    height, left = int(cells["row"].max()) + 1, int(cells["column"].min())
+    width = int(cells["column"].max()) + 1 - left
+    if width > 2 * limits.MAX_COLUMNS:
+        limits.check_columns(width)
+    limits.check_cells(height, width)
+    limits.check_spread(height, width, max(spans.SMALL, _ROOM_PER_CELL * len(cells)))
+    columns = [pa.repeat("", height)] * width
+    stored_numbers = set()
+    for column, part in cells.groupby("column"):
+        columns[column - left] = as_cells(part.set_index("row")["text"].reindex(range(height)))
+        if part["fraction"].any():
+            stored_numbers.add(column - left)
+    return Grid(columns, width, stored_numbers=frozenset(stored_numbers), notes=notes)

@@ -1,0 +1,44 @@
+"""Numbers and names as text."""
+
+import math
+from collections.abc import Sequence
+
+from lib.i18n import _
+
+
+def as_text(value: object) -> str:
+    """A value as links and boxes spell it. Parsing it gives the same value back."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    return str(value)
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """The value to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
+def formatted(value: object, form: str = ",.3f") -> str:
+    """A score or a cell: a float in this form, or a dash if it is not defined; an int with separators."""
+    if isinstance(value, float):
+        return "–" if value != value else format(value, form).replace("inf", "∞")
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def readable(value: float) -> str:
+    """Four significant digits, but never an exponent for everyday amounts."""
+    if math.isnan(value):
+        return "–"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    shown = _(", ").join(names[:most])
+    return shown if len(names) <= most else _("{names} and {count} more", names=shown, count=len(names) - most)
+
+
+def joined(*sentences: object) -> str:
+    """The sentences that are not empty, as one paragraph. Chinese needs no space after a full stop."""
+    return " ".join(str(sentence) for sentence in sentences if sentence).replace("。 ", "。")

@@ -1,0 +1,1 @@
+"""The clusterers, and what judges and describes their clusters."""

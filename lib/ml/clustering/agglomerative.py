@@ -1,0 +1,146 @@
+"""Agglomerative clustering: the tree is grown once, and can then be cut anywhere."""
+
+import time
+import warnings
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from sklearn import clone
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.neighbors import kneighbors_graph
+
+from lib.i18n import Message
+from lib.ml import sampling
+from lib.ml.clustering import silhouette
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering, by_size, possible_count
+
+# The tree needs every pairwise distance: 130 MB at this size.
+FIT_ROWS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes are numbered as in scikit-learn: the leaves, then one node for each merge in order.
+
+    Laid out left to right, node i covers `size[i]` leaves from position `start[i]`. `position` gives each of the
+    `points` its leaf's position, or its nearest leaf's if the tree was grown on a sample.
+    """
+
+    points: Points
+    position: np.ndarray
+    children: np.ndarray
+    distances: np.ndarray
+    start: np.ndarray
+    size: np.ndarray
+    estimator: AgglomerativeClustering
+    seconds: float
+    notes: tuple[Message, ...]
+    digest: str
+
+    @property
+    def leaves(self) -> int:
+        return len(self.children) + 1
+
+    def roots(self, count: int) -> np.ndarray:
+        """The nodes that are left when there are `count` clusters, from left to right."""
+        undone = self.children[self.leaves - count :].ravel()
+        nodes = undone[undone < 2 * self.leaves - count] if count > 1 else np.array([2 * self.leaves - 2])
+        return nodes[np.argsort(self.start[nodes])]
+
+    def groups(self, count: int) -> np.ndarray:
+        """For each row, which of `roots(count)` holds it."""
+        return np.searchsorted(self.start[self.roots(count)], self.position, side="right") - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    """One row for each of the top merges, in order: the x and height of both children, and its own height.
+
+    x runs from 0 to 1. `position` is that of a leaf below the merge.
+    """
+
+    x: np.ndarray
+    below: np.ndarray
+    height: np.ndarray
+    position: np.ndarray
+
+
+def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
+    """With `n_neighbors`, only clusters that the nearest-neighbour graph joins may merge."""
+    fitted = sampling.at_most(len(points), FIT_ROWS)
+    X, count = points[fitted], len(fitted)
+    graph = partial(kneighbors_graph, n_neighbors=min(n_neighbors, count - 1)) if n_neighbors else None
+    model = AgglomerativeClustering(1, linkage=linkage, connectivity=graph, compute_distances=True)
+    began = time.perf_counter()
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always")
+        model.fit(X)
+    seconds = time.perf_counter() - began
+    notes = []
+    if any("connected components" in str(warning.message) for warning in raised):
+        notes.append(Message("The neighbour graph falls into pieces, which were joined at their closest points."))
+
+    size, start = [1] * count, [0] * (2 * count - 1)
+    children = model.children_.tolist()
+    for left, right in children:
+        size.append(size[left] + size[right])
+    for merge in range(count - 2, -1, -1):
+        left, right = children[merge]
+        start[left], start[right] = start[count + merge], start[count + merge] + size[left]
+    leaf = np.arange(count)
+    if count < len(points):
+        leaf = points.nearest(X)
+        leaf[fitted] = np.arange(count)
+    return Tree(
+        points=points,
+        position=np.array(start)[leaf],
+        children=model.children_,
+        distances=model.distances_,
+        start=np.array(start),
+        size=np.array(size),
+        estimator=clone(model).set_params(compute_distances=False),
+        seconds=seconds,
+        notes=tuple(notes),
+        digest=repr((points.digest, linkage, n_neighbors)),
+    )
+
+
+def cut(tree: Tree, n_clusters: int) -> Clustering:
+    count, notes = possible_count(tree.points, n_clusters)
+    labels = by_size(tree.groups(count))[0]
+    return Clustering(
+        labels=labels,
+        silhouette=silhouette.measure(tree.points, labels),
+        estimator=clone(tree.estimator).set_params(n_clusters=count),
+        seconds=tree.seconds,
+        sampled=tree.leaves if tree.leaves < len(tree.points) else None,
+        notes=notes + tree.notes,
+    )
+
+
+def fit(points: Points, n_clusters: int, linkage: str, n_neighbors: int = 0) -> Clustering:
+    return cut(grow(points, linkage, n_neighbors), n_clusters)
+
+
+def dendrogram(tree: Tree, count: int) -> Dendrogram:
+    """The merges that join `count` clusters into one.
+
+    Under connectivity a later merge can be closer than an earlier one. It is drawn level with that one, so that
+    a horizontal line still cuts the tree into the clusters shown.
+    """
+    heights = np.maximum.accumulate(tree.distances)
+    place = {int(node): ((index + 0.5) / count, 0.0) for index, node in enumerate(tree.roots(count))}
+    merges = np.arange(tree.leaves - count, tree.leaves - 1)
+    ends = np.empty((len(merges), 2, 2))
+    for row, merge in enumerate(merges):
+        ends[row] = [place[child] for child in tree.children[merge]]
+        place[tree.leaves + int(merge)] = (ends[row, :, 0].mean(), heights[merge])
+    return Dendrogram(ends[:, :, 0], ends[:, :, 1], heights[merges], tree.start[tree.leaves + merges])
+
+
+def edges(points: Points, n_neighbors: int) -> np.ndarray:
+    """The pairs of rows (m, 2) that the connectivity graph joins."""
+    graph = kneighbors_graph(points.X, min(n_neighbors, len(points) - 1))
+    return np.unique(np.sort(np.column_stack(graph.nonzero()), axis=1), axis=0)

@@ -1,0 +1,193 @@
+"""DBSCAN in bounded memory, and the evidence for choosing eps."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist, squareform
+from sklearn.cluster import DBSCAN
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import gen_batches
+
+from lib.formats import rounded
+from lib.ml import sampling
+from lib.ml.clustering import silhouette, wide_dbscan
+from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import Clustering, by_size
+
+# scikit-learn holds every neighbour of every point at once. Up to this size, that is at most 72 MB.
+DIRECT_ROWS = 3000
+CHUNK_CELLS = 6_000_000
+WITNESS_ROWS = 4000
+# With more columns than this, a k-d tree is slower than trying every pair.
+TREE_COLUMNS = 15
+ROUNDING = 1e-6
+SUGGEST_ROWS, SWEEP_ROWS, SWEEP_STEPS = 2000, 3000, 10
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DBSCANResult(Clustering):
+    core: np.ndarray
+    eps: float
+    min_samples: int
+
+    @property
+    def roles(self) -> np.ndarray:
+        """0 for core, 1 for periphery, 2 for noise."""
+        return np.where(self.core, 0, np.where(self.labels >= 0, 1, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    eps: np.ndarray
+    count: np.ndarray
+    noise_share: np.ndarray
+    silhouette: np.ndarray
+
+    @property
+    def best(self) -> float | None:
+        """The smallest eps with the best silhouette, counting noise as 0."""
+        return None if np.isnan(self.silhouette).all() else float(self.eps[np.nanargmax(self.silhouette)])
+
+
+def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
+    began = time.perf_counter()
+    found, core = (_direct if len(points) <= DIRECT_ROWS else in_chunks)(points.X, eps, min_samples)
+    seconds = time.perf_counter() - began
+    labels = by_size(found)[0]
+    return DBSCANResult(
+        labels=labels,
+        silhouette=silhouette.measure(points, labels),
+        estimator=DBSCAN(eps=eps, min_samples=min_samples),
+        seconds=seconds,
+        core=core,
+        eps=eps,
+        min_samples=min_samples,
+    )
+
+
+def _direct(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
+    model = DBSCAN(eps=eps, min_samples=min_samples).fit(X)
+    return model.labels_, np.isin(np.arange(len(X)), model.core_sample_indices_)
+
+
+def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
+    """scikit-learn's labels and core mask, without ever holding all neighbourhoods.
+
+    Clusters grow one after another, as there. Neighbours are sought only among the points that no cluster has
+    yet, so a dense blob costs a few searches that find much, and many that find nothing.
+    """
+    if X.shape[1] > TREE_COLUMNS:
+        return wide_dbscan.labels_and_core(X, eps, min_samples)
+    core = _core(X, eps, min_samples)
+    labels, count = np.full(len(X), -1), 0
+    free, index, wasted = np.arange(len(X)), NearestNeighbors(radius=eps).fit(X), 0
+    for first in np.flatnonzero(core).tolist():
+        if labels[first] >= 0:
+            continue
+        labels[first], frontier = count, np.array([first])
+        while len(frontier) and len(free):
+            step = max(1, CHUNK_CELLS // len(free))
+            chunk, frontier = frontier[:step], frontier[step:]
+            hits = free[np.concatenate(index.radius_neighbors(X[chunk], return_distance=False))]
+            new = np.unique(hits[labels[hits] < 0])
+            labels[new], frontier = count, np.append(frontier, new[core[new]])
+            wasted += len(hits) - len(new)
+            if wasted > 4 * len(free):  # By now a smaller index would have paid for itself.
+                free, wasted = np.flatnonzero(labels < 0), 0
+                if len(free):
+                    index.fit(X[free])
+                    frontier = _bordering(X, frontier, free, eps)
+        count += 1
+    return labels, core
+
+
+def _bordering(X: np.ndarray, frontier: np.ndarray, free: np.ndarray, eps: float) -> np.ndarray:
+    """The frontier without points that have no free neighbour. One search for all saves thousands of small ones."""
+    if len(frontier) * len(free) < 100 * CHUNK_CELLS:
+        return frontier
+    gaps = KDTree(X[free], balanced_tree=False).query(X[frontier], distance_upper_bound=(1 + ROUNDING) * eps)[0]
+    return frontier[np.isfinite(gaps)]
+
+
+def _core(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    reach = np.full(len(X), np.inf)
+    # Enough neighbours among a few rows prove that a point is core, and are far quicker to find.
+    for among in (X[sampling.at_most(len(X), WITNESS_ROWS)], X):
+        unproven = np.flatnonzero(reach > (1 - 2 * ROUNDING) * eps)
+        if len(unproven) and min_samples <= len(among):
+            reach[unproven] = k_distances(X[unproven], min_samples, among)
+    core = reach <= eps
+    # At a distance of exactly eps rounding decides, so ask the same search that scikit-learn asks.
+    doubtful = np.flatnonzero(np.isclose(reach, eps, rtol=ROUNDING, atol=0))
+    if len(doubtful):
+        index = NearestNeighbors(radius=eps).fit(X)
+        for chunk in gen_batches(len(doubtful), 1 + CHUNK_CELLS // len(X)):
+            rows = doubtful[chunk]
+            core[rows] = [len(near) >= min_samples for near in index.radius_neighbors(X[rows], return_distance=False)]
+    return core
+
+
+def k_distances(X: np.ndarray, min_samples: int, among: np.ndarray | None = None) -> np.ndarray:
+    """The eps at which each point becomes core: the distance to its `min_samples`-th neighbour, itself included."""
+    among = X if among is None else among
+    count = min(min_samples, len(among))
+    index = NearestNeighbors(n_neighbors=count).fit(among)
+    chunks = gen_batches(len(X), 1 + CHUNK_CELLS // (4 * count))
+    return np.concatenate([index.kneighbors(X[chunk])[0][:, -1].copy() for chunk in chunks])
+
+
+def at_any_eps(X: np.ndarray, min_samples: int) -> Callable[[float], np.ndarray]:
+    """From eps to DBSCAN's groups, all for the price of one fit. It holds every pairwise distance.
+
+    Two points link at the eps where both are core and within reach of each other, so the groups are cuts of one
+    single-linkage tree. A periphery point in reach of two groups may get the other one than in scikit-learn.
+    """
+    if min_samples > len(X):
+        return lambda eps: np.full(len(X), -1)
+    core_at, gaps = k_distances(X, min_samples), squareform(pdist(X))
+    host = np.maximum(gaps, core_at, out=gaps).argmin(axis=1)
+    joins_at = gaps[np.arange(len(X)), host]
+    tree = linkage(squareform(np.maximum(gaps, core_at[:, None], out=gaps), checks=False), "single")
+    return lambda eps: np.where(joins_at <= eps, fcluster(tree, eps, "distance")[host], -1)
+
+
+def suggest_eps(points: Points, min_samples: int) -> float:
+    """The middle of the longest run of eps over which the number of sizeable clusters stays the same.
+
+    Unlike the best silhouette and the knee of the k-distance plot, this works on curved shapes. Without such a
+    run, it is the eps at which nine points in ten are core.
+    """
+    X = points.X
+    reach = k_distances(X, min_samples + 1)
+    if np.median(reach) <= 1e-6 * np.ptp(X, axis=0).max():  # Most rows are repeats.
+        distinct = np.unique(X, axis=0)
+        return rounded(max(np.median(k_distances(distinct, 2)) / 2, 1e-9)) if len(distinct) > 1 else 1.0
+    trials = np.geomspace(np.median(reach), 4 * np.median(reach), 20)
+
+    labels_at = at_any_eps(X, min_samples)
+
+    def sizeable(eps: float) -> int:
+        labels = labels_at(eps)
+        sizes = np.bincount(labels[labels >= 0])
+        sizes = sizes[sizes >= 0.02 * len(X)]
+        return len(sizes) if len(sizes) >= 2 and sizes.sum() >= 0.9 * len(X) else 0
+
+    runs = [list(run) for count, run in groupby(trials, sizeable) if count]
+    longest = max(runs, key=len, default=[np.quantile(reach, 0.9)])
+    return rounded(max(longest[len(longest) // 2], 1e-9), 3)
+
+
+def sweep(points: Points, min_samples: int, low: float, high: float) -> Sweep:
+    values = np.array([rounded(eps, 4) for eps in np.linspace(min(low, high), max(low, high), SWEEP_STEPS)])
+    results = [fit(points, float(eps), min_samples) for eps in values]
+    return Sweep(
+        values,
+        np.array([result.count for result in results]),
+        np.array([result.noise_share for result in results]),
+        np.array([result.silhouette.mean for result in results]),
+    )

@@ -1,0 +1,112 @@
+"""Silhouettes, s = (b - a) / max(a, b), in bounded memory. Noise (label -1) is no cluster and takes no part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.utils import gen_batches
+
+from lib.i18n import Message
+from lib.ml import sampling
+from lib.ml.clustering.points import Points
+
+EXACT_ROWS = 10_000
+ESTIMATE_ROWS = 2_000
+CHUNK_CELLS = 2_000_000
+TILE_COLUMNS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    """`values` belong to `rows`: all clustered rows, or a sample when `error` (95%, of the mean) is not 0.
+
+    `mean` counts each noise point as 0, so that discarding points is not rewarded. Where the silhouette is not
+    defined, the means are NaN and `reason` says why.
+    """
+
+    mean: float
+    clustered_mean: float
+    rows: np.ndarray
+    values: np.ndarray
+    error: float = 0.0
+    reason: Message | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """For some rows: the mean distance within their own cluster, and to the `nearest` other one."""
+
+    a: np.ndarray
+    b: np.ndarray
+    nearest: np.ndarray
+    values: np.ndarray
+
+
+def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against: np.ndarray | None = None) -> Parts:
+    """Exact for clustered `rows`, or estimated from the rows `against`, among which every cluster must occur."""
+    others = np.flatnonzero(labels >= 0) if against is None else against
+    others = others[np.argsort(labels[others], kind="stable")]
+    sizes = np.bincount(labels[others])
+    is_other = np.zeros(len(X), dtype=bool)
+    is_other[others] = True
+    a, b, nearest = np.empty(len(rows)), np.empty(len(rows)), np.empty(len(rows), dtype=int)
+    for span in gen_batches(len(rows), 1 + CHUNK_CELLS // max(TILE_COLUMNS, len(sizes))):
+        chunk, own = rows[span], (np.arange(len(rows[span])), labels[rows[span]])
+        sums = _distance_sums(X, labels, chunk, others)
+        a[span] = sums[own] / np.maximum(sizes[own[1]] - is_other[chunk], 1)
+        sums[own] = np.inf
+        means = sums / sizes
+        nearest[span], b[span] = means.argmin(axis=1), means.min(axis=1)
+    larger = np.maximum(a, b)
+    has_company = np.bincount(labels[labels >= 0])[labels[rows]] > 1
+    return Parts(a, b, nearest, np.divide(b - a, larger, out=np.zeros(len(rows)), where=has_company & (larger > 0)))
+
+
+def _distance_sums(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Each row's summed distances to the `others` of each cluster. `others` must be sorted by cluster."""
+    here = X[rows]
+    # Centring keeps the matrix product accurate far from the origin. With few columns, direct sums are quicker.
+    middle = here.mean(axis=0)
+    centred = here - middle
+    distances = cdist if here.shape[1] <= 12 else euclidean_distances
+    sums = np.zeros((len(rows), labels[others[-1]] + 1))
+    for span in gen_batches(len(others), TILE_COLUMNS):
+        clusters, starts = np.unique(labels[others[span]], return_index=True)
+        sums[:, clusters] += np.add.reduceat(distances(centred, X[others[span]] - middle), starts, axis=1)
+    return sums
+
+
+def _why_undefined(labels: np.ndarray) -> Message | None:
+    count = labels.max() + 1
+    if count == 0:
+        return Message("The silhouette is not defined, because every point is noise.")
+    if count == 1:
+        return Message("The silhouette is not defined, because there is no second cluster to compare with.")
+    if count == (labels >= 0).sum():
+        return Message("The silhouette is not defined, because every cluster is a single point.")
+    return None
+
+
+def measure(X: np.ndarray | Points, labels: np.ndarray) -> Silhouette:
+    """Exact up to EXACT_ROWS clustered rows; above that, the mean of exact values for a sample."""
+    if reason := _why_undefined(labels):
+        return Silhouette(np.nan, np.nan, np.array([], dtype=int), np.array([]), reason=reason)
+    clustered = np.flatnonzero(labels >= 0)
+    exact, share = len(clustered) <= EXACT_ROWS, len(clustered) / len(labels)
+    rows = clustered if exact else clustered[sampling.at_most(len(clustered), ESTIMATE_ROWS)]
+    values = parts(X, labels, rows).values
+    error = 1.96 * values.std(ddof=1) * np.sqrt((1 - len(rows) / len(clustered)) / len(rows))
+    return Silhouette(float(values.mean() * share), float(values.mean()), rows, values, float(error * share))
+
+
+def of_every_row(points: Points, labels: np.ndarray, known: Silhouette) -> np.ndarray:
+    """A value for each row, NaN where there is none. Above EXACT_ROWS, each is measured against a sample."""
+    values = np.full(len(labels), np.nan)
+    clustered = np.flatnonzero(labels >= 0)
+    if len(known.rows) not in (0, len(clustered)):
+        limit = max(ESTIMATE_ROWS, 4 * (labels.max() + 1))
+        against = clustered[sampling.keeping_rare(labels[clustered], limit)]
+        values[clustered] = parts(points, labels, clustered, against).values
+    values[known.rows] = known.values
+    return values

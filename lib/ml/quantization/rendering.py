@@ -1,0 +1,120 @@
+"""From a picture to a quantized file with its scores, in steps that can be cached one by one.
+
+`study` is the only step that a new number of colours does not repeat, and `at_full_size` the only other one
+whose cost grows with the picture.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from lib.data.image_files import indexed_png, plain_png
+from lib.data.images import Picture
+from lib.ml.quantization import PaletteFit, Quantized, assign, colour_space, fit_palette, psnr
+from lib.ml.quantization.colour_space import Histogram, Pixels, count_colours, to_grey
+
+PREVIEW_PIXELS = 400_000
+# Streamlit resamples wider images, which would add colours.
+PREVIEW_SIDE = 1400
+CLOUD_PIXELS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """What is worked out once for a picture, in colour or in grey.
+
+    `histogram` counts every pixel, so a palette never depends on the preview. `preview` is the picture itself
+    unless `reduced`; `codes` are its distinct colours and `png` its file. `cloud` is a few visible pixels.
+    """
+
+    histogram: Histogram
+    grey: bool
+    seed: int
+    reduced: bool
+    preview: Pixels
+    codes: NDArray[np.uint32]
+    png: bytes
+    cloud: Pixels
+    digest: str
+
+
+@dataclass(frozen=True, eq=False)
+class Rendering:
+    """An indexed PNG, its PSNR in dB, and each palette entry's share of the pixels that it shows."""
+
+    png: bytes
+    psnr: float
+    shares: NDArray[np.float64]
+
+    @property
+    def n_colors(self) -> int:
+        return int(np.count_nonzero(self.shares))
+
+
+def study(picture: Picture, grey: bool, seed: int) -> Study:
+    pixels = to_grey(picture.pixels) if grey else picture.pixels
+    histogram = colour_space.histogram(*count_colours(pixels), pixels.shape[2])
+    preview = _preview(pixels)
+    return Study(
+        histogram,
+        grey,
+        seed,
+        reduced=preview.shape != pixels.shape,
+        preview=preview,
+        codes=count_colours(preview)[0],
+        png=plain_png(preview),
+        cloud=_cloud(preview, seed),
+        digest=f"{picture.digest}-{grey}-{seed}",
+    )
+
+
+def _preview(pixels: Pixels) -> Pixels:
+    """Evenly spaced pixels. Averaging neighbours would smooth the grain away and flatter the error."""
+    height, width = pixels.shape[:2]
+    scale = min(np.sqrt(PREVIEW_PIXELS / (height * width)), PREVIEW_SIDE / max(height, width))
+    if scale >= 1:
+        return pixels
+    rows, columns = (_spaced(side, max(1, int(side * scale))) for side in (height, width))
+    return pixels[np.ix_(rows, columns)]
+
+
+def _spaced(length: int, count: int) -> NDArray[np.intp]:
+    return ((np.arange(count) + 0.5) * length / count).astype(np.intp)
+
+
+def _cloud(pixels: Pixels, seed: int) -> Pixels:
+    visible = pixels[(pixels[..., 3:] > 0).all(axis=2)]
+    return np.random.default_rng(seed).choice(visible, min(CLOUD_PIXELS, len(visible)), replace=False)
+
+
+def render(studied: Study, n_colors: int, dither: bool) -> tuple[PaletteFit, Rendering]:
+    """The palette of the whole picture, and the preview in it."""
+    fit = fit_palette(studied.histogram, n_colors, studied.seed)
+    return fit, _rendering(studied.preview, fit.palette, studied.codes, dither)
+
+
+def at_full_size(picture: Picture, grey: bool, palette: Pixels, dither: bool) -> Rendering:
+    """Every pixel of the picture in a palette from `render`."""
+    pixels = to_grey(picture.pixels) if grey else picture.pixels
+    return _rendering(pixels, palette, count_colours(pixels)[0], dither)
+
+
+def sweep(studied: Study, counts: tuple[int, ...], dither: bool) -> list[Rendering]:
+    """The preview in each number of colours."""
+    return [render(studied, n_colors, dither)[1] for n_colors in counts]
+
+
+def _rendering(pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], dither: bool) -> Rendering:
+    indices = assign(pixels, palette, codes, dither=dither)
+    counts = np.array(Image.fromarray(indices).histogram()[: len(palette)])
+    counts *= (palette[:, 3:] > 0).all(axis=1)
+    error = psnr(pixels, Quantized(palette, indices))
+    return Rendering(indexed_png(palette, indices), error, counts / max(1, counts.sum()))
+
+
+def grey_shares(histogram: Histogram) -> NDArray[np.float64]:
+    """The share of the visible pixels at each of the 256 levels of a grey picture."""
+    levels = colour_space.to_colours(histogram.points)[:, 0]
+    return np.bincount(levels, histogram.weights, minlength=256) / histogram.weights.sum()

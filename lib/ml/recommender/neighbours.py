@@ -1,0 +1,123 @@
+"""Whom to listen to, and how much: one function for each method of recommending."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, optimize, sparse
+
+from lib.ml.recommender.rating_matrix import Profile, RatingMatrix, baseline, liking
+from lib.ml.recommender.similarity import DECIMALS, similarities
+
+# Any two points lie on a line, so a correlation on fewer shared items than this says nothing.
+MIN_OVERLAP = 3
+# With this many shared items, a similarity is trusted by half.
+HALF_TRUST = 5
+# The ridge penalty on the rating weights, in variances of the ratings.
+RATING_PENALTY = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """A person's neighbours, nearest first. Arrays have shape (neighbours,), matrices (neighbours, items).
+
+    An item's score is the sum of its column of `votes`. Its predicted rating is `start` plus the sum of its
+    column of `pulls`. All three matrices store the same entries in the same order.
+    """
+
+    rows: np.ndarray
+    similarity: np.ndarray
+    overlap: np.ndarray
+    closeness: np.ndarray
+    weight: np.ndarray
+    rating_weight: np.ndarray
+    ratings: sparse.csr_array
+    votes: sparse.csr_array
+    pulls: sparse.csr_array
+    start: np.ndarray  # (items,), NaN where the method has no prediction
+
+
+def textbook(matrix: RatingMatrix, person: Profile, similarity: str) -> Neighbours:
+    """Everyone with positive similarity s. Score and prediction are both Σ s·rating / Σ s."""
+    score, overlap = similarities(matrix, person, similarity)
+    rows = _nearest(score, overlap, person)
+    ratings, weight = matrix.by_user[rows], score[rows]
+    weights = _per_entry(ratings, weight)
+    total = np.bincount(ratings.indices, weights, len(matrix.items))
+    votes = _with_values(ratings, weights * ratings.data / total[ratings.indices])
+    start = np.where(total > 0, 0.0, np.nan)
+    return Neighbours(rows, weight, overlap[rows], weight, weight, weight, ratings, votes, votes, start)
+
+
+def tuned(matrix: RatingMatrix, person: Profile, similarity: str, n_neighbors: int) -> Neighbours:
+    """The closest users, weighted by how well they account for the person's own ratings.
+
+    Score (the evidence) = Σ weight·liking. Prediction = baseline + Σ rating weight·surprise, where a
+    surprise is a neighbour's rating less that neighbour's own baseline.
+    """
+    score, overlap = similarities(matrix, person, similarity)
+    close = closeness(matrix, person, similarity, score, overlap)
+    rows = _nearest(close, overlap, person)[:n_neighbors]
+    ratings, start = matrix.by_user[rows], baseline(matrix, person)
+
+    likings = _with_values(ratings, liking(ratings.data, matrix.neutral, matrix.top))
+    weight = _evidence_weights(matrix, person, likings, close[rows])
+
+    expected = matrix.mean + _per_entry(ratings, matrix.user_bias[rows]) + matrix.item_bias[ratings.indices]
+    surprises = _with_values(ratings, ratings.data - expected)
+    shared = surprises[:, person.items]
+    gram = (shared @ shared.T).toarray() + RATING_PENALTY * matrix.spread**2 * np.eye(len(rows))
+    rating_weight = np.linalg.solve(gram, shared @ (person.ratings - start[person.items]))
+
+    votes = _with_values(ratings, likings.data * _per_entry(ratings, weight))
+    pulls = _with_values(ratings, surprises.data * _per_entry(ratings, rating_weight))
+    return Neighbours(
+        rows, score[rows], overlap[rows], close[rows], weight, rating_weight, ratings, votes, pulls, start
+    )
+
+
+def closeness(
+    matrix: RatingMatrix, person: Profile, similarity: str, score: np.ndarray, overlap: np.ndarray
+) -> np.ndarray:
+    """Per user, agreement × n / (n + 5) × n / √(own ratings × their ratings), for n shared items."""
+    if similarity == "pearson":
+        agreement = (1 + score) / 2
+    else:
+        # The plain distance grows with every shared item, which would punish the best-known neighbours.
+        distance = 1 / np.where(overlap > 0, score, 1) - 1
+        agreement = 1 / (1 + distance / (matrix.spread * np.sqrt(np.maximum(overlap, 1))))
+    share = overlap / np.sqrt(max(len(person.items), 1) * np.diff(matrix.by_user.indptr).astype(float))
+    return agreement * overlap / (overlap + HALF_TRUST) * share
+
+
+def _nearest(score: np.ndarray, overlap: np.ndarray, person: Profile) -> np.ndarray:
+    """The rows of other users with a positive score, highest first, and those with little overlap last."""
+    score = np.round(score, DECIMALS)
+    rows = np.flatnonzero(score > 0)
+    rows = rows[rows != person.row]
+    return rows[np.lexsort((-overlap[rows], -score[rows], overlap[rows] < MIN_OVERLAP))]
+
+
+def _evidence_weights(
+    matrix: RatingMatrix, person: Profile, likings: sparse.csr_array, close: np.ndarray
+) -> np.ndarray:
+    """The w ≥ 0 that minimises ‖own likings − Σ w·their likings‖² + Σ penalty·w², unrated counting as 0.
+
+    Fitting the weights together stops ten neighbours who all say the same from counting ten times.
+    """
+    if not len(close):
+        return np.zeros(0)
+    own = np.zeros(len(matrix.items))
+    own[person.items] = liking(person.ratings, matrix.neutral, matrix.top)
+    penalty = matrix.typical_liking * close.mean() / close
+    # The Cholesky factor poses the same problem in (neighbours, neighbours), with no dense row of items.
+    factor = np.linalg.cholesky((likings @ likings.T).toarray() + np.diag(penalty))
+    return optimize.nnls(factor.T, linalg.solve_triangular(factor, likings @ own, lower=True))[0]
+
+
+def _per_entry(block: sparse.csr_array, per_row: np.ndarray) -> np.ndarray:
+    return np.repeat(per_row, np.diff(block.indptr))
+
+
+def _with_values(block: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """The same entries with other values. Sparse arithmetic would drop the zeros, which are ratings too."""
+    return sparse.csr_array((values, block.indices, block.indptr), shape=block.shape)

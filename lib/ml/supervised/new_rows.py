@@ -1,0 +1,86 @@
+"""Preparing rows that a model has not seen, just as its training rows were."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from lib.data.cells import numerals
+from lib.data.cells.text import loosely
+from lib.data.columns import with_kinds
+from lib.data.model import Kind, Table
+from lib.data.tables import matching, no_usable_row
+from lib.errors import UserError
+from lib.i18n import Message
+from lib.ml import preparation
+from lib.ml.supervised.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """`unseen` has a column for each feature with values that no training row had: those values, else NaN.
+
+    `far` counts, by feature, the numbers that miss the training range by more than half its length.
+    `skipped` has the reason for each of the table's rows that cannot be predicted. All else is about the other
+    rows, which stand at `positions` in the table.
+    """
+
+    X: np.ndarray
+    unseen: pd.DataFrame
+    filled: int
+    far: dict[str, int]
+    positions: np.ndarray
+    skipped: dict[int, Message] = field(default_factory=dict)
+
+
+def known_values(problem: Problem, name: str) -> list:
+    return sorted(problem.inputs[name].iloc[problem.train].dropna().unique())
+
+
+def from_table(problem: Problem, table: Table) -> NewRows:
+    """Columns are found by name, in any order and letter case."""
+    found = matching(problem.kinds, table.kinds)
+    if missing := [name for name in problem.kinds if name not in found]:
+        raise UserError(
+            "The new rows lack columns that the model needs: {names}. Add them, or leave them out of the features.",
+            names=", ".join(missing[:10]),
+        )
+    table = with_kinds(table, {found[name]: kind for name, kind in problem.kinds.items()})
+    frame = pd.DataFrame({name: table.frame[found[name]] for name in found})
+    skipped: dict[int, Message] = {}
+    for name in problem.numbers:
+        reason = Message("“{name}” is too large to compute with", name=name)
+        skipped |= dict.fromkeys(_too_large(frame[name], table.written[found[name]]), reason)
+    inputs = preparation.inputs(frame.drop(index=list(skipped)), problem.kinds)
+    blank = inputs.isna().all(axis="columns")
+    skipped |= dict.fromkeys(inputs.index[blank], Message("no feature has a usable value"))
+    if blank.all():
+        raise no_usable_row(skipped[0])
+    return replace(from_inputs(problem, inputs[~blank]), skipped=skipped)
+
+
+def _too_large(values: pd.Series, written: pd.Series) -> pd.Index:
+    """The rows with such a number. One beyond any float, such as 1e999, was read as missing but is still written."""
+    words = written[values.isna() & ~written.isin(numerals.GAPS)]
+    numbers = values.fillna(pd.to_numeric(words, errors="coerce"))
+    return values.index[numbers.abs() > preparation.MAX_MAGNITUDE]
+
+
+def from_inputs(problem: Problem, inputs: pd.DataFrame) -> NewRows:
+    inputs, unseen = inputs.astype(problem.inputs.dtypes), {}
+    for name, kind in problem.kinds.items():
+        if kind == Kind.CATEGORY:
+            known = known_values(problem, name)
+            spellings = {loosely(value): value for value in known}
+            others = set(inputs[name].dropna()) - set(known)
+            inputs[name] = inputs[name].replace({v: spellings[loosely(v)] for v in others if loosely(v) in spellings})
+        elif kind == Kind.TIME and problem.recipe.categories == "ordinal":
+            known = known_values(problem, name)
+        else:
+            continue
+        if (strange := inputs[name].notna() & ~inputs[name].isin(known)).any():
+            unseen[name] = inputs[name].where(strange)
+    seen = problem.inputs[list(problem.numbers)].iloc[problem.train]
+    far = ((inputs[seen.columns] - (seen.min() + seen.max()) / 2).abs() > seen.max() - seen.min()).sum()
+    X, filled = problem.transformer.transform(inputs), int(inputs.isna().sum().sum())
+    return NewRows(X, pd.DataFrame(unseen), filled, far[far > 0].to_dict(), inputs.index.to_numpy())

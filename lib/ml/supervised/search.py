@@ -1,0 +1,129 @@
+"""Cross-validation on the training rows, and a grid search built on it."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from sklearn import clone
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
+
+from lib.errors import UserError
+from lib.ml.supervised import metrics, svm
+from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.svm import Settings
+
+ROWS = 6000
+TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Each part is (X, y) to train on and (X, y) to validate on, prepared from its own training rows alone."""
+
+    parts: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
+    classes: int
+    rows: int
+    digest: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The defaults are the course's 22 candidates, except that its `coef0` is 0. All poly candidates share that."""
+
+    linear_C: Sequence[float] = (1, 10, 100, 1000)
+    poly_C: Sequence[float] = (1,)
+    degrees: Sequence[float] = (2, 3)
+    rbf_C: Sequence[float] = (1, 10, 100, 1000)
+    gammas: Sequence[float] = (0.001, 0.01, 0.1, 1)
+    coef0: float = Settings.coef0
+
+    def candidates(self, balanced: bool = False) -> list[Settings]:
+        """In the course's order, which decides among exact ties."""
+        found = [Settings("linear", C) for C in self.linear_C]
+        for C, degree in product(self.poly_C, self.degrees):
+            found.append(Settings("poly", C, degree=int(degree), coef0=self.coef0))
+        found += [Settings("rbf", C, gamma) for C, gamma in product(self.rbf_C, sorted(self.gammas, reverse=True))]
+        return [replace(settings, balanced=balanced) for settings in found]
+
+    def edges(self, winner: Settings) -> list[str]:
+        """The winner's parameters that are the least or the greatest of several tried."""
+        tried = {
+            "linear": {"C": self.linear_C},
+            "poly": {"C": self.poly_C, "degree": self.degrees},
+            "rbf": {"C": self.rbf_C, "gamma": self.gammas},
+        }[winner.kernel]
+        return [name for name, v in tried.items() if len(v) > 1 and getattr(winner, name) in (min(v), max(v))]
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """For each candidate. One that did not finish has NaN scores and the last rank."""
+
+    means: np.ndarray
+    spreads: np.ndarray
+    ranks: np.ndarray
+
+    @property
+    def winner(self) -> int:
+        """Among ties, the one that scikit-learn names: the last digit of the means decides, then the order."""
+        return int(np.nanargmax(self.means))
+
+
+def folds(problem: Problem, cv: int) -> Folds:
+    """Stratified folds of up to ROWS training rows; fewer than `cv` if no class has that many rows."""
+    train = problem.train[:ROWS]
+    inputs, y = problem.inputs.iloc[train], problem.y[train]
+    counts = np.bincount(y)
+    if (counts >= 2).sum() < 2:
+        raise UserError("Cross-validation needs two classes with at least two training rows each.")
+    with warnings.catch_warnings(category=UserWarning, action="ignore"):  # A rare class may miss some folds.
+        splits = list(StratifiedKFold(min(cv, counts.max())).split(inputs, y))
+    parts = []
+    for inside, outside in splits:
+        transformer = clone(problem.transformer)
+        X = np.ascontiguousarray(transformer.fit_transform(inputs.iloc[inside]), dtype=float)
+        parts.append((X, y[inside], transformer.transform(inputs.iloc[outside]), y[outside]))
+    return Folds(parts, len(problem.classes), len(train), f"{problem.digest}/{cv}")
+
+
+def _score(prepared: Folds, scoring: str, model: SVC, X: np.ndarray, y: np.ndarray) -> float:
+    return getattr(metrics.confusion(y, model.predict(X), prepared.classes), scoring)
+
+
+def validate(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
+    """The score on each fold's validation rows."""
+    models = (svm.trained(settings.estimator(), *part[:2]) for part in prepared.parts)
+    return np.array([_score(prepared, scoring, m, *part[2:]) for m, part in zip(models, prepared.parts, strict=True)])
+
+
+def both_scores(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
+    """The score on each fold's validation rows and on its training rows: shape (folds, 2)."""
+    scores = []
+    for X, y, X_out, y_out in prepared.parts:
+        model = svm.trained(settings.estimator(), X, y)
+        scores.append([_score(prepared, scoring, model, X_out, y_out), _score(prepared, scoring, model, X, y)])
+    return np.array(scores)
+
+
+def rank(scores: Sequence[np.ndarray | None]) -> Ranking:
+    if all(score is None for score in scores):
+        raise UserError("No candidate finished. Scale the features, or try smaller values of C.")
+    means = np.array([np.nan if score is None else score.mean() for score in scores])
+    spreads = np.array([np.nan if score is None else score.std() for score in scores])
+    return Ranking(means, spreads, 1 + (means > np.nan_to_num(means, nan=-1)[:, None] + TIE).sum(axis=1))
+
+
+def around(settings: Settings, name: str, scale_gamma: float) -> list[Settings]:
+    """The same settings with one parameter varied, for a validation curve."""
+    if name == "degree":
+        return [replace(settings, degree=degree) for degree in range(1, 6)]
+    if name == "coef0":
+        return [replace(settings, coef0=coef0) for coef0 in sorted({0.0, 0.5, 1.0, 2.0, 4.0, settings.coef0})]
+    if name == "C":
+        return [replace(settings, C=settings.C * 10.0 ** (half / 2)) for half in range(-6, 3)]
+    gamma = scale_gamma if isinstance(settings.gamma, str) else settings.gamma
+    halves = range(-4, 5 if settings.kernel == "rbf" else 2)
+    return [replace(settings, gamma=gamma * 10.0 ** (half / 2)) for half in halves]

@@ -1,0 +1,85 @@
+"""Support vector classification."""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn import config_context
+from sklearn.svm import SVC
+
+from lib.errors import UserError
+from lib.ml.supervised import metrics
+from lib.ml.supervised.problem import Problem, scale_gamma
+
+Model = TypeVar("Model")
+TRAINING_SCORE_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """The settings that classification and regression share, under scikit-learn's names."""
+
+    kernel: str = "rbf"
+    C: float = 1.0
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 1.0
+
+    def params(self) -> dict[str, Any]:
+        """Only those that apply to this kernel."""
+        applying = {"linear": (), "poly": ("gamma", "degree", "coef0"), "rbf": ("gamma",)}[self.kernel]
+        return {name: getattr(self, name) for name in ("kernel", "C", *applying)}
+
+
+@dataclass(frozen=True)
+class Settings(Kernel):
+    balanced: bool = False
+
+    def estimator(self) -> SVC:
+        return SVC(**self.params(), class_weight="balanced" if self.balanced else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`predicted` belongs to the problem's rows `shown`, and `support` lists the support vectors' rows."""
+
+    model: SVC
+    test: metrics.Confusion
+    train: metrics.Confusion
+    baseline: float
+    shown: np.ndarray
+    predicted: np.ndarray
+    support: np.ndarray
+
+
+def trained(estimator: Any, X: np.ndarray, y: np.ndarray) -> Any:
+    """The estimator fitted, with gamma as a number so that its kernel can be worked out by hand."""
+    if estimator.gamma == "scale":
+        estimator.gamma = scale_gamma(X)
+    try:
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return estimator.fit(X, y)
+    except ValueError as error:
+        if "not finite" not in str(error):
+            raise
+        raise UserError(
+            "The kernel's values grew too large. Scale the features, or lower gamma or the degree."
+        ) from error
+
+
+def fit(problem: Problem, settings: Settings) -> Fit:
+    X, y, count = problem.X, problem.y, len(problem.classes)
+    model = trained(settings.estimator(), X[problem.train], y[problem.train])
+    shown, seen = problem.shown(), problem.train[:TRAINING_SCORE_ROWS]
+    needed = np.unique(np.concatenate([shown, seen, problem.test]))
+    predicted = np.zeros(len(y), dtype=int)
+    predicted[needed] = model.predict(X[needed])
+    return Fit(
+        model=model,
+        test=metrics.confusion(y[problem.test], predicted[problem.test], count),
+        train=metrics.confusion(y[seen], predicted[seen], count),
+        baseline=float(np.mean(y[problem.test] == np.bincount(y[problem.train]).argmax())),
+        shown=shown,
+        predicted=predicted[shown],
+        support=problem.train[model.support_],
+    )

@@ -1,12 +1,14 @@
-"""The `fitscope` command. It is imported as `fitscope.lib.launch`, so it must not import `lib`."""
+"""The `fitscope` command."""
 
 import argparse
 import os
 import sys
 from pathlib import Path
 
-from streamlit import net_util
 from streamlit.web import cli
+
+from lib.ui.runtime import internals
+from lib.ui.runtime.compression import CompressOnce
 
 LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
 
@@ -25,6 +27,5 @@ def options(given: list[str]) -> list[str]:
 def main() -> None:
     """`streamlit run` on this computer only. Any options are passed on, and a later one wins."""
     script = Path(__file__).parent.parent / "streamlit_app.py"
-    # Streamlit would ask an outside service for the address of this computer.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    internals.adjust_server(CompressOnce)
     cli.main(["run", str(script), *options(sys.argv[1:])], prog_name="streamlit")

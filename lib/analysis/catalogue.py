@@ -50,3 +50,9 @@ PAGES = _by_path(
     ),
     Page("recommender", APPLY, N_("Recommender"), N_("Let like-minded people suggest films."), lists.ANALYSIS),
 )
+
+
+def scoped(data: str, *scopes: str) -> set[str]:
+    """Among all pages on this kind of data, the parameters that have one of these scopes."""
+    analyses = [page.analysis for page in PAGES.values() if page.analysis.family.data == data]
+    return {id for analysis in analyses for id, setting in analysis.parameters.items() if setting.scope in scopes}

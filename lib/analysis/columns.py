@@ -16,6 +16,8 @@ from lib.ml import preparation
 from lib.ml.preparation import Recipe, Scaling
 
 UNSCALED_RATIO = 10
+# With more features than this a flat picture says little, so the page opens on another tab.
+MOST_PICTURED = 4
 REASONS = {
     "identifier": N_("{name} (identifier)"),
     "date": N_("{name} (date)"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -32,7 +33,7 @@ class Analysis:
     card: str = ""  # the link's parameters for the picture on the home page
     card_figure: int = 0  # which of the result's figures that is
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Setting]:
         return {
             id: one for settings in (*self.family.settings, self.settings) for id, one in declared(settings).items()

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis.catalogue import PAGES
-from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, address
 from lib.analysis.form import Form
 from lib.analysis.result import Finding, Result
@@ -31,13 +30,19 @@ def run(link: str, data: Any = None) -> Result:
         raise UserError("There is no page “{path}”. The pages are {paths}.", path=path, paths=", ".join(PAGES))
     code = params.get("lang", [""])[-1].lower()
     given = _fitting(PAGES[path].analysis, data)
-    return in_language(code if code in LANGUAGES else language.get(), result_of, path, params, given, Compute())
+    return in_language(code if code in LANGUAGES else language.get(), _with_notices, path, params, given)
 
 
-def result_of(path: str, params: Params, data: Any, compute: Compute, names: Any = None) -> Result:
-    """The whole result. The notices on bad values come first among its findings."""
-    analysis, form = PAGES[path].analysis, Form(params, compute, names or {})
-    result = analysis.analyse(*analysis.read(form, data), compute).whole()
+def result_of(path: str, form: Form, data: Any) -> Result:
+    """The whole result of a page, for the link that `form` reads."""
+    analysis = PAGES[path].analysis
+    return analysis.analyse(*analysis.read(form, data), form.compute).whole()
+
+
+def _with_notices(path: str, params: Params, data: Any) -> Result:
+    """The notices on bad values come first among the findings."""
+    form = Form(params)
+    result = result_of(path, form, data)
     notices = [Finding(notice, advice=True) for notice in form.notices.values()]
     taken = {name: values for name, values in params.items() if name not in form.notices}
     return replace(result, findings=[*notices, *result.findings], link=result.link or address(path, taken))

@@ -23,7 +23,7 @@ from lib.ml.quantization.rendering import Rendering, Study
 
 SWEEP = (2, 4, 8, 16, 32, 64, 128, 256)
 COURSE_LEVELS = (4, 3, 2)
-PICTURE_HEIGHT = 340
+PICTURE_HEIGHT = 400
 # Every small number, where one more colour shows, and then four steps to each power of two.
 STOPS = (*range(MIN_COLORS, 17), *(step * scale for scale in (4, 8, 16, 32) for step in (5, 6, 7, 8)))
 

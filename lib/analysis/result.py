@@ -60,6 +60,7 @@ class Result:
     findings: Sequence[Finding]
     tabs: Mapping[str, Tab]  # by id; the first is the picture
     model: Any  # what was fitted, with all that it was fitted from
+    opens: str = "picture"  # the tab that is open unless the link names another
     link: str = ""  # gives this model; for a search or a comparison, its winner
     more_scores: Mapping[str, float] = field(default_factory=dict)  # those that are not in the headline
     make_rows: Callable[[], pd.DataFrame] | None = None

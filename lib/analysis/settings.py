@@ -34,6 +34,10 @@ class Setting:
     # Given a `form.Context`, the attributes that depend on the data or on other settings. None: it does not apply.
     adapt: Callable[[Any], Mapping[str, Any] | None] | None = None
 
+    def changes(self, value: object) -> dict[str, object]:
+        """The changes to a link that give this setting a value."""
+        return {**dict.fromkeys(self.resets), self.id: value}
+
     def parse(self, text: str) -> Any:
         """The value of a text. Raises ValueError if there is none."""
         return text

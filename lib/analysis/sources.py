@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
-from lib.analysis.settings import Choice, Number, Params, Setting, Texts, setting
+from lib.analysis.result import Finding
+from lib.analysis.settings import Choice, Number, Params, Setting, Texts, decades, setting
 from lib.data import samples
 from lib.data.columns import with_kinds
 from lib.data.drawing import Drawing
+from lib.data.edits import with_cells
 from lib.data.model import Kind, Table
 from lib.data.tables import Options
 from lib.errors import UserError
@@ -53,6 +56,16 @@ class Kinds(Texts):
     def parse(self, text: str) -> tuple[str, Kind]:
         kind, _colon, name = text.partition(":")
         return name, Kind(kind)
+
+
+class Cells(Texts):
+    """Cells with other values than the table's, each written as `row:column:value`, counting from 1."""
+
+    def parse(self, text: str) -> tuple[int, int, float]:
+        row, column, value = text.split(":")
+        if min(int(row), int(column)) < 1 or not abs(float(value)) < 1e100:
+            raise ValueError(text)
+        return int(row) - 1, int(column) - 1, float(value)
 
 
 def _reading(declaration: Setting) -> Any:
@@ -130,15 +143,18 @@ class Sampling:
         Number(N_("Points"), N_("How many points to generate."), low=10, high=5000, whole=True),
         place="more",
         scope="names",
+        resets=("moved",),
         adapt=_generated("size"),
     )
     noise: float | None = setting(
-        Number(N_("Noise"), N_("How far points stray from their shape."), low=0, high=2, step=0.01),
+        Number(N_("Noise"), N_("How far points stray from their shape."), low=0, high=2, only=(0, *decades(0.01, 2))),
         place="more",
         scope="names",
+        resets=("moved",),
         adapt=_generated("noise"),
     )
     seed: int = setting(SEED, course=5)
+    moved: tuple[tuple[int, int, float], ...] = setting(Cells(), scope="units")  # by dragging points
 
 
 @dataclass(frozen=True)
@@ -148,6 +164,8 @@ class Source:
     seed: int = 0
     flat: bool = False  # the table is x, y and perhaps a class
     box: tuple[float, float, float, float] | None = None  # a drawing's canvas
+    reach: float = 0.0  # and the radius of its spray
+    moved: int = 0  # how many rows the user has dragged elsewhere
     ids: Mapping[str, str] = field(default_factory=dict)  # the link's name of each translated column
     marked: Mapping[str, Kind] = field(default_factory=dict)  # the kinds that the user has corrected
     params: Params = field(default_factory=dict)  # the link that named it
@@ -156,6 +174,13 @@ class Source:
     def stem(self) -> str:
         """The start of a download's file name."""
         return self.table.name.rsplit(".", 1)[0] or "table"
+
+    @property
+    def advice(self) -> list[Finding]:
+        if not self.moved or self.id == DRAWING:
+            return []
+        text = _("Points that you have moved: {count}. Scores and downloads use their new places.", count=self.moved)
+        return [Finding(text, advice=True, cure=Cure(_("Put them back"), {"moved": None}))]
 
     def by_id(self, names: Iterable[str]) -> dict[str, str]:
         return {self.ids.get(name, name): name for name in names}
@@ -172,7 +197,9 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
     name = sample_id(form, samples.SAMPLES, default) if data is None else ""
     sampling = form.read(Sampling, samples.SAMPLES.get(name))
     if isinstance(data, Drawing):
-        found = replace(_translated(DRAWING, data.table, language.get()), flat=True, box=data.box)
+        if len(data.points) < 2:
+            raise UserError("Click on the canvas to add points, or start from a sample under “Table and samples”.")
+        found = replace(_translated(DRAWING, data.table, language.get()), flat=True, box=data.box, reach=data.reach)
     elif data is not None:
         marked = {name: kind for name, kind in form.read(Reading).kind if name in data.kinds}
         table = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
@@ -181,6 +208,9 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
         sample, table = samples.SAMPLES[name], samples.load(name, sampling.n_samples, sampling.noise, sampling.seed)
         found = _translated_sample(name, table, language.get()) if sample.own_names else Source(name, table)
         found = replace(found, flat=sample.flat)
+    if sampling.moved:
+        table = with_cells(found.table, sampling.moved)
+        found = replace(found, table=table, moved=len({row for row, _column, _value in sampling.moved}))
     return replace(found, seed=sampling.seed, params={**form.params, "data": [found.id]})
 
 

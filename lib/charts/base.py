@@ -5,22 +5,18 @@ spec is unchanged. So a spec is built once, on named data sets with fixed field 
 data changes. Users' names appear as titles and values, never as field names.
 """
 
-import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import wraps
-from typing import Any, ParamSpec
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from cachetools import TTLCache
 from numpy.typing import ArrayLike
 
 from lib.i18n import language
-
-P = ParamSpec("P")
 
 # Okabe and Ito's colours, then some of Paul Tol's: distinct with colour blindness, on white and on black.
 COLOURS = (
@@ -46,8 +42,7 @@ TEXT, AS_SVG = "currentColor", {"embedOptions": {"renderer": "svg"}}
 AS_CANVAS = {"embedOptions": {"renderer": "canvas"}}
 HEIGHT = 425
 AXES = {"labelPadding": 5, "titlePadding": 6}
-# From the position of a click, in the units of the axes, to the changes that it makes to the link.
-Click = Callable[[float, float], Mapping[str, object]]
+PADDING = {"left": 2, "top": 4, "right": 6, "bottom": 1}
 
 
 @dataclass(frozen=True)
@@ -61,12 +56,15 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A Vega-Lite spec and its named data sets. The legend is text beside it, so it can change and wrap freely."""
+    """A chart, with all that changes from one result to the next kept apart from its spec."""
 
-    spec: Mapping[str, Any]
-    data: Mapping[str, pd.DataFrame | pa.Table]
-    legend: Sequence[Key] = ()
-    click: Click | None = None
+    spec: Mapping[str, Any]  # Vega-Lite
+    data: Mapping[str, pd.DataFrame | pa.Table]  # the spec's named data sets
+    legend: Sequence[Key] = ()  # text beside the chart, so that it can change and wrap freely
+    signals: Mapping[str, Any] = field(default_factory=dict)  # the values of the spec's variables
+    axes: tuple[str, ...] = ()  # the titles of a scatter chart's axes
+    gestures: Mapping[str, Any] = field(default_factory=dict)  # see `analysis.gestures`
+    captions: Sequence[str] = ()  # for a film, one for each frame
 
 
 def as_svg(figure: Figure, width: int = 640) -> str:
@@ -74,7 +72,11 @@ def as_svg(figure: Figure, width: int = 640) -> str:
     import vl_convert  # It holds a JavaScript engine, which only this needs.
 
     rows = {name: pa.table(data).to_pylist() for name, data in figure.data.items()}
-    return vl_convert.vegalite_to_svg({"width": width, **figure.spec, "datasets": rows})
+    params = [
+        {**param, "value": figure.signals[param["name"]]} if param["name"] in figure.signals else param
+        for param in figure.spec.get("params", [])
+    ]
+    return vl_convert.vegalite_to_svg({"width": width, **figure.spec, "params": params, "datasets": rows})
 
 
 def colours(groups: ArrayLike) -> np.ndarray:
@@ -103,17 +105,6 @@ def source(name: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(name))
 
 
-def reacting(parameter: Any, *rules: tuple[Any, str]) -> dict[str, Any]:
-    """A variable that takes the value of an expression on each event. List it in `usermeta["reacting"]`.
-
-    Vega-Lite hands such rules on to Vega, but its schema, and so Altair's `add_params`, does not know them.
-    """
-    return {
-        **parameter.param.to_dict(),
-        "on": [{"events": events, "update": update} for events, update in rules],
-    }
-
-
 def _with_inert_titles(part: Any) -> Any:
     """Vega fails on a title that is a JavaScript property, such as "constructor", or that ends in a backslash.
 
@@ -129,22 +120,13 @@ def _with_inert_titles(part: Any) -> Any:
     }
 
 
-def spec(build: Callable[P, Any]) -> Callable[P, dict[str, Any]]:
+def spec(build: Callable[..., Any]) -> Callable[..., dict[str, Any]]:
     """Turn a function that builds an Altair chart from hashable arguments into one that returns its cached spec."""
-    built: TTLCache[Any, dict[str, Any]] = TTLCache(maxsize=64, ttl=600)
-    lock = threading.Lock()
 
-    @wraps(build)
-    def cached(*args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
-        key = (language.get(), args, tuple(kwargs.items()))
-        with lock:
-            if (result := built.get(key)) is None:
-                # Validation costs as much as building; the browser tests show that the specs are sound.
-                result = built[key] = _with_inert_titles(build(*args, **kwargs).to_dict(validate=False))
-                result["config"] = {**result.get("config", {}), "view": {}, "axis": AXES}
-                result.setdefault("padding", {"left": 2, "top": 4, "right": 4, "bottom": 1})
-                if variables := result.get("usermeta", {}).pop("reacting", None):
-                    result["params"] = [*result.get("params", []), *variables]
-            return result
+    @lru_cache(maxsize=64)
+    def built(code: str, *args: Any) -> dict[str, Any]:
+        # Validation costs as much as building; the browser tests show that the specs are sound.
+        made = _with_inert_titles(build(*args).to_dict(validate=False))
+        return {"padding": PADDING, **made, "config": {"view": {"stroke": None}, "axis": AXES}}
 
-    return cached
+    return lambda *args: built(language.get(), *args)

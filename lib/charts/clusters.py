@@ -54,7 +54,7 @@ def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) 
         "shape": np.where(noise, layers.CROSS, shapes(groups)),
         "size": dot_size(len(rows)),
     }
-    return layers.dots(points.place(rows), tip=tips, **(usual | looks))
+    return layers.dots(points.place(rows), tip=tips, row=points.rows[rows], **(usual | looks))
 
 
 def centres_and_regions(points: Points, result: Clustering) -> list[Layer]:
@@ -81,14 +81,21 @@ def scatter(points: Points, result: Clustering, *more: Layer, names: Sequence[st
     return scene.figure(points.plane, dots, *more, *centres_and_regions(points, result), **options)
 
 
-def silhouettes(result: Clustering, height: int = HEIGHT) -> Figure:
-    """One sorted band for each cluster, as thick as the cluster is large, and the mean as a dashed line."""
+def silhouettes(points: Points, result: Clustering, height: int = HEIGHT) -> Figure:
+    """One sorted band for each cluster, as thick as the cluster is large, and the mean as a dashed line.
+
+    The data set "bars" is not drawn. It says where the bar of each dot lies, for the browser to light it.
+    """
     found, top, gap = result.silhouette, 0.0, 0.012
     groups, sizes = result.labels[found.rows], result.sizes
     bands: list[np.ndarray] = [np.empty((0, 3))]
     numbers: list[np.ndarray] = [np.empty((0, 2))]
+    places = np.full(len(groups), np.nan)
     for cluster in np.unique(groups)[:MOST_NUMBERED]:
-        values, share = np.sort(found.values[groups == cluster])[::-1], sizes[cluster] / sizes.sum()
+        own = np.flatnonzero(groups == cluster)
+        own = own[np.argsort(-found.values[own])]
+        values, share = found.values[own], sizes[cluster] / sizes.sum()
+        places[own] = top + share * np.linspace(0, 1, len(own))
         along = np.linspace(0, 1, max(2, min(len(values), round(share * BAND_POINTS))))
         picked = values[np.rint(along * (len(values) - 1)).astype(int)]
         bands.append(np.column_stack([picked, top + share * along, np.full(len(along), cluster)]))
@@ -96,7 +103,10 @@ def silhouettes(result: Clustering, height: int = HEIGHT) -> Figure:
         top += share + gap
     value, place, band = np.vstack(bands).T
     middle, number = np.vstack(numbers).T
+    lit = np.isin(found.rows, shown_rows(result.labels))
     data = {
+        "bars": data_set(row=points.rows[found.rows[lit]], x=found.values[lit].round(3), y=places[lit].round(4)),
+        "lit": data_set(x=np.empty(0)),
         "bands": data_set(value=value, place=place, band=band, colour=colours(band)),
         "numbers": data_set(place=middle, text=(number + 1).astype(int)),
         "mean": data_set(value=found.clustered_mean),
@@ -117,6 +127,9 @@ def _silhouettes(height: int) -> Any:
         source("mean")
         .mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=1.5)
         .encode(x=alt.X("value:Q", title=_("Silhouette"))),
+        source("lit")
+        .mark_rule(color=ALERT, strokeWidth=3)
+        .encode(x=alt.X("x:Q", title=_("Silhouette")), x2=alt.datum(0), y="y:Q"),
         height=height,
         usermeta=AS_CANVAS,
     )

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lib.charts.base import COLOURS, INK, Figure, source, spec
+from lib.charts.base import COLOURS, HEIGHT, INK, Figure, source, spec
 from lib.data.image_files import hex_codes, plain_png
 from lib.i18n import N_, _
 from lib.ml.quantization import nearest
@@ -142,4 +142,4 @@ def _against_colours(title: str) -> alt.LayerChart:
     tips = [alt.Tooltip("n:Q", title=_("Colours")), alt.Tooltip("value:Q", title=title, format=",.3~f")]
     curve = source("curve").mark_line(color=COLOURS[0], point=alt.OverlayMarkDef(color=COLOURS[0], size=50))
     chosen = source("chosen").mark_point(color=COLOURS[4], size=260, strokeWidth=2.5, opacity=1)
-    return alt.LayerChart(layer=[layer.encode(x, y, tooltip=tips) for layer in (curve, chosen)], height=SIDE)
+    return alt.LayerChart(layer=[layer.encode(x, y, tooltip=tips) for layer in (curve, chosen)], height=HEIGHT)

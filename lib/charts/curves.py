@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from lib.charts.base import COLOURS, INK, Figure, Key, data_set, source, spec
+from lib.charts.base import COLOURS, HEIGHT, INK, Figure, Key, data_set, source, spec
 
 MARK_COLOURS = (INK, COLOURS[2], COLOURS[4])
 
@@ -23,6 +23,7 @@ def curve(
     across: bool = False,
     log: bool = False,
     dotted: bool = True,
+    height: int = HEIGHT,
 ) -> Figure:
     """One line, or several by name. `marks` are labelled rules at values of x or, with `across`, of y."""
     series = y if isinstance(y, Mapping) else {"": y}
@@ -38,12 +39,12 @@ def curve(
     log = log and bool(np.min(x) > 0)  # A log scale has no place for 0.
     whole = np.asarray(x).dtype.kind == "i"
     return Figure(
-        _curve(titles, across, log, dotted, whole), {"curve": pa.concat_tables(parts), "rules": rules}, legend
+        _curve(titles, across, log, dotted, whole, height), {"curve": pa.concat_tables(parts), "rules": rules}, legend
     )
 
 
 @spec
-def _curve(titles: tuple[str, str], across: bool, log: bool, dotted: bool, whole: bool) -> Any:
+def _curve(titles: tuple[str, str], across: bool, log: bool, dotted: bool, whole: bool, height: int) -> Any:
     scale = alt.Scale(type="log" if log else "linear", zero=False, nice=False, padding=10)
     x: dict[str, Any] = {
         "title": titles[0],
@@ -62,5 +63,5 @@ def _curve(titles: tuple[str, str], across: bool, log: bool, dotted: bool, whole
         line.mark_area(opacity=0.15, aria=False).encode(y=alt.Y("low:Q", **y), y2="high"),
         line.mark_line(point=dotted).encode(y=alt.Y("y:Q", **y), tooltip=tooltip),
         source("rules").mark_rule(strokeDash=[5, 4], strokeWidth=1.5).encode(color=colour, **rule),
-        height=240,
+        height=height,
     )

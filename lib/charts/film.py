@@ -1,9 +1,9 @@
 """A film of an algorithm's steps. All frames are sent once, and playing and scrubbing stay in the browser.
 
-Every mark is visible from frame `start` up to, but not including, frame `stop`.
+Every mark is visible from frame `start` up to, but not including, frame `stop`. The signal `frame` says which it is.
 """
 
-import textwrap
+from itertools import pairwise
 from typing import Any
 
 import altair as alt
@@ -11,52 +11,89 @@ import numpy as np
 import pandas as pd
 
 from lib.charts import clusters, layers, scene, trees
-from lib.charts.base import AS_SVG, COLOURS, INK, NOISE, TEXT, Figure, colours, reacting, shapes, source, spec
+from lib.charts.base import COLOURS, HEIGHT, INK, NOISE, Figure, colours, shapes, source, spec
 from lib.i18n import _
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.steps import Film
-from lib.ml.plane import Axis
+from lib.ml.plane import Plane, holding
 
 FOREVER = 10_000
 NOTHING = pd.DataFrame({"x": np.empty(0)})
-MILLISECONDS_PER_FRAME = 900
 
 
-def figure(points: Points, film: Film, *, narrow: bool = False) -> Figure:
-    plane, frames = points.plane, film.frames
-    labels = np.array([frame.labels for frame in frames])
-    # A dot is sent again only when its cluster changes.
-    row, start = np.nonzero(np.vstack([np.ones(len(points), dtype=bool), labels[1:] != labels[:-1]]).T)
-    stop = np.where(np.append(row[1:] == row[:-1], False), np.roll(start, -1), FOREVER)
-    group = labels[start, row]
-    xy = points.place()[row]
-    looks = {"fill": colours(group), "shape": shapes(group), "size": clusters.dot_size(len(points))}
-    dots, trails, windows = [layers.marks(xy, **looks, start=start, stop=stop)], [NOTHING], [NOTHING]
-    for index, frame in enumerate(frames):
-        now = {"start": index, "stop": index + 1}
-        if frame.centres is not None:
-            at, shade = plane.place(frame.centres), colours(film.groups)
-            dots.append(layers.marks(at, fill="#ffffff", stroke=shade, size=70 if film.radius else 220, width=3, **now))
-            if index and (before := frames[index - 1].centres) is not None:
-                trails.append(_segments(*plane.place(before).T, *at.T, colour=shade, start=index))
-        if frame.windows is not None:
-            rings = np.array(layers.circles(plane, frame.windows, film.radius))
-            windows.append(_segments(*rings.min(axis=1).T, *rings.max(axis=1).T, **now))
-    sentences = [textwrap.fill(str(frame.sentence), _line_length(str(frame.sentence), narrow)) for frame in frames]
+def figure(points: Points, film: Film) -> Figure:
+    centres = [frame.centres for frame in film.frames if frame.centres is not None]
+    plane = holding(points.plane, np.vstack(centres)) if centres else points.plane
     side_title, side = _side(film)
     data = {
-        "dots": layers.stacked(dots),
-        "trails": pd.concat(trails),
-        "windows": pd.concat(windows),
+        "dots": layers.stacked([_dots(points, film), *_centres(plane, film)]),
+        "trails": pd.concat([NOTHING, *_trails(plane, film)]),
+        "windows": pd.concat([NOTHING, *_windows(plane, film)]),
         "side": side,
-        "captions": pd.DataFrame({"text": sentences, "start": range(len(frames)), "stop": range(1, len(frames) + 1)}),
-        "buttons": pd.DataFrame({"action": ["back", "play", "next"], "at": [0, 84, 168]}),
     }
-    return Figure(_film(plane.x, plane.y, plane.equal, len(frames) - 1, side_title), data)
+    return Figure(
+        _film(scene.shape_of(plane), side_title),
+        data,
+        signals=scene.ranges(plane),
+        captions=[str(frame.sentence) for frame in film.frames],
+    )
 
 
-def _line_length(text: str, narrow: bool) -> int:
-    return (42 if narrow else 110) // (1 if text.isascii() else 2)
+def _marks(xy: np.ndarray, **looks: Any) -> layers.Layer:
+    return layers.marks(xy, **({"text": "", "start": 0, "stop": FOREVER} | looks))
+
+
+def _dots(points: Points, film: Film) -> layers.Layer:
+    """A dot is sent again only when its cluster changes."""
+    labels = np.array([frame.labels for frame in film.frames])
+    changes = np.vstack([np.ones(len(points), dtype=bool), labels[1:] != labels[:-1]])
+    row, start = np.nonzero(changes.T)
+    comes_again = np.append(row[1:] == row[:-1], False)
+    stop, group = np.where(comes_again, np.roll(start, -1), FOREVER), labels[start, row]
+    size = clusters.dot_size(len(points))
+    return _marks(points.place()[row], fill=colours(group), shape=shapes(group), size=size, start=start, stop=stop)
+
+
+def _centres(plane: Plane, film: Film) -> list[layers.Layer]:
+    """Windows have small centres. Those of K-means are numbered, and a ring stays where each began, to drag it by."""
+    if film.frames[0].centres is None:
+        return []
+    numbers = (film.groups + 1).astype(str)
+    looks = {"size": 70} if film.radius else {"size": layers.BADGE_SIZE, "text": numbers}
+    drawn = [
+        _marks(
+            plane.place(frame.centres),
+            fill="#ffffff",
+            stroke=colours(film.groups),
+            width=2.5,
+            start=at,
+            stop=at + 1,
+            **looks,
+        )
+        for at, frame in enumerate(film.frames)
+        if frame.centres is not None
+    ]
+    if film.radius:
+        return drawn
+    handles = [f"start:{index}" for index in range(len(numbers))]
+    return [_marks(plane.place(film.frames[0].centres), stroke=colours(film.groups), size=260, handle=handles), *drawn]
+
+
+def _trails(plane: Plane, film: Film) -> list[pd.DataFrame]:
+    return [
+        _segments(*plane.place(before.centres).T, *plane.place(now.centres).T, colour=colours(film.groups), start=at)
+        for at, (before, now) in enumerate(pairwise(film.frames), 1)
+        if before.centres is not None and now.centres is not None
+    ]
+
+
+def _windows(plane: Plane, film: Film) -> list[pd.DataFrame]:
+    boxes = []
+    for at, frame in enumerate(film.frames):
+        if frame.windows is not None:
+            rings = np.array(layers.circles(plane, frame.windows, film.radius))
+            boxes.append(_segments(*rings.min(axis=1).T, *rings.max(axis=1).T, start=at, stop=at + 1))
+    return boxes
 
 
 def _segments(x: Any, y: Any, x2: Any, y2: Any, **more: Any) -> pd.DataFrame:
@@ -82,83 +119,35 @@ def _side(film: Film) -> tuple[str, pd.DataFrame]:
     return "", NOTHING
 
 
-def _pressed(action: str) -> str:
-    return f"click[event.item && event.item.datum && event.item.datum.action == '{action}']"
-
-
 @spec
-def _film(x: Axis, y: Axis, equal: bool, last: int, side_title: str) -> Any:
+def _film(shape: scene.Shape, side_title: str) -> Any:
     def now(name: str) -> alt.Chart:
         return source(name).transform_filter("datum.start <= frame && frame < datum.stop")
 
-    at, colour = scene.positions(x, y, equal), alt.Color("colour:N", scale=None)
-    words = {"back": _("Back"), "next": _("Next"), "play": _("Play"), "pause": _("Pause")}
-    wording = alt.param("words", value=words)
-    buttons = source("buttons").encode(tooltip=alt.value(None))
+    at, colour = scene.positions(shape), alt.Color("colour:N", scale=None)
+    quiet: dict[str, Any] = {"clip": True, "aria": False}
     parts = [
         now("windows")
-        .mark_rect(cornerRadius=9999, fill=f"{INK}14", stroke=INK, clip=True, aria=False)
+        .mark_rect(cornerRadius=9999, fill=f"{INK}14", stroke=INK, **quiet)
         .encode(x2="x2", y2="y2", **at),
-        scene.symbols(now("dots"), strokeWidth=alt.StrokeWidth("width:Q", scale=None), **at),
         now("trails")
-        .mark_rule(strokeWidth=2.5, strokeCap="round", clip=True, aria=False)
+        .mark_rule(strokeWidth=2.5, strokeCap="round", **quiet)
         .encode(x2="x2", y2="y2", color=colour, **at),
-        now("captions")
-        .mark_text(
-            x=0,
-            y=-52,
-            align="left",
-            baseline="top",
-            fontSize=14,
-            lineBreak="\n",
-            color=TEXT,
-        )
-        .encode(text="text:N"),
-        buttons.mark_rect(
-            x=alt.ExprRef("datum.at"),
-            x2=alt.ExprRef("datum.at + 76"),
-            y=-92,
-            y2=-64,
-            cornerRadius=6,
-            fill=COLOURS[0],
-            cursor="pointer",
-        ),
-        buttons.mark_text(
-            x=alt.ExprRef("datum.at + 38"),
-            y=-77,
-            color="#ffffff",
-            fontSize=14,
-            cursor="pointer",
-            text=alt.ExprRef("words[datum.action == 'play' && playing && frame < last ? 'pause' : datum.action]"),
-        ),
+        scene.symbols(now("dots"), strokeWidth=alt.StrokeWidth("width:Q", scale=None), **at),
+        now("dots")
+        .transform_filter("datum.text")
+        .mark_text(color=layers.ON_WHITE, fontWeight="bold", fontSize=12, **quiet)
+        .encode(text="text:N", **at),
     ]
     if side_title:
         # Beyond the plot's right edge. The chart is fitted to its container, so the plot makes room.
         ends = {"x": "width + 24 + datum.x * side", "x2": "width + 24 + datum.x2 * side"}
         ends |= {"y": "height * (1 - 0.92 * datum.y)", "y2": "height * (1 - 0.92 * datum.y2)"}
         placed: dict[str, Any] = {name: alt.value(alt.ExprRef(value)) for name, value in ends.items()}
-        lines = now("side").mark_rule(strokeWidth=2, strokeCap="round", aria=False)
-        parts.append(lines.encode(color=colour, **placed))
+        parts.append(now("side").mark_rule(strokeWidth=2, strokeCap="round", aria=False).encode(color=colour, **placed))
+        title = alt.Chart(alt.sequence(0, 1))
         parts.append(
-            now("captions").mark_text(
-                x=alt.ExprRef("width + 24"), y=6, align="left", color=INK, fontSize=13, text=side_title
-            )
+            title.mark_text(x=alt.ExprRef("width + 24"), y=6, align="left", color=INK, fontSize=13, text=side_title)
         )
-
-    tick = {"type": "timer", "throttle": MILLISECONDS_PER_FRAME}
-    frame = reacting(
-        alt.param("frame", value=0, bind=alt.binding_range(min=0, max=last, step=1, name=_("Step") + " ")),
-        (tick, "playing ? min(frame + 1, last) : frame"),
-        (_pressed("back"), "max(frame - 1, 0)"),
-        (_pressed("next"), "min(frame + 1, last)"),
-        (_pressed("play"), "frame == last ? 0 : frame"),
-    )
-    playing = reacting(
-        alt.param("playing", value=False),
-        (_pressed("play"), "!playing"),
-        (f"{_pressed('back')}, {_pressed('next')}", "false"),
-        (tick, "playing && frame < last"),
-    )
-    side = alt.param("side", expr="0.25 * windowSize()[0]")
-    chart = alt.layer(*parts, height=500, usermeta={"reacting": [playing, frame], **AS_SVG})
-    return chart.add_params(alt.param("last", value=last), side, wording)
+    variables = [alt.param("frame", value=0), alt.param("side", expr="0.22 * windowSize()[0]"), *scene.variables()]
+    return alt.layer(*parts, height=HEIGHT).add_params(*variables)

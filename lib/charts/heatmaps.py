@@ -35,7 +35,7 @@ def search(candidates: Sequence[Settings], ranking: Ranking, height: int) -> Fig
     cs, gammas = [as_text(candidates[i].C) for i in rbf], [as_text(candidates[i].gamma) for i in rbf]
     means, low = ranking.means[rbf], np.nanmin(ranking.means)
     text = [
-        "–" if np.isnan(mean) else f"{mean:.3f}" + " ★" * (rank == 1)
+        "–" if np.isnan(mean) else f"{mean:.3f}{' ★' if rank == 1 else ''}"
         for mean, rank in zip(means, ranking.ranks[rbf].tolist(), strict=True)
     ]
     strength = np.nan_to_num((means - low) / max(np.nanmax(ranking.means) - low, 1e-9)) ** 3

@@ -22,8 +22,6 @@ CROSS = "M-1,-1L1,1M-1,1L1,-1"
 FLAG = "M0,0L-.5,-.9H-2.3a1,1 0 0 1 0,-2H2.3a1,1 0 0 1 0,2H.5Z"
 BADGE_SIZE, ON_WHITE = 400, "#1d2630"
 REGION_ALPHA, SURE_ALPHA, EDGE_ALPHA = 44, 80, 120
-# These columns repeat a few words. In a long data set, each word is sent and decoded only once.
-LOOKS, MANY_ROWS = {"fill", "stroke", "shape", "look"}, 100
 PLAIN_DOT = {"fill": "transparent", "stroke": "transparent", "shape": "circle", "size": 45.0, "tip": ""}
 
 
@@ -46,17 +44,15 @@ def stacked(parts: Sequence[Layer]) -> pa.Table:
     parts = [part for part in parts if len(part.columns["x"])]
     if not parts:
         return data_set(x=np.empty(0))
-    table = data_set(**{name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})
-    if len(table) < MANY_ROWS:
-        return table
-    return pa.table(
-        {name: table[name].dictionary_encode() if name in LOOKS else table[name] for name in table.column_names}
-    )
+    return data_set(**{name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})
 
 
 def dots(xy: np.ndarray, **looks: Any) -> Layer:
-    """The table's rows. They have a data set of their own, which the browser skips while it is unchanged."""
-    return layer("dots", xy, **(PLAIN_DOT | looks))
+    """The table's rows. They have a data set of their own, which the browser skips while it is unchanged.
+
+    `row` is each dot's row in the table, by which it is lit, inspected and dragged.
+    """
+    return layer("dots", xy, **(PLAIN_DOT | {"row": -1} | looks))
 
 
 def rings(xy: np.ndarray, size: float) -> Layer:
@@ -64,19 +60,19 @@ def rings(xy: np.ndarray, size: float) -> Layer:
 
 
 def marks(xy: np.ndarray, **looks: Any) -> Layer:
-    """Symbols on top of the dots."""
-    return layer("marks", xy, **(PLAIN_DOT | {"width": 1.5} | looks))
+    """Symbols on top of the dots. One with a `handle` can be dragged."""
+    return layer("marks", xy, **(PLAIN_DOT | {"width": 1.5, "handle": ""} | looks))
 
 
-def badges(xy: np.ndarray, groups: np.ndarray, tips: Any = "") -> tuple[Layer, Layer]:
+def badges(xy: np.ndarray, groups: np.ndarray, tips: Any = "", handles: Any = "") -> tuple[Layer, Layer]:
     """Numbered white discs, which read well on any background."""
-    discs = marks(xy, fill="#ffffff", stroke=colours(groups), size=BADGE_SIZE, width=2.5, tip=tips)
+    discs = marks(xy, fill="#ffffff", stroke=colours(groups), size=BADGE_SIZE, width=2.5, tip=tips, handle=handles)
     return discs, layer("labels", xy, text=(groups + 1).astype(str), lift=0)
 
 
-def flags(xy: np.ndarray, groups: np.ndarray, texts: Sequence[str], tips: Any) -> tuple[Layer, Layer]:
+def flags(xy: np.ndarray, groups: np.ndarray, texts: Sequence[str], tips: Any, handles: Any) -> tuple[Layer, Layer]:
     """As `badges`, with a short text, standing above their positions."""
-    shapes = marks(xy, fill="#ffffff", stroke=colours(groups), size=BADGE_SIZE, shape=FLAG, tip=tips)
+    shapes = marks(xy, fill="#ffffff", stroke=colours(groups), size=BADGE_SIZE, shape=FLAG, tip=tips, handle=handles)
     return shapes, layer("labels", xy, text=texts, lift=19)
 
 

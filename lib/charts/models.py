@@ -30,7 +30,7 @@ def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bo
         for r, g in zip(problem.rows[fit.shown].tolist(), groups.tolist(), strict=True)
     ]
     rings = layers.rings(xy[np.isin(fit.shown, fit.support) & ringed], 3.4 * size)
-    return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips)]
+    return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips, row=problem.rows[fit.shown])]
 
 
 def _point_keys(fit: svm.Fit | svr.Fit | None) -> list[Key]:
@@ -64,7 +64,8 @@ def boundary(
     ]
     legend = [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
     legend += [*_point_keys(fit), Key("✕", ALERT, _("mistake"))]
-    legend += [Key("┄", INK, _("margin"))] * bool(regions.margins)
+    if regions.margins:
+        legend.append(Key("┄", INK, _("margin")))
     return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
 
 
@@ -87,7 +88,8 @@ def curve(
         values, predicted = values[kept], predicted[kept]
     edges = [np.column_stack([values, predicted + side * fit.tube]) for side in (-1, 1) if alone]
     legend = [*_point_keys(fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
-    legend += [Key("┄", COLOURS[4], _("epsilon tube"))] * alone
+    if alone:
+        legend.append(Key("┄", COLOURS[4], _("epsilon tube")))
     line = layers.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
     dots = _points(problem, fit, xy, alone)
     return scene.figure(plane, layers.lines(edges, COLOURS[4], dashed=True), line, *dots, legend=legend, **options)
@@ -105,7 +107,7 @@ def against_actual(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
 
 def residuals(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
     errors, ends = problem.y[fit.shown] - fit.predicted, [problem.y.min(), problem.y.max()]
-    # A range in round steps, so that the chart is seldom rebuilt while a slider moves.
+    # A range in round steps, so that the axis seldom changes while a slider moves.
     reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube, 1e-12)))
     titles = (_("Predicted {name}", name=problem.target), _("Actual minus predicted"))
     plane = planes.of_values(titles, problem.y, np.array([-reach, reach]))

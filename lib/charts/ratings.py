@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from lib.charts.base import COLOURS, INK, Figure, source, spec
+from lib.formats import listed
 from lib.i18n import _
 
 ROW_HEIGHT = 33
@@ -95,7 +96,7 @@ def _heatmap(similarity: str) -> alt.TopLevelMixin:
 def shared_ratings(shared: pd.DataFrame, first: str, second: str, low: float, high: float) -> Figure:
     """Two users' ratings of the same items. Items on one spot make one larger point."""
     spots = shared.groupby(["x", "y"])["item"]
-    points = spots.agg(count="size", items=lambda items: "; ".join(items[:4]) + "; …" * (len(items) > 4))
+    points = spots.agg(count="size", items=lambda items: listed(list(items), 4))
     diagonal = pd.DataFrame({"x": [low, high], "y": [low, high]})
     return Figure(_shared_ratings(first, second, low, high), {"points": points.reset_index(), "diagonal": diagonal})
 

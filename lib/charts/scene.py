@@ -1,33 +1,58 @@
-"""The scatter chart behind every picture of points. It puts `layers` together on a plane."""
+"""The scatter chart behind every picture of points. It puts `layers` together on a plane.
+
+The ranges of the axes are signals, so that other data, zooming and panning all keep the same spec.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
 
-from lib.charts.base import AS_CANVAS, HEIGHT, INK, Click, Figure, Key, reacting, source, spec
+from lib.charts.base import ALERT, AS_CANVAS, HEIGHT, INK, Figure, Key, source, spec
 from lib.charts.layers import BADGE_SIZE, ON_WHITE, Layer, stacked
-from lib.ml.plane import Axis, Plane
+from lib.ml.plane import Plane
 
-KINDS = ("regions", "lines", "rings", "dots", "marks", "labels")
-# A chart that gains a kind is made anew, which would blink at the first click.
-ADDED_BY_CLICKS = ("lines", "marks", "labels")
+# In the order of drawing. Every scene has them all, so that a new kind needs no new chart. The browser fills "lit".
+KINDS = ("regions", "lines", "rings", "dots", "marks", "labels", "lit")
 # On lower charts than this, dots are drawn smaller.
 SMALL_HEIGHT = 350
 
 
-def figure(
-    plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int = HEIGHT, click: Click | None = None
-) -> Figure:
+class Shape(NamedTuple):
+    """All that a spec depends on of its plane."""
+
+    titles: tuple[str, str]
+    logs: tuple[bool, bool]
+    equal: bool
+
+
+def shape_of(plane: Plane) -> Shape:
+    return Shape((plane.x.title, plane.y.title), (plane.x.scaling.log, plane.y.scaling.log), plane.equal)
+
+
+def ranges(plane: Plane) -> dict[str, list[float]]:
+    """The signals for each axis: its middle and half its length in prepared units, and the way back to its own."""
+    axes = {"x_range": plane.x, "y_range": plane.y}
+    return {name: [axis.middle, axis.half, axis.scaling.unit, axis.scaling.offset] for name, axis in axes.items()}
+
+
+def variables() -> list[Any]:
+    """`view` is the zoom, then how far the view has moved across and up, in halves of the whole."""
+    return [
+        *(alt.param(name, value=[0, 1, 1, 0]) for name in ("x_range", "y_range")),
+        alt.param("view", value=[1, 0, 0]),
+    ]
+
+
+def figure(plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int = HEIGHT) -> Figure:
     """Layers are drawn in the order of KINDS, and within a kind in the order given."""
-    used = {"dots", *(layer.kind for layer in layers), *(ADDED_BY_CLICKS if click else ())}
-    kinds = tuple(kind for kind in KINDS if kind in used)
-    data = {kind: stacked([_with_positions(layer, plane) for layer in layers if layer.kind == kind]) for kind in kinds}
+    data = {kind: stacked([_with_positions(layer, plane) for layer in layers if layer.kind == kind]) for kind in KINDS}
     # The layers take ten times as long to build as the axes, and only the axes depend on the table.
-    axes = {"encoding": _axes(plane.x, plane.y, plane.equal)["encoding"]}
-    named = {"description": " · ".join(axis.title for axis in (plane.x, plane.y) if axis.title)}
-    return Figure(_layers(kinds, height, click is not None) | axes | named, data, legend, click)
+    axes = {"encoding": _axes(shape_of(plane))["encoding"]}
+    titles = (plane.x.title, plane.y.title)
+    named = {"description": " · ".join(filter(None, titles))}
+    return Figure(_layers(height) | axes | named, data, legend, signals=ranges(plane), axes=titles)
 
 
 def _with_positions(layer: Layer, plane: Plane) -> Layer:
@@ -43,29 +68,24 @@ def _with_positions(layer: Layer, plane: Plane) -> Layer:
     return Layer(layer.kind, {**layer.columns, "tip": np.array(told, dtype=object)})
 
 
-def positions(x: Axis, y: Axis, equal: bool) -> dict[str, Any]:
+def positions(shape: Shape) -> dict[str, Any]:
     """The x and y encodings. With `equal`, the browser widens one range until a unit is as long on both."""
-    per_pixel = f"max({x.half!r} / width, {y.half!r} / height)"
 
-    def encoding(axis: Axis, extent: str) -> dict[str, Any]:
-        half = f"{per_pixel} * {extent}" if equal else repr(axis.half)
-        ends = [f"(({axis.middle!r} {sign} {half}) * {axis.scaling.unit!r} + {axis.scaling.offset!r})" for sign in "-+"]
+    def encoding(index: int, signal: str, extent: str) -> dict[str, Any]:
+        half = f"max(x_range[1] / width, y_range[1] / height) * {extent}" if shape.equal else f"{signal}[1]"
+        sides = [f"(view[{index + 1}] {sign} 1 / view[0])" for sign in "-+"]
+        ends = [f"(({signal}[0] + {side} * {half}) * {signal}[2] + {signal}[3])" for side in sides]
+        title, log = shape.titles[index], shape.logs[index]
         ticks: dict[str, Any] = {"tickCount": 7}
-        if axis.scaling.log:
+        if log:
             ends = [f"({end} < 0 ? 1 - exp(-{end}) : exp({end}) - 1)" for end in ends]
             ticks = {"values": [0, *(step * 10**power for power in range(13) for step in (1, 2, 5))]}
-        scale = alt.Scale(
-            type="symlog" if axis.scaling.log else "linear",
-            domain=[alt.ExprRef(end) for end in ends],
-            nice=False,
-            zero=False,
-        )
-        look = alt.Axis(
-            title=axis.title, grid=False, domain=True, ticks=True, labelOverlap=True, titlePadding=6, **ticks
-        )
-        return {"type": "quantitative", "scale": scale, "axis": look if axis.title else None}
+        domain = [alt.ExprRef(end) for end in ends]
+        scale = alt.Scale(type="symlog" if log else "linear", domain=domain, nice=False, zero=False)
+        look = alt.Axis(title=title, grid=False, domain=True, ticks=True, labelOverlap=True, **ticks)
+        return {"type": "quantitative", "scale": scale, "axis": look if title else None}
 
-    return {"x": alt.X("x", **encoding(x, "width")), "y": alt.Y("y", **encoding(y, "height"))}
+    return {"x": alt.X("x", **encoding(0, "x_range", "width")), "y": alt.Y("y", **encoding(1, "y_range", "height"))}
 
 
 def symbols(chart: alt.Chart, shrink: float = 1, **more: Any) -> alt.Chart:
@@ -83,28 +103,15 @@ def symbols(chart: alt.Chart, shrink: float = 1, **more: Any) -> alt.Chart:
 
 
 @spec
-def _axes(x: Axis, y: Axis, equal: bool) -> Any:
-    return source("dots").mark_point().encode(**positions(x, y, equal))
+def _axes(shape: Shape) -> Any:
+    return source("dots").mark_point().encode(**positions(shape))
 
 
 @spec
-def _layers(kinds: tuple[str, ...], height: int, clickable: bool) -> Any:
+def _layers(height: int) -> Any:
     shrink = 0.5 if height < SMALL_HEIGHT else 1
-    layers = [_layer(kind, shrink) for kind in kinds]
-    if not clickable:
-        return alt.layer(*layers, height=height, usermeta=AS_CANVAS)
-    # A click on empty space selects nothing, so an invisible backdrop takes on the position of each press.
-    backdrop = (
-        alt.Chart(alt.sequence(0, 1))
-        .transform_calculate(x="press[0]", y="press[1]", clicks="press[2]")
-        .mark_rect(fill="transparent", cursor="crosshair", aria=False)
-        .encode(x=alt.value(0), y=alt.value(0), x2=alt.value("width"), y2=alt.value("height"))
-        .add_params(alt.selection_point("click", fields=["x", "y", "clicks"], toggle=False, clear=False))
-    )
-    press = reacting(
-        alt.param("press", value=[0, 0, 0]), ("pointerdown", "[invert('x', x()), invert('y', y()), now()]")
-    )
-    return alt.layer(backdrop, *layers, height=height, usermeta={"reacting": [press], **AS_CANVAS})
+    layers = [_layer(kind, shrink) for kind in KINDS]
+    return alt.layer(*layers, height=height, usermeta=AS_CANVAS).add_params(*variables())
 
 
 def _layer(kind: str, shrink: float) -> alt.Chart:
@@ -126,6 +133,8 @@ def _layer(kind: str, shrink: float) -> alt.Chart:
         case "rings":
             size = alt.ExprRef(f"datum.size * {shrink}")
             return chart.mark_point(stroke=INK, strokeWidth=0.9, opacity=0.75, invalid=None, size=size, **quiet)
+        case "lit":
+            return chart.mark_point(stroke=ALERT, strokeWidth=2.5, opacity=1, size=220, **quiet)
         case "dots":
             return symbols(chart, shrink)
         case "marks":

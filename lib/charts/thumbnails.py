@@ -25,4 +25,6 @@ def _bare(spec: Any) -> Any:
 
 
 def thumbnail(figure: Figure) -> Figure:
-    return replace(figure, spec={**_bare(figure.spec), "height": HEIGHT}, legend=(), click=None)
+    return replace(
+        figure, spec={**_bare(figure.spec), "height": HEIGHT, "usermeta": {"still": True}}, legend=(), gestures={}
+    )

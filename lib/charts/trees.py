@@ -15,6 +15,8 @@ from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering
 
 BRANCHES = 40
+# Dragging the cut gives at most this many clusters.
+MOST_CLUSTERS = 30
 
 
 def brackets(tree: agglomerative.Dendrogram) -> tuple[np.ndarray, np.ndarray]:
@@ -43,10 +45,9 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
     if len(stems) == result.count:
         across, foot = np.array(stems).T
         pieces.append(data_set(x=across, y=foot, x2=across, y2=cut, colour=colours(cluster)))
-    legend = [Key("┄", ALERT, _("The cut")), Key("⊓", INK, _("The last {count} merges", count=count - 1))]
-    return Figure(
-        _dendrogram(), {"branches": pa.concat_tables(pieces).combine_chunks(), "cut": data_set(y=cut)}, legend
-    )
+    legend = [Key("┄", ALERT, _("The cut: drag it")), Key("⊓", INK, _("The last {count} merges", count=count - 1))]
+    data = {"branches": pa.concat_tables(pieces).combine_chunks(), "cut": data_set(y=cut, handle="cut")}
+    return Figure(_dendrogram(), data, legend, gestures={"merges": top.height[1 - MOST_CLUSTERS :].tolist()})
 
 
 @spec
@@ -57,7 +58,7 @@ def _dendrogram() -> Any:
         source("branches")
         .mark_rule(strokeWidth=1.8, strokeCap="square", aria=False)
         .encode(x=x, y=y, x2="x2", y2="y2", color=alt.Color("colour:N", scale=None)),
-        source("cut").mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=1.5).encode(y=y),
+        source("cut").mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=2).encode(y=y),
         height=HEIGHT,
         usermeta=AS_CANVAS,
     )

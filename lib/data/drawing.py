@@ -1,10 +1,13 @@
 """Points that the user draws. Every edit gives a new drawing, so undoing is going back to the one before."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from lib.data.columns import from_frame
 from lib.data.model import Table
@@ -22,15 +25,11 @@ class Drawing:
 
     points: tuple[tuple[float, float, str], ...] = ()
     box: tuple[float, float, float, float] = (0.0, 15.0, 0.0, 10.0)
+    reach: float = 0.6  # the radius of a spray and of the eraser
 
     @property
     def xy(self) -> np.ndarray:
         return np.array([point[:2] for point in self.points], dtype=float).reshape(-1, 2)
-
-    @property
-    def reach(self) -> float:
-        """The radius of a spray and of the eraser."""
-        return 0.04 * max(self.box[1] - self.box[0], self.box[3] - self.box[2])
 
     @cached_property
     def table(self) -> Table:
@@ -44,23 +43,32 @@ def _with(drawing: Drawing, points: list[tuple[float, float, str]]) -> Drawing:
     if len(points) > MAX_POINTS:
         raise UserError("A drawing holds at most {limit:,} points.", limit=MAX_POINTS)
     xs, ys = [*drawing.box[:2], *(p[0] for p in points)], [*drawing.box[2:], *(p[1] for p in points)]
-    return Drawing(tuple(points), (min(xs), max(xs), min(ys), max(ys)))
+    return Drawing(tuple(points), (min(xs), max(xs), min(ys), max(ys)), drawing.reach)
 
 
-def add(drawing: Drawing, x: float, y: float, label: str, count: int = 1) -> Drawing:
-    """One point at (x, y), or a spray of `count` around it."""
-    offsets = np.random.default_rng(len(drawing.points)).normal(0, drawing.reach / 1.5, (count, 2)) * (count > 1)
-    new = [(round(x + dx, 3), round(y + dy, 3), label) for dx, dy in offsets.tolist()]
-    return _with(drawing, [*drawing.points, *new])
+def add(drawing: Drawing, x: float, y: float, label: str) -> Drawing:
+    return _with(drawing, [*drawing.points, (round(x, 3), round(y, 3), label)])
 
 
-def remove(drawing: Drawing, x: float, y: float) -> Drawing:
-    """Without the point nearest to (x, y), if one is within reach."""
-    distances = np.hypot(*(drawing.xy - (x, y)).T)
-    if not len(distances) or distances.min() > drawing.reach:
+def move(drawing: Drawing, index: int, x: float, y: float) -> Drawing:
+    points = [(round(x, 3), round(y, 3), old[2]) if at == index else old for at, old in enumerate(drawing.points)]
+    return _with(drawing, points)
+
+
+def spray(drawing: Drawing, stroke: Sequence[Sequence[float]], label: str) -> Drawing:
+    """With points scattered around each place of a stroke. A single place gets more of them."""
+    places = np.repeat(stroke, SPRAY if len(stroke) == 1 else SPRAY // 2, axis=0)
+    scattered = np.random.default_rng(len(drawing.points)).normal(places, drawing.reach / 1.5).round(3)
+    return _with(drawing, [*drawing.points, *((x, y, label) for x, y in scattered.tolist())])
+
+
+def erase(drawing: Drawing, stroke: Sequence[Sequence[float]]) -> Drawing:
+    """Without the points within reach of a stroke. A single place takes only the nearest."""
+    if not drawing.points:
         return drawing
-    nearest = int(distances.argmin())
-    return replace(drawing, points=drawing.points[:nearest] + drawing.points[nearest + 1 :])
+    distances = cdist(drawing.xy, stroke).min(axis=1)
+    limit = min(drawing.reach, distances.min()) if len(stroke) == 1 else drawing.reach
+    return replace(drawing, points=tuple(compress(drawing.points, distances > limit)))
 
 
 def with_rows(drawing: Drawing, rows: pd.DataFrame) -> Drawing:
@@ -77,5 +85,8 @@ def from_sample(table: Table) -> Drawing:
     xy = table.frame[["x", "y"]].round(3)
     codes = pd.factorize(table.frame[CLASS], sort=True)[0] if CLASS in table.frame else np.zeros(len(xy), dtype=int)
     low, high = xy.min() - 0.1 * np.ptp(xy.to_numpy(), axis=0), xy.max() + 0.1 * np.ptp(xy.to_numpy(), axis=0)
-    canvas = Drawing(box=(float(low["x"]), float(high["x"]), float(low["y"]), float(high["y"])))
+    canvas = Drawing(
+        box=(float(low["x"]), float(high["x"]), float(low["y"]), float(high["y"])),
+        reach=0.04 * float((high - low).max()),
+    )
     return with_rows(canvas, xy.assign(label=np.array(CLASSES)[codes]))

@@ -37,7 +37,7 @@ class Settings(Inspection):
             0,
             low=0,
             high=50,
-            step=1,
+            only=(*range(21), 25, 30, 40, 50),
             whole=True,
         )
     )
@@ -68,8 +68,8 @@ def _connectivity(inputs: Inputs, settings: Settings, found: Clustering, compute
         edges = [trees.graph(sample, compute(agglomerative.edges, sample, size))] if size else []
         title = _("With a graph of {count} neighbours", count=size) if size else _("Without connectivity")
         cut = compute(agglomerative.cut, tree, settings.n_clusters)
-        pictures.append([say(title), clusters.scatter(sample, cut, *edges, height=300)])
-    return [row(*pictures, [clusters.silhouettes(found, height=300)]), note(sample_note(sample))]
+        pictures.append([say(title), clusters.scatter(sample, cut, *edges)])
+    return [row(*pictures, [clusters.silhouettes(inputs.points, found)]), note(sample_note(sample))]
 
 
 ANALYSIS = Analysis(FAMILY, "sine", Settings, analyse, Inputs.preview, card="data=blobs&n_clusters=4", card_figure=1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from lib.analysis import columns
+from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, table
 from lib.analysis.clustering import screen
 from lib.analysis.clustering.agglomerative import LINKAGE
@@ -24,6 +24,8 @@ from lib.i18n import N_, _
 from lib.ml.clustering import agglomerative, comparison, dbscan, kmeans, mean_shift
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering
+
+PANEL_HEIGHT = 235
 
 
 def _truth(context: Context) -> dict[str, Any]:
@@ -90,7 +92,11 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     leaders = [entrant for entrant in entrants if merits and merits.get(entrant.path) == max(merits.values())]
     return Result(
         headline=[],
-        findings=[*sentences(leaders and _meaning(leaders, truth)), *columns.unscaled(sample.spread, inputs.recipe)],
+        findings=[
+            *sentences(leaders and _meaning(leaders, truth)),
+            *source.advice,
+            *columns.unscaled(sample.spread, inputs.recipe),
+        ],
         tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, truth))},
         model=entrants,
         link=address(leaders[0].path, leaders[0].params) if leaders else "",
@@ -126,12 +132,14 @@ def _side_by_side(inputs: Inputs, sample: Points, entrants: list[Entrant], truth
         if isinstance(found, UserError):
             panels.append([title, note(found)])
             continue
-        panels.append([title, clusters.scatter(sample, found, height=290)])
+        figure = clusters.scatter(sample, found, height=PANEL_HEIGHT)
+        panels.append([title, gestures.movable(figure, inputs.source, len(sample.kinds))])
         cells = [entrant.title, found.count, f"{found.noise_share:.1%}", screen.silhouette_score(found).text]
         rows.append([*cells, f"{1000 * found.seconds:,.0f} ms", *([entrant.agreement] if truth else [])])
     header = [_("Algorithm"), _("Clusters"), _("Noise share"), _("Silhouette"), _("Time")]
     return [
-        row(*panels),
+        row(*panels[:2]),
+        row(*panels[2:]),
         table([*header, _("Adjusted Rand index")] if truth else header, rows),
         note(*inputs.notes, sample_note(sample), *screen.picture_notes(sample)),
     ]

@@ -20,6 +20,7 @@ from lib.i18n import N_, _
 from lib.ml.clustering import dbscan, steps
 
 LEAST_EPS, MOST_EPS = 1e-9, 1e102
+SPRAYS_IN_EPS, SCALED_EPS = 1.5, 0.3
 
 
 def suggested_eps(inputs: Inputs, min_samples: int, compute: Compute) -> float:
@@ -27,6 +28,9 @@ def suggested_eps(inputs: Inputs, min_samples: int, compute: Compute) -> float:
 
 
 def _suggested(context: Context) -> float:
+    """The default. A drawing's comes from its canvas, so that it stays put while points are added."""
+    if reach := context.data.source.reach:
+        return rounded(SPRAYS_IN_EPS * reach) if context.data.recipe.scale == "none" else SCALED_EPS
     return suggested_eps(context.data, context["min_samples"], context.form.compute)
 
 
@@ -51,7 +55,7 @@ MIN_SAMPLES = Number(
     5,
     low=1,
     high=100,
-    step=1,
+    only=(*range(1, 21), 25, 30, 40, 50, 75, 100),
     whole=True,
 )
 

@@ -15,7 +15,15 @@ from lib.ml.clustering import points as clustering_points
 from lib.ml.clustering.points import Points
 from lib.ml.preparation import Recipe
 
-N_CLUSTERS = Number(N_("Clusters (k)"), N_("How many clusters to make."), 4, low=1, high=30, step=1, whole=True)
+N_CLUSTERS = Number(
+    N_("Clusters (k)"),
+    N_("How many clusters to make."),
+    4,
+    low=1,
+    high=30,
+    whole=True,
+    only=(*range(1, 13), 15, 20, 30),
+)
 
 
 def _view(context: Context) -> dict[str, Any] | None:

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from lib.analysis import gestures
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, say
 from lib.analysis.clustering import screen
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
@@ -82,17 +83,17 @@ def _steps(inputs: Inputs, settings: Settings, count: int, compute: Compute) -> 
         count=kmeans.RESTARTS,
         best=compute(kmeans.fit, sample, settings.n_clusters, seed).inertia,
     )
-    return [film.figure(sample, made), say(outcome), again, note(sample_note(sample))]
+    figure = gestures.taking(film.figure(sample, made), starts=spelled_places(sample.plane.place(start).tolist()))
+    return [figure, say(outcome), again, note(_("Drag a ring to start that centre elsewhere."), sample_note(sample))]
 
 
 def _placing(sample: Points, placed: tuple[tuple[float, float], ...], count: int) -> list[Block]:
-    def place(x: float, y: float) -> dict[str, object]:
-        return {"start": spelled_places([*placed, (x, y)])}
-
-    badges = layers.badges(np.reshape(placed, (-1, 2)), np.arange(len(placed)))
+    numbers = np.arange(len(placed))
+    badges = layers.badges(np.reshape(placed, (-1, 2)), numbers, handles=[f"start:{number}" for number in numbers])
+    figure = scene.figure(sample.plane, layers.dots(sample.place(), fill=NOISE), *badges)
     return [
         say(_("Click on the chart to place centre {number} of {count}.", number=len(placed) + 1, count=count)),
-        scene.figure(sample.plane, layers.dots(sample.place(), fill=NOISE), *badges, click=place),
+        gestures.taking(figure, click="start", starts=spelled_places(placed)),
     ]
 
 

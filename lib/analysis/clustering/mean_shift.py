@@ -20,7 +20,7 @@ QUANTILE = Number(
     0.2,
     low=0.01,
     high=1,
-    step=0.01,
+    only=(*(percent / 100 for percent in range(1, 41)), 0.45, 0.5, 0.6, 0.8, 1),
 )
 
 

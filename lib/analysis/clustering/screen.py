@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lib.analysis import columns
+from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, Cure, note, row
 from lib.analysis.clustering import inspector, segments
 from lib.analysis.clustering.inputs import Inputs, sample_note
@@ -52,8 +52,13 @@ def result(
     }
     return Result(
         headline=[Score("clusters", _("Clusters"), clustering.count), silhouette_score(clustering), *scores],
-        findings=[*sentences(*_meaning(clustering), *clustering.notes), *_advice(inputs, clustering)],
+        findings=[
+            *sentences(*_meaning(clustering), *clustering.notes),
+            *inputs.source.advice,
+            *_advice(inputs, clustering),
+        ],
         tabs={id: tab for id, tab in tabs.items() if tab},
+        opens="segments" if len(inputs.points.kinds) > columns.MOST_PICTURED else "picture",
         model=found,
         make_rows=lambda: segments.rows(found, compute, own_columns()),
         make_verdict=partial(segments.judge, found, compute),
@@ -90,19 +95,14 @@ def _picture(
     if point and len(points) == points.total:
         layers, side = inspector.inspect(points, clustering, point - 1, compute)
     elif beside or not clustering.silhouette.reason:
-        side = [beside() if beside else clusters.silhouettes(clustering)]
-    main = picture(points, clustering, *layers, names=found.titles, click=partial(_inspect_nearest, points, clustering))
+        side = [beside() if beside else clusters.silhouettes(points, clustering)]
+    main = gestures.taking(picture(points, clustering, *layers, names=found.titles), click="point")
+    main = gestures.movable(main, found.inputs.source, len(points.kinds))
     hint = _("Click a point to see its arithmetic.")
     return [
         row([main], side, widths=(3, 2)),
-        note(*found.inputs.notes, *picture_notes(points), segments.sampled_note(clustering), hint),
+        note(*found.inputs.notes, *picture_notes(points), segments.sampled_note(clustering), hint, gestures.hint(main)),
     ]
-
-
-def _inspect_nearest(points: Points, clustering: Clustering, x: float, y: float) -> dict[str, object]:
-    rows = clusters.shown_rows(clustering.labels)
-    nearest = points.plane.nearest(points.place(rows), x, y)
-    return {"point": int(points.rows[rows[nearest]]) + 1}
 
 
 def _advice(inputs: Inputs, clustering: Clustering) -> list[Finding]:

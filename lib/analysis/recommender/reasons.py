@@ -19,7 +19,8 @@ def why(advice: Advice, top: pd.DataFrame, place: int) -> list[Block]:
         return [
             say(
                 _(
-                    "No neighbour stands behind this list. It ranks items by how many users rated them {least:g} or more.",
+                    "No neighbour stands behind this list. "
+                    "It ranks items by how many users rated them {least:g} or more.",
                     least=least,
                 )
             )

@@ -32,7 +32,7 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
 
 def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     problem = inputs.problem
-    found = columns.unscaled(problem.spread, problem.recipe)
+    found = [*inputs.source.advice, *columns.unscaled(problem.spread, problem.recipe)]
     if name := compute(leaks.telltale, problem):
         others = list(inputs.source.by_id(other for other in problem.kinds if other != name))
         text = _(

@@ -13,13 +13,21 @@ from lib.i18n import N_, _
 from lib.ml.supervised.svm import Kernel
 
 KERNELS = {"linear": N_("Linear"), "poly": N_("Poly"), "rbf": N_("RBF")}
-C = Number("C", N_("The price of a mistake. A larger C means less regularisation."), Kernel.C, low=0.001, high=100_000)
+C = Number(
+    "C",
+    N_("The price of a mistake. A larger C means less regularisation."),
+    Kernel.C,
+    low=0.001,
+    high=100_000,
+    only=decades(0.01, 10_000),
+)
 GAMMA = Number(
     "gamma",
     N_("An inverse width: a larger gamma gives tighter curves. “scale” suits the data's variance."),
     Kernel.gamma,
     low=0.00001,
     high=1000,
+    only=decades(0.001, 100),
 )
 DEGREE = Number(N_("Degree"), N_("The polynomial's power."), Kernel.degree, low=1, high=10, step=1, whole=True)
 COEF0 = Number(

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from lib.analysis import columns
+from lib.analysis import columns, gestures
 from lib.analysis.computing import Compute
 from lib.analysis.form import Context
 from lib.analysis.settings import Choice, setting
+from lib.analysis.sources import Source
 from lib.analysis.supervised.inputs import Inputs
 from lib.charts import models
 from lib.charts.base import Figure
@@ -64,6 +65,7 @@ class Classifier:
 
 @dataclass(frozen=True)
 class Picture:
+    source: Source
     problem: Problem
     fit: svm.Fit
     plane: Plane
@@ -71,7 +73,8 @@ class Picture:
     notes: list[object]
 
     def figure(self, *layers: Layer, **options: Any) -> Figure:
-        return models.boundary(self.problem, self.fit, self.plane, self.regions, *layers, **options)
+        figure = models.boundary(self.problem, self.fit, self.plane, self.regions, *layers, **options)
+        return gestures.movable(figure, self.source, len(self.problem.kinds))
 
 
 def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> Picture:
@@ -94,7 +97,8 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
         )
     elif not plane.complete:
         about = _(
-            "The picture is a slice of the model along two principal components, which keep {share:.0%} of the variance.",
+            "The picture is a slice of the model along two principal components, "
+            "which keep {share:.0%} of the variance.",
             share=plane.explained,
         )
     notes = [
@@ -102,4 +106,4 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
         not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
         columns.sample_note(len(fit.shown), len(problem.y)),
     ]
-    return Picture(problem, fit, plane, compute(regions.of_svm, fit.model, plane), notes)
+    return Picture(inputs.source, problem, fit, plane, compute(regions.of_svm, fit.model, plane), notes)

@@ -32,7 +32,8 @@ class Regressor:
 class Predictions:
     rows: NewRows
     columns: dict[str, np.ndarray]  # by name, the prediction first
-    notes: list[str]
+    remark: str  # on the probabilities
+    notes: list[str]  # that, and what else a download should say
     warnings: list[str]  # on rows that are unlike the training rows
 
     def added_to(self, table: Table) -> pd.DataFrame:
@@ -63,7 +64,7 @@ def of_rows(model: Classifier | Regressor, rows: NewRows, compute: Compute) -> P
     if problem.sampled:
         added[_("model")] = np.full(len(rows.X), _("fit on a sample"), dtype=object)
     notes = [remark, str(problem.sampled or ""), columns.filled_note(rows.filled)]
-    return Predictions(rows, added, [note for note in notes if note], _warnings(model.inputs, rows))
+    return Predictions(rows, added, remark, [note for note in notes if note], _warnings(model.inputs, rows))
 
 
 def _classified(model: Classifier, title: str, X: np.ndarray, compute: Compute) -> tuple[dict[str, np.ndarray], str]:

@@ -44,7 +44,7 @@ def look(picture: Picture, settings: svm.Settings, probes: Sequence[tuple[float,
         [_("Probe"), _("SVM's class"), *(f"P({name})" for name in names)],
         [(index + 1, names[classes[index]], *row) for index, row in enumerate(probabilities.tolist())],
     )
-    drawn = [spokes, *layers.flags(places, classes, texts, tips)]
+    drawn = [spokes, *layers.flags(places, classes, texts, tips, [f"probe:{index}" for index in range(len(probes))])]
     return Probed(strength, drawn, [listing, note(assumption)], _arithmetic(picture, decision, len(probes)))
 
 

@@ -10,7 +10,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.sources import Source
 from lib.analysis.supervised import kernels
 from lib.analysis.supervised.picture import Classifier, PictureSettings
-from lib.charts import models
+from lib.charts import heatmaps, models
 from lib.data import samples
 from lib.data.columns import from_frame
 from lib.errors import UserError
@@ -32,15 +32,17 @@ def classification_report(problem: Problem, fit: svm.Fit) -> list[Block]:
     rows = [(problem.classes[label], *scores[at].tolist(), int(support[at])) for at, label in enumerate(present)]
     rows.append((_("Mean of the classes"), *scores.mean(axis=0).tolist(), int(support.sum())))
     rows.append((_("Weighted by rows"), *np.average(scores, axis=0, weights=support).tolist(), int(support.sum())))
-    return [
+    beside: list[Block] = [
         table([_("Class"), _("Precision"), _("Recall"), "F1", _("Test rows")], rows),
         note(
             _(
-                "Precision is the share of a class's predictions that are right, and recall the share of the class that is found."
+                "Precision is the share of a class's predictions that are right, "
+                "and recall the share of the class that is found."
             ),
             _("Accuracy on the training rows: {score:.3f}.", score=fit.train.accuracy),
         ),
     ]
+    return [row(beside, [heatmaps.confusion(test, problem.classes, height=340)])]
 
 
 def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
@@ -62,7 +64,7 @@ def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Comput
             balanced=fit.test.balanced_accuracy,
         )
         areas = compute(regions.of_svm, fit.model, plane)
-        panels.append([title, say(scores), models.boundary(problem, fit, plane, areas, small=True, height=270)])
+        panels.append([title, say(scores), models.boundary(problem, fit, plane, areas, small=True, height=300)])
     blocks: list[Block] = [row(*panels), note(not plane.complete and _("Each picture is a slice of its model."))]
     if isinstance(other, UserError):
         return blocks

@@ -4,17 +4,16 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
+from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, note, row
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
 from lib.analysis.result import Finding, Result, Score, Tab
-from lib.analysis.settings import Flag, Places, setting, spelled_places
+from lib.analysis.settings import Flag, Places, setting
 from lib.analysis.supervised import advice, kernels, picture, predictions, probes, reports
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.picture import Classifier, PictureSettings
-from lib.charts import heatmaps
 from lib.errors import UserError
-from lib.formats import rounded
 from lib.i18n import N_, _
 from lib.ml.supervised import search, svm
 
@@ -28,7 +27,6 @@ class Settings(PictureSettings, kernels.KernelSettings):
             N_("Show confidence"),
             N_("Shades each region by its class's probability. A click on the chart adds a probe."),
         ),
-        place="picture",
     )
     probe: tuple[tuple[float, float], ...] = setting(Places())
 
@@ -66,6 +64,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             "predict": Tab(_("Predict")),
             "learn": Tab(_("Learn"), partial(reports.kernel_trick, inputs.source, compute)),
         },
+        opens="report" if len(problem.kinds) > columns.MOST_PICTURED else "picture",
         model=classifier,
         make_rows=partial(predictions.download, classifier, compute),
     )
@@ -97,20 +96,18 @@ def _cross_validated(result: Result, cv: int, compute: Compute) -> Result:
 
 
 def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> list[Block]:
-    def add_probe(x: float, y: float) -> dict[str, object]:
-        return {"probe": spelled_places([*settings.probe, (rounded(x, 4), rounded(y, 4))]), "confidence": True}
-
-    problem, pictured = classifier.inputs.problem, picture.make(classifier, settings, compute)
-    notes = note(*classifier.inputs.notes, *pictured.notes)
-    if not (settings.confidence and problem.complete):
-        confusion = heatmaps.confusion(classifier.fit.test, problem.classes, height=390)
-        return [row([pictured.figure(click=add_probe)], [confusion], widths=(3, 2)), notes]
-    try:
-        probed = probes.look(pictured, classifier.settings, settings.probe, compute)
-    except UserError as reason:
-        return [row([pictured.figure(click=add_probe)], [note(reason)], widths=(3, 2)), notes]
-    figure = pictured.figure(*probed.layers, strength=probed.strength, click=add_probe)
-    return [row([figure], probed.beside, widths=(3, 2)), notes, *probed.below]
+    pictured = picture.make(classifier, settings, compute)
+    figure, probed = pictured.figure(), None
+    notes = [*classifier.inputs.notes, *pictured.notes, gestures.hint(figure)]
+    if settings.confidence and classifier.inputs.problem.complete:
+        try:
+            probed = probes.look(pictured, classifier.settings, settings.probe, compute)
+        except UserError as reason:
+            notes.insert(0, reason)
+    if probed is None:
+        return [gestures.taking(figure, click="probe"), note(*notes)]
+    figure = gestures.taking(pictured.figure(*probed.layers, strength=probed.strength), click="probe")
+    return [row([figure], probed.beside, widths=(3, 1)), note(*notes), *probed.below]
 
 
 ANALYSIS = Analysis(CLASSIFICATION, "centre", Settings, analyse, Inputs.preview, kernels.when_slow)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from lib.analysis import columns
+from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, Cure, note, row, table
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
-from lib.analysis.settings import Name, Number, setting
+from lib.analysis.settings import Name, Number, decades, setting
 from lib.analysis.supervised import advice, kernels, predictions
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
 from lib.analysis.supervised.predictions import Regressor
@@ -41,6 +41,7 @@ class Settings(kernels.KernelSettings):
             svr.Settings.epsilon,
             low=0,
             high=100_000,
+            only=(0, *decades(0.01, 10)),
         )
     )
     along: str = setting(
@@ -114,12 +115,13 @@ def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Bloc
     predicted = compute(fit.model.predict, rows)
     if problem.kinds[name] == Kind.CATEGORY:
         return table([name, _("Predicted {name}", name=problem.target)], zip(values, predicted.tolist(), strict=True))
-    return models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
+    figure = models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
+    return gestures.movable(figure, regressor.inputs.source, len(problem.kinds) + 1)
 
 
 def _residuals(regressor: Regressor) -> list[Block]:
     return [
-        models.residuals(regressor.inputs.problem, regressor.fit, height=300),
+        models.residuals(regressor.inputs.problem, regressor.fit),
         note(_("A pattern here is something that the model has missed. An even band around 0 is just noise.")),
     ]
 

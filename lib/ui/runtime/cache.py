@@ -1,4 +1,4 @@
-"""Results by visitor, under one bound in bytes for the whole server."""
+"""Results by owner, under one bound in bytes for the whole server."""
 
 import hashlib
 import os
@@ -13,6 +13,8 @@ from cachetools import LRUCache
 MAX_BYTES = int(os.environ.get("FITSCOPE_CACHE_MB", "160")) * 2**20
 # What an entry costs besides its data, so that many tiny results are bounded too.
 ENTRY_BYTES = 4096
+# The owner of results on samples.
+EVERYONE = ""
 
 _lock = threading.Lock()
 _entries: LRUCache[tuple[str, str], tuple[Any, int]] = LRUCache(MAX_BYTES, getsizeof=lambda entry: entry[1])
@@ -34,19 +36,19 @@ def key_of(call: Callable[[], Any]) -> str:
     return hasher.hexdigest()
 
 
-def get(visitor: str, key: str) -> tuple[Any, int] | None:
+def get(owner: str, key: str) -> tuple[Any, int] | None:
     """The result and its size, if it is held."""
     with _lock:
-        return _entries.get((visitor, key))
+        return _entries.get((owner, key))
 
 
-def put(visitor: str, key: str, result: Any, size: int) -> None:
+def put(owner: str, key: str, result: Any, size: int) -> None:
     if size + ENTRY_BYTES <= MAX_BYTES:
         with _lock:
-            _entries[visitor, key] = (result, size + ENTRY_BYTES)
+            _entries[owner, key] = (result, size + ENTRY_BYTES)
 
 
-def forget(visitor: str) -> None:
+def forget(owner: str) -> None:
     with _lock:
-        for entry in [entry for entry in _entries if entry[0] == visitor]:
+        for entry in [entry for entry in _entries if entry[0] == owner]:
             del _entries[entry]

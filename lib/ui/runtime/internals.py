@@ -1,10 +1,13 @@
 """Everything that reaches past Streamlit's public API. Check each function before raising its version bound."""
 
 from collections.abc import Callable
+from typing import Any
 
-from streamlit import runtime
+from starlette.middleware import Middleware
+from streamlit import net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.web.server.starlette import starlette_app
 
 
 def came_by_history() -> bool:
@@ -35,3 +38,13 @@ def session_closer() -> Callable[[], None]:
             runtime.get_instance().close_session(session)
 
     return close
+
+
+def adjust_server(middleware: Callable[..., Any]) -> None:
+    """Before `streamlit run` starts: wrap the server in this ASGI middleware, and keep it from calling out.
+
+    Streamlit would ask an outside service for the address of this computer.
+    """
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    own = starlette_app.create_streamlit_middleware
+    starlette_app.create_streamlit_middleware = lambda: [*own(), Middleware(middleware)]

@@ -23,9 +23,11 @@ class Job:
     call: Callable[[], Any]
     visitor: str
     slow: bool  # expected to be slow, or found to be
+    timeout: float | None = None  # for a job that nobody watches: the seconds after which it fails
     outcome: Future[bytes] = field(default_factory=Future)  # the pickled result
     attempt: Future[bytes] | None = None  # the pool's future, while a worker has the call
-    started: float | None = None
+    handed_over: float = 0.0  # when the pool got it
+    started: float | None = None  # when a worker was first seen to have begun it
 
     @property
     def seconds(self) -> float:
@@ -43,8 +45,8 @@ class Queue:
         self._running: list[Job] = []
         self._last_turn: dict[str, float] = {}
 
-    def add(self, call: Callable[[], Any], visitor: str, slow: bool = False) -> Job:
-        job = Job(call, visitor, slow)
+    def add(self, call: Callable[[], Any], visitor: str, slow: bool = False, timeout: float | None = None) -> Job:
+        job = Job(call, visitor, slow, timeout)
         with self._lock:
             self._waiting.append(job)
             self._fill()
@@ -95,8 +97,8 @@ class Queue:
             job = min(ready, key=lambda job: (job.slow, self._last_turn.get(job.visitor, 0.0)))
             self._waiting.remove(job)
             self._running.append(job)
-            self._last_turn[job.visitor] = time.monotonic()
-            job.attempt = self.pool.start(job.call)
+            self._last_turn[job.visitor] = job.handed_over = time.monotonic()
+            job.attempt = self.pool.start(job.call, job.timeout)
             job.attempt.add_done_callback(partial(self._hand_over, job))
 
     def _withdraw(self, job: Job) -> None:
@@ -124,3 +126,6 @@ class Queue:
 
 
 queue = Queue(Pool(WORKERS))
+# For frames that nobody is waiting for yet. It gets only the processor time that is left over.
+spare_queue = Queue(Pool(WORKERS - 1, niceness=19))
+QUEUES = (queue, spare_queue)

@@ -97,7 +97,8 @@ class Session:
         self.end_jobs()
         self._let_go(before=self.run + 1)
         cache.forget(self.id)
-        jobs.queue.forget(self.id)
+        for queue in jobs.QUEUES:
+            queue.forget(self.id)
         visit.suspend(self.visit)
         self.visit = Visit(self.visit.token)
 
@@ -131,7 +132,8 @@ def _until_disconnected(id: str, _session: Session) -> tuple[Session, Callable[[
 def _tidy_up() -> None:
     def tidy() -> None:
         if visit.end_overdue():
-            jobs.queue.renew_if_idle()
+            for queue in jobs.QUEUES:
+                queue.renew_if_idle()
         memory.release()
 
     threading.Thread(target=tidy, daemon=True).start()

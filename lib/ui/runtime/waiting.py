@@ -1,102 +1,105 @@
 """What the user sees of slow work: its progress, its likely cause, and the ways out once it has stopped."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from lib.analysis.result import Finding
 from lib.i18n import _
-from lib.ui import controls, run
+from lib.ui.frame import link
+from lib.ui.frame.text import plain
 from lib.ui.runtime import session
 from lib.ui.runtime.jobs import Job
 
+# Work that ends sooner than this shows neither progress nor a preview.
+PATIENCE_SECONDS = 0.4
 CAUSE_AFTER_SECONDS = 2
 MORE_TIME, MOST_TIME = 4, 16
 
 
-class Progress:
-    """A bar with a Cancel button, which appears once the user has waited `patience` seconds."""
+@dataclass
+class Waiting:
+    """One for each run of a page."""
 
-    def __init__(self, key: str, patience: float) -> None:
-        self._key, self._patience, self._began = key, patience, time.monotonic()
-        self._place: Any = None
-        self._hint: Any = None
-        self._text = ""
+    place: DeltaGenerator
+    cause: Finding | None = None  # why this page's work may be slow, with its cure
+    _buttons: Iterator[int] = field(default_factory=count)  # numbers their keys
 
-    def show(self, job: Job, budget: float, counted: tuple[int, int] | None) -> None:
-        """`counted` is how many of how many calls are done, where there are several."""
-        waited = time.monotonic() - self._began
-        if waited < self._patience:
-            return
-        if self._place is None:
-            self._open()
-        if self._hint is not None and waited > CAUSE_AFTER_SECONDS and run.current.get().slow_cause:
-            with self._hint:
-                _say_cause(st.caption, "")
-            self._hint = None
-        if job.attempt is None and not counted:
-            text = _("Waiting for other long computations to end…")
-        elif counted:
-            text = _("Fitting {number} of {count}…", number=counted[0] + 1, count=counted[1])
-        else:
-            text = _("Computing: {seconds} s of at most {budget} s…", seconds=int(job.seconds), budget=budget)
-        if text != self._text:
-            self._text = text
-            self._bar.progress(counted[0] / counted[1] if counted else min(1.0, job.seconds / budget), text)
+    @contextmanager
+    def progress(self, key: str, calls: int, budget: float) -> Iterator[Callable[[Job, int], None]]:
+        """Gives a function to call, while waiting, with the next job and the number that are done."""
+        began, parts, shown = time.monotonic(), dict[str, Any](), ""
 
-    def _open(self) -> None:
-        run.catch_up()
-        self._place = run.slot("waiting").empty()
-        with self._place.container():
+        def show(job: Job, done: int) -> None:
+            nonlocal shown
+            waited = time.monotonic() - began
+            if waited < PATIENCE_SECONDS and calls == 1:
+                return
+            if not parts:
+                parts.update(self._bar(key))
+            if waited > CAUSE_AFTER_SECONDS and self.cause and "cause" in parts:
+                with parts.pop("cause"):
+                    self._say_cause(st.caption, "")
+            if (text := _status(job, done, calls, budget)) != shown:
+                shown = text
+                parts["bar"].progress(done / calls if calls > 1 else min(1.0, job.seconds / budget), text)
+
+        yield show
+        if parts:
+            parts["all"].empty()
+
+    def _bar(self, key: str) -> dict[str, DeltaGenerator]:
+        def cancel() -> None:
+            session.current().stopped[key] = "user"
+            session.current().end_jobs()
+
+        place = self.place.empty()
+        with place.container():
             with st.container(horizontal=True, vertical_alignment="center"):
-                self._bar = st.container().empty()
-                st.button(_("Cancel"), key=run.current.get().unique("cancel"), on_click=_cancel, args=(self._key,))
-            self._hint = st.container(horizontal=True, vertical_alignment="center")
+                bar = st.container().empty()
+                self._button(_("Cancel"), cancel)
+            return {"all": place, "bar": bar, "cause": st.container(horizontal=True, vertical_alignment="center")}
 
-    def close(self) -> None:
-        if self._place is not None:
-            self._place.empty()
+    def _button(self, label: str, on_click: Callable[[], None]) -> None:
+        st.button(plain(label), key=f"waiting-{label}-{next(self._buttons)}", on_click=on_click)
 
+    def _say_cause(self, write: Callable[[str], Any], lead: str) -> None:
+        write(plain(f"{lead} {self.cause or _('Fewer rows or columns would be quicker.')}"))
+        cure = self.cause.cure if self.cause else None
+        if cure and link.with_changes(cure.changes) != link.everything():
+            self._button(cure.label, lambda: link.write(cure.changes))
 
-def _cancel(key: str) -> None:
-    who = session.current()
-    who.stopped[key] = "user"
-    who.end_jobs()
+    def offer_ways_out(
+        self, text: str, key: str, stopped: Sequence[str], *, more_time: bool = False, blameless: bool = False
+    ) -> None:
+        """Say that work has stopped. Trying again lets the calls `stopped` run, under the time budget of `key`."""
+        factor = session.current().extra_time.get(key, 1) * (MORE_TIME if more_time else 1)
 
+        def again() -> None:
+            session.current().extra_time[key] = factor
+            for call in stopped:
+                session.current().stopped.pop(call, None)
 
-def _say_cause(write: Callable[[str], Any], lead: str) -> None:
-    state = run.current.get()
-    write(run.plain(f"{lead} {state.slow_cause or _('Fewer rows or columns would be quicker.')}"))
-    if state.slow_cure:
-        controls.cure(state.slow_cure, state.unique("slow"))
-
-
-def offer_ways_out(text: str, key: str, stopped: Sequence[str], *, more_time: bool) -> None:
-    """Say that work has stopped. Trying again lets the calls `stopped` run, under the time budget of `key`."""
-    who = session.current()
-    factor = who.extra_time.get(key, 1) * (MORE_TIME if more_time else 1)
-
-    def again() -> None:
-        who.extra_time[key] = factor
-        for call in stopped:
-            who.stopped.pop(call, None)
-
-    with run.slot("waiting").container():
-        message, buttons = st.container(), st.container(horizontal=True)
-    with buttons:
-        _say_cause(message.warning, text)
-        if factor <= MOST_TIME:
-            label = _("Allow more time") if more_time else _("Run again")
-            st.button(label, key=run.current.get().unique("again"), on_click=again)
+        with self.place.container():
+            message, buttons = st.container(), st.container(horizontal=True)
+        with buttons:
+            if blameless:
+                message.warning(plain(text))
+            else:
+                self._say_cause(message.warning, text)
+            if factor <= MOST_TIME:
+                self._button(_("Allow more time") if more_time else _("Run again"), again)
 
 
-def offer_rerun(text: str, key: str) -> None:
-    """Say that work has stopped for a reason that no setting explains."""
-
-    def again() -> None:
-        session.current().stopped.pop(key, None)
-
-    with run.slot("waiting").container():
-        st.warning(run.plain(text))
-        st.button(_("Run again"), key=run.current.get().unique("again"), on_click=again)
+def _status(job: Job, done: int, calls: int, budget: float) -> str:
+    if calls > 1:
+        return _("Fitting {number} of {count}…", number=done + 1, count=calls)
+    if job.attempt is None:
+        return _("Waiting for other long computations to end…")
+    return _("Computing: {seconds} s of at most {budget} s…", seconds=int(job.seconds), budget=budget)

@@ -10,7 +10,6 @@ import importlib
 import multiprocessing
 import os
 import pickle
-import pkgutil
 import signal
 import threading
 import time
@@ -22,11 +21,19 @@ import sklearn
 from pebble import ProcessPool
 from threadpoolctl import threadpool_limits
 
-import lib.ml
 from lib.ui.runtime import memory
 
 # What jobs import, and what unpickling their arguments does. Each worker would otherwise pay for it in its first job.
-PRELOADED = ["pandas", "pebble", "PIL.Image", "babel.messages.pofile", "chardet", "clevercsv", "scipy.cluster"]
+PRELOADED = [
+    "pandas",
+    "pebble",
+    "PIL.Image",
+    "babel.messages.pofile",
+    "chardet",
+    "clevercsv",
+    "scipy.cluster",
+    "altair",
+]
 PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "impute", "svm")]
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3
@@ -46,8 +53,7 @@ def _start_worker(niceness: int) -> None:
         os.nice(niceness)
     # A full collection would stall a quick fit, and copy every page that the workers share.
     gc.freeze()
-    for module in pkgutil.walk_packages(lib.ml.__path__, "lib.ml."):
-        importlib.import_module(module.name)
+    importlib.import_module("...analysis.catalogue", __package__)
     # Visitors share the cores by process; threads inside a fit would only compete.
     threadpool_limits(1)
     # Settings are checked as they are read. Checking them again is a third of a small fit.
@@ -88,9 +94,9 @@ class Pool:
                 self._pebble.schedule(int)
             return self._pebble
 
-    def start(self, call: Callable[[], Any]) -> Future[bytes]:
+    def start(self, call: Callable[[], Any], timeout: float | None = None) -> Future[bytes]:
         """The call's pickled result. Cancelling the future kills its worker."""
-        return self.running().schedule(_pickled_result, args=[[call]])
+        return self.running().schedule(_pickled_result, args=[[call]], timeout=timeout)
 
     def renew(self) -> None:
         """Replace every worker, and with it whatever its memory still holds."""

@@ -1,8 +1,12 @@
 """The one browser component. Each mount has a role, which is a function of `browser/main.js`."""
 
 import hashlib
+import subprocess
+import sys
+import threading
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
@@ -12,6 +16,9 @@ FOLDER = Path(__file__).with_name("browser")
 # Every mount sends this, so the real code is a module that the browser fetches once.
 LOADER = """export default async mount =>
     (await import(new URL("{address}/main.js", location.href))).default(mount);"""
+BUNDLER = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+
+_bundling = threading.Lock()
 
 
 def serve(name: str, folder: Path) -> str:
@@ -23,6 +30,27 @@ def serve(name: str, folder: Path) -> str:
 @cache
 def _loader() -> str:
     return LOADER.format(address=serve("stage", FOLDER))
+
+
+@cache
+def _write_vega() -> TemporaryDirectory[str]:
+    """In a process of its own, since the bundler takes a hundred megabytes that it never gives back."""
+    folder = TemporaryDirectory(prefix="fitscope-")
+    with Path(folder.name, "vega.js").open("wb") as file:
+        subprocess.run([sys.executable, "-c", BUNDLER], stdout=file, check=True)
+    return folder
+
+
+def bundle_vega() -> Path:
+    """The folder that holds Vega, Vega-Lite and vega-embed as one script. The first call takes two seconds."""
+    with _bundling:
+        return Path(_write_vega().name)
+
+
+@cache
+def vega() -> str:
+    """The address of that script. No other host is ever asked for it."""
+    return f"{serve('vega', bundle_vega())}/vega.js"
 
 
 def mount(role: str, data: dict[str, Any], key: str) -> None:

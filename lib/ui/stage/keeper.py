@@ -44,6 +44,7 @@ def mount(*, needs_visit: bool, redirect: tuple[str, dict[str, list[str]]] | Non
         "token": who.visit.token,
         "notes": who.visit.notes,
         "greeted": who.greeted,
+        "narrow": st.session_state["narrow"],
         "asked": needs_visit,
         "acknowledged": who.last_message,
         "redirect": redirect and {"path": redirect[0], "query": urlencode(redirect[1], doseq=True), "run": who.run},

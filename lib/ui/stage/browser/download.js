@@ -1,6 +1,7 @@
 /** Saves a file that the server has made. It comes with the page, so it never has an address of its own. */
 
 import { tell } from "./keeper.js";
+import { bytesOf } from "./parts.js";
 
 const KEEP_MILLISECONDS = 60_000;
 const saved = new Set();
@@ -9,11 +10,8 @@ const saved = new Set();
 export function download({ data }) {
   if (saved.has(data.id)) return;
   saved.add(data.id);
-  const text = atob(data.base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([bytesOf(data.base64)], { type: "application/octet-stream" }));
   link.download = data.name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MILLISECONDS);

@@ -1,6 +1,7 @@
 /** Keeps the visit in this tab's storage, and carries messages to the server. See keeper.py. */
 
 const STORAGE_KEY = "fitscope-visit";
+const NARROW = matchMedia("(max-width: 768px)");
 
 /** @type {import("./main.js").Mount} */
 let current;
@@ -13,13 +14,14 @@ let lastRedirect = "";
 let unstored = null;
 
 /**
- * Tell the server something. It acts on each message once, in order.
+ * Tell the server something. It acts on each message once, in order. Returns the message's number.
  * @param {string} kind
  * @param {object} [details]
  */
 export function tell(kind, details = {}) {
   outbox.push({ ...details, kind, number: ++sent });
   send();
+  return sent;
 }
 
 function send() {
@@ -67,7 +69,10 @@ function wakeOnReconnect() {
 /** @param {import("./main.js").Mount} mount */
 export function keeper(mount) {
   const { data } = mount;
-  if (!current) wakeOnReconnect();
+  if (!current) {
+    wakeOnReconnect();
+    NARROW.onchange = () => tell("resize", { narrow: NARROW.matches });
+  }
   const renewed = current?.data.session !== data.session;
   const remounted = current?.parentElement !== mount.parentElement;
   current = mount;
@@ -83,10 +88,12 @@ export function keeper(mount) {
   } else if (data.greeted || greetedSession !== data.session) {
     remember(data);
   }
+  if (renewed && sent > data.acknowledged && !outbox.length) tell("wake"); // The stage waits to be heard.
   // What the user did while the connection was down is for the new session.
   for (const old of renewed ? unheard : []) {
     if (!["hello", "wake"].includes(old.kind)) tell(old.kind, old);
   }
+  if (renewed && data.narrow !== NARROW.matches) tell("resize", { narrow: NARROW.matches });
 
   const turn = `${data.session}/${data.redirect?.run}`;
   if (data.redirect && turn !== lastRedirect) {

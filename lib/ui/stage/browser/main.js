@@ -1,7 +1,10 @@
-/** The entry point of the component. Each role is drawn by its own module. */
+/** The entry point of the component. Python decides everything; these modules show it and report gestures. */
 
 import { download } from "./download.js";
+import { feeder } from "./feeder.js";
 import { keeper } from "./keeper.js";
+import { screen, still } from "./player.js";
+import { slider } from "./slider.js";
 
 /**
  * @typedef {object} Mount What Streamlit hands to a component each time its data changes.
@@ -11,7 +14,15 @@ import { keeper } from "./keeper.js";
  */
 
 /** @type {Record<string, (mount: Mount) => void | (() => void)>} */
-const ROLES = { keeper, download };
+const ROLES = { keeper, download, screen, still, slider, feeder };
+
+const style = document.createElement("link");
+style.rel = "stylesheet";
+style.href = new URL("stage.css", import.meta.url).href;
+await new Promise((loaded) => {
+  style.onload = style.onerror = loaded;
+  document.head.append(style);
+});
 
 /** @param {Mount} mount */
 export default function (mount) {

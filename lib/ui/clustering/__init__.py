@@ -1,1 +1,0 @@
-"""The panels that all clustering pages share. None of them knows which algorithm ran."""

@@ -1,0 +1,35 @@
+"""Where things go on the page that is being drawn."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from streamlit.delta_generator import DeltaGenerator
+
+from lib.ui.frame.text import plain
+from lib.ui.runtime.compute import InWorkers
+
+
+@dataclass(frozen=True)
+class Layout:
+    path: str
+    # Containers that keep their position from run to run, so that charts update in place. They are "status", "head",
+    # "tabs", "data" and "main", and the folds "columns" and "more" while those are open.
+    places: Mapping[str, DeltaGenerator]
+    compute: InWorkers  # for the visitor's own data
+
+
+_current: ContextVar[Layout] = ContextVar("layout")
+use = _current.set
+
+
+def current() -> Layout:
+    return _current.get()
+
+
+def warn(text: object) -> None:
+    current().places["status"].warning(plain(text))
+
+
+def fail(text: object) -> None:
+    current().places["status"].error(plain(text))

@@ -1,0 +1,140 @@
+"""From a page's data to its screen: the controls, the result on the stage, and the open tab."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lib import lessons
+from lib.analysis.catalogue import PAGES
+from lib.analysis.form import Form
+from lib.analysis.result import Result
+from lib.analysis.settings import Choice
+from lib.data.drawing import Drawing
+from lib.errors import UserError
+from lib.export import frames
+from lib.i18n import _
+from lib.ui.frame import controls, layout, link, page, teaching
+from lib.ui.runtime import session, waiting
+from lib.ui.runtime.compute import InWorkers, NotReady
+from lib.ui.stage import feeder, mounts
+from lib.ui.stage.ahead import Question
+from lib.ui.tables import sketchpad
+
+# The slow part of a result on large data starts only when the settings have rested this long.
+REST_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Screen:
+    question: Question
+    form: Form
+    settings: Any
+    result: Result  # may still lack its slow part
+    compute: InWorkers
+
+
+Panel = Callable[[Screen], None]
+
+
+def live(data: Any) -> Screen:
+    """Draw the controls and the scores of this page's analysis, on the user's `data` or else on the link's sample.
+
+    While a slow fit runs, this shows a preview and then starts the page again.
+    """
+    here = layout.current()
+    question = Question(here.path, link.everything(), data, session.current().visit.topic("names"))
+    compute = replace(here.compute, shared=data is None, slow=question.is_large)
+    form = Form(question.params, compute, question.names)
+    form.show = lambda entries: controls.draw_in_place(entries, lambda entry: mounts.slider(entry, question))
+    try:
+        settings, result = _analysed(form, data, compute)
+    except UserError as problem:
+        if not isinstance(data, Drawing):
+            raise
+        settings, result = None, sketchpad.bare_canvas(data, problem)
+    finally:
+        controls.give_notices(form)
+    with suppress(NotReady), compute.within(0 if question.is_large else waiting.PATIENCE_SECONDS):
+        result = result.whole()
+    with here.places["head"]:
+        mounts.head(result)
+    return Screen(question, form, settings, result, compute)
+
+
+def _analysed(form: Form, data: Any, compute: InWorkers) -> tuple[Any, Result]:
+    places, analysis = layout.current().places, PAGES[layout.current().path].analysis
+    inputs, settings = analysis.read(form, data)
+    compute.waiting.cause = analysis.when_slow(inputs, settings) if analysis.when_slow else None
+    sample = analysis.preview(inputs)
+    patience = waiting.PATIENCE_SECONDS / (4 if compute.slow else 1)
+    with suppress(NotReady), compute.within(math.inf if sample is None else patience):
+        return settings, analysis.analyse(inputs, settings, compute)
+    preview = frames.frame(analysis.analyse(sample, settings, compute), "picture")
+    places["status"].info(_("Preview from a sample of the rows. The scores are not final."))
+    with places["head"]:
+        mounts.screen("head", frames.Panel(preview.head))
+    with places["tabs"]:
+        mounts.screen("body", preview.body)
+    analysis.analyse(inputs, settings, compute)
+    st.rerun()
+
+
+def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
+    """Draw the tabs, and the open one on the stage. `panels` add widgets to a tab, by its id.
+
+    `beside` stands next to the picture. Last, this waits for the result's slow part, if it has one.
+    """
+    tab, place = _tabs(screen.result)
+    screen.compute.waiting.place = place.container()
+    with place, page.section():
+        if entries := [entry for entry in screen.form.entries.values() if entry.setting.place == tab]:
+            with st.container(horizontal=True, key="tab-controls"):
+                for entry in entries:
+                    controls.draw(entry)
+        if tab == "learn":
+            teaching.explain(screen.question.path)
+        left, right = st.columns([2, 3], gap="large") if beside and tab == "picture" else (None, st.container())
+        with right:
+            mounts.screen("body", screen.question.body(screen.result, tab))
+        if beside and left:
+            with left:
+                beside(screen)
+        with st.container(key="panel"):
+            if tab == "code":
+                teaching.offer_script(screen.result, screen.question.path)
+            elif tab in panels:
+                panels[tab](screen)
+    if screen.settings is not None:
+        feeder.mount(screen.question, screen.form.entries)
+    _finish(screen)
+
+
+def _tabs(result: Result) -> tuple[str, DeltaGenerator]:
+    """The id of the open tab, which the link keeps, and its container."""
+    labels, place = {id: tab.label for id, tab in result.tabs.items()}, layout.current().places["tabs"]
+    explained = layout.current().path in lessons.explanations()
+    if len(labels) == 1 and not explained:
+        return "picture", place
+    chosen = "picture"  # A bare canvas has no other tab.
+    if len(labels) > 1:
+        labels |= {"learn": _("Learn"), "code": _("Code")} if explained else {"code": _("Code")}
+        chosen = controls.read(Choice(id="tab", default=result.opens, options=labels))
+    by_label = {label: id for id, label in labels.items()}
+    keywords = controls.bound("tab", labels[chosen], lambda label: {"tab": by_label[label]})
+    return chosen, place.tabs(list(by_label), **keywords)[list(labels).index(chosen)]
+
+
+def _finish(screen: Screen) -> None:
+    if screen.result.rest is None:
+        return
+    for _step in range(10 if screen.question.is_large else 0):
+        time.sleep(REST_SECONDS / 10)
+        session.current()  # Ends this run if a newer one is due.
+    screen.result.whole()
+    st.rerun()

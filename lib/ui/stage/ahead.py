@@ -1,0 +1,145 @@
+"""Frames for links that the user may be about to make. Each comes from the same function as the screen does."""
+
+import pickle
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Self
+
+from lib.analysis.computing import Compute
+from lib.analysis.form import Form
+from lib.analysis.links import result_of
+from lib.analysis.result import Result
+from lib.analysis.settings import Params, changed
+from lib.data.drawing import Drawing
+from lib.data.images import Picture
+from lib.data.model import Table
+from lib.errors import UserError
+from lib.export import frames
+from lib.export.frames import Frame, Panel
+from lib.i18n import in_language, language
+from lib.ml.quantization.rendering import PREVIEW_PIXELS
+from lib.ui.runtime import cache, session
+from lib.ui.runtime.jobs import Queue
+
+# Data past these sizes takes too long a fit for its frames to be worth computing ahead.
+LARGE_ROWS, LARGE_CELLS, LARGE_RATINGS = 3000, 100_000, 200_000
+# A batch hands in its frames after the first that ends past this time, and is given up at the second.
+BATCH_SECONDS, STUCK_SECONDS = 0.25, 4
+# These change nothing in a frame.
+UNSEEN = ("lesson", "tool", "pen", "lang")
+
+
+@dataclass(frozen=True)
+class Question:
+    """All that a screen depends on."""
+
+    path: str
+    params: Params
+    data: Any  # the user's own, or None for a sample
+    names: Mapping[str, Any]  # of clusters
+    language: str = field(default_factory=language.get)
+
+    def with_changes(self, changes: Mapping[str, object]) -> Self:
+        return replace(self, params=changed(self.params, changes))
+
+    @cached_property
+    def key(self) -> str:
+        params = sorted(item for item in self.params.items() if item[0] not in UNSEEN)
+        data = self.data.table.digest if isinstance(self.data, Drawing) and self.data.points else self.data
+        return cache.key_of(partial(tuple, (self.path, params, data, self.names, self.language)))
+
+    @property
+    def owner(self) -> str:
+        """Whose part of the cache its frame goes in."""
+        private = self.data is not None or self.names or "rated" in self.params
+        return session.current().id if private else cache.EVERYONE
+
+    @property
+    def is_large(self) -> bool:
+        match self.data:
+            case None | Drawing():
+                return False
+            case Table(frame=frame):
+                return len(frame) > LARGE_ROWS or frame.size > LARGE_CELLS
+            case Picture(pixels=pixels):
+                return pixels[..., 0].size > PREVIEW_PIXELS
+        return len(self.data.frame) > LARGE_RATINGS
+
+    def known(self) -> tuple[Frame | None, int] | None:
+        """Its frame, if the cache has it. That is None for a link that was refused or took too long."""
+        return cache.get(self.owner, self.key)
+
+    def body(self, result: Result, tab: str) -> Panel:
+        """The open tab of this question's result."""
+        if (known := self.known()) and known[0] and result.rest is None:
+            return known[0].body
+        made = frames.frame(result, tab)
+        if result.rest is None and not session.current().stopped:  # Otherwise a part of it may be missing.
+            cache.put(self.owner, self.key, made, made.size)
+        return made.body
+
+
+class Remembering(Compute):
+    """Within one batch, makes each call only once."""
+
+    def __init__(self) -> None:
+        self._results: dict[str, Any] = {}
+
+    def __call__(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        call = partial(function, *args, **kwargs)
+        if (key := cache.key_of(call)) not in self._results:
+            self._results[key] = call()
+        return self._results[key]
+
+
+def _frame(question: Question, compute: Compute) -> Frame | None:
+    try:
+        result = result_of(question.path, Form(question.params, compute, question.names), question.data)
+        return frames.frame(result, open_tab(result, question.params))
+    except UserError:
+        return None
+
+
+def open_tab(result: Result, params: Params) -> str:
+    tab = params.get("tab", [""])[-1].lower()
+    return tab if tab in (*result.tabs, "learn", "code") else result.opens
+
+
+def _batch(questions: Sequence[Question]) -> list[Frame | None]:
+    """Runs in a worker. The frames of the first few questions."""
+    began, compute, made = time.monotonic(), Remembering(), []
+    for question in questions:
+        made.append(in_language(question.language, _frame, question, compute))
+        if time.monotonic() - began > BATCH_SECONDS:
+            break
+    return made
+
+
+_lock = threading.Lock()
+_under_way: dict[tuple[str, str], Future[float]] = {}
+
+
+def start(questions: Sequence[Question], queue: Queue) -> Future[float]:
+    """Have the first few frames computed and cached, unless someone already has. The future gives the seconds taken."""
+    who, owner = session.current(), questions[0].owner
+    name, done = (owner, questions[0].key), Future[float]()
+    with _lock:
+        if (earlier := _under_way.setdefault(name, done)) is not done:
+            return earlier
+    job = queue.add(partial(_batch, questions), who.id, timeout=STUCK_SECONDS)
+
+    def keep(outcome: Future[bytes]) -> None:
+        made = [None] if outcome.exception() else pickle.loads(outcome.result())
+        if who.connected or owner == cache.EVERYONE:
+            for question, frame in zip(questions, made, strict=False):
+                cache.put(owner, question.key, frame, frame.size if frame else 0)
+        with _lock:
+            del _under_way[name]
+        done.set_result(time.monotonic() - job.handed_over)
+
+    job.outcome.add_done_callback(keep)
+    return done

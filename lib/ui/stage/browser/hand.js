@@ -1,0 +1,223 @@
+/** Turns mouse, pen and touch on a chart into gestures. What they mean is up to gestures.py. */
+
+/**
+ * @typedef {import("./parts.js").Row} Row
+ * @typedef {[number, number]} Pixel
+ * @typedef {{start: Pixel, handle: string, stroke: Row[] | null, zoom: number[], moved: boolean}} Press
+ */
+
+// How near a mark must be to be grabbed, and how far a press may slip and still be a click, in pixels.
+const REACH = { mouse: 9, touch: 18 };
+const SLIP = 5;
+const STROKE_SPACING = 22;
+const MOST_ZOOM = 32;
+// A probe's flag stands this far above its place.
+const FLAG_LIFT = 19;
+
+/** @type {(a: Pixel, b: Pixel) => number} */
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+export class Hand {
+  /** @type {Press | null} */
+  press = null;
+  /** @type {Map<number, Pixel>} */
+  pointers = new Map();
+  /** The signal `view` of scene.py. */
+  zoom = [1, 0, 0];
+
+  /** @param {import("./chart.js").Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+    const { surface } = chart;
+    surface.addEventListener("pointerdown", (event) => this.down(event));
+    surface.addEventListener("pointermove", (event) => this.move(event));
+    surface.addEventListener("pointerup", (event) => this.up(event));
+    surface.addEventListener("pointercancel", (event) => this.up(event));
+    surface.addEventListener("pointerleave", () => this.press ?? chart.slot.light(undefined));
+    surface.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    // A finger scrolls the page unless it has something to do here.
+    surface.addEventListener("touchstart", (event) => this.busy && event.preventDefault(), { passive: false });
+  }
+
+  get busy() {
+    return Boolean(this.press?.handle || this.press?.stroke) || this.zoom[0] > 1 || this.pointers.size > 1;
+  }
+
+  get zoomable() {
+    return Boolean(this.chart.figure?.signals.x_range) && !this.chart.figure?.spec.usermeta?.still;
+  }
+
+  get tool() {
+    return this.chart.figure?.gestures.columns ? this.chart.slot.host.tool : "";
+  }
+
+  /** Give a chart that can be zoomed its buttons. */
+  refresh() {
+    const { place, slot } = this.chart;
+    const old = place.querySelector(".zoom");
+    if (Boolean(old) === this.zoomable) return;
+    if (old) return old.remove();
+    const bar = place.appendChild(Object.assign(document.createElement("div"), { className: "zoom" }));
+    for (const [name, sign, factor] of /** @type {const} */ ([
+      ["zoomIn", "+", 1.6],
+      ["zoomOut", "−", 1 / 1.6],
+      ["whole", "⌂", 0],
+    ])) {
+      const label = slot.host.words[name];
+      const button = Object.assign(document.createElement("button"), {
+        textContent: sign,
+        ariaLabel: label,
+        title: label,
+      });
+      bar.appendChild(button).onclick = () =>
+        this.zoomBy(factor, [this.chart.view.width() / 2, this.chart.view.height() / 2]);
+    }
+  }
+
+  /** Where an event is, within the plot. @type {(event: MouseEvent) => Pixel} */
+  pixel(event) {
+    const { view, surface } = this.chart;
+    const box = (surface.querySelector("canvas, svg") ?? surface).getBoundingClientRect();
+    const [left, top] = view.origin();
+    return [event.clientX - box.x - left - view.padding().left, event.clientY - box.y - top - view.padding().top];
+  }
+
+  /** A pixel in the units of the axes. @param {Pixel} pixel */
+  place([x, y]) {
+    const { view } = this.chart;
+    const within = (/** @type {number} */ value, /** @type {number} */ most) => Math.min(Math.max(value, 0), most);
+    return { x: view.scale("x").invert(within(x, view.width())), y: view.scale("y").invert(within(y, view.height())) };
+  }
+
+  /** @type {(marks: Row[], pixel: Pixel, reach: number) => Row | undefined} */
+  nearest(marks, [x, y], reach) {
+    const [across, up] = ["x", "y"].map((name) => this.chart.view.scale(name));
+    const bars = marks === this.chart.figure?.data.bars;
+    let found;
+    for (const mark of marks) {
+      const dx = bars || mark.x === undefined ? 0 : across(mark.x) - x;
+      const dy = up(mark.y) - y;
+      const flag = mark.handle?.startsWith("probe") ? Math.hypot(dx / 2, dy - FLAG_LIFT) : Infinity;
+      const gap = Math.min(Math.hypot(dx, dy), flag);
+      if (gap < reach) [found, reach] = [mark, gap];
+    }
+    return found;
+  }
+
+  /** The name of what can be dragged at a pixel, if anything. @type {(pixel: Pixel, reach: number) => string} */
+  handleAt(pixel, reach) {
+    const { data, gestures } = /** @type {import("./parts.js").Figure} */ (this.chart.figure);
+    const handles = [data.marks, data.dots, data.cut].flatMap((rows) => rows?.filter((mark) => mark.handle) ?? []);
+    const grabbed = handles.length && this.nearest(handles, pixel, 1.5 * reach);
+    const dot =
+      gestures.columns && !["spray", "erase"].includes(this.tool) && this.nearest(this.chart.rows, pixel, reach);
+    return grabbed ? grabbed.handle : dot ? `point:${dot.row}` : "";
+  }
+
+  /** @param {PointerEvent} event */
+  down(event) {
+    if (!this.chart.figure || event.button) return;
+    const start = this.pixel(event);
+    this.pointers.set(event.pointerId, start);
+    if (this.pointers.size > 1) {
+      if (!this.chart.frozen) this.press = null;
+      return;
+    }
+    const handle = this.handleAt(start, event.pointerType === "touch" ? REACH.touch : REACH.mouse);
+    const stroke = !handle && ["spray", "erase"].includes(this.tool) ? [{ ...this.place(start), pixel: start }] : null;
+    this.press = { start, handle, stroke, zoom: this.zoom, moved: false };
+    this.chart.surface.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  move(event) {
+    const { chart, press } = this;
+    if (!chart.figure) return;
+    const pixel = this.pixel(event);
+    if (this.pointers.size === 2 && !press) return this.pinch(event.pointerId, pixel);
+    if (!press) return this.hover(pixel);
+    press.moved ||= distance(pixel, press.start) > SLIP;
+    if (!press.moved || !event.isPrimary) return;
+    if (press.stroke) {
+      if (distance(pixel, press.stroke.at(-1)?.pixel) > STROKE_SPACING)
+        press.stroke.push({ ...this.place(pixel), pixel });
+      chart.mark(press.stroke);
+    } else if (press.handle) {
+      chart.frozen = true;
+      chart.mark([this.place(pixel)]);
+      chart.slot.host.moving({ ...this.place(pixel), handle: press.handle, gestures: chart.figure.gestures });
+    } else if (this.zoomable) {
+      const [zoom, across, up] = press.zoom;
+      const [dx, dy] = [pixel[0] - press.start[0], pixel[1] - press.start[1]];
+      this.look(zoom, across - (2 * dx) / chart.view.width() / zoom, up + (2 * dy) / chart.view.height() / zoom);
+    }
+  }
+
+  /** @param {Pixel} pixel */
+  hover(pixel) {
+    const { chart } = this;
+    const { gestures } = /** @type {import("./parts.js").Figure} */ (chart.figure);
+    chart.surface.style.cursor = this.handleAt(pixel, REACH.mouse)
+      ? "grab"
+      : gestures.click || this.tool
+        ? "crosshair"
+        : "";
+    if (chart.rows.length && chart.slot.charts.size > 1)
+      chart.slot.light(this.nearest(chart.rows, pixel, REACH.mouse)?.row);
+  }
+
+  /** @param {PointerEvent} event */
+  up(event) {
+    const { chart, press } = this;
+    this.pointers.delete(event.pointerId);
+    if (!press || !chart.figure || !event.isPrimary) return;
+    this.press = null;
+    chart.frozen = false;
+    const { gestures } = chart.figure;
+    const { host } = chart.slot;
+    const pixel = this.pixel(event);
+    if (press.moved || press.stroke) chart.mark([]);
+    if (event.type === "pointercancel") return press.moved && press.handle && host.done({ cancelled: true });
+    const [x, y] = pixel;
+    const inside = x >= 0 && y >= 0 && x <= chart.view.width() && y <= chart.view.height();
+    if (press.moved && press.handle) {
+      host.done({ ...this.place(pixel), handle: press.handle, gestures });
+    } else if (press.stroke && (inside || press.moved)) {
+      host.done({ stroke: press.stroke.map(({ x, y }) => [x, y]), gestures });
+    } else if (!press.moved && inside && (gestures.click || this.tool)) {
+      host.done({ ...this.place(pixel), row: this.nearest(chart.rows, pixel, Infinity)?.row, gestures });
+    }
+  }
+
+  /** @type {(id: number, pixel: Pixel) => void} */
+  pinch(id, pixel) {
+    const before = [...this.pointers.values()];
+    const after = [...this.pointers.set(id, pixel).values()];
+    const middle = /** @type {Pixel} */ ([0, 1].map((axis) => (after[0][axis] + after[1][axis]) / 2));
+    this.zoomBy(distance(after[0], after[1]) / distance(before[0], before[1]), middle);
+  }
+
+  /** The wheel alone scrolls the page. With Ctrl, which a touchpad's pinch sends too, it zooms. @param {WheelEvent} event */
+  wheel(event) {
+    if (!this.zoomable || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    this.zoomBy(Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100), this.pixel(event));
+  }
+
+  /** Zoom so that what is at a pixel stays there. @type {(factor: number, pixel: Pixel) => void} */
+  zoomBy(factor, [x, y]) {
+    if (!this.zoomable) return;
+    const { view } = this.chart;
+    const [old, across, up] = this.zoom;
+    const zoom = Math.min(Math.max(old * factor, 1), MOST_ZOOM);
+    const shift = 1 / old - 1 / zoom;
+    this.look(zoom, across + ((2 * x) / view.width() - 1) * shift, up + (1 - (2 * y) / view.height()) * shift);
+  }
+
+  /** The view stays within the whole picture. @type {(zoom: number, across: number, up: number) => void} */
+  look(zoom, across, up) {
+    const most = 1 - 1 / zoom;
+    this.zoom = [zoom, ...[across, up].map((shift) => Math.min(Math.max(shift, -most), most))];
+    this.chart.view.signal("view", this.zoom).runAsync();
+  }
+}

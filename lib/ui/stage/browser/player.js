@@ -1,0 +1,158 @@
+/**
+ * Decides which frame is on the stage: the server's, or one that was sent ahead for the value in the user's hand.
+ * Where that value has no frame yet, the last one stays and is marked as waiting.
+ */
+
+import { ask } from "./feeder.js";
+import { tell } from "./keeper.js";
+import { unpacked } from "./parts.js";
+import { Slot } from "./slot.js";
+
+/**
+ * @typedef {import("./parts.js").Panel} Panel
+ * @typedef {Record<string, Panel>} Frame A panel for the "head" and one for the "body".
+ * @typedef {{id: string, row: string, value: string}} Stop A slider, the name of its row of frames, and a value.
+ */
+
+const MOST_ROWS = 4;
+
+/** @type {Map<string, Slot>} */
+const slots = new Map();
+/** @type {Map<string, {panel: Panel, heard: number}>} What the server last sent, and the last message it had heard. */
+const served = new Map();
+/** @type {Map<string, Map<string, Frame | null>>} By row and value. Null is a stop that has no frame. */
+const rows = new Map();
+/** @type {Stop | "drag" | null} What the user holds, or has let go of without an answer yet. */
+let hand = null;
+let held = false;
+/** The number of the last message that changes the screen. A screen from before it is out of date. */
+let awaited = 0;
+let painting = 0;
+
+/** @param {string} row */
+export function framesOf(row) {
+  const frames = rows.get(row) ?? new Map();
+  rows.delete(row);
+  rows.set(row, frames);
+  for (const old of [...rows.keys()].slice(0, -MOST_ROWS)) rows.delete(old);
+  return frames;
+}
+
+/** @type {(panels: Frame, waiting: boolean) => Promise<void>} */
+async function put(panels, waiting) {
+  document.body.dataset.stage = "drawing";
+  const turn = ++painting;
+  for (const slot of slots.values()) slot.root.ariaBusy = `${waiting}`;
+  await Promise.all([...slots].map(([name, slot]) => panels[name] && slot.show(panels[name])));
+  if (turn === painting) document.body.dataset.stage = waiting ? "waiting" : hand ? "playing" : "settled";
+}
+
+/** Show the frame for what the user holds, or else the server's. */
+export function refresh() {
+  const answered = [...served.values()].every(({ heard }) => heard >= awaited);
+  if (!held && answered) hand = null;
+  document.body.classList.toggle("stage-in-hand", hand !== null);
+  if (hand === "drag") return;
+  if (hand) {
+    const frame = framesOf(hand.row).get(hand.value);
+    return put(frame ?? {}, !frame);
+  }
+  return put(Object.fromEntries([...served].map(([name, { panel }]) => [name, panel])), false);
+}
+
+/** A slider is at this stop. @param {Stop} stop */
+export function hold(stop) {
+  [hand, held] = [stop, true];
+  ask(stop);
+  refresh();
+}
+
+/** Let go of a slider or a mark, and tell the server. Returns the message's number. @type {(kind: string, details: object) => number} */
+export function release(kind, details) {
+  held = false;
+  awaited = tell(kind, details);
+  return awaited;
+}
+
+/** The frame for a place that a dragged mark has passed. @param {Frame} frame */
+export function follow(frame) {
+  if (hand === "drag") put(frame, false);
+}
+
+/** @param {MouseEvent} event */
+function clicked(event) {
+  const target = /** @type {HTMLElement} */ (event.target);
+  if (target.dataset.changes) tell("set", { changes: JSON.parse(target.dataset.changes) });
+  if (target instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+    // Within the app, so that the page does not load again.
+    event.preventDefault();
+    history.pushState({}, "", target.href);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+}
+
+/** @type {WeakMap<HTMLElement, Slot>} */
+const mounted = new WeakMap();
+
+/** @param {import("./main.js").Mount} mount */
+function slotOf({ parentElement, data }) {
+  const moving = (/** @type {object} */ gesture) => {
+    [hand, held] = ["drag", true];
+    ask({ gesture });
+  };
+  const done = (/** @type {object} */ gesture) => {
+    ask(null);
+    release("gesture", { gesture });
+  };
+  const slot = mounted.get(parentElement) ?? new Slot(parentElement, { ...data.host, moving, done });
+  mounted.set(parentElement, slot);
+  Object.assign(slot.host, data.host);
+  slot.root.onclick = clicked;
+  slot.root.dataset.waiting = slot.host.words.waiting;
+  return slot;
+}
+
+/** @param {Slot} slot */
+function refit(slot) {
+  for (const chart of slot.charts.values()) chart.fit();
+}
+
+addEventListener("resize", () => slots.forEach(refit));
+
+/** The head or the body of the page's result. @param {import("./main.js").Mount} mount */
+export function screen(mount) {
+  const { name, panel, parts, heard } = mount.data;
+  const slot = slotOf(mount);
+  const arrival = unpacked(panel, parts);
+  document.body.dataset.stage = "drawing";
+  if (slots.get(name) !== slot) served.delete(name);
+  slots.set(name, slot);
+  slot.root.classList.add(name);
+  slot.root.classList.toggle("roomy", Boolean(slot.host.tool));
+  slot.arrival = arrival;
+  arrival.then(async (ready) => {
+    if (slots.get(name) !== slot || slot.arrival !== arrival) return;
+    served.set(name, { panel: ready, heard });
+    // A slot that is new has nothing to keep showing.
+    if (!slot.html) await slot.show(ready);
+    await refresh();
+    if (!hand && !slot.host.tool) slots.forEach(refit);
+  });
+  return () => {
+    slot.remove();
+    if (slots.get(name) === slot && slots.delete(name)) served.delete(name);
+    refresh();
+  };
+}
+
+/** A panel that no slider plays. @param {import("./main.js").Mount} mount */
+export function still(mount) {
+  const slot = slotOf(mount);
+  unpacked(mount.data.panel, mount.data.parts).then((panel) => slot.show(panel).then(() => refit(slot)));
+  return () => slot.remove();
+}
+
+/** The server need not send the parts of this panel again. */
+export function panelOnStage() {
+  return served.get("body")?.panel;
+}

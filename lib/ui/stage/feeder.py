@@ -1,0 +1,121 @@
+"""Answers the browser's requests for frames. It is a fragment, so a request does not run the page again."""
+
+from collections.abc import Mapping
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from lib.analysis import gestures
+from lib.analysis.form import Entry
+from lib.analysis.settings import Number
+from lib.export.frames import Frame
+from lib.formats import as_text
+from lib.ui.runtime import jobs, session
+from lib.ui.stage import ahead, component
+from lib.ui.stage.ahead import Question
+
+KEY = "feeder"
+# What one slider's row of frames may cost. Past either, only the stop in the user's hand is fetched.
+ROW_SECONDS, ROW_BYTES = 30, 8 * 2**20
+REPLY_BYTES = 2**19
+BATCH_FRAMES = 16
+WAIT_SECONDS = 0.3
+
+
+def row_name(question: Question, setting: Number) -> str:
+    """Stands for the frames of one slider. Moving that slider leaves it as it is."""
+    return f"{setting.id}/{question.with_changes(setting.changes(None)).key[:16]}"
+
+
+@dataclass
+class Feeder:
+    """Serves one screen."""
+
+    question: Question
+    sliders: Mapping[str, Entry]
+    seconds: dict[str, float] = field(default_factory=dict)  # spent on each slider
+    batch: tuple[str, Future[float]] | None = None  # the one under way, and its slider
+    begun: bool = False
+
+    def reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        if self.question.is_large:
+            frames, done = {}, True
+        elif "gesture" in request:
+            frames, done = self._drag(request["gesture"])
+        else:
+            frames, done = self._row(request) if request["id"] in self.sliders else ({}, True)
+        parts = {name: part for frame in frames.values() if frame for name, part in frame.body.parts.items()}
+        return {
+            "number": request["number"],
+            "frames": {
+                value: frame and {"head": frame.head, "body": frame.body.outline} for value, frame in frames.items()
+            },
+            "parts": {name: part for name, part in parts.items() if name not in request["parts"]},
+            "done": done,
+        }
+
+    def _drag(self, gesture: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
+        question = self.question.with_changes(gestures.changes(self.question.params, gesture))
+        if not question.known():
+            self._await("drag", [question], jobs.queue)
+        known = question.known()
+        return ({"drag": known[0]}, True) if known else ({}, False)
+
+    def _row(self, request: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
+        """The frames that the browser lacks and the cache has, nearest first. More are started if there is room."""
+        entry, have = self.sliders[request["id"]], set(request["have"])
+        assert isinstance(entry.setting, Number)
+        stops = entry.setting.stops(entry.value)
+        here = stops.index(request["value"]) if request["value"] in stops else 0
+        wanted = [stops[at] for at in sorted(range(len(stops)), key=lambda at: abs(at - here)) if stops[at] not in have]
+        if self.seconds.get(request["id"], 0) > ROW_SECONDS or request["bytes"] > ROW_BYTES:
+            wanted = [value for value in wanted if value == request["value"]]
+        questions = {value: self.question.with_changes(entry.setting.changes(value)) for value in wanted}
+        if questions and not next(iter(questions.values())).known():
+            self._await(request["id"], [one for one in questions.values() if not one.known()], jobs.spare_queue)
+        frames: dict[str, Frame | None] = {}
+        size = 0
+        for value, question in questions.items():
+            if size < REPLY_BYTES and (known := question.known()):
+                frames[value], size = known[0], size + known[1]
+        if missing := [one for one in questions.values() if not one.known()]:
+            self._start(request["id"], missing, jobs.spare_queue)
+        return frames, len(frames) == len(wanted)
+
+    def _start(self, id: str, questions: list[Question], queue: jobs.Queue) -> Future[float]:
+        """The batch under way, or else a new one. A drag does not wait for a slider's."""
+        if self.batch and self.batch[1].done():
+            self.seconds[self.batch[0]] = self.seconds.get(self.batch[0], 0) + self.batch[1].result()
+            self.batch = None
+        if self.batch is None or (id == "drag" and self.batch[0] != "drag"):
+            self.batch = id, ahead.start(questions[:BATCH_FRAMES], queue)
+        return self.batch[1]
+
+    def _await(self, id: str, questions: list[Question], queue: jobs.Queue) -> None:
+        wait([self._start(id, questions, queue)], WAIT_SECONDS)
+
+
+def mount(question: Question, entries: Mapping[str, Entry]) -> None:
+    """Offer the frames of every slider, and of drags. Those of the first main slider are fetched unasked."""
+    sliders = {id: entry for id, entry in entries.items() if isinstance(entry.setting, Number) and entry.setting.slider}
+    first = next((entry for entry in sliders.values() if entry.setting.place == "main"), None)
+    feeder, who = Feeder(question, sliders), session.current()
+    data: dict[str, Any] = {"screen": f"{who.id}/{who.run}", "first": None, "large": question.is_large}
+    if first and isinstance(first.setting, Number) and not question.is_large:
+        data["first"] = {
+            "id": first.setting.id,
+            "row": row_name(question, first.setting),
+            "value": as_text(first.value),
+        }
+
+    @st.fragment
+    def serve() -> None:
+        request = component.report(KEY) if feeder.begun else None  # The first call is part of the page's run.
+        feeder.begun = True
+        asked = request and request["screen"] == data["screen"] and who.connected
+        component.mount("feeder", {**data, "reply": feeder.reply(request) if request and asked else None}, KEY)
+
+    with st.container(key="unseen-feeder"):
+        serve()

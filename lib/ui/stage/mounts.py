@@ -1,0 +1,67 @@
+"""The parts of the component that can be seen: panels and sliders."""
+
+from typing import Any
+
+import streamlit as st
+
+from lib.analysis.form import Entry
+from lib.analysis.result import Result
+from lib.analysis.settings import Number
+from lib.analysis.sources import DRAWING
+from lib.export import frames
+from lib.export.frames import Panel
+from lib.formats import as_text
+from lib.i18n import _
+from lib.ui.runtime import session
+from lib.ui.stage import component, feeder
+from lib.ui.stage.ahead import Question
+
+
+def _shown(panel: Panel) -> dict[str, Any]:
+    tool = st.query_params.get("tool", "point") if st.query_params.get("data") == DRAWING else ""
+    words = {
+        "waiting": _("Waiting for this value…"),
+        "zoomIn": _("Zoom in"),
+        "zoomOut": _("Zoom out"),
+        "whole": _("Show all"),
+        "back": _("Back"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "next": _("Next"),
+        "step": _("Step"),
+    }
+    return {
+        "panel": panel.outline,
+        "parts": panel.parts,
+        "host": {"vega": component.vega(), "words": words, "tool": tool},
+    }
+
+
+def screen(name: str, panel: Panel) -> None:
+    """The "head" or the "body" of the page's result, which sliders and drags can play."""
+    component.mount("screen", {"name": name, "heard": session.current().last_message, **_shown(panel)}, f"stage-{name}")
+
+
+def head(result: Result) -> None:
+    screen("head", Panel(frames.head(result)))
+
+
+def still(panel: Panel, key: str) -> None:
+    """A panel that nothing plays."""
+    component.mount("still", _shown(panel), f"still-{key}")
+
+
+def slider(entry: Entry, question: Question) -> None:
+    setting = entry.setting
+    assert isinstance(setting, Number)
+    data = {
+        "id": setting.id,
+        "label": _(setting.label),
+        "help": _(setting.help),
+        "boxLabel": _("{name}, exact value", name=_(setting.label)),
+        "value": as_text(entry.value),
+        "stops": setting.stops(entry.value),
+        "row": feeder.row_name(question, setting),
+        "heard": session.current().last_message,
+    }
+    component.mount("slider", data, f"slider-{question.path}-{setting.id}")

@@ -1,1 +1,0 @@
-"""The controls and panels of the SVM, grid search and SVR pages."""

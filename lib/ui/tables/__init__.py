@@ -1,0 +1,1 @@
+"""The panels of the pages that work on a table."""

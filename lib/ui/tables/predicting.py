@@ -1,0 +1,119 @@
+"""The "Predict" tab: one typed row, and a file of new rows."""
+
+import datetime
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lib.analysis import blocks, columns
+from lib.analysis.supervised import predictions
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.predictions import Regressor
+from lib.data.files import File
+from lib.data.model import Kind, Table
+from lib.data.tables import ReadTable
+from lib.data.tables.new_rows import read_like
+from lib.export import frames
+from lib.formats import formatted
+from lib.i18n import _
+from lib.ml.supervised import new_rows
+from lib.ml.supervised.problem import Problem, typical_inputs
+from lib.ui.frame import controls, downloads, layout, page, picker
+from lib.ui.frame.screen import Screen
+from lib.ui.frame.text import note, plain
+from lib.ui.runtime import session
+from lib.ui.stage import mounts
+
+PREVIEW_ROWS, MOST_FIELDS = 8, 100
+
+
+def show(screen: Screen) -> None:
+    model: Classifier | Regressor = screen.result.model
+    one, many = st.columns([3, 2], gap="large")
+    with one, page.section():
+        st.subheader(_("One row"), anchor=False)
+        _predict_typed(model)
+    with many, page.section():
+        st.subheader(_("A file of new rows"), anchor=False)
+        if table := _uploaded(model.inputs.source.table):
+            _predict_table(model, table)
+    note(
+        _("Predictions come from the model above, which learnt from the training rows only."),
+        model.inputs.problem.sampled,
+    )
+
+
+def _predict_typed(model: Classifier | Regressor) -> None:
+    compute, problem, answer = layout.current().compute, model.inputs.problem, st.container()
+    rows = compute(new_rows.from_inputs, problem, _form(model.inputs.source.table, problem))
+    found = predictions.of_rows(model, rows, compute)
+    (title, values), *others = found.columns.items()
+    with answer:
+        st.metric(plain(title), plain(formatted(values.tolist()[0])))
+        note(*(f"{name} = {shares[0]:.3f}" for name, shares in others if shares.dtype.kind == "f"), found.remark)
+    for warning in found.warnings:
+        st.warning(plain(warning))
+
+
+def _predict_table(model: Classifier | Regressor, table: ReadTable) -> None:
+    found = predictions.of_table(model, table, layout.current().compute)
+    for warning in found.warnings:
+        st.warning(plain(warning))
+    first = pd.DataFrame(found.columns, index=found.rows.positions + 1).iloc[:PREVIEW_ROWS, :3].fillna("")
+    count = _(
+        "Rows predicted: {count:,}. The download has all of them, with their own columns.", count=len(found.rows.X)
+    )
+    unanswered = columns.unanswered_note(len(found.rows.skipped) + len(table.unused))
+    small_print = blocks.note(count, unanswered, *found.notes, *table.notes)
+    listing = blocks.table([_("Row"), *first.columns], first.itertuples())
+    mounts.still(frames.panel([listing, small_print]), "predictions")
+    downloads.table_buttons(lambda: found.added_to(table), f"{table.name.rsplit('.', 1)[0]}_predictions", found.notes)
+
+
+def _uploaded(source: Table) -> ReadTable | None:
+    """The file of new rows. It belongs to the table of this name, however that is read."""
+    visit = session.current().visit
+
+    def take(file: File) -> None:
+        visit.files["new rows"], visit.topic("files")["predicted for"] = file, source.name
+
+    picker.uploader("new-rows", _("New rows"), _("A table with the same feature columns. It needs no target."), take)
+    if "new rows" not in visit.files or visit.topic("files").get("predicted for") != source.name:
+        return None
+    note(_("Your file: {name}", name=visit.files["new rows"].name))
+    return picker.read(visit.files["new rows"], read_like, source)
+
+
+def _form(source: Table, problem: Problem) -> pd.DataFrame:
+    """A field for each feature, filled with what was typed, or else with the typical training row."""
+    row = layout.current().compute(typical_inputs, problem).iloc[0].to_dict()
+    typed = session.current().visit.topic("typed").setdefault(source.name, {})
+    with st.container(horizontal=True):
+        for name, kind in list(problem.kinds.items())[:MOST_FIELDS]:
+            row[name] = _field(problem, name, kind, None if pd.isna(row[name]) else row[name], typed)
+    if len(problem.kinds) > MOST_FIELDS:
+        note(_("Features after the first {count} keep their typical values.", count=MOST_FIELDS))
+    return pd.DataFrame([row])
+
+
+def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str, Any]) -> Any:
+    """Draws one feature's field, and returns its value. `typed` keeps what was entered, with times in hours."""
+    key = f"{kind}/{name}"
+
+    def keywords(value: object) -> dict[str, Any]:
+        def keep(new: Any) -> None:
+            typed[key] = (3600 * new.hour + 60 * new.minute) / 3600 if kind == Kind.TIME else new
+
+        return {"label": plain(name), "width": 170, **controls.bound(f"field-{hash(key)}", value, keep)}
+
+    if kind == Kind.CATEGORY:
+        options = new_rows.known_values(problem, name)
+        return st.selectbox(options=options, **keywords(typed[key] if typed.get(key) in options else usual))
+    if kind == Kind.TIME:
+        hour, minute = divmod(round(60 * typed.get(key, usual or 0)) % 1440, 60)
+        st.time_input(step=300, **keywords(datetime.time(hour, minute)))
+        return (3600 * hour + 60 * minute) / 3600
+    shown = usual and float(f"{usual:.{4 if abs(usual) < 1000 else 12}g}")
+    value = typed.get(key, shown)
+    return st.number_input(value=None, format="%g", step=1.0, **keywords(None if value is None else float(value)))

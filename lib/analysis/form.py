@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from lib.analysis.computing import Compute
 from lib.analysis.settings import Params, Setting, declared
@@ -33,7 +33,7 @@ class Form:
 
     def read(self, settings: type[S], data: Any = None) -> S:
         """An instance of a settings class. `data` is what its declarations adapt to."""
-        context = Context(self, declared(settings), data)
+        context = Context(self, declared(cast(type, settings)), data)
         values = {id: context[id] for id in context.declarations}
         self.show([self.entries[id] for id in values if id in self.entries])
         return settings(**values)

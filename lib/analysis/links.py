@@ -1,6 +1,7 @@
 """Running a link without a server."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -31,7 +32,11 @@ def run(link: str, data: Any = None) -> Result:
         raise UserError("There is no page “{path}”. The pages are {paths}.", path=path, paths=", ".join(PAGES))
     code = params.get("lang", [""])[-1].lower()
     given = _fitting(PAGES[path].analysis, data)
-    return in_language(code if code in LANGUAGES else language.get(), result_of, path, params, given, Compute())
+    code = code if code in LANGUAGES else language.get()
+    result = in_language(code, result_of, path, params, given, Compute())
+    # Tabs and rows are made later, when the link's language is no longer in force.
+    tabs = {id: replace(tab, blocks=partial(in_language, code, tab.blocks)) for id, tab in result.tabs.items()}
+    return replace(result, tabs=tabs, make_rows=result.make_rows and partial(in_language, code, result.make_rows))
 
 
 def result_of(path: str, params: Params, data: Any, compute: Compute, names: Any = None) -> Result:

@@ -62,7 +62,8 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 
 def _connectivity(inputs: Inputs, settings: Settings, found: Clustering, compute: Compute) -> list[Block]:
-    sample, pictures = inputs.points.sample(sampling.CHART_ROWS), []
+    sample = inputs.points.sample(sampling.CHART_ROWS)
+    pictures: list[list[Block]] = []
     for size in (0, settings.n_neighbors or USUAL_NEIGHBOURS):
         tree = compute(agglomerative.grow, sample, settings.linkage, size)
         edges = [trees.graph(sample, compute(agglomerative.edges, sample, size))] if size else []

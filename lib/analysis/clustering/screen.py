@@ -15,6 +15,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.charts import clusters, film
 from lib.charts.base import Figure
+from lib.charts.layers import Layer
 from lib.formats import listed
 from lib.i18n import _
 from lib.ml import sampling
@@ -86,7 +87,8 @@ def _picture(
     beside: Callable[[], Figure] | None,
 ) -> list[Block]:
     points, clustering = found.inputs.points, found.clustering
-    layers, side = [], []
+    layers: Sequence[Layer] = []
+    side: Sequence[Block] = []
     if point and len(points) == points.total:
         layers, side = inspector.inspect(points, clustering, point - 1, compute)
     elif beside or not clustering.silhouette.reason:

@@ -97,7 +97,7 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
             "The picture is a slice of the model along two principal components, which keep {share:.0%} of the variance.",
             share=plane.explained,
         )
-    notes = [
+    notes: list[object] = [
         about,
         not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
         columns.sample_note(len(fit.shown), len(problem.y)),

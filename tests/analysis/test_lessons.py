@@ -1,0 +1,141 @@
+"""Each lesson's "what to notice", against what its link computes."""
+
+import numpy as np
+
+from lib import lessons
+from lib.data import image_samples
+from lib.ml import quantization
+from lib.ml.clustering import kmeans, steps
+from tests.analysis.reading import chart_data, result_of, said, tables
+
+LESSONS = {lesson.id: lesson for lesson in lessons.load()}
+
+
+def opened(name, *, advised=False, **changes):
+    """The lesson's result. It has no notice on a bad value, and other advice only if the lesson is about that."""
+    result = result_of(LESSONS[name].path, **(LESSONS[name].params | changes))
+    assert "is not a possible value" not in said(result)
+    assert advised or not [finding for finding in result.findings if finding.advice]
+    return result
+
+
+def score(id, name, **changes):
+    return opened(name, **changes).scores[id]
+
+
+def test_every_lesson_has_a_test():
+    assert all(f"test_{name}" in globals() for name in LESSONS)
+
+
+def test_margin():
+    assert len(opened("margin").model.fit.support) in (2, 3)
+    assert len(opened("margin", C=0.1).model.fit.support) > 20
+
+
+def test_kernels():
+    linear = opened("kernels", advised=True)
+    assert linear.scores["accuracy"] < 0.67
+    assert score("accuracy", "kernels", kernel="poly") == score("accuracy", "kernels", kernel="rbf") == 1
+    assert "x, x² + y²: test accuracy 1.000" in said(linear, "learn")
+
+
+def test_balancing():
+    result = opened("balancing", advised=True)
+    assert "Class “1” is never predicted" in said(result)
+    assert round(result.scores["accuracy"], 3) == round(result.scores["baseline"], 3) == 0.9
+    balanced = opened("balancing", class_weight="balanced")
+    assert balanced.scores["accuracy"] < 0.9
+    assert balanced.model.fit.test.recall[1] > 0.5
+
+
+def test_confidence():
+    first, second, third = (max(map(float, row[2:])) for row in tables(opened("confidence"))[0].rows)
+    assert min(first, third) > 0.9
+    assert second < 0.75
+
+
+def test_tuning():
+    result = opened("tuning", vary="gamma")
+    ranking = result.model.ranking
+    assert (ranking.means >= ranking.means[ranking.winner] - ranking.spreads[ranking.winner]).sum() >= 4
+    validation, training = chart_data(result, "curve", "curve")["y"].to_numpy().reshape(2, -1)
+    assert validation[-1] < validation.max() - 0.03
+    assert training[-1] == training.max()
+
+
+def test_events():
+    result = opened("events")
+    assert result.scores["baseline"] > 0.95
+    assert result.model.fit.test.recall[result.model.inputs.problem.classes.index("event")] > 0.5
+
+
+def test_traffic():
+    result = opened("traffic")
+    cars = chart_data(result, "lines").dropna()
+    assert cars["y"][cars["x"].between(12, 18)].min() > 3 * cars["y"][cars["x"].between(1, 4)].max()
+    assert score("r2", "traffic", scale="none", categories="ordinal") < result.scores["r2"] - 0.03
+
+
+def test_starts():
+    placed, spread = opened("starts"), opened("starts", init="k-means++")
+    points, best = placed.model.inputs.points, placed.scores["inertia"]
+    start = np.array([place.split(",") for place in LESSONS["starts"].params["start"]], dtype=float)
+    end = steps.of_kmeans(points, points.plane.lift(start)).frames[-1].level
+    assert end > 3 * best
+    assert (np.diff(chart_data(placed, "side", "steps")["y"][2:]) <= 0).all()
+    outcome = "This start ends at inertia {:,.1f}. The best of {} starts reaches {:,.1f}."
+    assert outcome.format(end, kmeans.RESTARTS, best) in said(placed, "steps")
+    assert outcome.format(best, kmeans.RESTARTS, best) in said(spread, "steps")
+
+
+def test_silhouettes():
+    assert "suggests k = 2 (0.705). The runner-up is k = 4 (0.651)" in said(opened("silhouettes"), "tune")
+    inertias = [score("inertia", "silhouettes", n_clusters=k) for k in (2, 3, 4)]
+    assert inertias == sorted(inertias, reverse=True)
+    noise = opened("silhouettes", data="uniform", n_clusters=4)
+    assert str(noise.verdict) == "no evidence"
+    assert "No evidence." in said(noise, "segments")
+
+
+def test_modes():
+    assert [score("clusters", "modes", quantile=quantile) for quantile in (0.1, 0.15, 0.2, 0.25)] == [4, 4, 4, 4]
+    assert score("clusters", "modes", quantile=0.4) < 4
+
+
+def test_connectivity():
+    def stretches(**changes):
+        """Runs of one cluster along the curve, in whose order the rows are, past the blur where two meet."""
+        labels = opened("connectivity", **changes).model.clustering.labels
+        return 1 + np.count_nonzero(np.diff([np.bincount(part).argmax() for part in np.array_split(labels, 25)]))
+
+    assert stretches() > 3
+    assert stretches(n_neighbors=10) == 3
+    assert score("largest", "connectivity", linkage="average", n_neighbors=10) > 480
+
+
+def test_density():
+    scores = opened("density").scores
+    assert (scores["clusters"], scores["noise"]) == (2, 0)
+    assert score("noise", "density", eps=0.05) > 0.5
+    assert score("clusters", "density", eps=0.5) == 1
+    agreement = result_of("compare", data="moons", noise=0.05).scores
+    assert agreement["kmeans"] < 0.4
+    assert agreement["dbscan"] == 1
+
+
+def test_colours():
+    results = [opened("colours", n_colors=count).scores for count in (2, 4, 16)]
+    for id in ("psnr", "bytes"):
+        low, middle, high = (scores[id] for scores in results)
+        assert low < middle < high
+    grey = image_samples.load_sample("china").pixels.mean(axis=2).round().astype(np.uint8)
+    two = quantization.quantize(np.dstack([grey] * 3), 2)
+    assert np.corrcoef(grey.ravel(), two.palette[two.indices][..., 0].ravel())[0, 1] > 0.9
+
+
+def test_neighbours():
+    textbook, tuned = opened("neighbours"), opened("neighbours", method="tuned")
+    assert 2 * textbook.rows["raters"][0] < tuned.rows["raters"][0]
+    evaluation = tables(textbook, "evaluate")[0]
+    hits = {row[0]: row[evaluation.header.index("Precision@10")] for row in evaluation.rows}
+    assert float(hits["Textbook, Pearson"]) < float(hits["Tuned, Pearson"])

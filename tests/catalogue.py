@@ -9,6 +9,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from lib import lessons
+from lib.export.scripts.writing import COMMENT, TEMPLATES
 from lib.i18n import LANGUAGES, LOCALES
 from tests.shared import ROOT
 
@@ -31,6 +32,9 @@ def texts():
     for node, path in sorted(marked(), key=lambda pair: (pair[1], pair[0].lineno)):
         if isinstance(node, ast.Constant):
             found.setdefault(node.value, set()).add(path)
+    for template in sorted(TEMPLATES.glob("*.py")):
+        for _mark, comment in COMMENT.findall(template.read_text(encoding="utf-8")):
+            found.setdefault(comment, set()).add(template.relative_to(ROOT).as_posix())
     for lesson in lessons.load():
         for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice):
             found.setdefault(text, set()).add("data/lessons.toml")

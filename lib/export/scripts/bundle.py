@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Script:
-    """`files` maps a file name to a function that writes it, so that data is only written on download."""
+    """`files` maps a name to a function that writes the file on download. It must pickle, to run in a worker."""
 
     text: str
     files: Mapping[str, Callable[[], bytes]]

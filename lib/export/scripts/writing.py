@@ -1,109 +1,157 @@
-"""Python source from the objects that really ran, so that a script cannot drift from the page."""
+"""Fills in templates with the objects that really ran, so that a script cannot drift from the page.
 
+In a template:
+- `given.name` becomes Python source for that value, and `if given.name:` leaves only the branch that applies;
+- `scores = {id: expression}` becomes a `print` for each score on the screen;
+- comments are translated, and imports that end up unused are dropped.
+"""
+
+import ast
 import inspect
 import io
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import math
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 
-from lib.data.model import Kind
-from lib.export import spreadsheets
+from lib.analysis.result import Score
 from lib.export.scripts.bundle import Script
 from lib.i18n import _
 
-WIDTH = 100
+TEMPLATES = Path(__file__).with_name("templates")
+COMMENT = re.compile(r"(# (?:%% )?)(.+)")
+GIVEN = re.compile(r"\bgiven\.(\w+)")
+SCORES = re.compile(r"^scores = (\{\n.*?^\})", re.MULTILINE | re.DOTALL)
+HERE = 'HERE = Path(__file__).parent if "__file__" in globals() else Path()'
+WIDTH = 88
 
 
-@dataclass
-class Writer:
-    """Collects a script's cells, and the imports, functions and files that they turn out to need."""
+class Remark(str):
+    """A sentence of our own, which becomes a comment. All other text becomes a string literal."""
 
-    cells: list[str] = field(default_factory=list)
-    imports: dict[str, set[str]] = field(default_factory=dict)
-    functions: dict[str, str] = field(default_factory=dict)
-    files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
 
-    def cell(self, title: str, *lines: str) -> None:
-        self.cells.append("\n".join([f"# %% {title}", *(line for line in lines if line)]))
+def write(
+    templates: Sequence[str], scores: Sequence[Score], files: Mapping[str, Callable[[], bytes]], **given: Any
+) -> Script:
+    """One script from these templates, in their order."""
+    writer, cells = _Writer(files), []
+    for name in templates:
+        head, mark, body = (TEMPLATES / f"{name}.py").read_text(encoding="utf-8").partition("# %%")
+        writer.note_imports(head)
+        cells.append(mark + body)
+    text = COMMENT.sub(lambda found: found[1] + _(found[2]), _branches_chosen("\n".join(cells), given))
 
-    def name(self, thing: Any) -> str:
-        """What the script calls a class or function. Ours are copied in, and others imported."""
-        if thing.__module__.startswith("lib."):
-            self.functions[thing.__name__] = inspect.getsource(thing)
-        else:
-            public = ".".join(thing.__module__.split(".")[:2])
-            self.imports.setdefault(public, set()).add(thing.__name__)
-        return thing.__name__
+    def filled(code: str) -> str:
+        return GIVEN.sub(lambda found: writer.source(given[found[1]]), code)
+
+    # Each part is filled in one pass, so a user's text is never searched for placeholders.
+    before, table, after = SCORES.split(text)
+    expressions = dict(re.findall(r'^    "(\w+)": (.+),$', table, re.MULTILINE))
+    prints = [_printed(score, score.code or filled(expressions[score.id])) for score in scores]
+    return writer.script(filled(before) + "\n".join(prints) + filled(after))
+
+
+def _branches_chosen(text: str, given: Mapping[str, Any]) -> str:
+    """The text with each `if given.name:` replaced by the branch that applies."""
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.If) and (found := GIVEN.fullmatch(ast.unparse(node.test))):
+            lines, end_of_if = text.splitlines(keepends=True), node.body[-1].end_lineno or 0
+            if given[found[1]]:
+                kept = [line.removeprefix("    ") for line in lines[node.lineno : end_of_if]]
+            elif node.orelse and lines[end_of_if].lstrip().startswith("elif"):
+                kept = [lines[end_of_if].replace("elif", "if", 1), *lines[end_of_if + 1 : node.end_lineno]]
+            else:
+                kept = [line.removeprefix("    ") for line in lines[end_of_if + 1 : node.end_lineno]]
+            lines[node.lineno - 1 : node.end_lineno] = kept
+            return _branches_chosen("".join(lines), given)
+    return text
+
+
+def _printed(score: Score, expression: str) -> str:
+    """The line that prints a score as the page shows it."""
+    if score.instead or math.isnan(score.value):
+        return f"print({score.label + ':'!r}, {score.text!r})"
+    shown = f"format({expression}, {score.form if isinstance(score.value, float) else ','!r})"
+    if math.isinf(score.value):
+        shown += ".replace('inf', '∞')"
+    return f"print({score.label + ':'!r}, {shown})"
+
+
+class _Writer:
+    """Collects the imports, functions and files that a script turns out to need."""
+
+    def __init__(self, files: Mapping[str, Callable[[], bytes]]) -> None:
+        self.files = dict(files)
+        self.modules = {"np": "import numpy as np"}  # the import of each whole module, by its name in the script
+        self.origins = {"Path": "pathlib"}  # the module of every other imported name
+        self.functions: dict[str, str] = {}
+
+    def note_imports(self, head: str) -> None:
+        """Relative imports only tell the linter what earlier cells define, so they are skipped."""
+        for node in ast.parse(head).body:
+            if isinstance(node, ast.Import):
+                self.modules[node.names[0].asname or node.names[0].name] = ast.unparse(node)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                self.origins.update({alias.name: str(node.module) for alias in node.names})
 
     def source(self, value: Any, indent: int = 0) -> str:
-        """An expression for the value. Text only ever becomes a string literal."""
+        """An expression for the value."""
         inner = partial(self.source, indent=indent + 4)
+        if isinstance(value, Remark):
+            return "# " + " ".join(value.split())
         if isinstance(value, BaseEstimator):
-            arguments = [
-                f"{key}={self._array(key, v) if isinstance(v, np.ndarray) else inner(v)}" for key, v in _changed(value)
-            ]
-            return _wrapped(f"{self.name(type(value))}(", arguments, ")", indent)
+            arguments = [f"{key}={self._argument(key, v, indent + 4)}" for key, v in _changed(value)]
+            return _wrapped(f"{self._name(type(value))}(", arguments, ")", indent)
         if isinstance(value, partial):
-            arguments = [self.name(value.func), *(f"{key}={inner(v)}" for key, v in value.keywords.items())]
-            return _wrapped(f"{self.name(partial)}(", arguments, ")", indent)
+            arguments = [self._name(value.func), *(f"{key}={inner(v)}" for key, v in value.keywords.items())]
+            return _wrapped(f"{self._name(partial)}(", arguments, ")", indent)
         if isinstance(value, dict):
             return _wrapped("{", [f"{key!r}: {inner(v)}" for key, v in value.items()], "}", indent)
         if isinstance(value, list | tuple):
             opening, closing = "[]" if isinstance(value, list) else "()"
             return _wrapped(opening, [inner(item) for item in value], closing, indent)
         if callable(value):
-            return self.name(value)
+            return self._name(value)
         return repr(value.item() if isinstance(value, np.generic) else value)
 
-    def _array(self, name: str, values: np.ndarray) -> str:
-        def written() -> bytes:
-            buffer = io.BytesIO()
-            np.savetxt(buffer, values, delimiter=",")
-            return buffer.getvalue()
+    def _name(self, thing: Any) -> str:
+        """What the script calls a class or function. Ours are copied in, and others imported."""
+        path = thing.__module__.split(".")
+        if path[0] == __name__.split(".")[0]:
+            self.functions[thing.__name__] = inspect.getsource(thing)
+        else:
+            self.origins[thing.__name__] = ".".join(path[:2])
+        return thing.__name__
 
-        self.files[f"{name}.csv"] = written
+    def _argument(self, name: str, value: Any, indent: int) -> str:
+        """An array goes in a file of its own."""
+        if not isinstance(value, np.ndarray):
+            return self.source(value, indent)
+        self.files[f"{name}.csv"] = partial(_array_csv, value)
         return f'np.loadtxt(HERE / "{name}.csv", delimiter=",", ndmin=2)'
 
-    def load(self, rows: Callable[[], pd.DataFrame], kinds: dict[str, Kind], *comments: str) -> None:
-        """The cell that reads `rows`, whose columns have these kinds, into `data`."""
-        texts = [name for name, kind in kinds.items() if kind == Kind.CATEGORY]
-        self.files["data.csv"] = lambda: spreadsheets.to_csv(rows())
-        self.cell(
-            _("Load"),
-            *(f"# {comment}" for comment in comments if comment),
-            f"# {_('Times of day are given in hours.')}" * (Kind.TIME in kinds.values()),
-            f"columns = {self.source(list(kinds))}",
-            f"texts = {self.source(texts)}" * bool(texts),
-            "data = pd.read_csv(",
-            '    HERE / "data.csv", header=0, names=columns, skip_blank_lines=False,',
-            '    dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=[""],' * bool(texts),
-            ")",
-            f"# {_('In the file, an apostrophe guards text that a spreadsheet would run as a formula.')}" * bool(texts),
-            """data[texts] = data[texts].replace(r"^'(?=\\s*[=+@＝＋－＠-])", "", regex=True)""" * bool(texts),
-        )
-
-    def script(self) -> Script:
-        head = [
-            "from pathlib import Path",
-            "",
-            "import altair as alt",
-            "import numpy as np",
-            "import pandas as pd",
-        ]
-        head += [f"from {module} import {', '.join(sorted(names))}" for module, names in sorted(self.imports.items())]
-        head += ["", 'HERE = Path(__file__).parent if "__file__" in globals() else Path()']
-        opening = "\n\n\n".join(["\n".join(["# %%", *head]), *(text.rstrip() for text in self.functions.values())])
-        return Script("\n\n".join([opening + "\n" * bool(self.functions), *self.cells]) + "\n", self.files)
+    def script(self, cells: str) -> Script:
+        body = "\n\n".join([HERE + "\n", *self.functions.values(), cells])
+        used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
+        lines = [line for name, line in sorted(self.modules.items()) if name in used]
+        for module in sorted(set(self.origins.values())):
+            if names := sorted(name for name in used if self.origins.get(name) == module):
+                lines.append(f"from {module} import {', '.join(names)}")
+        standard = [line for line in lines if line.split()[1] in sys.stdlib_module_names]
+        others = [line for line in lines if line not in standard]
+        return Script("\n".join(["# %%", *standard, "", *others, "", body]), self.files)
 
 
-def printed(label: str, expression: str, form: str = ",.3f") -> str:
-    """The line that prints a score as the page shows it."""
-    return f'print({label + ":"!r}, format({expression}, "{form}"))'
+def _array_csv(values: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    np.savetxt(buffer, values, delimiter=",")
+    return buffer.getvalue()
 
 
 def _changed(estimator: BaseEstimator) -> list[tuple[str, Any]]:
@@ -117,6 +165,6 @@ def _changed(estimator: BaseEstimator) -> list[tuple[str, Any]]:
 
 def _wrapped(opening: str, items: list[str], closing: str, indent: int) -> str:
     line = f"{opening}{', '.join(items)}{closing}"
-    if len(line) + indent <= WIDTH - 12 and "\n" not in line:
+    if len(line) + indent <= WIDTH and "\n" not in line:
         return line
     return opening + "".join(f"\n{' ' * (indent + 4)}{item}," for item in items) + f"\n{' ' * indent}{closing}"

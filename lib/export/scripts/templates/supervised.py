@@ -1,0 +1,59 @@
+import altair as alt
+import pandas as pd
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, get_scorer, mean_absolute_error, r2_score
+from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
+from sklearn.pipeline import Pipeline
+
+from .table import HERE, columns, data, given
+
+# %% Split
+X, y = data[columns[:-1]], data[columns[-1]]
+if given.stratify:
+    parts = train_test_split(X, y, test_size=given.test_size, stratify=y, random_state=given.seed)
+else:
+    parts = train_test_split(X, y, test_size=given.test_size, random_state=given.seed)
+X_train, X_test, y_train, y_test = parts
+
+# %% Prepare
+prepare = given.prepare
+model = given.model
+pipeline = Pipeline([("prepare", prepare), ("model", model)])
+
+# %% Fit
+if given.folds:
+    X_folds, y_folds = X_train.head(given.search_rows), y_train.head(given.search_rows)
+if given.candidates:
+    candidates = given.candidates
+    grid = [{f"model__{name}": [value] for name, value in one.items()} for one in candidates]
+    search = GridSearchCV(pipeline, grid, cv=given.folds, scoring=given.scoring, refit=False)
+    search.fit(X_folds, y_folds)
+    pipeline.set_params(**search.best_params_)
+    print(candidates[search.best_index_])
+elif given.classes:
+    guessed = DummyClassifier().fit(X_train, y_train).predict(X_test)
+else:
+    guessed = DummyRegressor().fit(X_train, y_train).predict(X_test)
+predicted = pipeline.fit(X_train, y_train).predict(X_test)
+
+# %% Score
+scores = {
+    "accuracy": accuracy_score(y_test, predicted),
+    "balanced_accuracy": balanced_accuracy_score(y_test, predicted),
+    "baseline": accuracy_score(y_test, guessed),
+    "cv_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=given.folds).mean(),
+    "cv_score": search.best_score_,
+    "test_score": get_scorer(given.scoring)(pipeline, X_test, y_test),
+    "r2": r2_score(y_test, predicted),
+    "baseline_r2": r2_score(y_test, guessed),
+    "mae": mean_absolute_error(y_test, predicted),
+    "baseline_mae": mean_absolute_error(y_test, guessed),
+}
+
+# %% Plot
+results = pd.DataFrame({"actual": y_test, "predicted": predicted})
+if given.classes:
+    chart = alt.Chart(results[:5000]).mark_rect().encode(x="predicted:N", y="actual:N", color="count()")
+else:
+    chart = alt.Chart(results[:5000]).mark_circle().encode(x="actual:Q", y="predicted:Q")
+chart.save(HERE / "chart.html")

@@ -1,0 +1,16 @@
+import pandas as pd
+
+from . import HERE, given
+
+# %% Load
+if given.remark:
+    given.remark
+columns = given.columns
+if given.texts:
+    texts = given.texts
+    as_text = {"dtype": dict.fromkeys(texts, str), "keep_default_na": False, "na_values": [""]}
+    data = pd.read_csv(HERE / "data.csv", header=0, names=columns, skip_blank_lines=False, **as_text)
+    # In the file, an apostrophe guards text that a spreadsheet would run as a formula.
+    data[texts] = data[texts].replace(r"^'(?=\s*[=+@＝＋－＠-])", "", regex=True)
+else:
+    data = pd.read_csv(HERE / "data.csv", header=0, names=columns, skip_blank_lines=False)

@@ -1,4 +1,4 @@
-"""The `fitscope` command. It is imported as `fitscope.lib.launch`, so it must not import `lib`."""
+"""The `fitscope` command."""
 
 import argparse
 import os

@@ -1,48 +1,121 @@
-"""Each way of installing gives a `fitscope` command that works outside the checkout."""
+"""Installed, Fitscope is a library and a command that work outside the checkout."""
 
+import ast
+import json
 import os
 import subprocess
 import sys
 import venv
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
+from lib.analysis.catalogue import PAGES
 from tests.browser.app import metric, serve, visit
+from tests.pages.files import awkward
+from tests.ratings import awkward_json
 from tests.shared import ROOT
 
-pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="it downloads every dependency; set CI=true to run it")
+downloads = pytest.mark.skipif(not os.environ.get("CI"), reason="it downloads dependencies; set CI=true to run it")
+
+# Prints each page's scores on its sample and on an upload, and a script that copies in functions of ours.
+PROBE = """
+import json, sys
+from pathlib import Path
+
+import numpy as np
+
+from {package} import read_table, run
+import {lib}.data.tables
+from {lib}.analysis.catalogue import PAGES
+from {lib}.data.ratings import read_ratings
+from {lib}.export.scripts import script
+
+folder = Path(sys.argv[1])
+uploads = dict(
+    table=read_table((folder / "table.csv").read_bytes(), "table.csv"),
+    image=np.random.default_rng(0).integers(256, size=(20, 30, 3), dtype=np.uint8),
+    ratings=read_ratings((folder / "ratings.json").read_bytes(), "ratings.json"),
+)
+found = dict(script=script(run("/kmeans?lang=zh", uploads["table"])).text)
+for path, page in PAGES.items():
+    link = "/" + path + "?cv=2&rbf_C=1&linear_C=1"
+    found[path] = [repr(run(link, data).scores) for data in (None, uploads[page.analysis.family.data])]
+assert "streamlit" not in sys.modules
+print(json.dumps(found))
+"""
 
 
 @pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, with_pip=True)
-    return folder
-
-
-def wheel(folder):
-    subprocess.run(
-        [sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], check=True, capture_output=True
-    )
+def wheel(tmp_path_factory):
+    """Built from the source distribution, which must therefore hold the build hook."""
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True, capture_output=True)
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize(
-    "what", [wheel, lambda folder: ROOT, lambda folder: f"git+{ROOT.as_uri()}"], ids=["wheel", "folder", "git"]
-)
-def test_the_installed_command_opens_a_deep_link(what, environment, page, tmp_path):
-    pip = [environment / "bin" / "pip", "-q"]
-    subprocess.run([*pip, "uninstall", "-y", "fitscope"], check=True, capture_output=True)
-    subprocess.run([*pip, "install", what(tmp_path)], check=True)
-    packages = {path.name for path in next(environment.glob("lib/*/site-packages")).iterdir()}
-    assert "fitscope" in packages
-    assert not packages & {"lib", "pages", "data", "tests", "streamlit_app.py"}
+@pytest.fixture(scope="module")
+def commands(wheel, tmp_path_factory):
+    """The bin folder of the one environment, which holds only the wheel and what it depends on."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "-q"]
+    subprocess.run([*pip, "install", "--no-compile", wheel], check=True)
+    return folder / "bin"
 
-    # A folder of the user's own that happens to be called lib must not be taken for ours.
+
+@pytest.fixture
+def project(tmp_path):
+    """A user's folder, with a package of their own that happens to be called lib."""
     (tmp_path / "lib").mkdir()
-    (tmp_path / "lib" / "__init__.py").write_text("raise SystemExit(3)")
-    with serve(cwd=tmp_path, command=[environment / "bin" / "fitscope"]) as server:
+    (tmp_path / "lib" / "__init__.py").write_text("raise SystemExit('their lib was imported')")
+    return tmp_path
+
+
+def test_no_text_in_the_source_names_the_package():
+    """The build renames imports only, so a module named in a string would not be found."""
+    found = [
+        (path.name, node.value)
+        for path in [*ROOT.glob("lib/**/*.py"), *ROOT.glob("pages/*.py")]
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant) and str(node.value).partition(".")[0] == "lib"
+    ]
+    assert found == []
+
+
+@downloads
+@pytest.mark.parametrize("source", [None, ROOT, f"git+{ROOT.as_uri()}"], ids=["wheel", "folder", "git"])
+def test_each_way_of_installing_gives_one_package(source, wheel, tmp_path):
+    if source:
+        subprocess.run([sys.executable, "-m", "pip", "-q", "wheel", "--no-deps", "-w", tmp_path, source], check=True)
+        wheel = next(tmp_path.glob("*.whl"))
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        assert b"from fitscope.lib" in archive.read("fitscope/streamlit_app.py")
+    assert len(names) == len(set(names))
+    assert {name.partition("/")[0] for name in names if ".dist-info/" not in name} == {"fitscope"}
+    needed = ["__init__.py", "pages/svm.py", "lib/launch.py", "data/locales/zh.po", ".streamlit/config.toml"]
+    assert {f"fitscope/{name}" for name in needed} <= set(names)
+
+
+@downloads
+def test_the_installed_library_gives_the_clones_scores(commands, project):
+    (project / "table.csv").write_bytes(awkward()[1])
+    (project / "ratings.json").write_bytes(awkward_json())
+
+    def probed(python, cwd, **names):
+        command, variables = [python, "-c", PROBE.format(**names), project], os.environ | {"OMP_NUM_THREADS": "1"}
+        return json.loads(subprocess.run(command, cwd=cwd, env=variables, stdout=subprocess.PIPE, check=True).stdout)
+
+    installed = probed(commands / "python", project, package="fitscope", lib="fitscope.lib")
+    assert installed == probed(sys.executable, ROOT, package="lib", lib="lib")
+    assert set(PAGES) < set(installed) and "def on_circle" in installed["script"]
+
+
+@downloads
+def test_the_installed_command_opens_a_deep_link(commands, project, page):
+    with serve(cwd=project, command=[commands / "fitscope"]) as server:
         visit(page, server, "/kmeans?data=make_blobs&n_clusters=2&lang=zh&lesson=silhouettes")
         expect(metric(page, "轮廓系数")).to_have_text("0.705")
         expect(page.get_by_test_id("stAppDeployButton")).to_have_count(0)  # The shipped config.toml is in force.

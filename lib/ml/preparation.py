@@ -1,21 +1,16 @@
 """From a table's columns to a matrix of numbers, by one scikit-learn transformer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import (
-    FunctionTransformer,
-    OneHotEncoder,
-    OrdinalEncoder,
-    RobustScaler,
-    StandardScaler,
-)
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, RobustScaler, StandardScaler
 
 from lib.data.columns import hours
 from lib.data.model import Kind, Table
@@ -149,6 +144,50 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
             limit=MAX_CELLS,
         )
     return ColumnTransformer([(name, Pipeline(steps), columns) for name, steps, columns in parts if columns])
+
+
+def transform(fitted: ColumnTransformer, rows: pd.DataFrame) -> np.ndarray:
+    """Equals `fitted.transform(rows)`, which on a small table spends nearly all its time on checks and dispatch."""
+    blocks = []
+    for _part, pipeline, columns in fitted.transformers_:
+        fill, *steps = pipeline.named_steps.values()
+        block = rows[columns].to_numpy()
+        if pd.isna(block).any():
+            block = fill.transform(rows[columns])
+        for step in steps:
+            block = step.transform(block)
+        blocks.append(block)
+    return _joined(blocks)
+
+
+def _joined(blocks: Sequence[np.ndarray]) -> np.ndarray:
+    return np.ascontiguousarray(np.hstack(blocks), dtype=float)
+
+
+def refit_per_fold(
+    template: ColumnTransformer, rows: pd.DataFrame, splits: Iterable[tuple[np.ndarray, np.ndarray]]
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each split's training and validation matrix, as a clone fitted on its training rows would make them."""
+    parts = [(pipeline, rows[columns].to_numpy()) for _part, pipeline, columns in template.transformers]
+    matrices = []
+    for inside, outside in splits:
+        blocks = [_refit_steps(pipeline, block[inside], block[outside]) for pipeline, block in parts]
+        training, validation = zip(*blocks, strict=True)
+        matrices.append((_joined(training), _joined(validation)))
+    return matrices
+
+
+def _refit_steps(pipeline: Pipeline, training: np.ndarray, validation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Run the steps on bare arrays. Without gaps there is nothing to fill, so that step is skipped."""
+    has_gaps = pd.isna(training).any() or pd.isna(validation).any()
+    # A frame is stored by column, and the layout decides how a mean is rounded.
+    training = np.asfortranarray(training)
+    for name, template in pipeline.steps:
+        if has_gaps or name != "fill":
+            step = clone(template)
+            training = step.fit_transform(training)
+            validation = step.transform(validation)
+    return training, validation
 
 
 def is_skewed(values: pd.Series) -> bool:

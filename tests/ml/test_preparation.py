@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import clone
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from lib.data.tables import read_table
 from lib.errors import UserError
+from lib.ml import preparation
 from lib.ml.clustering import points
 from lib.ml.preparation import Recipe
 from lib.ml.supervised import new_rows, search
@@ -84,6 +86,22 @@ def test_changing_the_test_rows_changes_nothing_that_was_learnt(recipe):
     assert before.scale_gamma == after.scale_gamma
     for one, other in zip(search.folds(before, 3).parts, search.folds(after, 3).parts, strict=True):
         assert all(np.array_equal(a, b) for a, b in zip(one, other, strict=True))
+
+
+@pytest.mark.parametrize("recipe", [Recipe(), Recipe(log=True), Recipe("none"), Recipe("robust", "ordinal")], ids=str)
+@pytest.mark.parametrize("gaps", [False, True])
+def test_the_quick_paths_equal_the_transformer_to_the_last_bit(recipe, gaps):
+    frame = pd.DataFrame({"time": [f"{row % 24}:30" for row in range(80)], **mixed()}).fillna(1.0)
+    if gaps:
+        frame.loc[70, ["time", "spend", "shop"]] = np.nan
+    problem = problem_of(table_of(**frame), recipe=recipe)
+    rows = problem.inputs
+    assert np.array_equal(problem.X, problem.transformer.transform(rows))
+    first, last = np.arange(50), np.arange(50, 80)
+    [(training, validation)] = preparation.refit_per_fold(problem.transformer, rows, [(first, last)])
+    refitted = clone(problem.transformer)
+    assert np.array_equal(training, refitted.fit_transform(rows.iloc[first]))
+    assert np.array_equal(validation, refitted.transform(rows.iloc[last]))
 
 
 def test_a_class_of_one_row_is_named_and_rows_without_a_target_are_counted():

@@ -107,7 +107,7 @@ def prepare(
         transformer=transformer,
         numbers=numbers,
         plane=plane.framed(plane.choose(X, numbers, axes, X.mean(axis=0)), box),
-        filled=int(rows.isna().sum().sum()),
+        filled=int(rows.isna().to_numpy().sum()),
         skewed=tuple(name for name in numbers if not recipe.log and preparation.is_skewed(rows[name])),
         spread=preparation.spread_ratio(X, numbers),
         digest=repr((table.digest, tuple(features), recipe)),

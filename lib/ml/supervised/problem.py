@@ -120,8 +120,9 @@ def prepare(
             name=classes[absent[0]],
         )
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
-    transformer = preparation.transformer(inputs.iloc[train], kinds, recipe).fit(inputs.iloc[train])
-    X = np.ascontiguousarray(transformer.transform(inputs), dtype=float)
+    training = inputs.iloc[train]
+    transformer = preparation.transformer(training, kinds, recipe).fit(training)
+    X = preparation.transform(transformer, inputs)
     numbers = preparation.scalings(transformer)
     return Problem(
         target=target,
@@ -139,7 +140,7 @@ def prepare(
         numbers=numbers,
         scale_gamma=scale_gamma(X[train]),
         spread=preparation.spread_ratio(X[train], numbers),
-        filled=int(inputs.isna().sum().sum()),
+        filled=int(inputs.isna().to_numpy().sum()),
         sampled=sampled,
         notes=tuple(notes),
         digest=repr((table.digest, target, tuple(features), recipe, split, classify)),
@@ -205,5 +206,5 @@ def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | Non
         ranked.sort(key=lambda name: (name in codes, -telling[problem.numbers[name].index]))
     rest = (name for name in ranked if name not in names)
     chosen = [name or next(rest) for name in names] if len(ranked) >= 2 else []
-    anchor = problem.transformer.transform(typical_inputs(problem))[0]
+    anchor = preparation.transform(problem.transformer, typical_inputs(problem))[0]
     return plane.framed(plane.choose(problem.X, problem.numbers, chosen, anchor), box)

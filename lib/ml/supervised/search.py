@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-from sklearn import clone
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from lib.errors import UserError
+from lib.ml import preparation
 from lib.ml.supervised import metrics, svm
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.svm import Settings
@@ -81,11 +81,8 @@ def folds(problem: Problem, cv: int) -> Folds:
         raise UserError("Cross-validation needs two classes with at least two training rows each.")
     with warnings.catch_warnings(category=UserWarning, action="ignore"):  # A rare class may miss some folds.
         splits = list(StratifiedKFold(min(cv, counts.max())).split(inputs, y))
-    parts = []
-    for inside, outside in splits:
-        transformer = clone(problem.transformer)
-        X = np.ascontiguousarray(transformer.fit_transform(inputs.iloc[inside]), dtype=float)
-        parts.append((X, y[inside], transformer.transform(inputs.iloc[outside]), y[outside]))
+    matrices = preparation.refit_per_fold(problem.transformer, inputs, splits)
+    parts = [(X, y[inside], X_out, y[outside]) for (X, X_out), (inside, outside) in zip(matrices, splits, strict=True)]
     return Folds(parts, len(problem.classes), len(train), f"{problem.digest}/{cv}")
 
 

@@ -13,10 +13,10 @@ from lib.i18n import Message, _
 def with_columns(
     table: Table, added: Mapping[str, ArrayLike], skipped: Mapping[int, Message] | None = None
 ) -> pd.DataFrame:
-    """The table as it was written, then the added columns, which give way where a name is taken.
+    """The table as it was written, then the added columns, which are renamed where a name is taken.
 
-    `added` has a value for each row but the `skipped` ones. Those rows, and the file's unused lines, stand in their
-    places with a reason. With nothing added, this is the clean table.
+    `added` has a value for each row but the `skipped` ones. Skipped rows and the file's unused lines keep their
+    places, with the reason in a last column. With nothing added, this is the clean table.
     """
     frame = table.written.copy(deep=False)
     skipped = skipped or {}

@@ -18,10 +18,10 @@ SPRAY = 8
 
 @dataclass(frozen=True)
 class Drawing:
-    """`points` are (x, y, class). `box` is the canvas: left, right, bottom, top."""
+    """Labelled points on a canvas."""
 
-    points: tuple[tuple[float, float, str], ...] = ()
-    box: tuple[float, float, float, float] = (0.0, 15.0, 0.0, 10.0)
+    points: tuple[tuple[float, float, str], ...] = ()  # x, y and class
+    box: tuple[float, float, float, float] = (0.0, 15.0, 0.0, 10.0)  # the canvas: left, right, bottom, top
 
     @property
     def xy(self) -> np.ndarray:
@@ -39,23 +39,25 @@ class Drawing:
         return from_frame(frame, "drawing", kinds_of(frame))
 
 
-def _with(drawing: Drawing, points: list[tuple[float, float, str]]) -> Drawing:
+def _with_points(drawing: Drawing, points: list[tuple[float, float, str]]) -> Drawing:
     """The drawing with these points, its canvas grown to hold them."""
     if len(points) > MAX_POINTS:
         raise UserError("A drawing holds at most {limit:,} points.", limit=MAX_POINTS)
-    xs, ys = [*drawing.box[:2], *(p[0] for p in points)], [*drawing.box[2:], *(p[1] for p in points)]
+    xs = [*drawing.box[:2], *(point[0] for point in points)]
+    ys = [*drawing.box[2:], *(point[1] for point in points)]
     return Drawing(tuple(points), (min(xs), max(xs), min(ys), max(ys)))
 
 
 def add(drawing: Drawing, x: float, y: float, label: str, count: int = 1) -> Drawing:
     """One point at (x, y), or a spray of `count` around it."""
-    offsets = np.random.default_rng(len(drawing.points)).normal(0, drawing.reach / 1.5, (count, 2)) * (count > 1)
+    spread = drawing.reach / 1.5 if count > 1 else 0
+    offsets = np.random.default_rng(len(drawing.points)).normal(0, spread, (count, 2))
     new = [(round(x + dx, 3), round(y + dy, 3), label) for dx, dy in offsets.tolist()]
-    return _with(drawing, [*drawing.points, *new])
+    return _with_points(drawing, [*drawing.points, *new])
 
 
 def remove(drawing: Drawing, x: float, y: float) -> Drawing:
-    """Without the point nearest to (x, y), if one is within reach."""
+    """The drawing without the point nearest to (x, y), if one is within reach."""
     distances = np.hypot(*(drawing.xy - (x, y)).T)
     if not len(distances) or distances.min() > drawing.reach:
         return drawing
@@ -65,17 +67,16 @@ def remove(drawing: Drawing, x: float, y: float) -> Drawing:
 
 def with_rows(drawing: Drawing, rows: pd.DataFrame) -> Drawing:
     """The same canvas with the points of a table of x, y and class. Rows without a position are skipped."""
-    cells = rows.itertuples(index=False)
-    return _with(
-        drawing,
-        [(float(x), float(y), c if c in CLASSES else CLASSES[0]) for x, y, c in cells if pd.notna(x) and pd.notna(y)],
-    )
+    placed = rows.dropna(subset=rows.columns[:2]).itertuples(index=False)
+    points = [(float(x), float(y), label if label in CLASSES else CLASSES[0]) for x, y, label in placed]
+    return _with_points(drawing, points)
 
 
 def from_sample(table: Table) -> Drawing:
     """A flat sample as a starting point."""
     xy = table.frame[["x", "y"]].round(3)
     codes = pd.factorize(table.frame[CLASS], sort=True)[0] if CLASS in table.frame else np.zeros(len(xy), dtype=int)
-    low, high = xy.min() - 0.1 * np.ptp(xy.to_numpy(), axis=0), xy.max() + 0.1 * np.ptp(xy.to_numpy(), axis=0)
+    margin = 0.1 * (xy.max() - xy.min())
+    low, high = xy.min() - margin, xy.max() + margin
     canvas = Drawing(box=(float(low["x"]), float(high["x"]), float(low["y"]), float(high["y"])))
     return with_rows(canvas, xy.assign(label=np.array(CLASSES)[codes]))

@@ -10,8 +10,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class File:
-    name: str
-    data: bytes = field(repr=False)
+    name: str  # as uploaded, with its extension
+    data: bytes = field(repr=False)  # the contents
     digest: str  # stands for the name and the contents in cache keys, so that nothing is hashed twice
 
     @classmethod

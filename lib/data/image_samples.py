@@ -15,11 +15,11 @@ from lib.i18n import N_
 
 @dataclass(frozen=True)
 class ImageSample:
-    """`label` and `credit` are translated when shown, the credit as Markdown. `file` makes the bytes."""
+    """A picture that comes with the app."""
 
-    label: str
-    credit: str
-    file: Callable[[], bytes]
+    label: str  # translated when shown
+    credit: str  # Markdown, translated when shown
+    file: Callable[[], bytes]  # makes the file's bytes
 
 
 def _photo(name: str) -> bytes:
@@ -34,11 +34,8 @@ def _balloons() -> bytes:
     shadow = Image.new("RGBA", (width, height))
     ImageDraw.Draw(shadow).ellipse((190, 378, 450, 402), fill=(0, 0, 0, 110))
     image = shadow.filter(ImageFilter.GaussianBlur(7))
-    for left, top, colour in [
-        (170, 170, (0, 114, 178)),
-        (470, 170, (0, 158, 115)),
-        (320, 135, (230, 120, 0)),
-    ]:
+    balloons = [(170, 170, (0, 114, 178)), (470, 170, (0, 158, 115)), (320, 135, (230, 120, 0))]
+    for left, top, colour in balloons:
         ImageDraw.Draw(image).line((left, top + 110, 320, 388), fill=(128, 128, 128, 255), width=3)
         radius = np.hypot((x - left) / 100, (y - top) / 120)
         glint = np.exp(-(np.hypot(x - left + 35, y - top + 50) ** 2) / 1800)[..., None]

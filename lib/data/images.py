@@ -30,38 +30,35 @@ _UPRIGHT = {
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """`pixels` is what `read_image` returns, `n_bytes` the file's size, and `notes` what reading changed.
+    """An image file, once read."""
 
-    `digest` stands for the contents in cache keys, so that nothing is hashed twice.
-    """
-
-    name: str
-    pixels: NDArray[np.uint8]
-    n_bytes: int
-    notes: tuple[Message, ...]
-    digest: str
+    name: str  # of the file or sample
+    pixels: NDArray[np.uint8]  # as `read_image` returns them
+    n_bytes: int  # the file's size
+    notes: tuple[Message, ...]  # what reading changed
+    digest: str  # stands for the contents in cache keys, so that nothing is hashed twice
 
 
 def read_image(data: bytes) -> NDArray[np.uint8]:
     """An upright sRGB array, height x width x 3, or x 4 when some pixel is not opaque."""
-    return _read(data)[0]
+    return _pixels_and_notes(data)[0]
 
 
 def read_picture(data: bytes, name: str) -> Picture:
     """The pixels of an image file, with what a page needs to say about them."""
-    pixels, notes = _read(data)
+    pixels, notes = _pixels_and_notes(data)
     return Picture(name, pixels, len(data), tuple(notes), hashlib.sha256(data).hexdigest())
 
 
-def _read(data: bytes) -> tuple[NDArray[np.uint8], list[Message]]:
+def _pixels_and_notes(data: bytes) -> tuple[NDArray[np.uint8], list[Message]]:
     notes: list[Message] = []
-    image = _decoded(data, notes)
+    image = _first_frame(data, notes)
     orientation = _orientation(image, notes)
     profile = image.info.get("icc_profile")
     if image.mode.startswith(("I", "F")):
-        image = _eight_bit(image, notes)
-    alpha = _alpha(image)
-    image = _srgb(image, profile, notes)
+        image = _to_eight_bit(image, notes)
+    alpha = _opacity(image)
+    image = _to_srgb(image, profile, notes)
     if alpha is not None:
         image.putalpha(alpha)
     if orientation in _UPRIGHT:
@@ -69,7 +66,7 @@ def _read(data: bytes) -> tuple[NDArray[np.uint8], list[Message]]:
     return np.asarray(image), notes
 
 
-def _decoded(data: bytes, notes: list[Message]) -> Image.Image:
+def _first_frame(data: bytes, notes: list[Message]) -> Image.Image:
     """The first frame. The limits are checked on the header, before any pixel is decoded."""
     if not data:
         raise UserError("The file is empty. Save the image again and upload the new file.")
@@ -109,7 +106,7 @@ def _orientation(image: Image.Image, notes: list[Message]) -> int:
         return 1
 
 
-def _eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
+def _to_eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
     """Deep grey scaled to 0..255, where Pillow's own conversion would clip it."""
     values = np.array(image, dtype=np.float32)
     hidden = ~np.isfinite(values)
@@ -133,7 +130,7 @@ def _eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
     return grey
 
 
-def _alpha(image: Image.Image) -> Image.Image | None:
+def _opacity(image: Image.Image) -> Image.Image | None:
     """The opacity of each pixel, or None when all are opaque, as in most screenshots."""
     if not image.has_transparency_data:
         return None
@@ -143,10 +140,10 @@ def _alpha(image: Image.Image) -> Image.Image | None:
     return None if alpha.getextrema() == (255, 255) else alpha
 
 
-def _srgb(image: Image.Image, profile: bytes | None, notes: list[Message]) -> Image.Image:
+def _to_srgb(image: Image.Image, profile: bytes | None, notes: list[Message]) -> Image.Image:
     """The colours as a browser would show them. Phones save Display P3, which looks dull read as sRGB."""
     image.info.pop("transparency", None)
-    mode = "CMYK" if image.mode == "CMYK" else "L" if image.mode in ("1", "L", "LA") else "RGB"
+    mode = {"CMYK": "CMYK", "1": "L", "L": "L", "LA": "L"}.get(image.mode, "RGB")
     if profile and image.mode != "LAB":
         try:
             source = ImageCms.getOpenProfile(io.BytesIO(profile))

@@ -9,8 +9,8 @@ MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 # Empty cells take memory but little or no room in a file, so the size of the file does not bound them.
 MAX_CELLS = 50_000_000
-# Titles, headers and totals are found late. An early count of rows leaves room for them.
-SPARE_ROWS = 1_000
+# Titles, totals and empty columns are found late, so an early count leaves room for them.
+SPARE_ROWS, SPARE_COLUMNS = 1_000, 1_000
 
 
 def check_bytes(size: int) -> None:
@@ -29,13 +29,13 @@ def check_unpacked(size: int) -> None:
         )
 
 
-def check_rows(rows: int, limit: int) -> None:
-    if rows > limit:
+def check_rows(rows: int, limit: int, spare: int = 0) -> None:
+    if rows > limit + spare:
         raise UserError("The table has more rows than the limit of {limit:,}. Upload a sample of them.", limit=limit)
 
 
-def check_columns(columns: int) -> None:
-    if columns > MAX_COLUMNS:
+def check_columns(columns: int, spare: int = 0) -> None:
+    if columns > MAX_COLUMNS + spare:
         raise UserError(
             "The table has {columns:,} columns, and the limit is {limit:,}. Upload only those you need.",
             columns=columns,

@@ -19,32 +19,21 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class UnusedLine:
-    """A line of a file that is or may be a record, but is not among the table's rows.
+    """A line of a file that may be a record, but is not among the table's rows."""
 
-    It stood below `rows_above` of those rows. `cells` has its text, one cell for each of the table's columns.
-    """
-
-    rows_above: int
-    cells: tuple[str, ...]
-    reason: Message
+    rows_above: int  # how many of the table's rows come before it
+    cells: tuple[str, ...]  # its text, one cell for each of the table's columns
+    reason: Message  # why it was left out
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Rows and columns, with unique text names and a RangeIndex.
+    """Rows and columns, with unique text names and a RangeIndex."""
 
-    `frame` holds numbers as numbers (a column of numeric ids too) and all else as trimmed text, with NaN
-    for a missing cell. `written` has the same shape and holds what an export gives back: numbers as numbers,
-    and identifiers, dates, times and text as the file had them, leading zeros included. `digest` stands for
-    the contents and the kinds in cache keys, so that nothing is hashed twice.
-
-    Only a table from a file has `unused` lines, and `decimal_marks`: each column's, if any was chosen or seen.
-    """
-
-    name: str
-    frame: pd.DataFrame
-    written: pd.DataFrame
-    kinds: Mapping[str, Kind]
-    digest: str
-    unused: tuple[UnusedLine, ...] = field(default=(), kw_only=True)
-    decimal_marks: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    name: str  # of the file or sample
+    frame: pd.DataFrame  # numbers (numeric ids too) as numbers, all else as trimmed text, NaN where missing
+    written: pd.DataFrame  # the same cells for export: ids, dates, times and text exactly as the file had them
+    kinds: Mapping[str, Kind]  # by column name
+    digest: str  # stands for the contents and the kinds in cache keys, so that nothing is hashed twice
+    unused: tuple[UnusedLine, ...] = field(default=(), kw_only=True)  # only a table from a file has any
+    decimal_marks: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, if chosen or seen

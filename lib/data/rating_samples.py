@@ -40,7 +40,7 @@ def _stars(rng: np.random.Generator, taste: np.ndarray, noise: float) -> np.ndar
     return np.clip(np.round(3 + generosity + quality + taste + rng.normal(0, noise, taste.shape)), 1, 5)
 
 
-def _long(users: list[str], films: list[str], stars: np.ndarray, seen: np.ndarray) -> pd.DataFrame:
+def _seen_ratings(users: list[str], films: list[str], stars: np.ndarray, seen: np.ndarray) -> pd.DataFrame:
     frame = pd.DataFrame(product(users, films), columns=["user", "item"]).assign(rating=stars.ravel())
     return frame[seen.ravel()].reset_index(drop=True)
 
@@ -52,7 +52,7 @@ def tiny() -> pd.DataFrame:
     stars = _stars(rng, np.where(favourite[:, None] == genre, 1.0, -0.8), noise=0.6)
     seen = rng.random(stars.shape) < 0.85
     seen[0] = np.arange(len(genre)) % 3 != 0
-    return _long(list(_NAMES), _films(["sci-fi", "romance"], 4), stars, seen)
+    return _seen_ratings(list(_NAMES), _films(["sci-fi", "romance"], 4), stars, seen)
 
 
 def tastes() -> pd.DataFrame:
@@ -67,4 +67,4 @@ def tastes() -> pd.DataFrame:
     chance = 0.16 * np.exp(0.9 * taste) * rng.lognormal(0, 0.6, len(genre)) * rng.uniform(0.6, 1.4, (n_users, 1))
     users = [f"{n + 1:03}-{genres[group]}" for n, group in enumerate(favourite)]
     seen = rng.random(taste.shape) < np.minimum(chance, 0.9)
-    return _long(users, _films(genres, per_genre), _stars(rng, taste, noise=0.55), seen)
+    return _seen_ratings(users, _films(genres, per_genre), _stars(rng, taste, noise=0.55), seen)

@@ -22,11 +22,11 @@ _distinct: WeakKeyDictionary[Table, dict[str, int]] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Features:
-    """The columns on offer, those chosen by default, and why each of the rest is left out."""
+    """The columns that can serve as features."""
 
-    options: tuple[str, ...]
-    default: tuple[str, ...]
-    reasons: dict[str, str]
+    options: tuple[str, ...]  # all that the user may choose
+    default: tuple[str, ...]  # those chosen at first
+    reasons: dict[str, str]  # why each of the rest is left out: "identifier", "date", "constant" or "class"
 
 
 def distinct(table: Table) -> dict[str, int]:
@@ -60,7 +60,8 @@ def default_class(table: Table) -> str | None:
     suitable = class_columns(table)
     vague = {"type", "group", "category", "status", "y"}
     named = _named(CLASS_NAME, suitable)
-    ranked = [name for name in named if name.lower() not in vague] or [n for n in named if n.lower() == "y"]
+    clear = [name for name in named if name.lower() not in vague]
+    ranked = clear or [name for name in named if name.lower() == "y"]
     return (ranked or suitable)[-1] if suitable else None
 
 
@@ -82,7 +83,7 @@ def default_amount(table: Table) -> str | None:
 
 
 def features(table: Table, target: str | None = None, *, clustering: bool = False) -> Features:
-    """Reasons are "identifier", "date", "constant" and, for clustering, "class"."""
+    """Every column but the target. For `clustering`, columns of classes are left out by default too."""
     counts, reasons = distinct(table), {}
     for name, kind in table.kinds.items():
         if kind in (Kind.IDENTIFIER, Kind.DATE):
@@ -97,7 +98,7 @@ def features(table: Table, target: str | None = None, *, clustering: bool = Fals
 
 
 def _classes_among(table: Table, usable: Sequence[str]) -> set[str]:
-    """The class column, and codes such as region 1 to 3 beside real measurements. Never all that there is."""
+    """The class column, and codes such as region 1 to 3 beside real measurements. Some column is always left."""
     counts, classes = distinct(table), class_columns(table)
     numbers = [name for name in usable if table.kinds[name] == Kind.NUMBER]
     found = {name for name in numbers if name in classes and counts[name] <= 3}

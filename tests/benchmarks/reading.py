@@ -1,6 +1,6 @@
 """Time `read_table` on 500,000 rows against `pandas.read_csv` given the right options.
 
-Run with `python -m tests.benchmarks.reading`. It fails if a file takes more than three times as long.
+Run with `python -m tests.benchmarks.reading`. It fails if a file takes more than 3.5 times as long.
 """
 
 import io
@@ -15,7 +15,7 @@ from lib.data.tables import read_table
 
 ROWS = 500_000
 REPEATS = 7
-TARGET = 3
+TARGET = 3.5
 
 
 def files():

@@ -38,7 +38,7 @@ DATE = rf"{_WEEKDAY}?(?:{'|'.join(_DAYS)}){_AND_TIME}?"
 
 
 def hour(text: str) -> float:
-    """A time of day in hours, from 0 up to 24; NaN if the text is none."""
+    """A time of day in hours, from 0 up to 24. NaN if the text is not a time."""
     found = _CLOCK.fullmatch(text.strip())
     if not found:
         return np.nan
@@ -49,7 +49,8 @@ def hour(text: str) -> float:
         afternoon = half[0] in "pP下晚"
         if whole > 12 and not afternoon:
             return np.nan
-        whole = whole if whole > 12 else whole % 12 + 12 * afternoon
+        if whole <= 12:
+            whole = whole % 12 + (12 if afternoon else 0)
     elif minute is None:
         return np.nan
     value = whole + int(minute or 0) / 60 + float(second.replace(",", ".")) / 3600

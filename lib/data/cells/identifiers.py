@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 _OWNERS = "customer|cust|client|user|item|movie|product|order|patient|student|passenger|employee|row|record"
 # These patterns are searched for in a name's words, in lower case with single spaces.
@@ -23,11 +24,11 @@ FEW = 20
 
 @dataclass(frozen=True)
 class Place:
-    """Where a column stands. `name` is None in a file without a header, and "" under an empty header cell."""
+    """A column's name and position, which hint at whether it is an identifier."""
 
-    name: str | None
-    position: int
-    columns: int
+    name: str | None  # None in a file without a header, and "" under an empty header cell
+    position: int  # counted from 0
+    columns: int  # how many the table has
 
     @property
     def words(self) -> str:
@@ -36,14 +37,14 @@ class Place:
 
 
 def numbers_identify(values: np.ndarray, place: Place) -> bool:
-    """For whole numbers, without gaps. Being unique is never enough: salaries are, too."""
+    """Whether these whole numbers, none missing, are ids. Being unique is never enough: salaries are, too."""
     if len(values) < 2 or values.min() < 0:
         return False
     if _ID.search(place.words):
-        distinct = _distinct(values)
+        distinct = len(pd.unique(values))
         return distinct > FEW or distinct > len(values) / 2
     if _MAYBE_ID.search(place.words) or (place.name == "" and place.position == 0):
-        return _distinct(values) >= 0.9 * len(values)
+        return len(pd.unique(values)) >= 0.9 * len(values)
     # With one other column, 1, 2, 3... is what that column is plotted against.
     if place.columns <= 2 or _AXIS.search(place.words):
         return False
@@ -56,16 +57,12 @@ def numbers_identify(values: np.ndarray, place: Place) -> bool:
         and len(values) > FEW
         and np.quantile(values, 0.1) >= 100_000
         and (values % 10 == 0).mean() < 0.3
-        and _distinct(values) >= 0.9 * len(values)
+        and len(pd.unique(values)) >= 0.9 * len(values)
     )
 
 
-def _distinct(values: np.ndarray) -> int:
-    return 1 + int(np.count_nonzero(np.diff(np.sort(values))))
-
-
 def texts_identify(distinct: int, count: int, place: Place) -> bool:
-    """For `count` texts, of which `distinct` differ."""
+    """Whether a column of `count` texts, of which `distinct` differ, holds ids or names."""
     mostly_unique = distinct > max(count / 2, 1)
     if _ID.search(place.words):
         return mostly_unique or distinct > FEW

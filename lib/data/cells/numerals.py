@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lib.data.cells.text import among, characters, filled, matches, sample
+from lib.data.cells.text import is_filled, is_in, matches, raw_bytes, sample
 
 # What stands for "no value" among numbers. Among words, NA and None may well be values.
 _GAP_WORDS = (
@@ -25,39 +25,39 @@ _OTHER = {".": ",", ",": "."}
 _TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−–％", "0123456789.,+---%")
 
 
-def _pattern(mark: str) -> str:
+def _number_pattern(mark: str) -> str:
     group = f"[{_OTHER[mark]}{_GROUPING}]"
     # Groups of two are the Indian way: 12,34,567.
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
     return rf"[+-]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
 
 
-_NUMBER = {mark: _pattern(mark) for mark in ".,"}
+_NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
 _EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """A column read as floats. NaN stands for a gap, and for the `strays`: cells with some other text."""
+    """A column read as floats."""
 
-    values: np.ndarray
-    strays: np.ndarray
+    values: np.ndarray  # NaN for a gap or a stray
+    strays: np.ndarray  # a mask of the cells that are neither a number nor a gap
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A column's decimal `mark`, or else a `doubtful` cell that reads both ways, or neither."""
+    """What a column's cells show about its decimal mark."""
 
-    mark: str | None = None
-    doubtful: str | None = None
+    mark: str | None = None  # the mark, if some cell can be read in only one way
+    doubtful: str | None = None  # otherwise a cell that reads both ways, such as 1,234
 
 
-def _bare(cells: pa.StringArray) -> pa.StringArray:
+def _without_units(cells: pa.StringArray) -> pa.StringArray:
     """The cells in ASCII, without the column's currency or percent sign. Accountants' (5) and 5- are -5."""
-    text = bytes(characters(cells))
+    text = bytes(raw_bytes(cells))
     if not text.isascii():
         cells = pa.array([cell.translate(_TO_ASCII) for cell in cells.to_pylist()], pa.string())
-        text = bytes(characters(cells))
+        text = bytes(raw_bytes(cells))
     # Only the commonest sign goes: dollars among euros are not on one scale.
     if units := Counter({unit: text.count(unit.encode()) for unit in _UNITS if unit.encode() in text}):
         unit = f"[{_SPACES}]?[{units.most_common(1)[0][0]}][{_SPACES}]?"
@@ -71,27 +71,28 @@ def _bare(cells: pa.StringArray) -> pa.StringArray:
 
 def is_number(cells: pa.StringArray) -> np.ndarray:
     """Which cells are numbers with either decimal mark."""
-    return matches(_bare(cells), "|".join(_NUMBER.values()))
+    return matches(_without_units(cells), "|".join(_NUMBER.values()))
 
 
 def number_share(cells: pa.StringArray) -> float:
-    """An estimate of how many of the cells that are no gaps are numbers, from 0 to 1."""
+    """The share of numbers among the cells that are not gaps, estimated from a sample."""
     some = sample(cells)
-    if among(some, GAPS).all():
-        some = sample(cells.filter(~among(cells, GAPS)))
-    some = some.filter(~among(some, GAPS))
+    if is_in(some, GAPS).all():
+        some = sample(cells.filter(~is_in(cells, GAPS)))
+    some = some.filter(~is_in(some, GAPS))
     return float(is_number(some).mean()) if len(some) else 0.0
 
 
 def evidence(cells: pa.StringArray) -> Evidence:
-    found = _evidence(sample(cells))
-    if found.mark is None and any(mark in bytes(characters(cells)) for mark in (b".", b",")):
-        return _evidence(pc.unique(cells))
+    """Look for the decimal mark in a sample, and in the whole column if the sample does not show it."""
+    found = _evidence_in(sample(cells))
+    if found.mark is None and any(mark in bytes(raw_bytes(cells)) for mark in (b".", b",")):
+        return _evidence_in(pc.unique(cells))
     return found
 
 
-def _evidence(cells: pa.StringArray) -> Evidence:
-    bare = _bare(cells)
+def _evidence_in(cells: pa.StringArray) -> Evidence:
+    bare = _without_units(cells)
     point, comma = matches(bare, _NUMBER["."]), matches(bare, _NUMBER[","])
     for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
     if for_point or for_comma:
@@ -105,31 +106,29 @@ def parse(cells: pa.StringArray, mark: str) -> Numbers:
     strays = np.zeros(len(cells), bool)
     values = _plain_numbers(cells, mark)
     if values is None:
-        present = ~among(cells, GAPS)
-        bare = _bare(cells)
+        present = ~is_in(cells, GAPS)
+        bare = _without_units(cells)
         readable = matches(bare, _NUMBER[mark])
         digits = pc.replace_substring_regex(bare.filter(readable), f"[{_OTHER[mark]}{_GROUPING}]", "")
         values = np.full(len(cells), np.nan)
         values[readable] = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
         strays = present & ~readable
-    infinite = np.isinf(values)
-    return Numbers(np.where(infinite, np.nan, values) if infinite.any() else values, strays)
+    return Numbers(np.where(np.isinf(values), np.nan, values), strays)
 
 
 def _plain_numbers(cells: pa.StringArray, mark: str) -> np.ndarray | None:
-    """The fast way, for columns of nothing but bare numbers and gaps; else None."""
+    """The fast path, for a column of only bare numbers and gaps. None for any other column."""
     # Arrow is slow to fail, because it words an error for every bad cell, so a sample goes first.
     some = sample(cells)
-    gaps = among(some, GAPS)
+    gaps = is_in(some, GAPS)
     if not (gaps | matches(some, rf"[+-]?\d*[{mark}]?\d*(?:e[+-]?\d+)?")).all():
         return None
-    present = ~among(cells, GAPS) if gaps.any() else filled(cells)
+    present = ~is_in(cells, GAPS) if gaps.any() else is_filled(cells)
     if mark == ",":
-        # The codes of point and comma differ in one bit. Swapping them leaves 1.234,5 unreadable, as it must.
-        codes = np.frombuffer(cells.buffers()[2], np.uint8)
-        flip = ((codes | 2) == ord(".")).view(np.uint8)
-        swapped = pa.py_buffer(codes ^ (flip + flip))
-        cells = pa.StringArray.from_buffers(len(cells), cells.buffers()[1], swapped, offset=cells.offset)
+        # Swapping both marks leaves 1.234,5 unreadable, as it must. Arrow's own replacing is several times slower.
+        _nulls, bounds, text = cells.buffers()
+        swapped = pa.py_buffer(bytes(text).translate(bytes.maketrans(b".,", b",.")))
+        cells = pa.StringArray.from_buffers(len(cells), bounds, swapped, offset=cells.offset)
     try:
         if present.all():
             return cells.cast(pa.float64()).to_numpy()

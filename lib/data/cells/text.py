@@ -22,17 +22,13 @@ PADDING = " \t\r\n\0\xa0\u2009\u202f\u3000\u200b\ufeff"
 class Grid:
     """Columns of trimmed text, "" where a cell is empty. Row i is line i + 1 of the file or sheet."""
 
-    columns: Sequence[pa.StringArray]
-    # How many fields most rows have, and for each of the other rows, how many it has.
-    width: int
-    uneven: Mapping[int, int] = field(default_factory=dict)
-    # The columns in which a workbook stores real numbers, whose decimal mark is not in doubt.
-    stored_numbers: frozenset[int] = frozenset()
-    # What stood between the cells of a line. A workbook has nothing there, so a space stands in.
-    separator: str = " "
-    # The lines that have separators but nothing between them, unlike an empty line.
-    blank_records: Sequence[int] = ()
-    notes: tuple[Message, ...] = ()
+    columns: Sequence[pa.StringArray]  # all of one length
+    width: int  # how many fields most rows have
+    uneven: Mapping[int, int] = field(default_factory=dict)  # the number of fields in each of the other rows
+    stored_numbers: frozenset[int] = frozenset()  # workbook columns of real numbers, whose decimal mark is certain
+    separator: str = " "  # what stood between the cells; a space for a workbook
+    blank_records: Sequence[int] = ()  # lines with separators but no values, such as ",,"
+    notes: tuple[Message, ...] = ()  # what was left out in reading
 
     def rows(self, positions: Sequence[int] | np.ndarray) -> list[tuple[str, ...]]:
         wanted = pa.array(positions, pa.int64())
@@ -42,12 +38,12 @@ class Grid:
 def trimmed(cells: pa.StringArray) -> pa.StringArray:
     # Most columns hold printable ASCII alone, and a look at the bytes is cheaper than trimming.
     # As signed bytes, everything beyond ASCII is negative.
-    if np.frombuffer(characters(cells), np.int8).min(initial=127) > ord(" "):
+    if np.frombuffer(raw_bytes(cells), np.int8).min(initial=127) > ord(" "):
         return cells
     return pc.utf8_trim(cells, PADDING)
 
 
-def characters(cells: pa.StringArray) -> memoryview:
+def raw_bytes(cells: pa.StringArray) -> memoryview:
     """The bytes of all the cells, end to end."""
     if not len(cells):
         return memoryview(b"")
@@ -60,41 +56,32 @@ def offsets(cells: pa.StringArray) -> np.ndarray:
     return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
-def transposed(rows: Iterable[Sequence[str]]) -> list[pa.StringArray]:
+def to_columns(rows: Iterable[Sequence[str]]) -> list[pa.StringArray]:
     """Rows of any length as columns of one length."""
     return [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
 
 
-def filled(cells: pa.StringArray) -> np.ndarray:
+def is_filled(cells: pa.StringArray) -> np.ndarray:
     bounds = offsets(cells)
     return bounds[1:] > bounds[:-1]
 
 
-def flags(answers: pa.BooleanArray) -> np.ndarray:
+def to_mask(answers: pa.BooleanArray) -> np.ndarray:
     return answers.to_numpy(zero_copy_only=False)
 
 
-def among(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
-    """Which cells are one of the values."""
-    found = ~filled(cells) if "" in values else np.zeros(len(cells), bool)
-    if len(characters(cells)):
-        # The first byte rules out nearly every cell, for much less than a look-up.
-        initials = np.zeros(256, bool)
-        initials[[value.encode()[0] for value in values if value]] = True
-        first = np.frombuffer(cells.buffers()[2], np.uint8).take(offsets(cells)[:-1], mode="clip")
-        likely = np.flatnonzero(initials.take(first))
-        found[likely] = flags(pc.is_in(cells.take(likely), pa.array(values, pa.string())))
-    return found
+def is_in(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
+    return to_mask(pc.is_in(cells, pa.array(values, pa.string())))
 
 
 def matches(cells: pa.StringArray, pattern: str) -> np.ndarray:
     """Which cells match the pattern from end to end, in either letter case."""
-    return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
+    return to_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
 
 
 def sample(cells: pa.StringArray, size: int = 400) -> pa.StringArray:
     """Some filled cells from all over the column."""
-    present = filled(cells)
+    present = is_filled(cells)
     count = np.count_nonzero(present)
     if count <= size:
         return cells.filter(present)
@@ -111,7 +98,7 @@ def as_series(cells: pa.StringArray, missing: np.ndarray) -> pd.Series:
 def as_cells(values: pd.Series) -> pa.StringArray:
     """Any column of a frame as cells. A whole number has no ".0"."""
     if pd.api.types.is_float_dtype(values) or pd.api.types.is_object_dtype(values):
-        values = values.map(spelled, na_action="ignore")
+        values = values.map(to_text, na_action="ignore")
     cells = pa.chunked_array(pa.array(values.astype("str"))).cast(pa.string()).combine_chunks()
     return trimmed(cells.fill_null(""))
 
@@ -121,5 +108,6 @@ def loosely(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def spelled(value: object) -> str:
+def to_text(value: object) -> str:
+    """As `str`, but a whole float has no ".0" at its end."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -16,7 +16,7 @@ from lib.data.ratings import layouts as layouts
 from lib.data.ratings.layouts import Rows
 from lib.data.tables import Options, read_table
 from lib.errors import UserError
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 # The ratings file and the titles file of each MovieLens edition.
 MOVIELENS_FILES = {"ratings.csv": "movies.csv", "ratings.dat": "movies.dat", "u.data": "u.item"}
@@ -24,44 +24,37 @@ MOVIELENS_FILES = {"ratings.csv": "movies.csv", "ratings.dat": "movies.dat", "u.
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a file. What is None is detected.
+    """How to read a file. What is None is detected."""
 
-    `layout` says what a row holds: one rating ("long"), or all of a user's ("users") or of an item's ("items").
-    `roles` names a long table's user, item and rating columns.
-    """
-
-    layout: str | None = None
-    roles: tuple[str, ...] | None = None
-    encoding: str | None = None
+    layout: str | None = None  # a row holds one rating ("long"), or all of a user's ("users") or item's ("items")
+    roles: tuple[str, ...] | None = None  # a long table's user, item and rating columns
+    encoding: str | None = None  # a Python codec name
 
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """`frame` has columns user, item (both text) and rating, with no gaps and no pair twice.
+    """Ratings, once read."""
 
-    `reading` is how the file was read, and `notes` say what was doubtful and what was done about it.
-    """
-
-    name: str
-    frame: pd.DataFrame
-    digest: str
-    reading: Reading = Reading()
-    columns: tuple[str, ...] = ()
-    repeats: int = 0
-    notes: tuple[Message, ...] = ()
+    name: str  # of the file or sample
+    frame: pd.DataFrame  # columns user, item (both text) and rating, with no gaps and no pair twice
+    digest: str  # stands for the contents in cache keys
+    reading: Reading = Reading()  # how the file was read
+    columns: tuple[str, ...] = ()  # all that a long table had
+    repeats: int = 0  # how many ratings gave way to a later one of the same pair
+    notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
 
 
 def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Ratings:
     """The ratings in a file. Of repeated ratings the last counts. Raises UserError if there are none."""
     limits.check_bytes(len(data))
     reading = reading or Reading()
-    (inner, inner_name), titles = _unpacked(data, name)
+    (inner, inner_name), titles = _unzip(data, name)
     if from_json.is_json(inner, inner_name):
         encoding: str | None
         rows, encoding = from_json.read(inner, reading.encoding, reading.layout, reading.roles)
     else:
         rows, encoding = _table_rows(inner, inner_name, reading)
-    frame, repeats, notes = _cleaned(rows.frame)
+    frame, repeats, notes = _usable_rows(rows.frame)
     ratings = Ratings(
         name=name,
         frame=frame,
@@ -72,7 +65,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
         notes=(*rows.notes, *notes, *_scale_notes(frame["rating"]), *_spelling_notes(frame)),
     )
     if rows.titles is not None:
-        ratings = _titled(ratings, rows.titles)
+        ratings = _apply_titles(ratings, rows.titles)
     return with_titles(ratings, *titles) if titles else ratings
 
 
@@ -90,10 +83,10 @@ def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     # Among words alone, a first row of data cannot be told from a header. As a row, a header does no harm.
     if table.header:
         titles = pd.concat([titles, pd.Series({key: title}, dtype="str")])
-    return _titled(replace(ratings, digest=digest(ratings.digest, data)), titles)
+    return _apply_titles(replace(ratings, digest=digest(ratings.digest, data)), titles)
 
 
-def _titled(ratings: Ratings, titles: pd.Series) -> Ratings:
+def _apply_titles(ratings: Ratings, titles: pd.Series) -> Ratings:
     """An item without a title keeps its id, and items that share a title stay apart."""
     codes, items = pd.factorize(ratings.frame["item"], sort=True)
     titles = titles.dropna()
@@ -112,7 +105,7 @@ def _titled(ratings: Ratings, titles: pd.Series) -> Ratings:
     return replace(ratings, frame=frame, notes=notes)
 
 
-def _unpacked(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, str] | None]:
+def _unzip(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, str] | None]:
     """The ratings file and the titles file within a zip. Any other file, a workbook too, is left as it is."""
     if not data.startswith(b"PK\x03\x04"):
         return (data, name), None
@@ -143,9 +136,9 @@ def _unpacked(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, s
 def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | None]:
     options = Options(encoding=reading.encoding, header=True if reading.layout in ("users", "items") else None)
     table = read_table(data, name, options, max_rows=layouts.MAX_RATINGS)
-    corner = table.written.iloc[0, 0]
+    corner = str(table.written.iloc[0, 0])
     # A matrix whose items go by number has a header that looks like data, all but its corner.
-    if not table.header and (layouts.named("user", [str(corner)]) or layouts.named("item", [str(corner)])):
+    if not table.header and (layouts.named("user", [corner]) or layouts.named("item", [corner])):
         table = read_table(data, name, replace(options, header=True), max_rows=layouts.MAX_RATINGS)
     layout = reading.layout or layouts.find_layout(table, table.header)
     rows = layouts.long(table, reading.roles) if layout == "long" else layouts.wide(table, layout)
@@ -157,7 +150,7 @@ def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | N
     return replace(rows, notes=(*rows.notes, *notes)), table.encoding
 
 
-def _cleaned(frame: pd.DataFrame) -> tuple[pd.DataFrame, int, list[Message]]:
+def _usable_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, int, list[Message]]:
     """The usable rows, how many were repeats, and notes on what was left out."""
     complete = frame[frame["user"].notna() & frame["item"].notna() & np.isfinite(frame["rating"])]
     if complete.empty:
@@ -167,31 +160,24 @@ def _cleaned(frame: pd.DataFrame) -> tuple[pd.DataFrame, int, list[Message]]:
     if gaps := len(frame) - len(complete):
         notes.append(Message("Entries with no user, item or numeric rating are left out: {count:,}.", count=gaps))
     if repeats := len(complete) - len(kept):
-        notes.append(
-            Message(
-                "Where a user rated an item again, the last rating in the file counts. "
-                "Earlier ones left out: {count:,}.",
-                count=repeats,
-            )
+        text = N_(
+            "Where a user rated an item again, the last rating in the file counts. Earlier ones left out: {count:,}."
         )
+        notes.append(Message(text, count=repeats))
     return kept, repeats, notes
 
 
 def _spelling_notes(frame: pd.DataFrame) -> list[Message]:
-    """Ann and ANN are pointed out but not merged, for ids may differ in case alone."""
+    """Point out names such as Ann and ANN. They are not merged, because ids may differ in case alone."""
     notes = []
     for column in ("user", "item"):
         names = frame[column].drop_duplicates()
         keys = names.str.normalize("NFKC").str.lower().str.rstrip(".。")
-        if (again := keys[keys.duplicated()]).size:
+        again = keys[keys.duplicated()]
+        if len(again):
             first, second = names[keys == again.iloc[0]][:2]
-            notes.append(
-                Message(
-                    "“{first}” and “{second}” count as two. If they are one, spell them alike in the file.",
-                    first=first,
-                    second=second,
-                )
-            )
+            text = N_("“{first}” and “{second}” count as two. If they are one, spell them alike in the file.")
+            notes.append(Message(text, first=first, second=second))
     return notes
 
 
@@ -201,16 +187,14 @@ def _scale_notes(ratings: pd.Series) -> list[Message]:
     if (ratings == 0).mean() > 0.25 and ratings.nunique() > 2:
         notes.append(Message("A 0 counts as a rating. If it means “not rated”, leave those cells empty."))
     levels = np.sort(ratings.unique())
-    if len(levels) > 3:
-        gaps = np.diff(levels)
-        for level, gap in ((levels[0], gaps[0]), (levels[-1], gaps[-1])):
-            if gap > max(gaps.sum() / 2, 4) or (level == -1 and levels[1] >= 1):
-                notes.append(
-                    Message(
-                        "The rating {value:g} lies far from all others. "
-                        "If it is a slip or means “not rated”, "
-                        "correct it or leave the cell empty.",
-                        value=float(level),
-                    )
-                )
+    if len(levels) <= 3:
+        return notes
+    gaps = np.diff(levels)
+    text = N_(
+        "The rating {value:g} lies far from all others. If it is a slip or means “not rated”, "
+        "correct it or leave the cell empty."
+    )
+    for level, gap in ((levels[0], gaps[0]), (levels[-1], gaps[-1])):
+        if gap > max(gaps.sum() / 2, 4) or (level == -1 and levels[1] >= 1):
+            notes.append(Message(text, value=float(level)))
     return notes

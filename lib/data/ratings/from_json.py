@@ -20,17 +20,18 @@ class _Pairs(list[tuple[str, Any]]):
 
 def is_json(data: bytes, name: str) -> bool:
     start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return bool(re.match(rb"\s*(\[\s*)?\{\s*[\"'}]", start) or (start.strip() and name.lower().endswith(".json")))
+    if re.match(rb"\s*(\[\s*)?\{\s*[\"'}]", start):
+        return True
+    return bool(start.strip()) and name.lower().endswith(".json")
 
 
 def read(data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None) -> tuple[Rows, str]:
     """The rows, and the file's encoding."""
     text = decode(data, encoding)
-    rows = _rows(text.utf8, layout, roles)
-    return rows, text.encoding
+    return _parse(text.utf8, layout, roles), text.encoding
 
 
-def _rows(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows:
+def _parse(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows:
     try:
         top = json.loads(text, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
@@ -42,17 +43,17 @@ def _rows(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows:
         ) from error
     except (RecursionError, ValueError) as error:
         raise _wrong_shape() from error
-    # {"ratings": ...} around the real thing
+    # Unwrap {"ratings": ...}.
     if isinstance(top, _Pairs) and len(top) == 1 and _holds_objects(top[0][1]):
         top = top[0][1]
     if not _holds_objects(top):
         raise _wrong_shape()
     if not isinstance(top, _Pairs):
-        return _long(pd.DataFrame(map(dict, top)), roles)
+        return _long_rows(pd.DataFrame(map(dict, top)), roles)
     keys = [key for key, value in top]
     if len(keys) < 20 and layouts.named("user", keys) and layouts.named("rating", keys):
-        return _long(pd.DataFrame({key: dict(column) for key, column in top}), roles)
-    return _nested(top, layout)
+        return _long_rows(pd.DataFrame({key: dict(column) for key, column in top}), roles)
+    return _nested_rows(top, layout)
 
 
 def _holds_objects(node: object) -> bool:
@@ -62,11 +63,11 @@ def _holds_objects(node: object) -> bool:
     return all(isinstance(value, _Pairs) for value in values)
 
 
-def _long(frame: pd.DataFrame, roles: Sequence[str] | None) -> Rows:
+def _long_rows(frame: pd.DataFrame, roles: Sequence[str] | None) -> Rows:
     return layouts.long(from_frame(frame, ""), roles)
 
 
-def _nested(top: _Pairs, layout: str | None) -> Rows:
+def _nested_rows(top: _Pairs, layout: str | None) -> Rows:
     layouts.check_count(sum(value is not None for outer, rated in top for inner, value in rated))
     entries = [(outer, inner, value) for outer, rated in top for inner, value in rated if value is not None]
     if any(isinstance(value, list) for outer, inner, value in entries):

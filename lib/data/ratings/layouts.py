@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lib.data.cells.text import spelled
+from lib.data.cells.text import to_text
 from lib.data.columns import unique_names, with_kinds
 from lib.data.model import Kind, Table
 from lib.errors import UserError
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 MAX_RATINGS = 2_000_000
 
@@ -35,17 +35,14 @@ _LARGEST_RATING = 100
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`frame` has columns user, item and rating, with gaps and repeats still in it.
+    """Ratings as a file has them, before cleaning."""
 
-    `roles` names the three columns that a long table gave, out of all its `columns`.
-    """
-
-    frame: pd.DataFrame
-    layout: str
-    notes: tuple[Message, ...] = ()
-    columns: tuple[str, ...] = ()
-    roles: tuple[str, ...] = ()
-    titles: pd.Series | None = None
+    frame: pd.DataFrame  # columns user, item and rating, with gaps and repeats still in it
+    layout: str  # "long", "users" or "items"
+    notes: tuple[Message, ...] = ()  # what was guessed or left out
+    columns: tuple[str, ...] = ()  # all that a long table had
+    roles: tuple[str, ...] = ()  # which of them are the user, the item and the rating
+    titles: pd.Series | None = None  # by item id, if the table had a column of them
 
 
 def check_count(count: int) -> None:
@@ -59,7 +56,7 @@ def ids(values: pd.Series) -> pd.Series:
     """Ids as text, so that 196, 196.0 and "196" are one. A blank is missing."""
 
     def text(value: object) -> str | None:
-        words = unicodedata.normalize("NFC", " ".join(spelled(value).split()))
+        words = unicodedata.normalize("NFC", " ".join(to_text(value).split()))
         return re.sub(r"^(\d+)\.0+$", r"\1", words) or None
 
     codes, distinct = pd.factorize(values)
@@ -132,9 +129,11 @@ def wide(table: Table, layout: str) -> Rows:
     labels = ids(table.written[first]).dropna()
     labels = pd.Series(unique_names(labels), labels.index, dtype="str").reindex(table.frame.index)
     cells = pd.DataFrame(numbers).to_numpy(float)
-    check_count(int(np.count_nonzero(~np.isnan(cells))))
-    rows, columns = np.nonzero(~np.isnan(cells))
-    frame = oriented(labels.take(rows), ids(pd.Series(list(numbers))).take(columns), cells[rows, columns], layout)
+    rated = ~np.isnan(cells)
+    check_count(int(rated.sum()))
+    rows, columns = np.nonzero(rated)
+    headings = ids(pd.Series(list(numbers)))
+    frame = oriented(labels.take(rows), headings.take(columns), cells[rated], layout)
     return Rows(frame, layout, tuple(notes))
 
 
@@ -160,14 +159,8 @@ def long(table: Table, chosen: Sequence[str] | None) -> Rows:
     notes = []
     if not chosen and not (named("user", [user]) and named("item", [item]) and named("rating", [rating])):
         _check_guess(table, frame, roles)
-        notes.append(
-            Message(
-                "“{user}” is read as the user, “{item}” as the item and “{rating}” as the rating.",
-                user=user,
-                item=item,
-                rating=rating,
-            )
-        )
+        text = N_("“{user}” is read as the user, “{item}” as the item and “{rating}” as the rating.")
+        notes.append(Message(text, user=user, item=item, rating=rating))
     titles = None
     if title := [name for name in named("title", columns) if name not in roles]:
         titles = ids(table.written[title[0]]).set_axis(frame["item"])
@@ -196,7 +189,7 @@ def _find_roles(table: Table) -> list[str]:
 
 
 def _check_guess(table: Table, frame: pd.DataFrame, roles: Sequence[str]) -> None:
-    """Any table has three first columns, but measurements do not make users and items."""
+    """Refuse guessed roles if the user and item columns look like measurements."""
     fractions = (table.frame[list(roles[:2])].select_dtypes("float") % 1 > 0).any(axis=None)
     pointless = len(frame) > 100 and frame["user"].is_unique
     if fractions or pointless or frame.duplicated(["user", "item"]).mean() > 0.5:
@@ -204,9 +197,10 @@ def _check_guess(table: Table, frame: pd.DataFrame, roles: Sequence[str]) -> Non
 
 
 def _no_ratings(table: Table) -> UserError:
+    names = ", ".join(table.frame.columns[:6])
     return UserError(
         "It is not clear which of the columns {names} hold the user, the item and a numeric rating. "
         "Name them user, item and rating in the first row. "
         "A file of titles goes under “More”, after the ratings.",
-        names=", ".join(list(table.frame)[:6]) + ", …" * (table.frame.shape[1] > 6),
+        names=f"{names}, …" if table.frame.shape[1] > 6 else names,
     )

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 from sklearn import datasets
 
 from lib.data.columns import from_frame
@@ -18,17 +19,14 @@ CLASS = N_("class")
 
 @dataclass(frozen=True)
 class Sample:
-    """`make` takes size, noise and seed. Only a sample with a `size` heeds the first two.
+    """A table that comes with the app."""
 
-    A `flat` sample is points in a plane, whose two axes share a unit and so need no scaling.
-    """
-
-    label: str
-    make: Callable[[int, float, int], pd.DataFrame]
-    size: int = 0
-    noise: float = 0.0
-    flat: bool = False
-    own_names: bool = True
+    label: str  # translated when shown
+    make: Callable[[int, float, int], pd.DataFrame]  # takes size, noise and seed
+    size: int = 0  # the default number of rows; 0 if `make` ignores size and noise
+    noise: float = 0.0  # the default noise
+    flat: bool = False  # points in a plane, whose axes share a unit and so need no scaling
+    own_names: bool = True  # whether the column names are ours, and so have translations
 
 
 def plane_frame(points: np.ndarray, classes: np.ndarray | None) -> pd.DataFrame:
@@ -89,8 +87,6 @@ def load(name: str, size: int | None = None, noise: float | None = None, seed: i
 
 def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
     """The kinds of a table of our own making, which need no guessing."""
+    kinds = {name: Kind.NUMBER if is_numeric_dtype(frame[name]) else Kind.CATEGORY for name in frame}
     special = {schedules.DATE: Kind.DATE, schedules.TIME: Kind.TIME}
-    return {
-        name: special.get(name, Kind.NUMBER if pd.api.types.is_numeric_dtype(values) else Kind.CATEGORY)
-        for name, values in frame.items()
-    }
+    return {name: special.get(name, kind) for name, kind in kinds.items()}

@@ -36,8 +36,8 @@ def _entrance(days: int, event_share: float, seed: int) -> pd.DataFrame:
         start, end, crowd = EVENTS[name]
         during = (day == chosen) & (hour >= start) & (hour < end)
         event[during] = name
-        coming += during * crowd * (0.5 + _bump(hour, start, 0.7))
-        going += during * crowd * (0.5 + _bump(hour, end - 0.5, 0.7))
+        coming[during] += crowd * (0.5 + _bump(hour[during], start, 0.7))
+        going[during] += crowd * (0.5 + _bump(hour[during], end - 0.5, 0.7))
     busy = rng.gamma(8, 1 / 8, len(hour))
     return pd.DataFrame(
         {

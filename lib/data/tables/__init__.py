@@ -11,15 +11,15 @@ import pyarrow as pa
 from lib.data import limits
 from lib.data.cells import numerals
 from lib.data.cells.identifiers import Place
-from lib.data.cells.text import Grid, loosely, spelled
-from lib.data.columns import assembled, digest, read_column, read_column_as, tidied, unique_names, was_numbers
+from lib.data.cells.text import Grid, loosely, to_text
+from lib.data.columns import digest, normalised, read_column, read_column_as, table_parts, unique_names, was_numbers
 from lib.data.model import Table
 from lib.data.tables import decoding, delimited, workbooks
 from lib.data.tables.decoding import ENCODINGS as ENCODINGS
 from lib.data.tables.delimited import SEPARATORS as SEPARATORS
 from lib.data.tables.layout import Body, Expected, find_body
 from lib.errors import UserError
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 # The starts of files that get uploaded in place of a table.
 _OTHER_FORMATS = {
@@ -38,40 +38,32 @@ _OTHER_FORMATS = {
 
 @dataclass(frozen=True)
 class Options:
-    """How to read a file. What is None is detected.
+    """How to read a file. What is None is detected."""
 
-    `encoding` is a Python codec name and `separator` one of `SEPARATORS`; a workbook ignores both. `skip`
-    counts the lines above the header, or above the first row if there is none. `decimal` is "." or ",".
-    """
-
-    encoding: str | None = None
-    separator: str | None = None
-    header: bool | None = None
-    skip: int | None = None
-    decimal: str | None = None
-    sheet: str | None = None
+    encoding: str | None = None  # a Python codec name; a workbook ignores it
+    separator: str | None = None  # one of SEPARATORS; a workbook ignores it
+    header: bool | None = None  # whether the first row names the columns
+    skip: int | None = None  # the lines above the header, or above the first row if there is none
+    decimal: str | None = None  # "." or ","
+    sheet: str | None = None  # the name of a workbook's sheet
 
 
 @dataclass(frozen=True, eq=False)
 class ReadTable(Table):
-    """A table and how it was read. A workbook has no encoding or separator, and a text file no sheets.
+    """A table and how it was read."""
 
-    `dropped` breaks `lines_dropped` down by reason. `notes` say what was doubtful and what was done about it.
-    `sources` are the columns' positions in the file. With `row_names`, the header was one name short.
-    """
-
-    encoding: str | None
-    separator: str | None
-    header: bool
-    skip: int
-    decimal: str
-    sheet: str | None
-    sheets: tuple[str, ...]
-    lines_dropped: int
-    dropped: tuple[Message, ...]
-    notes: tuple[Message, ...]
-    sources: tuple[int, ...]
-    row_names: bool
+    encoding: str | None  # None for a workbook
+    separator: str | None  # None for a workbook
+    header: bool  # whether a row named the columns
+    skip: int  # the lines above the table
+    decimal: str  # the file's usual decimal mark
+    sheet: str | None  # the one that was read; None for a text file
+    sheets: tuple[str, ...]  # all that the workbook has
+    lines_dropped: int  # lines that are neither the header nor a row
+    dropped: tuple[Message, ...]  # that number, broken down by reason
+    notes: tuple[Message, ...]  # what was doubtful, and what was done about it
+    sources: tuple[int, ...]  # each column's position in the file
+    row_names: bool  # whether the header was one name short, as R writes it
 
 
 def read_table(
@@ -86,12 +78,11 @@ def read_table(
     """The table in a text file or workbook. Raises UserError if there is none, or it is past a limit.
 
     A table `to_learn_from` needs rows that differ. Rows to predict do not. Their header, kinds and decimal marks
-    follow the training table, `like`; `new_tables.read_like` also finds the options for them.
+    follow the training table, `like`; `new_rows.read_like` also finds the options for them.
     """
     _check_file(data)
     encoding = separator = sheet = None
     sheets: tuple[str, ...] = ()
-    notes: tuple[Message, ...] = ()
     if workbooks.is_workbook(data):
         grid, sheet, sheets = workbooks.read_sheet(data, options.sheet, max_rows)
     else:
@@ -100,7 +91,7 @@ def read_table(
         grid = delimited.split(text.utf8, dialect, skip, max_rows)
         encoding, separator = text.encoding, dialect.separator
 
-    notes += grid.notes
+    notes = list(grid.notes)
     body = find_body(grid, options.skip, options.header, max_rows, _expected(like) if like else None)
     if not body.columns or not len(body.columns[0]):
         if like and body.unused:
@@ -109,7 +100,7 @@ def read_table(
     if to_learn_from and len(body.columns[0]) == 1:
         raise UserError("The table has only one row, and there is nothing to learn from one. Add more rows.")
 
-    names = _names(body)
+    names = _column_names(body)
     known = matching(names, like.kinds) if like else {}
     marks = _decimal_marks(grid, body, names, options.decimal, separator, like)
     columns = {}
@@ -120,15 +111,15 @@ def read_table(
         else:
             place = Place(body.names[at] if body.names else None, at, len(names))
             columns[label] = read_column(cells, label, place, mark)
-    frame, written, kinds = assembled(columns)
-    if (separator, options.separator, body.skip, body.names) == (",", None, 1, None) and _could_be_one(frame):
-        notes += (
-            Message(
-                "The first line has one cell and the others two. If this is one column with decimal commas, "
-                "choose no separator."
-            ),
+    frame, written, kinds = table_parts(columns)
+    split_by_guess = separator == "," and options.separator is None
+    if split_by_guess and body.skip == 1 and body.names is None and _could_be_decimals(frame):
+        advice = N_(
+            "The first line has one cell and the others two. If this is one column with decimal commas, "
+            "choose no separator."
         )
-    if to_learn_from and all(frame[label].head(100).nunique() < 2 and frame[label].nunique() < 2 for label in names):
+        notes.append(Message(advice))
+    if to_learn_from and all(_is_constant(frame[label]) for label in names):
         raise UserError("Every column is constant, so nothing tells the rows apart. Upload another table.")
     return ReadTable(
         name=name,
@@ -183,13 +174,19 @@ def _check_file(data: bytes) -> None:
             )
 
 
-def _could_be_one(frame: pd.DataFrame) -> bool:
+def _is_constant(values: pd.Series) -> bool:
+    # The first rows usually settle it.
+    return values.head(100).nunique() < 2 and values.nunique() < 2
+
+
+def _could_be_decimals(frame: pd.DataFrame) -> bool:
+    """Whether the table is two columns of whole numbers, as when 1,5 is split at its comma."""
     return [dtype.kind for dtype in frame.dtypes] == ["i", "i"]
 
 
-def _names(body: Body) -> list[str]:
+def _column_names(body: Body) -> list[str]:
     """A unique name for each column. One that has none is x1, x2... by its position."""
-    given = [tidied(name) for name in body.names or [""] * len(body.columns)]
+    given = [normalised(name) for name in body.names or [""] * len(body.columns)]
     named = unique_names(name for name in given if name)
     unnamed = unique_names((f"x{at + 1}" for at, name in enumerate(given) if not name), taken=named)
     return [(named if name else unnamed).pop(0) for name in given]
@@ -197,12 +194,12 @@ def _names(body: Body) -> list[str]:
 
 @dataclass(frozen=True)
 class _Marks:
-    """The file's decimal mark and each column's. Unless one was chosen or `seen`, they are a mere default."""
+    """The decimal marks of a file."""
 
-    of_file: str
+    of_file: str  # the usual one
     of_columns: dict[str, str]
-    numeric: set[str]
-    seen: bool
+    numeric: set[str]  # the columns to read as numbers
+    seen: bool  # False if no mark was chosen or seen, so that these are a mere default
     notes: list[Message]
 
 
@@ -212,11 +209,9 @@ def _decimal_marks(
     """A column's mark comes from its own cells, else from the other columns, else from the training table."""
     cells = dict(zip(names, body.columns, strict=True))
     known = matching(names, like.kinds) if like else {}
-    numeric = [
-        name
-        for name in names
-        if (was_numbers(like, known[name]) if like and name in known else numerals.number_share(cells[name]) >= 0.5)
-    ]
+    numeric = [name for name in names if name not in known and numerals.number_share(cells[name]) >= 0.5]
+    numeric += [name for name in known if like and was_numbers(like, known[name])]
+    numeric.sort(key=names.index)
     stored = {name for name, source in zip(names, body.sources, strict=True) if source in grid.stored_numbers}
     found = {name: numerals.evidence(cells[name]) for name in numeric if not chosen and name not in stored}
     own = {name: evidence.mark for name, evidence in found.items() if evidence.mark}
@@ -239,7 +234,7 @@ def _decimal_marks(
     notes = []
     if doubtful and not settled:
         column, value = next(iter(doubtful.items()))
-        notes.append(_doubt(column, value, marks[column], can_choose=like is None))
+        notes.append(_doubt_note(column, value, marks[column], can_choose=like is None))
     return _Marks(decimal, marks, set(numeric), bool(chosen or votes or doubtful), notes)
 
 
@@ -252,23 +247,20 @@ def _saved_another_way(
     return separator != like.separator and (separator == "," or (separator, decimal) == (";", ","))
 
 
-def _doubt(column: str, value: str, mark: str, *, can_choose: bool) -> Message:
+def _doubt_note(column: str, value: str, mark: str, *, can_choose: bool) -> Message:
     if not can_choose:
         return Message(
             "“{value}” in “{column}” is read as {number}. If that is wrong, save the new rows as an Excel workbook.",
             value=value,
             column=column,
-            number=spelled(float(numerals.parse(pa.array([value]), mark).values[0])),
+            number=to_text(float(numerals.parse(pa.array([value]), mark).values[0])),
         )
-    if mark in value:
-        return Message(
-            "“{value}” in “{column}” is read as a number with decimals. If it means thousands, "
-            "choose the other decimal mark.",
-            value=value,
-            column=column,
-        )
-    return Message(
-        "“{value}” in “{column}” is read as thousands. If it is a number with decimals, choose the other decimal mark.",
-        value=value,
-        column=column,
+    text = N_(
+        "“{value}” in “{column}” is read as thousands. If it is a number with decimals, choose the other decimal mark."
     )
+    if mark in value:
+        text = N_(
+            "“{value}” in “{column}” is read as a number with decimals. If it means thousands, "
+            "choose the other decimal mark."
+        )
+    return Message(text, value=value, column=column)

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from lib.data import limits
-from lib.data.cells.text import Grid, filled, flags, transposed, trimmed
+from lib.data.cells.text import Grid, is_filled, to_columns, to_mask, trimmed
 from lib.errors import UserError
 
 # A space stands for any run of spaces and tabs, and "" for a file of one column.
@@ -31,8 +31,13 @@ _FILLED_LINE = re.compile(rb"[^\r\n]+")
 
 @dataclass(frozen=True)
 class Dialect:
-    separator: str
-    quote: str = '"'
+    separator: str  # one of SEPARATORS
+    quote: str = '"'  # the character around a cell that holds a separator
+
+    @property
+    def delimiter(self) -> str:
+        """The separator as the parsers take it."""
+        return _STAND_INS.get(self.separator, self.separator)
 
 
 def _head(text: bytes, skip: int) -> str:
@@ -68,11 +73,12 @@ def find_dialect(text: bytes, skip: int, separator: str | None) -> Dialect:
     quote = "'" if found.quotechar == "'" else '"'
     dialect = Dialect(choices.get(found.delimiter or "", separator or ""), quote)
     # A space or comma in a few cells of a lone column separates nothing.
-    alone = separator is None and _usual_width(_fields(head, dialect), dialect) == 1
+    alone = separator is None and _usual_width(_split_lines(head, dialect), dialect) == 1
     return Dialect("", quote) if alone else dialect
 
 
 def _outside_quotes(text: bytes, quote: bytes, change: Callable[[bytes], bytes]) -> bytes:
+    """Apply `change` to the text that is not within quotes."""
     parts = text.split(quote)
     parts[::2] = change(quote.join(parts[::2])).split(quote)
     return quote.join(parts)
@@ -87,7 +93,7 @@ def _single_spaces(text: bytes) -> bytes:
     return text.strip(b" ")
 
 
-def _plain(text: bytes, dialect: Dialect, skip: int) -> bytes:
+def _normalise_separators(text: bytes, dialect: Dialect, skip: int) -> bytes:
     """The text with one character between fields, and no padding before an opening quote."""
     quote, separator = dialect.quote.encode(), dialect.separator.encode()
     if separator == b" ":
@@ -101,10 +107,9 @@ def _plain(text: bytes, dialect: Dialect, skip: int) -> bytes:
     return text
 
 
-def _fields(text: str, dialect: Dialect) -> list[list[str]]:
-    delimiter = _STAND_INS.get(dialect.separator, dialect.separator)
+def _split_lines(text: str, dialect: Dialect) -> list[list[str]]:
     try:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, quotechar=dialect.quote))
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=dialect.delimiter, quotechar=dialect.quote))
     except csv.Error:
         raise UserError(
             "A cell of the file runs on for pages. Look for a quotation mark that is never closed."
@@ -112,6 +117,7 @@ def _fields(text: str, dialect: Dialect) -> list[list[str]]:
 
 
 def _usual_width(rows: list[list[str]], dialect: Dialect) -> int:
+    """The commonest number of fields in a row; the larger one in a tie."""
     counts = [[len(row) for row in rows]]
     if dialect.separator == "\t":
         # Tabs that were doubled to line the columns up stand for no empty cell.
@@ -121,7 +127,7 @@ def _usual_width(rows: list[list[str]], dialect: Dialect) -> int:
     return ranked[-1][1] if ranked else 1
 
 
-def _fitted(row: list[str], width: int, dialect: Dialect, *, at_top: bool) -> list[str]:
+def _without_extra_fields(row: list[str], width: int, dialect: Dialect, *, at_top: bool) -> list[str]:
     """The row without fields that only make it too long."""
     if dialect.separator == " " and len(row) > width:
         # NumPy writes a header as "# x y". Any other sentence is one remark, not a row of words.
@@ -138,19 +144,19 @@ def _fitted(row: list[str], width: int, dialect: Dialect, *, at_top: bool) -> li
 
 def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
     """Every line of the text as a row, also those with more or fewer fields than the rest."""
-    text = _plain(text, dialect, skip)
+    text = _normalise_separators(text, dialect, skip)
     if not text.endswith((b"\n", b"\r")):
         text += b"\n"
     head = _head(text, skip)
     # The separators are counted first, so that a file of one endless line is refused unparsed.
     if len(head) > 100 * _HEAD_BYTES:
         limits.check_columns(head.count(dialect.separator or "\n") // (head.count("\n") + 1) + 1)
-    width = _usual_width(_fields(head, dialect), dialect)
-    if width > 2 * limits.MAX_COLUMNS:
-        limits.check_columns(width)
+    width = _usual_width(_split_lines(head, dialect), dialect)
+    limits.check_columns(width, limits.SPARE_COLUMNS)
     lines = _count(text, "\n") or _count(text, "\r")
     # Some programs write an empty line after each row.
-    if lines > (most := 2 * max_rows + limits.SPARE_ROWS) and _unquoted_lines(text, dialect) > most:
+    most = 2 * max_rows + limits.SPARE_ROWS
+    if lines > most and _unquoted_lines(text, dialect) > most:
         limits.check_rows(lines, max_rows)
     limits.check_cells(lines, width)
 
@@ -158,31 +164,29 @@ def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
     if len(columns[0]) + len(odd) < lines:
         _check_quotes(text, dialect, columns, odd)
     rows = {
-        at: _fitted(_fields(line, dialect)[0], width, dialect, at_top=at == count)
+        at: _without_extra_fields(_split_lines(line, dialect)[0], width, dialect, at_top=at == count)
         for count, (at, line) in enumerate(odd.items())
     }
     if rows:
-        columns = _merged(columns, rows)
+        columns = _insert_rows(columns, rows)
     uneven = {at: len(row) for at, row in rows.items() if len(row) != width}
     columns = [trimmed(column) for column in columns]
-    return Grid(
-        columns, width, uneven, separator=dialect.separator, blank_records=_blank_records(text, dialect, columns)
-    )
+    blank = _blank_records(text, dialect, columns)
+    return Grid(columns, width, uneven, separator=dialect.separator, blank_records=blank)
 
 
 def _blank_records(text: bytes, dialect: Dialect, columns: list[pa.StringArray]) -> list[int]:
     """The lines such as ",,". Arrow parses them and empty lines alike, so the text is read again if it has any."""
     blank = np.ones(len(columns[0]), bool)
     for column in columns:
-        blank &= ~filled(column)
+        blank &= ~is_filled(column)
         if not blank.any():
             return []
-    delimiter = _STAND_INS.get(dialect.separator, dialect.separator)
-    if not any(f"{end}{delimiter}".encode() in text for end in "\r\n"):
+    if not any(f"{end}{dialect.delimiter}".encode() in text for end in "\r\n"):
         return []
     lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
     try:
-        rows = csv.reader(lines, delimiter=delimiter, quotechar=dialect.quote)
+        rows = csv.reader(lines, delimiter=dialect.delimiter, quotechar=dialect.quote)
         return [at for at, row in enumerate(rows) if len(row) > 1 and not any(row)]
     except csv.Error:
         # A cell is too long for this parser. The lines then count as empty ones.
@@ -199,7 +203,7 @@ def _unquoted_lines(text: bytes, dialect: Dialect) -> int:
     """How many line ends stand outside quoted cells."""
     codes = np.frombuffer(text, np.uint8)
     quoted = np.logical_xor.accumulate(codes == ord(dialect.quote))
-    return max(int(np.count_nonzero((codes == end) > quoted)) for end in b"\n\r")
+    return max(int(np.count_nonzero((codes == end) & ~quoted)) for end in b"\n\r")
 
 
 def _parse(text: bytes, dialect: Dialect, width: int, max_rows: int) -> tuple[list[pa.StringArray], dict[int, str]]:
@@ -217,7 +221,7 @@ def _parse(text: bytes, dialect: Dialect, width: int, max_rows: int) -> tuple[li
             # One thread, because only then are the odd rows numbered. One block, so nothing is joined later.
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
             pyarrow.csv.ParseOptions(
-                delimiter=_STAND_INS.get(dialect.separator, dialect.separator),
+                delimiter=dialect.delimiter,
                 quote_char=dialect.quote,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
@@ -238,21 +242,20 @@ def _check_quotes(text: bytes, dialect: Dialect, columns: list[pa.StringArray], 
     even = np.delete(np.arange(len(columns[0]) + len(odd)), list(odd))
     broken = [at for at, line in odd.items() if "\n" in line]
     for column in columns:
-        broken.extend(even[flags(pc.match_substring(column, "\n"))].tolist())
+        broken.extend(even[to_mask(pc.match_substring(column, "\n"))].tolist())
     if broken:
         raise UserError("A quotation mark on line {line} is never closed. Close it or remove it.", line=max(broken) + 1)
 
 
-def _merged(columns: list[pa.StringArray], rows: dict[int, list[str]]) -> list[pa.StringArray]:
+def _insert_rows(columns: list[pa.StringArray], rows: dict[int, list[str]]) -> list[pa.StringArray]:
     """The columns with the odd rows back in their places."""
     even, width = len(columns[0]), max(len(columns), *map(len, rows.values()))
-    if width > 2 * limits.MAX_COLUMNS:
-        limits.check_columns(width)
+    limits.check_columns(width, limits.SPARE_COLUMNS)
     limits.check_cells(even + len(rows), width)
     is_odd = np.zeros(even + len(rows), bool)
     is_odd[list(rows)] = True
     order = np.where(is_odd, even + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
     upper = columns + [pa.repeat("", even)] * (width - len(columns))
-    lower = transposed(rows.values())
+    lower = to_columns(rows.values())
     lower += [pa.repeat("", len(rows))] * (width - len(lower))
     return [pa.concat_arrays(pair).take(order) for pair in zip(upper, lower, strict=True)]

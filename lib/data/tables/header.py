@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from lib.data.cells import dates, numerals
-from lib.data.cells.text import among, loosely, matches
+from lib.data.cells.text import is_in, loosely, matches
 
 _CLOCK = r"\d\d?[:.]\d\d[:.\d]* ?(?:[ap]\.?m\.?)?"
 
@@ -16,12 +16,10 @@ _CLOCK = r"\d\d?[:.]\d\d[:.\d]* ?(?:[ap]\.?m\.?)?"
 class Look:
     """Some rows, and what each of their cells looks like. The arrays are rows x columns."""
 
-    cells: np.ndarray
-    filled: np.ndarray
-    # A number, a time or a date.
-    value: np.ndarray
-    # Any other text, but no mark for a gap.
-    word: np.ndarray
+    cells: np.ndarray  # the text
+    filled: np.ndarray  # not empty
+    value: np.ndarray  # a number, a time or a date
+    word: np.ndarray  # any other text, except a mark for a gap
 
 
 def look_at(rows: list[tuple[str, ...]]) -> Look:
@@ -30,7 +28,7 @@ def look_at(rows: list[tuple[str, ...]]) -> Look:
     # Signs of currency and percent differ from column to column.
     bare = pa.array([cell.strip("$€£¥￥₹₩% \xa0") or cell for cell in cells.ravel()], pa.string())
     value = numerals.is_number(bare) | matches(flat, f"{dates.DATE}|{_CLOCK}")
-    word = ~value & ~among(flat, numerals.GAPS)
+    word = ~value & ~is_in(flat, numerals.GAPS)
     return Look(cells, cells != "", value.reshape(cells.shape), word.reshape(cells.shape))
 
 
@@ -44,7 +42,9 @@ def value_columns(look: Look) -> np.ndarray:
 def naming_rows(look: Look, typed: np.ndarray) -> np.ndarray:
     """Which rows have words where the others have values: headers, units and titles."""
     words, values = look.word[:, typed].sum(axis=1), look.value[:, typed].sum(axis=1)
-    return (words > values) | ((words > 0) & (words == values) & (np.arange(len(words)) == 0))
+    naming = words > values
+    naming[0] |= words[0] > 0 and words[0] == values[0]  # In the first row, a tie is enough.
+    return naming
 
 
 def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
@@ -66,7 +66,8 @@ def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
         return max(candidates, key=lambda row: (not remark[row], len(set(look.cells[row, 1:]) - {""})))
     holds_data = (look.value[:, typed].any(axis=1) & ~look.word[:, typed].any(axis=1)) | wide
     labels = np.array([row[0].endswith((":", "：")) for row in look.cells])
-    return min([end, len(counts) - 1, *np.flatnonzero(holds_data & ~remark & ~labels)[:1].tolist()])
+    plausible = np.flatnonzero(holds_data & ~remark & ~labels).tolist()
+    return min(end, len(counts) - 1, *plausible)
 
 
 def row_with_names(look: Look, names: Collection[str]) -> int | None:
@@ -83,16 +84,17 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
     if not len(below):
         return not look.value[row].any()
     if not typed.any():
-        # Among words alone, a name is what does not come again, unless the whole header does.
-        again = (below == cells) & look.filled[row]
-        return not again[~(below == cells).all(axis=1)].any()
+        # In a table of words, a name is a cell that never recurs in its column. Repeated headers do not count.
+        same = below == cells
+        records = same[~same.all(axis=1)]
+        return not (records & look.filled[row]).any()
     words, values = look.word[row, typed].sum(), look.value[row, typed].sum()
     if words > values:
         return True
     if not values:
         return False
 
-    # What is left are names that are numbers: years, the ids of a ratings matrix, or 0, 1, 2 from pandas.
+    # The row may still hold names that are numbers: years, the ids of a ratings matrix, or 0, 1, 2 from pandas.
     numbers = cells[typed & look.value[row]]
     if not all(cell.isascii() and cell.isdigit() for cell in numbers) or len(set(numbers)) < len(numbers):
         return False
@@ -105,7 +107,8 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
         return False
     names, others = numbers.astype(float), below[:, typed & look.value[row]]
     if ((names >= 1900) & (names <= 2100)).all() and (len(names) > 1 or words):
-        return not matches(pa.array(others.ravel(), pa.string()), r"(?:19|20)\d\d").mean() > 0.3
+        years_below = matches(pa.array(others.ravel(), pa.string()), r"(?:19|20)\d\d")
+        return bool(years_below.mean() <= 0.3)
     if words and look.word[row, 0] and len(names) > 1 and (np.diff(names) > 0).all():
         return True
     if len(names) > 1 and names[0] <= 1 and (np.diff(names) == 1).all():

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lib.data import limits
-from lib.data.cells.text import Grid, characters, filled, flags
+from lib.data.cells.text import Grid, is_filled, raw_bytes, to_mask
 from lib.data.model import UnusedLine
 from lib.data.tables import header
 from lib.errors import UserError
@@ -26,48 +26,43 @@ _TOTAL = re.compile(
 
 @dataclass(frozen=True)
 class Expected:
-    """What a file of new rows should look like: the `names` of the training table, and whether it had a `header`.
+    """What a file of new rows should look like, going by the training table."""
 
-    `sources` are the positions that the columns had in the training file. With `row_names`, its header was
-    one name short.
-    """
-
-    names: Collection[str]
-    header: bool = True
-    sources: Collection[int] = ()
-    row_names: bool = False
+    names: Collection[str]  # of its columns
+    header: bool = True  # whether it had one
+    sources: Collection[int] = ()  # the positions of its columns in its file
+    row_names: bool = False  # whether its header was one name short
 
 
 @dataclass(frozen=True)
 class Body:
-    """The columns that hold data. `names` is None without a header; `sources` are positions in the grid."""
+    """The part of a grid that holds data."""
 
-    columns: Sequence[pa.StringArray]
-    sources: Sequence[int]
-    names: Sequence[str] | None
-    skip: int
-    lines_dropped: int
-    dropped: tuple[Message, ...]
-    notes: tuple[Message, ...]
-    unused: tuple[UnusedLine, ...]
-    row_names: bool
+    columns: Sequence[pa.StringArray]  # without the header and the lines left out
+    sources: Sequence[int]  # each column's position in the grid
+    names: Sequence[str] | None  # None without a header
+    skip: int  # the lines above the table
+    lines_dropped: int  # lines that are neither the header nor a row
+    dropped: tuple[Message, ...]  # that number, broken down by reason
+    notes: tuple[Message, ...]  # what was doubtful, and what was done about it
+    unused: tuple[UnusedLine, ...]  # the dropped lines that may be records
+    row_names: bool  # whether the header was one name short
 
 
 def find_body(
     grid: Grid, skip: int | None, has_header: bool | None, max_rows: int, expected: Expected | None = None
 ) -> Body:
-    """`skip` and `has_header` are detected where they are None."""
+    """Find the header and the rows. `skip` and `has_header` are detected where they are None."""
     counts = np.zeros(len(grid.columns[0]), np.int16)
     for column in grid.columns:
-        counts += filled(column)
+        counts += is_filled(column)
     used = np.flatnonzero(counts)
     used = used[np.searchsorted(used, skip or 0) :]
     if not len(used):
         if skip:
             raise UserError("Nothing is left below line {line}. Skip fewer lines.", line=skip)
         raise UserError("The file is empty. Save the table again and upload that.")
-    if len(used) > max_rows + limits.SPARE_ROWS:
-        limits.check_rows(len(used), max_rows)
+    limits.check_rows(len(used), max_rows, limits.SPARE_ROWS)
 
     top = used[:_LOOK_ROWS]
     look = header.look_at(grid.rows(top))
@@ -80,12 +75,12 @@ def find_body(
         # With no header to mark the start, a sparse first line may be a record.
         first = first if has_header else 0
     start = int(top[first])
-    names = None
-    if header.is_header(look, typed, first) if has_header is None else has_header:
-        names = list(look.cells[first])
-    rows = used[first + (names is not None) :]
+    if has_header is None:
+        has_header = header.is_header(look, typed, first)
+    names = list(look.cells[first]) if has_header else None
+    rows = used[first + 1 :] if has_header else used[first:]
     notes: list[Message] = []
-    width = _width(grid, rows, names)
+    width = _allowed_width(grid, rows, names)
     row_names = names is not None and _lacks_corner(grid, start, rows, width)
     if expected and names is not None:
         row_names = row_names and (expected.row_names or _saved_by_r(grid, rows))
@@ -99,16 +94,16 @@ def find_body(
         names = ["", *names[:-1]]
 
     repeats = _repeated_headers(grid, rows, names)
-    titles = _titles(grid, rows, counts, typed, repeats)
+    titles = _title_rows(grid, rows, counts, typed, repeats)
     if names is not None and len(rows) > 1 and first + 1 < len(top):
         titles[0] |= header.is_units(look, typed, first + 1)
-    totals = _totals(grid, rows, titles | repeats)
+    totals = _total_rows(grid, rows, titles | repeats)
     too_long = _too_long(grid, rows, width) & ~titles
     kept = rows[~(repeats | titles | totals | too_long)]
     limits.check_rows(len(kept), max_rows)
     notes += _row_notes(grid, rows[totals], rows[too_long & ~repeats], kept, width)
 
-    columns, sources, empty = _columns(grid, kept, names, expected)
+    columns, sources, empty = _kept_columns(grid, kept, names, expected)
     blank = np.array(grid.blank_records, int)
     left_out = {
         N_("line {line} has more cells than the table has columns"): rows[too_long & ~repeats & ~totals],
@@ -131,27 +126,27 @@ def find_body(
         sources=sources,
         names=None if names is None else [names[source] for source in sources],
         skip=start,
-        lines_dropped=len(counts) - len(kept) - (names is not None),
+        lines_dropped=len(counts) - len(kept) - (1 if has_header else 0),
         dropped=tuple(reason for reason in reasons if reason.values["count"]),
         notes=tuple(notes),
-        unused=_unused(grid, left_out, kept, sources),
+        unused=_unused_lines(grid, left_out, kept, sources),
         row_names=row_names,
     )
 
 
-def _unused(
+def _unused_lines(
     grid: Grid, left_out: dict[str, np.ndarray], kept: np.ndarray, sources: list[int]
 ) -> tuple[UnusedLine, ...]:
     """The rows that are `left_out` for each reason, in the order of the file."""
     reasons = {row: reason for reason, rows in left_out.items() for row in rows.tolist()}
     rows = sorted(reasons)
     return tuple(
-        UnusedLine(above, _gathered(cells, sources, grid.separator), Message(reasons[row], line=row + 1))
+        UnusedLine(above, _cells_by_column(cells, sources, grid.separator), Message(reasons[row], line=row + 1))
         for row, above, cells in zip(rows, np.searchsorted(kept, rows).tolist(), grid.rows(rows), strict=True)
     )
 
 
-def _gathered(cells: Sequence[str], sources: list[int], separator: str) -> tuple[str, ...]:
+def _cells_by_column(cells: Sequence[str], sources: list[int], separator: str) -> tuple[str, ...]:
     """A cell for each of the `sources`. Text that stands in no such column joins the cell beside it."""
     first_filled = next((position for position, cell in enumerate(cells) if cell), 0)
     bounds = [min([first_filled, *sources[:1]]), *sources[1:], len(cells)]
@@ -167,22 +162,22 @@ def _saved_by_r(grid: Grid, rows: np.ndarray) -> bool:
 def _too_long(grid: Grid, rows: np.ndarray, width: int) -> np.ndarray:
     too_long = np.zeros(len(rows), bool)
     for column in grid.columns[width:]:
-        too_long |= filled(column)[rows]
+        too_long |= is_filled(column)[rows]
     return too_long
 
 
-def _width(grid: Grid, rows: np.ndarray, names: list[str] | None) -> int:
+def _allowed_width(grid: Grid, rows: np.ndarray, names: list[str] | None) -> int:
     """How many fields a row may have: as many as most rows, or as the header if that is longer."""
     named = max((position + 1 for position, name in enumerate(names or ()) if name), default=0)
     return max(grid.width, named)
 
 
 def _lacks_corner(grid: Grid, start: int, rows: np.ndarray, width: int) -> bool:
-    """R writes no header cell above its row names. A separator at the end of each row is another matter."""
+    """Whether the header has no cell above the row names, as in R, and the rows do not just end in a separator."""
     if grid.uneven.get(start) != width - 1 or not len(rows):
         return False
     distinct = pc.count_distinct(grid.columns[0].take(rows)).as_py()
-    return bool(filled(grid.columns[width - 1])[rows].any()) and distinct == len(rows)
+    return bool(is_filled(grid.columns[width - 1])[rows].any()) and distinct == len(rows)
 
 
 def _repeated_headers(grid: Grid, rows: np.ndarray, names: list[str] | None) -> np.ndarray:
@@ -192,36 +187,37 @@ def _repeated_headers(grid: Grid, rows: np.ndarray, names: list[str] | None) -> 
     same = np.ones(len(rows), bool)
     for column, name in zip(grid.columns, names, strict=True):
         if name and same.any():
-            same &= flags(pc.equal(column, name))[rows]
+            same &= to_mask(pc.equal(column, name))[rows]
     return same
 
 
-def _titles(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray, repeats: np.ndarray) -> np.ndarray:
+def _title_rows(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray, repeats: np.ndarray) -> np.ndarray:
     """Which rows are a lone remark, not a record with all but one cell missing."""
     titles = np.zeros(len(rows), bool)
     lone = counts[rows] == 1
     if not lone.any() or lone.all():
         return titles
-    left = next(position for position, column in enumerate(grid.columns) if filled(column)[rows].any())
-    at = np.flatnonzero(lone & filled(grid.columns[left])[rows])
+    left = next(position for position, column in enumerate(grid.columns) if is_filled(column)[rows].any())
+    at = np.flatnonzero(lone & is_filled(grid.columns[left])[rows])
     if not len(at):
         return titles
     words = header.look_at([(cell,) for cell in grid.columns[left].take(rows[at]).to_pylist()]).word[:, 0]
     unseparated = np.array([grid.uneven.get(row) == 1 for row in rows[at].tolist()])
     above_header = np.append(repeats[1:], False)[at]
     last = np.flatnonzero(~lone)[-1]
+    # A footnote comes after the last full row, with an empty line in between.
     footnote = (at > last) & (rows[at] - rows[last] > at - last)
     titles[at] = words & (typed[left] | unseparated | above_header | footnote)
     return titles
 
 
-def _totals(grid: Grid, rows: np.ndarray, titles: np.ndarray) -> np.ndarray:
+def _total_rows(grid: Grid, rows: np.ndarray, titles: np.ndarray) -> np.ndarray:
     """Which of the last rows are labelled as a total or a mean, unlike any row above."""
     totals = np.zeros(len(rows), bool)
     last = np.flatnonzero(~titles)[:-4:-1]
     for at, cells in zip(last, grid.rows(rows[last]), strict=True):
         position, label = next((position, cell) for position, cell in enumerate(cells) if cell)
-        if not _TOTAL.fullmatch(label) or flags(pc.equal(grid.columns[position], label))[rows].sum() > 1:
+        if not _TOTAL.fullmatch(label) or to_mask(pc.equal(grid.columns[position], label))[rows].sum() > 1:
             break
         totals[at] = True
     return totals
@@ -230,31 +226,23 @@ def _totals(grid: Grid, rows: np.ndarray, titles: np.ndarray) -> np.ndarray:
 def _row_notes(grid: Grid, totals: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int) -> list[Message]:
     notes = [Message("Line {line} is left out as a row of totals.", line=int(row) + 1) for row in totals]
     if len(too_long):
-        notes.append(
-            Message(
-                "Lines with more than {width} cells are left out: {count:,}, the first being line {line}. "
-                "Check the separator, and put quotes around cells that contain it.",
-                width=width,
-                count=len(too_long),
-                line=int(too_long[0]) + 1,
-            )
+        text = N_(
+            "Lines with more than {width} cells are left out: {count:,}, the first being line {line}. "
+            "Check the separator, and put quotes around cells that contain it."
         )
+        notes.append(Message(text, width=width, count=len(too_long), line=int(too_long[0]) + 1))
     if grid.uneven:
-        needed = max((at + 1 for at, cells in enumerate(grid.columns) if filled(cells)[kept].any()), default=0)
+        needed = max((at + 1 for at, cells in enumerate(grid.columns) if is_filled(cells)[kept].any()), default=0)
         short = kept[np.isin(kept, [row for row, fields in grid.uneven.items() if fields < needed])]
         if len(short):
-            notes.append(
-                Message(
-                    "Lines with too few cells: {count:,}, the first being line {line}. "
-                    "Their last columns count as missing.",
-                    count=len(short),
-                    line=int(short[0]) + 1,
-                )
+            text = N_(
+                "Lines with too few cells: {count:,}, the first being line {line}. Their last columns count as missing."
             )
+            notes.append(Message(text, count=len(short), line=int(short[0]) + 1))
     return notes
 
 
-def _columns(
+def _kept_columns(
     grid: Grid, kept: np.ndarray, names: list[str] | None, expected: Expected | None
 ) -> tuple[list[pa.StringArray], list[int], list[str]]:
     """The kept rows of the columns that have values, their positions, and the names of the others.
@@ -266,7 +254,7 @@ def _columns(
     for position, column in enumerate(grid.columns):
         cells = column.slice(kept[0], len(kept)) if unbroken else column.take(kept)
         is_column = expected and (names[position] if names else position in expected.sources)
-        if len(characters(cells)) or is_column:
+        if len(raw_bytes(cells)) or is_column:
             columns.append(cells)
             sources.append(position)
         elif names and names[position]:

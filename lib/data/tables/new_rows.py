@@ -18,18 +18,18 @@ def read_like(data: bytes, name: str, like: Table) -> ReadTable:
         try:
             table = read_table(data, name, options, to_learn_from=False, like=like)
         except UserError:
-            # A file that detection cannot read either is refused for detection's reason.
-            if options == Options() and not any(_found(table, like) for table in readings):
+            # If detection fails too, its error is the one to show.
+            if options == Options() and not any(_columns_found(table, like) for table in readings):
                 raise
             continue
-        # All but the target is as many as can be expected.
-        if _found(table, like) >= max(len(like.kinds) - 1, 1):
+        # New rows usually lack the target, so all the other columns are a full match.
+        if _columns_found(table, like) >= max(len(like.kinds) - 1, 1):
             return table
         readings.append(table)
-    return max(readings, key=lambda table: _found(table, like))
+    return max(readings, key=lambda table: _columns_found(table, like))
 
 
-def _found(table: Table, like: Table) -> int:
+def _columns_found(table: Table, like: Table) -> int:
     return len(matching(like.kinds, table.kinds))
 
 
@@ -41,8 +41,10 @@ def _candidates(data: bytes, like: Table) -> list[Options]:
         return [Options(sheet=sheet) for sheet in dict.fromkeys([like.sheet, None])]
     # A code page reads almost any bytes without an error, so it must not be tried on Unicode.
     encodings = [None] if _is_unicode(data) else [like.encoding, None]
-    # Commas and spaces also occur within cells, and without a header no names would show the mistake.
-    separators = [None, like.separator] if not like.header and like.separator in (",", " ") else [like.separator, None]
+    separators = [like.separator, None]
+    if not like.header and like.separator in (",", " "):
+        # These also occur within cells, and without a header no names would show the mistake.
+        separators.reverse()
     pairs = dict.fromkeys(product(encodings, separators))
     return [Options(encoding=encoding, separator=separator) for encoding, separator in pairs]
 

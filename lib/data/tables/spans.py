@@ -20,11 +20,11 @@ _REPEATS = re.compile(rb"""-repeated=["'](\d+)""")
 
 @dataclass
 class Span:
-    """The last row and column of a sheet that hold a value, and how many cells do."""
+    """How far the values of a sheet reach."""
 
-    rows: int = 0
-    columns: int = 0
-    filled: int = 0
+    rows: int = 0  # the last row with a value, counted from 1
+    columns: int = 0  # the last column with a value
+    filled: int = 0  # how many cells have a value
 
     @property
     def affordable(self) -> int:

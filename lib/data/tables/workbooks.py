@@ -16,15 +16,18 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from lib.data import limits
-from lib.data.cells.text import Grid, as_cells, spelled
+from lib.data.cells.text import Grid, as_cells, to_text
 from lib.data.tables import spans
 from lib.errors import UserError
 from lib.i18n import Message
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+# What the readers raise on a damaged file.
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_OPENPYXL_DAMAGE = (LookupError, SyntaxError, ValueError)
 _BATCH_CELLS = 50_000
-# Up to so many cells are strays, if more than so many empty rows or columns part them from the table.
+# Up to _MOST_STRAYS cells are left out if more than _FAR empty rows or columns separate them from the table.
 _MOST_STRAYS = 20
 _FAR = 50
 # An empty cell of a grid takes 4 bytes, so a ratings matrix may be this much larger than its filled cells.
@@ -50,22 +53,12 @@ def read_sheet(data: bytes, wanted: str | None, max_rows: int) -> tuple[Grid, st
                 raise UserError("The workbook has no sheet “{sheet}”. Choose another one.", sheet=wanted)
             visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             offered = visible if wanted is None else [wanted]
-            contents = _streamed(data, offered) if stream else (_loaded(book, name) for name in offered)
+            contents = _stream_sheets(data, offered) if stream else (_load_sheet(book, name) for name in offered)
             grid, name = _first_table(offered, contents, max_rows)
             return grid, name, names
     except UserError:
         raise
-    # The last three are what openpyxl makes of a damaged part.
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        LookupError,
-        SyntaxError,
-        ValueError,
-    ):
+    except _DAMAGE + _OPENPYXL_DAMAGE:
         raise UserError(
             "The file cannot be opened as a workbook. It may be damaged, protected by a password, "
             "or an archive or document of another kind. Save the table again as .xlsx or CSV."
@@ -81,7 +74,7 @@ def _needs_streaming(data: bytes) -> bool:
         return any(span.rows * span.columns > span.affordable for span in spans.of_excel(archive))
 
 
-def _loaded(book: CalamineWorkbook, name: str) -> Iterator[Batch]:
+def _load_sheet(book: CalamineWorkbook, name: str) -> Iterator[Batch]:
     """A sheet's cells by the fast reader."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None:
@@ -95,7 +88,7 @@ def _loaded(book: CalamineWorkbook, name: str) -> Iterator[Batch]:
         top += len(batch)
 
 
-def _streamed(data: bytes, names: Sequence[str]) -> Iterator[Iterator[Batch]]:
+def _stream_sheets(data: bytes, names: Sequence[str]) -> Iterator[Iterator[Batch]]:
     """Each sheet's cells by a slower reader, which holds one row at a time."""
     # Few workbooks need it, so it is kept out of the start-up time.
     import openpyxl
@@ -105,7 +98,7 @@ def _streamed(data: bytes, names: Sequence[str]) -> Iterator[Iterator[Batch]]:
         for name in names:
             # Otherwise every row is padded to the declared width.
             book[name].reset_dimensions()
-            yield _batches(_filled(book[name].values, blanks={None, "", *ERROR_CODES}))
+            yield _batches(_filled_cells(book[name].values, blanks={None, "", *ERROR_CODES}))
 
 
 def _batches(cells: Iterator[tuple[int, int, object]]) -> Iterator[Batch]:
@@ -114,7 +107,7 @@ def _batches(cells: Iterator[tuple[int, int, object]]) -> Iterator[Batch]:
         yield rows, columns, values
 
 
-def _filled(rows: Iterable[Sequence[object]], blanks: set[str | None]) -> Iterator[tuple[int, int, object]]:
+def _filled_cells(rows: Iterable[Sequence[object]], blanks: set[str | None]) -> Iterator[tuple[int, int, object]]:
     visited = 0
     for row, values in enumerate(rows):
         # A row runs to its last formatted cell, which may be far beyond its last value.
@@ -131,39 +124,38 @@ def _first_table(names: Sequence[str], contents: Iterable[Iterator[Batch]], max_
     """The first sheet that is more than a cover of a few lines, else the largest."""
     found = []
     for name, content in zip(names, contents, strict=True):
-        cells = _collected(content, max_rows)
+        cells = _cell_frame(content, max_rows)
         if cells.empty:
             continue
         cells, notes = _without_strays(cells)
         if cells["row"].nunique() >= 10 and cells["column"].nunique() >= 2:
-            return _grid(cells, notes), name
+            return _to_grid(cells, notes), name
         found.append((cells, notes, name))
     if not found:
         raise UserError("The sheet is empty. Choose another sheet or another file.")
     cells, notes, name = max(found, key=lambda sheet: len(sheet[0]))
-    return _grid(cells, notes), name
+    return _to_grid(cells, notes), name
 
 
-def _text(value: object) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return spelled(value)
+    return to_text(value)
 
 
-def _collected(batches: Iterator[Batch], max_rows: int) -> pd.DataFrame:
+def _cell_frame(batches: Iterator[Batch], max_rows: int) -> pd.DataFrame:
     """A line for each cell: its `row`, `column` and `text`, and whether it is a stored number with a `fraction`."""
     parts = []
     height = 0
     for rows, columns, values in batches:
         height += len(np.unique(rows))
-        if height > max_rows + limits.SPARE_ROWS:
-            limits.check_rows(height, max_rows)
+        limits.check_rows(height, max_rows, limits.SPARE_ROWS)
         part = {
             "row": np.array(rows, np.int32),
             "column": np.array(columns, np.int32),
-            "text": pd.array(pa.array(map(_text, values), pa.string()), dtype="str"),
+            "text": pd.array(pa.array(map(_cell_text, values), pa.string()), dtype="str"),
             "fraction": np.array([isinstance(value, float) and not value.is_integer() for value in values], bool),
         }
         parts.append(pd.DataFrame(part))
@@ -171,7 +163,7 @@ def _collected(batches: Iterator[Batch], max_rows: int) -> pd.DataFrame:
 
 
 def _far_out(positions: np.ndarray) -> np.ndarray:
-    """Which of the cells in these rows, or columns, a wide gap parts from the largest block."""
+    """Given the cells' rows or columns, which cells lie beyond a wide gap from the largest block."""
     used = np.flatnonzero(np.bincount(positions))
     block_starts = used[1:][np.diff(used) > _FAR + 1]
     blocks = np.searchsorted(block_starts, positions, side="right")
@@ -193,11 +185,10 @@ def _without_strays(cells: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Message, .
     return cells.drop(index=strays), (note,)
 
 
-def _grid(cells: pd.DataFrame, notes: tuple[Message, ...]) -> Grid:
+def _to_grid(cells: pd.DataFrame, notes: tuple[Message, ...]) -> Grid:
     height, left = int(cells["row"].max()) + 1, int(cells["column"].min())
     width = int(cells["column"].max()) + 1 - left
-    if width > 2 * limits.MAX_COLUMNS:
-        limits.check_columns(width)
+    limits.check_columns(width, limits.SPARE_COLUMNS)
     limits.check_cells(height, width)
     limits.check_spread(height, width, max(spans.SMALL, _ROOM_PER_CELL * len(cells)))
     columns = [pa.repeat("", height)] * width

@@ -20,28 +20,24 @@ Box = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class Axis:
-    """`middle` and `half` give the range to show, in prepared units. An empty title marks a dummy axis."""
+    """One axis of a chart."""
 
-    title: str
-    scaling: Scaling
-    middle: float
-    half: float
+    title: str  # empty for the dummy axis of one-dimensional data
+    scaling: Scaling  # between the user's units and prepared ones
+    middle: float  # of the range to show, in prepared units
+    half: float  # half the length of that range
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """The points `origin + u @ basis`, where u is a pair of prepared coordinates.
+    """The points `origin + u @ basis`, where u is a pair of prepared coordinates."""
 
-    `explained` is the share of variance, for principal components. `distances` is False where the axes are
-    not two directions of one space.
-    """
-
-    x: Axis
-    y: Axis
-    basis: np.ndarray
-    origin: np.ndarray
-    explained: float | None = None
-    distances: bool = True
+    x: Axis  # across
+    y: Axis  # up
+    basis: np.ndarray  # (2, features): the direction of each axis
+    origin: np.ndarray  # (features,)
+    explained: float | None = None  # the share of variance, for principal components
+    distances: bool = True  # False where the axes are not two directions of one space
 
     @property
     def complete(self) -> bool:
@@ -51,7 +47,9 @@ class Plane:
     @property
     def equal(self) -> bool:
         """Whether a distance is drawn equally long on both axes."""
-        return self.distances and bool(self.y.title) and 1 / MOST_LOPSIDED <= self.x.half / self.y.half <= MOST_LOPSIDED
+        if not self.distances or not self.y.title:
+            return False
+        return 1 / MOST_LOPSIDED <= self.x.half / self.y.half <= MOST_LOPSIDED
 
     def original(self, u: np.ndarray) -> np.ndarray:
         """Prepared coordinates (n, 2) in the units of the axes."""
@@ -61,6 +59,7 @@ class Plane:
         """Where points (n, features) are drawn. On a dummy axis, their row numbers spread them out."""
         u = (X - self.origin) @ self.basis.T
         if not self.y.title and rows is not None:
+            # Multiples of the golden ratio spread evenly and repeat no pattern.
             u[:, 1] = 1.6 * (rows * 0.6180339887 % 1) - 0.8
         return self.original(u)
 
@@ -100,7 +99,8 @@ DUMMY = Axis("", Scaling(0), 0.0, 1.0)
 
 def through_columns(X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray) -> Plane:
     """The plane of one or two number columns, with all other features held as in `anchor`."""
-    basis, origin, axes = np.zeros((2, X.shape[1])), anchor.astype(float), []
+    basis, origin = np.zeros((2, X.shape[1])), anchor.astype(float)
+    axes = []
     for place, name in enumerate(names):
         index = numbers[name].index
         basis[place, index], origin[index] = 1.0, 0.0
@@ -126,7 +126,7 @@ def principal(X: np.ndarray) -> Plane:
 
 
 def choose(X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray) -> Plane:
-    """Through the named columns; with none named, the features themselves if they fit on a chart, else PCA."""
+    """The plane of the named columns. With none named, that of the features if there are at most two, else PCA's."""
     if not names and len(numbers) == X.shape[1] <= 2:
         names = list(numbers)
     return through_columns(X, numbers, names, anchor) if names else principal(X)

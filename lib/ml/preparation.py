@@ -27,26 +27,27 @@ MAX_MAGNITUDE = 1e100
 
 @dataclass(frozen=True)
 class Recipe:
-    scale: str = "standard"
-    categories: str = "onehot"
-    log: bool = False
+    scale: str = "standard"  # "standard", "robust" or "none"
+    categories: str = "onehot"  # "onehot" or "ordinal"
+    log: bool = False  # whether skewed numbers are replaced by their signed log
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """How a number became column `index` of the matrix: (number, or its signed log, - offset) / unit."""
+    """How a number column was prepared: (number - offset) / unit."""
 
-    index: int
-    offset: float = 0.0
-    unit: float = 1.0
-    log: bool = False
+    index: int  # its column in the matrix
+    offset: float = 0.0  # the mean or median that was subtracted
+    unit: float = 1.0  # the spread that it was divided by
+    log: bool = False  # whether the signed log was taken first
 
     def original(self, prepared: Any) -> Any:
         value = np.asarray(prepared) * self.unit + self.offset
         return np.sign(value) * np.expm1(np.minimum(np.abs(value), 700)) if self.log else value
 
     def prepared(self, original: Any) -> Any:
-        return ((signed_log(original) if self.log else np.asarray(original)) - self.offset) / self.unit
+        value = signed_log(original) if self.log else np.asarray(original)
+        return (value - self.offset) / self.unit
 
 
 def signed_log(values: np.ndarray) -> np.ndarray:
@@ -99,13 +100,16 @@ def shown(value: float | str, kind: Kind) -> str:
         return "–"
     if isinstance(value, str):
         return value
-    return "{:02}:{:02}".format(*divmod(round(value * 60) % 1440, 60)) if kind == Kind.TIME else readable(value)
+    if kind == Kind.TIME:
+        hour, minute = divmod(round(value * 60) % 1440, 60)
+        return f"{hour:02}:{minute:02}"
+    return readable(value)
 
 
 def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -> ColumnTransformer:
     """The unfitted transformer for these training rows, which decide what counts as skewed."""
 
-    def of(kind: Kind) -> list[str]:
+    def columns_of(kind: Kind) -> list[str]:
         return [name for name in kinds if kinds[name] == kind]
 
     def fill() -> tuple[str, Any]:
@@ -125,19 +129,20 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
         sparse_output=False,
     )
     ordinal = recipe.categories == "ordinal"
-    skewed = [name for name in of(Kind.NUMBER) if recipe.log and is_skewed(rows[name])]
+    skewed = [name for name in columns_of(Kind.NUMBER) if recipe.log and is_skewed(rows[name])]
     label = ("fill", SimpleImputer(strategy="constant", fill_value=MISSING, keep_empty_features=True))
+    time_steps = codes() if ordinal else [("circle", FunctionTransformer(on_circle)), *scale()]
+    category_steps = codes() if ordinal else [("encode", one_hot)]
+    # `transform` and `refit_per_fold` rely on every part starting with its "fill" step.
     parts = [
-        ("numbers", [fill(), *scale()], [name for name in of(Kind.NUMBER) if name not in skewed]),
+        ("numbers", [fill(), *scale()], [name for name in columns_of(Kind.NUMBER) if name not in skewed]),
         ("skewed", [fill(), ("log", FunctionTransformer(signed_log)), *scale()], skewed),
-        (
-            "times",
-            [fill(), *(codes() if ordinal else [("circle", FunctionTransformer(on_circle)), *scale()])],
-            of(Kind.TIME),
-        ),
-        ("categories", [label, *(codes() if ordinal else [("encode", one_hot)])], of(Kind.CATEGORY)),
+        ("times", [fill(), *time_steps], columns_of(Kind.TIME)),
+        ("categories", [label, *category_steps], columns_of(Kind.CATEGORY)),
     ]
-    width = len(kinds) + (0 if ordinal else sum(min(rows[n].nunique(), MAX_CATEGORIES) for n in of(Kind.CATEGORY)))
+    width = len(kinds)
+    if not ordinal:
+        width += sum(min(rows[name].nunique(), MAX_CATEGORIES) for name in columns_of(Kind.CATEGORY))
     if len(rows) * width > MAX_CELLS:
         raise UserError(
             "These columns would make more than {limit:,} numbers. Choose fewer under Columns.",

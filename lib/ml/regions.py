@@ -21,18 +21,14 @@ STRAY_PIXELS = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """`labels[row, column]` belongs to the prepared coordinates (xs[column], ys[row]).
+    """The class at each pixel. Only two classes have paths: arrays (n, 2) in prepared coordinates."""
 
-    With two classes there are paths (n, 2) too, in prepared coordinates: the `margins`, a `frame` a little wider than
-    the grid, and within it the `outlines` of the second class. Outlines run anticlockwise, and their holes clockwise.
-    """
-
-    xs: np.ndarray
-    ys: np.ndarray
-    labels: np.ndarray
-    frame: np.ndarray | None = None
-    outlines: tuple[np.ndarray, ...] = ()
-    margins: tuple[np.ndarray, ...] = ()
+    xs: np.ndarray  # the prepared x of each column of pixels
+    ys: np.ndarray  # the prepared y of each row
+    labels: np.ndarray  # (len(ys), len(xs))
+    frame: np.ndarray | None = None  # a closed path a little wider than the grid
+    outlines: tuple[np.ndarray, ...] = ()  # of the second class within the frame: anticlockwise, holes clockwise
+    margins: tuple[np.ndarray, ...] = ()  # where the decision value is -1 or 1
 
 
 def nearest_centre(centres: np.ndarray, plane: Plane) -> list[np.ndarray]:
@@ -69,18 +65,18 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
     # Outlines pass between pixels, so they need fewer than an image does.
     xs, ys = grid or plane.grid(GRID_PIXELS // 4 if count == 2 else GRID_PIXELS)
     if count == 2:
-        decision = _surface(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
+        decision = _kernel_sums(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
         return _of_two_classes(xs, ys, decision)
     # As in libsvm, each pair of classes votes, and a tie goes to the first class.
     votes = np.zeros((count, len(ys), len(xs)), dtype=np.uint8)
     for first, second, vectors, weights, intercept in pairs(model):
-        wins = _surface(model, plane, xs, ys, model.support_vectors_[vectors], weights) > -intercept
+        wins = _kernel_sums(model, plane, xs, ys, model.support_vectors_[vectors], weights) > -intercept
         votes[first] += wins
         votes[second] += ~wins
     # As argmax, which is ten times slower across the first axis.
     labels, most = np.zeros_like(votes[0]), votes[0]
     for label in range(1, count):
-        np.maximum(labels, (votes[label] > most) * np.uint8(label), out=labels)
+        labels[votes[label] > most] = label
         np.maximum(most, votes[label], out=most)
     return Regions(xs, ys, labels)
 
@@ -124,21 +120,22 @@ def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]
         yield first, second, np.append(own[first], own[second]), sign * weights, sign * float(intercept)
 
 
-def _surface(
+def _kernel_sums(
     model: SVC, plane: Plane, xs: np.ndarray, ys: np.ndarray, vectors: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     """The sum of weight x kernel(pixel, vector), shape (len(ys), len(xs))."""
-    ys = ys * plane.basis[1].any()
+    if not plane.basis[1].any():  # A dummy axis changes no feature.
+        ys = np.zeros_like(ys)
     if model.kernel == "rbf":
         u = (vectors - plane.origin) @ plane.basis.T
         off_plane = ((vectors - plane.origin - u @ plane.basis) ** 2).sum(axis=1)
-        across = _bell(model.gamma * (xs[:, None] - u[:, 0]) ** 2)
-        up = _bell(model.gamma * ((ys[:, None] - u[:, 1]) ** 2 + off_plane))
+        across = _exp_minus(model.gamma * (xs[:, None] - u[:, 0]) ** 2)
+        up = _exp_minus(model.gamma * ((ys[:, None] - u[:, 1]) ** 2 + off_plane))
         return (up * weights) @ across.T
     # The dot product is a·x + b·y + c, and the binomial theorem separates the powers of x from the rest.
-    gamma, degree = (model.gamma, model.degree) if model.kernel == "poly" else (1.0, 1)
+    gamma, degree, coef0 = (model.gamma, model.degree, model.coef0) if model.kernel == "poly" else (1.0, 1, 0)
     a, b = gamma * plane.basis @ vectors.T
-    rest = ys[:, None] * b + (gamma * vectors @ plane.origin + (model.coef0 if model.kernel == "poly" else 0))
+    rest = ys[:, None] * b + (gamma * vectors @ plane.origin + coef0)
     rest_power, factors = np.ones_like(rest), np.empty((len(ys), degree + 1))
     for power in range(degree, -1, -1):
         factors[:, power] = comb(degree, power) * rest_power @ (weights * a**power)
@@ -146,6 +143,6 @@ def _surface(
     return factors @ np.vander(xs, degree + 1, increasing=True).T
 
 
-def _bell(exponent: np.ndarray) -> np.ndarray:
+def _exp_minus(exponent: np.ndarray) -> np.ndarray:
     # Products of smaller numbers than this are denormal, and a hundred times slower to multiply.
     return np.exp(-np.minimum(exponent, 300))

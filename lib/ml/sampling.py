@@ -1,6 +1,7 @@
 """Seeded samples of rows."""
 
 import numpy as np
+import pandas as pd
 
 PREVIEW_ROWS = 1500
 CHART_ROWS = 1500
@@ -21,9 +22,6 @@ def keeping_rare(groups: np.ndarray, limit: int, seed: int = 0, least: int = 20)
     if len(groups) <= limit:
         return np.arange(len(groups))
     shuffled = np.random.default_rng(seed).permutation(len(groups))
-    by_group = np.argsort(groups[shuffled], kind="stable")
-    starts, sizes = np.unique(groups[shuffled][by_group], return_index=True, return_counts=True)[1:]
-    rank = np.empty(len(groups), dtype=int)
-    rank[by_group] = np.arange(len(groups)) - np.repeat(starts, sizes)
-    reserved = rank < min(least, limit // (2 * len(sizes)))
+    by_group = pd.Series(shuffled).groupby(groups[shuffled])
+    reserved = by_group.cumcount().to_numpy() < min(least, limit // (2 * by_group.ngroups))
     return np.sort(np.concatenate([shuffled[reserved], shuffled[~reserved]])[:limit])

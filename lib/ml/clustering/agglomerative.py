@@ -22,22 +22,18 @@ FIT_ROWS = 4000
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Nodes are numbered as in scikit-learn: the leaves, then one node for each merge in order.
+    """Nodes are numbered as in scikit-learn: the leaves, then one node for each merge in order."""
 
-    Laid out left to right, node i covers `size[i]` leaves from position `start[i]`. `position` gives each of the
-    `points` its leaf's position, or its nearest leaf's if the tree was grown on a sample.
-    """
-
-    points: Points
-    position: np.ndarray
-    children: np.ndarray
-    distances: np.ndarray
-    start: np.ndarray
-    size: np.ndarray
-    estimator: AgglomerativeClustering
-    seconds: float
-    notes: tuple[Message, ...]
-    digest: str
+    points: Points  # all of them, even if the tree was grown on a sample
+    position: np.ndarray  # for each point, the place of its leaf (or its nearest leaf) from the left
+    children: np.ndarray  # (merges, 2): the nodes that each merge joins
+    distances: np.ndarray  # at which each merge happens
+    start: np.ndarray  # for each node, the place of its leftmost leaf
+    size: np.ndarray  # for each node, how many leaves it covers
+    estimator: AgglomerativeClustering  # unfitted, with the settings that grew the tree
+    seconds: float  # the time of the fit alone
+    notes: tuple[Message, ...]  # what the user should know about the fit
+    digest: str  # stands for the tree in cache keys
 
     @property
     def leaves(self) -> int:
@@ -56,15 +52,12 @@ class Tree:
 
 @dataclass(frozen=True, eq=False)
 class Dendrogram:
-    """One row for each of the top merges, in order: the x and height of both children, and its own height.
+    """The top merges of a tree, in order."""
 
-    x runs from 0 to 1. `position` is that of a leaf below the merge.
-    """
-
-    x: np.ndarray
-    below: np.ndarray
-    height: np.ndarray
-    position: np.ndarray
+    x: np.ndarray  # (merges, 2): where both children are drawn, from 0 to 1
+    below: np.ndarray  # (merges, 2): the heights of both children
+    height: np.ndarray  # of the merge itself
+    position: np.ndarray  # the place of a leaf below the merge
 
 
 def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
@@ -82,7 +75,8 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     if any("connected components" in str(warning.message) for warning in raised):
         notes.append(Message("The neighbour graph falls into pieces, which were joined at their closest points."))
 
-    size, start = [1] * count, [0] * (2 * count - 1)
+    size = [1] * count
+    start = [0] * (2 * count - 1)
     children = model.children_.tolist()
     for left, right in children:
         size.append(size[left] + size[right])

@@ -31,22 +31,22 @@ SUGGEST_ROWS, SWEEP_ROWS, SWEEP_STEPS = 2000, 3000, 10
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DBSCANResult(Clustering):
-    core: np.ndarray
-    eps: float
-    min_samples: int
+    core: np.ndarray  # a mask of the core points
+    eps: float  # the radius of a neighbourhood
+    min_samples: int  # how many points within it make a point core
 
     @property
     def roles(self) -> np.ndarray:
         """0 for core, 1 for periphery, 2 for noise."""
-        return np.where(self.core, 0, np.where(self.labels >= 0, 1, 2))
+        return np.select([self.core, self.labels >= 0], [0, 1], default=2)
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    eps: np.ndarray
-    count: np.ndarray
-    noise_share: np.ndarray
-    silhouette: np.ndarray
+    eps: np.ndarray  # the values tried
+    count: np.ndarray  # of clusters at each
+    noise_share: np.ndarray  # of all points
+    silhouette: np.ndarray  # the mean, counting noise as 0
 
     @property
     def best(self) -> float | None:
@@ -56,7 +56,8 @@ class Sweep:
 
 def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
     began = time.perf_counter()
-    found, core = (_direct if len(points) <= DIRECT_ROWS else in_chunks)(points.X, eps, min_samples)
+    cluster = _in_one_fit if len(points) <= DIRECT_ROWS else in_chunks
+    found, core = cluster(points.X, eps, min_samples)
     seconds = time.perf_counter() - began
     labels = by_size(found)[0]
     return DBSCANResult(
@@ -70,7 +71,7 @@ def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
     )
 
 
-def _direct(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
+def _in_one_fit(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
     model = DBSCAN(eps=eps, min_samples=min_samples).fit(X)
     return model.labels_, np.isin(np.arange(len(X)), model.core_sample_indices_)
 
@@ -83,9 +84,11 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
     """
     if X.shape[1] > TREE_COLUMNS:
         return wide_dbscan.labels_and_core(X, eps, min_samples)
-    core = _core(X, eps, min_samples)
+    core = _core_mask(X, eps, min_samples)
     labels, count = np.full(len(X), -1), 0
-    free, index, wasted = np.arange(len(X)), NearestNeighbors(radius=eps).fit(X), 0
+    free = np.arange(len(X))  # the points in the index
+    index = NearestNeighbors(radius=eps).fit(X)
+    wasted = 0  # hits on points that already had a cluster
     for first in np.flatnonzero(core).tolist():
         if labels[first] >= 0:
             continue
@@ -95,7 +98,8 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
             chunk, frontier = frontier[:step], frontier[step:]
             hits = free[np.concatenate(index.radius_neighbors(X[chunk], return_distance=False))]
             new = np.unique(hits[labels[hits] < 0])
-            labels[new], frontier = count, np.append(frontier, new[core[new]])
+            labels[new] = count
+            frontier = np.append(frontier, new[core[new]])
             wasted += len(hits) - len(new)
             if wasted > 4 * len(free):  # By now a smaller index would have paid for itself.
                 free, wasted = np.flatnonzero(labels < 0), 0
@@ -114,7 +118,7 @@ def _bordering(X: np.ndarray, frontier: np.ndarray, free: np.ndarray, eps: float
     return frontier[np.isfinite(gaps)]
 
 
-def _core(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+def _core_mask(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
     reach = np.full(len(X), np.inf)
     # Enough neighbours among a few rows prove that a point is core, and are far quicker to find.
     for among in (X[sampling.at_most(len(X), WITNESS_ROWS)], X):
@@ -142,7 +146,7 @@ def k_distances(X: np.ndarray, min_samples: int, among: np.ndarray | None = None
 
 
 def at_any_eps(X: np.ndarray, min_samples: int) -> Callable[[float], np.ndarray]:
-    """From eps to DBSCAN's groups, all for the price of one fit. It holds every pairwise distance.
+    """A function from eps to DBSCAN's groups, for the price of one fit. It holds every pairwise distance.
 
     Two points link at the eps where both are core and within reach of each other, so the groups are cuts of one
     single-linkage tree. A periphery point in reach of two groups may get the other one than in scikit-learn.

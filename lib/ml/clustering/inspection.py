@@ -11,12 +11,12 @@ from lib.ml.clustering.points import Points
 
 @dataclass(frozen=True)
 class Standing:
-    """The point's silhouette is (b - a) / max(a, b), where b is measured to the cluster `nearest`."""
+    """One point's silhouette, and the distances behind it."""
 
-    a: float
-    b: float
-    nearest: int
-    value: float
+    a: float  # the mean distance to the rest of its cluster
+    b: float  # the mean distance to the nearest other cluster
+    nearest: int  # that cluster
+    value: float  # (b - a) / max(a, b)
 
 
 def standing(points: Points, labels: np.ndarray, row: int) -> Standing | None:
@@ -30,7 +30,7 @@ def standing(points: Points, labels: np.ndarray, row: int) -> Standing | None:
 def to_centres(points: Points, centres: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray]:
     """The point's differences from each centre (k, features), and its Euclidean distances (k)."""
     differences = points[[row]] - centres
-    return differences, np.sqrt((differences**2).sum(axis=1))
+    return differences, np.linalg.norm(differences, axis=1)
 
 
 def within(points: Points, row: int, eps: float) -> np.ndarray:

@@ -19,14 +19,14 @@ SWEEP_ROWS, SWEEP_UP_TO = 2000, 10
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KMeansResult(Clustering):
-    inertia: float
+    inertia: float  # the sum of squared distances to the centres
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    k: np.ndarray
-    inertia: np.ndarray
-    silhouette: np.ndarray
+    k: np.ndarray  # the numbers of clusters tried
+    inertia: np.ndarray  # at each
+    silhouette: np.ndarray  # the mean at each, NaN where it is not defined
 
     @property
     def ranking(self) -> list[int]:

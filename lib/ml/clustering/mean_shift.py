@@ -30,14 +30,14 @@ QUANTILES = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MeanShiftResult(Clustering):
-    bandwidth: float
+    bandwidth: float  # the windows' radius, given or estimated
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    quantile: np.ndarray
-    count: np.ndarray
-    silhouette: np.ndarray
+    quantile: np.ndarray  # the values tried
+    count: np.ndarray  # of clusters at each
+    silhouette: np.ndarray  # the mean at each
 
 
 def bandwidth_at(X: np.ndarray, quantile: float) -> float:
@@ -53,26 +53,27 @@ def bandwidth_at(X: np.ndarray, quantile: float) -> float:
 
 
 def _estimator(X: np.ndarray, bandwidth: float) -> MeanShift:
-    """With seeds on a grid, as in the course, unless that fails: in many dimensions its corners are all empty."""
+    """A MeanShift with seeds on a grid, as in the course, or on points if too many corners of the grid are empty."""
     corners = np.round(X / bandwidth)
     with np.errstate(over="ignore", invalid="ignore"):  # scikit-learn holds the grid in single precision.
         reached = np.linalg.norm(X - corners.astype(np.float32) * bandwidth, axis=1) < bandwidth
     if reached.mean() >= 0.9 and (X.shape[1] <= 4 or len(np.unique(corners, axis=0)) <= MOST_SEEDS):
         return MeanShift(bandwidth=bandwidth, bin_seeding=True)
-    return MeanShift(
-        bandwidth=bandwidth, seeds=X[sampling.at_most(len(X), MOST_SEEDS)] if len(X) > MOST_SEEDS else None
-    )
+    seeds = X[sampling.at_most(len(X), MOST_SEEDS)] if len(X) > MOST_SEEDS else None
+    return MeanShift(bandwidth=bandwidth, seeds=seeds)
 
 
 def seeds_of(model: MeanShift, X: np.ndarray) -> np.ndarray:
     """Where the windows of this estimator start."""
+    if not model.bin_seeding:
+        return X if model.seeds is None else model.seeds
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Binning data failed")
-        return get_bin_seeds(X, model.bandwidth) if model.bin_seeding else X if model.seeds is None else model.seeds
+        return get_bin_seeds(X, model.bandwidth)
 
 
 def _searcher(X: np.ndarray) -> Callable[[np.ndarray, float], np.ndarray]:
-    """From places and a radius to the rows near each. A bare tree skips checks that cost more than the search."""
+    """A function from places and a radius to the rows near each. A bare tree skips scikit-learn's slow checks."""
     index = NearestNeighbors()
     if X.shape[1] <= TREE_COLUMNS:
         return KDTree(X, index.leaf_size).query_radius
@@ -82,7 +83,7 @@ def _searcher(X: np.ndarray) -> Callable[[np.ndarray, float], np.ndarray]:
 def _last_steps(model: MeanShift, X: np.ndarray) -> np.ndarray:
     """The distinct places from which the windows take their last step. From them, scikit-learn finds the same modes.
 
-    It moves one window at a time, and a search for one costs nearly as much as a search for all.
+    scikit-learn moves one window at a time. Searching for all of them at once costs hardly more than for one.
     """
     search = _searcher(X)
     windows, arrived = seeds_of(model, X).astype(float), []

@@ -19,28 +19,21 @@ CHUNK_CELLS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """One prepared point, of `width` features, for each of the table's `rows`, of which it has `total`.
+    """Prepared rows, packed to stay small in the cache and on their way to a worker. `points[index]` unpacks some."""
 
-    The features are `floats`, then one-hot columns packed into `bits`, which keeps the points small in the cache
-    and on their way to a worker. `points[index]` unpacks some of them, and `X` all.
-
-    `skewed` names the columns with a long tail that no log has tamed. `digest` stands for `X` alone,
-    so a result cached under it must not depend on `plane`.
-    """
-
-    floats: np.ndarray
-    bits: np.ndarray
-    width: int
-    rows: np.ndarray
-    total: int
-    kinds: Mapping[str, Kind]
-    transformer: ColumnTransformer
-    numbers: Mapping[str, Scaling]
-    plane: plane.Plane
-    filled: int
-    skewed: tuple[str, ...]
-    spread: tuple[float, str, str]
-    digest: str
+    floats: np.ndarray  # the features that are not one-hot
+    bits: np.ndarray  # the one-hot features, which come last, eight to a byte
+    width: int  # how many features there are in all
+    rows: np.ndarray  # each point's position in the table
+    total: int  # how many rows the table has
+    kinds: Mapping[str, Kind]  # of the chosen columns
+    transformer: ColumnTransformer  # fitted on all rows
+    numbers: Mapping[str, Scaling]  # for each number column, the way back to its units
+    plane: plane.Plane  # where the points are drawn
+    filled: int  # how many missing cells were filled in
+    skewed: tuple[str, ...]  # the columns with a long tail whose log was not taken
+    spread: tuple[float, str, str]  # see `preparation.spread_ratio`
+    digest: str  # stands for `X` alone, so a result cached under it must not depend on `plane`
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -81,11 +74,7 @@ class Points:
 
 
 def prepare(
-    table: Table,
-    features: Sequence[str],
-    recipe: Recipe,
-    axes: Sequence[str] = (),
-    box: plane.Box | None = None,
+    table: Table, features: Sequence[str], recipe: Recipe, axes: Sequence[str] = (), box: plane.Box | None = None
 ) -> Points:
     """All rows of the table, to be drawn on `axes` within `box`."""
     if len(table.frame) < 2:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lib.data.model import Kind, Table
 from lib.formats import readable
-from lib.i18n import Message
+from lib.i18n import N_, Message
 from lib.ml import preparation
 from lib.ml.preparation import shown
 
@@ -19,14 +19,12 @@ NOTABLE = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """`typical` has a column of medians and commonest values for each cluster, then one for all rows."""
-
-    typical: pd.DataFrame
-    traits: list[list[Message]]
+    typical: pd.DataFrame  # medians and commonest values: a column for each cluster, then one for all rows
+    traits: list[list[Message]]  # for each cluster, up to three things that set it apart
 
 
 def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> Profiles:
-    """For the largest clusters, up to MOST_CLUSTERS."""
+    """The profiles of the largest clusters, up to MOST_CLUSTERS."""
     rows = preparation.inputs(table.frame, kinds)
     everyone = _typical(rows, kinds)
     typical, traits = [], []
@@ -40,7 +38,7 @@ def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> Pro
 
 
 def class_shares(table: Table, names: Sequence[str], labels: np.ndarray) -> pd.DataFrame:
-    """By column and value, for the commonest values: its share of each of the largest clusters, then of all rows."""
+    """A row for each common value of these columns: its share of each of the largest clusters, then of all rows."""
     members = [labels == cluster for cluster in range(min(labels.max() + 1, MOST_CLUSTERS))]
     shares = {}
     for name in names:
@@ -77,13 +75,8 @@ def _trait(name: str, own: pd.Series, everyone: pd.Series, kind: Kind) -> tuple[
         inside, overall = own.value_counts(normalize=True), everyone.value_counts(normalize=True)
         excess = (inside - overall[inside.index]) / np.sqrt(np.maximum(overall * (1 - overall), 0.05)[inside.index])
         value = excess.idxmax()
-        return float(excess[value]), Message(
-            "{name} is {value} ({share:.0%} against {overall:.0%})",
-            name=name,
-            value=value,
-            share=inside[value],
-            overall=overall[value],
-        )
+        text = N_("{name} is {value} ({share:.0%} against {overall:.0%})")
+        return float(excess[value]), Message(text, name=name, value=value, share=inside[value], overall=overall[value])
     # Ranks, so that a few huge values neither make a trait nor hide one.
     ranks = everyone.rank()
     shift = float((ranks[own.index].mean() - ranks.mean()) / ranks.std())

@@ -12,19 +12,13 @@ from lib.ml.clustering.silhouette import Silhouette
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Clustering:
-    """`labels` number the clusters by size, 0 being the largest, with -1 for noise. Users count from 1.
-
-    `estimator` is scikit-learn's, unfitted, with the settings that gave these labels. `sampled` is the number
-    of rows that it was fitted on, if not all. `seconds` is the time of the fit alone.
-    """
-
-    labels: np.ndarray
-    silhouette: Silhouette
-    estimator: Any
-    seconds: float
-    centres: np.ndarray | None = None
-    sampled: int | None = None
-    notes: tuple[Message, ...] = ()
+    labels: np.ndarray  # clusters by size, 0 being the largest, and -1 for noise; users count from 1
+    silhouette: Silhouette  # of these labels
+    estimator: Any  # scikit-learn's, unfitted, with the settings that gave these labels
+    seconds: float  # the time of the fit alone
+    centres: np.ndarray | None = None  # (clusters, features), if the algorithm has any
+    sampled: int | None = None  # how many rows were fitted, if not all
+    notes: tuple[Message, ...] = ()  # what the user should know about the fit
 
     @property
     def count(self) -> int:
@@ -53,6 +47,5 @@ def possible_count(points: Points, wanted: int) -> tuple[int, tuple[Message, ...
     # The first rows usually settle it, without sorting all of them.
     if points.count_distinct(4 * wanted) >= wanted or (distinct := points.count_distinct()) >= wanted:
         return wanted, ()
-    return distinct, (
-        Message("The number of clusters was lowered to {count}, the number of different rows.", count=distinct),
-    )
+    note = Message("The number of clusters was lowered to {count}, the number of different rows.", count=distinct)
+    return distinct, (note,)

@@ -19,28 +19,22 @@ TILE_COLUMNS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Silhouette:
-    """`values` belong to `rows`: all clustered rows, or a sample when `error` (95%, of the mean) is not 0.
-
-    `mean` counts each noise point as 0, so that discarding points is not rewarded. Where the silhouette is not
-    defined, the means are NaN and `reason` says why.
-    """
-
-    mean: float
-    clustered_mean: float
-    rows: np.ndarray
-    values: np.ndarray
-    error: float = 0.0
-    reason: Message | None = None
+    mean: float  # counts each noise point as 0, so that discarding points is not rewarded
+    clustered_mean: float  # leaves noise out
+    rows: np.ndarray  # all clustered rows, or a sample of them
+    values: np.ndarray  # one for each of those rows
+    error: float = 0.0  # the 95% margin of a mean estimated from a sample, else 0
+    reason: Message | None = None  # why the silhouette is not defined, if the means are NaN
 
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """For some rows: the mean distance within their own cluster, and to the `nearest` other one."""
+    """The terms of the silhouette, for some rows."""
 
-    a: np.ndarray
-    b: np.ndarray
-    nearest: np.ndarray
-    values: np.ndarray
+    a: np.ndarray  # the mean distance to the rest of the row's cluster
+    b: np.ndarray  # the mean distance to the nearest other cluster
+    nearest: np.ndarray  # that cluster
+    values: np.ndarray  # (b - a) / max(a, b)
 
 
 def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against: np.ndarray | None = None) -> Parts:
@@ -48,13 +42,13 @@ def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against:
     others = np.flatnonzero(labels >= 0) if against is None else against
     others = others[np.argsort(labels[others], kind="stable")]
     sizes = np.bincount(labels[others])
-    is_other = np.zeros(len(X), dtype=bool)
-    is_other[others] = True
+    itself = np.bincount(others, minlength=len(X))  # 1 for a row that is among the others
     a, b, nearest = np.empty(len(rows)), np.empty(len(rows)), np.empty(len(rows), dtype=int)
     for span in gen_batches(len(rows), 1 + CHUNK_CELLS // max(TILE_COLUMNS, len(sizes))):
-        chunk, own = rows[span], (np.arange(len(rows[span])), labels[rows[span]])
+        chunk = rows[span]
+        own = (np.arange(len(chunk)), labels[chunk])
         sums = _distance_sums(X, labels, chunk, others)
-        a[span] = sums[own] / np.maximum(sizes[own[1]] - is_other[chunk], 1)
+        a[span] = sums[own] / np.maximum(sizes[labels[chunk]] - itself[chunk], 1)
         sums[own] = np.inf
         means = sums / sizes
         nearest[span], b[span] = means.argmin(axis=1), means.min(axis=1)

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 
-from lib.i18n import Message
+from lib.i18n import N_, Message
 from lib.ml import sampling
 from lib.ml.clustering import agglomerative, dbscan, mean_shift
 from lib.ml.clustering.points import Points
@@ -24,34 +24,26 @@ MOST_CIRCLES, MOST_MERGES = 40, 40
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`labels` is -1 for a point in no cluster. `centres` keep their order from frame to frame, and leave trails.
+    """One step of an algorithm."""
 
-    `windows` are the middles of circles. `level` is the frame's value on the side chart.
-    """
-
-    sentence: Message
-    labels: np.ndarray
-    centres: np.ndarray | None = None
-    windows: np.ndarray | None = None
-    level: float = np.nan
+    sentence: Message  # what happens in it
+    labels: np.ndarray  # -1 for a point in no cluster
+    centres: np.ndarray | None = None  # in the same order in every frame, so that they can leave trails
+    windows: np.ndarray | None = None  # the middles of the circles to draw
+    level: float = np.nan  # the frame's value on the side chart
 
 
 @dataclass(frozen=True, eq=False)
 class Film:
-    """`groups` are the clusters that the centres end in.
-
-    `merged` gives the frame and the cluster of each of the merges of `tree` that happen.
-    """
-
-    frames: list[Frame]
-    groups: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
-    radius: float = 0.0
-    tree: agglomerative.Dendrogram | None = None
-    merged: tuple[tuple[int, int], ...] = ()
+    frames: list[Frame]  # in order
+    groups: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))  # each centre's final cluster
+    radius: float = 0.0  # of the circles
+    tree: agglomerative.Dendrogram | None = None  # the top merges, for agglomerative clustering
+    merged: tuple[tuple[int, int], ...] = ()  # the frame and the cluster of each of those merges that happens
 
 
 def starting_centres(points: Points, n_clusters: int, init: str, seed: int) -> np.ndarray:
-    """By "k-means++", or at "random" points."""
+    """Centres chosen by `init`: "k-means++", or "random" points."""
     count = possible_count(points, n_clusters)[0]
     if init == "random":
         return np.random.default_rng(seed).permutation(np.unique(points.X, axis=0))[:count]
@@ -61,12 +53,14 @@ def starting_centres(points: Points, n_clusters: int, init: str, seed: int) -> n
 def of_kmeans(points: Points, start: np.ndarray) -> Film:
     X, most_rounds = points.X, (MOST_FRAMES - 2) // 2
     states = [(start, pairwise_distances_argmin(X, start))]
-    while len(states) <= most_rounds and (len(states) < 2 or (states[-1][1] != states[-2][1]).any()):
+    for turn in range(1, most_rounds + 1):
         # One round at a time, so that scikit-learn also deals with a centre that has lost all its points.
-        rounds = 1 if len(states) < most_rounds else 300
+        rounds = 1 if turn < most_rounds else 300
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
             model = KMeans(len(start), init=states[-1][0], n_init=1, max_iter=rounds, tol=0).fit(X)
         states.append((model.cluster_centers_, model.labels_))
+        if np.array_equal(model.labels_, states[-2][1]):
+            break
     groups = np.argsort(by_size(np.append(states[-1][1], np.arange(len(start))))[1])
 
     def inertia(centres: np.ndarray, labels: np.ndarray) -> float:
@@ -121,7 +115,8 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
     top = min(tree.leaves, result.count + MOST_MERGES)
     counts = sorted({*range(result.count, top), *np.geomspace(top, tree.leaves, 8).round().astype(int).tolist()})
     # Going backwards from the result, the larger part of each split keeps its colour.
-    labels, colours, merged = result.labels.copy(), counting(result.count), []
+    labels, colours = result.labels.copy(), counting(result.count)
+    merged = []
     frames: list[Frame] = []
     for count in range(result.count, tree.leaves + 1):
         merge = tree.leaves - count - 1
@@ -130,20 +125,14 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
                 text = Message("Start with every point as its own cluster: {count} of them.", count=count)
             elif count < top:
                 first, second = tree.size[tree.children[merge]].tolist()
-                text = Message(
+                wording = N_(
                     "Merge the closest two, of {first} and {second} points, at distance {distance:.3g}. "
-                    "Clusters: {count}.",
-                    first=first,
-                    second=second,
-                    distance=tree.distances[merge],
-                    count=count,
+                    "Clusters: {count}."
                 )
-                merged.append(
-                    (
-                        len(counts) - 1 - len(frames),
-                        int(labels[tree.position == tree.start[tree.leaves + merge]][0]),
-                    )
-                )
+                text = Message(wording, first=first, second=second, distance=tree.distances[merge], count=count)
+                frame_number = len(counts) - 1 - len(frames)
+                members = tree.position == tree.start[tree.leaves + merge]
+                merged.append((frame_number, int(labels[members][0])))
             else:
                 text = Message("Many small merges later, {count} clusters are left.", count=count)
             frames.append(Frame(text, labels.copy()))
@@ -173,14 +162,12 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
             new = hits[labels[hits] < 0]
             labels[new] = cluster
             if frontier[0] != first and len(new):
-                text = Message(
-                    "Its new core points reach {count} more, which join cluster {cluster}.",
-                    count=len(new),
-                    cluster=cluster + 1,
-                )
+                wording = N_("Its new core points reach {count} more, which join cluster {cluster}.")
+                text = Message(wording, count=len(new), cluster=cluster + 1)
             elif frontier[0] != first:
                 text = Message("These circles reach nobody new, so cluster {cluster} is complete.", cluster=cluster + 1)
-            waves.append(Frame(text, labels.copy(), windows=X[frontier[sampling.at_most(len(frontier), MOST_CIRCLES)]]))
+            circled = frontier[sampling.at_most(len(frontier), MOST_CIRCLES)]
+            waves.append(Frame(text, labels.copy(), windows=X[circled]))
             frontier = new[result.core[new]]
     opening = Message(
         "A point is core if its circle holds at least {count} points, itself included.", count=min_samples

@@ -24,7 +24,7 @@ class Verdict(StrEnum):
 
 
 def judge(points: Points, labels: np.ndarray, seed: int = 0) -> Verdict:
-    """From a sample of ROWS, ignoring noise and clusters under SMALL_SHARE."""
+    """The verdict on a sample of ROWS, ignoring noise and clusters under SMALL_SHARE."""
     rows = sampling.at_most(len(labels), ROWS)
     X, labels = points[rows], labels[rows]
     sizes = np.bincount(labels[labels >= 0])
@@ -35,7 +35,7 @@ def judge(points: Points, labels: np.ndarray, seed: int = 0) -> Verdict:
     X, labels = X[kept], np.searchsorted(large, labels[kept])
     if _has_gaps(X, labels):
         return Verdict.SEPARATED
-    # K-means all but maximises the silhouette, so it is the sternest refit, whatever found these clusters.
+    # K-means nearly maximises the silhouette, so it sets the highest bar, whichever algorithm found these clusters.
     chance = max(
         silhouette.measure(reference, KMeans(len(large), n_init=2, random_state=seed).fit_predict(reference)).mean
         for reference in _references(X, seed)
@@ -48,7 +48,8 @@ def _has_gaps(X: np.ndarray, labels: np.ndarray) -> bool:
     distances = pairwise_distances(X - X.mean(axis=0))
     neighbours = min(NEIGHBOURS, np.bincount(labels).min() - 1)
     core = np.partition(distances, neighbours, axis=1)[:, neighbours]
-    reach, apart = np.maximum(distances, np.maximum.outer(core, core)), distances > 1e-6 * distances.max()
+    reach = np.maximum(distances, np.maximum.outer(core, core))
+    apart = distances > 1e-6 * distances.max()
     for cluster in range(labels.max() + 1):
         own = labels == cluster
         # Rounded values repeat, and the step from one value to the next is no gap.

@@ -22,21 +22,16 @@ LUMA = np.array([299, 587, 114])
 
 @dataclass(frozen=True, eq=False)
 class Quantized:
-    """`palette[indices]` is the picture. `palette` is n x 3 or n x 4, `indices` is height x width."""
+    """A picture as `palette[indices]`."""
 
-    palette: Pixels
-    indices: NDArray[np.uint8]
+    palette: Pixels  # n x 3, or n x 4 with transparency
+    indices: NDArray[np.uint8]  # height x width
 
 
 @dataclass(frozen=True, eq=False)
 class PaletteFit:
-    """A palette of distinct colours from dark to light, and the K-means that found it.
-
-    If the image has hidden pixels, a fully transparent entry comes first.
-    """
-
-    palette: Pixels
-    estimator: KMeans
+    palette: Pixels  # distinct colours from dark to light, after a transparent entry if the image has hidden pixels
+    estimator: KMeans  # the fitted K-means that found them
 
 
 def quantize(pixels: Pixels, n_colors: int, *, dither: bool = False, seed: int = 0) -> Quantized:
@@ -58,7 +53,8 @@ def fit_palette(histogram: Histogram, n_colors: int, seed: int = 0) -> PaletteFi
             low=MIN_COLORS,
             high=MAX_COLORS,
         )
-    n_clusters = min(int(n_colors), MAX_COLORS - histogram.has_hidden)
+    room = MAX_COLORS - 1 if histogram.has_hidden else MAX_COLORS
+    n_clusters = min(int(n_colors), room)
     start = starting_centres(histogram.points, histogram.weights, n_clusters, seed)
     estimator = KMeans(n_clusters=len(start), init=start, max_iter=MAX_ITER, tol=1e-5)
     estimator.fit(histogram.points, sample_weight=histogram.weights)

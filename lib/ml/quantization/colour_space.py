@@ -24,17 +24,13 @@ OPAQUE_GAP = 64 * 255
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
-    """The visible pixels, gathered in cubic cells of colour space that are `width` levels wide.
+    """The visible pixels, gathered in cubic cells of colour space."""
 
-    `points` (cells x 3, or x 5 with transparency) is each cell's mean and `weights` its number of pixels.
-    `n_distinct` counts the visible colours; `has_hidden` says whether some pixel is fully transparent.
-    """
-
-    points: NDArray[np.float64]
-    weights: NDArray[np.float64]
-    width: int
-    n_distinct: int
-    has_hidden: bool
+    points: NDArray[np.float64]  # each cell's mean: cells x 3, or x 5 with transparency
+    weights: NDArray[np.float64]  # each cell's number of pixels
+    width: int  # of a cell, in levels
+    n_distinct: int  # how many visible colours there are
+    has_hidden: bool  # whether some pixel is fully transparent
 
 
 def to_points(colours: Pixels) -> NDArray[np.float64]:
@@ -66,7 +62,7 @@ def pack(pixels: Pixels) -> NDArray[np.uint32]:
     """One integer for each pixel, in a flat array. Every hidden pixel gives 0, whatever its colour."""
     if pixels.shape[-1] == 4:
         codes = np.ascontiguousarray(pixels).view("<u4").ravel()
-        return codes * (codes >= 2**24)
+        return np.where(codes >= 2**24, codes, 0)
     # Reading four bytes at every third is twice as quick as shifting the three channels.
     padded = np.append(pixels, np.uint8(0))
     return np.ndarray(pixels.size // 3, "<u4", padded, strides=3) & np.uint32(2**24 - 1)
@@ -87,7 +83,7 @@ def count_colours(pixels: Pixels) -> tuple[NDArray[np.uint32], NDArray[np.intp]]
     if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] not in (3, 4) or not pixels.size:
         raise UserError("The pixels must be a uint8 array of height x width x 3, or x 4 with transparency.")
     codes = pack(pixels)
-    codes.sort()
+    codes.sort()  # In place: `np.unique` would copy up to 256 MB.
     starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))
     return codes[starts], np.diff(starts, append=len(codes))
 
@@ -95,7 +91,8 @@ def count_colours(pixels: Pixels) -> tuple[NDArray[np.uint32], NDArray[np.intp]]
 def histogram(codes: NDArray[np.uint32], counts: NDArray[np.intp], n_channels: int) -> Histogram:
     """Counted colours in the narrowest cells of which at most MAX_CELLS are occupied."""
     has_hidden = n_channels == 4 and bool(codes[0] == 0)
-    codes, counts = codes[int(has_hidden) :], counts[int(has_hidden) :]
+    if has_hidden:
+        codes, counts = codes[1:], counts[1:]
     if not len(codes):
         raise UserError("Every pixel of the image is transparent, so it has no colours. Choose another image.")
     levels = unpack(codes, 4)

@@ -23,30 +23,26 @@ CLOUD_PIXELS = 3000
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """What is worked out once for a picture, in colour or in grey.
+    """What is worked out once for a picture."""
 
-    `histogram` counts every pixel, so a palette never depends on the preview. `preview` is the picture itself
-    unless `reduced`; `codes` are its distinct colours and `png` its file. `cloud` is a few visible pixels.
-    """
-
-    histogram: Histogram
-    grey: bool
-    seed: int
-    reduced: bool
-    preview: Pixels
-    codes: NDArray[np.uint32]
-    png: bytes
-    cloud: Pixels
-    digest: str
+    histogram: Histogram  # of every pixel, so that a palette never depends on the preview
+    grey: bool  # whether the picture was turned grey first
+    seed: int  # for the cloud and for K-means
+    reduced: bool  # whether the preview is smaller than the picture
+    preview: Pixels  # the pixels that the page shows
+    codes: NDArray[np.uint32]  # the preview's distinct colours, packed
+    png: bytes  # the preview as a file
+    cloud: Pixels  # a few visible pixels, for the chart of colour space
+    digest: str  # stands for all of this in cache keys
 
 
 @dataclass(frozen=True, eq=False)
 class Rendering:
-    """An indexed PNG, its PSNR in dB, and each palette entry's share of the pixels that it shows."""
+    """A picture in a palette."""
 
-    png: bytes
-    psnr: float
-    shares: NDArray[np.float64]
+    png: bytes  # an indexed PNG
+    psnr: float  # in dB
+    shares: NDArray[np.float64]  # each palette entry's share of the visible pixels
 
     @property
     def n_colors(self) -> int:
@@ -65,7 +61,7 @@ def study(picture: Picture, grey: bool, seed: int) -> Study:
         preview=preview,
         codes=count_colours(preview)[0],
         png=plain_png(preview),
-        cloud=_cloud(preview, seed),
+        cloud=_sample_pixels(preview, seed),
         digest=f"{picture.digest}-{grey}-{seed}",
     )
 
@@ -84,7 +80,7 @@ def _spaced(length: int, count: int) -> NDArray[np.intp]:
     return ((np.arange(count) + 0.5) * length / count).astype(np.intp)
 
 
-def _cloud(pixels: Pixels, seed: int) -> Pixels:
+def _sample_pixels(pixels: Pixels, seed: int) -> Pixels:
     visible = pixels[(pixels[..., 3:] > 0).all(axis=2)]
     return np.random.default_rng(seed).choice(visible, min(CLOUD_PIXELS, len(visible)), replace=False)
 
@@ -92,13 +88,13 @@ def _cloud(pixels: Pixels, seed: int) -> Pixels:
 def render(studied: Study, n_colors: int, dither: bool) -> tuple[PaletteFit, Rendering]:
     """The palette of the whole picture, and the preview in it."""
     fit = fit_palette(studied.histogram, n_colors, studied.seed)
-    return fit, _rendering(studied.preview, fit.palette, studied.codes, dither)
+    return fit, _apply_palette(studied.preview, fit.palette, studied.codes, dither)
 
 
 def at_full_size(picture: Picture, grey: bool, palette: Pixels, dither: bool) -> Rendering:
     """Every pixel of the picture in a palette from `render`."""
     pixels = to_grey(picture.pixels) if grey else picture.pixels
-    return _rendering(pixels, palette, count_colours(pixels)[0], dither)
+    return _apply_palette(pixels, palette, count_colours(pixels)[0], dither)
 
 
 def sweep(studied: Study, counts: tuple[int, ...], dither: bool) -> list[Rendering]:
@@ -106,10 +102,11 @@ def sweep(studied: Study, counts: tuple[int, ...], dither: bool) -> list[Renderi
     return [render(studied, n_colors, dither)[1] for n_colors in counts]
 
 
-def _rendering(pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], dither: bool) -> Rendering:
+def _apply_palette(pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], dither: bool) -> Rendering:
     indices = assign(pixels, palette, codes, dither=dither)
     counts = np.array(Image.fromarray(indices).histogram()[: len(palette)])
-    counts *= (palette[:, 3:] > 0).all(axis=1)
+    if palette.shape[1] == 4:
+        counts[palette[:, 3] == 0] = 0
     error = psnr(pixels, Quantized(palette, indices))
     return Rendering(indexed_png(palette, indices), error, counts / max(1, counts.sum()))
 

@@ -20,9 +20,9 @@ N_NEIGHBORS = 100
 class Model:
     """Neighbours are found on demand, so other settings need no new fit: `Model(model.matrix, ...)`."""
 
-    matrix: RatingMatrix
-    method: str = "tuned"
-    similarity: str = "pearson"
+    matrix: RatingMatrix  # the ratings
+    method: str = "tuned"  # one of METHODS
+    similarity: str = "pearson"  # one of SIMILARITIES
     n_neighbors: int = N_NEIGHBORS  # the textbook method has no limit
 
     def __post_init__(self) -> None:
@@ -38,12 +38,12 @@ class Model:
 class Advice:
     """What the neighbours say to one person. The arrays have shape (items,)."""
 
-    model: Model
-    person: Profile
-    near: Neighbours
-    score: np.ndarray
-    predicted: np.ndarray
-    raters: np.ndarray
+    model: Model  # that gave the advice
+    person: Profile  # whom it is for
+    near: Neighbours  # the neighbours
+    score: np.ndarray  # what ranks each item
+    predicted: np.ndarray  # each item's rating, within the scale
+    raters: np.ndarray  # how many neighbours rated each item
 
 
 def fit(
@@ -168,16 +168,14 @@ def reasons(advice: Advice, item: str) -> pd.DataFrame:
     near, matrix = advice.near, advice.model.matrix
     column = matrix.items.get_loc(item)
     entries = np.flatnonzero(near.ratings.indices == column)
-    raters, ratings = (
-        np.searchsorted(near.ratings.indptr, entries, side="right") - 1,
-        near.ratings.data[entries],
-    )
+    raters = near.ratings.tocoo().row[entries]
+    ratings = near.ratings.data[entries]
     table = neighbour_table(advice).iloc[raters]
     table = table.assign(
         rating=ratings,
         liking=rating_matrix.liking(ratings, matrix.neutral, matrix.top),
         surprise=ratings - matrix.mean - matrix.user_bias[near.rows[raters]] - matrix.item_bias[column],
-        vote=near.votes.data[entries] + 0.0,
+        vote=near.votes.data[entries] + 0.0,  # Adding 0 turns -0.0 into 0.0.
         pull=near.pulls.data[entries] + 0.0,
     )
     return table.sort_values("vote", ascending=False, kind="stable", ignore_index=True)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from lib.data.ratings import Ratings
 from lib.errors import UserError
 from lib.ml import recommender
 from lib.ml.recommender import rating_matrix
-from lib.ml.recommender.rating_matrix import RatingMatrix, Source
+from lib.ml.recommender.rating_matrix import RatingMatrix
 
 TEST_SHARE = 0.2
 LIST_LENGTH = 10
@@ -21,19 +22,19 @@ MAX_USERS_TIMES_RATINGS = 150_000_000
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`test` has the judged users' held-out ratings: user, column (-1: not in `train`) and rating."""
+    """Ratings split for judging."""
 
-    train: RatingMatrix
-    test: pd.DataFrame
+    train: RatingMatrix  # the ratings to learn from
+    test: pd.DataFrame  # the judged users' held-out ratings: user, rating and column (-1 if not in `train`)
     n_users: int  # all who have held-out ratings, judged or not
-    digest: str | None = None
+    digest: str | None = None  # stands for the split in cache keys
 
 
 @dataclass(frozen=True)
 class Scores:
     """NaN stands for a score that does not apply."""
 
-    rmse: float
+    rmse: float  # of the predicted held-out ratings
     precision: float  # the share of list places that hold a liked held-out item, over users who have one
     coverage: float  # the share of held-out ratings with evidence: a neighbour, or any user for a baseline
     variety: float  # the share of all items that reach someone's list
@@ -62,8 +63,8 @@ def trial(frame: pd.DataFrame, seed: int = 0) -> Trial:
     return Trial(matrix, test, len(users))
 
 
-def trial_of(source: Source, seed: int) -> Trial:
-    return replace(trial(source.frame, seed), digest=f"{source.digest}/{seed}")
+def trial_of(ratings: Ratings, seed: int) -> Trial:
+    return replace(trial(ratings.frame, seed), digest=f"{ratings.digest}/{seed}")
 
 
 def judge(trial: Trial, method: str, similarity: str, n_neighbors: int = recommender.N_NEIGHBORS) -> Scores:

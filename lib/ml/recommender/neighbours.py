@@ -18,21 +18,17 @@ RATING_PENALTY = 60
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """A person's neighbours, nearest first. Arrays have shape (neighbours,), matrices (neighbours, items).
+    """A person's neighbours, nearest first. The matrices are (neighbours, items), and store the same entries."""
 
-    An item's score is the sum of its column of `votes`. Its predicted rating is `start` plus the sum of its
-    column of `pulls`. All three matrices store the same entries in the same order.
-    """
-
-    rows: np.ndarray
-    similarity: np.ndarray
-    overlap: np.ndarray
-    closeness: np.ndarray
-    weight: np.ndarray
-    rating_weight: np.ndarray
-    ratings: sparse.csr_array
-    votes: sparse.csr_array
-    pulls: sparse.csr_array
+    rows: np.ndarray  # each neighbour's row in the rating matrix
+    similarity: np.ndarray  # to the person
+    overlap: np.ndarray  # how many items both rated
+    closeness: np.ndarray  # what the neighbours were chosen by
+    weight: np.ndarray  # in an item's score
+    rating_weight: np.ndarray  # in a predicted rating
+    ratings: sparse.csr_array  # the neighbours' own
+    votes: sparse.csr_array  # an item's score is the sum of its column
+    pulls: sparse.csr_array  # an item's predicted rating is `start` plus the sum of its column
     start: np.ndarray  # (items,), NaN where the method has no prediction
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lib.data.ratings import Ratings
 from lib.errors import UserError
 
 # A bias is estimated as if there were this many more ratings, all of them exactly average.
@@ -18,50 +18,41 @@ BIAS_ROUNDS = 10
 User = str | int | Mapping[str, float]
 
 
-class Source(Protocol):
-    """Ratings with a digest, by which a cache knows them without hashing the frame."""
-
-    @property
-    def frame(self) -> pd.DataFrame: ...
-
-    @property
-    def digest(self) -> str: ...
-
-
 @dataclass(frozen=True, eq=False)
 class RatingMatrix:
     """Every stored entry is a rating, a stored 0 included. Ids are sorted, so row order changes nothing."""
 
-    users: pd.Index
-    items: pd.Index
-    by_user: sparse.csr_array
-    by_item: sparse.csc_array
-    low: float
-    high: float
-    neutral: float
-    liked_from: float
-    top: float
-    mean: float
-    spread: float
-    user_bias: np.ndarray
-    item_bias: np.ndarray
-    item_mean: np.ndarray
+    users: pd.Index  # the id of each row
+    items: pd.Index  # the id of each column
+    by_user: sparse.csr_array  # the ratings, quick to slice by row
+    by_item: sparse.csc_array  # the same, quick to slice by column
+    low: float  # the lowest rating
+    high: float  # the highest rating
+    neutral: float  # the rating that is neither liked nor disliked
+    liked_from: float  # the lowest rating that counts as liked
+    top: float  # the rating from which liking is full
+    mean: float  # of all ratings
+    spread: float  # their standard deviation, or 1 if they are all equal
+    user_bias: np.ndarray  # how far above the mean each user rates
+    item_bias: np.ndarray  # how far above the mean each item is rated
+    item_mean: np.ndarray  # each item's plain mean rating
     likes: np.ndarray  # per item, how many users liked it
     typical_liking: float  # a user's sum of squared likings, averaged over users
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """One person's ratings. `row` is -1 for someone who is not in the matrix."""
+    """One person's ratings."""
 
-    row: int
-    items: np.ndarray
-    ratings: np.ndarray
-    bias: float
+    row: int  # in the matrix; -1 for someone who is not in it
+    items: np.ndarray  # the columns of the rated items
+    ratings: np.ndarray  # one for each of those
+    bias: float  # how far above the mean the person rates
 
 
-def of(source: Source) -> RatingMatrix:
-    return build(source.frame)
+def of(ratings: Ratings) -> RatingMatrix:
+    """As `build`, for ratings with a digest, by which a cache knows them without hashing the frame."""
+    return build(ratings.frame)
 
 
 def build(frame: pd.DataFrame) -> RatingMatrix:
@@ -84,7 +75,7 @@ def build(frame: pd.DataFrame) -> RatingMatrix:
         item_bias = np.bincount(columns, ratings - mean - user_bias[rows]) / (per_item + BIAS_DAMPING)
         user_bias = np.bincount(rows, ratings - mean - item_bias[columns]) / (per_user + BIAS_DAMPING)
 
-    neutral, liked_from, top = _scale(ratings)
+    neutral, liked_from, top = _rating_scale(ratings)
     return RatingMatrix(
         users=users,
         items=items,
@@ -110,7 +101,7 @@ def liking(ratings: np.ndarray, neutral: float, top: float) -> np.ndarray:
     return np.clip((ratings - neutral) / (top - neutral), -0.5, 1)
 
 
-def _scale(ratings: np.ndarray) -> tuple[float, float, float]:
+def _rating_scale(ratings: np.ndarray) -> tuple[float, float, float]:
     """The neutral rating, the least that counts as liked, and the top one: 2.33, 4 and 5 for 1 to 5 stars.
 
     Neutral lies under the middle, because choosing to watch a film at all shows some interest. The quantiles

@@ -6,6 +6,7 @@ Pearson = Σ(x − x̄)(y − ȳ) / √(Σ(x − x̄)² Σ(y − ȳ)²), and 0 w
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -19,20 +20,20 @@ DECIMALS = 10
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """The columns of two people's shared items, their ratings x and y, and each step of both scores."""
+    """Each step of both scores for two people."""
 
-    items: np.ndarray
-    x: np.ndarray
-    y: np.ndarray
-    squared_distance: float
-    euclidean: float
-    mean_x: float
-    mean_y: float
-    sxy: float
-    sxx: float
-    syy: float
-    varies: bool
-    pearson: float
+    items: np.ndarray  # the columns of the items that both rated
+    x: np.ndarray  # the first person's ratings of them
+    y: np.ndarray  # the second person's
+    squared_distance: float  # Σ(x − y)²
+    euclidean: float  # the Euclidean score
+    mean_x: float  # x̄
+    mean_y: float  # ȳ
+    sxy: float  # Σ(x − x̄)(y − ȳ)
+    sxx: float  # Σ(x − x̄)²
+    syy: float  # Σ(y − ȳ)²
+    varies: bool  # whether both people's ratings vary, without which Pearson is 0
+    pearson: float  # the correlation
 
 
 def similarities(matrix: RatingMatrix, person: Profile, similarity: str) -> tuple[np.ndarray, np.ndarray]:
@@ -64,8 +65,9 @@ def _varies(sxx: np.ndarray, syy: np.ndarray, spread: float) -> np.ndarray:
 
 
 def _pearson(sxy: np.ndarray, sxx: np.ndarray, syy: np.ndarray, spread: float) -> np.ndarray:
+    scale = np.sqrt(np.where(_varies(sxx, syy, spread), sxx * syy, np.inf))
     # Adding 0 turns -0.0, which would be shown with its sign, into 0.0.
-    return np.round(sxy / np.sqrt(np.where(_varies(sxx, syy, spread), sxx * syy, np.inf)), DECIMALS) + 0.0
+    return np.round(sxy / scale, DECIMALS) + 0.0
 
 
 def pair(matrix: RatingMatrix, first: Profile, second: Profile) -> Pair:
@@ -98,11 +100,11 @@ def similarity_table(matrix: RatingMatrix, users: Sequence[User], similarity: st
     """
     people = [profile(matrix, user) for user in users]
     known = [matrix.users[person.row] for person in people if person.row >= 0]
-    visitor += " *" * (visitor in known)
+    if visitor in known:
+        visitor += " *"
     names = [matrix.users[person.row] if person.row >= 0 else visitor for person in people]
-    rows = [
-        (first, second, getattr(found := pair(matrix, a, b), similarity), len(found.items))
-        for first, a in zip(names, people, strict=True)
-        for second, b in zip(names, people, strict=True)
-    ]
+    rows = []
+    for (first, a), (second, b) in product(zip(names, people, strict=True), repeat=2):
+        found = pair(matrix, a, b)
+        rows.append((first, second, getattr(found, similarity), len(found.items)))
     return pd.DataFrame(rows, columns=["first", "second", "similarity", "overlap"])

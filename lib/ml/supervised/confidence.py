@@ -25,18 +25,15 @@ LEADING = 5
 
 @dataclass(frozen=True, eq=False)
 class Decision:
-    """The contest between the `winner` and its closest `rival` at one point; positive favours the winner.
+    """The contest of two classes at one point. Positive terms favour the winner."""
 
-    `vectors` index the model's support vectors that weigh most, and `rest` sums the other ones' terms.
-    """
-
-    winner: int
-    rival: int
-    vectors: np.ndarray
-    weights: np.ndarray
-    kernels: np.ndarray
-    rest: float
-    intercept: float
+    winner: int  # the predicted class
+    rival: int  # the class that came closest
+    vectors: np.ndarray  # the indices of the support vectors that weigh most
+    weights: np.ndarray  # their dual coefficients
+    kernels: np.ndarray  # their kernel values at the point
+    rest: float  # the summed terms of all other support vectors
+    intercept: float  # the constant term
 
     @property
     def value(self) -> float:
@@ -95,7 +92,7 @@ def judge(model: SVC, temperature: float, X: np.ndarray) -> tuple[np.ndarray, np
 
 
 def shading(model: SVC, temperature: float, plane: Plane, owned: regions.Regions) -> np.ndarray:
-    """At each pixel, the probability of the class that owns it. That is the largest, and a coarse grid will do."""
+    """At each pixel, the probability of the class that owns it, interpolated from a coarse grid."""
     xs, ys = plane.grid(COARSE_PIXELS)
     u = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     largest = _probabilities(model, temperature, plane.origin + u @ plane.basis).max(axis=1)
@@ -106,25 +103,19 @@ def shading(model: SVC, temperature: float, plane: Plane, owned: regions.Regions
 
 
 def decision(model: SVC, x: np.ndarray) -> Decision:
+    """The winning class's closest contest at the point x."""
     winner = int(model.predict(x[None])[0])
     settings = {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}
     kernels = pairwise_kernels(x[None], model.support_vectors_, model.kernel, filter_params=True, **settings)[0]
     contests = []
     for first, second, vectors, weights, intercept in regions.pairs(model):
-        if winner in (first, second):
-            sign, rival = (1, second) if winner == first else (-1, first)
-            terms = sign * weights * kernels[vectors]
-            top = np.argsort(-np.abs(terms), kind="stable")[:LEADING]
-            rest = float(terms.sum() - terms[top].sum())
-            contests.append(
-                Decision(
-                    winner,
-                    rival,
-                    vectors[top],
-                    sign * weights[top],
-                    kernels[vectors[top]],
-                    rest,
-                    sign * intercept,
-                )
-            )
+        if winner not in (first, second):
+            continue
+        sign, rival = (1, second) if winner == first else (-1, first)
+        signed = sign * weights
+        terms = signed * kernels[vectors]
+        top = np.argsort(-np.abs(terms), kind="stable")[:LEADING]
+        rest = float(terms.sum() - terms[top].sum())
+        leading = vectors[top]
+        contests.append(Decision(winner, rival, leading, signed[top], kernels[leading], rest, sign * intercept))
     return min(contests, key=lambda contest: contest.value)

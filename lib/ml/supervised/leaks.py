@@ -18,13 +18,13 @@ def telltale(problem: Problem) -> str | None:
     if len(problem.kinds) < 3 or len(train) < LEAST_ROWS or np.ptp(problem.y[train]) == 0:
         return None
     y, inputs = problem.y[train], problem.inputs.iloc[train]
-    measure, enough = (_classes_told, BALANCED_ACCURACY) if problem.classes else (_amount_told, R2)
-    scores = {name: measure(_as_numbers(inputs[name], kind, y), y) for name, kind in problem.kinds.items()}
+    measure, enough = (_tree_accuracy, BALANCED_ACCURACY) if problem.classes else (_rank_r2, R2)
+    scores = {name: measure(_ranks(inputs[name], kind, y), y) for name, kind in problem.kinds.items()}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= enough else None
 
 
-def _as_numbers(values: pd.Series, kind: Kind, y: np.ndarray) -> np.ndarray:
+def _ranks(values: pd.Series, kind: Kind, y: np.ndarray) -> np.ndarray:
     """Ranks. A category is ranked by its mean target in the even rows, so that the odd rows can check it."""
     if kind == Kind.CATEGORY:
         values = values.fillna("")
@@ -32,12 +32,12 @@ def _as_numbers(values: pd.Series, kind: Kind, y: np.ndarray) -> np.ndarray:
     return values.rank().fillna(0).to_numpy()
 
 
-def _classes_told(ranks: np.ndarray, y: np.ndarray) -> float:
+def _tree_accuracy(ranks: np.ndarray, y: np.ndarray) -> float:
     tree = DecisionTreeClassifier(max_leaf_nodes=y.max() + 2, random_state=0).fit(ranks[::2, None], y[::2])
     found = metrics.confusion(y[1::2], tree.predict(ranks[1::2, None]), y.max() + 1)
     return found.balanced_accuracy if np.count_nonzero(found.support) > 1 else 0.0
 
 
-def _amount_told(ranks: np.ndarray, y: np.ndarray) -> float:
+def _rank_r2(ranks: np.ndarray, y: np.ndarray) -> float:
     odd, target = ranks[1::2], pd.Series(y[1::2]).rank()
     return float(np.corrcoef(odd, target)[0, 1] ** 2) if np.ptp(odd) and np.ptp(target) else 0.0

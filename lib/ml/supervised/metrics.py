@@ -11,9 +11,9 @@ def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """`counts[true, predicted]`. A class's score is NaN where it would divide by zero."""
+    """A confusion matrix. A class's score is NaN where it would divide by zero."""
 
-    counts: np.ndarray
+    counts: np.ndarray  # indexed by [true, predicted]
 
     @property
     def support(self) -> np.ndarray:

@@ -18,19 +18,14 @@ from lib.ml.supervised.problem import Problem
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """`unseen` has a column for each feature with values that no training row had: those values, else NaN.
+    """The rows of a new table that can be predicted."""
 
-    `far` counts, by feature, the numbers that miss the training range by more than half its length.
-    `skipped` has the reason for each of the table's rows that cannot be predicted. All else is about the other
-    rows, which stand at `positions` in the table.
-    """
-
-    X: np.ndarray
-    unseen: pd.DataFrame
-    filled: int
-    far: dict[str, int]
-    positions: np.ndarray
-    skipped: dict[int, Message] = field(default_factory=dict)
+    X: np.ndarray  # prepared as the training rows were
+    unseen: pd.DataFrame  # values that no training row had, else NaN; only the features that have any
+    filled: int  # how many missing cells were filled in
+    far: dict[str, int]  # by feature, how many numbers miss the training range by more than half its length
+    positions: np.ndarray  # where these rows stand in the table
+    skipped: dict[int, Message] = field(default_factory=dict)  # why each other row cannot be predicted
 
 
 def known_values(problem: Problem, name: str) -> list:
@@ -60,7 +55,7 @@ def from_table(problem: Problem, table: Table) -> NewRows:
 
 
 def _too_large(values: pd.Series, written: pd.Series) -> pd.Index:
-    """The rows with such a number. One beyond any float, such as 1e999, was read as missing but is still written."""
+    """The rows whose number is too large. One beyond any float, such as 1e999, is found only in `written`."""
     words = written[values.isna() & ~written.isin(numerals.GAPS)]
     numbers = values.fillna(pd.to_numeric(words, errors="coerce"))
     return values.index[numbers.abs() > preparation.MAX_MAGNITUDE]
@@ -81,6 +76,9 @@ def from_inputs(problem: Problem, inputs: pd.DataFrame) -> NewRows:
         if (strange := inputs[name].notna() & ~inputs[name].isin(known)).any():
             unseen[name] = inputs[name].where(strange)
     seen = problem.inputs[list(problem.numbers)].iloc[problem.train]
-    far = ((inputs[seen.columns] - (seen.min() + seen.max()) / 2).abs() > seen.max() - seen.min()).sum()
-    X, filled = problem.transformer.transform(inputs), int(inputs.isna().sum().sum())
+    low, high = seen.min(), seen.max()
+    from_middle = (inputs[seen.columns] - (low + high) / 2).abs()
+    far = (from_middle > high - low).sum()
+    X = problem.transformer.transform(inputs)
+    filled = int(inputs.isna().to_numpy().sum())
     return NewRows(X, pd.DataFrame(unseen), filled, far[far > 0].to_dict(), inputs.index.to_numpy())

@@ -25,38 +25,34 @@ PREVIEW_TRAIN, PREVIEW_TEST = 1100, 400
 
 @dataclass(frozen=True)
 class Split:
-    test_size: float = 0.25
-    stratify: bool = True
-    seed: int = 0
+    test_size: float = 0.25  # a share of the rows; in `Problem.split`, their number
+    stratify: bool = True  # whether each class keeps its share on both sides
+    seed: int = 0  # of the shuffle
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`inputs`, `X` and `y` have a row for each of the table's `rows` that takes part.
+    """The rows of a table that take part in training and testing, ready for a model."""
 
-    `train` and `test` index them. `y` indexes `classes`, or holds amounts if there are none. `split` is as it was
-    carried out, with the test size in rows. Only training rows were used to fit `transformer`.
-    """
-
-    target: str
-    classes: tuple[str, ...]
-    inputs: pd.DataFrame
-    X: np.ndarray
-    y: np.ndarray
-    rows: np.ndarray
-    train: np.ndarray
-    test: np.ndarray
-    split: Split
-    kinds: Mapping[str, Kind]
-    recipe: Recipe
-    transformer: ColumnTransformer
-    numbers: Mapping[str, Scaling]
-    scale_gamma: float
-    spread: tuple[float, str, str]
-    filled: int
-    sampled: Message | None
-    notes: tuple[Message, ...]
-    digest: str
+    target: str  # the column to predict
+    classes: tuple[str, ...]  # their names; empty for regression
+    inputs: pd.DataFrame  # the features before the transformer
+    X: np.ndarray  # the features after it
+    y: np.ndarray  # indices into `classes`, or amounts
+    rows: np.ndarray  # each row's position in the table
+    train: np.ndarray  # indices into `inputs`, `X` and `y`
+    test: np.ndarray  # likewise
+    split: Split  # as it was carried out
+    kinds: Mapping[str, Kind]  # of the features
+    recipe: Recipe  # how they were prepared
+    transformer: ColumnTransformer  # fitted on the training rows alone
+    numbers: Mapping[str, Scaling]  # for each number feature, the way back to its units
+    scale_gamma: float  # the value of gamma="scale"
+    spread: tuple[float, str, str]  # see `preparation.spread_ratio`
+    filled: int  # how many missing cells were filled in
+    sampled: Message | None  # says so if only a sample of the table takes part
+    notes: tuple[Message, ...]  # on the rows that were left out
+    digest: str  # stands for all of this in cache keys
 
     @property
     def complete(self) -> bool:
@@ -88,16 +84,15 @@ def prepare(
         notes.append(Message("Rows left out for want of a target: {count:,}.", count=len(table.frame) - len(values)))
     classes: tuple[str, ...] = ()
     if classify:
-        rows, y, classes, rare = _classes(values, target, table.kinds[target])
+        rows, y, classes, rare = _encode_classes(values, target, table.kinds[target])
         notes += rare
     else:
-        rows, y = (
-            values.index.to_numpy(),
-            preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy(),
-        )
+        rows = values.index.to_numpy()
+        y = preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy()
         if len(y) < 5:
             raise UserError("Regression needs at least five rows with a target.")
-    kept, sampled = sampling.keeping_rare(y if classify else np.zeros(len(y)), MOST_ROWS), None
+    kept = sampling.keeping_rare(y if classify else np.zeros(len(y)), MOST_ROWS)
+    sampled = None
     if len(kept) < len(y):
         sampled = Message(
             "The model is trained and tested on a sample of {count:,} of the {total:,} rows.",
@@ -106,7 +101,7 @@ def prepare(
         )
     rows, y = rows[kept], y[kept]
 
-    split = _feasible(split, len(y), len(classes))
+    split = _feasible_split(split, len(y), len(classes))
     train, test = train_test_split(
         np.arange(len(y)),
         test_size=split.test_size,
@@ -152,7 +147,7 @@ def scale_gamma(X: np.ndarray) -> float:
     return float(1 / (X.shape[1] * X.var())) if X.var() else 1.0
 
 
-def _classes(
+def _encode_classes(
     values: pd.Series, target: str, kind: Kind
 ) -> tuple[np.ndarray, np.ndarray, tuple[str, ...], list[Message]]:
     """The rows that take part, their class numbers, the classes in order, and a note on any that were left out."""
@@ -180,11 +175,15 @@ def _classes(
     return values.index.to_numpy()[codes >= 0], codes[codes >= 0], tuple(names[common]), notes
 
 
-def _feasible(split: Split, rows: int, classes: int) -> Split:
+def _feasible_split(split: Split, rows: int, classes: int) -> Split:
     """The same split with the test size in rows, moved just enough that each side can hold every class."""
     stratify = split.stratify and classes > 0
-    least = classes if stratify else 1 if classes else 2
-    return Split(min(max(math.ceil(split.test_size * rows), least), rows - max(classes, 2)), stratify, split.seed)
+    least = 1 if classes else 2  # R² needs two rows.
+    if stratify:
+        least = classes
+    most = rows - max(classes, 2)
+    wanted = math.ceil(split.test_size * rows)
+    return Split(min(max(wanted, least), most), stratify, split.seed)
 
 
 def typical_inputs(problem: Problem) -> pd.DataFrame:

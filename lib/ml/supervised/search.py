@@ -21,24 +21,24 @@ TIE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """Each part is (X, y) to train on and (X, y) to validate on, prepared from its own training rows alone."""
+    """Cross-validation folds, each prepared from its own training rows alone."""
 
-    parts: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
-    classes: int
-    rows: int
-    digest: str
+    parts: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]  # X and y to train on, then to validate on
+    classes: int  # how many there are
+    rows: int  # how many training rows were divided into folds
+    digest: str  # stands for the folds in cache keys
 
 
 @dataclass(frozen=True)
 class Grid:
-    """The defaults are the course's 22 candidates, except that its `coef0` is 0. All poly candidates share that."""
+    """The values to try. The defaults are the course's 22 candidates, except that the course's `coef0` is 0."""
 
-    linear_C: Sequence[float] = (1, 10, 100, 1000)
-    poly_C: Sequence[float] = (1,)
-    degrees: Sequence[float] = (2, 3)
-    rbf_C: Sequence[float] = (1, 10, 100, 1000)
-    gammas: Sequence[float] = (0.001, 0.01, 0.1, 1)
-    coef0: float = Settings.coef0
+    linear_C: Sequence[float] = (1, 10, 100, 1000)  # for the linear kernel
+    poly_C: Sequence[float] = (1,)  # for the polynomial kernel, with each of the degrees
+    degrees: Sequence[float] = (2, 3)  # for the polynomial kernel
+    rbf_C: Sequence[float] = (1, 10, 100, 1000)  # for the RBF kernel, with each of the gammas
+    gammas: Sequence[float] = (0.001, 0.01, 0.1, 1)  # for the RBF kernel
+    coef0: float = Settings.coef0  # shared by all polynomial candidates
 
     def candidates(self, balanced: bool = False) -> list[Settings]:
         """In the course's order, which decides among exact ties."""
@@ -60,11 +60,11 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """For each candidate. One that did not finish has NaN scores and the last rank."""
+    """An entry for each candidate. One that did not finish has NaN scores and the last rank."""
 
-    means: np.ndarray
-    spreads: np.ndarray
-    ranks: np.ndarray
+    means: np.ndarray  # of the scores over the folds
+    spreads: np.ndarray  # their standard deviations
+    ranks: np.ndarray  # 1 is best, and ties share a rank
 
     @property
     def winner(self) -> int:
@@ -92,8 +92,11 @@ def _score(prepared: Folds, scoring: str, model: SVC, X: np.ndarray, y: np.ndarr
 
 def validate(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
     """The score on each fold's validation rows."""
-    models = (svm.trained(settings.estimator(), *part[:2]) for part in prepared.parts)
-    return np.array([_score(prepared, scoring, m, *part[2:]) for m, part in zip(models, prepared.parts, strict=True)])
+    scores = []
+    for X, y, X_out, y_out in prepared.parts:
+        model = svm.trained(settings.estimator(), X, y)
+        scores.append(_score(prepared, scoring, model, X_out, y_out))
+    return np.array(scores)
 
 
 def both_scores(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
@@ -110,7 +113,8 @@ def rank(scores: Sequence[np.ndarray | None]) -> Ranking:
         raise UserError("No candidate finished. Scale the features, or try smaller values of C.")
     means = np.array([np.nan if score is None else score.mean() for score in scores])
     spreads = np.array([np.nan if score is None else score.std() for score in scores])
-    return Ranking(means, spreads, 1 + (means > np.nan_to_num(means, nan=-1)[:, None] + TIE).sum(axis=1))
+    beaten_by = means > np.nan_to_num(means, nan=-1)[:, None] + TIE
+    return Ranking(means, spreads, 1 + beaten_by.sum(axis=1))
 
 
 def around(settings: Settings, name: str, scale_gamma: float) -> list[Settings]:

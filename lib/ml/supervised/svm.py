@@ -1,7 +1,7 @@
 """Support vector classification."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from sklearn import config_context
@@ -11,7 +11,6 @@ from lib.errors import UserError
 from lib.ml.supervised import metrics
 from lib.ml.supervised.problem import Problem, scale_gamma
 
-Model = TypeVar("Model")
 TRAINING_SCORE_ROWS = 2000
 
 
@@ -19,21 +18,21 @@ TRAINING_SCORE_ROWS = 2000
 class Kernel:
     """The settings that classification and regression share, under scikit-learn's names."""
 
-    kernel: str = "rbf"
-    C: float = 1.0
-    gamma: float | str = "scale"
-    degree: int = 3
-    coef0: float = 1.0
+    kernel: str = "rbf"  # "linear", "poly" or "rbf"
+    C: float = 1.0  # the cost of an error
+    gamma: float | str = "scale"  # for poly and rbf
+    degree: int = 3  # for poly
+    coef0: float = 1.0  # poly's constant term
 
     def params(self) -> dict[str, Any]:
-        """Only those that apply to this kernel."""
+        """The settings that apply to this kernel."""
         applying = {"linear": (), "poly": ("gamma", "degree", "coef0"), "rbf": ("gamma",)}[self.kernel]
         return {name: getattr(self, name) for name in ("kernel", "C", *applying)}
 
 
 @dataclass(frozen=True)
 class Settings(Kernel):
-    balanced: bool = False
+    balanced: bool = False  # whether rare classes weigh as much as common ones
 
     def estimator(self) -> SVC:
         return SVC(**self.params(), class_weight="balanced" if self.balanced else None)
@@ -41,20 +40,20 @@ class Settings(Kernel):
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`predicted` belongs to the problem's rows `shown`, and `support` lists the support vectors' rows."""
+    """A fitted classifier and its scores."""
 
-    model: SVC
-    test: metrics.Confusion
-    train: metrics.Confusion
-    baseline: float
-    shown: np.ndarray
-    predicted: np.ndarray
-    support: np.ndarray
+    model: SVC  # its gamma is a number
+    test: metrics.Confusion  # on the test rows
+    train: metrics.Confusion  # on up to TRAINING_SCORE_ROWS training rows
+    baseline: float  # the test accuracy of always guessing the commonest class
+    shown: np.ndarray  # the problem's rows that a chart draws
+    predicted: np.ndarray  # the class of each of those
+    support: np.ndarray  # the problem's rows that are support vectors
 
 
 def trained(estimator: Any, X: np.ndarray, y: np.ndarray) -> Any:
-    """The estimator fitted, with gamma as a number so that its kernel can be worked out by hand."""
-    if estimator.gamma == "scale":
+    """Fit the estimator. A bare SVM gets gamma as a number, so that its kernel can be worked out by hand."""
+    if getattr(estimator, "gamma", None) == "scale":
         estimator.gamma = scale_gamma(X)
     try:
         with config_context(assume_finite=True, skip_parameter_validation=True):

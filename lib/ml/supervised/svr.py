@@ -1,5 +1,6 @@
 """Support vector regression."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ CURVE_POINTS = 200
 
 @dataclass(frozen=True)
 class Settings(svm.Kernel):
-    epsilon: float = 0.1
+    epsilon: float = 0.1  # errors up to this size cost nothing
 
     def estimator(self, scaled: bool) -> SVR | TransformedTargetRegressor:
         """Where the features are `scaled` the target is too, so that C and epsilon mean the same on any table."""
@@ -26,41 +27,33 @@ class Settings(svm.Kernel):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    """An SVR of (target - offset) / unit, which predicts in the target's own units."""
-
-    svr: SVR
-    offset: float
-    unit: float
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.svr.predict(X) * self.unit + self.offset
-
-
-@dataclass(frozen=True, eq=False)
 class Fit:
-    """Scores are on the test rows, and `tube` is epsilon in the target's units. Baselines guess the mean."""
+    """A fitted regression and its scores on the test rows."""
 
-    model: Model
-    r2: float
-    mae: float
-    baseline_r2: float
-    baseline_mae: float
-    tube: float
-    shown: np.ndarray
-    predicted: np.ndarray
-    support: np.ndarray
+    model: SVR | TransformedTargetRegressor  # predicts in the target's own units
+    r2: float  # the share of variance explained
+    mae: float  # the mean absolute error
+    baseline_r2: float  # of always guessing the training mean
+    baseline_mae: float  # likewise
+    tube: float  # epsilon in the target's units
+    shown: np.ndarray  # the problem's rows that a chart draws
+    predicted: np.ndarray  # the amount for each of those
+    support: np.ndarray  # the problem's rows that are support vectors
 
 
 def fit(problem: Problem, settings: Settings) -> Fit:
     X, y, test = problem.X, problem.y, problem.test
     known = y[problem.train]
-    offset, unit = (known.mean(), known.std() or 1.0) if problem.recipe.scale != "none" else (0.0, 1.0)
-    model = Model(
-        svm.trained(settings.estimator(scaled=False), X[problem.train], (known - offset) / unit), offset, unit
-    )
-    shown, guess = problem.shown(), np.full(len(test), known.mean())
-    needed, predicted = np.union1d(shown, test), np.zeros(len(y))
+    scaled = problem.recipe.scale != "none"
+    with warnings.catch_warnings():
+        # Rounding fails this check where amounts near 0 stand among huge ones. Scaling is invertible all the same.
+        warnings.filterwarnings("ignore", "The provided functions or transformer are not strictly inverse")
+        model = svm.trained(settings.estimator(scaled), X[problem.train], known)
+    machine, unit = (model.regressor_, model.transformer_.scale_[0]) if scaled else (model, 1.0)
+    guess = np.full(len(test), known.mean())
+    shown = problem.shown()
+    needed = np.union1d(shown, test)
+    predicted = np.zeros(len(y))
     predicted[needed] = model.predict(X[needed])
     return Fit(
         model=model,
@@ -71,7 +64,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
         tube=float(settings.epsilon * unit),
         shown=shown,
         predicted=predicted[shown],
-        support=problem.train[model.svr.support_],
+        support=problem.train[machine.support_],
     )
 
 

@@ -57,4 +57,8 @@ def same_partition(first, second):
 def outlined(found, xs, ys):
     """The class that the outlines of two classes give each pixel of a grid."""
     pixels = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    return sum((Path(ring).contains_points(pixels) for ring in found.outlines), np.zeros(len(pixels), dtype=int)) % 2
+    inside = np.zeros(len(pixels), dtype=bool)
+    for ring in found.outlines:
+        near = ((pixels >= ring.min(axis=0)) & (pixels <= ring.max(axis=0))).all(axis=1)
+        inside[near] ^= Path(ring).contains_points(pixels[near])
+    return inside.astype(int)

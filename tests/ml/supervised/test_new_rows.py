@@ -8,8 +8,8 @@ from lib.data.answers import with_columns
 from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
 from lib.ml.supervised import new_rows
-from tests.data.test_sheets import csv_rows
-from tests.data.test_tables import read
+from tests.data.tables.test_tables import read
+from tests.export.test_spreadsheets import csv_rows
 from tests.ml.made import problem_of
 
 LINES = [f"{n}.{n}00;{['north', 'south'][n % 2]};{n + 8}:30;{2200 * n}\n" for n in range(1, 10)]

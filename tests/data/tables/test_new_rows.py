@@ -8,8 +8,8 @@ from lib.data.model import Kind
 from lib.data.tables import Options, read_table
 from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
-from tests.data.test_tables import column, notes, read
-from tests.data.test_workbooks import workbook
+from tests.data.tables.test_tables import column, notes, read
+from tests.data.tables.test_workbooks import workbook
 
 THOUSANDS = "area;rooms;price\n4.785;1;195\n5.094;4;209\n7.041;2;288\n"
 SHOPS = "size,shop,sold\n1.5,north,yes\n2.5,south,no\n3.5,north,no\n"

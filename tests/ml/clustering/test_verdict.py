@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -27,8 +29,9 @@ def verdicts(make, cluster):
     return [verdict.judge(points := make(seed), cluster(points, seed), seed) for seed in range(20)]
 
 
+@cache
 def shape(name):
-    return lambda seed: points_of(SHAPES[name](np.random.default_rng(seed)), Recipe())
+    return cache(lambda seed: points_of(SHAPES[name](np.random.default_rng(seed)), Recipe()))
 
 
 @pytest.mark.parametrize("cluster", [by_kmeans, by_dbscan])

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy.spatial import Delaunay
@@ -101,20 +103,19 @@ def test_scores_equal_scikit_learns(seed):
     assert found.f1_macro == pytest.approx(sk.f1_score(true, predicted, average="macro"))
 
 
-@pytest.mark.parametrize("scoring", ["accuracy", "f1_macro", "balanced_accuracy"])
-def test_the_search_equals_scikit_learns(scoring):
-    problem, grid = (
-        problem_of(samples.load("wine"), recipe=Recipe()),
-        search.Grid(linear_C=(1,), rbf_C=(1, 10), gammas=(0.01, 1)),
-    )
-    folds = search.folds(problem, 4)
-    ranking = search.rank([search.validate(folds, scoring, settings) for settings in grid.candidates()])
+def test_the_search_equals_scikit_learns():
+    scorings = ["accuracy", "f1_macro", "balanced_accuracy"]
+    problem = problem_of(samples.load("wine"), recipe=Recipe())
+    grid = search.Grid(linear_C=(1,), rbf_C=(1, 10), gammas=(0.01, 1))
     candidates = [{f"svc__{name}": [value] for name, value in s.params().items()} for s in grid.candidates()]
-    expected = GridSearchCV(make_pipeline(problem.transformer, SVC()), candidates, cv=4, scoring=scoring)
-    expected.fit(problem.inputs.iloc[problem.train], problem.y[problem.train])
-    assert ranking.means == pytest.approx(expected.cv_results_["mean_test_score"])
-    assert ranking.spreads == pytest.approx(expected.cv_results_["std_test_score"])
-    assert ranking.winner == expected.best_index_
+    theirs = GridSearchCV(make_pipeline(problem.transformer, SVC()), candidates, cv=4, scoring=scorings, refit=False)
+    expected = theirs.fit(problem.inputs.iloc[problem.train], problem.y[problem.train]).cv_results_
+    folds = search.folds(problem, 4)
+    for scoring in scorings:
+        ranking = search.rank([search.validate(folds, scoring, settings) for settings in grid.candidates()])
+        assert ranking.means == pytest.approx(expected[f"mean_test_{scoring}"])
+        assert ranking.spreads == pytest.approx(expected[f"std_test_{scoring}"])
+        assert ranking.winner == expected[f"rank_test_{scoring}"].argmin()
 
 
 def test_ties_share_a_rank_and_edges_are_found():
@@ -143,6 +144,7 @@ def test_regression_scales_the_target_and_answers_in_its_units():
     values, rows = svr.along(problem, "x")
     assert fit.tube == pytest.approx(0.01 * problem.y[problem.train].std())
     assert fit.model.predict(rows) == pytest.approx(5e5 + 1e4 * values, abs=1.1 * fit.tube)
+    assert np.array_equal(pickle.loads(pickle.dumps(fit)).model.predict(rows), fit.model.predict(rows))
     assert fit.baseline_mae == pytest.approx(np.abs(problem.y[problem.test] - problem.y[problem.train].mean()).mean())
 
 

@@ -35,6 +35,9 @@ def texts():
     for template in sorted(TEMPLATES.glob("*.py")):
         for _mark, comment in COMMENT.findall(template.read_text(encoding="utf-8")):
             found.setdefault(comment, set()).add(template.relative_to(ROOT).as_posix())
+    for one in lessons.explanations().values():
+        for text in (one.explanation, one.use, one.avoid, *one.words):
+            found.setdefault(text, set()).add("data/learn.toml")
     for lesson in lessons.load():
         for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice):
             found.setdefault(text, set()).add("data/lessons.toml")

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from streamlit import net_util
+from streamlit.web.server.starlette import starlette_app
 
 from lib import launch
 from tests.shared import ROOT
@@ -30,6 +31,7 @@ def test_a_classroom_server_asks_nobody_for_its_address(monkeypatch):
     answers = []
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "asked")
     monkeypatch.setattr(launch.cli, "main", lambda *args, **kwargs: answers.append(net_util.get_external_ip()))
+    monkeypatch.setattr(starlette_app, "create_streamlit_middleware", list)
     monkeypatch.setattr(sys, "argv", ["fitscope", "--server.address", "0.0.0.0"])
     launch.main()
     assert answers == [None]

@@ -6,9 +6,8 @@ from string import Formatter
 import pytest
 
 from lib import i18n
-from lib.ui import page
 from tests.catalogue import TRANSLATED, marked, texts, translations
-from tests.pages.driver import charts, move, open_page, words
+from tests.pages.driver import charts, markup, move, open_page, sliders, tab_ids, words
 from tests.pages.test_links import PATHS
 
 
@@ -41,14 +40,18 @@ def test_the_language_belongs_to_the_visitor():
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_no_english_phrase_is_left_in_chinese(path, monkeypatch):
-    tabs, real_tabs = [], page.tabs
-    monkeypatch.setattr(page, "tabs", lambda **labels: tabs.extend(labels) or real_tabs(**labels))
+def test_no_english_phrase_is_left_in_chinese(path):
     app = open_page(path, lang="zh")
-    for tab in list(tabs) or [None]:
+    for tab in tab_ids(path):
         app.session_state["fold-more"] = app.session_state["fold-columns"] = True
-        move(app, **({"tab": tab} if tab else {}))
-        widgets = [*app.select_slider, *app.selectbox, *app.toggle, *app.text_input, *app.button_group, *app.metric]
+        move(app, tab=tab)
+        widgets = [*app.selectbox, *app.toggle, *app.text_input, *app.button_group, *app.metric]
         shown = [words(app), *(f"{widget.label}。{widget.help}" for widget in widgets), *(b.label for b in app.button)]
-        shown += [title for chart in charts(app) for title in re.findall(r'"title": "(.*?)"', chart.proto.spec)]
+        shown += [f"{slider['label']}。{slider['help']}" for slider in sliders(app).values()]
+        shown += re.findall(r'title="(.*?)"', markup(app))
+        shown += [
+            text
+            for chart in charts(app)
+            for text in re.findall(r"'title': '(.*?)'", str(chart["spec"])) + chart["captions"]
+        ]
         assert re.findall(r"\b[A-Za-z]+ [a-z]{2,} [a-z]+\b", "。".join(shown)) == []

@@ -34,7 +34,7 @@ def hint(figure: Figure) -> str:
 
 
 def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
-    """A gesture has the figure's `gestures` and ends at `x` and `y`. A drag has a `handle`, a click the nearest `row`."""
+    """A gesture has the figure's `gestures`, and an `x` and `y`. A drag has a `handle`, and a click a `row`."""
     offered, x, y = gesture["gestures"], float(gesture["x"]), float(gesture["y"])
     place = f"{x:.4g},{y:.4g}" if max(abs(x), abs(y)) < 100 else f"{x:.8g},{y:.8g}"
     match gesture.get("handle", "").split(":"), offered.get("click"):

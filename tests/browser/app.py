@@ -79,21 +79,24 @@ def chromium():
         browser.close()
 
 
+SETTLED = """rest => {
+    const {stage = 'settled', feeder = 'idle'} = document.body.dataset;
+    const has = selector => document.querySelector(selector);
+    const idle = stage == 'settled' && feeder == 'idle'
+        && has('[data-test-script-state="notRunning"]') && has('link[href$="stage.css"]')
+        && !has('[data-testid="stSkeleton"], [data-stale="true"], [data-figure]:not(:has(canvas, svg))');
+    window.idleSince = idle ? window.idleSince || Date.now() : 0;
+    const done = idle && Date.now() - window.idleSince > rest;
+    if (done) window.idleSince = 0;
+    return done;
+}"""
+REST_MS = 200
+
+
 def settle(page):
-    """Wait until the script has run to its end, and stays so."""
+    """Wait until the script has run to its end, the stage is drawn, no frames are on their way, and that stays so."""
     page.wait_for_selector("h1", timeout=90_000)
-    page.wait_for_function(
-        """() => {
-            const idle = document.querySelector('[data-test-script-state="notRunning"]')
-                && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
-            window.idleSince = idle ? window.idleSince || Date.now() : 0;
-            const done = idle && Date.now() - window.idleSince > 500;
-            if (done) window.idleSince = 0;
-            return done;
-        }""",
-        polling=25,
-        timeout=180_000,
-    )
+    page.wait_for_function(SETTLED, arg=REST_MS, polling=25, timeout=180_000)
 
 
 def visit(page, server, path):
@@ -108,8 +111,7 @@ def upload(page, path, nth=0):
 
 def metric(page, label):
     """The value of the score with this label."""
-    labelled = page.get_by_test_id("stMetric").filter(has=page.get_by_text(label, exact=True))
-    return labelled.get_by_test_id("stMetricValue")
+    return page.locator("[data-score]").filter(has=page.get_by_text(label, exact=True)).locator("b")
 
 
 def go_by_menu(page, section, title):

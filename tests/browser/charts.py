@@ -3,20 +3,17 @@
 import time
 
 SCENE = """element => {
-    let view;
-    for (let fiber = element[Object.keys(element).find(key => key.startsWith('__reactFiber'))]; fiber && !view; ) {
-        for (let hook = fiber.memoizedState; hook && !view; hook = hook.next) {
-            if (hook.memoizedState?.current?.scenegraph) view = hook.memoizedState.current;
-        }
-        fiber = fiber.return;
-    }
+    const view = element.chart?.view;
     const surface = element.querySelector('canvas, svg.marks'), found = [];
     if (!view || !surface) return found;
     const walk = (mark, x, y) => {
         for (const item of mark.items) {
             const at = {x: x + (item.x || 0), y: y + (item.y || 0)};
             if (mark.marktype === 'group') item.items.forEach(inner => walk(inner, at.x, at.y));
-            else found.push({type: mark.marktype, role: mark.role, text: item.text, ...at});
+            else {
+                const {row, handle} = item.datum ?? {}, {text, fill} = item;
+                found.push({type: mark.marktype, role: mark.role, text, fill, row, handle, ...at});
+            }
         }
     };
     const box = surface.getBoundingClientRect(), [x, y] = view.origin(), {left, top} = view.padding();
@@ -30,7 +27,7 @@ COLOURED = """canvas => {
 
 
 def charts(page):
-    return page.get_by_test_id("stVegaLiteChart")
+    return page.locator("[data-figure]")
 
 
 def items(chart, role="mark"):
@@ -56,5 +53,5 @@ def until(holds):
     for _ in range(600):
         if holds():
             return
-        time.sleep(0.1)
+        time.sleep(0.05)
     raise AssertionError("the chart never got there")

@@ -16,7 +16,7 @@ from tests.browser.charts import until
 from tests.browser.network import network_to
 from tests.pages.files import two_sheets
 
-SHEET = "/kmeans?tab=segments&n_clusters=2&data=upload&file=years.xlsx&sheet=2024&kind=identifier:code"
+SHEET = "/kmeans?tab=segments&n_clusters=2&data=upload&file=years.xlsx&sheet=2024&kind=identifier:stock"
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def name_cluster(page, server, workbook):
 def assert_nothing_is_lost(page):
     rows = pd.read_csv(io.BytesIO(downloaded(page, "Download CSV")))
     assert (len(rows), rows["cluster name"].value_counts().to_dict()) == (40, {"Loyal": 30})
-    expect(page.get_by_text("Left out: code (identifier)")).to_be_visible()
+    expect(page.get_by_text("Left out: stock (identifier)")).to_be_visible()
     expect(page.get_by_text("Sheet: 2024")).to_be_visible()
 
 

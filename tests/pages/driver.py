@@ -4,12 +4,14 @@ import base64
 import html
 import json
 import re
+import zlib
 from urllib.parse import parse_qs
 
-import pyarrow as pa
+import pandas as pd
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from lib import run
 from tests.shared import ROOT
 
 
@@ -69,34 +71,65 @@ def unescaped(markdown):
     return re.sub(r"\\(\W|_)", r"\1", markdown).replace("\u2060", "")
 
 
+def panels(app):
+    return [*mounts(app, "screen"), *mounts(app, "still")]
+
+
+def markup(app):
+    return "".join(data["panel"]["html"] for data in panels(app))
+
+
 def scores(app):
-    return {unescaped(metric.label): metric.value for metric in app.metric}
+    """The text of each score, by its label."""
+    found = re.findall(r"<dt>(.*?)</dt><dd><b>(.*?)</b>", markup(app))
+    return {html.unescape(label): html.unescape(value) for label, value in found}
 
 
 def words(app):
     """All the text of the page, tables included."""
     kinds = (app.markdown, app.caption, app.warning, app.error, app.info, app.subheader)
     text = [unescaped(element.value) for kind in kinds for element in kind]
-    text += [
-        html.unescape(re.sub(r"(<[^>]+>)+", " ", element.proto.body))
-        for element in app.get("html")
-        if not element.proto.body.startswith("<style")
-    ]
-    return " ".join(text)
+    return " ".join([*text, html.unescape(re.sub(r"(<[^>]+>)+", " ", markup(app)))])
 
 
 def charts(app):
-    return app.get("vega_lite_chart")
+    """Each chart's spec and data sets."""
+
+    def part(data, name):
+        return json.loads(zlib.decompress(base64.b64decode(data["parts"][name])))
+
+    return [
+        figure | {"spec": part(data, figure["spec"]), "data": {k: part(data, v) for k, v in figure["data"].items()}}
+        for data in panels(app)
+        for figure in data["panel"]["figures"]
+    ]
 
 
 def chart_data(app, name):
     """The first data set of this name on the page."""
-    found = next(data for chart in charts(app) for data in chart.proto.datasets if data.name == name)
-    return pa.ipc.open_stream(found.data.data).read_pandas()
+    return pd.DataFrame(next(chart["data"][name] for chart in charts(app) if name in chart["data"]))
+
+
+def sliders(app):
+    """The data of each slider, by the id of its setting."""
+    return {data["id"]: data for data in mounts(app, "slider")}
+
+
+def slide(app, id, value):
+    """Let go of a slider at this value, or type it in the slider's box."""
+    return tell(app, "type", id=id, text=str(value))
 
 
 def button(app, label):
     return next(button for button in app.button if unescaped(button.label) == label)
+
+
+def press(app, label):
+    """Press a button, be it Streamlit's or the stage's."""
+    for changes, text in re.findall(r'<button data-changes="(.*?)".*?>(.*?)</button>', markup(app)):
+        if html.unescape(text) == label:
+            return tell(app, "set", changes=json.loads(html.unescape(changes)))
+    return checked(button(app, label).click().run())
 
 
 def move(app, **params):
@@ -109,3 +142,8 @@ def move(app, **params):
 def param(app, name):
     value = app.query_params.get(name)
     return value[0] if isinstance(value, list) else value
+
+
+def tab_ids(path):
+    tabs = list(run(f"/{path}").tabs) if path != "home" else ["picture"]
+    return [*tabs, "learn", "code"] if len(tabs) > 1 else tabs

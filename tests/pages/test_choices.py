@@ -5,7 +5,19 @@ import pytest
 
 from lib.data.files import File
 from lib.ui.runtime import compute, visit
-from tests.pages.driver import button, by_menu, checked, mounts, move, open_page, param, scores, tell, upload, words
+from tests.pages.driver import (
+    by_menu,
+    checked,
+    mounts,
+    move,
+    open_page,
+    param,
+    press,
+    scores,
+    tell,
+    upload,
+    words,
+)
 from tests.pages.files import as_file, two_sheets
 
 
@@ -61,8 +73,8 @@ def test_a_value_that_was_set_on_a_sample_does_not_reach_an_upload():
 
 
 def test_reading_options_and_kinds_are_in_the_link_and_follow_to_other_pages():
-    app = choose(choose(open_page("table", two_sheets()), "Sheet", "2024"), "**code**", "identifier")
-    assert (param(app, "sheet"), param(app, "kind")) == ("2024", "identifier:code")
+    app = choose(choose(open_page("table", two_sheets()), "Sheet", "2024"), "**stock**", "identifier")
+    assert (param(app, "sheet"), param(app, "kind")) == ("2024", "identifier:stock")
     assert "Clustering 40 rows on a, b." in words(by_menu(app, "kmeans"))
     assert "Clustering 40 rows on a, b." in words(open_page("kmeans", two_sheets(), **app.query_params))
 
@@ -76,13 +88,14 @@ def test_options_that_do_not_fit_the_file_give_a_notice_and_a_page():
 def test_gentler_settings_make_the_grid_smaller(monkeypatch):
     monkeypatch.setattr(compute, "ITEM_BUDGET_SECONDS", 0.3)
     app = open_page("grid_search", data="uniform", scale="standard", poly_C=100_000, poly_degree=10, rbf_C=1)
-    assert "The best of 5 candidates" in words(checked(button(app, "Use gentler settings").click().run()))
+    assert "The best of 5 candidates" in words(press(app, "Use gentler settings"))
 
 
 def test_the_rbf_kernel_is_not_offered_on_the_rbf_kernel():
     app = open_page("svm", data="circles", C=0.001, gamma=0.001)
     assert "is never predicted" in words(app)
-    assert scores(checked(button(app, "Use the default settings").click().run()))["Test accuracy"] == "1.000"
+    assert "Try the RBF kernel" not in words(app)
+    assert scores(press(app, "Use the default settings"))["Test accuracy"] == "1.000"
 
 
 def test_a_polynomial_has_its_lower_powers():
@@ -92,7 +105,11 @@ def test_a_polynomial_has_its_lower_powers():
 
 def test_a_drawing_and_ratings_come_back_from_the_tabs_notes():
     notes = {
-        "drawing": {"points": [[1, 1, "A"], [1, 2, "A"], [8, 8, "B"], [9, 8, "B"]], "box": [0, 15, 0, 10]},
+        "drawing": {
+            "points": [[1, 1, "A"], [1, 2, "A"], [8, 8, "B"], [9, 8, "B"]],
+            "box": [0, 15, 0, 10],
+            "reach": 0.6,
+        },
         "rated": {"tastes": ["5:Red Orbit (sci-fi)"]},
     }
     app = tell(open_page("kmeans", data="drawing", n_clusters=2), "hello", token="of a restarted server", notes=notes)

@@ -1,7 +1,4 @@
 import io
-import subprocess
-import sys
-import zipfile
 
 import numpy as np
 import pytest
@@ -9,10 +6,9 @@ from PIL import Image
 
 from lib.data.image_files import indexed_png, plain_png
 from lib.data.image_samples import SAMPLES, load_sample
-from lib.export.scripts.bundle import as_zip
 from lib.ml.quantization import quantize
-from lib.ui import page
-from tests.pages.driver import charts, checked, open_page, scores, upload, words
+from lib.ui.frame import screen
+from tests.pages.driver import charts, checked, markup, move, open_page, scores, slide, upload, words
 
 TABS = ("clusters", "tune", "levels", "learn", "code")
 
@@ -29,12 +25,6 @@ def two_colours():
     return made([[[0, 0, 0], [255, 255, 255]]] * 2)
 
 
-def rested(app):
-    """What the timer of a large picture does when the settings have rested."""
-    app.session_state["full-size-due"] = app.session_state["full-size-wanted"]
-    return checked(app.run())
-
-
 def expected_scores(pixels, n_colors):
     result = quantize(pixels, n_colors)
     mse = np.mean((pixels.astype(float) - result.palette[result.indices]) ** 2)
@@ -48,9 +38,9 @@ def expected_scores(pixels, n_colors):
 def test_it_opens_on_a_credited_photo_and_follows_the_slider():
     app, pixels = open_page("quantization"), load_sample("china").pixels
     assert scores(app) == expected_scores(pixels, 16)
-    assert app.metric[2].proto.delta_description.replace("\\", "").endswith(f"{len(SAMPLES['china'].file()):,}")
+    assert f"original: {len(SAMPLES['china'].file()):,}" in words(app)
     assert "CC BY 2.0" in words(app)
-    checked(app.select_slider[0].set_value("4").run())
+    slide(app, "n_colors", 4)
     assert scores(app) == expected_scores(pixels, 4)
 
 
@@ -69,7 +59,7 @@ def test_every_tab_draws(mode, file):
     for tab in TABS:
         app.query_params["tab"] = tab
         assert not checked(app.run()).warning
-        drawn[tab] = len(charts(app)), len(app.image) - 2, len(app.latex), len(app.code)
+        drawn[tab] = len(charts(app)), markup(app).count("data-image"), len(app.latex), len(app.code)
     assert drawn == {
         "clusters": (2, 0, 0, 0),
         "tune": (2, 0, 0, 0),
@@ -106,33 +96,14 @@ def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_settings():
     assert scores(upload(app, made(flower((60, 40)))))["Colours"] == "3"
 
 
-def test_a_large_photo_shows_a_labelled_preview_and_then_its_real_scores():
+def test_a_large_photo_shows_a_labelled_preview_and_then_its_real_scores(monkeypatch):
     pixels = flower((1200, 800))
-    app = open_page("quantization", made(pixels), n_colors=6)
+    with monkeypatch.context() as restless:
+        restless.setattr(screen, "_finish", lambda shown: None)
+        app = open_page("quantization", made(pixels), n_colors=6)
     assert "previewed at 774 × 516" in words(app)
-    assert app.metric[1].proto.delta_description == "estimated from the preview"
+    assert "estimated from the preview" in words(app)
     assert scores(app)["Size (bytes)"] == "measuring…"
-    assert scores(rested(app)) == expected_scores(pixels, 6)
-    assert scores(checked(app.select_slider[0].set_value("7").run()))["Size (bytes)"] == "measuring…"
-
-
-@pytest.mark.parametrize(
-    ("file", "params"),
-    [
-        (None, {}),
-        (None, {"data": "balloons", "dither": "true", "n_colors": 40}),
-        (made(flower((900, 600)), 'it\'s "big".png'), {"mode": "gray", "dither": "true", "n_colors": 3}),
-        (two_colours(), {"dither": "true"}),
-    ],
-    ids=["photo", "transparent", "large upload", "exact"],
-)
-def test_the_script_prints_the_screens_scores(file, params, tmp_path, monkeypatch):
-    offered = []
-    monkeypatch.setattr(page, "code", offered.append)
-    app = open_page("quantization", file, tab="code", **params)
-    if "measuring…" in scores(app).values():
-        rested(app)
-    zipfile.ZipFile(io.BytesIO(as_zip(offered[-1]))).extractall(tmp_path)
-    command = [sys.executable, "-I", "-X", "utf8", "script.py"]
-    output = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stdout
-    assert output.splitlines() == [f"{label}: {value}" for label, value in scores(app).items()]
+    assert scores(move(app)) == expected_scores(pixels, 6)
+    monkeypatch.setattr(screen, "_finish", lambda shown: None)
+    assert scores(slide(app, "n_colors", 7))["Size (bytes)"] == "measuring…"

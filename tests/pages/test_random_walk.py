@@ -5,9 +5,8 @@ import random
 
 import pytest
 
-from lib.ui import page
 from lib.ui.runtime import compute
-from tests.pages.driver import checked, move, open_page, upload
+from tests.pages.driver import checked, move, open_page, slide, sliders, tab_ids, upload
 from tests.pages.files import as_file, awkward
 from tests.pages.test_links import PATHS
 
@@ -27,23 +26,23 @@ FILES = [
 def test_no_setting_raises(path, monkeypatch):
     monkeypatch.setattr(compute, "BUDGET_SECONDS", 3)
     monkeypatch.setattr(compute, "ITEM_BUDGET_SECONDS", 0.3)
-    tabs, real_tabs = [], page.tabs
-    monkeypatch.setattr(page, "tabs", lambda **labels: tabs.extend(labels) or real_tabs(**labels))
     rng, app = random.Random(f"{path}{os.environ.get('WALK_SEED', '')}"), open_page(path)
+    tabs = tab_ids(path)
 
     def extreme(options):
         return rng.choice([options[0], options[-1], rng.choice(options)])
 
     for _ in range(STEPS):
         app.session_state["fold-more"] = app.session_state["fold-columns"] = True
-        if tabs:
-            app.query_params["tab"] = rng.choice(tabs)
+        app.query_params["tab"] = rng.choice(tabs)
         if rng.random() < 0.15:
             upload(app, rng.choice(FILES))
         elif rng.random() < 0.1:
-            move(app, point=rng.choice([1, 2, 99]), probe=["1,2", "1e9,-1e9"], confidence="true")
-        for widget in rng.sample(list(app.select_slider), min(1, len(app.select_slider))):
-            widget.set_value(extreme(widget.options))
+            move(app, point=rng.choice([1, 2, 99]), probe=["1,2", "1e9,-1e9"], confidence="true", moved="2:1:5")
+        for slider in rng.sample(list(sliders(app).values()), min(1, len(sliders(app)))):
+            app.query_params[slider["id"]] = extreme(slider["stops"])
+            if rng.random() < 0.3:
+                slide(app, slider["id"], rng.choice(TYPED))
         # Buttons are left alone: one of them fetches from the internet.
         widget = rng.choice([*app.selectbox, *app.selectbox[:1], *app.toggle, *app.text_input, *app.button_group[1:]])
         if widget.type == "toggle":

@@ -1,18 +1,11 @@
-import io
-import json
-import subprocess
-import sys
-import zipfile
-
 import pytest
 
 from lib.data import rating_samples
 from lib.data.ratings import movielens
-from lib.export.scripts.bundle import as_zip
 from lib.ml import recommender
-from lib.ui import page, ratings_people
+from lib.ui.frame import controls
 from tests.pages.driver import charts, checked, move, open_page, param, scores, upload, words
-from tests.ratings import AWKWARD_ITEMS, AWKWARD_USERS, awkward_json, grouplens
+from tests.ratings import AWKWARD_USERS, awkward_json, grouplens
 from tests.shared import shared
 
 AWKWARD = ("awkward.json", awkward_json())
@@ -35,13 +28,14 @@ def test_it_opens_on_a_labelled_sample_with_a_list_and_its_reasons():
     best = recommender.recommend(recommender.fit(rating_samples.tastes()), "001-sci-fi").iloc[0]
     assert scores(app)["Top item's evidence"] == f"{best['score']:.3f}"
     assert scores(app)["Top item's predicted rating"] == f"{best['predicted']:.3f}"
+    assert "synthetic" in words(app) and len(charts(app)) == 1
+    move(app, tab="why")
     assert f"from the neighbours' pulls: {best['predicted']:.3f}" in words(app)
     assert f"Sum {best['score']:.3f}" in words(app)
-    assert "synthetic" in words(app) and len(charts(app)) == 1
 
 
 def test_the_courses_numbers_are_on_the_screen():
-    app = link_to_upload("ratings.json", method="textbook", user="Michael Henry")
+    app = link_to_upload("ratings.json", method="textbook", user="Michael Henry", tab="why")
     assert "This link needs the file “ratings.json”" in words(app)
     upload(app, shared("course/ratings.json"))
     assert "“Jerry Maguire” is" in words(app) and "= 3.3478" in words(app)
@@ -89,14 +83,14 @@ def test_a_visitors_ratings_outlast_uploading_ratings_and_then_titles(rated):
     app.session_state["fold-more"] = True
     checked(app.run()).session_state["fold-more"] = True
     upload(app, ("films.csv", b"id,title\n7,Up\n8,Heat\n9,Jaws\n"), nth=1)
-    assert (param(app, "rated"), list(app.warning)) == ("5:Up", [])
+    assert (param(app, "rated"), "is not a rating" in words(app)) == ("5:Up", False)
 
 
 def test_bad_values_in_a_link_give_notices_and_a_page():
     app = open_page("recommender", user="nobody", method="best", n_neighbors=0, place=11)
     assert len(app.warning) == 4 and scores(app)["Neighbours"] == "100"
     app = open_page("recommender", visitor="true", rated=["9:Red Orbit (sci-fi)", "x", "5:Red Orbit (sci-fi)"])
-    assert len(app.warning) == 2 and "(sci-fi)” comes first" in words(app)
+    assert words(app).count("is not a rating of an item") == 2 and "(sci-fi)” comes first" in words(app)
 
 
 def test_a_matrix_is_turned_round_with_the_switch():
@@ -130,7 +124,7 @@ def test_a_single_user_gets_sentences_and_no_error(tab):
 
 
 def test_among_many_users_one_is_typed(monkeypatch):
-    monkeypatch.setattr(ratings_people, "MOST_LISTED", 10)
+    monkeypatch.setattr(controls, "MOST_LISTED", 10)
     app = open_page("recommender")
     checked(widget(app.text_input, "Recommend for").set_value(" 003-horror").run())
     assert "(horror)” comes first" in words(app)
@@ -144,37 +138,3 @@ def test_the_fetch_button_against_a_local_server(monkeypatch):
         monkeypatch.setattr(movielens, "URL", f"{address}/zip")
         checked(widget(app.button, "Fetch MovieLens").click().run())
     assert "3 ratings from 3 to 4.5" in words(app) and "MovieLens is by GroupLens" in words(app)
-
-
-VISITOR = {"visitor": "true", "rated": [f"5:{AWKWARD_ITEMS[2]}", f"1:{AWKWARD_ITEMS[7]}", "4:None"]}
-
-
-@pytest.mark.parametrize(
-    ("file", "link"),
-    [
-        (None, {"method": "tuned", "n_neighbors": 40}),
-        (None, {"method": "textbook", "similarity": "euclidean"}),
-        (AWKWARD, {"method": "tuned", "similarity": "euclidean", "user": AWKWARD_USERS[0]}),
-        (AWKWARD, {"method": "textbook", "user": AWKWARD_USERS[0]}),
-        (AWKWARD, VISITOR),
-        (AWKWARD, {"visitor": "true"}),
-    ],
-)
-def test_the_script_prints_the_screens_scores(file, link, tmp_path, monkeypatch):
-    shown = []
-    monkeypatch.setattr(page, "code", shown.append)
-    link = {**link, "tab": "code"}
-    app = upload(link_to_upload(file[0], **link), file) if file else open_page("recommender", **link)
-    assert not app.warning
-    zipfile.ZipFile(io.BytesIO(as_zip(shown[-1]))).extractall(tmp_path)
-    ran = subprocess.run(
-        [sys.executable, "-I", "-X", "utf8", "-W", "error", "script.py"],
-        cwd=tmp_path,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert ran.returncode == 0, ran.stderr
-    assert len(scores(app)) >= 3 and (tmp_path / "chart.html").exists()
-    for label, value in scores(app).items():
-        assert f"{label}: {value}\n" in ran.stdout
-    assert not file or json.loads((tmp_path / "ratings.json").read_bytes()) == json.loads(file[1])

@@ -13,8 +13,10 @@ from tests.pages.driver import (
     charts,
     checked,
     downloaded,
+    markup,
     move,
     open_page,
+    press,
     scores,
     upload,
     words,
@@ -28,7 +30,7 @@ WITHOUT_CLASS = ["Advertising.csv", "AirQualityUCI.csv"]
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_real_table_draws_with_default_settings(name):
-    app = open_page("kmeans", shared(f"tables/{name}"), tab="learn")
+    app = open_page("kmeans", shared(f"tables/{name}"), tab="picture")
     assert len(chart_data(app, "dots")) > 16
     app = by_menu(app, "svm")
     if name in WITHOUT_CLASS:
@@ -39,22 +41,22 @@ def test_every_real_table_draws_with_default_settings(name):
 
 
 def test_defaults_on_well_known_tables():
-    app = open_page("svm", shared("tables/Social_Network_Ads.csv"))
+    app = open_page("svm", shared("tables/Social_Network_Ads.csv"), tab="picture")
     assert float(scores(app)["Test accuracy"]) >= 0.85
     assert "Predicting “Purchased”" in words(app)
     assert "Left out: User ID (identifier)" in words(app)
-    assert "x3 (looks like a class)" in words(open_page("kmeans", shared("tables/spiral.txt"), tab="learn"))
+    assert "x3 (looks like a class)" in words(open_page("kmeans", shared("tables/spiral.txt"), tab="picture"))
     mall = words(open_page("kmeans", shared("tables/Mall_Customers.csv"), n_clusters=1, tab="segments"))
     assert "Age 38.85 Annual Income (k$) 60.56" in mall
 
 
 @pytest.mark.parametrize("path", ["svm", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan", "compare"])
 def test_awkward_names_stay_text(path):
-    app = open_page(path, awkward(), data="upload", x=NAMES[0], y=NAMES[1], along=NAMES[1])
+    app = open_page(path, awkward(), data="upload", x=NAMES[0], y=NAMES[1], along=NAMES[1], tab="picture")
     assert NAMES[1] in words(app)
-    assert any(NAMES[1] in chart.proto.spec for chart in charts(app))
+    assert any(NAMES[1] in str(chart["spec"]) for chart in charts(app))
     assert not any("**bold**" in element.value for element in [*app.markdown, *app.caption])
-    assert not any("<b>x" in element.proto.body for element in app.get("html"))
+    assert "<b>x" not in markup(app)
 
 
 def test_segments_come_back_whole_named_and_inert():
@@ -79,10 +81,10 @@ def test_segments_come_back_whole_named_and_inert():
 def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export():
     X = np.random.default_rng(0).normal(size=(10_500, 2)).round(3)
     app = open_page("agglomerative", as_file(a=X[:, 0], b=X[:, 1]), tab="segments")
-    assert "Fitted on a sample of 4,000 rows" in words(app)
-    assert "The picture shows a sample of 1,500 of the 10,500 rows" in words(app)
-    assert "Preview" not in words(app)
     exported = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
+    assert "Fitted on a sample of 4,000 rows" in words(app)
+    assert "The picture shows a sample of 1,500 of the 10,500 rows" in words(move(app, tab="picture"))
+    assert "Preview" not in words(app)
     assert exported["assigned by"].value_counts().to_dict() == {
         "nearest cluster": 6500,
         "fit on a sample": 4000,
@@ -91,7 +93,7 @@ def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export():
 
 
 def test_a_bad_file_leaves_the_one_before():
-    app = upload(open_page("kmeans", awkward(), n_clusters=2), ("scan.csv", b"%PDF-1.7 and so on"))
+    app = upload(open_page("kmeans", awkward(), n_clusters=2, tab="picture"), ("scan.csv", b"%PDF-1.7 and so on"))
     assert "“scan.csv” could not be read. This file holds PDF data" in words(app)
     assert "Clustering 120 rows" in words(app)
     assert scores(app)["Clusters"] == "2"
@@ -118,7 +120,7 @@ def test_one_feature():
 
 
 def test_a_separate_picture_leaves_the_scores_to_the_full_model():
-    app = open_page("svm", data="wine")
+    app = open_page("svm", data="wine", tab="picture")
     full = scores(app)
     assert "slice of the model" in words(app)
     assert "separate model on these two features" in words(move(app, view="separate"))
@@ -129,7 +131,9 @@ def test_new_rows_come_back_with_predictions():
     rng = np.random.default_rng(0)
     size, shop = rng.uniform(0, 10, 100).round(2), rng.choice(["north", "south"], 100)
     app = open_page("svm", as_file(size=size, shop=shop, sold=np.where(size > 5, "yes", "no")), tab="predict")
-    assert scores(checked(app.number_input[0].set_value(9.5).run()))["predicted sold"] == "yes"
+    assert [(one.label, one.value) for one in checked(app.number_input[0].set_value(9.5).run()).metric] == [
+        ("predicted sold", "yes")
+    ]
     upload(app, ("new.csv", b"id,shop,size\n007,South,9\n008,west,1\n"), where="main")
     assert "“shop” has values that no training row had: west" in words(app)
     exported = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")), dtype=str).fillna("")
@@ -166,7 +170,7 @@ def test_new_rows_come_back_with_predictions():
 def test_one_button_cures_what_the_advice_names(params, sentence, cure):
     app = open_page("svm", **params)
     assert sentence in words(app)
-    assert sentence not in words(checked(button(app, cure).click().run()))
+    assert sentence not in words(press(app, cure))
 
 
 def test_a_telltale_feature_can_be_left_out():
@@ -176,14 +180,14 @@ def test_a_telltale_feature_can_be_left_out():
         "svm", as_file(a=rng.normal(size=200), b=rng.normal(size=200), fee=(left == "yes") * 9.5, left=left)
     )
     assert "“fee” alone all but gives the target away" in words(app)
-    assert "Predicting “left” from a, b," in words(checked(button(app, "Leave it out").click().run()))
+    assert "Predicting “left” from a, b," in words(press(app, "Leave it out"))
 
 
 def test_long_tails_are_pointed_out_and_tamed():
     spend = np.random.default_rng(0).lognormal(5, 1.5, (300, 2)).round(2)
     app = open_page("kmeans", as_file(food=spend[:, 0], drink=spend[:, 1]))
     assert "Long tails: food, drink" in words(app)
-    assert "Long tails" not in words(checked(button(app, "Take their log").click().run()))
+    assert "Long tails" not in words(press(app, "Take their log"))
 
 
 def test_segments_are_described_by_the_class_that_they_did_not_see():

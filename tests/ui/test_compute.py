@@ -8,11 +8,12 @@ import pytest
 from pebble import ProcessExpired
 
 from lib.ml.clustering import kmeans
-from lib.ui.run import plain
-from lib.ui.runtime import cache, compute, jobs
+from lib.ui.frame import screen
+from lib.ui.frame.text import plain
+from lib.ui.runtime import cache, compute, jobs, waiting
 from lib.ui.runtime.session import Session
 from lib.ui.runtime.visit import Visit
-from tests.pages.driver import button, charts, checked, open_page, scores, words
+from tests.pages.driver import button, charts, open_page, press, scores, words
 from tests.ui import work
 
 STUCK = {"kernel": "poly", "degree": 6, "gamma": 10, "C": 1000, "noise": 2}
@@ -82,16 +83,16 @@ def test_threads_that_start_and_end_jobs_at_once_leave_none_behind(queue):
 def test_a_killed_worker_offers_to_run_again_and_blames_nothing(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(kmeans, "fit", work.die)
-        app = open_page("kmeans")
+        app = open_page("kmeans", seed=404)
         assert "ended from outside" in words(app)
         assert "memory" not in words(app)
         assert button(app, "Run again")
-    assert scores(checked(button(app, "Run again").click().run()))["Clusters"] == "4"
+    assert scores(press(app, "Run again"))["Clusters"] == "4"
 
 
 def test_the_screen_does_not_depend_on_the_cache(monkeypatch):
     monkeypatch.setattr(cache, "MAX_BYTES", 0)
-    monkeypatch.setattr(compute, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 0)
     app = open_page("kmeans", n_samples=4000, tab="learn")
     assert "Preview" not in words(app)
     assert app.tabs
@@ -115,19 +116,19 @@ def test_the_cache_is_bounded_in_bytes_private_and_forgets_a_visit():
 
 
 def test_work_past_its_budget_stops_and_offers_the_cure_or_more_time(monkeypatch):
-    monkeypatch.setattr(compute, "BUDGET_SECONDS", 1)
+    monkeypatch.setattr(compute, "BUDGET_SECONDS", 0.5)
     app = open_page("svm", **STUCK)
-    assert "Stopped after 1 s without a result. SVMs are slow on unscaled features" in words(app)
+    assert "Stopped after 0.5 s without a result. SVMs are slow on unscaled features" in words(app)
     assert not charts(app)
     assert not scores(app)
-    assert "Stopped after 4 s" in words(checked(button(app, "Allow more time").click().run()))
-    checked(button(app, "Scale the features").click().run())
+    assert "Stopped after 2.0 s" in words(press(app, "Allow more time"))
+    press(app, "Scale the features")
     assert app.query_params["scale"] in ("standard", ["standard"])
 
 
 def test_a_preview_that_is_never_replaced_stays_labelled_and_offers_no_download(monkeypatch):
-    monkeypatch.setattr(compute, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(compute, "finish", partial(with_no_time, compute.finish, monkeypatch))
+    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(screen, "_show_preview", partial(then_no_time, screen._show_preview, monkeypatch))
     app = open_page("svm", data="uniform", n_samples=5000, C=100_000, gamma=0.003, tab="code")
     assert "Preview from a sample" in words(app)
     assert "Stopped after" in words(app)
@@ -135,9 +136,9 @@ def test_a_preview_that_is_never_replaced_stays_labelled_and_offers_no_download(
     assert not app.tabs
 
 
-def with_no_time(finish, monkeypatch):
+def then_no_time(show_preview, monkeypatch, result):
+    show_preview(result)
     monkeypatch.setattr(compute, "BUDGET_SECONDS", 0.01)
-    finish()
 
 
 def test_markdown_syntax_is_escaped():

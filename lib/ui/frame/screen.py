@@ -68,21 +68,27 @@ def live(data: Any) -> Screen:
 
 
 def _analysed(form: Form, data: Any, compute: InWorkers) -> tuple[Any, Result]:
-    places, analysis = layout.current().places, PAGES[layout.current().path].analysis
+    analysis = PAGES[layout.current().path].analysis
     inputs, settings = analysis.read(form, data)
     compute.waiting.cause = analysis.when_slow(inputs, settings) if analysis.when_slow else None
     sample = analysis.preview(inputs)
     patience = waiting.PATIENCE_SECONDS / (4 if compute.slow else 1)
-    with suppress(NotReady), compute.within(math.inf if sample is None else patience):
-        return settings, analysis.analyse(inputs, settings, compute)
-    preview = frames.frame(analysis.analyse(sample, settings, compute), "picture")
+    try:
+        with compute.within(math.inf if sample is None else patience):
+            return settings, analysis.analyse(inputs, settings, compute)
+    except NotReady:
+        _show_preview(analysis.analyse(sample, settings, compute))
+    analysis.analyse(inputs, settings, compute)
+    return st.rerun()
+
+
+def _show_preview(result: Result) -> None:
+    places, preview = layout.current().places, frames.frame(result, "picture")
     places["status"].info(_("Preview from a sample of the rows. The scores are not final."))
     with places["head"]:
         mounts.screen("head", frames.Panel(preview.head))
     with places["tabs"]:
         mounts.screen("body", preview.body)
-    analysis.analyse(inputs, settings, compute)
-    st.rerun()
 
 
 def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:

@@ -1,5 +1,6 @@
 """Answers the browser's requests for frames. It is a fragment, so a request does not run the page again."""
 
+import os
 from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ from lib.ui.stage.ahead import Question
 
 KEY = "feeder"
 # What one slider's row of frames may cost. Past either, only the stop in the user's hand is fetched.
-ROW_SECONDS, ROW_BYTES = 30, 8 * 2**20
+ROW_SECONDS, ROW_BYTES = float(os.environ.get("FITSCOPE_AHEAD_SECONDS", "30")), 8 * 2**20
 REPLY_BYTES = 2**19
 BATCH_FRAMES = 16
 WAIT_SECONDS = 0.3
@@ -40,6 +41,7 @@ class Feeder:
     begun: bool = False
 
     def reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        frames: dict[str, Frame | None]
         if self.question.is_large:
             frames, done = {}, True
         elif "gesture" in request:
@@ -70,7 +72,7 @@ class Feeder:
         stops = entry.setting.stops(entry.value)
         here = stops.index(request["value"]) if request["value"] in stops else 0
         wanted = [stops[at] for at in sorted(range(len(stops)), key=lambda at: abs(at - here)) if stops[at] not in have]
-        if self.seconds.get(request["id"], 0) > ROW_SECONDS or request["bytes"] > ROW_BYTES:
+        if self.seconds.get(request["id"], 0) >= ROW_SECONDS or request["bytes"] > ROW_BYTES:
             wanted = [value for value in wanted if value == request["value"]]
         questions = {value: self.question.with_changes(entry.setting.changes(value)) for value in wanted}
         if questions and not next(iter(questions.values())).known():
@@ -103,7 +105,7 @@ def mount(question: Question, entries: Mapping[str, Entry]) -> None:
     first = next((entry for entry in sliders.values() if entry.setting.place == "main"), None)
     feeder, who = Feeder(question, sliders), session.current()
     data: dict[str, Any] = {"screen": f"{who.id}/{who.run}", "first": None, "large": question.is_large}
-    if first and isinstance(first.setting, Number) and not question.is_large:
+    if first and isinstance(first.setting, Number) and not question.is_large and ROW_SECONDS:
         data["first"] = {
             "id": first.setting.id,
             "row": row_name(question, first.setting),

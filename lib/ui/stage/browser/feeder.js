@@ -84,7 +84,7 @@ export function feeder(mount) {
     clearTimeout(timer);
     underWay = null;
     if (!document.body.classList.contains("stage-in-hand") || !wanted) wanted = first;
-    document.body.dataset.feeder = "asking";
+    document.body.dataset.feeder = wanted ? "asking" : "idle";
     timer = setTimeout(send, PAUSE_MILLISECONDS);
   } else if (underWay && reply?.number === underWay.number) {
     const request = underWay;
@@ -92,6 +92,8 @@ export function feeder(mount) {
     take(reply, request.about).finally(() => underWay === request && send());
   }
   return () => {
-    if (current?.parentElement === mount.parentElement) current = null;
+    if (current?.parentElement !== mount.parentElement) return;
+    current = null;
+    send();
   };
 }

@@ -18,6 +18,7 @@ const MAIN_HEIGHT = 350;
 const [LEAST_HEIGHT, MOST_HEIGHT] = [260, 640];
 // Regions are worked out for plots up to this wide, as width over height.
 const WIDEST = 2.5;
+const ERRORS_ONLY = 1;
 
 /** @param {HTMLElement} place */
 function theme(place) {
@@ -104,7 +105,7 @@ export class Chart {
   /** @param {Figure} figure */
   async embed({ spec, data, signals }) {
     await import(new URL(this.slot.host.vega, location.href).href);
-    const { vega, vegaEmbed } = /** @type {any} */ (window);
+    const { vegaEmbed } = /** @type {any} */ (window);
     const params = spec.params?.map((/** @type {any} */ one) =>
       one.name in signals ? { ...one, value: signals[one.name] } : one,
     );
@@ -116,7 +117,7 @@ export class Chart {
       return withLoadedImages(compiled);
     };
     this.view?.finalize();
-    const options = { actions: false, defaultStyle: false, config: theme(this.place), patch, logLevel: vega.Error };
+    const options = { actions: false, defaultStyle: false, config: theme(this.place), patch, logLevel: ERRORS_ONLY };
     this.colour = getComputedStyle(this.place).color;
     this.view = (await vegaEmbed(this.surface, { ...sized, ...(params && { params }) }, options)).view;
     this.hand.zoom = [1, 0, 0];

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from lib.analysis.catalogue import PAGES as CATALOGUE
 from tests.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,3 +23,32 @@ def test_each_example_runs_and_checks_its_result(name):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def documented_parameters():
+    """The default's cell of each parameter of each page, from the manual's tables of links."""
+    tables = [path for path, page in CATALOGUE.items() if page.analysis.family.data == "table"]
+    models = [path for path in tables if "features" in CATALOGUE[path].analysis.parameters]
+    groups = {"all": list(CATALOGUE), "table pages": tables, "model pages": models}
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    found = {path: {} for path in CATALOGUE}
+    for rows in re.findall(r"\| Page \| Parameter \| Default \| Values \|\n.*\n((?:\|.*\n)+)", manual):
+        for row in rows.splitlines():
+            pages, names, default = (cell.strip() for cell in row.split("|")[1:4])
+            if pages:
+                paths = groups.get(pages) or re.findall(r"`/(\w+)`", pages)
+            for path in paths:
+                found[path] |= dict.fromkeys(re.findall(r"`(\w+)`", names), default)
+    return found
+
+
+@pytest.mark.parametrize("path", CATALOGUE)
+def test_the_manual_lists_each_declared_parameter_with_its_default(path):
+    documented, declared = documented_parameters()[path], CATALOGUE[path].analysis.parameters
+    assert set(documented) == set(declared)
+    for name, cell in documented.items():
+        setting = declared[name]
+        if spelled := re.fullmatch("`(.*)`", cell):
+            assert setting.parse_all([spelled[1]]) == setting.default, name
+        else:
+            assert not setting.default, name

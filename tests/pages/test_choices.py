@@ -76,7 +76,7 @@ def test_reading_options_and_kinds_are_in_the_link_and_follow_to_other_pages():
     app = choose(choose(open_page("table", two_sheets()), "Sheet", "2024"), "**stock**", "identifier")
     assert (param(app, "sheet"), param(app, "kind")) == ("2024", "identifier:stock")
     assert "Clustering 40 rows on a, b." in words(by_menu(app, "kmeans"))
-    assert "Clustering 40 rows on a, b." in words(open_page("kmeans", two_sheets(), **app.query_params))
+    assert "Clustering 40 rows on a, b." in words(upload(move(open_page("kmeans"), **app.query_params), two_sheets()))
 
 
 def test_options_that_do_not_fit_the_file_give_a_notice_and_a_page():

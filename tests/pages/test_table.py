@@ -39,8 +39,8 @@ def test_it_says_how_an_upload_was_read():
     assert scores(app) == {"Number of rows": "3", "Number of columns": "4", "Missing cells": "1", "Lines dropped": "2"}
     assert [box(app, label).value for label in ("Encoding", "Separator", "Decimal mark")] == [
         "utf_8",
-        ";",
-        ".",
+        "semicolon",
+        "point",
     ]
     assert "Left out: id (identifier), year (constant)." in words(app)
     assert list(preview(app)) == ["id", "**city**", "sales", "year"]
@@ -50,7 +50,7 @@ def test_it_says_how_an_upload_was_read():
 def test_a_doubt_is_named_until_the_user_chooses():
     app = opened(SALES)
     assert "“1.234” in “sales”" in words(app)
-    choose(app, "Decimal mark", ",")
+    choose(app, "Decimal mark", "comma")
     assert preview(app)["sales"][0] == 1234
     assert "“1.234”" not in words(app)
     checked(app.button(key="detect-again").click().run())
@@ -70,7 +70,7 @@ def test_a_refused_file_leaves_the_last_one_in_place():
     assert "holds PDF data" in words(app)
     assert scores(app)["Number of rows"] == "3"
     checked(app.button(key="keep-upload").click().run())
-    assert box(app, "Separator").value == ";"
+    assert box(app, "Separator").value == "semicolon"
 
 
 def test_a_refused_file_can_be_read_with_other_settings():

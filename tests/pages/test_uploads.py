@@ -217,6 +217,7 @@ def test_a_line_that_could_not_be_read_is_in_the_segments_with_its_reason():
 def test_reading_is_stopped_like_a_fit_and_leaves_the_data_in_use(monkeypatch):
     app = open_page("table", awkward())
     monkeypatch.setattr("lib.ui.runtime.compute.BUDGET_SECONDS", 0.01)
+    monkeypatch.setattr("lib.ui.runtime.compute.POLL_SECONDS", 0.005)
     upload(app, as_file(a=np.arange(400_000) / 7, b=np.arange(400_000) % 97))
     assert "Stopped after" in words(app)
     assert (scores(app)["Number of rows"], bool(button(app, "Allow more time"))) == ("120", True)

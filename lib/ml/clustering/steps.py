@@ -15,7 +15,7 @@ from lib.i18n import N_, Message
 from lib.ml import sampling
 from lib.ml.clustering import agglomerative, dbscan, mean_shift
 from lib.ml.clustering.points import Points
-from lib.ml.clustering.result import by_size, possible_count
+from lib.ml.clustering.result import possible_count
 
 ROWS = 1000
 MOST_FRAMES = 60
@@ -61,7 +61,7 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
         states.append((model.cluster_centers_, model.labels_))
         if np.array_equal(model.labels_, states[-2][1]):
             break
-    groups = np.argsort(by_size(np.append(states[-1][1], np.arange(len(start))))[1])
+    groups = np.arange(len(start))  # Centres keep the numbers and colours that they started with.
 
     def inertia(centres: np.ndarray, labels: np.ndarray) -> float:
         return float(((X - centres[labels]) ** 2).sum())
@@ -75,14 +75,24 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
             text = Message("After the remaining rounds nothing changes. Inertia {inertia:,.1f}.", inertia=now)
         else:
             level = inertia(centres, before)
-            moved = Message("Move: each centre goes to the mean of its points. Inertia {inertia:,.1f}.", inertia=level)
-            frames.append(Frame(moved, groups[before], centres, level=level))
+            frames.append(Frame(_moved(np.setdiff1d(groups, before), level), before, centres, level=level))
             changed = int((labels != before).sum())
             text = Message("Assign: {count} points change cluster. Inertia {inertia:,.1f}.", count=changed, inertia=now)
             if not changed:
                 text = Message("No point changes cluster, so this is the end. Inertia {inertia:,.1f}.", inertia=now)
-        frames.append(Frame(text, groups[labels], centres, level=now))
+        frames.append(Frame(text, labels, centres, level=now))
     return Film(frames, groups)
+
+
+def _moved(empty: np.ndarray, inertia: float) -> Message:
+    """The caption of a move, given the centres that no point had joined."""
+    if not len(empty):
+        return Message("Move: each centre goes to the mean of its points. Inertia {inertia:,.1f}.", inertia=inertia)
+    return Message(
+        "Move: a centre without points ({numbers}) has no mean, so scikit-learn puts it on the point that is farthest "
+        "from its own centre. The others go to the mean of their remaining points.",
+        numbers=", ".join(str(number + 1) for number in empty),
+    )
 
 
 def of_mean_shift(points: Points, bandwidth: float) -> Film:

@@ -1,0 +1,41 @@
+"""The script of a clustering page."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import pandas as pd
+
+from lib.analysis.clustering.segments import Segmentation
+from lib.analysis.result import Score
+from lib.data.model import Kind
+from lib.export import spreadsheets
+from lib.export.scripts.bundle import Script
+from lib.export.scripts.table import loading
+from lib.export.scripts.writing import write
+from lib.ml import preparation
+from lib.ml.clustering import silhouette
+
+
+def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
+    points, result, plane = found.inputs.points, found.clustering, found.inputs.points.plane
+    estimated = len(result.silhouette.rows) < (result.labels >= 0).sum()
+    return write(
+        ["table", "clustering"],
+        scores,
+        {"data.csv": partial(_inputs_csv, found.inputs.source.table.frame[list(points.kinds)], dict(points.kinds))},
+        **loading(points.kinds),
+        prepare=points.transformer,
+        model=result.estimator,
+        sampled=result.sampled,
+        predicts=hasattr(result.estimator, "predict"),
+        has_silhouette=not result.silhouette.reason,
+        estimate_rows=silhouette.ESTIMATE_ROWS if estimated else None,
+        two_columns=plane.explained is None and plane.y.title,
+        projected=points.width > 1,
+        x=plane.x.title,
+        y=plane.y.title,
+    )
+
+
+def _inputs_csv(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> bytes:
+    return spreadsheets.to_csv(preparation.inputs(frame, kinds))

@@ -1,0 +1,57 @@
+"""The scripts of the SVM pages."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lib.analysis.result import Score
+from lib.analysis.supervised.grid_search import Search
+from lib.analysis.supervised.inputs import Inputs
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.predictions import Regressor
+from lib.data.model import Kind
+from lib.export import spreadsheets
+from lib.export.scripts.bundle import Script
+from lib.export.scripts.table import loading
+from lib.export.scripts.writing import write
+from lib.ml.supervised import search, svm
+
+
+def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
+    return _supervised(model.inputs, scores, model=model.settings.estimator(), folds=model.folds)
+
+
+def of_search(found: Search, scores: Sequence[Score]) -> Script:
+    """Candidates that did not finish on the page are left out."""
+    finished = [found.candidates[index].params() for index in np.flatnonzero(np.isfinite(found.ranking.means))]
+    winner, model = found.winner, svm.Settings(balanced=found.winner.settings.balanced).estimator()
+    return _supervised(winner.inputs, scores, finished, model=model, folds=winner.folds, scoring=found.scoring)
+
+
+def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:
+    scaled = model.inputs.problem.recipe.scale != "none"
+    return _supervised(model.inputs, scores, model=model.settings.estimator(scaled=scaled), folds=None)
+
+
+def _supervised(inputs: Inputs, scores: Sequence[Score], candidates: Sequence[Any] = (), **given: Any) -> Script:
+    problem = inputs.problem
+    target = inputs.source.table.frame[problem.target].iloc[problem.rows].reset_index(drop=True)
+    numeric = pd.api.types.is_numeric_dtype(target)
+    if problem.classes and numeric and (target % 1 != 0).any():
+        target = pd.Series(problem.y)  # scikit-learn takes fractions for amounts.
+    rows = pd.concat([problem.inputs, target.rename(problem.target)], axis=1)
+    return write(
+        ["table", "supervised"],
+        scores,
+        {"data.csv": partial(spreadsheets.to_csv, rows)},
+        **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
+        **vars(problem.split),
+        **given,
+        prepare=problem.transformer,
+        classes=problem.classes,
+        candidates=candidates,
+        search_rows=search.ROWS,
+    )

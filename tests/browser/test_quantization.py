@@ -11,21 +11,22 @@ from tests.browser.app import downloaded
 
 def result_on_screen(page):
     """The colours that the browser painted, away from the image's rounded corners."""
-    image = page.get_by_test_id("stImage").locator("img").nth(1)
-    image.evaluate("image => image.decode()")
+    image = page.locator("[data-image] canvas").nth(1)
     pixels = np.asarray(Image.open(io.BytesIO(image.screenshot())).convert("RGB"))
     return {"#" + bytes(colour).hex() for colour in np.unique(pixels[10:-10, 10:-10].reshape(-1, 3), axis=0)}
 
 
 def test_the_screen_holds_only_the_palette_and_follows_the_slider(page, server):
     app.visit(page, server, "/quantization?n_colors=5")
-    page.get_by_role("slider").press("ArrowRight")
+    page.get_by_role("slider", name="Number of colours").press("ArrowRight")
     expect(app.metric(page, "Colours")).to_have_text("6")
     app.settle(page)
     expect(page.get_by_text("With 6 colours")).to_be_in_viewport(ratio=1)
     palette = {line.split(",")[0] for line in downloaded(page, "Palette as CSV").decode().splitlines()[1:]}
     assert len(palette) == 6
     assert result_on_screen(page) == palette
+    page.get_by_role("tab", name="Colour clusters").click()
+    app.settle(page)
     for code in palette:
         expect(page.get_by_text(code, exact=True)).to_be_visible()
 

@@ -53,6 +53,8 @@ class Problem:
     sampled: Message | None  # says so if only a sample of the table takes part
     notes: tuple[Message, ...]  # on the rows that were left out
     digest: str  # stands for all of this in cache keys
+    units: np.ndarray | None = None  # rows with the same number here stay on one side of any split
+    moments: np.ndarray | None = None  # under a split by time, each row's place in time
 
     @property
     def complete(self) -> bool:

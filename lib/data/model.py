@@ -37,3 +37,4 @@ class Table:
     digest: str  # stands for the contents and the kinds in cache keys, so that nothing is hashed twice
     unused: tuple[UnusedLine, ...] = field(default=(), kw_only=True)  # only a table from a file has any
     decimal_marks: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, if chosen or seen
+    declared_target: str | None = field(default=None, kw_only=True)  # the column that the file itself says to predict

@@ -1,9 +1,9 @@
 """SVM classification: the widest road between the classes."""
 
 from lib.ui.frame import page, screen
-from lib.ui.tables import predicting, probes, source
+from lib.ui.tables import predicting, probes, source, testing
 
 page.start("svm")
-table = source.choose()
+table = testing.with_test_file(source.choose())
 shown = screen.live(table)
 screen.views(shown, picture=probes.edit, predict=predicting.show)

@@ -1,9 +1,9 @@
 """SVM regression: the flattest curve that keeps most points inside a tube."""
 
 from lib.ui.frame import page, screen
-from lib.ui.tables import predicting, source
+from lib.ui.tables import predicting, source, testing
 
 page.start("svr")
-table = source.choose()
+table = testing.with_test_file(source.choose())
 shown = screen.live(table)
 screen.views(shown, predict=predicting.show)

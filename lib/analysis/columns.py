@@ -18,6 +18,8 @@ from lib.ml.preparation import Recipe, Scaling
 UNSCALED_RATIO = 10
 # With more features than this a flat picture says little, so the page opens on another tab.
 MOST_PICTURED = 4
+# More features than this are too many to list in the sidebar, or in a link.
+MOST_LISTED = 100
 REASONS = {
     "identifier": N_("{name} (identifier)"),
     "date": N_("{name} (date)"),
@@ -69,12 +71,14 @@ TABLE_SETTINGS = (Reading, Sampling, Preparation)
 
 
 def features_on_offer(source: Source, target: str | None = None, truth: str = "") -> dict[str, Any]:
-    """Adapts FEATURES. The target, the true labels, and what the user marked as an identifier or date are never one."""
+    """Adapts FEATURES. The target, the true labels, and what the user marked as an identifier are never one."""
     offer = roles.features(source.table, target, clustering=target is None)
-    barred = {truth, *(name for name, kind in source.marked.items() if kind in (Kind.IDENTIFIER, Kind.DATE))}
+    barred = {truth, *(name for name, kind in source.marked.items() if kind == Kind.IDENTIFIER)}
     options = [name for name in offer.options if name not in barred]
-    default = [name for name in options if name in (("x", "y") if source.flat else offer.default)]
-    return {"options": source.by_id(options), "default": tuple(default), "barred": source.by_id(source.table.kinds)}
+    usual = {"x", "y"} if source.flat else set(offer.default)
+    default = [name for name in options if name in usual]
+    offered = {"options": source.by_id(options), "default": tuple(default), "barred": source.by_id(source.table.kinds)}
+    return offered | {"place": ""} if len(default) > MOST_LISTED else offered
 
 
 def numbers_among(source: Source, features: Sequence[str]) -> list[str]:

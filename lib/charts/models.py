@@ -7,6 +7,8 @@ import numpy as np
 from lib.charts import clusters, layers, scene
 from lib.charts.base import ALERT, COLOURS, INK, Figure, Key, colours, glyph, shapes
 from lib.charts.layers import Layer
+from lib.data.cells.days import as_years
+from lib.data.model import Kind
 from lib.i18n import _
 from lib.ml import plane as planes
 from lib.ml.plane import Plane
@@ -21,7 +23,7 @@ CURVE_PIXELS = (140, 50)
 
 def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bool = True) -> list[Layer]:
     """Training rows filled, test rows hollow, and a ring around each support vector."""
-    groups, tested = problem.groups(fit.shown), np.isin(fit.shown, problem.test)
+    groups, tested = problem.groups(fit.shown), np.isin(fit.shown, problem.test) & problem.tested
     colour, size = colours(groups), clusters.dot_size(len(xy))
     looks = {"fill": np.where(tested, "transparent", colour), "stroke": np.where(tested, colour, "transparent")}
     template, names = _("Row {row}: {true}") if problem.classes else _("Row {row}"), problem.classes or ("",)
@@ -33,8 +35,10 @@ def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bo
     return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips, row=problem.rows[fit.shown])]
 
 
-def _point_keys(fit: svm.Fit | svr.Fit | None) -> list[Key]:
-    keys = [Key("●", INK, _("training")), Key("○", INK, _("test"))]
+def _point_keys(problem: Problem, fit: svm.Fit | svr.Fit | None) -> list[Key]:
+    keys = [Key("●", INK, _("training"))]
+    if problem.tested:
+        keys.append(Key("○", INK, _("test")))
     return [*keys, Key("◉", INK, _("support vectors: {count:,}", count=len(fit.support)))] if fit else keys
 
 
@@ -63,7 +67,7 @@ def boundary(
         layers.marks(xy[missed], shape=layers.CROSS, stroke=ALERT, size=1.5 * clusters.dot_size(len(xy)), tip=tips),
     ]
     legend = [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
-    legend += [*_point_keys(fit), Key("✕", ALERT, _("mistake"))]
+    legend += [*_point_keys(problem, fit), Key("✕", ALERT, _("mistake"))]
     if regions.margins:
         legend.append(Key("┄", INK, _("margin")))
     return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
@@ -81,13 +85,15 @@ def curve(
     """The prediction along one feature. With no other feature, the tube and the support vectors too."""
     alone = len(problem.kinds) == 1
     xy = np.column_stack([problem.inputs[name].iloc[fit.shown], problem.y[fit.shown]])
+    if problem.kinds[name] == Kind.DATE:
+        name, values, xy[:, 0] = _("{name} (year)", name=name), as_years(values), as_years(xy[:, 0])
     plane = planes.framed(planes.of_values((name, problem.target), values, problem.y), box)
     if len(values) > 2:
         units = np.array([plane.x.half, plane.y.half]) / CURVE_PIXELS
         kept = corners(np.column_stack([values, predicted]) / units)
         values, predicted = values[kept], predicted[kept]
     edges = [np.column_stack([values, predicted + side * fit.tube]) for side in (-1, 1) if alone]
-    legend = [*_point_keys(fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
+    legend = [*_point_keys(problem, fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
     if alone:
         legend.append(Key("┄", COLOURS[4], _("epsilon tube")))
     line = layers.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
@@ -99,7 +105,7 @@ def against_actual(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
     plane, ends = planes.of_values(titles, problem.y, problem.y), [problem.y.min(), problem.y.max()]
     dots = _points(problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), False)
-    legend = [*_point_keys(None), Key("┄", INK, _("perfect prediction"))]
+    legend = [*_point_keys(problem, None), Key("┄", INK, _("perfect prediction"))]
     return scene.figure(
         plane, layers.lines([np.column_stack([ends, ends])], dashed=True), *dots, legend=legend, **options
     )
@@ -113,5 +119,5 @@ def residuals(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
     plane = planes.of_values(titles, problem.y, np.array([-reach, reach]))
     tube = [np.column_stack([ends, [side * fit.tube] * 2]) for side in (-1, 1)]
     dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), False)
-    legend = [*_point_keys(None), Key("┄", COLOURS[4], _("epsilon tube"))]
+    legend = [*_point_keys(problem, None), Key("┄", COLOURS[4], _("epsilon tube"))]
     return scene.figure(plane, layers.lines(tube, COLOURS[4], dashed=True), *dots, legend=legend, **options)

@@ -12,6 +12,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, RobustScaler, StandardScaler
 
+from lib.data.cells.days import as_date, days
 from lib.data.columns import hours
 from lib.data.model import Kind, Table
 from lib.errors import UserError
@@ -59,11 +60,17 @@ def on_circle(hour: np.ndarray) -> np.ndarray:
     return np.hstack([np.sin(angle), np.cos(angle)])
 
 
+def on_calendar(day: np.ndarray) -> np.ndarray:
+    """From days since 1970: the years elapsed, then the season, weekday and hour, each as a point on a circle."""
+    angles = [2 * np.pi * (day % period) / period for period in (365.25, 7, 1)]
+    return np.hstack([day / 365.25, *(wave(angle) for angle in angles for wave in (np.sin, np.cos))])
+
+
 def feature_kinds(table: Table, features: Sequence[str]) -> dict[str, Kind]:
-    """Number, time or category for each feature. A chosen identifier or date counts as what its cells are."""
+    """Number, time, date or category for each feature. A chosen identifier counts as what its cells are."""
 
     def kind(name: str) -> Kind:
-        if table.kinds[name] in (Kind.TIME, Kind.CATEGORY):
+        if table.kinds[name] != Kind.IDENTIFIER:
             return table.kinds[name]
         return Kind.NUMBER if pd.api.types.is_numeric_dtype(table.frame[name]) else Kind.CATEGORY
 
@@ -79,19 +86,24 @@ def as_labels(values: pd.Series) -> pd.Series:
     return values
 
 
-def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
-    """The transformer's input: floats, times as hours, and categories as text. Nothing is learnt here."""
-    columns = {}
+def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind], day_first: Mapping[str, bool] | None = None) -> pd.DataFrame:
+    """The transformer's input: floats, times as hours, dates as days, and categories as text. Nothing is learnt here.
+
+    `day_first` says how to read 03/04/2024 in a column that does not show it.
+    """
+    names = [name for name, kind in kinds.items() if kind == Kind.NUMBER]
+    numbers = pd.DataFrame(frame[names].to_numpy(float, na_value=np.nan), index=frame.index, columns=names)
+    if len(huge := numbers.columns[(numbers.abs() > MAX_MAGNITUDE).any()]):
+        raise UserError("“{name}” holds numbers too large to compute with. Leave it out.", name=huge[0])
+    others = {}
     for name, kind in kinds.items():
         if kind == Kind.TIME:
-            columns[name] = pd.Series(hours(frame[name]), index=frame.index)
-        elif kind == Kind.NUMBER:
-            columns[name] = frame[name].astype(float)
-            if (columns[name].abs() > MAX_MAGNITUDE).any():
-                raise UserError("“{name}” holds numbers too large to compute with. Leave it out.", name=name)
-        else:
-            columns[name] = as_labels(frame[name])
-    return pd.DataFrame(columns)
+            others[name] = pd.Series(hours(frame[name]), index=frame.index)
+        elif kind == Kind.DATE:
+            others[name] = days(frame[name], (day_first or {}).get(name))
+        elif kind != Kind.NUMBER:
+            others[name] = as_labels(frame[name])
+    return pd.concat([numbers, pd.DataFrame(others, index=frame.index)], axis="columns")[list(kinds)]
 
 
 def shown(value: float | str, kind: Kind) -> str:
@@ -100,6 +112,8 @@ def shown(value: float | str, kind: Kind) -> str:
         return "–"
     if isinstance(value, str):
         return value
+    if kind == Kind.DATE:
+        return as_date(value)
     if kind == Kind.TIME:
         hour, minute = divmod(round(value * 60) % 1440, 60)
         return f"{hour:02}:{minute:02}"
@@ -138,6 +152,7 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
         ("numbers", [fill(), *scale()], [name for name in columns_of(Kind.NUMBER) if name not in skewed]),
         ("skewed", [fill(), ("log", FunctionTransformer(signed_log)), *scale()], skewed),
         ("times", [fill(), *time_steps], columns_of(Kind.TIME)),
+        ("dates", [fill(), ("calendar", FunctionTransformer(on_calendar)), *scale()], columns_of(Kind.DATE)),
         ("categories", [label, *category_steps], columns_of(Kind.CATEGORY)),
     ]
     width = len(kinds)
@@ -199,6 +214,21 @@ def is_skewed(values: pd.Series) -> bool:
     return bool(values.nunique() > 2 and values.skew() > SKEWED)
 
 
+def columns_by_feature(fitted: ColumnTransformer) -> dict[str, np.ndarray]:
+    """For each feature, the columns of the matrix that are made from it."""
+    found = {}
+    for part, pipeline, names in fitted.transformers_:
+        span = np.arange(fitted.output_indices_[part].start, fitted.output_indices_[part].stop)
+        encoder = pipeline.named_steps.get("encode")
+        if isinstance(encoder, OneHotEncoder):
+            rare = [0 if values is None else len(values) - 1 for values in encoder.infrequent_categories_]
+            widths = np.subtract([len(values) for values in encoder.categories_], rare)
+            found |= dict(zip(names, np.split(span, np.cumsum(widths)[:-1]), strict=True))
+        else:  # Each wave of a circle holds all the part's features in turn.
+            found |= {name: span[place :: len(names)] for place, name in enumerate(names)}
+    return {name: found[name] for name in fitted.feature_names_in_}
+
+
 def scalings(fitted: ColumnTransformer) -> dict[str, Scaling]:
     """For each number column, the way back to its own units."""
     found = {}
@@ -222,14 +252,18 @@ def typical_row(rows: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
             return np.nan
         if kinds[name] == Kind.CATEGORY:
             return values.mode().iloc[0]
-        return values.quantile(0.5, interpolation="lower" if kinds[name] == Kind.TIME else "linear")
+        return values.quantile(0.5, interpolation="lower")
 
-    return pd.DataFrame({name: [typical(name)] for name in kinds}).astype(rows.dtypes)
+    # All numbers at once, since there may be thousands.
+    medians = rows[[name for name in kinds if kinds[name] == Kind.NUMBER]].median().to_dict()
+    row = pd.DataFrame({name: [medians[name] if name in medians else typical(name)] for name in kinds})
+    return row.astype({name: rows[name].dtype for name in kinds if name not in medians})
 
 
 def spread_ratio(X: np.ndarray, numbers: Mapping[str, Scaling]) -> tuple[float, str, str]:
     """How many times more the widest number column varies than the narrowest, and their names."""
-    spreads = {name: float(X[:, scaling.index].std()) for name, scaling in numbers.items()}
+    deviations = X.std(axis=0)
+    spreads = {name: float(deviations[scaling.index]) for name, scaling in numbers.items()}
     spreads = {name: spread for name, spread in spreads.items() if spread > 0}
     if not spreads:
         return 1.0, "", ""

@@ -19,6 +19,8 @@ FEW_MISTAKES = 2
 def meaning(problem: Problem, fit: svm.Fit) -> str:
     test = fit.test
     counts = {"right": int(test.counts.trace()), "rows": int(test.counts.sum())}
+    if not problem.tested:
+        return _("{right:,} of {rows:,} training rows are right.", **counts)
     if counts["right"] == counts["rows"]:
         return _("All {rows:,} test rows are classified correctly.", rows=counts["rows"])
     hardest = int(np.nanargmin(test.recall))
@@ -31,14 +33,14 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
 
 
 def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
+    """The headline's sentence on the target and the split, then any advice on the table."""
     problem = inputs.problem
-    found = [*inputs.source.advice, *columns.unscaled(problem.spread, problem.recipe)]
+    found = [Finding(inputs.headline), *inputs.source.advice, *columns.unscaled(problem.spread, problem.recipe)]
     if name := compute(leaks.telltale, problem):
-        others = list(inputs.source.by_id(other for other in problem.kinds if other != name))
         text = _(
             "“{name}” alone all but gives the target away. Will you know it when you need a prediction?", name=name
         )
-        cure = Cure(_("Leave it out"), {"features": others, "x": None, "y": None, "along": None})
+        cure = Cure(_("Leave it out"), {**inputs.leaving_out(name), "x": None, "y": None, "along": None})
         found.append(Finding(text, advice=True, cure=cure))
     return found
 

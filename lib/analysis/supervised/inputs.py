@@ -4,19 +4,43 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
+from pandas.api.types import is_numeric_dtype
+
 from lib.analysis import columns, sources
 from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
-from lib.analysis.settings import Flag, Name, Number, setting
+from lib.analysis.settings import Choice, Flag, Name, Names, Number, setting
 from lib.analysis.sources import Source
 from lib.data import roles
+from lib.data.model import Kind
+from lib.data.paired import Paired, joined
 from lib.errors import UserError
 from lib.formats import listed
 from lib.i18n import N_, _
 from lib.ml.supervised import problem as problems
+from lib.ml.supervised import ties
 from lib.ml.supervised.problem import Problem, Split
 
-TARGET = Name(N_("Target"), N_("The column to predict."), place="columns")
+TARGET = Name(N_("Target"), N_("The column to predict."), place="data", resets=("positive", "threshold"))
+SPLIT = Choice(
+    N_("Split"),
+    N_("Which rows are held back for testing. Automatic keeps a person's rows together, and tests on the latest."),
+    Split.how,
+    options={
+        "auto": N_("Automatic"),
+        "random": N_("At random"),
+        "group": N_("By a column"),
+        "time": N_("By time"),
+        "file": N_("A second file as the test set"),
+        "none": N_("None: fit on all rows"),
+    },
+    in_a_row=False,
+    place="more",
+    resets=("group",),
+    course="random",
+)
+GROUP = Name(N_("Split by"), N_("Rows with the same value in this column stay on one side."), place="more")
+WITHOUT = Names(N_("Leave out"), N_("The model uses every column but these."), place="columns")
 TEST_SIZE = Number(
     N_("Test share"),
     N_("The share of rows held back for testing."),
@@ -29,40 +53,85 @@ TEST_SIZE = Number(
 )
 
 
-def _target(source: Source, options: list[str], default: str | None) -> dict[str, Any]:
-    return {"options": source.by_id(options), "default": default or "", "blank": "" if default else N_("None chosen")}
+def _likely_targets(source: Source, classify: bool) -> list[str]:
+    """One column, or several if it is a toss-up. A sample always opens on a picture."""
+    if classify and source.flat and len(source.table.kinds) > 2:
+        return [list(source.table.kinds)[2]]
+    likely = (roles.likely_classes if classify else roles.likely_amounts)(source.table)
+    return likely if source.id == sources.UPLOAD else likely[-1:]
 
 
-def _class_target(context: Context) -> dict[str, Any]:
-    source, names = context.data, list(context.data.table.kinds)
-    return _target(source, names, names[2] if source.flat and len(names) > 2 else roles.default_class(source.table))
-
-
-def _amount_target(context: Context) -> dict[str, Any]:
-    table = context.data.table
-    return _target(context.data, roles.amount_columns(table), roles.default_amount(table))
+def _target(context: Context, classify: bool) -> dict[str, Any]:
+    source, likely = context.data, _likely_targets(context.data, classify)
+    options = source.by_id(source.table.kinds if classify else roles.amount_columns(source.table))
+    if len(likely) == 1:
+        return {"options": options, "default": likely[0]}
+    return {"options": options, "blank": N_("None chosen")}
 
 
 def _features(context: Context) -> dict[str, Any] | None:
     return columns.features_on_offer(context.data, context["target"]) if context["target"] else None
 
 
+def _without(context: Context) -> dict[str, Any] | None:
+    """In a very wide table, features are chosen by leaving some out."""
+    if len(context["features"]) <= columns.MOST_LISTED:
+        return None
+    return {"options": context.data.by_id(context["features"]), "barred": context.data.by_id(context.data.table.kinds)}
+
+
+def _split(context: Context) -> dict[str, Any]:
+    params = context.form.params
+    if params.get("group", [""])[-1]:
+        return {"default": "group"}
+    # The course's links say only this, on every page, and mean scikit-learn's plain split.
+    return {"default": "random"} if params.get("stratify", [""])[-1].lower() == "false" else {}
+
+
+def _group(context: Context) -> dict[str, Any] | None:
+    source, table = context.data, context.data.table
+    names = [name for name in table.kinds if name != context["target"]]
+    if context["split"] == "group":
+        repeating = [
+            name for name in roles.identifiers(table) if roles.distinct(table)[name] < table.frame[name].count()
+        ]
+        default = next((name for name in repeating if name in names), "")
+        return {"options": source.by_id(names), "default": default, "blank": N_("None chosen")}
+    if context["split"] == "time":
+        ordered = [name for name in names if table.kinds[name] == Kind.DATE or is_numeric_dtype(table.frame[name])]
+        return {
+            "options": source.by_id(ordered),
+            "default": next((name for name in ties.clocks(table) if name in ordered), ""),
+            "blank": N_("The order of the rows"),
+            "help": N_("The rows that come last by this column are the test rows."),
+        }
+    return None
+
+
+def _if_drawn(context: Context) -> dict[str, Any] | None:
+    return None if context["split"] in ("none", "file") else {}
+
+
 @dataclass(frozen=True)
 class AmountTask:
     """What is predicted from what, and on which rows it is tested. Adapts to a `Source`."""
 
-    target: str = setting(TARGET, adapt=_amount_target)
+    target: str = setting(TARGET, adapt=partial(_target, classify=False))
     features: tuple[str, ...] = setting(columns.FEATURES, adapt=_features)
-    test_size: float = setting(TEST_SIZE)
+    without: tuple[str, ...] = setting(WITHOUT, adapt=_without)
+    split: str = setting(SPLIT, adapt=_split)
+    group: str = setting(GROUP, adapt=_group)
+    test_size: float = setting(TEST_SIZE, adapt=_if_drawn)
 
 
 @dataclass(frozen=True)
 class ClassTask(AmountTask):
-    target: str = setting(TARGET, adapt=_class_target)
+    target: str = setting(TARGET, adapt=partial(_target, classify=True))
     stratify: bool = setting(
         Flag(N_("Stratify"), N_("Gives training and test rows the same mix of classes."), Split.stratify),
         place="more",
         course=False,
+        adapt=_if_drawn,
     )
 
 
@@ -77,6 +146,18 @@ class Inputs:
         return None if sample is None else replace(self, problem=sample)
 
     @property
+    def headline(self) -> str:
+        """What is predicted, and how the rows were split and why."""
+        return _("Predicting “{target}”. {split}", target=self.problem.target, split=self.problem.reason)
+
+    def leaving_out(self, name: str) -> dict[str, object]:
+        """The changes to the link that drop a feature."""
+        source, kinds = self.source, self.problem.kinds
+        if len(kinds) > columns.MOST_LISTED:
+            return {"without": [*source.params.get("without", []), *source.by_id([name])]}
+        return {"features": list(source.by_id(other for other in kinds if other != name))}
+
+    @property
     def notes(self) -> list[object]:
         """What is predicted from what, and what was left out and filled in."""
         problem, features = self.problem, list(self.problem.kinds)
@@ -87,6 +168,8 @@ class Inputs:
             train=len(problem.train),
             test=len(problem.test),
         )
+        if not problem.tested:
+            task = _("Predicting “{target}” from {features}.", target=problem.target, features=listed(features))
         return [
             task,
             not self.source.flat and _("Choose others under Columns."),
@@ -98,19 +181,35 @@ class Inputs:
         ]
 
 
-def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
-    source = sources.source(form, data, default)
-    task = form.read(ClassTask if classify else AmountTask, source)
-    if not task.target and classify:
-        raise UserError(
+def _no_target(source: Source, classify: bool) -> UserError:
+    if likely := _likely_targets(source, classify):
+        return UserError(
+            "Which column should be predicted? It could be any of {names}. Choose the target in the sidebar.",
+            names=listed(likely),
+        )
+    if classify:
+        return UserError(
             "This table has no class column: none holds just a few labels that repeat. To predict an amount, "
             "use SVM regression; to find groups, use a clustering page."
         )
+    return UserError("This table has no column of numbers to predict. To predict a class, use SVM classification.")
+
+
+def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
+    data, test_file = (data.own, data.test) if isinstance(data, Paired) else (data, None)
+    source = sources.source(form, data, default)
+    task = form.read(ClassTask if classify else AmountTask, source)
     if not task.target:
-        raise UserError("This table has no column of numbers to predict. To predict a class, use SVM classification.")
+        raise _no_target(source, classify)
     recipe = form.read(columns.Preparation, source).recipe
-    split = Split(task.test_size, isinstance(task, ClassTask) and task.stratify, source.seed)
-    problem = form.compute(problems.prepare, source.table, task.target, task.features, recipe, split, classify)
+    features = tuple(name for name in task.features if name not in task.without)
+    split = Split(task.test_size, isinstance(task, ClassTask) and task.stratify, source.seed, task.split, task.group)
+    if task.split == "file":
+        if test_file is None:
+            raise UserError("Upload the test file in the sidebar, below your own table, or choose another split.")
+        split = replace(split, own_rows=len(source.table.frame))
+        source = replace(source, table=form.compute(joined, source.table, test_file, (*features, task.target)))
+    problem = form.compute(problems.prepare, source.table, task.target, features, recipe, split, classify)
     return Inputs(source, problem, split)
 
 

@@ -37,7 +37,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     classifier = Classifier(inputs, chosen, fit)
     result = Result(
         headline=[
-            accuracy_score(fit),
+            accuracy_score(fit, problem.tested),
             Score(
                 "balanced_accuracy",
                 _("Balanced accuracy"),
@@ -53,8 +53,8 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             _validated(math.nan, _("not ready yet")),
         ],
         findings=[
-            Finding(advice.meaning(problem, fit)),
             *advice.about_data(inputs, compute),
+            Finding(advice.meaning(problem, fit)),
             *advice.about_classifier(problem, fit, chosen),
         ],
         tabs={
@@ -72,7 +72,10 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return replace(result, rest=partial(_cross_validated, result, settings.cv, compute))
 
 
-def accuracy_score(fit: svm.Fit) -> Score:
+def accuracy_score(fit: svm.Fit, tested: bool = True) -> Score:
+    if not tested:
+        meaning = _("The share of the fitted rows that is classified correctly. New rows will do worse.")
+        return Score("accuracy", _("Training accuracy"), fit.test.accuracy, meaning)
     meaning = _("The share of the test rows that is classified correctly.")
     return Score("accuracy", _("Test accuracy"), fit.test.accuracy, meaning)
 

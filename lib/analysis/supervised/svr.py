@@ -19,14 +19,17 @@ from lib.data.model import Kind
 from lib.formats import readable
 from lib.i18n import N_, _
 from lib.ml.supervised import svr
+from lib.ml.supervised.problem import most_telling
 
 # Times first, then numbers: they make the most telling curves.
-KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.CATEGORY)
+KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.DATE, Kind.CATEGORY)
 
 
 def _along(context: Context) -> dict[str, Any]:
     problem = context.data.problem
-    names = [name for name in problem.kinds if problem.inputs[name].iloc[problem.train].count()]
+    names = [
+        name for name in most_telling(problem, columns.MOST_LISTED) if problem.inputs[name].iloc[problem.train].count()
+    ]
     names.sort(key=lambda name: KINDS_ALONG.index(problem.kinds[name]))
     place = "main" if len(names) > 1 else ""
     return {"options": context.data.source.by_id(names), "default": "".join(names[:1]), "place": place}
@@ -56,14 +59,15 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         Regressor(inputs, chosen, fit),
         _("What always answering the training rows' mean would score."),
     )
+    r2, mae = (_("Test R²"), _("Test MAE")) if inputs.problem.tested else (_("Training R²"), _("Training MAE"))
     return Result(
         headline=[
-            Score("r2", _("Test R²"), fit.r2, _("The share of the target's variance that is explained. 1 is perfect.")),
+            Score("r2", r2, fit.r2, _("The share of the target's variance that is explained. 1 is perfect.")),
             Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing),
-            Score("mae", _("Test MAE"), fit.mae, _("The mean absolute error, in the target's own units.")),
+            Score("mae", mae, fit.mae, _("The mean absolute error, in the target's own units.")),
             Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing),
         ],
-        findings=[*_meaning(regressor), *advice.about_data(inputs, compute), *_advice(regressor)],
+        findings=[*advice.about_data(inputs, compute), *_meaning(regressor), *_advice(regressor)],
         tabs={
             "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
             "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),

@@ -1,5 +1,6 @@
 """The scripts of the SVM pages."""
 
+import json
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -16,8 +17,9 @@ from lib.data.model import Kind
 from lib.export import spreadsheets
 from lib.export.scripts.bundle import Script
 from lib.export.scripts.table import loading
-from lib.export.scripts.writing import write
-from lib.ml.supervised import search, svm
+from lib.export.scripts.writing import Remark, write
+from lib.ml.supervised import folds, search, svm
+from lib.ml.supervised.problem import Problem
 
 
 def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
@@ -43,15 +45,29 @@ def _supervised(inputs: Inputs, scores: Sequence[Score], candidates: Sequence[An
     if problem.classes and numeric and (target % 1 != 0).any():
         target = pd.Series(problem.y)  # scikit-learn takes fractions for amounts.
     rows = pd.concat([problem.inputs, target.rename(problem.target)], axis=1)
+    files = {"data.csv": partial(spreadsheets.to_csv, rows)}
+    listed = problem.split.how != "random"
+    if listed:
+        files["split.json"] = partial(_split_json, problem, given["folds"])
     return write(
         ["table", "supervised"],
         scores,
-        {"data.csv": partial(spreadsheets.to_csv, rows)},
+        files,
         **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
         **vars(problem.split),
+        listed=listed,
+        reason=Remark(problem.reason),
         **given,
         prepare=problem.transformer,
         classes=problem.classes,
         candidates=candidates,
         search_rows=search.ROWS,
     )
+
+
+def _split_json(problem: Problem, cv: int | None) -> bytes:
+    """The rows of each side, and the folds as positions among the training rows."""
+    parts = folds.of(problem, cv, problem.train[: search.ROWS]) if cv else []
+    places = pd.Index(problem.train)
+    listed = [[places.get_indexer(side).tolist() for side in fold] for fold in parts]
+    return json.dumps({"train": problem.train.tolist(), "test": problem.test.tolist(), "folds": listed}).encode()

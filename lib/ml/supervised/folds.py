@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold, TimeSeriesSplit
 
 from lib.errors import UserError
+from lib.ml.supervised import splitting
 from lib.ml.supervised.problem import Problem
 
 # The rows to train on and the rows to validate on.
@@ -49,12 +50,12 @@ def _by_unit(units: np.ndarray, classes: np.ndarray, cv: int) -> list[Fold]:
 
 
 def _by_time(moments: np.ndarray, units: np.ndarray, cv: int) -> list[Fold]:
-    """Folds that train on the past. A row whose unit is validated on is not trained on."""
+    """Folds that train on the past. No unit is on both sides."""
     distinct, codes = np.unique(moments, return_inverse=True)
     if len(distinct) < 3:
         return []
     found = []
     for earlier, later in TimeSeriesSplit(min(cv, len(distinct) - 1)).split(distinct):
-        held = np.isin(codes, later)
-        found.append((np.flatnonzero((codes <= earlier[-1]) & ~np.isin(units, units[held])), np.flatnonzero(held)))
+        inside, outside = splitting.apart(codes <= earlier[-1], np.isin(codes, later), units, seed=0)
+        found.append((np.flatnonzero(inside), np.flatnonzero(outside)))
     return found

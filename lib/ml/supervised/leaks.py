@@ -1,14 +1,16 @@
 """Finding a feature that gives the target away."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from lib.data.model import Kind
 from lib.ml.supervised import metrics
-from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.problem import Problem, most_telling
 
-LEAST_ROWS, MOST_ROWS = 40, 2000
+LEAST_ROWS, MOST_ROWS, MOST_FEATURES = 40, 2000, 100
 BALANCED_ACCURACY, R2 = 0.985, 0.93
 
 
@@ -19,9 +21,18 @@ def telltale(problem: Problem) -> str | None:
         return None
     y, inputs = problem.y[train], problem.inputs.iloc[train]
     measure, enough = (_tree_accuracy, BALANCED_ACCURACY) if problem.classes else (_rank_r2, R2)
-    scores = {name: measure(_ranks(inputs[name], kind, y), y) for name, kind in problem.kinds.items()}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= enough else None
+    scores = {name: measure(_ranks(inputs[name], kind, y), y) for name, kind in _suspects(problem, train).items()}
+    return max((name for name in scores if scores[name] >= enough), key=scores.__getitem__, default=None)
+
+
+def _suspects(problem: Problem, train: np.ndarray) -> Mapping[str, Kind]:
+    """The features to check. Among thousands, one would part a few dozen rows by chance, so those go unchecked."""
+    if len(problem.kinds) <= MOST_FEATURES:
+        return problem.kinds
+    others = {name: kind for name, kind in problem.kinds.items() if kind != Kind.NUMBER}
+    if len(train) < 2 * LEAST_ROWS:
+        return dict(list(others.items())[:MOST_FEATURES])
+    return {name: problem.kinds[name] for name in most_telling(problem, MOST_FEATURES)}
 
 
 def _ranks(values: pd.Series, kind: Kind, y: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """A table, split and prepared for predicting one of its columns."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -8,26 +7,22 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
-from sklearn.model_selection import train_test_split
 
+from lib.data.cells.days import day_comes_first
 from lib.data.model import Kind, Table
 from lib.data.roles import MAX_CLASSES
 from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
+from lib.ml.supervised import splitting
+from lib.ml.supervised.splitting import Rows, Sides
+from lib.ml.supervised.splitting import Split as Split
 
 # An SVM's time grows with the square of the rows, or faster.
 MOST_ROWS = 25_000
 FEW_VALUES = 8
 PREVIEW_TRAIN, PREVIEW_TEST = 1100, 400
-
-
-@dataclass(frozen=True)
-class Split:
-    test_size: float = 0.25  # a share of the rows; in `Problem.split`, their number
-    stratify: bool = True  # whether each class keeps its share on both sides
-    seed: int = 0  # of the shuffle
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +36,12 @@ class Problem:
     y: np.ndarray  # indices into `classes`, or amounts
     rows: np.ndarray  # each row's position in the table
     train: np.ndarray  # indices into `inputs`, `X` and `y`
-    test: np.ndarray  # likewise
+    test: np.ndarray  # likewise; the training rows again if none are held back
     split: Split  # as it was carried out
+    reason: Message  # how it was split and why
+    units: np.ndarray | None  # rows with the same number here stay on one side of any split
+    moments: np.ndarray | None  # under a split by time, each row's place in time
+    day_first: Mapping[str, bool]  # for each date feature, whether 03/04 was read as the 3rd of April
     kinds: Mapping[str, Kind]  # of the features
     recipe: Recipe  # how they were prepared
     transformer: ColumnTransformer  # fitted on the training rows alone
@@ -53,13 +52,12 @@ class Problem:
     sampled: Message | None  # says so if only a sample of the table takes part
     notes: tuple[Message, ...]  # on the rows that were left out
     digest: str  # stands for all of this in cache keys
-    units: np.ndarray | None = None  # rows with the same number here stay on one side of any split
-    moments: np.ndarray | None = None  # under a split by time, each row's place in time
+    complete: bool = True  # False for a preview
 
     @property
-    def complete(self) -> bool:
-        """False for a preview."""
-        return len(self.train) + len(self.test) == len(self.y)
+    def tested(self) -> bool:
+        """Whether any rows are held back. If not, every score is a training score."""
+        return self.split.how != "none"
 
     def groups(self, rows: np.ndarray) -> np.ndarray:
         return self.y[rows] if self.classes else np.zeros(len(rows), dtype=int)
@@ -68,11 +66,12 @@ class Problem:
         if len(self.train) <= 2 * PREVIEW_TRAIN:
             return None
         train = self.train[sampling.keeping_rare(self.groups(self.train), PREVIEW_TRAIN)]
-        return replace(self, train=train, test=self.test[:PREVIEW_TEST], digest=f"{self.digest}/preview")
+        test = self.test[:PREVIEW_TEST] if self.tested else train
+        return replace(self, train=train, test=test, complete=False, digest=f"{self.digest}/preview")
 
     def shown(self) -> np.ndarray:
         """The training and test rows that a chart draws."""
-        used = np.sort(np.append(self.train, self.test))
+        used = np.union1d(self.train, self.test)
         return used[sampling.keeping_rare(self.groups(used), sampling.CHART_ROWS)]
 
 
@@ -103,20 +102,15 @@ def prepare(
         )
     rows, y = rows[kept], y[kept]
 
-    split = _feasible_split(split, len(y), len(classes))
-    train, test = train_test_split(
-        np.arange(len(y)),
-        test_size=split.test_size,
-        stratify=y if split.stratify else None,
-        random_state=split.seed,
-    )
-    if classify and len(absent := np.setdiff1d(y, y[train])):
-        raise UserError(
-            "The split left no row of class “{name}” for training. Turn on “Stratify” under More, "
-            "or lower the test share.",
-            name=classes[absent[0]],
-        )
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
+    sides = splitting.divide(Rows(table, rows, inputs, target, y, len(classes)), split)
+    if classify:
+        kept, sides, classes, unlearnt = _without_unlearnt(sides, y, classes)
+        rows, inputs, y = rows[kept], inputs[kept].reset_index(drop=True), np.unique(y[kept], return_inverse=True)[1]
+        notes += unlearnt
+    train, test = sides.train, sides.test
+    if (unused := len(y) - len(np.union1d(train, test))) > 0:
+        notes.append(Message("Rows left out to keep the two sides apart: {count:,}.", count=unused))
     training = inputs.iloc[train]
     transformer = preparation.transformer(training, kinds, recipe).fit(training)
     X = preparation.transform(transformer, inputs)
@@ -130,7 +124,11 @@ def prepare(
         rows=rows,
         train=train,
         test=test,
-        split=split,
+        split=sides.split,
+        reason=sides.reason,
+        units=sides.units,
+        moments=sides.moments,
+        day_first={name: day_comes_first(table.frame[name]) for name in kinds if kinds[name] == Kind.DATE},
         kinds=kinds,
         recipe=recipe,
         transformer=transformer,
@@ -157,7 +155,7 @@ def _encode_classes(
     if kind == Kind.IDENTIFIER or len(counts) > MAX_CLASSES or (len(values) > 10 and len(counts) > 0.6 * len(values)):
         raise UserError(
             "“{name}” has {count:,} different values in {rows:,} rows, so it names or measures rows rather than sorts "
-            "them into classes. Choose another target under Columns, or predict an amount with SVM regression.",
+            "them into classes. Choose another target in the sidebar, or predict an amount with SVM regression.",
             name=target,
             count=len(counts),
             rows=len(values),
@@ -177,19 +175,53 @@ def _encode_classes(
     return values.index.to_numpy()[codes >= 0], codes[codes >= 0], tuple(names[common]), notes
 
 
-def _feasible_split(split: Split, rows: int, classes: int) -> Split:
-    """The same split with the test size in rows, moved just enough that each side can hold every class."""
-    stratify = split.stratify and classes > 0
-    least = 1 if classes else 2  # R² needs two rows.
-    if stratify:
-        least = classes
-    most = rows - max(classes, 2)
-    wanted = math.ceil(split.test_size * rows)
-    return Split(min(max(wanted, least), most), stratify, split.seed)
+def _without_unlearnt(
+    sides: Sides, y: np.ndarray, classes: tuple[str, ...]
+) -> tuple[np.ndarray, Sides, tuple[str, ...], list[Message]]:
+    """Leave out each class that has no training row. Returns which rows are kept, and their sides and classes."""
+    learnt = np.unique(y[sides.train])
+    absent = [name for label, name in enumerate(classes) if label not in learnt]
+    if absent and sides.split.how == "random":
+        raise UserError(
+            "The split left no row of class “{name}” for training. Turn on “Stratify” under More, "
+            "or lower the test share.",
+            name=absent[0],
+        )
+    kept = np.isin(y, learnt)
+    places = np.cumsum(kept) - 1
+    sides = replace(
+        sides,
+        train=places[sides.train],
+        test=places[sides.test[kept[sides.test]]],
+        units=None if sides.units is None else sides.units[kept],
+        moments=None if sides.moments is None else sides.moments[kept],
+    )
+    notes = [Message("Class “{name}” has no training row, so its rows are left out.", name=name) for name in absent]
+    return kept, sides, tuple(classes[label] for label in learnt), notes
 
 
 def typical_inputs(problem: Problem) -> pd.DataFrame:
     return preparation.typical_row(problem.inputs.iloc[problem.train], problem.kinds)
+
+
+def _telling_shares(problem: Problem) -> np.ndarray:
+    """For each prepared column, the share of its variance over the training rows that goes with the target."""
+    X, y = problem.X[problem.train], problem.y[problem.train]
+    centred = X - X.mean(axis=0)
+    if problem.classes:
+        between = sum(np.mean(y == c) * centred[y == c].mean(axis=0) ** 2 for c in np.unique(y))
+    else:
+        between = ((y - y.mean()) / (y.std() or 1) @ centred / len(y)) ** 2
+    return between / np.maximum(X.var(axis=0), 1e-300)
+
+
+def most_telling(problem: Problem, most: int) -> list[str]:
+    """Up to `most` features, in the table's order: those that on their own go most with the target."""
+    if len(problem.kinds) <= most:
+        return list(problem.kinds)
+    shares, places = _telling_shares(problem), preparation.columns_by_feature(problem.transformer)
+    chosen = set(sorted(places, key=lambda name: -shares[places[name]].max())[:most])
+    return [name for name in problem.kinds if name in chosen]
 
 
 def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | None) -> plane.Plane:
@@ -199,12 +231,10 @@ def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | Non
     """
     ranked = list(problem.numbers)
     if len(problem.kinds) > 2 or len(ranked) < len(problem.kinds):
-        X, y = problem.X[problem.train], problem.y[problem.train]
-        between = sum(np.mean(y == c) * (X[y == c].mean(axis=0) - X.mean(axis=0)) ** 2 for c in np.unique(y))
-        telling = between / np.maximum(X.var(axis=0), 1e-300)
+        X, telling = problem.X[problem.train], _telling_shares(problem)
         # Between the few values of a code there are no rows, so a slice along it is mostly guesswork.
-        codes = {name for name in ranked if problem.inputs[name].iloc[problem.train].nunique() <= FEW_VALUES}
-        ranked.sort(key=lambda name: (name in codes, -telling[problem.numbers[name].index]))
+        is_code = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < FEW_VALUES
+        ranked.sort(key=lambda name: (is_code[problem.numbers[name].index], -telling[problem.numbers[name].index]))
     rest = (name for name in ranked if name not in names)
     chosen = [name or next(rest) for name in names] if len(ranked) >= 2 else []
     anchor = preparation.transform(problem.transformer, typical_inputs(problem))[0]

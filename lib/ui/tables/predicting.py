@@ -10,6 +10,7 @@ from lib.analysis import blocks, columns
 from lib.analysis.supervised import predictions
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
+from lib.data.cells.days import EPOCH, as_date
 from lib.data.files import File
 from lib.data.model import Kind, Table
 from lib.data.tables import ReadTable
@@ -18,14 +19,15 @@ from lib.export import frames
 from lib.formats import formatted
 from lib.i18n import _
 from lib.ml.supervised import new_rows
-from lib.ml.supervised.problem import Problem, typical_inputs
+from lib.ml.supervised.problem import Problem, most_telling, typical_inputs
 from lib.ui.frame import controls, downloads, layout, page, picker
 from lib.ui.frame.screen import Screen
 from lib.ui.frame.text import note, plain
 from lib.ui.runtime import session
 from lib.ui.stage import mounts
 
-PREVIEW_ROWS, MOST_FIELDS = 8, 100
+PREVIEW_ROWS, WIDE_FIELDS = 8, 12
+EARLIEST, LATEST = datetime.date(1000, 1, 1), datetime.date(2999, 12, 31)
 
 
 def show(screen: Screen) -> None:
@@ -87,23 +89,29 @@ def _uploaded(source: Table) -> ReadTable | None:
 
 def _form(source: Table, problem: Problem) -> pd.DataFrame:
     """A field for each feature, filled with what was typed, or else with the typical training row."""
-    row = layout.current().compute(typical_inputs, problem).iloc[0].to_dict()
+    compute = layout.current().compute
+    row = compute(typical_inputs, problem).iloc[0].to_dict()
     typed = session.current().visit.topic("typed").setdefault(source.name, {})
+    names = compute(most_telling, problem, WIDE_FIELDS) if len(row) > columns.MOST_LISTED else list(row)
     with st.container(horizontal=True):
-        for name, kind in list(problem.kinds.items())[:MOST_FIELDS]:
-            row[name] = _field(problem, name, kind, None if pd.isna(row[name]) else row[name], typed)
-    if len(problem.kinds) > MOST_FIELDS:
-        note(_("Features after the first {count} keep their typical values.", count=MOST_FIELDS))
+        for name in names:
+            row[name] = _field(problem, name, problem.kinds[name], None if pd.isna(row[name]) else row[name], typed)
+    if len(names) < len(row):
+        note(_("These are the {count} most telling features. The others keep their typical values.", count=len(names)))
     return pd.DataFrame([row])
 
 
 def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str, Any]) -> Any:
-    """Draws one feature's field, and returns its value. `typed` keeps what was entered, with times in hours."""
+    """Draws one feature's field, and returns its value. `typed` keeps what was entered, with times and dates as numbers."""
     key = f"{kind}/{name}"
 
     def keywords(value: object) -> dict[str, Any]:
         def keep(new: Any) -> None:
-            typed[key] = (3600 * new.hour + 60 * new.minute) / 3600 if kind == Kind.TIME else new
+            if kind == Kind.TIME:
+                new = (3600 * new.hour + 60 * new.minute) / 3600
+            elif kind == Kind.DATE:
+                new = new and (new - EPOCH.date()).days
+            typed[key] = new
 
         return {"label": plain(name), "width": 170, **controls.bound(f"field-{hash(key)}", value, keep)}
 
@@ -114,6 +122,11 @@ def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str,
         hour, minute = divmod(round(60 * typed.get(key, usual or 0)) % 1440, 60)
         st.time_input(step=300, **keywords(datetime.time(hour, minute)))
         return (3600 * hour + 60 * minute) / 3600
+    if kind == Kind.DATE:
+        day = typed.get(key, usual)
+        date = None if day is None else datetime.date.fromisoformat(as_date(day))
+        st.date_input(value=None, min_value=EARLIEST, max_value=LATEST, format="YYYY-MM-DD", **keywords(date))
+        return day
     shown = usual and float(f"{usual:.{4 if abs(usual) < 1000 else 12}g}")
     value = typed.get(key, shown)
     return st.number_input(value=None, format="%g", step=1.0, **keywords(None if value is None else float(value)))

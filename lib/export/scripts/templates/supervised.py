@@ -1,3 +1,5 @@
+import json
+
 import altair as alt
 import pandas as pd
 from sklearn.dummy import DummyClassifier, DummyRegressor
@@ -9,7 +11,11 @@ from .table import HERE, columns, data, given
 
 # %% Split
 X, y = data[columns[:-1]], data[columns[-1]]
-if given.stratify:
+if given.listed:
+    given.reason
+    split = json.loads((HERE / "split.json").read_text())
+    parts = [whole.iloc[split[side]] for whole in (X, y) for side in ("train", "test")]
+elif given.stratify:
     parts = train_test_split(X, y, test_size=given.test_size, stratify=y, random_state=given.seed)
 else:
     parts = train_test_split(X, y, test_size=given.test_size, random_state=given.seed)
@@ -23,10 +29,14 @@ pipeline = Pipeline([("prepare", prepare), ("model", model)])
 # %% Fit
 if given.folds:
     X_folds, y_folds = X_train.head(given.search_rows), y_train.head(given.search_rows)
+    if given.listed:
+        folds = split["folds"]
+    else:
+        folds = given.folds
 if given.candidates:
     candidates = given.candidates
     grid = [{f"model__{name}": [value] for name, value in one.items()} for one in candidates]
-    search = GridSearchCV(pipeline, grid, cv=given.folds, scoring=given.scoring, refit=False)
+    search = GridSearchCV(pipeline, grid, cv=folds, scoring=given.scoring, refit=False)
     search.fit(X_folds, y_folds)
     pipeline.set_params(**search.best_params_)
     print(candidates[search.best_index_])
@@ -41,7 +51,7 @@ scores = {
     "accuracy": accuracy_score(y_test, predicted),
     "balanced_accuracy": balanced_accuracy_score(y_test, predicted),
     "baseline": accuracy_score(y_test, guessed),
-    "cv_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=given.folds).mean(),
+    "cv_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds).mean(),
     "cv_score": search.best_score_,
     "test_score": get_scorer(given.scoring)(pipeline, X_test, y_test),
     "r2": r2_score(y_test, predicted),

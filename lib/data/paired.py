@@ -1,0 +1,42 @@
+"""A table with a second file that holds its test rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from lib.data.columns import digest, with_kinds
+from lib.data.model import Table
+from lib.data.tables import matching
+from lib.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Paired(Table):
+    """To anything but `split=file`, this is the first table."""
+
+    own: Table  # the rows to learn from
+    test: Table  # the rows to test on
+
+
+def with_test_rows(own: Table, test: Table) -> Paired:
+    """The data for a link with `split=file`."""
+    return Paired(own.name, own.frame, own.written, own.kinds, digest(own.digest, test.digest), own, test)
+
+
+def joined(own: Table, test: Table, needed: Sequence[str]) -> Table:
+    """The first table's rows, then the second's. Columns are found by name, in any order and letter case."""
+    found = matching(own.kinds, test.kinds)
+    if missing := [name for name in needed if name not in found]:
+        raise UserError(
+            "The test file lacks columns that the model needs: {names}. To predict rows that have no target, "
+            "use the Predict tab.",
+            names=", ".join(missing[:10]),
+        )
+    test = with_kinds(test, {found[name]: own.kinds[name] for name in needed})
+
+    def stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+        return pd.concat([first, second[list(found.values())].set_axis(list(found), axis=1)], ignore_index=True)
+
+    frame, written = stacked(own.frame, test.frame), stacked(own.written, test.written)
+    return replace(own, frame=frame, written=written, digest=digest(own.digest, test.digest))

@@ -1,0 +1,211 @@
+"""Which rows a model learns from, and on which it is tested."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from lib.data.model import Table
+from lib.errors import UserError
+from lib.i18n import N_, Message
+from lib.ml.supervised import ties
+
+# Of the units with rows on both sides of a cut in time, one in so many is tested on, and the others are trained on.
+ONE_IN = 3
+
+
+@dataclass(frozen=True)
+class Split:
+    test_size: float = 0.25  # a share of the rows; in `Problem.split`, their number
+    stratify: bool = True  # whether each class keeps its share on both sides
+    seed: int = 0  # of the shuffle
+    how: str = "auto"  # or "random", "group", "time", "file" or "none"; in `Problem.split`, never "auto"
+    column: str = ""  # for "group", the one whose values stay together; for "time", the one that orders the rows
+    own_rows: int = 0  # for "file", how many of the table's first rows are not from the test file
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """A split as it was carried out. Both sides are in random order, so that their first rows are a fair sample."""
+
+    train: np.ndarray  # indices among the rows that take part
+    test: np.ndarray  # likewise
+    split: Split  # what was done
+    reason: Message  # how and why, in a sentence
+    units: np.ndarray | None = None  # rows with the same number here stay on one side
+    moments: np.ndarray | None = None  # under a split by time, each row's place in time
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The rows of a table that take part."""
+
+    table: Table
+    positions: np.ndarray  # in the table
+    inputs: pd.DataFrame  # their features
+    target: str  # the column to predict
+    y: np.ndarray  # class numbers, or amounts
+    classes: int  # how many there are; 0 for amounts
+
+
+def divide(rows: Rows, split: Split) -> Sides:
+    match split.how:
+        case "random":
+            return _at_random(rows, split)
+        case "group":
+            return _by_column(rows, split)
+        case "time":
+            return _by_chosen_time(rows, split)
+        case "file":
+            return _by_file(rows, split)
+        case "none":
+            everything = np.random.default_rng(split.seed).permutation(len(rows.y))
+            reason = Message("All rows are fitted and none is held back, so these are training scores.")
+            return Sides(everything, everything, split, reason, _tied(rows)[0])
+    return _as_the_table_needs(rows, split)
+
+
+def _tied(rows: Rows) -> tuple[np.ndarray | None, list[str]]:
+    """The units that identifiers and copies make, if any, and the names of those identifiers."""
+    units, names = None, []
+    candidates = ties.repeating_identifiers(rows.table, rows.positions, rows.target)
+    for name, more in [*candidates.items(), (None, ties.copies(rows.inputs, rows.y))]:
+        if more is None:
+            continue
+        # Users and the items that they rate would together tie every row to every other.
+        if ties.can_be_split(joined := more if units is None else ties.merged(units, more)):
+            units = joined
+            names += [name] if name else []
+    return units, names
+
+
+def _as_the_table_needs(rows: Rows, split: Split) -> Sides:
+    units, names = _tied(rows)
+    clocks = [name for name in ties.clocks(rows.table) if name != rows.target]
+    times = {name: ties.moments_of(rows.table, name, rows.positions) for name in clocks}
+    ordered = [name for name in times if ties.in_order(times[name])]
+    drifting = (name for name in times if ties.drifts(times[name], rows.y, rows.classes > 0, units))
+    if clock := next(iter(ordered), None) or next(drifting, None):
+        why = N_("Tested on the latest rows, as the target drifts with “{name}”.")
+        if ordered:
+            why = N_("Tested on the latest rows, as the table is in order of “{name}”.")
+        reason = Message(why, name=clock)
+        if names:
+            reason = Message("{reason} No “{name}” is on both sides.", reason=reason, name=names[0])
+        sides = _by_time(rows, replace(split, column=clock), times[clock], units, reason)
+        if _can_learn(rows, sides):
+            return sides
+    if units is None:
+        return _at_random(rows, split)
+    reason = Message("Split at random, with copies of a row kept on one side.")
+    if names:
+        reason = Message("Split by “{name}”: it repeats, so each one's rows stay on one side.", name="”, “".join(names))
+    return _by_unit(rows, replace(split, column="".join(names[:1])), units, reason)
+
+
+def _can_learn(rows: Rows, sides: Sides) -> bool:
+    """Whether there are rows to learn from, and test rows of a class that was learnt."""
+    if len(sides.train) < 2 or len(sides.test) < (1 if rows.classes else 2):
+        return False
+    known = np.unique(rows.y[sides.train])
+    return not rows.classes or (len(known) >= 2 and bool(np.isin(rows.y[sides.test], known).any()))
+
+
+def _at_random(rows: Rows, split: Split) -> Sides:
+    """scikit-learn's split, with the test size moved just enough that each side can hold every class."""
+    stratify = split.stratify and rows.classes > 0
+    least = 1 if rows.classes else 2  # R² needs two rows.
+    if stratify:
+        least = rows.classes
+    most = len(rows.y) - max(rows.classes, 2)
+    size = min(max(math.ceil(split.test_size * len(rows.y)), least), most)
+    train, test = train_test_split(
+        np.arange(len(rows.y)), test_size=size, stratify=rows.y if stratify else None, random_state=split.seed
+    )
+    return Sides(train, test, Split(size, stratify, split.seed, "random"), Message("Split at random."))
+
+
+def _sides(train: np.ndarray, test: np.ndarray, split: Split, how: str, reason: Message) -> Sides:
+    """From a mask for each side."""
+    order = np.random.default_rng(split.seed).permutation(len(train))
+    return Sides(order[train[order]], order[test[order]], replace(split, how=how, test_size=int(test.sum())), reason)
+
+
+def _by_column(rows: Rows, split: Split) -> Sides:
+    if not split.column:
+        raise UserError("Choose the column to split by, under More.")
+    units = ties.units_of(rows.table.written[split.column].iloc[rows.positions])
+    if len(np.unique(units)) < 2:
+        raise UserError("“{name}” has one value, so it cannot split the rows. Choose another.", name=split.column)
+    copies = ties.copies(rows.inputs, rows.y)
+    if copies is not None and ties.can_be_split(joined := ties.merged(units, copies)):
+        units = joined
+    reason = Message("Split by “{name}”: each one's rows stay on one side.", name=split.column)
+    return _by_unit(rows, split, units, reason)
+
+
+def _by_unit(rows: Rows, split: Split, units: np.ndarray, reason: Message) -> Sides:
+    """Whole units, drawn at random until they hold the test share. A unit counts for the class of its first row."""
+    _names, first, codes, sizes = np.unique(units, return_index=True, return_inverse=True, return_counts=True)
+    order = np.random.default_rng(split.seed).permutation(len(sizes))
+    strata = rows.y[first] if split.stratify and rows.classes else np.zeros(len(sizes))
+    held = np.zeros(len(sizes), dtype=bool)
+    for stratum in np.unique(strata):
+        members = order[strata[order] == stratum]
+        shares = np.cumsum(sizes[members]) / sizes[members].sum()
+        held[members[: min(np.abs(shares - split.test_size).argmin() + 1, len(members) - 1)]] = True
+    if not held.any():
+        held[order[0]] = True
+    for label in range(rows.classes):  # Every class needs training rows.
+        if held[owners := codes[rows.y == label]].all():
+            held[owners[0]] = False
+    sides = _sides(~held[codes], held[codes], split, "group", reason)
+    if not _can_learn(rows, sides):
+        raise UserError("There are too few groups to hold some back for testing. Choose another split under More.")
+    return replace(sides, units=units)
+
+
+def _by_chosen_time(rows: Rows, split: Split) -> Sides:
+    if split.column:
+        moments = ties.moments_of(rows.table, split.column, rows.positions)
+        reason = Message("Tested on the latest rows by “{name}”.", name=split.column)
+    else:
+        moments, reason = rows.positions.astype(float), Message("Tested on the table's last rows.")
+    sides = _by_time(rows, split, moments, ties.copies(rows.inputs, rows.y), reason)
+    if not _can_learn(rows, sides):
+        raise UserError(
+            "The earlier rows are too few, or too much alike, to learn from. Choose another split under More."
+        )
+    return sides
+
+
+def _by_time(rows: Rows, split: Split, moments: np.ndarray, units: np.ndarray | None, reason: Message) -> Sides:
+    """The latest rows are tested on. Rows of one moment stay together."""
+    distinct, counts = np.unique(moments, return_counts=True)
+    later_share = 1 - np.cumsum(counts) / len(moments)
+    last_trained = distinct[np.abs(later_share[:-1] - split.test_size).argmin()] if len(distinct) > 1 else distinct[0]
+    train, test = apart(moments <= last_trained, moments > last_trained, units, split.seed)
+    return replace(_sides(train, test, split, "time", reason), units=units, moments=moments)
+
+
+def apart(earlier: np.ndarray, later: np.ndarray, units: np.ndarray | None, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The two masks, with each unit that is in both taken out of one of them."""
+    if units is None:
+        return earlier, later
+    both = np.random.default_rng(seed).permutation(np.intersect1d(units[earlier], units[later]))
+    tested = both[::ONE_IN]
+    return earlier & ~np.isin(units, tested), later & ~np.isin(units, np.setdiff1d(both, tested))
+
+
+def _by_file(rows: Rows, split: Split) -> Sides:
+    own = rows.positions < split.own_rows
+    sides = _sides(own, ~own, split, "file", Message("Tested on the rows of the test file."))
+    if not _can_learn(rows, sides):
+        raise UserError(
+            "The test file has too few rows with a known value of “{name}” to score. "
+            "To predict its rows instead, use the Predict tab.",
+            name=rows.target,
+        )
+    return replace(sides, units=_tied(rows)[0])

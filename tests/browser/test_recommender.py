@@ -3,21 +3,27 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 from tests.browser.app import PROJECTOR, metric, settle, upload, visit
+from tests.browser.charts import charts, items, until
 from tests.ratings import AWKWARD_USERS, awkward_json
 
 
-def chart(page, nth=0):
-    return page.get_by_test_id("stVegaLiteChart").nth(nth)
+def drawn(chart, kind):
+    return [item for item in items(chart) if item["type"] == kind]
+
+
+def texts(chart, role="mark"):
+    return [item["text"].replace("\u200b", "") for item in items(chart, role) if item["text"]]
 
 
 def test_the_list_fits_a_projector_and_follows_the_slider(page, server):
     visit(page, server, "/recommender")
-    expect(chart(page).locator(".mark-rect path")).to_have_count(10)
-    box, before = chart(page).bounding_box(), chart(page).text_content()
+    chart = charts(page).first
+    assert len(drawn(chart, "rect")) == 10
+    box, before = chart.bounding_box(), texts(chart)
     assert box["y"] + box["height"] <= PROJECTOR["height"]
-    page.get_by_role("slider").press("ArrowLeft")
+    page.get_by_role("slider", name="Neighbours").press("ArrowLeft")
     expect(metric(page, "Neighbours")).to_have_text("80")
-    expect(chart(page)).not_to_have_text(before)
+    until(lambda: texts(chart) != before)
 
 
 def test_stars_give_a_visitor_a_list_that_the_link_keeps(page, server):
@@ -39,8 +45,7 @@ def test_awkward_names_are_drawn_as_typed(page, server, tmp_path):
     link = {"data": "upload", "file": "awkward.json", "user": AWKWARD_USERS[0], "other": "constructor"}
     visit(page, server, f"/recommender?tab=neighbours&{urlencode(link)}")
     upload(page, tmp_path / "awkward.json")
-    expect(chart(page, 2)).to_contain_text(AWKWARD_USERS[0])
-    expect(chart(page, 2).locator(".mark-symbol path").first).to_be_visible()
-    expect(chart(page, 1).locator(".mark-rect path")).to_have_count(len(AWKWARD_USERS) ** 2)
-    for user in AWKWARD_USERS:
-        expect(chart(page, 1)).to_contain_text(user)
+    matrix, pair = charts(page).nth(0), charts(page).nth(1)
+    assert f"x: {AWKWARD_USERS[0]}" in texts(pair, "axis-title") and drawn(pair, "symbol")
+    assert len(drawn(matrix, "rect")) == len(AWKWARD_USERS) ** 2
+    assert set(texts(matrix, "axis-label")) == set(AWKWARD_USERS)

@@ -4,7 +4,7 @@ from lib.data import rating_samples
 from lib.data.ratings import movielens
 from lib.ml import recommender
 from lib.ui.frame import controls
-from tests.pages.driver import charts, checked, move, open_page, param, scores, upload, words
+from tests.pages.driver import chart_data, charts, checked, move, open_page, param, scores, upload, words
 from tests.ratings import AWKWARD_USERS, awkward_json, grouplens
 from tests.shared import shared
 
@@ -15,6 +15,10 @@ NUMBERED = ("ratings.csv", b"user,item,rating,mood\n1,7,5,1\n1,8,1,2\n2,7,4,9\n2
 
 def widget(elements, label):
     return next(element for element in elements if element.label == label)
+
+
+def listed(app):
+    return list(chart_data(app, "top")["item"])
 
 
 def link_to_upload(name, **link):
@@ -97,7 +101,7 @@ def test_a_matrix_is_turned_round_with_the_switch():
     app = open_page("recommender", TURNED)
     assert "by 4 users of 3 items" in words(app)
     checked(widget(app.selectbox, "A row of the file holds").set_value("items").run())
-    assert "by 3 users of 4 items" in words(app) and "“Brave”" in words(app)
+    assert "by 3 users of 4 items" in words(app) and listed(app) == ["Brave"]
 
 
 def test_titles_and_columns_under_more_and_a_bad_file_loses_nothing():
@@ -109,10 +113,10 @@ def test_titles_and_columns_under_more_and_a_bad_file_loses_nothing():
 
     checked(more().run())
     upload(more(), ("films.csv", b"id,title\n1,A\n2,B\n"), nth=1)
-    assert "None of the titles" in words(app) and "“9”" in words(app)
+    assert "None of the titles" in words(app) and listed(app) == ["9"]
     upload(more(), ("films.csv", b"id,title\n7,Up\n8,Heat\n9,Jaws\n"), nth=1)
     upload(more(), ("bad.json", b'{"a": 1}'))
-    assert "does not hold ratings" in words(app) and "“Jaws”" in words(app)
+    assert "does not hold ratings" in words(app) and listed(app) == ["Jaws"]
     checked(widget(more().selectbox, "Rating column").set_value("mood").run())
     assert "from 1 to 9" in words(app)
 

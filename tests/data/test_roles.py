@@ -1,7 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
+from lib import run
 from lib.data import drawing, roles, samples
+from lib.data.columns import from_frame
 from lib.data.tables import read_table
 from lib.errors import UserError
 from tests.ml.made import table_of
@@ -15,6 +20,49 @@ def test_a_name_beats_the_last_place():
     assert roles.default_class(table_of(region=CODE, port=WORD, a=AMOUNT[0])) == "port"
     assert roles.default_class(table_of(a=AMOUNT[0], y=AMOUNT[1])) is None
     assert roles.default_amount(table_of(price=AMOUNT[0], rooms=AMOUNT[1])) == "price"
+
+
+def named(file="table.csv", **columns):
+    return from_frame(pd.DataFrame(columns), file)
+
+
+@pytest.mark.parametrize(
+    ("table", "likely"),
+    [
+        (named(a=AMOUNT[0], is_fraud=WORD, card=CODE), ["is_fraud"]),
+        (named(colour=WORD, pet=WORD, a=AMOUNT[0]), ["colour"]),
+        (named("smokers.csv", a=AMOUNT[0], smoker=WORD, pet=WORD), ["smoker"]),
+        (replace(named(pet=WORD, a=AMOUNT[0], label=WORD), declared_target="pet"), ["pet"]),
+        (named(a=AMOUNT[0], pet=WORD, sex=WORD), ["pet"]),
+        (named(colour=WORD, a=AMOUNT[0], shape=WORD), ["colour", "shape"]),
+        (named(churned=WORD, defaulted=WORD, a=AMOUNT[0]), ["churned", "defaulted"]),
+    ],
+)
+def test_the_target_is_guessed_from_names_places_and_declarations(table, likely):
+    assert roles.likely_classes(table) == likely
+
+
+def test_the_files_name_tells_the_amount():
+    assert roles.default_amount(named("auto-mpg.csv", mpg=AMOUNT[0], weight=AMOUNT[1])) == "mpg"
+
+
+def test_a_toss_up_is_asked_about_and_an_answer_is_named_in_the_headline():
+    table = named(colour=WORD, a=AMOUNT[0], shape=WORD[::-1])
+    with pytest.raises(UserError, match="any of colour, shape"):
+        run("/svm", table)
+    assert str(run("/svm?target=shape", table).findings[0]).startswith("Predicting “shape”.")
+
+
+def test_a_wide_table_shows_its_most_telling_columns_and_can_leave_one_out():
+    X = np.random.default_rng(0).normal(size=(40, 300))
+    X[:, [7, 250]] += 3 * (WORD == "u")[:, None]
+    X[:, 99] *= 10
+    table = named(**{f"g{index}": column for index, column in enumerate(X.T)}, label=WORD)
+    genes = list(table.kinds)[:-1]
+    assert roles.telling(table, genes, 2, "label") == ["g7", "g250"]
+    assert roles.telling(table, genes, 1) == ["g99"]
+    assert set(run("/svm", table).figures[0].axes) == {"g7", "g250"}
+    assert set(genes) - set(run("/svm?without=g7", table).model.inputs.problem.kinds) == {"g7"}
 
 
 def test_classes_are_not_clustered_on_unless_there_is_nothing_else():

@@ -25,6 +25,7 @@ from lib.export.scripts import script
 from lib.export.scripts.bundle import as_zip
 from lib.i18n import in_language
 from tests.analysis.reading import result_of, unfinished, uploaded
+from tests.ml.supervised.test_splitting import misleading
 from tests.ml.test_recommender import every_setting, random_ratings
 from tests.pages.files import as_file, awkward
 from tests.ratings import AWKWARD_ITEMS, AWKWARD_USERS, awkward_json
@@ -80,6 +81,20 @@ def test_on_a_sample(path, check):
 def test_on_an_upload_with_awkward_names(path, check):
     recipe = {"log": "true", "scale": "robust", "categories": "ordinal"} if PATHS.index(path) % 2 else {}
     check(result_of(path, uploaded(awkward()), **QUICK.get(path, {}), **recipe))
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "params"),
+    [
+        ("svm", "groups", {}),
+        ("svm", "drift", {"features": ["date", "m0"]}),
+        ("svm", "copies", {"split": "none"}),
+        ("svr", "drift", {"target": "m0"}),
+        ("grid_search", "copies", QUICK["grid_search"]),
+    ],
+)
+def test_under_each_split(path, kind, params, check):
+    check(result_of(path, misleading(kind, seed=0), **params))
 
 
 def test_names_that_look_like_parts_of_a_template_stay_text(check):

@@ -67,11 +67,18 @@ def divide(rows: Rows, split: Split) -> Sides:
     return _as_the_table_needs(rows, split)
 
 
+def _copies(rows: Rows) -> np.ndarray | None:
+    """The units that copies make. Rows of different dates are not copies, whether or not the date is a feature."""
+    clocks = [name for name in ties.clocks(rows.table) if name != rows.target and name not in rows.inputs]
+    dates = rows.table.frame[clocks].iloc[rows.positions].reset_index(drop=True)
+    return ties.copies(pd.concat([rows.inputs, dates], axis="columns"), rows.y)
+
+
 def _tied(rows: Rows) -> tuple[np.ndarray | None, list[str]]:
     """The units that identifiers and copies make, if any, and the names of those identifiers."""
     units, names = None, []
     candidates = ties.repeating_identifiers(rows.table, rows.positions, rows.target)
-    for name, more in [*candidates.items(), (None, ties.copies(rows.inputs, rows.y))]:
+    for name, more in [*candidates.items(), (None, _copies(rows))]:
         if more is None:
             continue
         # Users and the items that they rate would together tie every row to every other.
@@ -101,7 +108,7 @@ def _as_the_table_needs(rows: Rows, split: Split) -> Sides:
         return _at_random(rows, split)
     reason = Message("Split at random, with copies of a row kept on one side.")
     if names:
-        reason = Message("Split by “{name}”: it repeats, so each one's rows stay on one side.", name="”, “".join(names))
+        reason = Message("Split by “{name}”, so that rows that share one stay together.", name="”, “".join(names))
     return _by_unit(rows, replace(split, column="".join(names[:1])), units, reason)
 
 
@@ -139,10 +146,10 @@ def _by_column(rows: Rows, split: Split) -> Sides:
     units = ties.units_of(rows.table.written[split.column].iloc[rows.positions])
     if len(np.unique(units)) < 2:
         raise UserError("“{name}” has one value, so it cannot split the rows. Choose another.", name=split.column)
-    copies = ties.copies(rows.inputs, rows.y)
+    copies = _copies(rows)
     if copies is not None and ties.can_be_split(joined := ties.merged(units, copies)):
         units = joined
-    reason = Message("Split by “{name}”: each one's rows stay on one side.", name=split.column)
+    reason = Message("Split by “{name}”, so that rows that share one stay together.", name=split.column)
     return _by_unit(rows, split, units, reason)
 
 
@@ -173,7 +180,7 @@ def _by_chosen_time(rows: Rows, split: Split) -> Sides:
         reason = Message("Tested on the latest rows by “{name}”.", name=split.column)
     else:
         moments, reason = rows.positions.astype(float), Message("Tested on the table's last rows.")
-    sides = _by_time(rows, split, moments, ties.copies(rows.inputs, rows.y), reason)
+    sides = _by_time(rows, split, moments, _copies(rows), reason)
     if not _can_learn(rows, sides):
         raise UserError(
             "The earlier rows are too few, or too much alike, to learn from. Choose another split under More."

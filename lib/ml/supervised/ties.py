@@ -58,7 +58,7 @@ def repeating_identifiers(table: Table, rows: np.ndarray, target: str) -> dict[s
 
 def copies(inputs: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     """Units of rows with the same features, or None if there are none, or if the table has them by nature."""
-    patterns = pd.factorize(_fingerprints(inputs))[0]
+    patterns = pd.factorize(pd.util.hash_pandas_object(inputs, index=False))[0]
     count, pairs = patterns.max() + 1, _pairs(patterns)
     if not pairs or len(y) > MANY_REPEATS * count:
         return None
@@ -73,10 +73,6 @@ def copies(inputs: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     if by_chance > pairs / 1.5 or (by_chance > pairs / 20 and differing > (1 - _pairs(labels) / every_pair) / 2):
         return None
     return patterns
-
-
-def _fingerprints(inputs: pd.DataFrame) -> pd.Series:
-    return pd.util.hash_pandas_object(inputs, index=False)
 
 
 def _pairs(codes: np.ndarray) -> float:

@@ -102,7 +102,7 @@ def _form(source: Table, problem: Problem) -> pd.DataFrame:
 
 
 def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str, Any]) -> Any:
-    """Draws one feature's field, and returns its value. `typed` keeps what was entered, with times and dates as numbers."""
+    """Draws one feature's field, and returns its value. `typed` keeps what was entered, dates and times as numbers."""
     key = f"{kind}/{name}"
 
     def keywords(value: object) -> dict[str, Any]:

@@ -1,9 +1,14 @@
-"""Times of day and dates, recognised in text."""
+"""Times of day and dates: recognising them in text, and reading them."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lib.data.cells.text import as_cells, matches
 
 _CLOCK = re.compile(
     r"(?P<before>上午|下午|晚上)?\s*(?P<hour>\d{1,2})"
@@ -33,8 +38,15 @@ _DAYS = (
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )"
 _AND_TIME = r"(?:(?:T|,? +)\d\d?[:.]\d\d.{0,24})"
-# A date is only recognised, never converted, so the order of day and month does not matter.
 DATE = rf"{_WEEKDAY}?(?:{'|'.join(_DAYS)}){_AND_TIME}?"
+_YEAR_FIRST = r"^(?P<year>\d{4})[-/.年](?P<month>\d\d?)(?:[-/.月](?P<day>\d\d?))?"
+_YEAR_LAST = r"^(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)"
+_TIME_OF_DAY = (
+    r"(?i)\d日?(?:T|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
+    r"(?: ?(?P<am>a)\.?m| ?(?P<pm>p)\.?m)?"
+)
+# Two-digit years from this one on are in the twentieth century, as in C and Python.
+_PIVOT_YEAR = 69
 
 
 def hour(text: str) -> float:
@@ -62,3 +74,68 @@ def hours(values: pd.Series) -> np.ndarray:
     codes, distinct = pd.factorize(values)
     # A missing value has the code -1, which picks the NaN at the end.
     return np.array([*(hour(str(value)) for value in distinct), np.nan])[codes]
+
+
+def parse(values: pd.Series, day_first: bool | None = None) -> np.ndarray:
+    """A column of dates as datetime64[us], NaT where one is missing or unreadable. Time zones are ignored.
+
+    Give the whole column: unless `day_first` says, all its cells together tell whether 03/04/2024 is in March.
+    """
+    coded = pc.dictionary_encode(as_cells(values))
+    cells = pc.if_else(pc.equal(coded.dictionary, ""), None, coded.dictionary)
+    # Arrow is slow to fail, so it is only asked if the first cells are ISO dates.
+    if matches(cells.drop_null()[:20], r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?").all():
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)[coded.indices]
+    cells = pc.replace_substring_regex(coded.dictionary, f"(?i)^{_WEEKDAY}", "")
+    return (_days(cells, day_first) + _times_of_day(cells))[coded.indices]
+
+
+def day_comes_first(cells: pa.StringArray) -> bool | None:
+    """Whether dates such as 03/04/2024 start with the day. None if no cell shows it, and False if none is like that."""
+    found = _numbers_in(cells, _YEAR_LAST).dropna()
+    if found.empty:
+        return False
+    days_first, days_second = (found["first"] > 12).sum(), (found["second"] > 12).sum()
+    if days_first or days_second:
+        return bool(days_first > days_second)
+    # Monthly figures are dated the first of each month. With two such fields, the order does not matter.
+    if (found["first"] == 1).all() or (found["second"] == 1).all():
+        return bool((found["first"] == 1).all())
+    # Nobody who writes points puts the month first.
+    return True if matches(cells, r"\d+\..*").any() else None
+
+
+def _numbers_in(cells: pa.StringArray, pattern: str) -> pd.DataFrame:
+    """A column for each named group of the pattern. NaN where it did not match, and 1 for a letter."""
+    found = pc.extract_regex(cells, pattern)
+    numbers = {}
+    for field, texts in zip(found.type, found.flatten(), strict=True):
+        texts = pc.if_else(pc.ascii_is_alpha(texts), "1", texts)
+        numbers[field.name] = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.float64()).to_numpy(False)
+    return pd.DataFrame(numbers)
+
+
+def _days(cells: pa.StringArray, day_first: bool | None) -> np.ndarray:
+    if day_first is None:
+        day_first = bool(day_comes_first(cells))
+    order = ["day", "month", "year"] if day_first else ["month", "day", "year"]
+    year_last = _numbers_in(cells, _YEAR_LAST).set_axis(order, axis="columns")
+    year = year_last["year"]
+    year_last["year"] += np.select([year < _PIVOT_YEAR, year < 100], [2000, 1900])
+    parts = year_last.fillna(_numbers_in(cells, _YEAR_FIRST)).fillna({"day": 1})
+    days = pd.to_datetime(parts, errors="coerce").to_numpy("datetime64[us]", copy=True)
+
+    worded = parts["year"].isna().to_numpy() & matches(cells, DATE)
+    texts = pc.replace_substring_regex(cells.filter(worded), rf"(\d){_AND_TIME}$", r"\1")
+    # Mar-24 is a month, which pandas would take for a day.
+    texts = pc.replace_substring_regex(texts, r"^([A-Za-z.]+)[- ](\d\d)$", r"1 \1 \2")
+    days[worded] = pd.to_datetime(texts.to_pandas(), format="mixed", dayfirst=True, errors="coerce")
+    return days
+
+
+def _times_of_day(cells: pa.StringArray) -> np.ndarray:
+    clock = _numbers_in(cells, _TIME_OF_DAY).fillna(0)
+    hour = clock["hour"].where(clock["am"] + clock["pm"] == 0, clock["hour"] % 12 + 12 * clock["pm"])
+    seconds = 3600 * hour + 60 * clock["minute"] + clock["second"]
+    return np.rint(seconds.to_numpy() * 1e6).astype("timedelta64[us]")

@@ -36,6 +36,19 @@ class Image:
 
 
 @dataclass(frozen=True)
+class Wiper:
+    """A picture before and after it got a palette, to compare and to zoom into. On paper it is its two images."""
+
+    before: Image
+    after: Image
+    picture: str  # stands for the original; the zoom is kept while this stays the same
+    size: tuple[int, int]  # the real width and height, which the images may fall short of
+    close_ups: str  # the key under which the page serves the real pixels, or "" if it has no more to give
+    shares: Mapping[str, float]  # each colour's share of the pixels, by its hex code
+    pins: Sequence[str]  # the hex codes of the pinned colours
+
+
+@dataclass(frozen=True)
 class Buttons:
     cures: Sequence[Cure]
     label: str = ""
@@ -50,7 +63,7 @@ class Row:
     widths: Sequence[float]
 
 
-Block = Figure | Text | Table | Image | Buttons | Row
+Block = Figure | Text | Table | Image | Wiper | Buttons | Row
 
 
 def heading(text: str) -> Text:
@@ -80,10 +93,12 @@ def row(*columns: Sequence[Block], widths: Sequence[float] = ()) -> Row:
 
 
 def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
-    """The blocks in reading order, with those inside rows."""
+    """The blocks in reading order, with those inside rows. A wiper gives its two images."""
     for block in blocks:
         if isinstance(block, Row):
             for column in block.columns:
                 yield from flattened(column)
+        elif isinstance(block, Wiper):
+            yield from (block.before, block.after)
         else:
             yield block

@@ -17,7 +17,7 @@ from typing import Any
 import pyarrow as pa
 
 from lib.analysis import markup
-from lib.analysis.blocks import Block, Buttons, Cure, Image, Row, Table, Text
+from lib.analysis.blocks import Block, Buttons, Cure, Image, Row, Table, Text, Wiper
 from lib.analysis.definition import address
 from lib.analysis.result import Finding, Result, Score
 from lib.analysis.settings import changed
@@ -32,7 +32,7 @@ MOST_ADVICE = 3
 
 @dataclass
 class Panel:
-    html: str = ""  # has an empty element in place of each figure and image
+    html: str = ""  # has an empty element in place of each figure, image and wiper
     figures: list[dict[str, Any]] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
     parts: dict[str, str] = field(default_factory=dict)  # in base 64: deflated JSON, or a PNG
@@ -59,10 +59,36 @@ class Panel:
         )
         return f'{markup.legend(figure) if figure.legend else ""}<div data-figure="{len(self.figures) - 1}"></div>'
 
+    def _add_png(self, png: bytes) -> int:
+        """Returns its place among the images."""
+        self.images.append(self._add_part(png, deflate=False))
+        return len(self.images) - 1
+
     def add_image(self, image: Image) -> str:
-        self.images.append(self._add_part(image.png, deflate=False))
-        place = f'<div data-image="{len(self.images) - 1}" role="img" aria-label="{escape(image.caption)}"></div>'
+        place = f'<div data-image="{self._add_png(image.png)}" role="img" aria-label="{escape(image.caption)}"></div>'
         return f'<figure style="max-width:{image.width}px">{place}{markup.element("small", image.caption)}</figure>'
+
+    def add_wiper(self, wiper: Wiper) -> str:
+        shown = {
+            "picture": wiper.picture,
+            "size": wiper.size,
+            "images": [self._add_png(wiper.before.png), self._add_png(wiper.after.png)],
+            "captions": [wiper.before.caption, wiper.after.caption],
+            "closeUps": wiper.close_ups,
+            "shares": {code: "< 0.01%" if 0 < part < 1e-4 else f"{part:.2%}" for code, part in wiper.shares.items()},
+            "pins": wiper.pins,
+            "words": {
+                "view": _("The original and the result. Plus and minus zoom, and the arrow keys move the picture."),
+                "line": _("Line between original and result"),
+                "actual": _("Real pixels"),
+                "palette": _("Palette"),
+                "hint": _("Point at a colour to see its pixels. Choose it to pin it."),
+                "pin": _("Pin"),
+                "unpin": _("Unpin"),
+                "pinned": _("pinned"),
+            },
+        }
+        return f'<div data-wiper="{escape(_as_json(shown).decode())}"></div>'
 
 
 @dataclass(frozen=True)
@@ -143,6 +169,8 @@ def _html(block: Block, panel: Panel) -> str:
             return panel.add_figure(block)
         case Image():
             return panel.add_image(block)
+        case Wiper():
+            return panel.add_wiper(block)
         case Text():
             return markup.element(TAGS[block.style], block.text)
         case Table():

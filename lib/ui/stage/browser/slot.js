@@ -1,9 +1,10 @@
 /** A place on the page that shows one panel after another, changing only what differs. */
 
 import { Chart } from "./chart.js";
+import { Wiper } from "./wiper.js";
 
 /**
- * Make `target`'s children like `wanted`'s. Charts and images are left alone, and so are focus and scrolling.
+ * Make `target`'s children like `wanted`'s. Charts, images and wipers are left alone, and so are focus and scrolling.
  * @param {Element} target
  * @param {Element | DocumentFragment} wanted
  */
@@ -33,7 +34,7 @@ function morphElement(old, next) {
 
 /** @param {Node} node */
 function holds(node) {
-  return ["figure", "image"].find((name) => node instanceof Element && node.hasAttribute(`data-${name}`));
+  return ["figure", "image", "wiper"].find((name) => node instanceof Element && node.hasAttribute(`data-${name}`));
 }
 
 export class Slot {
@@ -41,6 +42,8 @@ export class Slot {
   charts = new Map();
   /** @type {WeakMap<Element, HTMLImageElement>} */
   images = new WeakMap();
+  /** @type {Map<Element, Wiper>} */
+  wipers = new Map();
   html = "";
   /** @type {Promise<unknown> | undefined} The newest panel from the server, while it is unpacked. */
   arrival;
@@ -63,9 +66,11 @@ export class Slot {
       template.innerHTML = this.html = panel.html; // Python has escaped every text in it.
       morph(this.root, template.content);
     }
-    for (const [at, place] of this.root.querySelectorAll("[data-image]").entries()) {
-      if (this.images.get(place) !== panel.images[at]) this.paint(place, panel.images[at]);
+    for (const place of this.root.querySelectorAll("[data-image]")) {
+      const image = panel.images[Number(place.getAttribute("data-image"))];
+      if (this.images.get(place) !== image) this.paint(place, image);
     }
+    this.showWipers(panel);
     for (const [place, chart] of this.charts) {
       if (!this.root.contains(place) && this.charts.delete(place)) chart.remove();
     }
@@ -75,6 +80,18 @@ export class Slot {
       return chart.show(panel.figures[at]);
     });
     return Promise.all(drawn);
+  }
+
+  /** @param {import("./parts.js").Panel} panel */
+  showWipers(panel) {
+    for (const [place, wiper] of this.wipers) {
+      if (!this.root.contains(place) && this.wipers.delete(place)) wiper.remove();
+    }
+    for (const place of this.root.querySelectorAll("[data-wiper]")) {
+      const wiper = this.wipers.get(place) ?? new Wiper(/** @type {HTMLElement} */ (place), this.host.words);
+      this.wipers.set(place, wiper);
+      wiper.show(JSON.parse(place.getAttribute("data-wiper") ?? ""), panel.images);
+    }
   }
 
   /**
@@ -94,7 +111,7 @@ export class Slot {
   }
 
   remove() {
-    for (const chart of this.charts.values()) chart.remove();
+    for (const shown of [...this.charts.values(), ...this.wipers.values()]) shown.remove();
     this.root.remove();
   }
 }

@@ -3,19 +3,26 @@
 import io
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.worksheet import Worksheet
 
+from lib.data.cells import dates
+from lib.data.cells.text import as_cells, matches, sample
 from lib.data.columns import EXACT
 from lib.errors import UserError
 from lib.i18n import _
 
 # A spreadsheet runs a CSV cell that starts like this, unless the whole cell is a number or a lone sign.
 _FORMULA = re.compile(r"(?![+-](?:\d+[.,]?\d*|[.,]\d+)?(?:[eE][+-]?\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])")
-_SHEET_ROWS = 1_048_576
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
+# A sheet counts days from here. Before March 1900 its calendar is wrong.
+_DAY_ZERO, _FIRST_TRUE_DAY = np.datetime64("1899-12-30"), 61
+_WITH_ZONE = r".*\d[:.]\d\d(?: ?[ap]m)? ?(?:z|[+-]\d.*|[a-z]{3,}.*)"
 _BATCH_CELLS = 200_000
 
 
@@ -45,43 +52,95 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return file.getvalue()
 
 
-def to_xlsx(frame: pd.DataFrame, notes: Sequence[str] = ()) -> bytes:
-    """A workbook in which text is text, whatever it looks like. Notes go on a second sheet."""
+def to_xlsx(frame: pd.DataFrame, notes: Sequence[str] = (), sheets: Mapping[str, pd.DataFrame] | None = None) -> bytes:
+    """A workbook in which dates are dates and other text is text, whatever it looks like.
+
+    Further `sheets` follow the data under their titles, and the notes come last.
+    """
+    file = io.BytesIO()
+    # In this mode each finished row goes to a temporary file, which closing the workbook removes.
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        for title, table in {_("Data"): frame, **(sheets or {})}.items():
+            _write_sheet(book, title, table)
+        if notes:
+            last = book.add_worksheet(_("Notes"))
+            last.set_column(0, 0, 120)
+            lines = (note[at : at + _CELL_LENGTH] for note in notes for at in range(0, len(note) or 1, _CELL_LENGTH))
+            for row, line in enumerate(lines):
+                last.write_string(row, 0, line)
+    return file.getvalue()
+
+
+def _write_sheet(book: xlsxwriter.Workbook, title: str, frame: pd.DataFrame) -> None:
+    _check_size(frame)
+    sheet = book.add_worksheet(title)
+    bold = book.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
+    frame = frame.copy(deep=False)
+    for column, name in enumerate(map(str, frame.columns)):
+        width, style = min(max(len(name) + 2, 12), 40), None
+        if dated := _as_dates(frame.iloc[:, column]):
+            values, form = dated
+            frame.isetitem(column, values)
+            width, style = max(width, len(form) + 2), book.add_format({"num_format": form})
+        sheet.set_column(column, column, width, style)
+        _write_text(sheet, 0, column, name, bold)
+    step = max(_BATCH_CELLS // max(frame.shape[1], 1), 1)
+    for start in range(0, len(frame), step):
+        batch = frame.iloc[start : start + step].astype(object)
+        for row, values in enumerate(batch.where(batch.notna(), None).to_numpy().tolist(), start + 1):
+            for column, value in enumerate(values):
+                if value is not None:
+                    _write(sheet, row, column, value)
+
+
+def _check_size(frame: pd.DataFrame) -> None:
     if len(frame) >= _SHEET_ROWS:
         raise UserError(
             "A sheet holds at most {limit:,} rows. Download the table as CSV instead.", limit=_SHEET_ROWS - 1
         )
-    file = io.BytesIO()
-    # In this mode each finished row goes to a temporary file, which closing the workbook removes.
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet(_("Data"))
-        bold = book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(map(str, frame.columns)):
-            sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
-            sheet.write_string(0, column, name, bold)
-        step = max(_BATCH_CELLS // max(frame.shape[1], 1), 1)
-        for start in range(0, len(frame), step):
-            batch = frame.iloc[start : start + step].astype(object)
-            for row, values in enumerate(batch.where(batch.notna(), None).to_numpy().tolist(), start + 1):
-                for column, value in enumerate(values):
-                    if value is not None:
-                        _write(sheet, row, column, value)
-        if notes:
-            second = book.add_worksheet(_("Notes"))
-            second.set_column(0, 0, 120)
-            for row, note in enumerate(notes):
-                second.write_string(row, 0, note)
-    return file.getvalue()
+    if frame.shape[1] > _SHEET_COLUMNS:
+        raise UserError(
+            "A sheet holds at most {limit:,} columns. Download the table as CSV instead.", limit=_SHEET_COLUMNS
+        )
 
 
-def _write(sheet: xlsxwriter.worksheet.Worksheet, row: int, column: int, value: object) -> None:
+def _as_dates(values: pd.Series) -> tuple[pd.Series, str] | None:
+    """A column of dates as a sheet counts them, and their format. None for any other column.
+
+    A date stays text where a sheet would change it: with a time zone, or if day and month cannot be told apart.
+    """
+    if values.dtype.kind in "iufb":
+        return None
+    cells = as_cells(values)
+    some = sample(cells)
+    if not len(some) or matches(some, dates.DATE).mean() <= 0.5 or dates.day_comes_first(cells) is None:
+        return None
+    days = (dates.parse(values) - _DAY_ZERO) / np.timedelta64(1, "D")
+    exact = matches(cells, dates.DATE) & ~matches(cells, _WITH_ZONE) & (days >= _FIRST_TRUE_DAY)
+    form = "yyyy-mm-dd hh:mm:ss" if (days[exact] % 1).any() else "yyyy-mm-dd"
+    return values.astype(object).where(~exact, days), form
+
+
+def _write(sheet: Worksheet, row: int, column: int, value: object) -> None:
     if isinstance(value, bool | np.bool_):
         sheet.write_boolean(row, column, bool(value))
     elif _is_number(value):
         sheet.write_number(row, column, value)
     else:
-        sheet.write_string(row, column, str(value))
+        _write_text(sheet, row, column, str(value))
+
+
+def _write_text(sheet: Worksheet, row: int, column: int, text: str, style: object = None) -> None:
+    if len(text) > _CELL_LENGTH:
+        raise UserError(
+            "Cell {cell} would hold {length:,} characters, and Excel allows {limit:,}. "
+            "Download the table as CSV instead.",
+            cell=xl_rowcol_to_cell(row, column),
+            length=len(text),
+            limit=_CELL_LENGTH,
+        )
+    sheet.write_string(row, column, text, style)
 
 
 def _is_number(value: object) -> bool:

@@ -1,6 +1,7 @@
 """Downloads, read back with other libraries."""
 
 import csv
+import datetime
 import io
 
 import numpy as np
@@ -98,3 +99,32 @@ def test_an_unused_line_keeps_text_that_stands_outside_the_columns():
     frame = with_columns(table, {"ok": [True, False, True]})
     assert csv_rows(frame)[2][:3] == ["x,=3,y", "4,,5", ""]
     assert list(openpyxl.load_workbook(io.BytesIO(to_xlsx(frame))).active.values)[1] == (1, 2, True, None)
+
+
+def test_xlsx_keeps_dates_as_dates_where_that_changes_nothing():
+    columns = {
+        "day": ["2024-05-01", "1850-01-01", "soon"],
+        "moment": ["13/04/2024 18:30", "03/04/2024 06:00", None],
+        "doubtful": ["03/04/2024", "05/06/2024", None],
+        "zoned": ["2024-05-01T10:00:00+02:00", "2024-05-01T10:00:00Z", None],
+    }
+    sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx(pd.DataFrame(columns)))).active
+    found = {name: values for name, *values in zip(*sheet.values, strict=True)}
+    assert found == columns | {
+        "day": [datetime.datetime(2024, 5, 1), "1850-01-01", "soon"],
+        "moment": [datetime.datetime(2024, 4, 13, 18, 30), datetime.datetime(2024, 4, 3, 6), None],
+    }
+
+
+def test_what_a_sheet_would_cut_is_refused():
+    with pytest.raises(UserError, match="Cell A3 would hold 32,768 characters"):
+        to_xlsx(pd.DataFrame({"a": ["x", "x" * 32_768]}))
+    with pytest.raises(UserError, match="16,384 columns"):
+        to_xlsx(pd.DataFrame(np.zeros((1, 16_385))))
+
+
+def test_further_sheets_stand_between_the_data_and_the_notes():
+    data = to_xlsx(pd.DataFrame({"a": [1]}), ["note"], {"Profile": pd.DataFrame({"b": ["=x", 2.5]})})
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    assert book.sheetnames == ["Data", "Profile", "Notes"]
+    assert list(book["Profile"].values) == [("b",), ("=x",), (2.5,)]

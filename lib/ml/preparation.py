@@ -86,11 +86,8 @@ def as_labels(values: pd.Series) -> pd.Series:
     return values
 
 
-def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind], day_first: Mapping[str, bool] | None = None) -> pd.DataFrame:
-    """The transformer's input: floats, times as hours, dates as days, and categories as text. Nothing is learnt here.
-
-    `day_first` says how to read 03/04/2024 in a column that does not show it.
-    """
+def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
+    """The transformer's input: floats, times as hours, dates as days, and categories as text. It learns nothing."""
     names = [name for name, kind in kinds.items() if kind == Kind.NUMBER]
     numbers = pd.DataFrame(frame[names].to_numpy(float, na_value=np.nan), index=frame.index, columns=names)
     if len(huge := numbers.columns[(numbers.abs() > MAX_MAGNITUDE).any()]):
@@ -100,7 +97,7 @@ def inputs(frame: pd.DataFrame, kinds: Mapping[str, Kind], day_first: Mapping[st
         if kind == Kind.TIME:
             others[name] = pd.Series(hours(frame[name]), index=frame.index)
         elif kind == Kind.DATE:
-            others[name] = days(frame[name], (day_first or {}).get(name))
+            others[name] = days(frame[name])
         elif kind != Kind.NUMBER:
             others[name] = as_labels(frame[name])
     return pd.concat([numbers, pd.DataFrame(others, index=frame.index)], axis="columns")[list(kinds)]
@@ -216,7 +213,7 @@ def is_skewed(values: pd.Series) -> bool:
 
 def columns_by_feature(fitted: ColumnTransformer) -> dict[str, np.ndarray]:
     """For each feature, the columns of the matrix that are made from it."""
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for part, pipeline, names in fitted.transformers_:
         span = np.arange(fitted.output_indices_[part].start, fitted.output_indices_[part].stop)
         encoder = pipeline.named_steps.get("encode")

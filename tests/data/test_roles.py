@@ -90,9 +90,9 @@ def test_generators_heed_size_noise_and_seed(name):
 def test_drawing_adds_sprays_and_erases():
     one = drawing.add(drawing.Drawing(), 2, 3, "B")
     assert one.points == ((2, 3, "B"),)
-    sprayed = drawing.add(one, 9, 9, "A", drawing.SPRAY)
+    sprayed = drawing.spray(one, [(9, 9)], "A")
     assert len(set(sprayed.points)) == 1 + drawing.SPRAY
-    assert drawing.remove(sprayed, 2.1, 3).points == sprayed.points[1:]
-    assert drawing.remove(one, 8, 8) == one
+    assert drawing.erase(sprayed, [(2.1, 3)]).points == sprayed.points[1:]
+    assert drawing.erase(one, [(8, 8)]) == one
     with pytest.raises(UserError, match="at most"):
-        drawing.add(one, 1, 1, "A", drawing.MAX_POINTS)
+        drawing.spray(one, [(1, 1)] * drawing.MAX_POINTS, "A")

@@ -81,7 +81,7 @@ def test_changing_the_test_rows_changes_nothing_that_was_learnt(recipe):
         -7,
         "A",
     )
-    after = problem_of(table_of(**columns), recipe=recipe)
+    after = problem_of(table_of(**columns), recipe=recipe, how="random")
     assert np.array_equal(before.X[before.train], after.X[after.train])
     assert before.scale_gamma == after.scale_gamma
     for one, other in zip(search.folds(before, 3).parts, search.folds(after, 3).parts, strict=True):

@@ -46,7 +46,7 @@ def from_table(problem: Problem, table: Table) -> NewRows:
     for name in problem.numbers:
         reason = Message("“{name}” is too large to compute with", name=name)
         skipped |= dict.fromkeys(_too_large(frame[name], table.written[found[name]]), reason)
-    inputs = preparation.inputs(frame.drop(index=list(skipped)), problem.kinds, problem.day_first)
+    inputs = preparation.inputs(frame.drop(index=list(skipped)), problem.kinds)
     blank = inputs.isna().all(axis="columns")
     skipped |= dict.fromkeys(inputs.index[blank], Message("no feature has a usable value"))
     if blank.all():

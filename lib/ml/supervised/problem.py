@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 
-from lib.data.cells.days import day_comes_first
 from lib.data.model import Kind, Table
 from lib.data.roles import MAX_CLASSES
 from lib.errors import UserError
@@ -41,7 +40,6 @@ class Problem:
     reason: Message  # how it was split and why
     units: np.ndarray | None  # rows with the same number here stay on one side of any split
     moments: np.ndarray | None  # under a split by time, each row's place in time
-    day_first: Mapping[str, bool]  # for each date feature, whether 03/04 was read as the 3rd of April
     kinds: Mapping[str, Kind]  # of the features
     recipe: Recipe  # how they were prepared
     transformer: ColumnTransformer  # fitted on the training rows alone
@@ -128,7 +126,6 @@ def prepare(
         reason=sides.reason,
         units=sides.units,
         moments=sides.moments,
-        day_first={name: day_comes_first(table.frame[name]) for name in kinds if kinds[name] == Kind.DATE},
         kinds=kinds,
         recipe=recipe,
         transformer=transformer,

@@ -40,7 +40,7 @@ def merged(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def can_be_split(units: np.ndarray) -> bool:
     sizes = np.bincount(units)
-    return np.count_nonzero(sizes) >= LEAST_UNITS and sizes.max() <= len(units) / 2
+    return bool(np.count_nonzero(sizes) >= LEAST_UNITS and sizes.max() <= len(units) / 2)
 
 
 def repeating_identifiers(table: Table, rows: np.ndarray, target: str) -> dict[str, np.ndarray]:
@@ -83,8 +83,8 @@ def _pairs(codes: np.ndarray) -> float:
 
 def moments_of(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
     """The rows' places in time, by a column of dates or numbers. A row without one counts as the earliest."""
-    values = table.frame[name].iloc[rows]
-    numbers = days(values) if table.kinds[name] == Kind.DATE else values.astype(float)
+    values = table.frame[name]
+    numbers = (days(values) if table.kinds[name] == Kind.DATE else values.astype(float)).iloc[rows]
     return numbers.fillna(numbers.min()).fillna(0).to_numpy()
 
 

@@ -110,7 +110,7 @@ def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str,
             if kind == Kind.TIME:
                 new = (3600 * new.hour + 60 * new.minute) / 3600
             elif kind == Kind.DATE:
-                new = new and (new - EPOCH.date()).days
+                new = new and (new - EPOCH.item()).days
             typed[key] = new
 
         return {"label": plain(name), "width": 170, **controls.bound(f"field-{hash(key)}", value, keep)}

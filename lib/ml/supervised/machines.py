@@ -1,0 +1,165 @@
+"""scikit-learn's SVMs, with their kernels worked out by matrix products.
+
+libsvm works out one kernel value at a time. A product of two matrices gives the same values several times sooner.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+from sklearn.svm import SVC, SVR
+
+# Training uses a whole kernel matrix between these sizes. Below, there is little to gain. Above, it passes 300 MB.
+LEAST_MATRIX_ROWS, MOST_MATRIX_ROWS = 1000, 6000
+# With fewer columns libsvm is as quick for a single fit, since it works out only the values that it needs.
+LEAST_MATRIX_COLUMNS = 8
+# Kernel values are worked out in blocks of this many, which stay in the processor's cache.
+BLOCK_VALUES = 200_000
+LEAST_BLOCK_ROWS = 64
+# What libsvm takes for each pair of training rows when all are support vectors, and what each column adds to that.
+PAIR_SECONDS, COLUMN_SECONDS = 40e-9, 0.4e-9
+FIT_SECONDS = 15
+
+
+def affordable_rows(columns: int) -> int:
+    """How many training rows the default settings can fit in about FIT_SECONDS, however hard the table is.
+
+    It is an estimate and not a measurement, so that a link gives the same model on every machine.
+    """
+    rows = math.sqrt(FIT_SECONDS / (PAIR_SECONDS + COLUMN_SECONDS * columns))
+    return max(MOST_MATRIX_ROWS, int(rows))
+
+
+def scale_gamma(X: np.ndarray) -> float:
+    """What scikit-learn means by gamma="scale"."""
+    variance = X.var()
+    return float(1 / (X.shape[1] * variance)) if variance else 1.0
+
+
+def _kernel_blocks(model: Any, rows: np.ndarray, others: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """The kernel between `rows` and `others`, a few rows at a time."""
+    if model.kernel == "rbf":
+        # -gamma·|a - b|² is one product of (a, |a|², 1) and gamma·(2b, -1, -|b|²). Centring keeps its digits.
+        centre = others.mean(axis=0) if len(others) else 0.0
+        rows, others = rows - centre, others - centre
+        rows = np.column_stack([rows, (rows**2).sum(axis=1), np.ones(len(rows))])
+        others = model.gamma * np.column_stack([2 * others, -np.ones(len(others)), -(others**2).sum(axis=1)])
+    step = max(LEAST_BLOCK_ROWS, BLOCK_VALUES // max(len(others), 1))
+    for start in range(0, len(rows), step):
+        place = slice(start, start + step)
+        block = rows[place] @ others.T
+        if model.kernel == "rbf":
+            # Smaller values would be denormal, and far slower to compute with.
+            np.exp(block.clip(-600, 0, out=block), out=block)
+        elif model.kernel == "poly":
+            block = _power(model.gamma * block + model.coef0, model.degree)
+        yield place, block
+
+
+def _power(base: np.ndarray, degree: int) -> np.ndarray:
+    """By multiplying, which is much quicker than `**` on negative numbers."""
+    result = base.copy()
+    with np.errstate(over="ignore"):  # The fit refuses values that are not finite.
+        for _ in range(degree - 1):
+            result *= base
+    return result
+
+
+def kernel_matrix(model: Any, X: np.ndarray) -> np.ndarray | None:
+    """The kernel between all training rows, which fits with any C can share. None if it would not pay."""
+    if not LEAST_MATRIX_ROWS <= len(X) <= MOST_MATRIX_ROWS:
+        return None
+    matrix = np.empty((len(X), len(X)))
+    for place, block in _kernel_blocks(model, X, X):
+        matrix[place] = block
+    if model.kernel == "rbf":
+        np.fill_diagonal(matrix, 1)
+    return matrix
+
+
+def _fit(model: Any, libsvm_fit: Any, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None) -> None:
+    """Fit on the kernel matrix where there is one, and leave the model as if it had been fitted on X."""
+    if model.gamma == "scale":
+        model.gamma = scale_gamma(X)
+    if matrix is None and X.shape[1] >= LEAST_MATRIX_COLUMNS:
+        matrix = kernel_matrix(model, X)
+    if matrix is None:
+        libsvm_fit(X, y)
+        return
+    kernel, model.kernel = model.kernel, "precomputed"
+    libsvm_fit(matrix, y)
+    model.kernel = kernel
+    model.support_vectors_ = X[model.support_]
+    model.shape_fit_, model.n_features_in_ = X.shape, X.shape[1]
+
+
+def _kernel_sums(model: Any, X: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each row of X and each column of weights, the sum over support vectors of weight x kernel."""
+    X = np.asarray(X, dtype=float)
+    if model.kernel == "linear":
+        return X @ (model.support_vectors_.T @ weights)
+    sums = np.empty((len(X), weights.shape[1]))
+    for place, block in _kernel_blocks(model, X, model.support_vectors_):
+        sums[place] = block @ weights
+    return sums
+
+
+def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]]:
+    """Each pair's classes, support vectors, their weights and its intercept. Positive favours the first class."""
+    ends = np.cumsum(model.n_support_)
+    own = [np.arange(end - size, end) for end, size in zip(ends, model.n_support_, strict=True)]
+    # scikit-learn flips the signs for two classes.
+    sign = -1.0 if len(own) == 2 else 1.0
+    for (first, second), intercept in zip(combinations(range(len(own)), 2), model.intercept_, strict=True):
+        weights = np.append(model.dual_coef_[second - 1, own[first]], model.dual_coef_[first, own[second]])
+        yield first, second, np.append(own[first], own[second]), sign * weights, sign * float(intercept)
+
+
+class QuickSVC(SVC):
+    """Gives what `SVC` gives. Once it is fitted, its gamma is a number."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None = None) -> Self:
+        _fit(self, super().fit, X, y, matrix)
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.judge(X)[0]
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        if self.decision_function_shape == "ovo" and len(self.classes_) > 2:
+            return self._contests(X)
+        return self.judge(X)[1]
+
+    def judge(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What `predict` and `decision_function` give, for the price of one."""
+        contests, count = self._contests(X), len(self.classes_)
+        if count == 2:
+            return self.classes_[(contests[:, 0] <= 0).astype(int)], -contests[:, 0]
+        first, second = np.eye(count)[np.array(np.triu_indices(count, 1))]
+        # Each pair of classes votes, and a tie goes to the first class.
+        votes = (contests > 0) @ first + (contests <= 0) @ second
+        # scikit-learn adds the summed margins, squeezed so that they never outweigh a vote.
+        margins = contests @ (first - second)
+        return self.classes_[votes.argmax(axis=1)], votes + margins / (3 * (np.abs(margins) + 1))
+
+    def _contests(self, X: np.ndarray) -> np.ndarray:
+        """The decision value of each pair of classes. Positive favours the pair's first class."""
+        weights = np.zeros((len(self.support_), len(self.intercept_)))
+        intercepts = np.zeros(len(self.intercept_))
+        for pair, (_first, _second, vectors, signed, intercept) in enumerate(pairs(self)):
+            weights[vectors, pair] = signed
+            intercepts[pair] = intercept
+        return _kernel_sums(self, X, weights) + intercepts
+
+
+class QuickSVR(SVR):
+    """Gives what `SVR` gives. Once it is fitted, its gamma is a number."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None = None) -> Self:
+        _fit(self, super().fit, X, y, matrix)
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return _kernel_sums(self, X, self.dual_coef_.T)[:, 0] + self.intercept_[0]

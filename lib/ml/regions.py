@@ -4,9 +4,7 @@ On a plane, each kernel splits into a factor for x and a factor for y. A whole d
 product of two small matrices, and no island can be missed.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 from math import comb
 from typing import Any
 
@@ -15,6 +13,7 @@ from contourpy import contour_generator
 from sklearn.svm import SVC
 
 from lib.ml.plane import GRID_PIXELS, Plane
+from lib.ml.supervised.machines import pairs
 
 STRAY_PIXELS = 0.05
 
@@ -107,17 +106,6 @@ def corners(path: np.ndarray) -> np.ndarray:
     needed = np.sqrt(turns * (lengths[1:] + lengths[:-1]) / (16 * STRAY_PIXELS))
     kept = np.diff(np.cumsum(needed) // 1, prepend=0) > 0
     return np.concatenate([[True], kept | (turns > 0.5), [True]])
-
-
-def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]]:
-    """Each pair's classes, support vectors, their weights and its intercept. Positive favours the first class."""
-    ends = np.cumsum(model.n_support_)
-    own = [np.arange(end - size, end) for end, size in zip(ends, model.n_support_, strict=True)]
-    # scikit-learn flips the signs for two classes.
-    sign = -1.0 if len(own) == 2 else 1.0
-    for (first, second), intercept in zip(combinations(range(len(own)), 2), model.intercept_, strict=True):
-        weights = np.append(model.dual_coef_[second - 1, own[first]], model.dual_coef_[first, own[second]])
-        yield first, second, np.append(own[first], own[second]), sign * weights, sign * float(intercept)
 
 
 def _kernel_sums(

@@ -19,8 +19,8 @@ LEAST_MATRIX_COLUMNS = 8
 BLOCK_VALUES = 200_000
 LEAST_BLOCK_ROWS = 64
 # What libsvm takes for each pair of training rows when all are support vectors, and what each column adds to that.
-PAIR_SECONDS, COLUMN_SECONDS = 40e-9, 0.4e-9
-FIT_SECONDS = 15
+PAIR_SECONDS, COLUMN_SECONDS = 20e-9, 0.75e-9
+FIT_SECONDS = 10
 
 
 def affordable_rows(columns: int) -> int:

@@ -1,17 +1,16 @@
 """Cross-validation on the training rows, and a grid search built on it."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from lib.errors import UserError
 from lib.ml import preparation
 from lib.ml.supervised import metrics, svm
+from lib.ml.supervised.folds import of as folds_of
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.svm import Settings
 
@@ -24,6 +23,7 @@ class Folds:
     """Cross-validation folds, each prepared from its own training rows alone."""
 
     parts: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]  # X and y to train on, then to validate on
+    validated: list[np.ndarray]  # each fold's validation rows, as indices into the problem
     classes: int  # how many there are
     rows: int  # how many training rows were divided into folds
     digest: str  # stands for the folds in cache keys
@@ -72,18 +72,32 @@ class Ranking:
         return int(np.nanargmax(self.means))
 
 
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """What a classifier says of rows that it was not trained on. Each list has an entry for each fold."""
+
+    rows: list[np.ndarray]  # indices into the problem
+    predicted: list[np.ndarray]  # their classes
+    decisions: list[np.ndarray]  # their decision values; see `svm.judged`
+
+
 def folds(problem: Problem, cv: int) -> Folds:
-    """Stratified folds of up to ROWS training rows; fewer than `cv` if no class has that many rows."""
+    """The problem's folds of up to ROWS training rows."""
     train = problem.train[:ROWS]
-    inputs, y = problem.inputs.iloc[train], problem.y[train]
-    counts = np.bincount(y)
-    if (counts >= 2).sum() < 2:
-        raise UserError("Cross-validation needs two classes with at least two training rows each.")
-    with warnings.catch_warnings(category=UserWarning, action="ignore"):  # A rare class may miss some folds.
-        splits = list(StratifiedKFold(min(cv, counts.max())).split(inputs, y))
-    matrices = preparation.refit_per_fold(problem.transformer, inputs, splits)
+    splits, y = folds_of(problem, cv, train), problem.y
+    matrices = preparation.refit_per_fold(problem.transformer, problem.inputs, splits)
     parts = [(X, y[inside], X_out, y[outside]) for (X, X_out), (inside, outside) in zip(matrices, splits, strict=True)]
-    return Folds(parts, len(problem.classes), len(train), f"{problem.digest}/{cv}")
+    validated = [outside for _inside, outside in splits]
+    return Folds(parts, validated, len(problem.classes), len(train), f"{problem.digest}/{cv}")
+
+
+def held_out(problem: Problem, settings: Settings, cv: int) -> HeldOut:
+    prepared, predicted, decisions = folds(problem, cv), [], []
+    for X, y, X_out, _y_out in prepared.parts:
+        classes, values = svm.judged(svm.trained(settings.machine(), X, y), X_out, prepared.classes)
+        predicted.append(classes)
+        decisions.append(values)
+    return HeldOut(prepared.validated, predicted, decisions)
 
 
 def _score(prepared: Folds, scoring: str, model: SVC, X: np.ndarray, y: np.ndarray) -> float:

@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from lib.errors import UserError
 from lib.ml.supervised import metrics
-from lib.ml.supervised.problem import Problem, scale_gamma
+from lib.ml.supervised.machines import QuickSVC
+from lib.ml.supervised.problem import Problem
 
 TRAINING_SCORE_ROWS = 2000
 
@@ -35,29 +36,34 @@ class Settings(Kernel):
     balanced: bool = False  # whether rare classes weigh as much as common ones
 
     def estimator(self) -> SVC:
+        """As the exported script writes it."""
         return SVC(**self.params(), class_weight="balanced" if self.balanced else None)
+
+    def machine(self) -> QuickSVC:
+        return QuickSVC(**self.params(), class_weight="balanced" if self.balanced else None)
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A fitted classifier and its scores."""
 
-    model: SVC  # its gamma is a number
+    model: QuickSVC  # its gamma is a number
     test: metrics.Confusion  # on the test rows
     train: metrics.Confusion  # on up to TRAINING_SCORE_ROWS training rows
     baseline: float  # the test accuracy of always guessing the commonest class
     shown: np.ndarray  # the problem's rows that a chart draws
     predicted: np.ndarray  # the class of each of those
     support: np.ndarray  # the problem's rows that are support vectors
+    decisions: np.ndarray  # as `decision_function`, for each of the problem's rows; NaN unless it is scored or shown
 
 
-def trained(estimator: Any, X: np.ndarray, y: np.ndarray) -> Any:
-    """Fit the estimator. A bare SVM gets gamma as a number, so that its kernel can be worked out by hand."""
-    if getattr(estimator, "gamma", None) == "scale":
-        estimator.gamma = scale_gamma(X)
+def trained(estimator: Any, X: np.ndarray, y: np.ndarray, **options: Any) -> Any:
+    """The estimator, fitted. A plain SVC is replaced by its quick twin."""
+    if type(estimator) is SVC:
+        estimator = QuickSVC(**estimator.get_params())
     try:
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            return estimator.fit(X, y)
+            return estimator.fit(X, y, **options)
     except ValueError as error:
         if "not finite" not in str(error):
             raise
@@ -68,11 +74,12 @@ def trained(estimator: Any, X: np.ndarray, y: np.ndarray) -> Any:
 
 def fit(problem: Problem, settings: Settings) -> Fit:
     X, y, count = problem.X, problem.y, len(problem.classes)
-    model = trained(settings.estimator(), X[problem.train], y[problem.train])
+    model = trained(settings.machine(), X[problem.train], y[problem.train])
     shown, seen = problem.shown(), problem.train[:TRAINING_SCORE_ROWS]
     needed = np.unique(np.concatenate([shown, seen, problem.test]))
     predicted = np.zeros(len(y), dtype=int)
-    predicted[needed] = model.predict(X[needed])
+    decisions = np.full(len(y) if count == 2 else (len(y), count), np.nan)
+    predicted[needed], decisions[needed] = judged(model, X[needed], count)
     return Fit(
         model=model,
         test=metrics.confusion(y[problem.test], predicted[problem.test], count),
@@ -81,4 +88,15 @@ def fit(problem: Problem, settings: Settings) -> Fit:
         shown=shown,
         predicted=predicted[shown],
         support=problem.train[model.support_],
+        decisions=decisions,
     )
+
+
+def judged(model: QuickSVC, X: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's class and decision values, among all `classes`. A class that the model never saw gets -1."""
+    predicted, decisions = model.judge(X)
+    if len(model.classes_) == classes:
+        return predicted, decisions
+    widened = np.full((len(X), classes), -1.0)
+    widened[:, model.classes_] = np.column_stack([-decisions, decisions]) if decisions.ndim == 1 else decisions
+    return predicted, widened

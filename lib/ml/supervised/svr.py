@@ -11,6 +11,7 @@ from sklearn.svm import SVR
 
 from lib.data.model import Kind
 from lib.ml.supervised import svm
+from lib.ml.supervised.machines import QuickSVR
 from lib.ml.supervised.problem import Problem, typical_inputs
 
 CURVE_POINTS = 200
@@ -22,8 +23,15 @@ class Settings(svm.Kernel):
 
     def estimator(self, scaled: bool) -> SVR | TransformedTargetRegressor:
         """Where the features are `scaled` the target is too, so that C and epsilon mean the same on any table."""
-        model = SVR(**self.params(), epsilon=self.epsilon)
-        return TransformedTargetRegressor(model, transformer=StandardScaler()) if scaled else model
+        return _with_target(SVR(**self.params(), epsilon=self.epsilon), scaled)
+
+    def machine(self) -> QuickSVR:
+        """Takes the target as it is given."""
+        return QuickSVR(**self.params(), epsilon=self.epsilon)
+
+
+def _with_target(model: SVR, scaled: bool) -> SVR | TransformedTargetRegressor:
+    return TransformedTargetRegressor(model, transformer=StandardScaler()) if scaled else model
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +56,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
     with warnings.catch_warnings():
         # Rounding fails this check where amounts near 0 stand among huge ones. Scaling is invertible all the same.
         warnings.filterwarnings("ignore", "The provided functions or transformer are not strictly inverse")
-        model = svm.trained(settings.estimator(scaled), X[problem.train], known)
+        model = svm.trained(_with_target(settings.machine(), scaled), X[problem.train], known)
     machine, unit = (model.regressor_, model.transformer_.scale_[0]) if scaled else (model, 1.0)
     guess = np.full(len(test), known.mean())
     shown = problem.shown()

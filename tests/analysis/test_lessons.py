@@ -32,6 +32,21 @@ def test_margin():
     assert len(opened("margin", C=0.1).model.fit.support) > 20
 
 
+def test_support():
+    model = opened("support").model
+    problem, support = model.inputs.problem, set(model.fit.support)
+
+    def line_after_moving(row):
+        """The point goes a little deeper into its own side."""
+        side = np.sign(model.fit.model.decision_function(problem.X[[row]]))
+        x, y = problem.X[row] + 0.3 * side * model.fit.model.coef_[0]
+        return opened("support", advised=True, moved=[f"{row + 1}:1:{x}", f"{row + 1}:2:{y}"]).model.fit.model.coef_
+
+    ordinary = next(row for row in problem.train if row not in support)
+    assert np.allclose(line_after_moving(ordinary), model.fit.model.coef_, atol=0.01)
+    assert not np.allclose(line_after_moving(min(support)), model.fit.model.coef_, atol=0.01)
+
+
 def test_kernels():
     linear = opened("kernels", advised=True)
     assert linear.scores["accuracy"] < 0.67

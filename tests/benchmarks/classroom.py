@@ -1,67 +1,101 @@
-"""Twenty visitors on loopback, each moving a slider every 5 s, while another runs stuck fits.
+"""A class on one server, on loopback and without browsers.
 
-python -m tests.benchmarks.classroom [seconds]
+python -m tests.benchmarks.classroom lesson [seconds]   150 visitors on one lesson, each moving a slider every 5 s
+python -m tests.benchmarks.classroom bystander          one visitor's sample, while thirty others fit Telco
 """
 
+import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 
+from lib.analysis.catalogue import PAGES
 from tests.benchmarks.memory import watched
 from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
+from tests.shared import ROOT, shared
 
-VISITORS, PAUSE = 20, 5
-SLIDERS = {
-    "svm": lambda rng: {"C": round(10 ** rng.uniform(-1, 2), 4)},
-    "kmeans": lambda rng: {"n_clusters": rng.integers(2, 13)},
-    "dbscan": lambda rng: {"eps": round(rng.uniform(0.3, 1.5), 4)},
-    "svr": lambda rng: {"C": round(10 ** rng.uniform(-1, 1), 4)},
-}
-STUCK = {"kernel": "poly", "degree": 6, "gamma": 10, "noise": 2}
+VISITORS, PAUSE, FITTERS = 150, 5, 30
+RELEASE = "2f28a10"
+LESSON = {"lesson": "margin", "data": "imbalanced", "noise": 0.2, "kernel": "linear"}
+STOPS = [stop for stop in PAGES["svm"].analysis.parameters["C"].stops() if float(stop) <= 1000]
 
 
-def waited(run):
-    """Seconds until a new picture came. The rest of the page is held back on purpose, which would flatter the ratio."""
-    return run.first.get("vega_lite_chart", run.seconds)
+def processor_seconds(server):
+    return server.total(lambda process: sum(process.cpu_times()[:2]))
 
 
 def attend(server, number, moves, pause):
-    rng, path = np.random.default_rng(number), list(SLIDERS)[number % len(SLIDERS)]
-    with Visitor(server, path) as visitor:
-        time.sleep(rng.uniform(0, pause))
-        visitor.run()
+    """Open the lesson, fetch its frames and move the slider. Returns each move's run."""
+    rng = np.random.default_rng(number)
+    time.sleep(rng.uniform(0, 3 * pause))
+    with Visitor(server, "svm") as visitor:
+        visitor.run(**LESSON)
+        visitor.fetch_frames()
         runs = []
         for _ in range(moves):
             time.sleep(pause * rng.uniform(0.8, 1.2))
-            runs.append(visitor.run(**SLIDERS[path](rng)))
+            runs.append(visitor.run(**LESSON, C=rng.choice(STOPS)))
     return runs
 
 
-def hog(server, until):
-    with Visitor(server, "svm") as visitor:
-        for turn in range(100):
-            if time.monotonic() < until:
-                visitor.run(**STUCK, C=1000 + turn)
+def released_cost():
+    """The processor time of one move in the released version."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(f"git archive {RELEASE} | tar -x -C {folder}", shell=True, check=True, cwd=ROOT)
+        with serve(Path(folder, "streamlit_app.py"), cwd=folder) as server, Visitor(server, "svm") as visitor:
+            for warm_up in (1.1, 1.3, 1.7):
+                visitor.run(**LESSON, C=warm_up)
+            before = processor_seconds(server)
+            for stop in STOPS[::2]:
+                visitor.run(**LESSON, C=stop)
+            return (processor_seconds(server) - before) / len(STOPS[::2])
 
 
-def main(seconds):
+def lesson(seconds="60"):
+    released = released_cost()
     with serve() as server:
-        alone = np.median([waited(run) for number in range(len(SLIDERS)) for run in attend(server, number, 8, 0.2)])
-        with ThreadPoolExecutor(VISITORS + 1) as threads, watched(server, every=2) as readings:
-            stuck = threads.submit(hog, server, time.monotonic() + seconds)
-            attending = [threads.submit(attend, server, number, seconds // PAUSE, PAUSE) for number in range(VISITORS)]
+        alone = np.median([run.seconds for run in attend(server, VISITORS, 20, 0.1)])
+        before, moves = processor_seconds(server), int(seconds) // PAUSE
+        with ThreadPoolExecutor(VISITORS) as threads, watched(server, every=5) as readings:
+            attending = [threads.submit(attend, server, number, moves, PAUSE) for number in range(VISITORS)]
             runs = [run for future in attending for run in future.result()]
-            memory = [part[:, 0].max() for part in np.array_split(np.array(readings), 6)]
-            stuck.result()
-    failed = sum("exception" in run.first or "vega_lite_chart" not in run.first for run in runs)
-    middle, slow = np.percentile([waited(run) for run in runs], [50, 95])
-    print(f"{len(runs)} moves, {failed} errors; a lone visitor's median {1000 * alone:.0f} ms")
-    print(f"median {1000 * middle:.0f} ms; 95th percentile {1000 * slow:.0f} ms, {slow / alone:.1f} times (target 5)")
-    print("memory in each sixth of the run, MB:", *(f"{value:.0f}" for value in memory))
+        cost = (processor_seconds(server) - before) / len(runs)
+    failed = sum("exception" in run.first or "picture" not in run.first for run in runs)
+    middle, slow = np.percentile([run.seconds for run in runs], [50, 95])
+    print(f"{len(runs)} moves, {failed} errors, at most {max(readings)[0]:.0f} MB")
+    print(f"a move, with its share of opening the page and its frames: {1000 * cost:.0f} ms of processor time")
+    print(f"released version {1000 * released:.0f} ms: {cost / released:.2f} of that (target 0.33)")
+    print(f"a lone visitor waits {1000 * alone:.0f} ms; the class's median is {1000 * middle:.0f} ms")
+    print(f"95th percentile {1000 * slow:.0f} ms, {slow / alone:.1f} times (target 10)")
+
+
+def bystander():
+    telco = shared("tables/Telco-Customer-Churn.csv")
+
+    def waits(visitor, first):
+        """Each value is new, so that nothing comes from the cache."""
+        for turn in range(20):
+            time.sleep(0.3)
+            yield visitor.run(C=first + turn / 100).seconds
+
+    with ThreadPoolExecutor(FITTERS) as threads, ExitStack() as stack:
+        server = stack.enter_context(serve(options=["--server.enableXsrfProtection=false"]))
+        visitor, *fitters = (stack.enter_context(Visitor(server, "svm")) for _ in range(FITTERS + 1))
+        visitor.run()
+        alone = np.median(list(waits(visitor, 2.001)))
+        starts = [fitter.upload(telco, C=1 + number) for number, fitter in enumerate(fitters)]
+        fits = [threads.submit(start) for start in starts]
+        beside = list(waits(visitor, 3.001))
+        print(f"{sum(not fit.done() for fit in fits)} visitors were still fitting at the end")
+    print(f"alone {1000 * alone:.0f} ms; beside {FITTERS} fits of Telco {1000 * np.median(beside):.0f} ms")
+    print(f"{np.median(beside) / alone:.1f} times (target 5); the longest wait {1000 * max(beside):.0f} ms")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 120)
+    {"lesson": lesson, "bystander": bystander}[sys.argv[1]](*sys.argv[2:])

@@ -1,57 +1,91 @@
-"""Slider release to finished picture on each page, beside two baselines.
+"""How soon the picture follows a held slider or a dragged point on each page, beside the course's port.
 
-python -m tests.benchmarks.sliders [page ...]
+python -m tests.benchmarks.sliders [samples|uploads] [page ...]
 """
 
 import os
 import sys
 import tempfile
+import time
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from sklearn.datasets import make_blobs
 
-from tests.benchmarks.stopwatch import redraw_ms
-from tests.browser.app import PROJECTOR, chromium, serve, visit
+from tests.benchmarks import stopwatch
+from tests.browser.app import PROJECTOR, chromium, serve, upload, visit
+from tests.browser.charts import marks
 from tests.shared import ROOT
 
-BASELINES = ROOT / "tests" / "benchmarks" / "baselines"
-# Each page's main slider, the stretch of it to use, and how many times quicker than the port it must be.
-PAGES = {
-    "svm": ("C", 0.2, 0.75, 6),
-    "svr": ("C", 0.15, 0.6, 5),
-    "kmeans": ("Clusters (k)", 0.03, 0.38, 6),
-    "mean_shift": ("Quantile", 0.06, 0.4, 2.5),
-    "agglomerative": ("Clusters (k)", 0.03, 0.38, 5),
-    "dbscan": ("Radius (eps)", 0.2, 0.8, 5),
-    "quantization": ("Number of colours", 0.05, 0.75, 5),
-    "recommender": ("Neighbours", 0.3, 0.95, 5),
+PORT = ROOT / "tests" / "benchmarks" / "baselines" / "course.py"
+SLIDERS = {
+    "svm": "C",
+    "svr": "C",
+    "kmeans": "Clusters (k)",
+    "mean_shift": "Quantile",
+    "agglomerative": "Clusters (k)",
+    "dbscan": "Radius (eps)",
+    "compare": "Clusters (k)",
+    "quantization": "Number of colours",
+    "recommender": "Neighbours",
 }
+# How many times quicker than the port.
+HELD_TARGETS, RELEASE_TARGET = {"samples": 25, "uploads": 15}, 3
+DRAG_TARGET = 8
+ROWS = 1500
 
 
-def measure(browser, server, path, label, low, high):
-    page = browser.new_page(viewport=PROJECTOR, locale="en-US")
-    visit(page, server, path)
-    times = redraw_ms(page, label, np.random.default_rng(0).permutation(np.linspace(low, high, 11)))
-    page.close()
-    return times
+def new_file(folder, path):
+    """Data that is new in each run, so that nothing can have been tuned to it."""
+    rng, file = np.random.default_rng(), Path(folder, "rows.csv")
+    xy, blob = make_blobs(ROWS, centers=5, cluster_std=1.5)
+    columns = {"width": xy[:, 0], "height": xy[:, 1]}
+    if path == "svm":
+        columns["class"] = np.where(blob % 2, "kept", "lost")
+    if path == "recommender":
+        users, items = np.divmod(rng.choice(100 * 60, ROWS, replace=False), 60)
+        columns = {"user": users, "item": items, "rating": rng.integers(1, 6, ROWS)}
+    pd.DataFrame(columns).to_csv(file, index=False, float_format="%.3f")
+    return file
 
 
-def main():
+def measure(page, server, path, file, port, target):
+    began = time.perf_counter()
+    visit(page, server, f"/{path}")
+    if file:
+        began = time.perf_counter()
+        upload(page, file)
+    ready = time.perf_counter() - began
+    wait, rate = stopwatch.held(page, SLIDERS[path])
+    release = stopwatch.released_ms(page, SLIDERS[path])
+    print(
+        f"/{path:14} every stop ready after {ready:4.1f} s; held {wait:4.1f} ms, {port / wait:3.0f} times "
+        f"(target {target}), {rate:2.0f} a second; released {release:3.0f} ms, {port / release:3.1f} times "
+        f"(target {RELEASE_TARGET})"
+    )
+    if path in ("svm", "kmeans"):
+        dot = next(mark for mark in marks(page) if mark["row"] is not None)
+        print(f"{'':15} a dragged point refits {stopwatch.refits_a_second(page, dot):.1f} a second ({DRAG_TARGET})")
+
+
+def main(words):
     os.environ["PYTHONPATH"] = str(ROOT)
-    with chromium() as browser, tempfile.TemporaryDirectory() as without_config:
-        with serve(BASELINES / "course.py", cwd=without_config) as server:
-            port = measure(browser, server, "/", "C", 0.05, 0.95)[0]
-        with serve(BASELINES / "bare.py") as server:
-            bare = measure(browser, server, "/", "C", 0.05, 0.95)[0]
-        print(f"the course's port {port:.0f} ms; one slider and a line of text {bare:.0f} ms")
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        with serve(PORT, cwd=folder) as server, browser.new_page(viewport=PROJECTOR) as page:
+            page.goto(server.url)
+            page.get_by_text("Accuracy").wait_for()
+            port = stopwatch.port_ms(page)
+        print(f"the course's port {port:.0f} ms")
         with serve() as server:
-            for path in sys.argv[1:] or PAGES:
-                label, low, high, target = PAGES[path]
-                picture, whole = measure(browser, server, f"/{path}", label, low, high)
-                print(
-                    f"/{path:14} picture {picture:4.0f} ms, {port / picture:4.1f} times quicker (target {target}); "
-                    f"with all below it {whole:4.0f} ms, {port / whole:4.1f} times"
-                )
+            for kind in [word for word in words if word in HELD_TARGETS] or HELD_TARGETS:
+                for path in [word for word in words if word in SLIDERS] or SLIDERS:
+                    if (kind, path) == ("uploads", "quantization"):
+                        continue  # Photos are timed by quantization_page.
+                    with browser.new_page(viewport=PROJECTOR, locale="en-US") as page:
+                        file = new_file(folder, path) if kind == "uploads" else None
+                        measure(page, server, path, file, port, HELD_TARGETS[kind])
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

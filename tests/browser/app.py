@@ -83,7 +83,7 @@ SETTLED = """rest => {
     const {stage = 'settled', feeder = 'idle'} = document.body.dataset;
     const has = selector => document.querySelector(selector);
     const idle = stage == 'settled' && feeder == 'idle'
-        && has('[data-test-script-state="notRunning"]') && has('link[href$="stage.css"]')
+        && has('[data-test-script-state="notRunning"]') && (has('link[href$="stage.css"]') || has('.stSlider'))
         && !has('[data-testid="stSkeleton"], [data-stale="true"], [data-figure]:not(:has(canvas, svg))');
     window.idleSince = idle ? window.idleSince || Date.now() : 0;
     const done = idle && Date.now() - window.idleSince > rest;

@@ -6,7 +6,7 @@ from a process that has already imported scikit-learn, so a replacement is warm 
 
 import atexit
 import gc
-import importlib
+import importlib.util
 import multiprocessing
 import os
 import pickle
@@ -35,6 +35,7 @@ PRELOADED = [
     "altair",
 ]
 PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "impute", "svm")]
+PRELOADED += [importlib.util.resolve_name("..stage.batches", __package__)]
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3
 
@@ -53,7 +54,6 @@ def _start_worker(niceness: int) -> None:
         os.nice(niceness)
     # A full collection would stall a quick fit, and copy every page that the workers share.
     gc.freeze()
-    importlib.import_module("...analysis.catalogue", __package__)
     # Visitors share the cores by process; threads inside a fit would only compete.
     threadpool_limits(1)
     # Settings are checked as they are read. Checking them again is a third of a small fit.

@@ -3,32 +3,29 @@
 import pickle
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Self
 
-from lib.analysis.computing import Compute
-from lib.analysis.form import Form
-from lib.analysis.links import result_of
 from lib.analysis.result import Result
 from lib.analysis.settings import Params, changed
 from lib.data.drawing import Drawing
 from lib.data.images import Picture
 from lib.data.model import Table
-from lib.errors import UserError
 from lib.export import frames
 from lib.export.frames import Frame, Panel
-from lib.i18n import in_language, language
+from lib.i18n import language
 from lib.ml.quantization.rendering import PREVIEW_PIXELS
 from lib.ui.runtime import cache, session
 from lib.ui.runtime.jobs import Queue
+from lib.ui.stage import batches
 
 # Data past these sizes takes too long a fit for its frames to be worth computing ahead.
 LARGE_ROWS, LARGE_CELLS, LARGE_RATINGS = 3000, 100_000, 200_000
-# A batch hands in its frames after the first that ends past this time, and is given up at the second.
-BATCH_SECONDS, STUCK_SECONDS = 0.25, 4
+# A batch of frames is given up after this long.
+STUCK_SECONDS = 4
 # These change nothing in a frame.
 UNSEEN = ("lesson", "tool", "pen", "lang")
 
@@ -83,54 +80,21 @@ class Question:
         return made.body
 
 
-class Remembering(Compute):
-    """Within one batch, makes each call only once."""
-
-    def __init__(self) -> None:
-        self._results: dict[str, Any] = {}
-
-    def __call__(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        call = partial(function, *args, **kwargs)
-        if (key := cache.key_of(call)) not in self._results:
-            self._results[key] = call()
-        return self._results[key]
-
-
-def _frame(question: Question, compute: Compute) -> Frame | None:
-    try:
-        result = result_of(question.path, Form(question.params, compute, question.names), question.data)
-        return frames.frame(result, open_tab(result, question.params))
-    except UserError:
-        return None
-
-
-def open_tab(result: Result, params: Params) -> str:
-    tab = params.get("tab", [""])[-1].lower()
-    return tab if tab in (*result.tabs, "learn", "code") else result.opens
-
-
-def _batch(questions: Sequence[Question]) -> list[Frame | None]:
-    """Runs in a worker. The frames of the first few questions."""
-    began, compute, made = time.monotonic(), Remembering(), []
-    for question in questions:
-        made.append(in_language(question.language, _frame, question, compute))
-        if time.monotonic() - began > BATCH_SECONDS:
-            break
-    return made
-
-
 _lock = threading.Lock()
 _under_way: dict[tuple[str, str], Future[float]] = {}
 
 
 def start(questions: Sequence[Question], queue: Queue) -> Future[float]:
     """Have the first few frames computed and cached, unless someone already has. The future gives the seconds taken."""
-    who, owner = session.current(), questions[0].owner
-    name, done = (owner, questions[0].key), Future[float]()
+    who, first = session.current(), questions[0]
+    owner = first.owner
+    name, done = (owner, first.key), Future[float]()
     with _lock:
         if (earlier := _under_way.setdefault(name, done)) is not done:
             return earlier
-    job = queue.add(partial(_batch, questions), who.id, timeout=STUCK_SECONDS)
+    links = [question.params for question in questions]
+    call = partial(batches.first_frames, first.path, links, first.data, first.names, first.language)
+    job = queue.add(call, who.id, timeout=STUCK_SECONDS)
 
     def keep(outcome: Future[bytes]) -> None:
         made = [None] if outcome.exception() else pickle.loads(outcome.result())

@@ -56,13 +56,17 @@ async function opened({ head, body }, parts) {
   return { head: await unpacked({ html: head, figures: [], images: [] }, {}), body: await unpacked(body, parts) };
 }
 
+/**
+ * The next place is asked for before this one is drawn, so that the two overlap.
+ * @type {(reply: any, about: any) => Promise<void>}
+ */
+async function takeDrag({ frames, parts, done }, about) {
+  if (done && wanted === about) wanted = null;
+  if (frames.drag) opened(frames.drag, parts).then(follow);
+}
+
 /** @type {(reply: any, about: any) => Promise<void>} */
-async function take({ frames, parts, done }, about) {
-  if (about.gesture) {
-    if (frames.drag) follow(await opened(frames.drag, parts));
-    if (done && wanted === about) wanted = null;
-    return;
-  }
+async function takeRow({ frames, parts, done }, about) {
   const row = framesOf(about.row);
   const before = row.size ? (received.get(about.row) ?? 0) : 0;
   received.set(about.row, before + Object.values(parts).join("").length);
@@ -89,6 +93,7 @@ export function feeder(mount) {
   } else if (underWay && reply?.number === underWay.number) {
     const request = underWay;
     clearTimeout(timer);
+    const take = request.about.gesture ? takeDrag : takeRow;
     take(reply, request.about).finally(() => underWay === request && send());
   }
   return () => {

@@ -24,6 +24,8 @@ export class Hand {
   pointers = new Map();
   /** The signal `view` of scene.py. */
   zoom = [1, 0, 0];
+  /** Follows the pointer during a drag. It is not part of the chart, which then need not be drawn again. */
+  ring = Object.assign(document.createElement("div"), { className: "ring" });
 
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
@@ -144,13 +146,20 @@ export class Hand {
       chart.mark(press.stroke);
     } else if (press.handle) {
       chart.frozen = true;
-      chart.mark([this.place(pixel)]);
+      this.showRing(event);
       chart.slot.host.moving({ ...this.place(pixel), handle: press.handle, gestures: chart.figure.gestures });
     } else if (this.zoomable) {
       const [zoom, across, up] = press.zoom;
       const [dx, dy] = [pixel[0] - press.start[0], pixel[1] - press.start[1]];
       this.look(zoom, across - (2 * dx) / chart.view.width() / zoom, up + (2 * dy) / chart.view.height() / zoom);
     }
+  }
+
+  /** @param {PointerEvent} event */
+  showRing(event) {
+    const { x, y } = this.chart.place.getBoundingClientRect();
+    this.ring.style.translate = `${event.clientX - x}px ${event.clientY - y}px`;
+    if (!this.ring.isConnected) this.chart.place.append(this.ring);
   }
 
   /** @param {Pixel} pixel */
@@ -176,7 +185,8 @@ export class Hand {
     const { gestures } = chart.figure;
     const { host } = chart.slot;
     const pixel = this.pixel(event);
-    if (press.moved || press.stroke) chart.mark([]);
+    this.ring.remove();
+    if (press.stroke) chart.mark([]);
     if (event.type === "pointercancel") return press.moved && press.handle && host.done({ cancelled: true });
     const [x, y] = pixel;
     const inside = x >= 0 && y >= 0 && x <= chart.view.width() && y <= chart.view.height();

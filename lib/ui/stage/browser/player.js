@@ -67,7 +67,10 @@ export function hold(stop) {
   refresh();
 }
 
-/** Let go of a slider or a mark, and tell the server. Returns the message's number. @type {(kind: string, details: object) => number} */
+/**
+ * Let go of a slider or a mark, and tell the server. Returns the message's number.
+ * @type {(kind: string, details: object) => number}
+ */
 export function release(kind, details) {
   held = false;
   awaited = tell(kind, details);

@@ -117,6 +117,12 @@ def shown(value: float | str, kind: Kind) -> str:
     return readable(value)
 
 
+def width(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -> int:
+    """About how many columns the prepared matrix has."""
+    encoded = [name for name, kind in kinds.items() if kind == Kind.CATEGORY and recipe.categories == "onehot"]
+    return len(kinds) + sum(min(rows[name].nunique(), MAX_CATEGORIES) for name in encoded)
+
+
 def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -> ColumnTransformer:
     """The unfitted transformer for these training rows, which decide what counts as skewed."""
 
@@ -152,10 +158,7 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
         ("dates", [fill(), ("calendar", FunctionTransformer(on_calendar)), *scale()], columns_of(Kind.DATE)),
         ("categories", [label, *category_steps], columns_of(Kind.CATEGORY)),
     ]
-    width = len(kinds)
-    if not ordinal:
-        width += sum(min(rows[name].nunique(), MAX_CATEGORIES) for name in columns_of(Kind.CATEGORY))
-    if len(rows) * width > MAX_CELLS:
+    if len(rows) * width(rows, kinds, recipe) > MAX_CELLS:
         raise UserError(
             "These columns would make more than {limit:,} numbers. Choose fewer under Columns.",
             limit=MAX_CELLS,

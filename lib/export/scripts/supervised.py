@@ -39,6 +39,12 @@ def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:
 
 
 def _supervised(inputs: Inputs, scores: Sequence[Score], candidates: Sequence[Any] = (), **given: Any) -> Script:
+    files, splitting = split_and_prepared(inputs, given.pop("model"), given.pop("folds"))
+    return write(["table", "split", "supervised"], scores, files, **splitting, **given, candidates=candidates)
+
+
+def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The files of templates/table.py and templates/split.py, and what those are given."""
     problem = inputs.problem
     target = inputs.source.table.frame[problem.target].iloc[problem.rows].reset_index(drop=True)
     numeric = pd.api.types.is_numeric_dtype(target)
@@ -48,21 +54,18 @@ def _supervised(inputs: Inputs, scores: Sequence[Score], candidates: Sequence[An
     files = {"data.csv": partial(spreadsheets.to_csv, rows)}
     listed = problem.split.how != "random"
     if listed:
-        files["split.json"] = partial(_split_json, problem, given["folds"])
-    return write(
-        ["table", "supervised"],
-        scores,
-        files,
+        files["split.json"] = partial(_split_json, problem, cv)
+    return files, {
         **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
         **vars(problem.split),
-        listed=listed,
-        reason=Remark(problem.reason),
-        **given,
-        prepare=problem.transformer,
-        classes=problem.classes,
-        candidates=candidates,
-        search_rows=search.ROWS,
-    )
+        "listed": listed,
+        "reason": Remark(problem.reason),
+        "prepare": problem.transformer,
+        "model": model,
+        "folds": cv,
+        "classes": problem.classes,
+        "search_rows": search.ROWS,
+    }
 
 
 def _split_json(problem: Problem, cv: int | None) -> bytes:

@@ -15,6 +15,7 @@ from lib.i18n import Message
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
 from lib.ml.supervised import splitting
+from lib.ml.supervised.machines import affordable_rows, scale_gamma
 from lib.ml.supervised.splitting import Rows, Sides
 from lib.ml.supervised.splitting import Split as Split
 
@@ -90,7 +91,7 @@ def prepare(
         y = preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy()
         if len(y) < 5:
             raise UserError("Regression needs at least five rows with a target.")
-    kept = sampling.keeping_rare(y if classify else np.zeros(len(y)), MOST_ROWS)
+    kept = sampling.keeping_rare(y if classify else np.zeros(len(y)), _most_rows(table, kinds, recipe, split))
     sampled = None
     if len(kept) < len(y):
         sampled = Message(
@@ -139,9 +140,11 @@ def prepare(
     )
 
 
-def scale_gamma(X: np.ndarray) -> float:
-    """What scikit-learn means by gamma="scale"."""
-    return float(1 / (X.shape[1] * X.var())) if X.var() else 1.0
+def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: Split) -> int:
+    """As many rows as the default settings can fit in some seconds. Wide tables get fewer."""
+    width = preparation.width(table.frame, kinds, recipe)
+    training_share = 1 if split.how in ("none", "file") else 1 - split.test_size
+    return int(min(MOST_ROWS, affordable_rows(width) / training_share, preparation.MAX_CELLS // width))
 
 
 def _encode_classes(

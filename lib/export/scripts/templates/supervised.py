@@ -1,38 +1,13 @@
-import json
-
 import altair as alt
 import pandas as pd
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, get_scorer, mean_absolute_error, r2_score
-from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
-from sklearn.pipeline import Pipeline
+from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from .table import HERE, columns, data, given
-
-# %% Split
-X, y = data[columns[:-1]], data[columns[-1]]
-if given.listed:
-    given.reason
-    split = json.loads((HERE / "split.json").read_text())
-    parts = [whole.iloc[split[side]] for whole in (X, y) for side in ("train", "test")]
-elif given.stratify:
-    parts = train_test_split(X, y, test_size=given.test_size, stratify=y, random_state=given.seed)
-else:
-    parts = train_test_split(X, y, test_size=given.test_size, random_state=given.seed)
-X_train, X_test, y_train, y_test = parts
-
-# %% Prepare
-prepare = given.prepare
-model = given.model
-pipeline = Pipeline([("prepare", prepare), ("model", model)])
+from .split import X_folds, X_test, X_train, folds, pipeline, y_folds, y_test, y_train
+from .table import HERE, given
 
 # %% Fit
-if given.folds:
-    X_folds, y_folds = X_train.head(given.search_rows), y_train.head(given.search_rows)
-    if given.listed:
-        folds = split["folds"]
-    else:
-        folds = given.folds
 if given.candidates:
     candidates = given.candidates
     grid = [{f"model__{name}": [value] for name, value in one.items()} for one in candidates]

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from html import escape
+from itertools import starmap, zip_longest
 
 from lib.analysis.blocks import Image
 from lib.charts.base import Figure, as_svg
@@ -12,12 +13,18 @@ def element(tag: str, text: str) -> str:
     return f"<{tag}>{escape(text)}</{tag}>"
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    def line(cells: Sequence[str], tag: str) -> str:
-        return "<tr>" + "".join(element(tag, cell) for cell in cells) + "</tr>"
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], shades: Sequence[Sequence[str]] = ()) -> str:
+    """`shades` are the background colours of the first rows' cells, "" for none."""
 
-    body = "".join(line(row, "td") for row in rows)
-    return f'<div class="fitscope-table"><table>{line(header, "th")}{body}</table></div>'
+    def cell(text: str, shade: str) -> str:
+        return f'<td style="background:{escape(shade)}">{escape(text)}</td>' if shade else element("td", text)
+
+    def line(texts: Sequence[str], colours: Sequence[str]) -> str:
+        return "<tr>" + "".join(starmap(cell, zip_longest(texts, colours, fillvalue=""))) + "</tr>"
+
+    head = "".join(element("th", text) for text in header)
+    body = "".join(starmap(line, zip_longest(rows, shades, fillvalue=())))
+    return f'<div class="fitscope-table"><table><tr>{head}</tr>{body}</table></div>'
 
 
 def legend(figure: Figure) -> str:

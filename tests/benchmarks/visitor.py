@@ -93,6 +93,6 @@ class Visitor:
         if kind != "bidi_component":
             return kind
         mount = delta.new_element.bidi_component
-        data = json.loads(mount.json or mount.mixed.json)
+        data = json.loads(mount.json or mount.mixed.json)["mount"]
         self.mounts[data["role"]] = mount.id, delta.fragment_id, data
         return "picture" if data.get("name") == "body" else data["role"]

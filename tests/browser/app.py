@@ -18,7 +18,8 @@ from tests.shared import ROOT
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PROJECTOR = {"width": 1366, "height": 768}
-expect.set_options(timeout=60_000)
+PHONE = {"width": 390, "height": 800}
+expect.set_options(timeout=int(os.environ.get("EXPECT_MS", "60000")))
 
 
 @dataclass
@@ -90,7 +91,7 @@ SETTLED = """rest => {
     if (done) window.idleSince = 0;
     return done;
 }"""
-REST_MS = 200
+REST_MS = 120
 
 
 def settle(page):

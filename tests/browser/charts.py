@@ -45,7 +45,7 @@ def axis_titles(page):
 
 def is_painted(chart):
     canvas = chart.locator("canvas")
-    return canvas.evaluate(COLOURED) if canvas.count() else chart.locator(".role-mark > *").count() > 0
+    return canvas.first.evaluate(COLOURED) if canvas.count() else chart.locator(".role-mark > *").count() > 0
 
 
 def until(holds):

@@ -15,16 +15,26 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser):
-    with app.serve() as started:
+    """It computes only the frame in hand, since whole rows of them would slow every test."""
+    with app.serve(FITSCOPE_AHEAD_SECONDS="0") as started:
         yield started
 
 
-@pytest.fixture
-def page(browser):
-    """A new visitor at 1366x768. The test fails if a script on the page throws."""
-    context = browser.new_context(viewport=app.PROJECTOR, locale="en-US")
+def visiting(browser, **device):
+    """A new visitor. The test fails if a script on the page throws."""
+    context = browser.new_context(locale="en-US", **device)
     visitor, thrown = context.new_page(), []
     visitor.on("pageerror", lambda error: thrown.append(error))
     yield visitor
     context.close()
     assert not thrown
+
+
+@pytest.fixture
+def page(browser):
+    yield from visiting(browser, viewport=app.PROJECTOR)
+
+
+@pytest.fixture
+def phone(browser):
+    yield from visiting(browser, viewport=app.PHONE, has_touch=True, is_mobile=True)

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.browser.app import PROJECTOR, go_by_menu, metric, serve, settle, upload, visit
 from tests.browser.charts import axis_titles, charts, is_painted, items, marks, until
+from tests.browser.hands import slider
 from tests.pages.files import NAMES, awkward
 from tests.pages.test_links import PATHS
 from tests.shared import shared
@@ -32,24 +33,25 @@ def test_a_deep_link_is_the_first_request_to_a_fresh_server(page):
         expect(page.get_by_test_id("stHeader").get_by_text("Your table").last).to_be_visible()
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
 
+        # The main slider's frames have come unasked, so it plays with the server gone.
+        fresh.stop()
+        slider(page, "Clusters (k)").evaluate("range => { range.value = 1; range.oninput(); }")
+        expect(metric(page, "Silhouette")).to_have_text("0.705")
+
 
 @pytest.mark.parametrize("path", PATHS)
-def test_every_page_draws_and_asks_no_other_host(page, server, path):
+def test_every_page_draws_on_the_first_screen_and_asks_no_other_host(page, server, path):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     visit(page, server, "/" + path.replace("home", ""))
-    until(lambda: is_painted(charts(page).first))
+    picture = page.locator("[data-figure], [data-image]").first
+    until(lambda: is_painted(picture))
     expect(page.get_by_test_id("stException")).to_have_count(0)
     assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
-
-
-@pytest.mark.parametrize("path", ["svm", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan"])
-def test_the_first_screen_holds_scores_picture_and_sentence(page, server, path):
-    visit(page, server, f"/{path}")
-    sentence = page.get_by_test_id("stMain").get_by_test_id("stMarkdown").first.bounding_box()
-    assert charts(page).first.bounding_box()["y"] < sentence["y"]
-    assert sentence["y"] + sentence["height"] < PROJECTOR["height"]
-    assert 3 <= page.get_by_test_id("stMetric").count() <= 4
+    if path not in ("home", "table"):
+        sentence, box = page.locator(".stage.head > p").first.bounding_box(), picture.bounding_box()
+        assert sentence["y"] < box["y"] < box["y"] + box["height"] <= PROJECTOR["height"]
+        assert 3 <= page.locator("[data-score]").count() <= 4
 
 
 def test_a_copied_link_restores_the_screen(page, server, browser):
@@ -139,5 +141,5 @@ def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(p
     visit(page, server, "/kmeans?n_clusters=3")
     go_by_menu(page, "Clustering", "Agglomerative clustering")
     expect(page.get_by_role("radio", name="English")).to_be_checked()
-    expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("3")
+    expect(slider(page, "Clusters (k)")).to_have_attribute("aria-valuetext", "3")
     expect(page.get_by_label("Clusters (k), exact value")).to_have_value("3")

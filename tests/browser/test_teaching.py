@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.app import go_by_menu, metric, settle, upload, visit
 from tests.browser.charts import charts, marks, until
+from tests.browser.hands import drag
 
 
 def click_chart(page, across, down):
@@ -32,19 +33,22 @@ def test_a_film_scrubs_and_plays_without_the_server(page, server, path, first, l
     scrubber = film.locator("input[type=range]")
 
     def colours():
-        return film.locator(".mark-symbol path").evaluate_all(
-            "dots => dots.map(dot => dot.getAttribute('fill')).join()"
-        )
+        return [mark["fill"] for mark in marks(page)]
 
     expect(film).to_contain_text(first)
     at_first, end = colours(), int(scrubber.get_attribute("max"))
     scrubber.fill(str(end))
     expect(film).to_contain_text(last)
-    assert colours() != at_first
-    film.get_by_text("Back", exact=True).click()
+    until(lambda: colours() != at_first)
+    film.get_by_role("button", name="Back").press("Enter")
     expect(scrubber).to_have_value(str(end - 1))
-    film.get_by_text("Play", exact=True).click()
+    film.get_by_role("button", name="Play").press("Space")
     expect(scrubber).to_have_value(str(end))
+    film.get_by_role("button", name="Play").press("Space")
+    scrubber.fill("0")
+    assert film.get_by_role("button", name="Pause").count() == 0
+    film.get_by_role("button", name="Next").press("Enter")
+    expect(scrubber).to_have_value("1")
     assert len(sent) == before
 
 
@@ -106,3 +110,26 @@ def test_a_points_tooltip_is_text(page, server, tmp_path):
     dot = marks(page)[19]
     page.mouse.move(dot["x"], dot["y"])
     expect(page.locator("#vg-tooltip-element")).to_contain_text("<b>a</b> = 5.5 · b = 361")
+
+
+def test_every_click_adds_a_point_and_eps_stays_as_it_was(page, server):
+    visit(page, server, "/dbscan?data=drawing&min_samples=2")
+    box, radii = charts(page).first.bounding_box(), set()
+    for count in range(1, 13):
+        page.mouse.click(box["x"] + 100 + 30 * count, box["y"] + 60 + 45 * (count % 4))
+        if count in (8, 12):
+            settle(page)
+            assert len({mark["row"] for mark in marks(page)} - {None}) == count
+            radii.add(page.get_by_label("Radius (eps), exact value").input_value())
+    assert len(radii) == 1
+
+
+def test_a_stroke_sprays_on_the_comparison_too(page, server):
+    visit(page, server, "/compare?data=drawing&tool=spray")
+    box = charts(page).first.bounding_box()
+    drag(page, (box["x"] + 100, box["y"] + 80), (box["x"] + 400, box["y"] + 200))
+    expect(charts(page)).to_have_count(4)
+    before, box = len(marks(page)), charts(page).last.bounding_box()
+    assert before > 12
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    until(lambda: len(marks(page)) == before + 8)

@@ -33,7 +33,9 @@ def upload(app, file, nth=0, where="sidebar"):
 
 def mounts(app, role):
     """The data of the browser component's mounts in this role."""
-    found = (json.loads(element.proto.json or element.proto.mixed.json) for element in app.get("bidi_component"))
+    found = (
+        json.loads(element.proto.json or element.proto.mixed.json)["mount"] for element in app.get("bidi_component")
+    )
     return [data for data in found if data["role"] == role]
 
 

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import uuid4
 
@@ -63,11 +63,17 @@ def button(label: str, make: Callable[[], bytes], name: str) -> None:
             component.mount("download", {"id": request.id, "name": name, "base64": data}, f"file-{key}")
 
 
-def table_buttons(make: Callable[[], pd.DataFrame], stem: str, notes: Sequence[str] = ()) -> None:
+def table_buttons(
+    make: Callable[[], pd.DataFrame],
+    stem: str,
+    notes: Sequence[str] = (),
+    sheets: Callable[[], Mapping[str, pd.DataFrame]] = dict,
+) -> None:
+    """The notes and the further `sheets` go only in the workbook."""
     compute = layout.current().compute
 
     def workbook() -> bytes:
-        return compute(in_language, language.get(), spreadsheets.to_xlsx, make(), notes)
+        return compute(in_language, language.get(), spreadsheets.to_xlsx, make(), notes, sheets())
 
     with st.container(horizontal=True):
         button(_("Download CSV"), lambda: compute(spreadsheets.to_csv, make()), f"{stem}.csv")

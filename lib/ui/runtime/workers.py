@@ -11,10 +11,12 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 import sklearn
@@ -35,9 +37,18 @@ PRELOADED = [
     "altair",
 ]
 PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "impute", "svm")]
-PRELOADED += [importlib.util.resolve_name("..stage.batches", __package__)]
+OUR_JOBS = importlib.util.resolve_name("..stage.batches", __package__)
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3
+
+
+def _preloaded() -> list[str]:
+    """The fork server looks in the working folder first, where our package may have a namesake."""
+    package = sys.modules[OUR_JOBS.partition(".")[0]]
+    namesake = Path(package.__name__)
+    if namesake.exists() and not namesake.samefile(package.__path__[0]):
+        return PRELOADED
+    return [*PRELOADED, OUR_JOBS]
 
 
 def _exit_with_server() -> None:
@@ -54,6 +65,7 @@ def _start_worker(niceness: int) -> None:
         os.nice(niceness)
     # A full collection would stall a quick fit, and copy every page that the workers share.
     gc.freeze()
+    importlib.import_module(OUR_JOBS)
     # Visitors share the cores by process; threads inside a fit would only compete.
     threadpool_limits(1)
     # Settings are checked as they are read. Checking them again is a third of a small fit.
@@ -87,7 +99,7 @@ class Pool:
             if self._pebble is None or not self._pebble.active:
                 self._end()
                 context: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
-                context.set_forkserver_preload(PRELOADED)
+                context.set_forkserver_preload(_preloaded())
                 self._pebble = ProcessPool(
                     self.size, initializer=_start_worker, initargs=[self._niceness], context=context
                 )

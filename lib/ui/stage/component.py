@@ -56,7 +56,8 @@ def vega() -> str:
 def mount(role: str, data: dict[str, Any], key: str) -> None:
     """Draw the component. What it reports is in `st.session_state[key]["report"]` from the next run on."""
     component = st.components.v2.component("stage", js=_loader(), isolate_styles=False)
-    component(data={"role": role, **data}, key=key, on_report_change=lambda: None)
+    # Under one key, since Streamlit examines each value to see whether it is a table.
+    component(data={"mount": {"role": role, **data}}, key=key, on_report_change=lambda: None)
 
 
 def report(key: str) -> Any:

@@ -1,5 +1,6 @@
 /** The entry point of the component. Python decides everything; these modules show it and report gestures. */
 
+import { closeUps } from "./close_ups.js";
 import { download } from "./download.js";
 import { feeder } from "./feeder.js";
 import { keeper } from "./keeper.js";
@@ -14,7 +15,7 @@ import { slider } from "./slider.js";
  */
 
 /** @type {Record<string, (mount: Mount) => void | (() => void)>} */
-const ROLES = { keeper, download, screen, still, slider, feeder };
+const ROLES = { keeper, download, screen, still, slider, feeder, closeUps };
 
 const style = document.createElement("link");
 style.rel = "stylesheet";
@@ -26,5 +27,6 @@ await new Promise((loaded) => {
 
 /** @param {Mount} mount */
 export default function (mount) {
-  return ROLES[mount.data.role](mount);
+  const data = mount.data.mount;
+  return ROLES[data.role]({ ...mount, data });
 }

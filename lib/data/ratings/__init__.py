@@ -1,4 +1,4 @@
-"""Reading ratings: long tables, matrices, JSON and MovieLens's zips, with an optional file of titles."""
+"""Reading ratings and logs: long tables, matrices, JSON and MovieLens's zips, with an optional file of titles."""
 
 import io
 import zipfile
@@ -11,9 +11,11 @@ import pandas as pd
 
 from lib.data import limits
 from lib.data.columns import digest, unique_names
+from lib.data.model import Table
 from lib.data.ratings import from_json
 from lib.data.ratings import layouts as layouts
 from lib.data.ratings.layouts import Rows
+from lib.data.ratings.roles import look_counted, named
 from lib.data.tables import Options, read_table
 from lib.errors import UserError
 from lib.i18n import N_, Message
@@ -27,42 +29,57 @@ class Reading:
     """How to read a file. What is None is detected."""
 
     layout: str | None = None  # a row holds one rating ("long"), or all of a user's ("users") or item's ("items")
-    roles: tuple[str, ...] | None = None  # a long table's user, item and rating columns
+    roles: tuple[str, ...] | None = None  # a long table's user, item and rating columns ("" for no rating)
     encoding: str | None = None  # a Python codec name
+    counts: bool | None = None  # whether the numbers are counts, such as quantities or plays, and not ratings
+    time: str | None = None  # a long table's column of dates ("" for none)
 
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Ratings, once read."""
+    """Ratings, once read. In a log, an interaction's rating is its count, or 1 where there is none."""
 
     name: str  # of the file or sample
     frame: pd.DataFrame  # columns user, item (both text) and rating, with no gaps and no pair twice
     digest: str  # stands for the contents in cache keys
     reading: Reading = Reading()  # how the file was read
     columns: tuple[str, ...] = ()  # all that a long table had
-    repeats: int = 0  # how many ratings gave way to a later one of the same pair
+    repeats: int = 0  # how many rows repeated a pair
     notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
+    times: np.ndarray | None = None  # numbers in the order of time, one for each row of the frame, if it is dated
+    unsure: bool = False  # whether the columns were guessed among several, so that the user should check them
+
+    @property
+    def is_log(self) -> bool:
+        """Whether these are purchases or plays, which say what people chose and not what they thought of it."""
+        return look_counted(self.frame["rating"]) if self.reading.counts is None else self.reading.counts
 
 
 def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Ratings:
-    """The ratings in a file. Of repeated ratings the last counts. Raises UserError if there are none."""
+    """The ratings or interactions in a file. Raises UserError if there are none."""
     limits.check_bytes(len(data))
     reading = reading or Reading()
     (inner, inner_name), titles = _unzip(data, name)
     if from_json.is_json(inner, inner_name):
         encoding: str | None
-        rows, encoding = from_json.read(inner, reading.encoding, reading.layout, reading.roles)
+        rows, encoding = from_json.read(inner, reading.encoding, reading.layout, reading.roles, reading.time)
     else:
         rows, encoding = _table_rows(inner, inner_name, reading)
-    frame, repeats, notes = _usable_rows(rows.frame)
+    counts = rows.counts if reading.counts is None else reading.counts
+    counts = look_counted(rows.frame["rating"]) if counts is None else counts
+    complete, notes = _complete_rows(rows.frame)
+    frame, merged = _one_count_each(complete) if counts else _one_rating_each(complete)
+    notes += merged
     ratings = Ratings(
         name=name,
-        frame=frame,
+        frame=frame[["user", "item", "rating"]],
         digest=digest(data, reading),
-        reading=Reading(rows.layout, rows.roles or None, encoding),
+        reading=Reading(rows.layout, rows.roles or None, encoding, counts, rows.time),
         columns=rows.columns,
-        repeats=repeats,
-        notes=(*rows.notes, *notes, *_scale_notes(frame["rating"]), *_spelling_notes(frame)),
+        repeats=int(complete.duplicated(["user", "item"]).sum()),
+        notes=(*rows.notes, *notes, *_spelling_notes(frame)),
+        times=frame["time"].to_numpy() if rows.time else None,
+        unsure=rows.unsure,
     )
     if rows.titles is not None:
         ratings = _apply_titles(ratings, rows.titles)
@@ -73,9 +90,9 @@ def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     """The ratings with each item's id replaced by its title, from a table of ids and titles."""
     table = read_table(data, name, max_rows=layouts.MAX_RATINGS)
     columns = list(table.frame)
-    keys = [key for key in layouts.named("item", columns) if key not in layouts.named("title", columns)]
+    keys = [key for key in named("item", columns) if key not in named("title", columns)]
     key = (keys or columns)[0]
-    words = [*layouts.named("title", columns), *table.frame.select_dtypes("str")]
+    words = [*named("title", columns), *table.frame.select_dtypes("str")]
     title = next((column for column in words if column != key), None)
     if title is None:
         raise UserError("A file of titles needs a column of item ids and a column of titles.")
@@ -138,10 +155,12 @@ def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | N
     table = read_table(data, name, options, max_rows=layouts.MAX_RATINGS)
     corner = str(table.written.iloc[0, 0])
     # A matrix whose items go by number has a header that looks like data, all but its corner.
-    if not table.header and (layouts.named("user", [corner]) or layouts.named("item", [corner])):
+    if not table.header and (named("user", [corner]) or named("item", [corner])):
         table = read_table(data, name, replace(options, header=True), max_rows=layouts.MAX_RATINGS)
+    elif table.header and reading.layout in (None, "long") and _header_is_a_row(table):
+        table = read_table(data, name, replace(options, header=False), max_rows=layouts.MAX_RATINGS)
     layout = reading.layout or layouts.find_layout(table, table.header)
-    rows = layouts.long(table, reading.roles) if layout == "long" else layouts.wide(table, layout)
+    rows = layouts.long(table, reading.roles, reading.time) if layout == "long" else layouts.wide(table, layout)
     # Ids are text here, so the table's doubts about their spelling or kind do not apply.
     unused = set(table.frame) - {rows.roles[2]} if rows.roles else {layouts.name_column(table)}
     notes = [note for note in table.notes if note.values.get("column") not in unused]
@@ -150,21 +169,52 @@ def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | N
     return replace(rows, notes=(*rows.notes, *notes)), table.encoding
 
 
-def _usable_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, int, list[Message]]:
-    """The usable rows, how many were repeats, and notes on what was left out."""
+def _header_is_a_row(table: Table) -> bool:
+    """Among words alone, a first row gives itself away by a name that comes again in its column."""
+    columns = list(table.frame)
+    if len(table.frame.select_dtypes("str").columns) < len(columns) or named("user", columns) or named("item", columns):
+        return False
+    return any((table.frame[name] == name).any() for name in columns)
+
+
+def _complete_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
+    """The rows without gaps, and a note on the others."""
     complete = frame[frame["user"].notna() & frame["item"].notna() & np.isfinite(frame["rating"])]
     if complete.empty:
         raise UserError("The file holds no ratings. Each needs a user, an item and a number.")
-    kept = complete.drop_duplicates(["user", "item"], keep="last", ignore_index=True)
     notes = []
     if gaps := len(frame) - len(complete):
-        notes.append(Message("Entries with no user, item or numeric rating are left out: {count:,}.", count=gaps))
-    if repeats := len(complete) - len(kept):
-        text = N_(
-            "Where a user rated an item again, the last rating in the file counts. Earlier ones left out: {count:,}."
-        )
+        notes.append(Message("Entries with no user, item or number are left out: {count:,}.", count=gaps))
+    return complete, notes
+
+
+def _one_rating_each(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
+    """Of repeated ratings the latest counts: by its date, or else by its place in the file."""
+    text = N_("Where a user rated an item again, the last rating in the file counts. Earlier ones left out: {count:,}.")
+    if "time" in frame:
+        text = N_("Where a user rated an item again, the latest rating counts. Earlier ones left out: {count:,}.")
+        frame = frame.sort_values("time", kind="stable", na_position="first")
+    kept = frame.drop_duplicates(["user", "item"], keep="last").sort_index(ignore_index=True)
+    notes = [Message(text, count=len(frame) - len(kept))] if len(kept) < len(frame) else []
+    return kept, notes + _scale_notes(kept["rating"])
+
+
+def _one_count_each(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
+    """A pair's counts add up, so that a return cancels a purchase. Its time is that of its first row."""
+    bare = (frame["rating"] == 1).all()
+    how = {"rating": "first" if bare else "sum", **({"time": "min"} if "time" in frame else {})}
+    pairs = frame.groupby(["user", "item"], sort=False, as_index=False).agg(how)
+    kept, notes = pairs[pairs["rating"] > 0].reset_index(drop=True), []
+    if kept.empty:
+        raise UserError("No count in the file is above 0, so nobody chose anything.")
+    if repeats := len(frame) - len(pairs):
+        text = N_("Rows that repeat a user and an item are added up: {count:,}.")
+        if bare:
+            text = N_("Rows that repeat a user and an item count once: {count:,}.")
         notes.append(Message(text, count=repeats))
-    return kept, repeats, notes
+    if nothing := len(pairs) - len(kept):
+        notes.append(Message("Pairs whose counts come to 0 or less are left out: {count:,}.", count=nothing))
+    return kept, notes
 
 
 def _spelling_notes(frame: pd.DataFrame) -> list[Message]:

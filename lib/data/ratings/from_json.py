@@ -1,4 +1,4 @@
-"""Ratings in JSON: nested as {user: {item: rating}}, or a table as pandas and web services write it."""
+"""Ratings in JSON: nested as {user: {item: rating}} or {user: [item]}, or a table as pandas and web services write it."""
 
 import json
 import re
@@ -10,6 +10,7 @@ import pandas as pd
 from lib.data.columns import from_frame
 from lib.data.ratings import layouts as layouts
 from lib.data.ratings.layouts import Rows
+from lib.data.ratings.roles import named
 from lib.data.tables.decoding import decode
 from lib.errors import UserError
 
@@ -25,13 +26,13 @@ def is_json(data: bytes, name: str) -> bool:
     return bool(start.strip()) and name.lower().endswith(".json")
 
 
-def read(data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None) -> tuple[Rows, str]:
+def read(data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None, time: str | None) -> tuple[Rows, str]:
     """The rows, and the file's encoding."""
     text = decode(data, encoding)
-    return _parse(text.utf8, layout, roles), text.encoding
+    return _parse(text.utf8, layout, roles, time), text.encoding
 
 
-def _parse(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows:
+def _parse(text: bytes, layout: str | None, roles: Sequence[str] | None, time: str | None) -> Rows:
     try:
         top = json.loads(text, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
@@ -46,14 +47,31 @@ def _parse(text: bytes, layout: str | None, roles: Sequence[str] | None) -> Rows
     # Unwrap {"ratings": ...}.
     if isinstance(top, _Pairs) and len(top) == 1 and _holds_objects(top[0][1]):
         top = top[0][1]
+    if isinstance(top, _Pairs) and top and all(_is_list_of_names(items) for user, items in top):
+        return _listed_rows(top, layout, roles, time)
     if not _holds_objects(top):
         raise _wrong_shape()
     if not isinstance(top, _Pairs):
-        return _long_rows(pd.DataFrame(map(dict, top)), roles)
-    keys = [key for key, value in top]
-    if len(keys) < 20 and layouts.named("user", keys) and layouts.named("rating", keys):
-        return _long_rows(pd.DataFrame({key: dict(column) for key, column in top}), roles)
+        return _long_rows(pd.DataFrame(map(dict, top)), roles, time)
+    if _has_column_names(top):
+        return _long_rows(pd.DataFrame({key: dict(column) for key, column in top}), roles, time)
     return _nested_rows(top, layout)
+
+
+def _has_column_names(top: _Pairs) -> bool:
+    keys = [key for key, value in top]
+    return len(keys) < 20 and bool(named("user", keys)) and bool(named("rating", keys) or named("item", keys))
+
+
+def _is_list_of_names(node: object) -> bool:
+    return type(node) is list and not any(isinstance(value, list) for value in node)
+
+
+def _listed_rows(top: _Pairs, layout: str | None, roles: Sequence[str] | None, time: str | None) -> Rows:
+    """Each user's list of items, or else a table as a list for each column."""
+    if _has_column_names(top):
+        return _long_rows(pd.DataFrame({key: pd.Series(column) for key, column in top}), roles, time)
+    return _nested_rows(_Pairs((user, [(item, 1) for item in items]) for user, items in top), layout)
 
 
 def _holds_objects(node: object) -> bool:
@@ -63,8 +81,8 @@ def _holds_objects(node: object) -> bool:
     return all(isinstance(value, _Pairs) for value in values)
 
 
-def _long_rows(frame: pd.DataFrame, roles: Sequence[str] | None) -> Rows:
-    return layouts.long(from_frame(frame, ""), roles)
+def _long_rows(frame: pd.DataFrame, roles: Sequence[str] | None, time: str | None) -> Rows:
+    return layouts.long(from_frame(frame, ""), roles, time)
 
 
 def _nested_rows(top: _Pairs, layout: str | None) -> Rows:

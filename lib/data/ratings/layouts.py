@@ -1,4 +1,4 @@
-"""From a table to (user, item, rating) rows: a long list of ratings, or a matrix either way round."""
+"""From a table to (user, item, rating) rows: a long list of ratings or purchases, or a matrix either way round."""
 
 import re
 import unicodedata
@@ -8,41 +8,33 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lib.data.cells import dates
 from lib.data.cells.text import to_text
 from lib.data.columns import unique_names, with_kinds
 from lib.data.model import Kind, Table
+from lib.data.ratings import roles
+from lib.data.ratings.roles import LARGEST_RATING, named
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
 MAX_RATINGS = 2_000_000
 
-_PEOPLE = "user|customer|reviewer|rater|critic|viewer|person|member|student|reader|用户|用戶|观众|顾客"
-_THINGS = "item|movie|film|product|book|song|anime|joke|game|business|artist|电影|影片|物品|商品|图书"
-_RATINGS = "rating|score|star|grade|rate|overall|评分|評分|打分|分数"
-_TITLE = rf"({_THINGS})?(title|名称|片名|标题)|({_THINGS})(name|名)"
-# Matched against a whole column name, in lower case and without spaces or punctuation.
-_NAMES = {
-    "user": rf"({_PEOPLE})s?(id|name|no|名|编号)?|uid",
-    "item": rf"({_THINGS})s?(id|no|编号)?|iid|mid|isbn|asin|{_TITLE}",
-    "rating": rf"({_PEOPLE}|{_THINGS}|review|star)?({_RATINGS})s?\d*",
-    "title": _TITLE,
-    "time": r".*(time|timestamp|date|时间|日期)",
-}
 _LOOKS_LIKE_TITLE = r"(?i)\(\d{4}\)|\b(?:the|of|and)\b|《"
-# Columns with larger numbers hold ids, times or amounts, unless the header or the user says otherwise.
-_LARGEST_RATING = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Ratings as a file has them, before cleaning."""
 
-    frame: pd.DataFrame  # columns user, item and rating, with gaps and repeats still in it
+    frame: pd.DataFrame  # columns user, item, rating and perhaps time, with gaps and repeats still in it
     layout: str  # "long", "users" or "items"
     notes: tuple[Message, ...] = ()  # what was guessed or left out
     columns: tuple[str, ...] = ()  # all that a long table had
-    roles: tuple[str, ...] = ()  # which of them are the user, the item and the rating
+    roles: tuple[str, ...] = ()  # which of them are the user, the item and the rating ("" for none)
     titles: pd.Series | None = None  # by item id, if the table had a column of them
+    time: str = ""  # the column that dates the rows, if any
+    counts: bool | None = None  # whether the ratings are counts; None if only their values can tell
+    unsure: bool = False  # whether the user's or the item's column is a guess among several
 
 
 def check_count(count: int) -> None:
@@ -63,20 +55,16 @@ def ids(values: pd.Series) -> pd.Series:
     return pd.Series(pd.array([text(value) for value in distinct], dtype="str").take(codes, allow_fill=True))
 
 
-def named(role: str, columns: Sequence[str]) -> list[str]:
-    """The columns whose names say that they hold the role: user, item, rating, title or time."""
-    return [name for name in columns if re.fullmatch(_NAMES[role], re.sub(r"[\W_]", "", name.lower()))]
-
-
 def find_layout(table: Table, header: bool) -> str:
     columns = list(table.frame)
     user, item, rating = (named(role, columns) for role in ("user", "item", "rating"))
-    if (item and user) or (len(rating) == 1 and (item or user) and len(columns) <= 4):
+    one_value = len(rating + named("count", columns)) == 1
+    if (item and (user or named("basket", columns))) or (one_value and (item or user) and len(columns) <= 4):
         return "long"
     corner = name_column(table)
     others = [name for name in columns if name != corner]
     labels, numbers = table.frame[corner], table.frame[others].select_dtypes("number")
-    if numbers.shape[1] < max(2, 0.6 * len(others)) or numbers.median().max() > _LARGEST_RATING:
+    if numbers.shape[1] < max(2, 0.6 * len(others)) or numbers.median().max() > LARGEST_RATING:
         return "long"
     low, high = numbers.min().min(), numbers.max().max()
     more_ratings = labels.dtype.kind in "if" and labels.dropna().between(low, high).all()
@@ -137,70 +125,61 @@ def wide(table: Table, layout: str) -> Rows:
     return Rows(frame, layout, tuple(notes))
 
 
-def long(table: Table, chosen: Sequence[str] | None) -> Rows:
-    """One rating a row. `chosen` names the user, item and rating columns, which are otherwise found."""
+def long(table: Table, chosen: Sequence[str] | None = None, time: str | None = None) -> Rows:
+    """One rating or interaction a row. `chosen` names the user, item and rating columns. What is None is found."""
     columns = list(table.frame)
     check_count(len(table.frame))
-    if len(columns) < 3:
-        raise UserError(
-            "Ratings need three columns (user, item and rating), and this file has {count}.",
-            count=len(columns),
-        )
-    user, item, rating = roles = tuple(chosen or _find_roles(table))
-    if len(set(roles) & set(columns)) < 3:
-        raise UserError("Choose three different columns of the file for the user, the item and the rating.")
-    frame = pd.DataFrame(
-        {
-            "user": ids(table.written[user]),
-            "item": ids(table.written[item]),
-            "rating": with_kinds(table, {rating: Kind.NUMBER}).frame[rating].astype(float),
-        }
-    )
-    notes = []
-    if not chosen and not (named("user", [user]) and named("item", [item]) and named("rating", [rating])):
-        _check_guess(table, frame, roles)
-        text = N_("“{user}” is read as the user, “{item}” as the item and “{rating}” as the rating.")
-        notes.append(Message(text, user=user, item=item, rating=rating))
+    if len(columns) < 2:
+        raise UserError("The file has only one column. It needs one of users and one of items.")
+    user, item = chosen[:2] if chosen else roles.user_and_item(table)
+    value = chosen[2] if chosen else roles.value_column(table, user, item)
+    time = roles.time_column(table, user, item, value) if time is None else time
+    used = [user, item, *filter(None, [value])]
+    if len(set(used) & set(columns)) < len(used):
+        raise UserError("Choose three different columns of the file for the user, the item and any rating or count.")
+    frame = pd.DataFrame({"user": ids(table.written[user]), "item": ids(table.written[item]), "rating": 1.0})
+    if value:
+        frame["rating"] = with_kinds(table, {value: Kind.NUMBER}).frame[value].astype(float)
+    if time:
+        frame["time"] = _times(table, time)
     titles = None
-    if title := [name for name in named("title", columns) if name not in roles]:
+    if title := [name for name in named("title", columns) if name not in used]:
         titles = ids(table.written[title[0]]).set_axis(frame["item"])
-    return Rows(frame, "long", tuple(notes), tuple(columns), roles, titles)
-
-
-def _find_roles(table: Table) -> list[str]:
-    """By name where the header tells, and otherwise in the usual order: user, item, rating."""
-    columns = list(table.frame)
-    found = {role: names[0] for role in ("user", "item", "rating") if (names := named(role, columns))}
-    rest = [name for name in columns if name not in [*found.values(), *named("time", columns)]]
-    rest = [name for name in rest if table.kinds[name] not in (Kind.DATE, Kind.TIME)]
-    numbers = table.frame[rest].select_dtypes("number")
-    small = [name for name in numbers if numbers[name].median() <= _LARGEST_RATING]
-    missing = [role for role in ("user", "item") if role not in found]
-    # pandas and R write a first column that counts the rows.
-    spare = len(rest) > len(missing) and ("rating" in found or set(rest[len(missing) + 1 :]) & set(small))
-    if spare and rest[0] in numbers and (numbers[rest[0]].diff()[1:] == 1).all():
-        rest.pop(0)
-    found |= zip(missing, rest, strict=False)
-    if candidates := [name for name in rest[len(missing) :] if name in small]:
-        found.setdefault("rating", candidates[0])
-    if len(found) < 3:
-        raise _no_ratings(table)
-    return [found["user"], found["item"], found["rating"]]
-
-
-def _check_guess(table: Table, frame: pd.DataFrame, roles: Sequence[str]) -> None:
-    """Refuse guessed roles if the user and item columns look like measurements."""
-    fractions = (table.frame[list(roles[:2])].select_dtypes("float") % 1 > 0).any(axis=None)
-    pointless = len(frame) > 100 and frame["user"].is_unique
-    if fractions or pointless or frame.duplicated(["user", "item"]).mean() > 0.5:
-        raise _no_ratings(table)
-
-
-def _no_ratings(table: Table) -> UserError:
-    names = ", ".join(table.frame.columns[:6])
-    return UserError(
-        "It is not clear which of the columns {names} hold the user, the item and a numeric rating. "
-        "Name them user, item and rating in the first row. "
-        "A file of titles goes under “More”, after the ratings.",
-        names=f"{names}, …" if table.frame.shape[1] > 6 else names,
+    guessed = not chosen and not (named("user", [user]) and named("item", [item]))
+    left_over = set(columns) - {*used, time, *title}
+    return Rows(
+        frame,
+        "long",
+        notes=() if chosen else _role_notes(table, user, item, value),
+        columns=tuple(columns),
+        roles=(user, item, value),
+        titles=titles,
+        time=time,
+        counts=not value or roles.are_counts(value, frame["rating"]),
+        unsure=guessed and bool(left_over or not value),
     )
+
+
+def _times(table: Table, name: str) -> np.ndarray:
+    """Numbers in the order of a column's dates, with NaN where there is none."""
+    if name in table.frame and table.frame[name].dtype.kind in "iuf":
+        return table.frame[name].to_numpy(float)
+    if table.kinds.get(name) is not Kind.DATE:
+        raise UserError("“{column}” holds neither dates nor numbers. Choose another date column, or none.", column=name)
+    return (dates.moments(table.frame[name]) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+
+
+def _role_notes(table: Table, user: str, item: str, value: str) -> tuple[Message, ...]:
+    """What was guessed, and which column was passed over although its name says rating."""
+    notes = []
+    said = not value or named("rating", [value]) or named("count", [value])
+    if not (named("user", [user]) and named("item", [item]) and said):
+        text = N_("“{user}” is read as the user and “{item}” as the item.")
+        if value:
+            text = N_("“{user}” is read as the user, “{item}” as the item and “{rating}” as the rating or count.")
+        notes.append(Message(text, user=user, item=item, rating=value))
+    for name in named("rating", list(table.frame)):
+        if name not in (user, item, value) and roles.repeats_within(table, name, user, item):
+            text = N_("“{name}” is not the rating: it has one value for each item or each user.")
+            notes.append(Message(text, name=name))
+    return tuple(notes)

@@ -1,15 +1,17 @@
 """Judge a recommender on ratings that it has not seen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from lib.data.ratings import Ratings
 from lib.errors import UserError
-from lib.ml import recommender
-from lib.ml.recommender import rating_matrix
+from lib.ml.recommender import advice, item_weights, rating_matrix
+from lib.ml.recommender.item_weights import ItemWeights
+from lib.ml.recommender.model import N_NEIGHBORS, Model
 from lib.ml.recommender.rating_matrix import RatingMatrix
 
 TEST_SHARE = 0.2
@@ -38,24 +40,58 @@ class Scores:
     precision: float  # the share of list places that hold a liked held-out item, over users who have one
     coverage: float  # the share of held-out ratings with evidence: a neighbour, or any user for a baseline
     variety: float  # the share of all items that reach someone's list
+    # One value for each user with a liked held-out item. Every method has these users in the same order.
+    precisions: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False)  # precision@10
+    gains: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False)  # nDCG@10
+
+    @property
+    def ndcg(self) -> float:
+        """Hits, each worth 1 / log2(place + 1), as a share of the best possible list's."""
+        return float(self.gains.mean()) if len(self.gains) else np.nan
+
+
+def margin(values: np.ndarray) -> float:
+    """Half the width of the 95% interval of the mean, by Student's t. NaN with fewer than two values."""
+    if len(values) < 2:
+        return np.nan
+    return float(stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
+
+
+def is_ahead(first: Scores, second: Scores) -> bool:
+    """Whether the first's precision is higher by more than chance, comparing the two user by user."""
+    return first.precision - second.precision > margin(first.precisions - second.precisions)
 
 
 # For a user and the columns held out: the list, the predicted ratings, and which of them had evidence.
 Answer = Callable[[str, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
 
-def split(frame: pd.DataFrame, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Training ratings, and a random fifth to test on."""
+def split(frame: pd.DataFrame, seed: int = 0, times: np.ndarray | None = None) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Training ratings, and a fifth to test on: each user's latest if there are `times`, or else a random one."""
     if len(frame) < MIN_RATINGS:
-        raise UserError("Holding ratings out needs at least {least} of them.", least=MIN_RATINGS)
-    held = np.random.default_rng(seed).permutation(len(frame)) < TEST_SHARE * len(frame)
+        raise UserError("Holding rows out needs at least {least} of them.", least=MIN_RATINGS)
+    shuffled = np.random.default_rng(seed).permutation(len(frame))
+    held = shuffled < TEST_SHARE * len(frame) if times is None else _latest(frame["user"], times, shuffled)
+    if not held.any():
+        raise UserError("No user has more than one item, so nothing can be held out.")
     return frame[~held], frame[held]
 
 
-def trial(frame: pd.DataFrame, seed: int = 0) -> Trial:
+def _latest(users: pd.Series, times: np.ndarray, tie_break: np.ndarray) -> np.ndarray:
+    """Which rows are in their user's latest fifth: at least one, but never a user's only one. No time is earliest."""
+    codes = pd.factorize(users)[0]
+    counts = np.bincount(codes)
+    order = np.lexsort((tie_break, np.nan_to_num(times, nan=-np.inf), codes))
+    from_end = np.empty(len(codes), dtype=int)
+    from_end[order] = np.cumsum(counts)[codes[order]] - np.arange(len(codes))
+    held = np.minimum(np.maximum(np.round(TEST_SHARE * counts), 1), counts - 1)
+    return from_end <= held[codes]
+
+
+def trial(frame: pd.DataFrame, seed: int = 0, times: np.ndarray | None = None, is_log: bool | None = None) -> Trial:
     """A split that is ready to judge, on a seeded sample of the users where they are many."""
-    train, test = split(frame, seed)
-    matrix = rating_matrix.build(train)
+    train, test = split(frame, seed, times)
+    matrix = rating_matrix.build(train, is_log)
     users = test["user"].drop_duplicates()
     limit = min(len(users), MAX_USERS, MAX_USERS_TIMES_RATINGS // len(frame))
     test = test[test["user"].isin(users.sample(limit, random_state=seed))]
@@ -64,20 +100,28 @@ def trial(frame: pd.DataFrame, seed: int = 0) -> Trial:
 
 
 def trial_of(ratings: Ratings, seed: int) -> Trial:
-    return replace(trial(ratings.frame, seed), digest=f"{ratings.digest}/{seed}")
+    made, digest = trial(ratings.frame, seed, ratings.times, ratings.is_log), f"{ratings.digest}/{seed}"
+    return replace(made, train=replace(made.train, digest=digest), digest=digest)
 
 
-def judge(trial: Trial, method: str, similarity: str, n_neighbors: int = recommender.N_NEIGHBORS) -> Scores:
-    """The scores of one method. Where it has no prediction, the RMSE charges it for the overall mean."""
-    model = recommender.Model(trial.train, method, similarity, n_neighbors)
+def judge(trial: Trial, method: str, similarity: str, n_neighbors: int = N_NEIGHBORS, weights: ItemWeights | None = None) -> Scores:
+    """The scores of one method. Where it has no prediction, the RMSE charges it for the overall mean.
+
+    `weights` saves the items method from fitting them.
+    """
+    if method == "items":
+        weights = weights or item_weights.fit(trial.train)
+    model = Model(trial.train, method, similarity, n_neighbors, weights)
 
     def answer(user: str, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        advice = recommender.advise(model, user)
-        predicted = np.nan_to_num(recommender.predicted_at(advice, columns), nan=trial.train.mean)
-        listed = recommender.ranked(advice, LIST_LENGTH)[0]
-        return listed, predicted, (columns >= 0) & (advice.raters[columns] > 0)
+        given = advice.advise(model, user)
+        predicted = np.nan_to_num(advice.predicted_at(given, columns), nan=trial.train.mean)
+        listed = advice.ranked(given, LIST_LENGTH)[0]
+        return listed, predicted, (columns >= 0) & (given.raters[columns] > 0)
 
-    return _scores(trial, answer)
+    scores = _scores(trial, answer)
+    # Item weights rank items, and predict no rating of their own.
+    return replace(scores, rmse=np.nan, coverage=np.nan) if method == "items" else scores
 
 
 def judge_popular(trial: Trial) -> Scores:
@@ -85,7 +129,7 @@ def judge_popular(trial: Trial) -> Scores:
     matrix = trial.train
 
     def answer(user: str, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        listed = recommender.most_liked(matrix, rating_matrix.profile(matrix, user), LIST_LENGTH)
+        listed = advice.most_liked(matrix, rating_matrix.profile(matrix, user).items, LIST_LENGTH)
         return listed, np.where(columns >= 0, matrix.item_mean[columns], matrix.mean), columns >= 0
 
     return _scores(trial, answer)
@@ -101,16 +145,21 @@ def _scores(trial: Trial, answer: Answer) -> Scores:
     columns, ratings = trial.test["column"].to_numpy(), trial.test["rating"].to_numpy()
     predicted, covered = np.empty(len(ratings)), np.empty(len(ratings), dtype=bool)
     ever_listed = np.zeros(len(trial.train.items), dtype=bool)
-    hits = []
+    worth = 1 / np.log2(np.arange(LIST_LENGTH) + 2)
+    hits, gains = [], []
     for user, at in trial.test.groupby("user").indices.items():
         listed, predicted[at], covered[at] = answer(user, columns[at])
         ever_listed[listed] = True
-        liked = columns[at][ratings[at] >= trial.train.liked_from]
+        liked = columns[at][trial.train.is_log | (ratings[at] >= trial.train.liked_from)]
         if len(liked):
-            hits.append(np.isin(listed, liked).sum())
+            places = np.flatnonzero(np.isin(listed, liked))
+            hits.append(len(places))
+            gains.append(worth[places].sum() / worth[: len(liked)].sum())
     return Scores(
         rmse=float(np.sqrt(np.mean((predicted - ratings) ** 2))),
         precision=float(np.mean(hits)) / LIST_LENGTH if hits else np.nan,
         coverage=float(covered.mean()),
         variety=float(ever_listed.mean()),
+        precisions=np.array(hits) / LIST_LENGTH,
+        gains=np.array(gains),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, optimize, sparse
 
-from lib.ml.recommender.rating_matrix import Profile, RatingMatrix, baseline, liking
+from lib.ml.recommender.rating_matrix import Profile, RatingMatrix, baseline, liking, likings_of, with_values
 from lib.ml.recommender.similarity import DECIMALS, similarities
 
 # Any two points lie on a line, so a correlation on fewer shared items than this says nothing.
@@ -39,7 +39,7 @@ def textbook(matrix: RatingMatrix, person: Profile, similarity: str) -> Neighbou
     ratings, weight = matrix.by_user[rows], score[rows]
     weights = _per_entry(ratings, weight)
     total = np.bincount(ratings.indices, weights, len(matrix.items))
-    votes = _with_values(ratings, weights * ratings.data / total[ratings.indices])
+    votes = with_values(ratings, weights * ratings.data / total[ratings.indices])
     start = np.where(total > 0, 0.0, np.nan)
     return Neighbours(rows, weight, overlap[rows], weight, weight, weight, ratings, votes, votes, start)
 
@@ -55,20 +55,26 @@ def tuned(matrix: RatingMatrix, person: Profile, similarity: str, n_neighbors: i
     rows = _nearest(close, overlap, person)[:n_neighbors]
     ratings, start = matrix.by_user[rows], baseline(matrix, person)
 
-    likings = _with_values(ratings, liking(ratings.data, matrix.neutral, matrix.top))
+    likings = likings_of(matrix, ratings)
     weight = _evidence_weights(matrix, person, likings, close[rows])
 
     expected = matrix.mean + _per_entry(ratings, matrix.user_bias[rows]) + matrix.item_bias[ratings.indices]
-    surprises = _with_values(ratings, ratings.data - expected)
+    surprises = with_values(ratings, ratings.data - expected)
     shared = surprises[:, person.items]
     gram = (shared @ shared.T).toarray() + RATING_PENALTY * matrix.spread**2 * np.eye(len(rows))
     rating_weight = np.linalg.solve(gram, shared @ (person.ratings - start[person.items]))
 
-    votes = _with_values(ratings, likings.data * _per_entry(ratings, weight))
-    pulls = _with_values(ratings, surprises.data * _per_entry(ratings, rating_weight))
+    votes = with_values(ratings, likings.data * _per_entry(ratings, weight))
+    pulls = with_values(ratings, surprises.data * _per_entry(ratings, rating_weight))
     return Neighbours(
         rows, score[rows], overlap[rows], close[rows], weight, rating_weight, ratings, votes, pulls, start
     )
+
+
+def nobody(matrix: RatingMatrix, person: Profile) -> Neighbours:
+    """No neighbours, so that every prediction is the baseline."""
+    none, empty = np.zeros(0, dtype=int), sparse.csr_array((0, len(matrix.items)))
+    return Neighbours(none, none, none, none, none, none, empty, empty, empty, baseline(matrix, person))
 
 
 def closeness(
@@ -112,8 +118,3 @@ def _evidence_weights(
 
 def _per_entry(block: sparse.csr_array, per_row: np.ndarray) -> np.ndarray:
     return np.repeat(per_row, np.diff(block.indptr))
-
-
-def _with_values(block: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    """The same entries with other values. Sparse arithmetic would drop the zeros, which are ratings too."""
-    return sparse.csr_array((values, block.indices, block.indptr), shape=block.shape)

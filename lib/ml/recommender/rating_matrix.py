@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from lib.data.ratings import Ratings
+from lib.data.ratings.names import folded
+from lib.data.ratings.roles import look_counted
 from lib.errors import UserError
 
 # A bias is estimated as if there were this many more ratings, all of them exactly average.
@@ -38,6 +41,19 @@ class RatingMatrix:
     item_mean: np.ndarray  # each item's plain mean rating
     likes: np.ndarray  # per item, how many users liked it
     typical_liking: float  # a user's sum of squared likings, averaged over users
+    raters: np.ndarray  # per item, how many users rated it
+    is_log: bool  # whether the ratings are counts of purchases or plays, each of which is a like
+    digest: str | None = None  # stands for the matrix in cache keys
+
+    @cached_property
+    def by_likes(self) -> np.ndarray:
+        """The columns, most liked first."""
+        return np.lexsort((-self.item_mean, -self.likes))
+
+    @cached_property
+    def search_names(self) -> pd.Index:
+        """The items' names as a search compares them."""
+        return self.items.map(folded)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,21 +68,32 @@ class Profile:
 
 def of(ratings: Ratings) -> RatingMatrix:
     """As `build`, for ratings with a digest, by which a cache knows them without hashing the frame."""
-    return build(ratings.frame)
+    return build(ratings.frame, ratings.is_log, ratings.digest)
 
 
-def build(frame: pd.DataFrame) -> RatingMatrix:
-    """The matrix of a frame with columns user, item and rating. Of repeated pairs the last counts."""
-    frame = frame[["user", "item", "rating"]].dropna()
-    frame = frame.astype({"user": str, "item": str, "rating": float})
-    frame = frame[np.isfinite(frame["rating"])].drop_duplicates(["user", "item"], keep="last")
+def build(frame: pd.DataFrame, is_log: bool | None = None, digest: str | None = None) -> RatingMatrix:
+    """The matrix of a frame with columns user, item and perhaps rating. Without ratings, each pair has 1.
+
+    Of repeated ratings the last counts, and repeated counts add up. Unless `is_log` says, the values tell which
+    they are.
+    """
+    has_values = "rating" in frame
+    frame = frame.assign(rating=frame["rating"].astype(float) if has_values else 1.0)[["user", "item", "rating"]]
+    frame = frame[np.isfinite(frame["rating"])].dropna()
+    if is_log is None:
+        is_log = look_counted(frame["rating"])
+    if is_log:
+        frame = frame[frame["rating"] > 0]
     if frame.empty:
         raise UserError("There are no ratings to learn from.")
-    rows, users = pd.factorize(frame["user"], sort=True)
-    columns, items = pd.factorize(frame["item"], sort=True)
-    by_user = sparse.csr_array((frame["rating"].to_numpy(), (rows.astype(np.int32), columns.astype(np.int32))))
+    (rows, users), (columns, items) = _numbered(frame["user"]), _numbered(frame["item"])
+    values = frame["rating"].to_numpy()
+    if not is_log or (values == 1).all():
+        last = ~pd.Index(rows.astype(np.int64) * len(items) + columns).duplicated(keep="last")
+        rows, columns, values = rows[last], columns[last], values[last]
+    by_user = sparse.csr_array((values, (rows, columns)))
     entries = by_user.tocoo()
-    rows, columns, ratings = entries.row, entries.col, entries.data
+    rows, columns, ratings = entries.row.astype(np.intp), entries.col.astype(np.intp), entries.data
     low, high, mean = float(ratings.min()), float(ratings.max()), float(ratings.mean())
 
     per_user, per_item = np.bincount(rows), np.bincount(columns)
@@ -75,7 +102,7 @@ def build(frame: pd.DataFrame) -> RatingMatrix:
         item_bias = np.bincount(columns, ratings - mean - user_bias[rows]) / (per_item + BIAS_DAMPING)
         user_bias = np.bincount(rows, ratings - mean - item_bias[columns]) / (per_user + BIAS_DAMPING)
 
-    neutral, liked_from, top = _rating_scale(ratings)
+    neutral, liked_from, top = _count_scale(ratings) if is_log else _rating_scale(ratings)
     return RatingMatrix(
         users=users,
         items=items,
@@ -93,7 +120,17 @@ def build(frame: pd.DataFrame) -> RatingMatrix:
         item_mean=np.bincount(columns, ratings) / per_item,
         likes=np.bincount(columns, ratings >= liked_from),
         typical_liking=float(np.sum(liking(ratings, neutral, top) ** 2)) / len(users),
+        raters=per_item,
+        is_log=is_log,
+        digest=digest,
     )
+
+
+def _numbered(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Each id's position among the distinct ids, and those, as sorted text."""
+    codes, distinct = pd.factorize(ids)
+    positions, texts = pd.factorize(distinct.astype(str), sort=True)
+    return positions.astype(np.int32)[codes], texts
 
 
 def liking(ratings: np.ndarray, neutral: float, top: float) -> np.ndarray:
@@ -101,14 +138,30 @@ def liking(ratings: np.ndarray, neutral: float, top: float) -> np.ndarray:
     return np.clip((ratings - neutral) / (top - neutral), -0.5, 1)
 
 
+def likings_of(matrix: RatingMatrix, ratings: sparse.csr_array) -> sparse.csr_array:
+    """The `liking` of each entry in some rows of ratings."""
+    return with_values(ratings, liking(ratings.data, matrix.neutral, matrix.top))
+
+
+def with_values(block: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """The same entries with other values. Sparse arithmetic would drop the zeros, which are ratings too."""
+    return sparse.csr_array((values, block.indices, block.indptr), shape=block.shape)
+
+
+def _count_scale(counts: np.ndarray) -> tuple[float, float, float]:
+    """As `_rating_scale`. Every count is a like: the lowest has liking 0.5, unless nearly all are equal."""
+    low, top = np.quantile(counts, [0, 0.95], method="higher").tolist()
+    return low - (top - low or 1), low, top
+
+
 def _rating_scale(ratings: np.ndarray) -> tuple[float, float, float]:
     """The neutral rating, the least that counts as liked, and the top one: 2.33, 4 and 5 for 1 to 5 stars.
 
     Neutral lies under the middle, because choosing to watch a film at all shows some interest. The quantiles
-    keep a mistyped 45, or the long tail of play counts, from making every other rating look like a dislike.
+    keep a mistyped 45 from making every other rating look like a dislike.
     """
     low, quartile, top, high = np.quantile(ratings, [0, 0.25, 0.95, 1], method="higher").tolist()
-    if low == high:  # As with purchases: every entry is a like.
+    if low == high:  # Every entry is a like.
         return low - 1, low, low
     top = top if top > low else high
     liked_from = float(ratings[ratings >= low + 0.75 * (top - low)].min())
@@ -130,15 +183,12 @@ def profile(matrix: RatingMatrix, user: User) -> Profile:
     return Profile(-1, items, ratings, bias)
 
 
+def as_row(matrix: RatingMatrix, person: Profile) -> sparse.csr_array:
+    """A person's ratings as one row of the matrix."""
+    order = np.argsort(person.items)
+    return sparse.csr_array((person.ratings[order], person.items[order], [0, len(order)]), shape=(1, len(matrix.items)))
+
+
 def baseline(matrix: RatingMatrix, person: Profile) -> np.ndarray:
     """Per item, the rating to expect without any neighbour: mean + user bias + item bias."""
     return matrix.mean + person.bias + matrix.item_bias
-
-
-def most_rated(matrix: RatingMatrix, n: int, words: str = "") -> list[str]:
-    """The items that a visitor is likeliest to know, among those with all the words in their name."""
-    columns = np.arange(len(matrix.items))
-    for word in words.split():
-        columns = columns[matrix.items[columns].str.contains(word, case=False, regex=False)]
-    counts = np.diff(matrix.by_item.indptr)[columns]
-    return list(matrix.items[columns[np.argsort(-counts, kind="stable")[:n]]])

@@ -7,6 +7,8 @@ import zipfile
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pandas as pd
+
 from lib.data import rating_samples
 
 AWKWARD_USERS = ['**bold** "A" \\', "owner's {x}", "=1+1", "NA", "007", "张三", "constructor"]
@@ -68,3 +70,16 @@ def grouplens():
         finally:
             done.set()
             server.shutdown()
+
+
+def purchases():
+    """A shop's log: the first 60 of the sample's viewers buy the films that they like, on one day after another."""
+    frame = rating_samples.tastes().query("rating >= 3 and user < '061'").sample(frac=1, random_state=0)
+    return pd.DataFrame(
+        {
+            "customer": frame["user"].to_numpy(),
+            "product": frame["item"].to_numpy(),
+            "quantity": frame["rating"].to_numpy(int) - 2,
+            "date": pd.date_range("2020-01-01", periods=len(frame)),
+        }
+    )

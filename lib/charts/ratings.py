@@ -1,16 +1,19 @@
-"""Pictures of a recommender: the list, the similarity matrix and two users' shared ratings."""
+"""Pictures of a recommender: the list, its reasons, the similarity matrix and two users' shared ratings."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
 from lib.charts.base import COLOURS, INK, Figure, source, spec
-from lib.formats import listed
+from lib.formats import formatted, listed
 from lib.i18n import _
 
 ROW_HEIGHT = 33
 PAIR_SIDE = 320
+# Names stand above their bars, not on an axis, so that long titles fit on a phone too.
+ABOVE_BAR: dict[str, Any] = {"dy": -5, "fontSize": 13, "color": "currentColor"}
 # Light enough for dark numbers to be read on every cell, in either theme.
 SCALES = {
     "pearson": alt.Scale(domain=[-1, 0, 1], range=["#eeac3c", "#f4f4f2", "#56a8e0"], interpolate="rgb"),
@@ -21,6 +24,7 @@ SCALES = {
 def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str) -> Figure:
     """A bar for each item's score, under its name, its score and the column `beside`."""
     places, digits = range(1, len(top) + 1), 0 if top["popular"].all() else 3
+    numbers = zip(top["score"], top[beside].tolist(), strict=True)
     rows = pd.DataFrame(
         {
             "place": places,
@@ -28,11 +32,17 @@ def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str
             "label": [f"{place}. {item}" for place, item in zip(places, top["item"], strict=True)],
             "score": top["score"],
             "beside": top[beside],
-            "numbers": [f"{a:,.{digits}f}  ·  {b:,.3f}" for a, b in zip(top["score"], top[beside], strict=True)],
+            "numbers": [f"{score:,.{digits}f}  ·  {formatted(other)}" for score, other in numbers],
             "raters": top["raters"],
         }
     )
     return Figure(_top_list(score_title, beside_title, len(top)), {"top": rows})
+
+
+def similar_items(found: pd.DataFrame) -> Figure:
+    """A bar for each item's weight, with the number of users that it shares with the chosen item."""
+    top = found.rename(columns={"weight": "score", "shared": "raters"}).assign(popular=False)
+    return top_list(top, _("Weight"), "raters", _("Users with both"))
 
 
 @spec
@@ -42,17 +52,15 @@ def _top_list(score_title: str, beside_title: str, n_rows: int) -> alt.TopLevelM
         tooltip=[
             alt.Tooltip("item:N", title=_("Item")),
             alt.Tooltip("score:Q", title=score_title, format=",.3~f"),
-            alt.Tooltip("beside:Q", title=beside_title, format=",.3f"),
-            alt.Tooltip("raters:Q", title=_("Ratings behind it")),
+            alt.Tooltip("beside:Q", title=beside_title, format=",.3~f"),
+            alt.Tooltip("raters:Q", title=_("Users behind it")),
         ],
     )
     bars = rows.mark_bar(size=9, yOffset=9, color=COLOURS[0], cornerRadiusEnd=2).encode(
         x=alt.X("score:Q", title=score_title, axis=alt.Axis(tickCount=5, grid=False))
     )
-    # Names stand above their bars, not on an axis, so that long titles fit on a phone too.
-    text: dict[str, Any] = {"dy": -5, "fontSize": 13, "color": "currentColor"}
-    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 100"), **text).encode(text="label:N")
-    beside = rows.mark_text(align="right", x="width", **text).encode(text="numbers:N")
+    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 100"), **ABOVE_BAR).encode(text="label:N")
+    beside = rows.mark_text(align="right", x="width", **ABOVE_BAR).encode(text="numbers:N")
     heading = alt.Title(
         f"{score_title}  ·  {beside_title}",
         anchor="end",
@@ -62,6 +70,27 @@ def _top_list(score_title: str, beside_title: str, n_rows: int) -> alt.TopLevelM
         offset=2,
     )
     return alt.layer(bars, names, beside).properties(height=ROW_HEIGHT * n_rows + 90, title=heading)
+
+
+def parts(labels: Sequence[str], values: Sequence[float], title: str) -> Figure:
+    """A bar for each part of a score, to the left if it counts against the item."""
+    rows = pd.DataFrame({"place": range(len(labels)), "label": labels, "part": values})
+    return Figure(_parts(title, len(rows)), {"parts": rows})
+
+
+@spec
+def _parts(title: str, n_rows: int) -> alt.TopLevelMixin:
+    rows = source("parts").encode(
+        y=alt.Y("place:O", axis=None),
+        tooltip=[alt.Tooltip("label:N", title=_("From")), alt.Tooltip("part:Q", title=title, format="+,.3f")],
+    )
+    bars = rows.mark_bar(size=9, yOffset=9).encode(
+        x=alt.X("part:Q", title=title, axis=alt.Axis(tickCount=5, grid=False)),
+        color=alt.when(alt.datum.part < 0).then(alt.value(COLOURS[1])).otherwise(alt.value(COLOURS[0])),
+    )
+    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 60"), **ABOVE_BAR).encode(text="label:N")
+    numbers = rows.mark_text(align="right", x="width", **ABOVE_BAR).encode(text=alt.Text("part:Q", format="+,.3f"))
+    return alt.layer(bars, names, numbers).properties(height=ROW_HEIGHT * n_rows + 60)
 
 
 def heatmap(table: pd.DataFrame, similarity: str) -> Figure:

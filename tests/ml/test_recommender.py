@@ -19,6 +19,7 @@ from lib.ml.recommender import (
     recommend,
     similarity,
 )
+from lib.ml.recommender.search import find_items
 from tests.shared import shared
 
 SETTINGS = [
@@ -145,7 +146,7 @@ def test_without_neighbours_the_most_liked_items_are_listed_as_such(settings, us
 @pytest.mark.parametrize("name", similarity.SIMILARITIES)
 def test_a_visitor_who_likes_three_films_of_a_genre_gets_that_genre(genre, name):
     model = fit(rating_samples.tastes(), similarity=name)
-    liked = [item for item in rating_matrix.most_rated(model.matrix, 150) if genre in item][:3]
+    liked = [item for item in find_items(model.matrix, "", 150) if genre in item][:3]
     top = recommend(model, dict.fromkeys(liked, 5), n=5)
     assert top["item"].str.contains(genre).sum() >= 4
     assert not set(liked) & set(top["item"])

@@ -1,11 +1,29 @@
+import base64
+import io
+import re
+
+import pandas as pd
 import pytest
 
 from lib.data import rating_samples
 from lib.data.ratings import movielens
 from lib.ml import recommender
 from lib.ui.frame import controls
-from tests.pages.driver import chart_data, charts, checked, move, open_page, param, scores, upload, words
-from tests.ratings import AWKWARD_USERS, awkward_json, grouplens
+from tests.pages.driver import (
+    chart_data,
+    charts,
+    checked,
+    mounts,
+    move,
+    open_page,
+    param,
+    press,
+    scores,
+    tell,
+    upload,
+    words,
+)
+from tests.ratings import AWKWARD_USERS, awkward_json, grouplens, purchases
 from tests.shared import shared
 
 AWKWARD = ("awkward.json", awkward_json())
@@ -117,11 +135,11 @@ def test_titles_and_columns_under_more_and_a_bad_file_loses_nothing():
     upload(more(), ("films.csv", b"id,title\n7,Up\n8,Heat\n9,Jaws\n"), nth=1)
     upload(more(), ("bad.json", b'{"a": 1}'))
     assert "does not hold ratings" in words(app) and listed(app) == ["Jaws"]
-    checked(widget(more().selectbox, "Rating column").set_value("mood").run())
+    checked(widget(more().selectbox, "Rating or count column").set_value("mood").run())
     assert "from 1 to 9" in words(app)
 
 
-@pytest.mark.parametrize("tab", ["why", "neighbours", "evaluate", "code"])
+@pytest.mark.parametrize("tab", ["why", "neighbours", "similar", "evaluate", "code"])
 def test_a_single_user_gets_sentences_and_no_error(tab):
     app = open_page("recommender", ("one.json", b'{"Ann": {"Up": 4}}'), tab=tab)
     assert "nothing left to recommend" in words(app)
@@ -142,3 +160,63 @@ def test_the_fetch_button_against_a_local_server(monkeypatch):
         monkeypatch.setattr(movielens, "URL", f"{address}/zip")
         checked(widget(app.button, "Fetch MovieLens").click().run())
     assert "3 ratings from 3 to 4.5" in words(app) and "MovieLens is by GroupLens" in words(app)
+
+
+SHOP = ("shop.csv", purchases().to_csv(index=False).encode())
+
+
+def test_a_log_gets_item_weights_and_no_word_of_stars():
+    app = open_page("recommender", SHOP)
+    assert "Because you chose" in words(app) and "by 60 users" in words(app)
+    for method in ("items", "tuned"):
+        for tab in ("picture", "why", "neighbours", "similar", "evaluate"):
+            shown = words(move(app, method=method, tab=tab)) + str([chart["spec"] for chart in charts(app)])
+            assert not re.search(r"(?i)\b(rat(ed|ings?)|stars?|RMSE)\b", shown) and not app.warning
+    assert "latest fifth" in words(app) and "nDCG@10" in words(app) and "±" in words(app)
+    checked(move(app, method="items", tab="picture", visitor="true").checkbox[0].check().run())
+    assert scores(app)["Items chosen"] == "1" and not app.feedback
+
+
+def test_why_leads_with_parts_that_add_up():
+    for method, label in [("items", "Top item's score"), ("tuned", "Top item's evidence")]:
+        app = open_page("recommender", method=method, tab="why")
+        assert f"{chart_data(app, 'parts')['part'].sum():.3f}" == scores(app)[label]
+
+
+def test_evaluate_names_a_winner_and_its_button_chooses_it():
+    app = open_page("recommender", method="textbook", tab="evaluate")
+    winner = re.search(r"“([^”]+)” (wins|comes first) on this data", words(app))[1]
+    assert "Use “" not in words(press(app, f"Use “{winner}”")) and param(app, "method") != "textbook"
+
+
+def test_similar_items_by_a_few_words():
+    app = open_page("recommender", tab="similar", item="RED-orbit")
+    assert "speak most for “Red Orbit (sci-fi)”" in words(app) and "sci-fi" in listed(app)[0]
+
+
+def test_both_downloads():
+    app = open_page("recommender", SHOP)
+
+    def saved(nth, label, reader):
+        file = mounts(checked([b for b in app.button if b.label == label][nth].click().run()), "download")[0]
+        tell(app, "saved", id=file["id"])
+        return reader(io.BytesIO(base64.b64decode(file["base64"])))
+
+    mine, everyone = saved(0, "Download Excel", pd.read_excel), saved(1, "Download CSV", pd.read_csv)
+    assert list(mine["item"]) == listed(app) and len(everyone) == 600
+    pd.testing.assert_frame_equal(everyone[:10].drop(columns="user"), mine)
+
+
+def test_unclear_columns_and_bare_numbers_are_asked_about_in_sight():
+    app = open_page("recommender", ("log.csv", b"a,b,c\nx,Ann,7\ny,Ann,8\nx,Ben,7\nx,Cai,8\n"))
+    assert "Check these guesses" in words(app)
+    for label, column in [("Rating or count column", ""), ("Item column", "c"), ("User column", "b")]:
+        checked(widget(app.selectbox, label).set_value(column).run())
+    assert "4 interactions, by 3 users of 2 items" in words(app) and "bare numbers" in words(app)
+    upload(app, ("names.csv", b"id,title\n7,Tea\n8,Jam\n"), nth=1)
+    assert listed(app) == ["Jam"] and "bare numbers" not in words(app)
+
+
+def test_numbers_can_be_read_as_ratings_and_dates_left_out():
+    app = move(open_page("recommender", SHOP), values="ratings", date_column="", tab="evaluate")
+    assert "A random fifth" in words(app) and "Top item's predicted rating" in scores(app)

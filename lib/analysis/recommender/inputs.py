@@ -1,6 +1,8 @@
 """The recommender's ratings and settings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,14 +16,19 @@ from lib.data.ratings import Ratings, Reading
 from lib.i18n import N_
 from lib.ml import recommender
 from lib.ml.recommender import rating_matrix
+from lib.ml.recommender.model import N_NEIGHBORS, default_method
 from lib.ml.recommender.rating_matrix import RatingMatrix
+from lib.ml.recommender.search import find_items
 
 SAMPLES = {"tastes": N_("300 viewers (synthetic)"), "tiny": N_("7 viewers (synthetic)")}
-METHODS = {"tuned": N_("Tuned"), "textbook": N_("Textbook")}
+METHODS = {"tuned": N_("Tuned"), "textbook": N_("Textbook"), "items": N_("Items")}
 SIMILARITIES = {"pearson": N_("Pearson"), "euclidean": N_("Euclidean")}
-LAYOUTS = {"long": N_("One rating"), "users": N_("A user's ratings"), "items": N_("An item's ratings")}
+LAYOUTS = {"long": N_("One user and item"), "users": N_("A user's items"), "items": N_("An item's users")}
+VALUES = {"ratings": N_("Ratings"), "counts": N_("Counts")}
+# The page opens on the first of so many users who has a few items with evidence that can be seen.
+USERS_TRIED, ENOUGH_ITEMS, LEAST_EVIDENCE = 20, 3, 0.01
 # These name users and items, so they lose their meaning when the file is read another way.
-NAMES = ("user", "other", "rated", "place")
+NAMES = ("user", "other", "rated", "place", "item")
 
 
 def _layout(context: Context) -> dict[str, Any]:
@@ -30,14 +37,32 @@ def _layout(context: Context) -> dict[str, Any]:
     return {"default": detected, "place": "more" if detected == "long" else "data"}
 
 
-def _role(label: str, help: str, position: int) -> Any:
+def _role(label: str, help: str, position: int, blank: str = "") -> Any:
     def adapt(context: Context) -> dict[str, Any] | None:
         found: Ratings = context.data
         if context["layout"] != "long" or not found.reading.roles:
             return None
-        return {"options": {name: name for name in found.columns}, "default": found.reading.roles[position]}
+        options, place = {name: name for name in found.columns}, "data" if found.unsure else "more"
+        return {"options": options, "default": found.reading.roles[position], "place": place}
 
-    return setting(Name(label, help), place="more", scope="reading", resets=NAMES, adapt=adapt)
+    return setting(Name(label, help, blank=blank), scope="reading", resets=NAMES, adapt=adapt)
+
+
+def _values(context: Context) -> dict[str, Any] | None:
+    """Bare pairs have no numbers to ask about."""
+    found: Ratings = context.data
+    if context["layout"] == "long" and found.reading.roles and not context["rating_column"]:
+        return None
+    if found.reading.roles and context["rating_column"] != found.reading.roles[2]:
+        return {"default": "counts" if context["rating_column"] in found.count_columns else "ratings"}
+    return {"default": "counts" if found.is_log else "ratings"}
+
+
+def _date(context: Context) -> dict[str, Any] | None:
+    found: Ratings = context.data
+    if context["layout"] != "long" or len(found.columns) < 3:
+        return None
+    return {"options": {name: name for name in found.columns}, "default": found.reading.time}
 
 
 def _encoding(context: Context) -> dict[str, Any] | None:
@@ -56,9 +81,22 @@ class Layout:
         resets=NAMES,
         adapt=_layout,
     )
-    user_column: str = _role(N_("User column"), N_("Who gave the rating."), 0)
-    item_column: str = _role(N_("Item column"), N_("What was rated."), 1)
-    rating_column: str = _role(N_("Rating column"), N_("A number: higher is better."), 2)
+    user_column: str = _role(N_("User column"), N_("Who rated, bought or played."), 0)
+    item_column: str = _role(N_("Item column"), N_("What was rated, bought or played."), 1)
+    rating_column: str = _role(N_("Rating or count column"), N_("A number: higher is better."), 2, N_("None"))
+    values: str | None = setting(
+        Choice(N_("The numbers are"), N_("A low rating is a dislike. Any count above 0 is a like."), options=VALUES),
+        place="more",
+        scope="reading",
+        resets=("rated",),
+        adapt=_values,
+    )
+    date_column: str = setting(
+        Name(N_("Date column"), N_("With dates, Evaluate hides each user's latest items."), blank=N_("None")),
+        place="more",
+        scope="reading",
+        adapt=_date,
+    )
     encoding: str | None = setting(
         Choice(N_("Encoding"), N_("Change this if names look garbled."), options=sources.ENCODINGS, in_a_row=False),
         place="more",
@@ -70,10 +108,14 @@ class Layout:
     def beyond(self, detected: Reading) -> Reading:
         """What the user wants read otherwise than it was detected."""
         roles = (self.user_column, self.item_column, self.rating_column)
+        chosen = bool(self.user_column) and roles != detected.roles
+        counts = self.values != "ratings"
         return Reading(
-            self.layout if self.layout != detected.layout else None,
-            roles if all(roles) and roles != detected.roles else None,
-            self.encoding if self.encoding != detected.encoding else None,
+            layout=self.layout if self.layout != detected.layout else None,
+            roles=roles if chosen else None,
+            encoding=self.encoding if self.encoding != detected.encoding else None,
+            counts=counts if chosen or counts != detected.counts else None,
+            time=self.date_column if self.user_column and (chosen or self.date_column != detected.time) else None,
         )
 
 
@@ -82,6 +124,8 @@ class Inputs:
     ratings: Ratings
     matrix: RatingMatrix
     users: dict[str, str]  # in the order in which they are listed, with 2 before 10
+    first_user: str  # whose list the page opens on
+    items: dict[str, str]  # as a list offers them
 
 
 def prepare(form: Form, data: Ratings | None, default: str) -> Inputs:
@@ -89,34 +133,76 @@ def prepare(form: Form, data: Ratings | None, default: str) -> Inputs:
     return Inputs(ratings, *form.compute(_indexed, ratings))
 
 
-def _indexed(ratings: Ratings) -> tuple[RatingMatrix, dict[str, str]]:
+def _indexed(ratings: Ratings) -> tuple[RatingMatrix, dict[str, str], str, dict[str, str]]:
     matrix = rating_matrix.of(ratings)
     users = sorted(matrix.users, key=lambda name: (len(name), name) if name.isdigit() else (np.inf, name))
-    return matrix, dict(zip(users, users, strict=True))
+    return matrix, {user: user for user in users}, _first_user(matrix, users), {item: item for item in matrix.items}
+
+
+def _first_user(matrix: RatingMatrix, users: list[str]) -> str:
+    """Among the first users with an item left to rate, the first whose neighbours back the most, up to a few."""
+    finished = set(matrix.users[np.diff(matrix.by_user.indptr) == len(matrix.items)])
+    best, most = users[0], -1
+    for user in [user for user in users if user not in finished][:USERS_TRIED]:
+        advice = recommender.advise(recommender.Model(matrix), user)
+        backed = np.sum(np.delete(advice.score, advice.person.items) >= LEAST_EVIDENCE)
+        if backed >= ENOUGH_ITEMS:
+            return user
+        if backed > most:
+            best, most = user, backed
+    return best
 
 
 def _user(context: Context) -> dict[str, Any] | None:
-    """The default is the first user who has an item left to rate."""
-    matrix, users = context.data.matrix, context.data.users
-    finished = set(matrix.users[np.diff(matrix.by_user.indptr) == len(matrix.items)])
-    default = next((user for user in users if user not in finished), matrix.users[0])
-    return None if context["visitor"] else {"options": users, "default": default}
+    return None if context["visitor"] else {"options": context.data.users, "default": context.data.first_user}
+
+
+def _visitor(context: Context) -> dict[str, Any]:
+    if context.data.matrix.is_log:
+        return {"label": N_("Choose a few yourself"), "help": N_("Tick some items, and get a list of your own.")}
+    return {}
+
+
+def _shown_with(*methods: str) -> Callable[[Context], dict[str, Any]]:
+    """Under any other method, the control moves to the fold."""
+    return lambda context: {} if context["method"] in methods else {"place": "more"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item(Name):
+    """An item's name, or a few words of it."""
+
+    find: Callable[[str, int], list[str]] | None = None  # the best matches of some words
+
+    def parse(self, text: str) -> str:
+        if self.find and text.strip() and text not in self.options:
+            return super().parse(next(iter(self.find(text, 1)), text))
+        return super().parse(text)
+
+
+def _item(context: Context) -> dict[str, Any]:
+    matrix = context.data.matrix
+    best_known = matrix.items[matrix.raters.argmax()]
+    return {"options": context.data.items, "default": best_known, "find": partial(find_items, matrix)}
 
 
 @dataclass(frozen=True)
 class Settings:
     """Adapts to `Inputs`."""
 
-    visitor: bool = setting(Flag(N_("Rate a few yourself"), N_("Give some items stars, and get a list of your own.")))
+    visitor: bool = setting(
+        Flag(N_("Rate a few yourself"), N_("Give some items stars, and get a list of your own.")), adapt=_visitor
+    )
     user: str = setting(Name(N_("Recommend for"), N_("The user whose list is shown.")), adapt=_user)
     rated: tuple[str, ...] = setting(Texts(), scope="names")
     method: str = setting(
         Choice(
             N_("Method"),
-            N_("Textbook ranks by the neighbours' mean rating. Tuned also weighs how much evidence there is."),
+            N_("Textbook averages similar users. Tuned also weighs the evidence. Items learns what goes with what."),
             recommender.Model.method,
             options=METHODS,
-        )
+        ),
+        adapt=lambda context: {"default": default_method(context.data.matrix)},
     )
     similarity: str = setting(
         Choice(
@@ -124,18 +210,19 @@ class Settings:
             N_("Pearson asks whether two users' ratings rise and fall together, Euclidean whether they are equal."),
             recommender.Model.similarity,
             options=SIMILARITIES,
-        )
+        ),
+        adapt=_shown_with("tuned", "textbook"),
     )
     n_neighbors: int = setting(
         Number(
             N_("Neighbours"),
             N_("How many similar users the tuned method listens to. The textbook method listens to all."),
-            recommender.N_NEIGHBORS,
+            N_NEIGHBORS,
             low=1,
             high=300,
             whole=True,
         ),
-        adapt=lambda context: {} if context["method"] == "tuned" else {"place": "more"},
+        adapt=_shown_with("tuned"),
     )
     seed: int = setting(sources.SEED)
     place: int = setting(Number(default=1, low=1, high=10, whole=True), place="", scope="names")
@@ -145,6 +232,9 @@ class Settings:
         ),
         place="neighbours",
         adapt=lambda context: {"options": context.data.users},
+    )
+    item: str = setting(
+        Item(N_("Similar to"), N_("Any item. A few words of its name are enough.")), place="similar", adapt=_item
     )
 
 

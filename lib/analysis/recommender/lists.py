@@ -1,4 +1,4 @@
-"""The recommender: people who agreed in the past suggest what to try next."""
+"""The recommender: what people rated or bought suggests what to try next."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,14 +9,15 @@ import pandas as pd
 from lib.analysis.blocks import Block, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
-from lib.analysis.recommender import evaluation, inputs, neighbours, reasons
+from lib.analysis.recommender import evaluation, inputs, neighbours, reasons, similar
 from lib.analysis.recommender.inputs import Inputs, Layout, Settings
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.charts import ratings as charts
 from lib.data.ratings import Ratings, movielens
-from lib.i18n import _
+from lib.i18n import N_, _
 from lib.ml import recommender
-from lib.ml.recommender import Advice
+from lib.ml.recommender import Advice, explanations, item_weights
+from lib.ml.recommender.advice import top_list
 
 MOST_NOTICES = 2
 
@@ -25,17 +26,18 @@ MOST_NOTICES = 2
 class Recommendation:
     ratings: Ratings
     advice: Advice
-    top: pd.DataFrame  # the list, as `recommender.top_list` gives it
+    top: pd.DataFrame  # the list, as `top_list` gives it
     rated: Mapping[str, float] | None  # the visitor's own ratings, if the list is for them
 
 
 def analyse(given: Inputs, settings: Settings, compute: Compute) -> Result:
     rated, unknown = inputs.own_ratings(given.matrix, settings.rated) if settings.visitor else (None, [])
     who = settings.user if rated is None else rated
+    weights = compute(item_weights.fit, given.matrix) if settings.method == "items" else None
     # One person's list takes milliseconds: less than sending the matrix to a worker would.
-    model = recommender.Model(given.matrix, settings.method, settings.similarity, settings.n_neighbors)
+    model = recommender.Model(given.matrix, settings.method, settings.similarity, settings.n_neighbors, weights)
     advice = recommender.advise(model, who)
-    top = recommender.top_list(advice)
+    top = top_list(advice)
     findings = sentences(_meaning(advice, top), _caution(advice))
     for text in unknown[:MOST_NOTICES]:
         notice = _("“{value}” in the link is not a rating of an item in this data.", value=text[:60])
@@ -47,6 +49,7 @@ def analyse(given: Inputs, settings: Settings, compute: Compute) -> Result:
             "picture": Tab(_("List"), partial(_picture, given, advice, top)),
             "why": Tab(_("Why"), partial(reasons.why, advice, top, settings.place)),
             "neighbours": Tab(_("Neighbours"), partial(neighbours.compare, advice, who, settings.other)),
+            "similar": Tab(_("Similar"), partial(similar.items_like, given.matrix, settings.item, compute)),
             "evaluate": Tab(_("Evaluate"), partial(evaluation.held_out, given.ratings, settings, compute)),
         },
         model=Recommendation(given.ratings, advice, top, rated),
@@ -57,12 +60,29 @@ def analyse(given: Inputs, settings: Settings, compute: Compute) -> Result:
 def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
     if top.empty:
         return []
-    best = top.iloc[0]
+    best, is_log = top.iloc[0], advice.model.matrix.is_log
+    own = Score("rated", _("Items chosen") if is_log else _("Items rated"), len(advice.person.items))
+    users = Score("raters", _("Top item's users"), int(best["raters"]), _("How many users stand behind it."))
+    if best["popular"] and is_log:
+        return [own, users]
     if best["popular"]:
         return [
-            Score("rated", _("Items rated"), len(advice.person.items)),
+            own,
             Score("likes", _("Top item's likes"), int(best["score"]), _("How many users rated it highly.")),
             Score("plain_mean", _("Top item's mean rating"), best["plain_mean"]),
+        ]
+    if weights := advice.model.weights:
+        return [
+            own,
+            Score("score", _("Top item's score"), best["score"], _("The weights from this user's items, added up.")),
+            users,
+            Score(
+                "penalty",
+                _("Penalty"),
+                weights.penalty,
+                _("It shrinks the weights, and is chosen from the data."),
+                form="g",
+            ),
         ]
     if advice.model.method == "tuned":
         first = Score(
@@ -70,37 +90,54 @@ def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
         )
         second = Score("predicted", _("Top item's predicted rating"), best["predicted"])
     else:
-        first = Score("score", _("Top item's weighted mean"), best["score"], _("Each rating weighs by its similarity."))
+        first = Score("score", _("Top item's weighted mean"), best["score"], _("Each neighbour weighs by similarity."))
         second = Score("plain_mean", _("Top item's plain mean"), best["plain_mean"])
-    return [
-        Score(
-            "neighbours",
-            _("Neighbours"),
-            len(advice.near.rows),
-            _("The similar users on whose ratings the list rests."),
-        ),
-        Score("similarity", _("Nearest one's similarity"), advice.near.similarity[0]),
-        first,
-        second,
-    ]
+    count = Score("neighbours", _("Neighbours"), len(advice.near.rows), _("The similar users on whom the list rests."))
+    if is_log:
+        return [count, first, users]
+    return [count, Score("similarity", _("Nearest one's similarity"), advice.near.similarity[0]), first, second]
 
 
 def _picture(given: Inputs, advice: Advice, top: pd.DataFrame) -> list[Block]:
-    about = note(*_about(given))
+    weights = advice.model.weights
+    approximate = (
+        weights and not weights.exact and _("Users and items are both many, so only related items have weights.")
+    )
+    about = note(*_about(given), approximate)
     if top.empty:
         return [about]
-    if top["popular"][0]:
-        return [charts.top_list(top, _("Users who liked it"), "plain_mean", _("Mean rating")), about]
-    if advice.model.method == "tuned":
-        return [charts.top_list(top, _("Evidence"), "predicted", _("Predicted rating")), about]
-    return [charts.top_list(top, _("Weighted mean"), "plain_mean", _("Plain mean")), about]
+    filled = top["popular"].any() and not top["popular"].all()
+    chart = charts.top_list(top, *_numbers_shown(advice, popular=top["popular"][0]))
+    return (
+        [chart, note(_("Items with a score of 0 fill up the list for being popular.")), about]
+        if filled
+        else [chart, about]
+    )
+
+
+def _numbers_shown(advice: Advice, popular: bool) -> tuple[str, str, str]:
+    """The title of the list's score, and the column that stands beside it, with its title."""
+    is_log, method = advice.model.matrix.is_log, advice.model.method
+    if popular and is_log:
+        return _("Users who chose it"), "plain_mean", _("Mean count")
+    if popular:
+        return _("Users who liked it"), "plain_mean", _("Mean rating")
+    title = {"items": _("Score"), "tuned": _("Evidence"), "textbook": _("Weighted mean")}[method]
+    if is_log:
+        return title, "raters", _("Users who chose it") if method == "items" else _("Neighbours who chose it")
+    if method == "tuned":
+        return title, "predicted", _("Predicted rating")
+    return title, "plain_mean", _("Mean rating") if method == "items" else _("Plain mean")
 
 
 def _about(given: Inputs) -> list[object]:
     """Small print on the data: its size and scale, where it is from, and what was done in reading it."""
     ratings, matrix = given.ratings, given.matrix
+    text = N_("{count:,} ratings from {low:g} to {high:g}, by {users:,} users of {items:,} items.")
+    if matrix.is_log:
+        text = N_("{count:,} interactions, by {users:,} users of {items:,} items.")
     size = _(
-        "{count:,} ratings from {low:g} to {high:g}, by {users:,} users of {items:,} items.",
+        text,
         count=len(ratings.frame),
         users=len(matrix.users),
         items=len(matrix.items),
@@ -119,17 +156,14 @@ def _about(given: Inputs) -> list[object]:
 def _meaning(advice: Advice, top: pd.DataFrame) -> str:
     """One sentence on what the list rests on."""
     if top.empty:
-        return _("This user has rated every item, so there is nothing left to recommend.")
+        return _("This user has every item already, so there is nothing left to recommend.")
     best = top.iloc[0]
-    if best["popular"] and not len(advice.person.items):
-        return _("These are the most-liked items. Rate a few, and the list becomes your own.")
-    if best["popular"] and not len(advice.near.rows):
-        return _(
-            "No user is similar enough to be a neighbour, so these are the most-liked items. "
-            "More ratings, and more varied ones, would help."
-        )
     if best["popular"]:
-        return _("The neighbours have nothing new to recommend, so these are the most-liked items.")
+        return _why_popular(advice)
+    if advice.model.weights or advice.model.matrix.is_log:
+        return _(
+            "“{item}” comes first. {reason}.", item=best["item"], reason=explanations.short_reasons(advice, top[:1])[0]
+        )
     if (thin := int((top["raters"] <= 2).sum())) > len(top) / 2:
         return _(
             "{thin} of these {count} items rest on only one or two neighbours' ratings, which is weak evidence.",
@@ -145,9 +179,25 @@ def _meaning(advice: Advice, top: pd.DataFrame) -> str:
     )
 
 
+def _why_popular(advice: Advice) -> str:
+    is_log = advice.model.matrix.is_log
+    if not len(advice.person.items):
+        if is_log:
+            return _("These are the most popular items. Tick a few, and the list becomes your own.")
+        return _("These are the most-liked items. Rate a few, and the list becomes your own.")
+    if advice.model.weights or is_log:
+        return _("This user's items point to nothing new, so these are the most popular items.")
+    if not len(advice.near.rows):
+        return _(
+            "No user is similar enough to be a neighbour, so these are the most-liked items. "
+            "More ratings, and more varied ones, would help."
+        )
+    return _("The neighbours have nothing new to recommend, so these are the most-liked items.")
+
+
 def _caution(advice: Advice) -> str:
     """Why every similarity can be 0 while the tuned method still has a list."""
-    flat = len(set(advice.person.ratings)) == 1
+    flat = len(set(advice.person.ratings)) == 1 and not advice.model.matrix.is_log
     if flat and advice.model.similarity == "pearson" and len(advice.near.rows):
         return _("Pearson is 0 until the ratings vary, so neighbours are chosen by shared items alone.")
     return ""

@@ -1,5 +1,7 @@
 """The "Neighbours" tab: the similarity matrix, the ranked neighbours, and any pair's arithmetic."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from lib.analysis.blocks import Block, formula, note, row, say, table
@@ -18,8 +20,16 @@ MOST_SHARED = 12
 
 def compare(advice: Advice, who: User, other: str) -> list[Block]:
     """`other` is the user to compare with; the nearest if it is empty."""
+    if advice.model.weights:
+        tuned = recommender.advise(replace(advice.model, method="tuned", weights=None), who)
+        return [
+            note(_("The list comes from item weights. These are the tuned method's neighbours.")),
+            *compare(tuned, who, other),
+        ]
     matrix, near = advice.model.matrix, recommender.neighbour_table(advice)
     name, others = who if isinstance(who, str) else _("You"), list(near["user"][: MOST_IN_MATRIX - 1])
+    if matrix.is_log:  # Without ratings to agree on, the similarities say little.
+        return [row(_ranked(advice, near), _shared_items(advice, other or [*others, matrix.users[0]][0]))]
     if len(matrix.users) <= MOST_IN_MATRIX:
         others += [user for user in matrix.users if user not in (who, *others)]
         caption = _("The similarity of every pair of users.")
@@ -38,6 +48,8 @@ def _ranked(advice: Advice, near: pd.DataFrame) -> list[Block]:
     titles = {"user": _("Neighbour"), "similarity": _("Similarity"), "overlap": _("Shared items")}
     if advice.model.method == "tuned":
         titles["closeness"] = _("Closeness")
+        if advice.model.matrix.is_log:
+            del titles["similarity"]
     by_chance = _(
         "Those who share fewer than {least} items come last, as chance explains their similarity.", least=MIN_OVERLAP
     )
@@ -49,6 +61,13 @@ def _ranked(advice: Advice, near: pd.DataFrame) -> list[Block]:
             (near["overlap"] < MIN_OVERLAP).any() and by_chance,
         ),
     ]
+
+
+def _shared_items(advice: Advice, other: str) -> list[Block]:
+    matrix = advice.model.matrix
+    shared = matrix.items[similarity.pair(matrix, advice.person, profile(matrix, other)).items]
+    sentence = say(_("Items shared with {other}: {count:,}.", other=other, count=len(shared)))
+    return [sentence, table([_("Item")], [[item] for item in shared[:MOST_NEIGHBOURS]])] if len(shared) else [sentence]
 
 
 def _pair(advice: Advice, name: str, other: str) -> Block:

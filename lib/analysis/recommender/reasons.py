@@ -1,36 +1,102 @@
-"""The "Why" tab: the neighbours behind one item of the list, adding up to its numbers."""
+"""The "Why" tab: a sentence and the few things that count most for one item of the list, then all the arithmetic."""
 
 import pandas as pd
 
-from lib.analysis.blocks import Block, Buttons, Cure, Table, note, say, table
+from lib.analysis.blocks import Block, Buttons, Cure, Table, heading, note, say, table
+from lib.charts import ratings as charts
+from lib.charts.base import Figure
 from lib.errors import UserError
+from lib.formats import listed
 from lib.i18n import _
 from lib.ml import recommender
-from lib.ml.recommender import Advice
+from lib.ml.recommender import Advice, explanations
 
-MOST_REASONS = 10
+MOST_BARS, MOST_REASONS = 5, 10
 
 
 def why(advice: Advice, top: pd.DataFrame, place: int) -> list[Block]:
     if top.empty:
-        raise UserError("There is no list to explain. Choose a user who has not rated every item.")
+        raise UserError("There is no list to explain. Choose a user who has an item left.")
     if top["popular"][0]:
-        least = advice.model.matrix.liked_from
-        return [
-            say(
-                _(
-                    "No neighbour stands behind this list. "
-                    "It ranks items by how many users rated them {least:g} or more.",
-                    least=least,
-                )
-            )
-        ]
+        return [say(_why_popular(advice))]
     position = min(place, len(top)) - 1
     places = [Cure(str(number), {"place": number}) for number in range(1, len(top) + 1)]
-    row, explain = top.iloc[position], _why_tuned if advice.model.method == "tuned" else _why_textbook
+    buttons, row = Buttons(places, _("Place in the list"), position), top.iloc[position]
+    if row["popular"]:
+        return [buttons, say(_("“{item}” only fills up the list, for being popular with others.", item=row["item"]))]
+    explain = _by_items if advice.model.weights else _by_neighbours
+    return [buttons, *explain(advice, row)]
+
+
+def because(advice: Advice, row: pd.Series) -> str:
+    """Why an item is in the list, in one sentence."""
+    reason = explanations.short_reasons(advice, pd.DataFrame([row]))[0]
+    return _("Why “{item}”? {reason}.", item=row["item"], reason=reason)
+
+
+def _why_popular(advice: Advice) -> str:
+    matrix = advice.model.matrix
+    if matrix.is_log:
+        return _("Nothing personal stands behind this list. It ranks items by how many users chose them.")
+    return _(
+        "Nothing personal stands behind this list. It ranks items by how many users rated them {least:g} or more.",
+        least=matrix.liked_from,
+    )
+
+
+def _largest(names: pd.Series, values: pd.Series, others: str, title: str) -> Figure:
+    """Bars for the first few parts, and one for all the others, so that they add up to the score."""
+    labels, shown = list(names[:MOST_BARS]), list(values[:MOST_BARS])
+    if len(values) > MOST_BARS:
+        labels.append(others)
+        shown.append(values[MOST_BARS:].sum())
+    return charts.parts(labels, shown, title)
+
+
+def _by_items(advice: Advice, row: pd.Series) -> list[Block]:
+    matrix, parts = advice.model.matrix, recommender.parts(advice, row["item"])
+    others = _("Other items: {count:,}", count=len(parts) - MOST_BARS)
+    shown = parts[:MOST_REASONS].assign(rating=lambda frame: frame["rating"].map("{:g}".format))
+    rows = [list(cells) for cells in shown.itertuples(index=False)]
+    if len(rest := parts[MOST_REASONS:]):
+        rows.append([_("Other items: {count:,}", count=len(rest)), "", "", "", rest["part"].sum()])
+    rows.append([_("Sum"), "", "", "", parts["part"].sum()])
     return [
-        Buttons(places, _("Place in the list"), position),
-        *explain(advice, row, recommender.reasons(advice, row["item"])),
+        say(because(advice, row), _("These parts add up to its score of {score:,.3f}.", score=row["score"])),
+        _largest(parts["item"], parts["part"], others, _("Part of the score")),
+        heading(_("The arithmetic")),
+        table([_("Item"), _value_title(advice), _("Liking"), _("Weight"), _("Part")], rows),
+        note(
+            _("Part = liking × weight. A weight says how much an item speaks for this one, among all users."),
+            _liking_scale(advice) if matrix.low < matrix.top else "",
+        ),
+    ]
+
+
+def _value_title(advice: Advice) -> str:
+    return _("Count") if advice.model.matrix.is_log else _("Rating")
+
+
+def _liking_scale(advice: Advice) -> str:
+    matrix = advice.model.matrix
+    if matrix.is_log:
+        return _("Liking is 0.5 at a count of {low:g}, and 1 from {top:g} up.", low=matrix.low, top=matrix.top)
+    return _("Liking is 0 at a rating of {neutral:.3g} and 1 at {top:g}.", neutral=matrix.neutral, top=matrix.top)
+
+
+def _by_neighbours(advice: Advice, row: pd.Series) -> list[Block]:
+    reasons, tuned = recommender.reasons(advice, row["item"]), advice.model.method == "tuned"
+    names = reasons["user"]
+    if not advice.model.matrix.is_log:
+        pairs = reasons[["user", "rating"]][:MOST_BARS].itertuples(index=False)
+        names = pd.Series([_("{user} gave it {rating:g}", user=user, rating=rating) for user, rating in pairs])
+    others = _("Other neighbours: {count:,}", count=len(reasons) - MOST_BARS)
+    weightiest = _("Those who count most: {names}.", names=listed(list(reasons["user"][:2])))
+    return [
+        say(because(advice, row), weightiest),
+        _largest(names, reasons["vote"], others, _("Vote") if tuned else _("Part of the mean")),
+        heading(_("The arithmetic")),
+        *(_why_tuned if tuned else _why_textbook)(advice, row, reasons),
     ]
 
 
@@ -47,22 +113,24 @@ def _why_textbook(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list
     )
     titles = {
         "similarity": _("Similarity"),
-        "product": _("Similarity × rating"),
+        "product": _("Similarity × count") if advice.model.matrix.is_log else _("Similarity × rating"),
         "vote": _("Part of the mean"),
     }
-    return [sentence, _reasons_table(reasons, titles, summed=list(titles))]
+    return [sentence, _reasons_table(advice, reasons, titles, summed=list(titles))]
 
 
 def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Block]:
     matrix, pull = advice.model.matrix, reasons["pull"].sum()
+    evidence = _(
+        "The evidence for “{item}” is {score:,.3f}: the sum of the votes.", item=row["item"], score=row["score"]
+    )
+    titles = {"liking": _("Liking"), "weight": _("Weight"), "vote": _("Vote")}
+    if matrix.is_log:
+        return [say(evidence), _reasons_table(advice, reasons, titles, ["vote"]), note(_("Vote = liking × weight."))]
     column = matrix.items.get_loc(row["item"])
     total = advice.near.start[column] + pull
     sentence = say(
-        _(
-            "The evidence for “{item}” is {score:,.3f}: the sum of the votes.",
-            item=row["item"],
-            score=row["score"],
-        ),
+        evidence,
         _(
             "Its predicted rating is the overall mean {mean:,.3f}, {user:+,.3f} for this user's generosity, "
             "{item:+,.3f} for the item's quality and {pull:+,.3f} from the neighbours' pulls: {total:,.3f}.",
@@ -74,27 +142,16 @@ def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Bl
         ),
         not matrix.low <= total <= matrix.high and _("The scale ends at {end:g}.", end=row["predicted"]),
     )
-    titles = {
-        "liking": _("Liking"),
-        "weight": _("Weight"),
-        "vote": _("Vote"),
-        "surprise": _("Surprise"),
-        "rating_weight": _("Rating weight"),
-        "pull": _("Pull"),
-    }
+    titles |= {"surprise": _("Surprise"), "rating_weight": _("Rating weight"), "pull": _("Pull")}
     terms = note(
         _("Vote = liking × weight. Pull = surprise × rating weight."),
-        _(
-            "Liking is 0 at a rating of {neutral:.3g} and 1 at {top:g}. "
-            "A surprise is a rating less what that neighbour would be expected to give.",
-            neutral=matrix.neutral,
-            top=matrix.top,
-        ),
+        _liking_scale(advice),
+        _("A surprise is a rating less what that neighbour would be expected to give."),
     )
-    return [sentence, _reasons_table(reasons, titles, summed=["vote", "pull"]), terms]
+    return [sentence, _reasons_table(advice, reasons, titles, summed=["vote", "pull"]), terms]
 
 
-def _reasons_table(reasons: pd.DataFrame, titles: dict[str, str], summed: list[str]) -> Table:
+def _reasons_table(advice: Advice, reasons: pd.DataFrame, titles: dict[str, str], summed: list[str]) -> Table:
     """The weightiest neighbours, one row for all the others, and the sums."""
 
     def sums(label: str, part: pd.DataFrame) -> list[object]:
@@ -105,4 +162,6 @@ def _reasons_table(reasons: pd.DataFrame, titles: dict[str, str], summed: list[s
     rows = [list(row) for row in shown[["user", "overlap", "rating", *titles]].itertuples(index=False)]
     if len(rest):
         rows.append(sums(_("Other neighbours: {count:,}", count=len(rest)), rest))
-    return table([_("Neighbour"), _("Shared items"), _("Rating"), *titles.values()], [*rows, sums(_("Sum"), reasons)])
+    return table(
+        [_("Neighbour"), _("Shared items"), _value_title(advice), *titles.values()], [*rows, sums(_("Sum"), reasons)]
+    )

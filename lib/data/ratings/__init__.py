@@ -47,6 +47,7 @@ class Ratings:
     repeats: int = 0  # how many rows repeated a pair
     notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
     times: np.ndarray | None = None  # numbers in the order of time, one for each row of the frame, if it is dated
+    count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
     unsure: bool = False  # whether the columns were guessed among several, so that the user should check them
 
     @property
@@ -79,6 +80,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
         repeats=int(complete.duplicated(["user", "item"]).sum()),
         notes=(*rows.notes, *notes, *_spelling_notes(frame)),
         times=frame["time"].to_numpy() if rows.time else None,
+        count_columns=rows.count_columns,
         unsure=rows.unsure,
     )
     if rows.titles is not None:

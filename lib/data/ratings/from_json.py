@@ -1,4 +1,4 @@
-"""Ratings in JSON: nested as {user: {item: rating}} or {user: [item]}, or a table as pandas and web services write it."""
+"""Ratings in JSON: {user: {item: rating}} or {user: [item]}, or a table as pandas and web services write it."""
 
 import json
 import re
@@ -26,7 +26,9 @@ def is_json(data: bytes, name: str) -> bool:
     return bool(start.strip()) and name.lower().endswith(".json")
 
 
-def read(data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None, time: str | None) -> tuple[Rows, str]:
+def read(
+    data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None, time: str | None
+) -> tuple[Rows, str]:
     """The rows, and the file's encoding."""
     text = decode(data, encoding)
     return _parse(text.utf8, layout, roles, time), text.encoding

@@ -34,6 +34,7 @@ class Rows:
     titles: pd.Series | None = None  # by item id, if the table had a column of them
     time: str = ""  # the column that dates the rows, if any
     counts: bool | None = None  # whether the ratings are counts; None if only their values can tell
+    count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
     unsure: bool = False  # whether the user's or the item's column is a guess among several
 
 
@@ -146,6 +147,7 @@ def long(table: Table, chosen: Sequence[str] | None = None, time: str | None = N
     if title := [name for name in named("title", columns) if name not in used]:
         titles = ids(table.written[title[0]]).set_axis(frame["item"])
     guessed = not chosen and not (named("user", [user]) and named("item", [item]))
+    numbers = table.frame.drop(columns=[user, item]).select_dtypes("number")
     left_over = set(columns) - {*used, time, *title}
     return Rows(
         frame,
@@ -156,6 +158,7 @@ def long(table: Table, chosen: Sequence[str] | None = None, time: str | None = N
         titles=titles,
         time=time,
         counts=not value or roles.are_counts(value, frame["rating"]),
+        count_columns=tuple(name for name in numbers if roles.are_counts(name, numbers[name])),
         unsure=guessed and bool(left_over or not value),
     )
 

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lib.ml.recommender import item_weights, neighbours, rating_matrix
 from lib.ml.recommender.model import Model
 from lib.ml.recommender.neighbours import Neighbours
 from lib.ml.recommender.rating_matrix import Profile, RatingMatrix, User
 from lib.ml.recommender.similarity import DECIMALS
+
+# A score this near to 0 is rounding error.
+NOISE = 0.5 / 10**DECIMALS
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,7 @@ def advise(model: Model, user: User) -> Advice:
     person = rating_matrix.profile(matrix, user)
     if model.weights is not None:
         likings = rating_matrix.likings_of(matrix, rating_matrix.as_row(matrix, person))
-        near, score = neighbours.nobody(matrix, person), item_weights.dense_scores(model.weights, likings)
+        near, score = neighbours.nobody(matrix, person), item_weights.scores(model.weights, likings)[0]
         return Advice(model, person, near, score, np.clip(near.start, matrix.low, matrix.high), matrix.raters)
     if model.method == "textbook":
         near = neighbours.textbook(matrix, person, model.similarity)
@@ -76,27 +81,53 @@ def ranked(advice: Advice, n: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns of the best n unrated items, and for each whether it only stands in for being popular."""
     matrix, own = advice.model.matrix, advice.person.items
     if advice.model.weights is not None:
-        columns = best_or_popular(matrix, advice.score, own, n)
+        listed = best_or_popular(matrix, np.array([advice.score]), rating_matrix.as_row(matrix, advice.person), n)
+        columns = listed[listed >= 0]
         return columns, ~is_positive(advice.score[columns])
     backed = is_positive(advice.score) if advice.model.method == "tuned" else advice.raters > 0
     backed[own] = False
-    columns = _best(np.flatnonzero(backed), advice.score, advice.raters, n) if backed.any() else most_liked(matrix, own, n)
+    columns = (
+        _best(np.flatnonzero(backed), advice.score, advice.raters, n) if backed.any() else most_liked(matrix, own, n)
+    )
     return columns, ~backed[columns]
 
 
 def is_positive(score: np.ndarray) -> np.ndarray:
-    """Whether a score is above 0 by more than rounding error."""
-    return score > 0.5 / 10**DECIMALS
+    return score > NOISE
 
 
-def best_or_popular(matrix: RatingMatrix, score: np.ndarray, own: np.ndarray, n: int) -> np.ndarray:
-    """The columns of the n best items with a positive score, filled up with the most liked. None is among `own`."""
-    backed = is_positive(score)
-    backed[own] = False
-    columns = _best(np.flatnonzero(backed), score, matrix.raters, n)
-    if len(columns) >= n:
-        return columns
-    return np.concatenate([columns, most_liked(matrix, np.concatenate([own, columns]), n - len(columns))])
+def best_or_popular(matrix: RatingMatrix, scores: np.ndarray, own: sparse.csr_array, n: int) -> np.ndarray:
+    """For each row of scores, the columns of the n best positive ones, filled up with the most liked, then with -1.
+
+    `own` has each row's ratings. Those items are not listed, and their scores are set to 0.
+    """
+    n = min(max(n, 0), len(matrix.items))
+    scores[own.tocoo().coords] = 0
+    rows, columns = _contenders(scores, n)
+    order = np.lexsort((columns, -matrix.raters[columns], -scores[rows, columns].round(DECIMALS), rows))
+    rows, columns = rows[order], columns[order]
+    places = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    listed, fits = np.full((len(scores), n), -1), places < n
+    listed[rows[fits], places[fits]] = columns[fits]
+    for row in np.flatnonzero((listed < 0).any(axis=1)):
+        backed, rated = listed[row, listed[row] >= 0], own.indices[slice(*own.indptr[row : row + 2])]
+        popular = most_liked(matrix, np.concatenate([rated, backed]), n - len(backed))
+        listed[row, len(backed) : len(backed) + len(popular)] = popular
+    return listed
+
+
+def _contenders(scores: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of a few positive scores that include each row's n best, found without sorting."""
+    n_rows, n_items = scores.shape
+    bound, lots = np.zeros(n_rows), 10 * n
+    if 0 < lots <= n_items:
+        # Deal the items into lots. At least n items reach the n-th highest of the lots' best scores.
+        highest = scores[:, : n_items // lots * lots].reshape(n_rows, -1, lots).max(axis=1)
+        bound = np.partition(highest, -n, axis=1)[:, -n]
+    high = scores > np.maximum(bound - 1 / 10**DECIMALS, NOISE)[:, None]
+    layout: Literal["C", "F"] = "F" if np.isfortran(high) else "C"
+    rows, columns = np.unravel_index(np.flatnonzero(high.ravel(layout)), high.shape, layout)
+    return rows, columns
 
 
 def most_liked(matrix: RatingMatrix, left_out: np.ndarray, n: int) -> np.ndarray:

@@ -104,7 +104,9 @@ def trial_of(ratings: Ratings, seed: int) -> Trial:
     return replace(made, train=replace(made.train, digest=digest), digest=digest)
 
 
-def judge(trial: Trial, method: str, similarity: str, n_neighbors: int = N_NEIGHBORS, weights: ItemWeights | None = None) -> Scores:
+def judge(
+    trial: Trial, method: str, similarity: str, n_neighbors: int = N_NEIGHBORS, weights: ItemWeights | None = None
+) -> Scores:
     """The scores of one method. Where it has no prediction, the RMSE charges it for the overall mean.
 
     `weights` saves the items method from fitting them.

@@ -2,15 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lib.ml.recommender import advice, explanations, item_weights
-from lib.ml.recommender.item_weights import BLOCK_CELLS, ItemWeights
+from lib.ml.recommender.item_weights import ItemWeights
 from lib.ml.recommender.model import Model
 from lib.ml.recommender.rating_matrix import RatingMatrix, likings_of
 
-# Sparse scores take little room, so a block has at least this many users.
-LEAST_SPARSE_BLOCK = 500
+# Users are scored in blocks of at most this many scores.
+BLOCK_CELLS = 3_500_000
 
 
 def recommend_all(model: Model, n: int = 10, users: slice = slice(None)) -> pd.DataFrame:
@@ -23,7 +22,7 @@ def recommend_all(model: Model, n: int = 10, users: slice = slice(None)) -> pd.D
     if weights is None:
         lists = [list_of(advice.advise(model, user), n).assign(user=user) for user in matrix.users[rows]]
     else:
-        step = max(BLOCK_CELLS // len(matrix.items), 1 if weights.exact else LEAST_SPARSE_BLOCK)
+        step = BLOCK_CELLS // len(matrix.items)
         lists = [_by_item_weights(matrix, weights, rows[span], n) for span in item_weights.spans(len(rows), step)]
     return pd.concat(lists, ignore_index=True)[["user", "rank", "item", "score", "reason"]]
 
@@ -44,14 +43,9 @@ def list_of(given: advice.Advice, n: int = 10) -> pd.DataFrame:
 def _by_item_weights(matrix: RatingMatrix, weights: ItemWeights, rows: np.ndarray, n: int) -> pd.DataFrame:
     """The lists of a block of users, whose scores and reasons are worked out together."""
     ratings = matrix.by_user[rows]
-    n = min(max(n, 0), len(matrix.items))
-    listed, listed_scores = np.full((len(rows), n), -1), np.zeros((len(rows), n))
     scores = item_weights.scores(weights, likings_of(matrix, ratings))
-    score = np.empty(len(matrix.items))
-    for at in range(len(rows)):
-        _write_row(scores, at, score)
-        columns = advice.best_or_popular(matrix, score, ratings.indices[slice(*ratings.indptr[at : at + 2])], n)
-        listed[at, : len(columns)], listed_scores[at, : len(columns)] = columns, score[columns]
+    listed = advice.best_or_popular(matrix, scores, ratings, n)
+    listed_scores = np.take_along_axis(scores, listed, axis=1)
     backed, filled = advice.is_positive(listed_scores), listed >= 0
     first, second = explanations.two_best_sources(matrix, weights, ratings, listed.clip(0))
     owners, places = np.nonzero(filled)
@@ -65,12 +59,3 @@ def _by_item_weights(matrix: RatingMatrix, weights: ItemWeights, rows: np.ndarra
             "reason": pd.array(reasons, dtype="str"),
         }
     )
-
-
-def _write_row(scores: item_weights.Matrix, at: int, out: np.ndarray) -> None:
-    if isinstance(scores, sparse.csr_array):
-        span = slice(*scores.indptr[at : at + 2])
-        out[:] = 0
-        out[scores.indices[span]] = scores.data[span]
-    else:
-        out[:] = scores[at]

@@ -7,7 +7,7 @@ from scipy import sparse
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.recommender import item_weights, rating_matrix
-from lib.ml.recommender.advice import Advice, advise, is_positive, top_list
+from lib.ml.recommender.advice import Advice, is_positive
 from lib.ml.recommender.item_weights import ItemWeights
 from lib.ml.recommender.model import Model
 from lib.ml.recommender.rating_matrix import RatingMatrix
@@ -81,17 +81,20 @@ def parts(advice: Advice, item: str) -> pd.DataFrame:
 
 
 def similar_items(model: Model, item: str, n: int = 10) -> pd.DataFrame:
-    """Up to n items that liking this one speaks for most. The score is the item weight; see `top_list` for the rest.
+    """Up to n items that speak most for this one, with columns item, weight and shared (the users who have both).
 
     A model of another method has no weights, so they are fitted first.
     """
     matrix = model.matrix
     if str(item) not in matrix.items:
         raise UserError("There is no item “{item}”.", item=item)
-    if model.weights is None:
-        model = Model(matrix, "items", weights=item_weights.fit(matrix))
-    top = top_list(advise(model, {item: matrix.top}), n)
-    return top[~top["popular"]]
+    column, everything = matrix.items.get_loc(str(item)), np.arange(len(matrix.items))
+    weights = model.weights or item_weights.fit(matrix)
+    weight = item_weights.between(weights, everything, np.full((len(everything), 1), column))[:, 0]
+    shared = np.bincount(matrix.by_user[matrix.by_item[:, [column]].indices].indices, minlength=len(everything))
+    others = np.flatnonzero(is_positive(weight) & (shared > 0) & (everything != column))
+    best = others[np.argsort(-weight[others], kind="stable")[:n]]
+    return pd.DataFrame({"item": matrix.items[best], "weight": weight[best], "shared": shared[best]})
 
 
 def short_reasons(advice: Advice, top: pd.DataFrame) -> list[str]:

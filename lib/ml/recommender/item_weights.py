@@ -1,8 +1,9 @@
 """How much liking one item speaks for another: a ridge regression of each item on all items, as in EASE.
 
-With X the users' likings, the weights B minimise Σ_u a_u²·‖X_u − X_u·B‖² + λ·Σ_i ‖B_i‖² / b_i². A user's scores are X_u·B.
-Here a_u = (the user's items)^-0.2 and b_i = (the item's users)^-0.1, so that neither the busiest users nor the
-best-known items decide everything. With Y = a·X·b, the solution is
+With X the users' likings, the weights B minimise Σ_u a_u²·‖X_u − X_u·B‖² + λ·Σ_i ‖B_i‖² / b_i².
+A user's scores are X_u·B. Here a_u = (the user's items)^-0.2 and b_i = (the item's users)^-0.1, so that neither
+the busiest users nor the best-known items decide everything.
+With Y = a·X·b, the solution is
 
     B = b·H / b,  where H = (YᵀY + λ)⁻¹·YᵀY = Yᵀ·(YYᵀ + λ)⁻¹·Y.
 
@@ -11,8 +12,10 @@ An item's weight on itself is never used, since nobody is recommended what they 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import linalg, optimize, sparse
 
 from lib.formats import rounded
@@ -21,13 +24,14 @@ from lib.ml.recommender.rating_matrix import RatingMatrix, likings_of
 USER_DAMPING, ITEM_DAMPING = 0.2, 0.1
 # The side of the largest system that is solved. It takes 50 MB and a few seconds.
 MOST_SOLVED = 2500
-# Beyond that, about this many weights are kept.
-MOST_WEIGHTS = 4_000_000
-# The penalty is judged on this many users and best-known items, and sought within these multiples of the mean eigenvalue.
-JUDGED_USERS, JUDGED_ITEMS = 300, 200
+# Beyond that, each item is regressed on this many related ones, and this many items share a pool of those.
+RELATED, GROUP = 100, 400
+# A best-seller is related to nearly everything. It keeps this many of its weights, so that scoring stays quick.
+MOST_TARGETS = 1000
+# The penalty is judged on the best-known items, and on as many users as have so many ratings, up to a limit.
+JUDGED_ITEMS, JUDGED_RATINGS, MOST_JUDGED_USERS = 200, 40_000, 5000
+# It is sought within these multiples of the mean eigenvalue.
 PENALTY_RANGE = (0.05, 50)
-# Work on many rows goes in blocks of this many cells.
-BLOCK_CELLS = 4_000_000
 
 Matrix = np.ndarray | sparse.csr_array
 
@@ -38,8 +42,14 @@ class ItemWeights:
 
     factors: tuple[Matrix, ...]  # their product is the weights, which would often be too large to write out
     penalty: float  # λ
-    exact: bool  # False if users and items were both too many, so that the weights are approximate
+    exact: bool  # False if users and items were both too many, so that only related items have weights
     digest: str | None = None  # stands for the weights in cache keys
+
+    @cached_property
+    def by_target(self) -> Matrix:
+        """Weights that are written out, as one factor, with a row for each item that they lead to."""
+        turned = self.factors[0].T
+        return turned.tocsr() if isinstance(turned, sparse.sparray) else turned
 
 
 def fit(matrix: RatingMatrix) -> ItemWeights:
@@ -49,7 +59,8 @@ def fit(matrix: RatingMatrix) -> ItemWeights:
     item_scale = matrix.raters**-ITEM_DAMPING
     scaled = (user_scale @ likings @ sparse.diags_array(item_scale)).tocsr()
     n_users, n_items = scaled.shape
-    users = np.linspace(0, n_users - 1, min(n_users, JUDGED_USERS)).astype(int)
+    n_judged = min(n_users, MOST_JUDGED_USERS, 1 + n_users * JUDGED_RATINGS // likings.nnz)
+    users = np.linspace(0, n_users - 1, n_judged).astype(int)
     best_known = np.argsort(-matrix.raters, kind="stable")
 
     factors: tuple[Matrix, ...]
@@ -61,11 +72,10 @@ def fit(matrix: RatingMatrix) -> ItemWeights:
         inverse, penalty = _ridge_inverse(scaled.T.tocsr(), best_known[:JUDGED_ITEMS], users)
         factors = ((np.eye(n_items) - penalty * inverse) * item_scale[:, None] / item_scale,)
     else:
-        head = best_known[:MOST_SOLVED]
-        inverse, penalty = _ridge_inverse(scaled[:, head].T.tocsr(), np.arange(len(head))[:JUDGED_ITEMS], users)
-        hat = _approximate_hat(scaled, head, inverse, penalty)
+        head = scaled[:, best_known[: MOST_SOLVED // 2]].T.tocsr()
+        penalty = _ridge_inverse(head, np.arange(head.shape[0])[:JUDGED_ITEMS], users)[1]
+        hat = _pruned(_among_related(scaled, best_known, penalty))
         factors = ((sparse.diags_array(item_scale) @ hat @ sparse.diags_array(1 / item_scale)).tocsr(),)
-        factors[0].sort_indices()
     digest = matrix.digest and f"{matrix.digest}/weights"
     return ItemWeights(factors, penalty, min(n_users, n_items) <= MOST_SOLVED, digest)
 
@@ -98,37 +108,58 @@ def leave_one_out_error(shrink: np.ndarray, rows: np.ndarray, columns: np.ndarra
     return float(np.sum(errors**2))
 
 
-def _approximate_hat(
-    scaled: sparse.csr_array, head: np.ndarray, inverse: np.ndarray, penalty: float
-) -> sparse.csr_array:
-    """The largest entries of H, where only the best-known items, the `head`, are solved together.
+def _among_related(scaled: sparse.csr_array, order: np.ndarray, penalty: float) -> sparse.csr_array:
+    """H, where each item is regressed only on the items that go with it most.
 
-    Every item is regressed on the head. Two rarer items share so few users that the penalty outweighs what other
-    items explain, so their entry is their own product over the penalty and their sizes. H is symmetric.
+    The products of all pairs of items would not fit in memory. So a group of items shares a pool of related ones,
+    and only that pool's products are held.
     """
-    n_items, by_item = scaled.shape[1], scaled.T.tocsr()
-    keep = max(MOST_WEIGHTS // n_items, 10)
-    rare_scale = 1 / np.sqrt(by_item.power(2).sum(axis=1) + penalty)
-    rare_scale[head] = 0
-    to_columns = sparse.eye_array(n_items, format="csr")[head]
-    of_head, of_rare = scaled[:, head], (scaled @ sparse.diags_array(rare_scale)).tocsr()
-    blocks, single = [], inverse.astype(np.float32)
-    for rows in spans(n_items, BLOCK_CELLS // n_items):
-        on_head = (by_item[rows] @ of_head).astype(np.float32).toarray() @ single
-        on_rare = sparse.diags_array(rare_scale[rows]) @ by_item[rows] @ of_rare
-        blocks.append(_largest(_largest(sparse.csr_array(on_head), keep) @ to_columns + on_rare, keep))
-    found = sparse.vstack(blocks, format="csr")
-    # An entry that only one of its two items kept is given to the other too.
-    return _largest(found + found.T - found.multiply(found.T.astype(bool)), 2 * keep)
+    by_item = scaled.T.tocsr()
+    size = np.sqrt(by_item.power(2).sum(axis=1) + penalty)
+    columns = []
+    for span in spans(len(order), GROUP):
+        products = by_item[order[span]] @ scaled
+        pool = _pool(order[span], products, size)
+        members = by_item[pool]
+        gram = (members @ members.T).toarray()
+        gram[np.diag_indices(len(pool))] += penalty
+        for with_pool in products[:, pool].toarray():
+            related = _strongest(with_pool / size[pool])
+            columns.append(
+                (pool[related], np.linalg.solve(gram.take(related[:, None] * len(pool) + related), with_pool[related]))
+            )
+    sources, values = zip(*columns, strict=True)
+    targets = np.repeat(order, [len(column) for column in sources])
+    places = np.array([np.concatenate(sources), targets], dtype=np.int32)
+    return sparse.csr_array((np.concatenate(values), tuple(places)), shape=(len(order),) * 2)
 
 
-def _largest(block: sparse.csr_array, keep: int) -> sparse.csr_array:
-    """Drop all but the `keep` entries of each row that are furthest from 0. Changes the block."""
-    for row in np.flatnonzero(np.diff(block.indptr) > keep):
-        values = block.data[block.indptr[row] : block.indptr[row + 1]]
-        values[np.argpartition(np.abs(values), -keep)[:-keep]] = 0
-    block.eliminate_zeros()
-    return block.copy()  # A copy holds on to no more memory than it needs.
+def _pool(group: np.ndarray, products: sparse.csr_array, size: np.ndarray) -> np.ndarray:
+    """The group's items, then each one's most related item, then each one's second, until the pool is full."""
+    turns = np.tile(group, (RELATED + 1, 1))
+    for at in range(len(group)):
+        span = slice(*products.indptr[at : at + 2])
+        items = products.indices[span]
+        best = items[_strongest(products.data[span] / size[items])]
+        turns[1 : len(best) + 1, at] = best
+    return pd.unique(turns.ravel())[:MOST_SOLVED]
+
+
+def _strongest(values: np.ndarray) -> np.ndarray:
+    """The positions of the RELATED values that are furthest from 0, the furthest first. None of them is 0."""
+    strength, at = np.abs(values), np.flatnonzero(values)
+    if len(at) > RELATED:
+        at = at[np.argpartition(strength[at], -RELATED)[-RELATED:]]
+    return at[np.argsort(-strength[at])]
+
+
+def _pruned(hat: sparse.csr_array) -> sparse.csr_array:
+    """Drop all but the MOST_TARGETS entries of each row that are furthest from 0."""
+    for row in np.flatnonzero(np.diff(hat.indptr) > MOST_TARGETS):
+        values = hat.data[slice(*hat.indptr[row : row + 2])]
+        values[np.argpartition(np.abs(values), -MOST_TARGETS)[:-MOST_TARGETS]] = 0
+    hat.eliminate_zeros()
+    return hat
 
 
 def spans(count: int, step: int) -> Iterator[slice]:
@@ -137,25 +168,25 @@ def spans(count: int, step: int) -> Iterator[slice]:
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
-def scores(weights: ItemWeights, likings: sparse.csr_array) -> Matrix:
-    """Every item's score for each row of likings. It is sparse if the weights are."""
-    product = likings @ weights.factors[0]
-    for factor in weights.factors[1:]:
-        product = (product.toarray() if sparse.issparse(product) else product) @ factor
+def scores(weights: ItemWeights, likings: sparse.csr_array) -> np.ndarray:
+    """Every item's score for each row of likings."""
+    product = likings
+    for factor in weights.factors:
+        product = _dense(product @ factor)
     return product
 
 
-def dense_scores(weights: ItemWeights, likings: sparse.csr_array) -> np.ndarray:
-    """Every item's score for one row of likings."""
-    found = scores(weights, likings)
-    return (found.toarray() if isinstance(found, sparse.csr_array) else found)[0]
+def _dense(values: Matrix) -> np.ndarray:
+    return values.toarray() if isinstance(values, sparse.sparray) else values
 
 
 def between(weights: ItemWeights, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The weight from each source to each of its targets: `sources` is (m,), and `targets` and the result (m, n)."""
+    if not targets.size:
+        return np.zeros(targets.shape)
     if len(weights.factors) == 1:
-        found = weights.factors[0][sources[:, None], targets]
-        return found.toarray() if isinstance(found, sparse.csr_array) else found
+        # A sparse matrix is searched along its rows, and few weights lead to any one item.
+        return _dense(weights.by_target[targets, sources[:, None]])
     to_users, inverse, to_items = weights.factors
     is_target = np.bincount(targets.ravel(), minlength=to_items.shape[1]) > 0
     columns = to_users @ (to_items[:, np.flatnonzero(is_target)].T @ inverse).T

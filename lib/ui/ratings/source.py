@@ -11,15 +11,15 @@ from lib.data.ratings import Ratings, Reading, movielens, read_ratings, with_tit
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ui.frame import controls, layout, link, picker
-from lib.ui.frame.text import plain
+from lib.ui.frame.text import note, plain
 from lib.ui.ratings import stars
 from lib.ui.runtime import session
 
 FAMILY = picker.Family(
     "ratings",
     lambda file, params: picker.read(file, read_ratings),
-    N_("Upload ratings"),
-    N_("A table of user, item and rating, a matrix, nested JSON or a MovieLens zip."),
+    N_("Upload ratings or purchases"),
+    N_("A table of users and items, with or without a rating or count; or a matrix, nested JSON or a MovieLens zip."),
 )
 
 
@@ -37,6 +37,9 @@ def choose() -> Ratings | None:
     form = Form(link.everything(), show=partial(controls.draw_in_place, slider=controls.draw))
     reading = form.read(Layout, found).beyond(found.reading)
     controls.give_notices(form)
+    if found.unsure and not link.only("user_column", "item_column", "rating_column"):
+        with layout.current().places["data"]:
+            note(_("The header does not say which column is which. Check these guesses."))
     if reading != Reading():
         found = picker.read(file, read_ratings, reading)
     return _with_titles(found, _titles(found))
@@ -69,9 +72,12 @@ def _titles(found: Ratings) -> File | None:
     """The file of titles for these ratings. It stays when a file of the same name replaces them."""
     visit = session.current().visit
     titles = visit.files.get("titles") if visit.topic("files").get("titled") == found.name else None
-    if "more" not in layout.current().places:
+    numbered = not titles and found.frame["item"].str.isdigit().all()
+    if (place := layout.current().places.get("data" if numbered else "more")) is None:
         return titles
-    with layout.current().places["more"]:
+    with place:
+        if numbered:
+            note(_("The items are bare numbers. Add a file of titles to see their names."))
         explanation = _("A table of item ids and titles, such as MovieLens's movies.csv.")
         picker.uploader("titles", _("Upload titles"), explanation, partial(visit.files.__setitem__, "titles/offered"))
         if titles and st.button(plain(_("Remove “{name}”", name=titles.name)), type="tertiary"):
@@ -93,5 +99,7 @@ def _change_titles(found: Ratings, old: File | None, new: File | None) -> None:
     visit.files.pop("titles", None)
     if new:
         visit.files["titles"], visit.topic("files")["titled"] = new, found.name
-    stars.rename_items(dict(zip(before.frame["item"], after.frame["item"], strict=True)))
+    names = dict(zip(before.frame["item"], after.frame["item"], strict=True))
+    link.write({"item": names.get(st.query_params.get("item"))})
+    stars.rename_items(names)
     st.rerun()

@@ -1,4 +1,4 @@
-"""The visitor's own ratings: the stars that give them, and keeping them for each set of data."""
+"""The visitor's own ratings: the stars or ticks that give them, and keeping them for each set of data."""
 
 from collections.abc import Mapping
 
@@ -8,10 +8,10 @@ import streamlit as st
 from lib.analysis.catalogue import PAGES
 from lib.formats import as_text
 from lib.i18n import _
-from lib.ml.recommender import rating_matrix
+from lib.ml.recommender.search import find_items
 from lib.ui.frame import controls, link
 from lib.ui.frame.screen import Screen
-from lib.ui.frame.text import note
+from lib.ui.frame.text import note, plain
 from lib.ui.runtime import session
 
 OFFERED = 10
@@ -55,7 +55,7 @@ def _remove_all() -> None:
 
 
 def form(screen: Screen) -> None:
-    """Stars for the best-known items, or for those that a search finds, and for all that have some."""
+    """Stars or tick boxes for the best-known items, or for those that a search finds, and for all that are rated."""
     matrix, rated = screen.result.model.advice.model.matrix, screen.result.model.rated
     # Half stars are left out, so that a star is a star on MovieLens's scale too.
     lowest = 1 if (matrix.low, matrix.high) == (0.5, STARS) else matrix.low
@@ -63,26 +63,42 @@ def form(screen: Screen) -> None:
     words = st.text_input(
         _("Find an item"), placeholder=_("Find an item"), label_visibility="collapsed", key="find-item"
     )
-    offered = rating_matrix.most_rated(matrix, OFFERED, words)
+    offered = find_items(matrix, words, OFFERED)
     if not offered:
         note(_("No item has “{words}” in its name.", words=words))
     with st.container(gap=None, height=340, border=False):
         for item in dict.fromkeys([*offered, *rated]):
-            _stars(item, matrix.items.get_loc(item), rated, levels)
-    if levels != list(range(1, STARS + 1)):
+            if matrix.is_log:
+                _tick_box(item, matrix.items.get_loc(item), rated, matrix.top)
+            else:
+                _stars(item, matrix.items.get_loc(item), rated, levels)
+    if not matrix.is_log and levels != list(range(1, STARS + 1)):
         note(_("One star stands for {low:g}, and five for {high:g}.", low=levels[0], high=levels[-1]))
     shelf, removed = st.session_state.get("removed-ratings", ("", []))
     if rated:
-        st.button(_("Remove all my ratings"), type="tertiary", on_click=_remove_all)
+        st.button(
+            _("Untick all") if matrix.is_log else _("Remove all my ratings"), type="tertiary", on_click=_remove_all
+        )
     elif shelf == _shelf() and removed:
-        st.button(_("Bring my ratings back"), type="tertiary", on_click=lambda: link.write(_keep(removed)))
+        label = _("Tick them again") if matrix.is_log else _("Bring my ratings back")
+        st.button(label, type="tertiary", on_click=lambda: link.write(_keep(removed)))
+
+
+def _rate(item: str, rating: float | None) -> Mapping[str, object]:
+    """Give an item this rating, or none. Returns the changes to the link."""
+    # From the link as it is now: a quick second click may come before the page has been drawn again.
+    others = [text for text in _in_force() if text.partition(":")[2] != item]
+    return _keep(others if rating is None else [*others, f"{as_text(rating)}:{item}"])
+
+
+def _tick_box(item: str, column: int, rated: Mapping[str, float], count: float) -> None:
+    keywords = controls.bound(f"tick-{column}", item in rated, lambda ticked: _rate(item, count if ticked else None))
+    st.checkbox(plain(item), **keywords)
 
 
 def _stars(item: str, column: int, rated: Mapping[str, float], levels: list[float]) -> None:
     def changes(star: int | None) -> Mapping[str, object]:
-        # From the link as it is now: a quick second click may come before the page has been drawn again.
-        others = [text for text in _in_force() if text.partition(":")[2] != item]
-        return _keep(others if star is None else [*others, f"{as_text(levels[star])}:{item}"])
+        return _rate(item, None if star is None else levels[star])
 
     shown = int(np.abs(np.subtract(levels, rated[item])).argmin()) if item in rated else None
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

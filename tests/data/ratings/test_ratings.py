@@ -140,7 +140,7 @@ def test_one_id_however_it_is_written_and_the_last_repeat_counts(text):
 def test_incomplete_entries_are_counted_and_ids_keep_their_form():
     found = read("user,item,rating\n007,1,4\n,2,3\n008,,2\n008,2,\n008,3,inf\n007,2,good\n008,1,5\n007,3,1\n")
     assert rows(found) == [("007", "1", 4), ("007", "3", 1), ("008", "1", 5)]
-    assert "numeric rating are left out: 5" in notes(found)
+    assert "or number are left out: 5" in notes(found)
 
 
 def test_spaces_do_not_split_an_id_and_other_near_misses_are_pointed_out():
@@ -205,11 +205,10 @@ def test_movielens_zips():
         ("", "empty"),
         ("user,item,rating\n", "no rows"),
         ("%PDF-1.7 ...", "PDF"),
-        ("user,item\nAnn,Up\nBen,Heat\n", "three columns"),
+        ("user\nAnn\nBen\n", "only one column"),
         ("user,item,rating\nAnn,Up,good\nBen,Up,bad\n", "cannot be a number"),
         ("movieId,title,genres\n1,Up,Comedy\n2,Heat,Crime\n", "file of titles"),
-        ("userId,movieId,tag,timestamp\n1,1,fun,1445714994\n2,1,sad,1445714996\n", "not clear which"),
-        ("5.1,3.5,1.4\n4.9,3.1,1.5\n5.1,3.2,1.3\n", "not clear which"),
+        ("5.1,3.5,1.4\n4.9,3.1,1.5\n5.1,3.2,1.3\n", "No two of the columns"),
         ("5,3,0,1\n4,0,0,1\n1,1,0,5\n", "without names"),
         ("Up,Heat,Jaws,Brave\n5,3,,1\n4,,2,1\n4,1,3,5\n1,2,2,4\n", "without names"),
         ('{"Ann": {"Up": 4,}}', "broken at line 1"),

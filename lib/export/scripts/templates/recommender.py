@@ -3,6 +3,7 @@ import json
 import altair as alt
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from . import HERE, given
 
@@ -17,10 +18,42 @@ else:
     mine, others = pd.Series(nested[me], dtype=float), ratings[ratings["user"] != me]
 
 if given.popular:
-    # %% No neighbour has anything to offer, so rank by the number of users who liked each item
+    # %% The method has nothing to offer, so rank by the number of users who liked each item
     by_item = ratings.assign(liked=ratings["rating"] >= given.liked_from).groupby("item")
-    items = by_item.agg(score=("liked", "sum"), plain_mean=("rating", "mean"))
+    items = by_item.agg(score=("liked", "sum"), plain_mean=("rating", "mean"), raters=("rating", "size"))
     top = items.drop(mine.index).sort_values(["score", "plain_mean"], ascending=False).head(10)
+elif given.by_items:
+    # %% Likings: 0 at the neutral value, and 1 from the top one up
+    def liking(rating):
+        neutral, top = given.neutral, given.top
+        return ((rating - neutral) / (top - neutral)).clip(-0.5, 1)
+
+    by_item = ratings.assign(liked=ratings["rating"] >= given.liked_from).groupby("item")
+    items = by_item.agg(likes=("liked", "sum"), plain_mean=("rating", "mean"), raters=("rating", "size"))
+    penalty = given.penalty
+
+    if given.exact:
+        # %% Ridge regression of each item on all items, with busy users and well-known items scaled down
+        row, column = pd.factorize(ratings["user"])[0], items.index.get_indexer(ratings["item"])
+        a, b = np.bincount(row) ** -given.user_damping, items["raters"].to_numpy() ** -given.item_damping
+        Y = sparse.csr_array((a[row] * liking(ratings["rating"]).to_numpy() * b[column], (row, column)))
+        own = liking(mine).reindex(items.index, fill_value=0).to_numpy() * b
+        # Both give the same scores. The smaller system is the quicker.
+        if len(a) <= len(b):
+            score = Y.T @ np.linalg.solve((Y @ Y.T).toarray() + penalty * np.eye(len(a)), Y @ own)
+        else:
+            score = Y.T @ (Y @ np.linalg.solve((Y.T @ Y).toarray() + penalty * np.eye(len(b)), own))
+        items["score"] = score / b
+    else:
+        # %% Users and items are both many, so the weights from this user's items come ready fitted
+        weights = pd.DataFrame(json.loads((HERE / "weights.json").read_text(encoding="utf-8"))).fillna(0)
+        items["score"] = (weights @ liking(mine)[weights.columns]).reindex(items.index, fill_value=0)
+
+    # %% Rank by the score, and fill up the list with the most-liked items
+    items = items.assign(score=items["score"].round(given.decimals).clip(lower=0)).drop(mine.index)
+    backed = items[items["score"] > 0].sort_values(["score", "raters"], ascending=False)
+    others = items[items["score"] == 0].sort_values(["likes", "plain_mean"], ascending=False)
+    top = pd.concat([backed, others])[["score", "raters"]].head(10)
 else:
     # %% Compare with each user, on the items that both rated
     shared = others.assign(x=others["item"].map(mine), y=others["rating"]).dropna()
@@ -99,6 +132,8 @@ scores = {
     "score": top["score"].iloc[0],
     "predicted": top["predicted"].iloc[0],
     "plain_mean": top["plain_mean"].iloc[0],
+    "raters": top["raters"].iloc[0],
+    "penalty": penalty,
     "rated": len(mine),
     "likes": top["score"].iloc[0],
 }

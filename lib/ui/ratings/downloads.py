@@ -1,0 +1,22 @@
+"""Taking the lists away: the one on the screen, and everyone's."""
+
+import streamlit as st
+
+from lib.analysis.recommender import takeaway
+from lib.i18n import _
+from lib.ml.recommender import everyone
+from lib.ui.frame import downloads
+from lib.ui.frame.screen import Screen
+from lib.ui.frame.text import note
+
+
+def offer(screen: Screen) -> None:
+    advice = screen.result.model.advice
+    with st.expander(_("Download the lists"), icon=":material/download:"):
+        this, all_users = st.columns(2)
+        with this:
+            note(_("The list on the screen, with reasons."))
+            downloads.table_buttons(lambda: everyone.list_of(advice), "list")
+        with all_users:
+            note(_("Every user's top ten, with reasons."))
+            downloads.table_buttons(lambda: takeaway.everyones_lists(advice.model, screen.compute), "all-lists")

@@ -8,7 +8,7 @@ from lib.analysis import columns, sources
 from lib.analysis.blocks import Block, Text, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
-from lib.analysis.result import Finding, Result, Score, Tab, sentences
+from lib.analysis.result import Result, Score, Tab, sentences
 from lib.analysis.sources import Source
 from lib.charts import distributions as charts
 from lib.data import distributions, roles
@@ -46,7 +46,7 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
         findings += sentences(
             table.dropped and _("Lines dropped: {reasons}.", reasons=listed([*map(str, table.dropped)]))
         )
-        findings += [Finding(str(doubt), advice=True) for doubt in table.notes]
+    findings += source.advice
     first = Tab(_("Columns"), lambda: column_card(table, (offer.default or list(table.kinds))[-1]))
     return Result(
         headline=headline, findings=findings, tabs={"picture": first}, model=source, make_rows=table.written.copy
@@ -59,6 +59,8 @@ def column_card(table: Table, name: str) -> list[Block]:
     reason = roles.features(table).reasons.get(name)
     missing = int((pd.isna(hours(values)) if kind == Kind.TIME else values.isna()).sum())
     facts = [_("Missing: {missing:,}. Distinct: {distinct:,}.", missing=missing, distinct=distinct)]
+    if name in table.descriptions:
+        facts.insert(0, _("“{description}”.", description=table.descriptions[name][:200]))
     if kind == Kind.CATEGORY and distinct > BARS:
         facts.append(_("The {count} commonest are drawn.", count=BARS))
     if reason == "constant":

@@ -7,16 +7,18 @@ from typing import Any
 
 from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
-from lib.analysis.result import Finding
-from lib.analysis.settings import Choice, Number, Params, Setting, Texts, decades, setting
-from lib.data import samples
+from lib.analysis.result import Finding, sentences
+from lib.analysis.settings import Choice, Name, Number, Params, Setting, Texts, decades, setting
+from lib.data import roles, samples, summaries
 from lib.data.columns import with_kinds
 from lib.data.drawing import Drawing
 from lib.data.edits import with_cells
-from lib.data.model import Kind, Table
-from lib.data.tables import Options
+from lib.data.model import Kind, Notation, Table
+from lib.data.summaries import Summary
+from lib.data.tables import Options, ReadTable
+from lib.data.tidying import Change
 from lib.errors import UserError
-from lib.i18n import N_, _, language
+from lib.i18n import N_, Message, _, language
 
 UPLOAD, DRAWING = "upload", "drawing"
 SEED = Number(
@@ -39,6 +41,14 @@ ENCODINGS = {
     "cp949": N_("EUC-KR (Korean)"),
     "cp1250": N_("Windows-1250 (Central European)"),
     "cp1251": N_("Windows-1251 (Cyrillic)"),
+    "cp1253": N_("Windows-1253 (Greek)"),
+    "cp1254": N_("Windows-1254 (Turkish)"),
+    "cp1255": N_("Windows-1255 (Hebrew)"),
+    "cp1256": N_("Windows-1256 (Arabic)"),
+    "cp1257": N_("Windows-1257 (Baltic)"),
+    "cp1258": N_("Windows-1258 (Vietnamese)"),
+    "cp874": N_("Windows-874 (Thai)"),
+    "big5hkscs": N_("Big5 with Hong Kong characters"),
     "mac_roman": "Mac Roman",
     "utf_16_le": N_("UTF-16 without a byte-order mark"),
 }
@@ -47,6 +57,7 @@ MEANINGS: dict[str, dict[Any, Any]] = {
     "separator": {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "colons": "::", "none": ""},
     "header": {"true": True, "false": False},
     "decimal": {"point": ".", "comma": ","},
+    "dates": {"dmy": Notation.DAY_FIRST, "mdy": Notation.MONTH_FIRST},
 }
 
 
@@ -118,10 +129,28 @@ class Reading:
             options={"point": N_("Point: 1,234.5"), "comma": N_("Comma: 1.234,5")},
         )
     )
+    dates: str | None = _reading(
+        Choice(
+            N_("Order of dates"),
+            N_("How a date such as 03/04/2024 is read, where no other date shows it."),
+            options={"dmy": N_("Day first"), "mdy": N_("Month first")},
+        )
+    )
+    missing: tuple[str, ...] = _reading(
+        Texts(N_("Codes for “missing”"), N_("Type a code such as -1 for all columns, or glucose=0 for one."))
+    )
+    keep: tuple[str, ...] = _reading(
+        Texts(
+            N_("Keep as written"), N_("In these columns, no code is taken for “missing” and no spellings are merged.")
+        )
+    )
     kind: tuple[tuple[str, Kind], ...] = _reading(Kinds())
+    per: str | None = _reading(
+        Setting(N_("One row per"), N_("Sums up the rows that share an identifier, such as a customer's purchases."))
+    )
 
     def options(self) -> Options:
-        given = {name: value for name, value in vars(self).items() if name != "kind"}
+        given = {name: value for name, value in vars(self).items() if name not in ("kind", "per")}
         return Options(**{name: MEANINGS.get(name, {}).get(value, value) for name, value in given.items()})
 
 
@@ -169,14 +198,50 @@ class Source:
     ids: Mapping[str, str] = field(default_factory=dict)  # the link's name of each translated column
     marked: Mapping[str, Kind] = field(default_factory=dict)  # the kinds that the user has corrected
     params: Params = field(default_factory=dict)  # the link that named it
+    given: Table | None = None  # the user's table with its kinds corrected, before any summary
+    summary: Summary | None = None  # how `table` was made from that, if it was
 
     @property
     def stem(self) -> str:
         """The start of a download's file name."""
-        return self.table.name.rsplit(".", 1)[0] or "table"
+        stem = self.table.name.rsplit(".", 1)[0] or "table"
+        return f"{stem}_summary" if self.summary else stem
 
     @property
     def advice(self) -> list[Finding]:
+        """What bears on every result from this table: a summary, doubts about the reading, and moved points."""
+        return [*self._about_summary(), *self._doubts(), *self._about_moves()]
+
+    def _about_summary(self) -> list[Finding]:
+        if self.given is None:
+            return []
+        if self.summary:
+            by = self.summary.by
+            rows = int(self.given.frame[by].count())
+            text = _("One row per “{column}”, summarised from {rows:,} rows.", column=by, rows=rows)
+            without = len(self.given.frame) - rows
+            return sentences(text, without and _("Rows without one are left out: {count:,}.", count=without))
+        if "per" in self.params or not (offered := summaries.repeating(self.given)):
+            return []
+        by = offered[0]
+        text = _(
+            "“{column}” repeats: {rows:,} rows belong to {count:,} of them.",
+            column=by,
+            rows=int(self.given.frame[by].count()),
+            count=roles.distinct(self.given)[by],
+        )
+        return [Finding(text, advice=True, cure=Cure(_("Make one row per “{column}”", column=by), summarising(by)))]
+
+    def _doubts(self) -> list[Finding]:
+        notes = self.given.notes if isinstance(self.given, ReadTable) else ()
+        return [Finding(str(note), advice=True, cure=self._way_back(note)) for note in notes]
+
+    def _way_back(self, note: Message) -> Cure | None:
+        if not isinstance(note, Change):
+            return None
+        return Cure(_("Keep as written"), {"keep": [*self.params.get("keep", []), *note.columns]})
+
+    def _about_moves(self) -> list[Finding]:
         if not self.moved or self.id == DRAWING:
             return []
         text = _("Points that you have moved: {count}. Scores and downloads use their new places.", count=self.moved)
@@ -184,6 +249,14 @@ class Source:
 
     def by_id(self, names: Iterable[str]) -> dict[str, str]:
         return {self.ids.get(name, name): name for name in names}
+
+
+def summarising(by: str) -> dict[str, object]:
+    """The changes to a link that summarise by this column, or by none. What was set for the other table goes."""
+    # The catalogue imports every page, and they import this module.
+    from lib.analysis import catalogue
+
+    return {**dict.fromkeys(sorted(catalogue.scoped("table", "names", "units"))), "per": by}
 
 
 def sample_id(form: Form, ids: Iterable[str], default: str) -> str:
@@ -201,9 +274,7 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
             raise UserError("Click on the canvas to add points, or start from a sample under “Table and samples”.")
         found = replace(_translated(DRAWING, data.table, language.get()), flat=True, box=data.box, reach=data.reach)
     elif data is not None:
-        marked = {name: kind for name, kind in form.read(Reading).kind if name in data.kinds}
-        table = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
-        found = Source(UPLOAD, table, marked=marked)
+        found = _uploaded(form, data)
     else:
         sample, table = samples.SAMPLES[name], samples.load(name, sampling.n_samples, sampling.noise, sampling.seed)
         found = _translated_sample(name, table, language.get()) if sample.own_names else Source(name, table)
@@ -212,6 +283,22 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
         table = with_cells(found.table, sampling.moved)
         found = replace(found, table=table, moved=len({row for row, _column, _value in sampling.moved}))
     return replace(found, seed=sampling.seed, params={**form.params, "data": [found.id]})
+
+
+def _uploaded(form: Form, data: Table) -> Source:
+    marked = {name: kind for name, kind in form.read(Reading).kind if name in data.kinds}
+    given = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
+    by = form.value(Name(id="per", options={name: name for name in given.kinds}, blank="none"))
+    if not by:
+        return Source(UPLOAD, given, marked=marked, given=given)
+    summary, table = form.compute(_summarised, given, by)
+    marked = {name: kind for name, kind in marked.items() if name in summary.fixed}
+    return Source(UPLOAD, table, marked=marked, given=given, summary=summary)
+
+
+def _summarised(table: Table, by: str) -> tuple[Summary, Table]:
+    summary = summaries.plan(table, by)
+    return summary, summaries.summarise(table, summary)
 
 
 def _translated(name: str, table: Table, code: str) -> Source:

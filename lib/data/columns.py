@@ -11,22 +11,28 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lib.data.cells import dates, numerals
+from lib.data.cells import dates, durations, numerals, percents
 from lib.data.cells.dates import hours as hours
 from lib.data.cells.identifiers import FEW, Place, numbers_identify, texts_identify
-from lib.data.cells.text import as_cells, as_series, is_filled, is_in, matches, raw_bytes, sample, to_mask
-from lib.data.model import Kind, Table
+from lib.data.cells.text import as_cells, as_series, is_filled, is_in, matches, raw_bytes, sample, to_mask, to_text
+from lib.data.model import Kind, Notation, Table
 from lib.errors import UserError
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 AnyTable = TypeVar("AnyTable", bound=Table)
 
-# Not NA or None: those are North America and "no garage" as often as they are gaps.
+# Not None, which is often "no garage", nor NA, which depends on its neighbours (`codes.among_labels`).
 TEXT_GAPS = ("", "?", "NaN", "nan", "NULL", "#N/A", "\\N")
 # The share of a column's cells that must be numbers, times or dates for it to be of that kind.
 MOST = 0.9
 # Above this a float cannot tell neighbouring whole numbers apart.
 EXACT = 2**53
+_DURATION_NOTES = {
+    Notation.SECONDS: N_("“{column}” holds durations, so “{value}” is read as {number} seconds."),
+    Notation.MINUTES: N_("“{column}” holds durations, so “{value}” is read as {number} minutes."),
+    Notation.HOURS: N_("“{column}” holds durations, so “{value}” is read as {number} hours."),
+    Notation.DAYS: N_("“{column}” holds durations, so “{value}” is read as {number} days."),
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class Column:
     values: pd.Series  # its part of `Table.frame`
     written: pd.Series  # its part of `Table.written`
     notes: tuple[Message, ...] = ()  # what was doubtful in reading it
+    notation: Notation | None = None  # how its cells were understood, if there are several ways
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -54,10 +61,14 @@ def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     return result
 
 
-def read_column(cells: pa.StringArray, name: str, place: Place, mark: str | None) -> Column:
-    """Cells as a column. `mark` is their decimal mark, or None if they are plainly not numbers."""
+def read_column(cells: pa.StringArray, name: str, place: Place, mark: str | None, *, lengths: bool = False) -> Column:
+    """Cells as a column. `mark` is their decimal mark, or None if they are plainly not numbers.
+
+    `lengths` says that the file stores them as lengths of time.
+    """
     if mark is None:
-        return _text_column(cells, name, place)
+        unit = durations.notation(_some_values(cells), place.words, MOST, certain=lengths)
+        return _duration_column(cells, name, unit) if unit else _text_column(cells, place)
     numbers = numerals.parse(cells, mark)
     if not numbers.strays.any():
         return _number_column(cells, numbers, name, place)
@@ -72,7 +83,7 @@ def read_column(cells: pa.StringArray, name: str, place: Place, mark: str | None
         column = _number_column(cells, numbers, name, place)
         note = _strays_note(strays, name)
     else:
-        column = _text_column(cells, name, place)
+        column = _text_column(cells, place)
         note = Message(
             "“{column}” is read as text, because it has cells that are not numbers: {count:,}, such as "
             "“{value}”. You can change its kind to number.",
@@ -83,6 +94,43 @@ def read_column(cells: pa.StringArray, name: str, place: Place, mark: str | None
     if column.kind is Kind.IDENTIFIER and not rare and len(strays) > 0.2 * len(cells):
         return column
     return replace(column, notes=(note, *column.notes))
+
+
+def _some_values(cells: pa.StringArray) -> pa.StringArray:
+    some = sample(cells)
+    return some.filter(~is_in(some, numerals.GAPS))
+
+
+def _duration_column(cells: pa.StringArray, name: str, unit: Notation) -> Column:
+    values = durations.parse(cells, unit)
+    notes = []
+    for first in np.flatnonzero(~np.isnan(values))[:1]:
+        example = {"value": cells[first].as_py(), "number": to_text(float(values[first]))}
+        notes.append(Message(_DURATION_NOTES[unit], column=name, **example))
+    if (strays := np.isnan(values) & ~is_in(cells, numerals.GAPS)).any():
+        notes.append(_strays_note(cells.filter(strays), name))
+    written = as_series(cells, ~is_filled(cells)).astype(object)
+    return Column(Kind.NUMBER, _as_number_series(values), written, tuple(notes), unit)
+
+
+def with_date_order(column: Column, name: str, wanted: Notation | None) -> Column:
+    """A column of dates, with its order of day and month settled: by its cells, else as `wanted`, else month first.
+
+    Where `dates.parse` would not find that order by itself, the values are spelled year first.
+    """
+    cells = as_cells(column.values)
+    if not matches(some := sample(cells), r".*?\b\d\d?[-/.] ?\d\d?[-/.] ?\d\d.*").any():
+        return column
+    seen = dates.day_comes_first(some if dates.day_comes_first(some) else pc.unique(cells))
+    order = Notation.DAY_FIRST if seen else Notation.MONTH_FIRST
+    if wanted not in (None, order):
+        moments = pd.Series(dates.parse(column.values, wanted is Notation.DAY_FIRST))
+        if moments.count() >= pd.notna(dates.parse(column.values)).sum():
+            return replace(column, values=moments.astype("str").where(moments.notna()), notation=wanted)
+    if seen is None and wanted is None:
+        text = N_("“{value}” in “{column}” is read with the month first. If the day is first, choose that order.")
+        column = replace(column, notes=(*column.notes, Message(text, value=some[0].as_py(), column=name)))
+    return replace(column, notation=order)
 
 
 def _strays_note(strays: pa.StringArray, name: str) -> Message:
@@ -99,12 +147,19 @@ def was_numbers(table: Table, name: str) -> bool:
     return table.frame[name].dtype.kind in "iuf" or table.written[name].dtype != "str"
 
 
-def read_column_as(cells: pa.StringArray, name: str, kind: Kind, mark: str | None) -> Column:
-    """Cells as a column of a known kind. `mark` is their decimal mark, or None if they are to stay text."""
+def read_column_as(
+    cells: pa.StringArray, name: str, kind: Kind, mark: str | None, notation: Notation | None = None
+) -> Column:
+    """Cells as a column of a known kind and notation. `mark` is their decimal mark, or None if they stay text."""
+    if notation in durations.SECONDS and kind is Kind.NUMBER:
+        column = _duration_column(cells, name, notation)
+        # Without any duration among them, the cells are bare numbers in the same unit.
+        if column.values.count():
+            return replace(column, notes=column.notes[1:])
     if mark is None:
         return Column(kind, *_text_series(cells, kind))
     numbers = numerals.parse(cells, mark)
-    values = _as_number_series(numbers.values)
+    values = _as_number_series(percents.on_one_scale(cells, numbers.values, notation)[0])
     if kind is Kind.IDENTIFIER:
         return Column(kind, values, as_series(cells, ~is_filled(cells)))
     written = _with_words(values, cells)
@@ -115,7 +170,8 @@ def read_column_as(cells: pa.StringArray, name: str, kind: Kind, mark: str | Non
 
 
 def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, place: Place) -> Column:
-    values = _as_number_series(numbers.values)
+    scaled, scale = percents.on_one_scale(cells, numbers.values, None)
+    values = _as_number_series(scaled)
     whole = _whole_numbers(values)
     if whole is not None:
         zeros = cells.filter(pc.starts_with(cells, "0"))
@@ -125,8 +181,11 @@ def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, 
         if numbers_identify(whole, place) or too_long or (padded and values.nunique() > FEW):
             return Column(Kind.IDENTIFIER, values, as_series(cells, ~is_filled(cells)))
         if padded:
-            return _text_column(cells, name, place)
-    return Column(Kind.NUMBER, values, _with_words(values, cells))
+            return _text_column(cells, place)
+    notes = []
+    if scale is Notation.FRACTION:
+        notes.append(Message("“{column}” mixes percentages and fractions, so 5% is read as 0.05.", column=name))
+    return Column(Kind.NUMBER, values, _with_words(values, cells), tuple(notes), scale)
 
 
 def _as_number_series(values: np.ndarray) -> pd.Series:
@@ -185,10 +244,8 @@ def _text_series(cells: pa.StringArray, kind: Kind) -> tuple[pd.Series, pd.Serie
     return values, written
 
 
-def _text_column(cells: pa.StringArray, name: str, place: Place) -> Column:
-    some = sample(cells)
-    some = some.filter(~is_in(some, numerals.GAPS))
-    notes: tuple[Message, ...] = ()
+def _text_column(cells: pa.StringArray, place: Place) -> Column:
+    some = _some_values(cells)
     if len(some) and _is_date(some).mean() >= MOST:
         kind = Kind.DATE
     elif len(some) and _is_time(some).mean() >= MOST:
@@ -198,26 +255,7 @@ def _text_column(cells: pa.StringArray, name: str, place: Place) -> Column:
         many = many.filter(~is_in(many, TEXT_GAPS))
         labels = pc.unique(many)
         kind = Kind.IDENTIFIER if texts_identify(len(labels), len(many), place) else Kind.CATEGORY
-        if kind is Kind.CATEGORY and len(labels) <= 1000:
-            notes = _spelling_notes(labels.to_pylist(), name)
-    return Column(kind, *_text_series(cells, kind), notes)
-
-
-def _spelling_notes(labels: list[str], name: str) -> tuple[Message, ...]:
-    """Point out labels such as Yes and yes. They are not merged, because Aa and AA may be different things."""
-    seen: dict[str, str] = {}
-    for label in dict.fromkeys(map(normalised, labels)):
-        first = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip(".。"), label)
-        if first != label:
-            note = Message(
-                "In “{column}”, “{first}” and “{second}” count as two categories. If they are one, "
-                "spell them alike in the file.",
-                column=name,
-                first=first,
-                second=label,
-            )
-            return (note,)
-    return ()
+    return Column(kind, *_text_series(cells, kind))
 
 
 def digest(*parts: object) -> str:
@@ -237,13 +275,18 @@ def with_kinds(table: AnyTable, changes: Mapping[str, Kind]) -> AnyTable:
     if not changes:
         return table
     frame, written = table.frame.copy(deep=False), table.written.copy(deep=False)
+    notations = {name: notation for name, notation in table.notations.items() if name not in changes}
     for name, kind in changes.items():
         # Numbers that were read before are spelled with a point by now.
         mark = "." if was_numbers(table, name) else table.decimal_marks.get(name, ".")
         column = _convert_column(table.frame[name], table.written[name], name, kind, mark)
-        frame[name], written[name] = column.values, column.written
-    kinds = {**table.kinds, **changes}
-    return replace(table, frame=frame, written=written, kinds=kinds, digest=digest(table.digest, changes))
+        # What was missing as a code stays so.
+        coded = table.frame[name].isna() if name in table.codes else False
+        frame[name], written[name] = column.values.mask(column.values.notna() & coded), column.written
+        if column.notation:
+            notations[name] = column.notation
+    kinds, stamp = {**table.kinds, **changes}, digest(table.digest, changes)
+    return replace(table, frame=frame, written=written, kinds=kinds, notations=notations, digest=stamp)
 
 
 def _convert_column(values: pd.Series, written: pd.Series, name: str, kind: Kind, mark: str = ".") -> Column:
@@ -253,6 +296,8 @@ def _convert_column(values: pd.Series, written: pd.Series, name: str, kind: Kind
     present = cells.filter(~is_in(cells, numerals.GAPS))
     facts = {"column": name, "value": present[0].as_py()[:40] if len(present) else ""}
     if kind is Kind.NUMBER:
+        if unit := durations.notation(sample(present), Place(name, 0, 0).words, 0.5, certain=True):
+            return _duration_column(cells, name, unit)
         numbers = numerals.parse(cells, numerals.evidence(cells).mark or mark)
         if np.isnan(numbers.values).all():
             raise UserError("“{column}” cannot be a number: it holds text such as “{value}”.", **facts)
@@ -280,7 +325,7 @@ def from_frame(frame: pd.DataFrame, name: str, kinds: Mapping[str, Kind] | None 
             identifies = whole is not None and numbers_identify(whole, place)
             columns[label] = Column(Kind.IDENTIFIER if identifies else Kind.NUMBER, values, values)
         else:
-            columns[label] = _text_column(as_cells(values), label, place)
+            columns[label] = _text_column(as_cells(values), place)
     frame, written, found = table_parts(columns)
     rows = pd.util.hash_pandas_object(frame, index=False).to_numpy()
     return Table(name, frame, written, found, digest(rows.tobytes(), found))
@@ -288,8 +333,10 @@ def from_frame(frame: pd.DataFrame, name: str, kinds: Mapping[str, Kind] | None 
 
 def table_parts(columns: Mapping[str, Column]) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Kind]]:
     """A table's `frame`, `written` and `kinds`."""
+    # Copying joins the columns of one type into a block, without which all work on a wide frame is slow.
+    wide = len(columns) > 100
     return (
-        pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False),
-        pd.DataFrame({name: column.written for name, column in columns.items()}, copy=False),
+        pd.DataFrame({name: column.values for name, column in columns.items()}, copy=wide),
+        pd.DataFrame({name: column.written for name, column in columns.items()}, copy=wide),
         {name: column.kind for name, column in columns.items()},
     )

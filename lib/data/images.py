@@ -6,15 +6,22 @@ import struct
 from dataclasses import dataclass
 
 import numpy as np
+import pi_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
+from lib.data import formats
 from lib.errors import UserError
 from lib.i18n import Message
 
 MAX_MEGABYTES = 50
 MAX_MEGAPIXELS = 64
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
+_NAMES = ("JPEG", "PNG", "WebP", "GIF", "BMP", "TIFF", "AVIF", "HEIC")
+# Pillow brings a PNG's pixels to 8 bits, but not the value that is transparent. This is the factor, by raw mode.
+_TRANSPARENCY_SCALE = {"L;2": 85, "L;4": 17}
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 # `ImageOps.exif_transpose` also writes the metadata back, which fails on tags that some cameras mistype.
 _UPRIGHT = {
@@ -82,6 +89,9 @@ def _first_frame(data: bytes, notes: list[Message]) -> Image.Image:
         # The further frames of a camera's JPEG (MPO) are thumbnails and depth maps, which nobody misses.
         if image.format != "MPO" and getattr(image, "is_animated", False):
             notes.append(Message("The file has several frames or pages. Only the first is used."))
+        if image.format == "PNG" and image.mode == "L" and "transparency" in image.info:
+            scale = _TRANSPARENCY_SCALE.get(str(image.tile[0].args), 1)
+            image.info["transparency"] *= scale
         image.load()
     except Image.DecompressionBombError:
         raise UserError(
@@ -89,13 +99,23 @@ def _first_frame(data: bytes, notes: list[Message]) -> Image.Image:
             limit=MAX_MEGAPIXELS,
         ) from None
     except UnidentifiedImageError:
+        if (name := formats.name_of(data)) in _NAMES:
+            raise _damaged() from None
+        if name:
+            raise UserError(
+                "This file holds {format} data, which is not read as an image. Export it as a JPEG or PNG.", format=name
+            ) from None
         raise UserError(
-            "The file is not a readable JPEG, PNG, WebP, GIF, BMP or TIFF image, whatever its name says. "
+            "The file is not a readable JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF or HEIC image, whatever its name says. "
             "Open it in an image editor and export it as a JPEG or PNG."
         ) from None
     except Exception as error:  # Pillow's decoders report damage with half a dozen unrelated types.
-        raise UserError("The image is cut short or damaged. Copy or save it again and upload the new file.") from error
+        raise _damaged() from error
     return image
+
+
+def _damaged() -> UserError:
+    return UserError("The image is cut short or damaged. Copy or save it again and upload the new file.")
 
 
 def _orientation(image: Image.Image, notes: list[Message]) -> int:

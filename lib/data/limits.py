@@ -6,11 +6,12 @@ MEGABYTE = 1024 * 1024
 MAX_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_ROWS = 500_000
-MAX_COLUMNS = 1_000
 # Empty cells take memory but little or no room in a file, so the size of the file does not bound them.
 MAX_CELLS = 50_000_000
-# Titles, totals and empty columns are found late, so an early count leaves room for them.
-SPARE_ROWS, SPARE_COLUMNS = 1_000, 1_000
+# However short a column is, it takes about the time and memory of so many cells.
+CELLS_PER_COLUMN = 2_000
+# Titles and totals are found late, so an early count leaves room for them.
+SPARE_ROWS = 1_000
 
 
 def check_bytes(size: int) -> None:
@@ -24,7 +25,7 @@ def check_bytes(size: int) -> None:
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise UserError(
-            "Unpacked, the workbook is larger than the limit of {limit} MB. Save the one sheet you need as CSV.",
+            "Unpacked, the file is larger than the limit of {limit} MB. Save the part that you need as CSV.",
             limit=MAX_UNPACKED_BYTES // MEGABYTE,
         )
 
@@ -34,16 +35,15 @@ def check_rows(rows: int, limit: int, spare: int = 0) -> None:
         raise UserError("The table has more rows than the limit of {limit:,}. Upload a sample of them.", limit=limit)
 
 
-def check_columns(columns: int, spare: int = 0) -> None:
-    if columns > MAX_COLUMNS + spare:
-        raise UserError(
-            "The table has {columns:,} columns, and the limit is {limit:,}. Upload only those you need.",
-            columns=columns,
-            limit=MAX_COLUMNS,
-        )
-
-
 def check_cells(rows: int, columns: int) -> None:
+    if columns * CELLS_PER_COLUMN > MAX_CELLS:
+        raise UserError(
+            "The table has {columns:,} columns. The limit is {limit:,} cells, and a column counts as at least "
+            "{least:,}. Upload only the columns that you need.",
+            columns=columns,
+            limit=MAX_CELLS,
+            least=CELLS_PER_COLUMN,
+        )
     if rows * columns > MAX_CELLS:
         raise UserError(
             "The table spans {rows:,} rows and {columns:,} columns, and the limit is {limit:,} cells. "

@@ -17,6 +17,19 @@ class Kind(StrEnum):
     IDENTIFIER = "identifier"
 
 
+class Notation(StrEnum):
+    """How a column's cells are understood, where they could be read in several ways."""
+
+    PERCENT = "percent"  # 5% is 5
+    FRACTION = "fraction"  # 5% is 0.05
+    SECONDS = "seconds"  # this and the next three are the unit of durations
+    MINUTES = "minutes"
+    HOURS = "hours"
+    DAYS = "days"
+    DAY_FIRST = "day first"  # 03/04/2024 is in April
+    MONTH_FIRST = "month first"
+
+
 @dataclass(frozen=True)
 class UnusedLine:
     """A line of a file that may be a record, but is not among the table's rows."""
@@ -38,3 +51,6 @@ class Table:
     unused: tuple[UnusedLine, ...] = field(default=(), kw_only=True)  # only a table from a file has any
     decimal_marks: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, if chosen or seen
     declared_target: str | None = field(default=None, kw_only=True)  # the column that the file itself says to predict
+    codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)  # by column, what means "missing"
+    notations: Mapping[str, Notation] = field(default_factory=dict, kw_only=True)  # of the columns that have one
+    descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, what the file says of it

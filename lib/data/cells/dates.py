@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lib.data.cells.text import as_cells, matches
+from lib.data.cells.text import as_cells, matches, numbers_in
 
 _CLOCK = re.compile(
     r"(?P<before>上午|下午|晚上)?\s*(?P<hour>\d{1,2})"
@@ -93,7 +93,7 @@ def parse(values: pd.Series, day_first: bool | None = None) -> np.ndarray:
 
 def day_comes_first(cells: pa.StringArray) -> bool | None:
     """Whether dates such as 03/04/2024 start with the day. None if no cell shows it, and False if none is like that."""
-    found = _numbers_in(cells, _YEAR_LAST).dropna()
+    found = numbers_in(cells, _YEAR_LAST).dropna()
     if found.empty:
         return False
     days_first, days_second = (found["first"] > 12).sum(), (found["second"] > 12).sum()
@@ -106,24 +106,14 @@ def day_comes_first(cells: pa.StringArray) -> bool | None:
     return True if matches(cells, r"\d+\..*").any() else None
 
 
-def _numbers_in(cells: pa.StringArray, pattern: str) -> pd.DataFrame:
-    """A column for each named group of the pattern. NaN where it did not match, and 1 for a letter."""
-    found = pc.extract_regex(cells, pattern)
-    numbers = {}
-    for field, texts in zip(found.type, found.flatten(), strict=True):
-        texts = pc.if_else(pc.ascii_is_alpha(texts), "1", texts)
-        numbers[field.name] = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.float64()).to_numpy(False)
-    return pd.DataFrame(numbers)
-
-
 def _days(cells: pa.StringArray, day_first: bool | None) -> np.ndarray:
     if day_first is None:
         day_first = bool(day_comes_first(cells))
     order = ["day", "month", "year"] if day_first else ["month", "day", "year"]
-    year_last = _numbers_in(cells, _YEAR_LAST).set_axis(order, axis="columns")
+    year_last = numbers_in(cells, _YEAR_LAST).set_axis(order, axis="columns")
     year = year_last["year"]
     year_last["year"] += np.select([year < _PIVOT_YEAR, year < 100], [2000, 1900])
-    parts = year_last.fillna(_numbers_in(cells, _YEAR_FIRST)).fillna({"day": 1})
+    parts = year_last.fillna(numbers_in(cells, _YEAR_FIRST)).fillna({"day": 1})
     days = pd.to_datetime(parts, errors="coerce").to_numpy("datetime64[us]", copy=True)
 
     worded = parts["year"].isna().to_numpy() & matches(cells, DATE)
@@ -135,7 +125,7 @@ def _days(cells: pa.StringArray, day_first: bool | None) -> np.ndarray:
 
 
 def _times_of_day(cells: pa.StringArray) -> np.ndarray:
-    clock = _numbers_in(cells, _TIME_OF_DAY).fillna(0)
+    clock = numbers_in(cells, _TIME_OF_DAY).fillna(0)
     hour = clock["hour"].where(clock["am"] + clock["pm"] == 0, clock["hour"] % 12 + 12 * clock["pm"])
     seconds = 3600 * hour + 60 * clock["minute"] + clock["second"]
     return np.rint(seconds.to_numpy() * 1e6).astype("timedelta64[us]")

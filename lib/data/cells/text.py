@@ -3,8 +3,10 @@
 Cells stay in Arrow arrays: making a Python string of each would take ten times as long as parsing the file.
 """
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -16,6 +18,8 @@ from lib.i18n import Message
 
 # Besides white space: the NULs of fixed-width exports, and the invisible marks that pasting leaves.
 PADDING = " \t\r\n\0\xa0\u2009\u202f\u3000\u200b\ufeff"
+# Arrow compiles a pattern anew at each call, so Python is quicker for fewer cells than this.
+_FEW_CELLS = 200
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,9 @@ class Grid:
     separator: str = " "  # what stood between the cells; a space for a workbook
     blank_records: Sequence[int] = ()  # lines with separators but no values, such as ",,"
     notes: tuple[Message, ...] = ()  # what was left out in reading
+    preamble: int = 0  # how many of the first lines are surely no part of the table
+    hidden_rows: Sequence[int] = ()  # those that a sheet hides or filters out
+    durations: frozenset[int] = frozenset()  # workbook columns that are formatted as lengths of time
 
     def rows(self, positions: Sequence[int] | np.ndarray) -> list[tuple[str, ...]]:
         wanted = pa.array(positions, pa.int64())
@@ -71,12 +78,30 @@ def to_mask(answers: pa.BooleanArray) -> np.ndarray:
 
 
 def is_in(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
-    return to_mask(pc.is_in(cells, pa.array(values, pa.string())))
+    return to_mask(pc.is_in(cells, _as_array(frozenset(values))))
+
+
+@lru_cache(maxsize=32)
+def _as_array(values: frozenset[str]) -> pa.StringArray:
+    return pa.array(values, pa.string())
 
 
 def matches(cells: pa.StringArray, pattern: str) -> np.ndarray:
     """Which cells match the pattern from end to end, in either letter case."""
+    if len(cells) < _FEW_CELLS:
+        match = re.compile(pattern, re.IGNORECASE | re.ASCII).fullmatch
+        return np.array([match(cell) is not None for cell in cells.to_pylist()], bool)
     return to_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
+
+
+def numbers_in(cells: pa.StringArray, pattern: str) -> pd.DataFrame:
+    """A column for each named group of the pattern. NaN where it did not match, and 1 for a letter."""
+    found = pc.extract_regex(cells, pattern)
+    numbers = {}
+    for group, texts in zip(found.type, found.flatten(), strict=True):
+        texts = pc.if_else(pc.ascii_is_alpha(texts), "1", pc.replace_substring(texts, ",", "."))
+        numbers[group.name] = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.float64()).to_numpy(False)
+    return pd.DataFrame(numbers)
 
 
 def sample(cells: pa.StringArray, size: int = 400) -> pa.StringArray:
@@ -84,7 +109,7 @@ def sample(cells: pa.StringArray, size: int = 400) -> pa.StringArray:
     present = is_filled(cells)
     count = np.count_nonzero(present)
     if count <= size:
-        return cells.filter(present)
+        return cells if count == len(cells) else cells.filter(present)
     # Even steps could fall in with a period of the data, such as the hours of a day.
     chosen = np.sort(np.random.default_rng(0).choice(count, size, replace=False))
     return cells.take(chosen if count == len(cells) else np.flatnonzero(present)[chosen])

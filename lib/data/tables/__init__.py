@@ -1,39 +1,34 @@
 """Reading a table as people save it."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lib.data import limits
-from lib.data.cells import numerals
+from lib.data import formats, limits, tidying
 from lib.data.cells.identifiers import Place
-from lib.data.cells.text import Grid, loosely, to_text
-from lib.data.columns import digest, normalised, read_column, read_column_as, table_parts, unique_names, was_numbers
-from lib.data.model import Table
-from lib.data.tables import decoding, delimited, workbooks
-from lib.data.tables.decoding import ENCODINGS as ENCODINGS
+from lib.data.cells.text import Grid, loosely
+from lib.data.columns import (
+    Column,
+    digest,
+    normalised,
+    read_column,
+    read_column_as,
+    table_parts,
+    unique_names,
+    with_date_order,
+)
+from lib.data.model import Kind, Notation, Table
+from lib.data.tables import decimals, decoding, delimited, preamble, typed, workbooks
 from lib.data.tables.delimited import SEPARATORS as SEPARATORS
 from lib.data.tables.layout import Body, Expected, find_body
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
-# The starts of files that get uploaded in place of a table.
-_OTHER_FORMATS = {
-    "PDF": rb"%PDF-",
-    "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
-    "GIF": rb"GIF8[79]a",
-    "gzip": rb"\x1f\x8b",
-    "Parquet": rb"PAR1\x15",
-    "RTF": rb"\{\\rtf",
-    "HTML": rb"(?i)\s*<(!doctype html|html|table)\b",
-    "XML": rb"\s*<\?xml",
-    "JSON": rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[',
-}
+TEXT, WORKBOOK = "text", "workbook"
 
 
 @dataclass(frozen=True)
@@ -46,14 +41,18 @@ class Options:
     skip: int | None = None  # the lines above the header, or above the first row if there is none
     decimal: str | None = None  # "." or ","
     sheet: str | None = None  # the name of a workbook's sheet
+    dates: Notation | None = None  # whether the day or the month comes first, where the cells do not show it
+    missing: tuple[str, ...] = ()  # more codes for a missing value: "-1" in any column, or "glucose=0" in that one
+    keep: tuple[str, ...] = ()  # columns in which no codes are looked for, and no spellings merged
 
 
 @dataclass(frozen=True, eq=False)
 class ReadTable(Table):
     """A table and how it was read."""
 
-    encoding: str | None  # None for a workbook
-    separator: str | None  # None for a workbook
+    format: str  # TEXT, WORKBOOK or one of `typed.FORMATS`
+    encoding: str | None  # None for a binary file
+    separator: str | None  # None unless the format is TEXT
     header: bool  # whether a row named the columns
     skip: int  # the lines above the table
     decimal: str  # the file's usual decimal mark
@@ -66,6 +65,18 @@ class ReadTable(Table):
     row_names: bool  # whether the header was one name short, as R writes it
 
 
+@dataclass(frozen=True)
+class _Opened:
+    """A file, split into cells."""
+
+    grid: Grid
+    body: Body  # the table within the grid
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
 def read_table(
     data: bytes,
     name: str,
@@ -73,26 +84,18 @@ def read_table(
     *,
     max_rows: int = limits.MAX_ROWS,
     to_learn_from: bool = True,
+    tidy: bool = True,
     like: Table | None = None,
 ) -> ReadTable:
-    """The table in a text file or workbook. Raises UserError if there is none, or it is past a limit.
+    """The table in a file. Raises UserError if there is none, or it is past a limit.
 
-    A table `to_learn_from` needs rows that differ. Rows to predict do not. Their header, kinds and decimal marks
+    A table `to_learn_from` needs rows that differ. Rows to predict do not. Their header, kinds, codes and notations
     follow the training table, `like`; `new_rows.read_like` also finds the options for them.
+    Without `tidy`, every column is read as if it were among `options.keep`.
     """
-    _check_file(data)
-    encoding = separator = sheet = None
-    sheets: tuple[str, ...] = ()
-    if workbooks.is_workbook(data):
-        grid, sheet, sheets = workbooks.read_sheet(data, options.sheet, max_rows)
-    else:
-        text, skip = decoding.decode(data, options.encoding), options.skip or 0
-        dialect = delimited.find_dialect(text.utf8, skip, options.separator)
-        grid = delimited.split(text.utf8, dialect, skip, max_rows)
-        encoding, separator = text.encoding, dialect.separator
-
-    notes = list(grid.notes)
-    body = find_body(grid, options.skip, options.header, max_rows, _expected(like) if like else None)
+    format = format_of(data)
+    file = _open(data, format, options, max_rows, like)
+    body, notes = file.body, list(file.grid.notes)
     if not body.columns or not len(body.columns[0]):
         if like and body.unused:
             raise no_usable_row(body.unused[0].reason)
@@ -102,17 +105,19 @@ def read_table(
 
     names = _column_names(body)
     known = matching(names, like.kinds) if like else {}
-    marks = _decimal_marks(grid, body, names, options.decimal, separator, like)
+    marks = decimals.find(file.grid, body, names, options.decimal, file.separator, like, known)
+    codes = tidying.codes_by_column(options.missing, names)
+    if like:
+        codes |= {name: like.codes[known[name]] for name in known if known[name] in like.codes}
     columns = {}
-    for at, (label, cells) in enumerate(zip(names, body.columns, strict=True)):
-        mark = marks.of_columns[label] if label in marks.numeric else None
-        if like and label in known:
-            columns[label] = read_column_as(cells, label, like.kinds[known[label]], mark)
-        else:
-            place = Place(body.names[at] if body.names else None, at, len(names))
-            columns[label] = read_column(cells, label, place, mark)
-    frame, written, kinds = table_parts(columns)
-    split_by_guess = separator == "," and options.separator is None
+    for at, label in enumerate(names):
+        reader = partial(_column, file, at, label, marks.of(label), like, known.get(label), options.dates)
+        columns[label] = _without_codes(reader, body.columns[at], codes.get(label, ()))
+    tidied = tidying.tidy(columns, untouched={*options.keep, *known} if tidy else set(names))
+    codes |= {name: (*codes.get(name, ()), *found) for name, found in tidied.codes.items()}
+    frame, written, kinds = table_parts(tidied.columns)
+    by_source = dict(zip(body.sources, names, strict=True))
+    split_by_guess = file.separator == "," and options.separator is None
     if split_by_guess and body.skip == 1 and body.names is None and _could_be_decimals(frame):
         advice = N_(
             "The first line has one cell and the others two. If this is one column with decimal commas, "
@@ -129,16 +134,27 @@ def read_table(
         digest=digest(data, options, like.digest) if like else digest(data, options),
         unused=body.unused,
         decimal_marks=marks.of_columns if marks.seen else {},
-        encoding=encoding,
-        separator=separator,
+        declared_target=None if body.declared.target is None else by_source.get(body.declared.target),
+        codes=codes,
+        notations={name: column.notation for name, column in columns.items() if column.notation},
+        descriptions={by_source[at]: text for at, text in body.declared.descriptions.items() if at in by_source},
+        format=format,
+        encoding=file.encoding,
+        separator=file.separator,
         header=body.names is not None,
         skip=body.skip,
         decimal=marks.of_file,
-        sheet=sheet,
-        sheets=sheets,
+        sheet=file.sheet,
+        sheets=file.sheets,
         lines_dropped=body.lines_dropped,
         dropped=body.dropped,
-        notes=(*notes, *marks.notes, *body.notes, *(note for column in columns.values() for note in column.notes)),
+        notes=(
+            *notes,
+            *marks.notes,
+            *body.notes,
+            *tidied.notes,
+            *(note for column in columns.values() for note in column.notes),
+        ),
         sources=tuple(body.sources),
         row_names=body.row_names,
     )
@@ -161,17 +177,80 @@ def _expected(like: Table) -> Expected:
     return Expected(like.kinds)
 
 
-def _check_file(data: bytes) -> None:
+def format_of(data: bytes) -> str:
+    """TEXT, WORKBOOK or one of `typed.FORMATS`. Raises UserError for any other file, and an empty or too large one."""
     limits.check_bytes(len(data))
-    start = data[:1000].removeprefix(b"\xef\xbb\xbf")
-    if len(data) <= 1000 and not start.strip(b" \t\r\n\0\xff\xfe"):
+    if len(data) <= 1000 and not data.removeprefix(b"\xef\xbb\xbf").strip(b" \t\r\n\0\xff\xfe"):
         raise UserError("The file is empty. Save the table again and upload that.")
-    for other, pattern in _OTHER_FORMATS.items():
-        if re.match(pattern, start):
-            raise UserError(
-                "This file holds {format} data, not a table. Save the table as CSV or as an Excel workbook.",
-                format=other,
-            )
+    if workbooks.is_workbook(data):
+        return WORKBOOK
+    name = formats.name_of(data)
+    if name and name not in typed.FORMATS:
+        raise formats.no_table(name)
+    return name or TEXT
+
+
+def _open(data: bytes, format: str, options: Options, max_rows: int, like: Table | None) -> _Opened:
+    def within(grid: Grid) -> Body:
+        return find_body(grid, options.skip, options.header, max_rows, _expected(like) if like else None)
+
+    if format == WORKBOOK:
+        grid, sheet, sheets = workbooks.read_sheet(data, options.sheet, max_rows)
+        return _Opened(grid, within(grid), sheet=sheet, sheets=sheets)
+    if format not in (TEXT, "ARFF"):
+        return _open_typed(data, format, max_rows)
+    text = decoding.decode(data, options.encoding)
+    # In UTF-16, an ARFF file shows only now.
+    if formats.name_of(text.utf8) == "ARFF":
+        return replace(_open_typed(text.utf8, "ARFF", max_rows), encoding=text.encoding)
+    skip = preamble.length(text.utf8) if options.skip is None else options.skip
+    dialect = delimited.find_dialect(text.utf8, skip, options.separator)
+    grid = delimited.split(text.utf8, dialect, skip, max_rows)
+    return _Opened(grid, within(grid), text.encoding, dialect.separator)
+
+
+def _open_typed(data: bytes, format: str, max_rows: int) -> _Opened:
+    found = typed.read(data, format, max_rows)
+    grid = Grid(found.columns, len(found.columns), stored_numbers=found.numbers, notes=found.notes)
+    return _Opened(grid, Body(found.columns, range(len(found.columns)), found.names, declared=found.declared))
+
+
+def _column(
+    file: _Opened,
+    at: int,
+    name: str,
+    mark: str | None,
+    like: Table | None,
+    known_as: str | None,
+    date_order: Notation | None,
+    cells: pa.StringArray,
+) -> Column:
+    """A column of the kind that it has in the training table, else that the file declares, else that its cells show."""
+    body, source = file.body, file.body.sources[at]
+    if like and known_as:
+        column = read_column_as(cells, name, like.kinds[known_as], mark, _notation(like, known_as))
+        date_order = like.notations.get(known_as)
+    elif kind := body.declared.kinds.get(source):
+        column = read_column_as(cells, name, kind, None)
+    else:
+        place = Place(body.names[at] if body.names else None, at, len(body.columns))
+        column = read_column(cells, name, place, mark, lengths=source in file.grid.durations)
+    return with_date_order(column, name, date_order) if column.kind is Kind.DATE else column
+
+
+def _notation(like: Table, name: str) -> Notation | None:
+    """Beside training values from 0 to 1, a new 5% is 0.05."""
+    fractions = like.kinds[name] is Kind.NUMBER and like.frame[name].abs().max() <= 1
+    return like.notations.get(name, Notation.FRACTION if fractions else None)
+
+
+def _without_codes(read: Callable[[pa.StringArray], Column], cells: pa.StringArray, codes: tuple[str, ...]) -> Column:
+    """The codes go before the column is read, since a word among numbers would change its kind."""
+    if not codes or not (coded := tidying.spelled_like(cells, codes)).any():
+        return tidying.without_numbers(read(cells), codes)
+    column = tidying.without_numbers(read(pc.if_else(coded, "", cells)), codes)
+    written = column.written if column.written.dtype == "str" else column.written.astype(object)
+    return replace(column, written=written.mask(coded, cells.to_pandas()))
 
 
 def _is_constant(values: pd.Series) -> bool:
@@ -190,77 +269,3 @@ def _column_names(body: Body) -> list[str]:
     named = unique_names(name for name in given if name)
     unnamed = unique_names((f"x{at + 1}" for at, name in enumerate(given) if not name), taken=named)
     return [(named if name else unnamed).pop(0) for name in given]
-
-
-@dataclass(frozen=True)
-class _Marks:
-    """The decimal marks of a file."""
-
-    of_file: str  # the usual one
-    of_columns: dict[str, str]
-    numeric: set[str]  # the columns to read as numbers
-    seen: bool  # False if no mark was chosen or seen, so that these are a mere default
-    notes: list[Message]
-
-
-def _decimal_marks(
-    grid: Grid, body: Body, names: list[str], chosen: str | None, separator: str | None, like: Table | None
-) -> _Marks:
-    """A column's mark comes from its own cells, else from the other columns, else from the training table."""
-    cells = dict(zip(names, body.columns, strict=True))
-    known = matching(names, like.kinds) if like else {}
-    numeric = [name for name in names if name not in known and numerals.number_share(cells[name]) >= 0.5]
-    numeric += [name for name in known if like and was_numbers(like, known[name])]
-    numeric.sort(key=names.index)
-    stored = {name for name, source in zip(names, body.sources, strict=True) if source in grid.stored_numbers}
-    found = {name: numerals.evidence(cells[name]) for name in numeric if not chosen and name not in stored}
-    own = {name: evidence.mark for name, evidence in found.items() if evidence.mark}
-    doubtful = {name: evidence.doubtful for name, evidence in found.items() if evidence.doubtful}
-    votes = Counter(own.values())
-    settled = len(votes) == 1
-
-    decimal = chosen or max(votes, key=votes.__getitem__, default=".")
-    # Semicolons are what a spreadsheet separates with where the comma is the decimal mark.
-    if not votes and separator == ";" and any("," in value for value in doubtful.values()):
-        decimal = ","
-    marks = dict.fromkeys(names, decimal)
-    if isinstance(like, ReadTable) and like.decimal_marks and not chosen:
-        trained = {name: like.decimal_marks[known[name]] for name in known}
-        if not _saved_another_way(like, separator, decimal, own, trained):
-            marks |= trained
-            settled = settled or separator == like.separator
-    marks |= own | dict.fromkeys(stored, ".")
-
-    notes = []
-    if doubtful and not settled:
-        column, value = next(iter(doubtful.items()))
-        notes.append(_doubt_note(column, value, marks[column], can_choose=like is None))
-    return _Marks(decimal, marks, set(numeric), bool(chosen or votes or doubtful), notes)
-
-
-def _saved_another_way(
-    like: ReadTable, separator: str | None, decimal: str, own: dict[str, str], trained: dict[str, str]
-) -> bool:
-    """Whether new rows contradict the `trained` marks, by the columns' `own` marks or by a change of separator."""
-    if own:
-        return any(mark != trained.get(name, like.decimal) for name, mark in own.items())
-    return separator != like.separator and (separator == "," or (separator, decimal) == (";", ","))
-
-
-def _doubt_note(column: str, value: str, mark: str, *, can_choose: bool) -> Message:
-    if not can_choose:
-        return Message(
-            "“{value}” in “{column}” is read as {number}. If that is wrong, save the new rows as an Excel workbook.",
-            value=value,
-            column=column,
-            number=to_text(float(numerals.parse(pa.array([value]), mark).values[0])),
-        )
-    text = N_(
-        "“{value}” in “{column}” is read as thousands. If it is a number with decimals, choose the other decimal mark."
-    )
-    if mark in value:
-        text = N_(
-            "“{value}” in “{column}” is read as a number with decimals. If it means thousands, "
-            "choose the other decimal mark."
-        )
-    return Message(text, value=value, column=column)

@@ -16,6 +16,7 @@ import pyarrow.csv
 
 from lib.data import limits
 from lib.data.cells.text import Grid, is_filled, to_columns, to_mask, trimmed
+from lib.data.tables.preamble import LINE
 from lib.errors import UserError
 
 # A space stands for any run of spaces and tabs, and "" for a file of one column.
@@ -25,7 +26,6 @@ SEPARATORS = (",", ";", "\t", "|", " ", "::", "")
 _STAND_INS = {"::": "\x1f", "": "\x1e"}
 _HEAD_LINES = 40
 _HEAD_BYTES = 50_000
-_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 _FILLED_LINE = re.compile(rb"[^\r\n]+")
 
 
@@ -42,7 +42,7 @@ class Dialect:
 
 def _head(text: bytes, skip: int) -> str:
     """The first whole lines after those to skip: enough to tell the form of the file by."""
-    start = max((line.end() for line in islice(_LINE.finditer(text), skip)), default=0)
+    start = max((line.end() for line in islice(LINE.finditer(text), skip)), default=0)
     lines: list[bytes] = []
     size = 0
     for line in islice(_FILLED_LINE.finditer(text, start), 100 * _HEAD_LINES):
@@ -143,16 +143,18 @@ def _without_extra_fields(row: list[str], width: int, dialect: Dialect, *, at_to
 
 
 def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
-    """Every line of the text as a row, also those with more or fewer fields than the rest."""
+    """Every line of the text as a row, also those with more or fewer fields than the rest.
+
+    The first `skip` lines have no say in the table's width.
+    """
     text = _normalise_separators(text, dialect, skip)
     if not text.endswith((b"\n", b"\r")):
         text += b"\n"
     head = _head(text, skip)
     # The separators are counted first, so that a file of one endless line is refused unparsed.
     if len(head) > 100 * _HEAD_BYTES:
-        limits.check_columns(head.count(dialect.separator or "\n") // (head.count("\n") + 1) + 1)
+        limits.check_cells(1, head.count(dialect.separator or "\n") // (head.count("\n") + 1) + 1)
     width = _usual_width(_split_lines(head, dialect), dialect)
-    limits.check_columns(width, limits.SPARE_COLUMNS)
     lines = _count(text, "\n") or _count(text, "\r")
     # Some programs write an empty line after each row.
     most = 2 * max_rows + limits.SPARE_ROWS
@@ -172,7 +174,7 @@ def split(text: bytes, dialect: Dialect, skip: int, max_rows: int) -> Grid:
     uneven = {at: len(row) for at, row in rows.items() if len(row) != width}
     columns = [trimmed(column) for column in columns]
     blank = _blank_records(text, dialect, columns)
-    return Grid(columns, width, uneven, separator=dialect.separator, blank_records=blank)
+    return Grid(columns, width, uneven, separator=dialect.separator, blank_records=blank, preamble=skip)
 
 
 def _blank_records(text: bytes, dialect: Dialect, columns: list[pa.StringArray]) -> list[int]:
@@ -250,7 +252,6 @@ def _check_quotes(text: bytes, dialect: Dialect, columns: list[pa.StringArray], 
 def _insert_rows(columns: list[pa.StringArray], rows: dict[int, list[str]]) -> list[pa.StringArray]:
     """The columns with the odd rows back in their places."""
     even, width = len(columns[0]), max(len(columns), *map(len, rows.values()))
-    limits.check_columns(width, limits.SPARE_COLUMNS)
     limits.check_cells(even + len(rows), width)
     is_odd = np.zeros(even + len(rows), bool)
     is_odd[list(rows)] = True

@@ -1,6 +1,6 @@
 """Where a table starts, and whether its first row names the columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from lib.data.cells import dates, numerals
 from lib.data.cells.text import is_in, loosely, matches
 
 _CLOCK = r"\d\d?[:.]\d\d[:.\d]* ?(?:[ap]\.?m\.?)?"
+_MOST_FURTHER_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
     usual = np.median(counts[len(counts) // 2 :])
     naming = naming_rows(look, typed)
     remark = np.array([row[0].startswith(("# ", "//", "```", "sep=")) for row in look.cells])
-    wide = counts > usual / 2
+    # R and pandas leave the cell above the row names empty.
+    wide = (counts > usual / 2) | ((counts == usual - 1) & look.filled[:, 1:].all(axis=1) & naming)
     data = np.flatnonzero((counts >= usual) & ~naming & ~remark)
     end = int(data[0]) if len(data) else len(counts)
     # In a narrow table, a line such as "Exported,2024-05-01" passes for data. The empty line below it tells.
@@ -63,7 +65,7 @@ def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
     if candidates := np.flatnonzero((naming & wide)[:end]).tolist():
         # Group names above the header and units below it repeat or leave cells empty. The first cell does
         # not count: a header may leave it empty too.
-        return max(candidates, key=lambda row: (not remark[row], len(set(look.cells[row, 1:]) - {""})))
+        return max(candidates, key=lambda row: (not remark[row], len(set(look.cells[row, 1:]) - {""}), counts[row] > 1))
     holds_data = (look.value[:, typed].any(axis=1) & ~look.word[:, typed].any(axis=1)) | wide
     labels = np.array([row[0].endswith((":", "：")) for row in look.cells])
     plausible = np.flatnonzero(holds_data & ~remark & ~labels).tolist()
@@ -117,7 +119,50 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
     return False
 
 
-def is_units(look: Look, typed: np.ndarray, row: int) -> bool:
+def further_lines(look: Look, typed: np.ndarray, header: int) -> int:
+    """How many rows below the header belong to it: units, a survey's questions, or the ids of its export."""
+    count = 0
+    for row in range(header + 1, min(header + 1 + _MOST_FURTHER_LINES, len(look.cells) - 1)):
+        # Rows of slips and gaps do occur, so a third line must be words throughout.
+        if count and not look.word[row, typed].all():
+            break
+        if not (_is_units(look, typed, row) or _is_questions(look, row)):
+            break
+        count += 1
+    return count
+
+
+def _is_questions(look: Look, row: int) -> bool:
+    """Whether this row has words of its own above columns in which a few answers recur."""
+    below = look.cells[row + _MOST_FURTHER_LINES :]
+    if look.value[row].any() or len(below) < 8:
+        return False
+    answers = [set(column) for column in below.T]
+    closed = [at for at in np.flatnonzero(look.filled[row]) if 2 <= len(answers[at]) <= min(len(below) / 2, 12)]
+    if len(closed) < 2 or any(look.cells[row, at] in answers[at] for at in closed):
+        return False
+    # A first record may be of a kind that never comes again, but it is no wordier than the others.
+    cells, others = look.cells[row, closed], below[:, closed]
+    return len(closed) > 3 or "Response" in cells or len("".join(cells)) > max(len("".join(line)) for line in others)
+
+
+def completed(names: list[str], upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """The names, with those that are empty taken from the header's other lines.
+
+    A name followed by empty ones heads a group, whose columns become "name: part".
+    """
+    result, group = [], ""
+    for at, name in enumerate(names):
+        group = name or group
+        in_group = not name or (at + 1 < len(names) and not names[at + 1] and lower[at + 1])
+        if in_group and lower[at]:
+            result.append(f"{group}: {lower[at]}" if group else lower[at])
+        else:
+            result.append(name or upper[at])
+    return result
+
+
+def _is_units(look: Look, typed: np.ndarray, row: int) -> bool:
     """Whether this row, the one below the header, gives units or a second line of names."""
     cells = look.cells[row][look.filled[row]]
     if look.value[row].any() or not typed.any():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -12,15 +12,15 @@ import pyarrow.compute as pc
 from lib.data import limits
 from lib.data.cells.text import Grid, is_filled, raw_bytes, to_mask
 from lib.data.model import UnusedLine
-from lib.data.tables import header
+from lib.data.tables import header, orange, totals
+from lib.data.tables.declarations import Declarations
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
 _LOOK_ROWS = 120
-_TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|average|mean"
-    r"|合计|总计|小计|合計|總計|平均值?)\s*[:：]?",
-    re.IGNORECASE,
+_LOOK_CELLS, _FEWEST_LOOK_ROWS = 50_000, 12
+_NOTE = re.compile(
+    r"(?i)(sources?|notes?|remarks?|quelle|n\.?b\.?)\s*\d*[:：]|[*†‡¹²³©]|[(\[]?\w[)\]] |(数据|资料)?(注|来源|说明)"
 )
 
 
@@ -41,34 +41,38 @@ class Body:
     columns: Sequence[pa.StringArray]  # without the header and the lines left out
     sources: Sequence[int]  # each column's position in the grid
     names: Sequence[str] | None  # None without a header
-    skip: int  # the lines above the table
-    lines_dropped: int  # lines that are neither the header nor a row
-    dropped: tuple[Message, ...]  # that number, broken down by reason
-    notes: tuple[Message, ...]  # what was doubtful, and what was done about it
-    unused: tuple[UnusedLine, ...]  # the dropped lines that may be records
-    row_names: bool  # whether the header was one name short
+    skip: int = 0  # the lines above the table
+    lines_dropped: int = 0  # lines that are neither the header nor a row
+    dropped: tuple[Message, ...] = ()  # that number, broken down by reason
+    notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
+    unused: tuple[UnusedLine, ...] = ()  # the dropped lines that may be records
+    row_names: bool = False  # whether the header was one name short
+    declared: Declarations = field(default_factory=Declarations)  # by the header's further lines
 
 
 def find_body(
     grid: Grid, skip: int | None, has_header: bool | None, max_rows: int, expected: Expected | None = None
 ) -> Body:
     """Find the header and the rows. `skip` and `has_header` are detected where they are None."""
-    counts = np.zeros(len(grid.columns[0]), np.int16)
+    counts = np.zeros(len(grid.columns[0]), np.int32)
     for column in grid.columns:
         counts += is_filled(column)
     used = np.flatnonzero(counts)
-    used = used[np.searchsorted(used, skip or 0) :]
+    used = used[np.searchsorted(used, skip or grid.preamble) :]
     if not len(used):
         if skip:
             raise UserError("Nothing is left below line {line}. Skip fewer lines.", line=skip)
         raise UserError("The file is empty. Save the table again and upload that.")
     limits.check_rows(len(used), max_rows, limits.SPARE_ROWS)
 
-    top = used[:_LOOK_ROWS]
+    top = used[: min(_LOOK_ROWS, max(_LOOK_CELLS // len(grid.columns), _FEWEST_LOOK_ROWS))]
     look = header.look_at(grid.rows(top))
     typed = header.value_columns(look)
     first = 0 if skip is not None else header.first_row(look, typed, np.diff(top, prepend=-1) > 1)
-    if expected and (named := header.row_with_names(look, expected.names)) is not None:
+    by_orange = len(counts) > top[0] + 3 and orange.from_lines(*grid.rows(top[0] + np.array([1, 2])))
+    if by_orange and has_header is not False:
+        first, has_header = 0, True
+    elif expected and (named := header.row_with_names(look, expected.names)) is not None:
         first, has_header = named, True
     elif expected and not expected.header:
         has_header = bool(look.word[first, typed].sum() > look.value[first, typed].sum())
@@ -94,21 +98,30 @@ def find_body(
         names = ["", *names[:-1]]
 
     repeats = _repeated_headers(grid, rows, names)
-    titles = _title_rows(grid, rows, counts, typed, repeats)
-    if names is not None and len(rows) > 1 and first + 1 < len(top):
-        titles[0] |= header.is_units(look, typed, first + 1)
-    totals = _total_rows(grid, rows, titles | repeats)
+    titles = _title_rows(grid, rows, counts, typed, repeats) | _footnotes(grid, rows, counts, typed)
+    declared = Declarations()
+    if names is not None and by_orange:
+        declared = by_orange
+        titles |= rows <= start + 2
+    elif names is not None and (prefixed := orange.from_names(names)):
+        names, declared = prefixed
+    elif names is not None:
+        further = header.further_lines(look, typed, first)
+        titles[:further] = True
+        names, declared = _with_other_lines(names, look, first, further, top[first] - top[first - 1] == 1)
+    sums = np.zeros(len(rows), bool)
+    sums[~(titles | repeats)] = totals.find(grid, rows[~(titles | repeats)], typed)
     too_long = _too_long(grid, rows, width) & ~titles
-    kept = rows[~(repeats | titles | totals | too_long)]
+    kept = rows[~(repeats | titles | sums | too_long)]
     limits.check_rows(len(kept), max_rows)
-    notes += _row_notes(grid, rows[totals], rows[too_long & ~repeats], kept, width)
+    notes += _row_notes(grid, rows[sums], rows[too_long & ~repeats], kept, width)
 
     columns, sources, empty = _kept_columns(grid, kept, names, expected)
     blank = np.array(grid.blank_records, int)
     left_out = {
-        N_("line {line} has more cells than the table has columns"): rows[too_long & ~repeats & ~totals],
+        N_("line {line} has more cells than the table has columns"): rows[too_long & ~repeats & ~sums],
         N_("line {line} looks like a title, a remark or units"): rows[titles & ~repeats],
-        N_("line {line} looks like a row of totals"): rows[totals],
+        N_("line {line} looks like a row of totals"): rows[sums],
         N_("line {line} has only empty cells"): blank[(blank > start) & (blank < used[-1])],
     }
     if empty:
@@ -118,8 +131,8 @@ def find_body(
         Message("empty ({count:,})", count=len(counts) - start - len(used[first:])),
         Message("the header again ({count:,})", count=int(repeats.sum())),
         Message("titles or units ({count:,})", count=int((titles & ~repeats).sum())),
-        Message("totals ({count:,})", count=int(totals.sum())),
-        Message("too many cells ({count:,})", count=int((too_long & ~repeats & ~totals).sum())),
+        Message("totals ({count:,})", count=int(sums.sum())),
+        Message("too many cells ({count:,})", count=int((too_long & ~repeats & ~sums).sum())),
     ]
     return Body(
         columns=columns,
@@ -131,7 +144,20 @@ def find_body(
         notes=tuple(notes),
         unused=_unused_lines(grid, left_out, kept, sources),
         row_names=row_names,
+        declared=declared,
     )
+
+
+def _with_other_lines(
+    names: list[str], look: header.Look, first: int, further: int, adjoins: bool
+) -> tuple[list[str], Declarations]:
+    """The names, completed from the header's other lines, and the descriptions that its second line gives."""
+    blank = [""] * len(names)
+    # A lone cell above the header is a title.
+    upper = list(look.cells[first - 1]) if adjoins and look.word[first - 1].sum() > 1 else blank
+    lower = list(look.cells[first + 1]) if further else blank
+    descriptions = {at: text for at, text in enumerate(lower) if text.strip("-–—") and text != names[at]}
+    return header.completed(names, upper, lower), Declarations(descriptions=descriptions)
 
 
 def _unused_lines(
@@ -204,27 +230,46 @@ def _title_rows(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndar
     words = header.look_at([(cell,) for cell in grid.columns[left].take(rows[at]).to_pylist()]).word[:, 0]
     unseparated = np.array([grid.uneven.get(row) == 1 for row in rows[at].tolist()])
     above_header = np.append(repeats[1:], False)[at]
-    last = np.flatnonzero(~lone)[-1]
-    # A footnote comes after the last full row, with an empty line in between.
-    footnote = (at > last) & (rows[at] - rows[last] > at - last)
-    titles[at] = words & (typed[left] | unseparated | above_header | footnote)
+    titles[at] = words & (typed[left] | unseparated | above_header)
     return titles
 
 
-def _total_rows(grid: Grid, rows: np.ndarray, titles: np.ndarray) -> np.ndarray:
-    """Which of the last rows are labelled as a total or a mean, unlike any row above."""
-    totals = np.zeros(len(rows), bool)
-    last = np.flatnonzero(~titles)[:-4:-1]
-    for at, cells in zip(last, grid.rows(rows[last]), strict=True):
-        position, label = next((position, cell) for position, cell in enumerate(cells) if cell)
-        if not _TOTAL.fullmatch(label) or to_mask(pc.equal(grid.columns[position], label))[rows].sum() > 1:
-            break
-        totals[at] = True
-    return totals
+def _footnotes(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray) -> np.ndarray:
+    """Which of the last rows are remarks: a cell or two of words, after an empty line or worded like a note."""
+    found = np.zeros(len(rows), bool)
+    short = counts[rows] <= min(2, np.median(counts[rows[:_LOOK_ROWS]]) - 1) if len(rows) else found
+    if not short[-1:].any() or short.all():
+        return found
+    tail = np.arange(max(np.flatnonzero(~short)[-1] + 1, len(rows) - _LOOK_ROWS), len(rows))
+    look = header.look_at(grid.rows(rows[tail]))
+    # Some programs write an empty line after every row.
+    usual_step = np.median(np.diff(rows[:_LOOK_ROWS]))
+    begun = False
+    for at, cells, words in zip(tail, look.cells, look.word, strict=True):
+        filled = np.flatnonzero(cells != "")
+        text = " ".join(cells[filled])
+        misplaced = (words & typed).any() and len(text.split()) > 4
+        begun |= bool(rows[at] - rows[at - 1] > usual_step or _NOTE.match(text) or misplaced or _is_sentence(text))
+        found[at] = begun and (words[filled[-1]] or bool(_NOTE.match(text)) or text.count(":") == 1)
+    return found
 
 
-def _row_notes(grid: Grid, totals: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int) -> list[Message]:
-    notes = [Message("Line {line} is left out as a row of totals.", line=int(row) + 1) for row in totals]
+def _is_sentence(text: str) -> bool:
+    return text.endswith("。") or (len(text.split()) > 4 and text.endswith("."))
+
+
+def _row_notes(grid: Grid, sums: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int) -> list[Message]:
+    notes = []
+    if len(sums) == 1:
+        notes.append(Message("Line {line} is left out as a row of totals.", line=int(sums[0]) + 1))
+    elif len(sums):
+        text = N_("Rows of totals are left out: {count:,}, the first being line {line}.")
+        notes.append(Message(text, count=len(sums), line=int(sums[0]) + 1))
+    if hidden := int(np.isin(grid.hidden_rows, kept).sum()):
+        text = N_(
+            "{count:,} of the {rows:,} rows are hidden in the sheet. They are used; delete them if they should not be."
+        )
+        notes.append(Message(text, count=hidden, rows=len(kept)))
     if len(too_long):
         text = N_(
             "Lines with more than {width} cells are left out: {count:,}, the first being line {line}. "
@@ -259,5 +304,4 @@ def _kept_columns(
             sources.append(position)
         elif names and names[position]:
             empty.append(names[position])
-    limits.check_columns(len(columns))
     return columns, sources, empty

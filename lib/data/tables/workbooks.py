@@ -4,6 +4,7 @@ import datetime
 import io
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
@@ -15,14 +16,16 @@ from numpy.typing import ArrayLike
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from lib.data import limits
+from lib.data import formats, limits
 from lib.data.cells.text import Grid, as_cells, to_text
 from lib.data.tables import spans
 from lib.errors import UserError
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+# Other zipped documents, by a folder that they hold.
+_DOCUMENTS = {"word": "Word", "ppt": "PowerPoint", "Index": "Apple Numbers"}
 # What the readers raise on a damaged file.
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _OPENPYXL_DAMAGE = (LookupError, SyntaxError, ValueError)
@@ -45,7 +48,8 @@ def is_workbook(data: bytes) -> bool:
 def read_sheet(data: bytes, wanted: str | None, max_rows: int) -> tuple[Grid, str, tuple[str, ...]]:
     """The cells of one sheet, its name, and the names of all. By default it is the first with a table."""
     try:
-        stream = data.startswith(_ZIP) and _needs_streaming(data)
+        of_excel, of_document = _look_inside(data) if data.startswith(_ZIP) else ({}, [])
+        stream = any(span.rows * span.columns > span.affordable for span in of_excel.values())
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = tuple(sheet.name for sheet in sheets)
@@ -53,8 +57,11 @@ def read_sheet(data: bytes, wanted: str | None, max_rows: int) -> tuple[Grid, st
                 raise UserError("The workbook has no sheet “{sheet}”. Choose another one.", sheet=wanted)
             visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             offered = visible if wanted is None else [wanted]
-            contents = _stream_sheets(data, offered) if stream else (_load_sheet(book, name) for name in offered)
-            grid, name = _first_table(offered, contents, max_rows)
+            known = of_excel or dict(zip(book.sheet_names, of_document, strict=False))
+            found = {name: known.get(name, spans.Span()) for name in offered}
+            loaded = (_load_sheet(book, name, found[name], with_merges=not known) for name in offered)
+            cells, notes, name = _first_table(offered, _stream_sheets(data, offered) if stream else loaded, max_rows)
+            grid = _to_grid(cells, notes, found[name])
             return grid, name, names
     except UserError:
         raise
@@ -65,23 +72,32 @@ def read_sheet(data: bytes, wanted: str | None, max_rows: int) -> tuple[Grid, st
         ) from None
 
 
-def _needs_streaming(data: bytes) -> bool:
-    """Whether a sheet is too empty to load whole. Refuses what would exhaust memory and cannot be streamed."""
+def _look_inside(data: bytes) -> tuple[dict[str, spans.Span], list[spans.Span]]:
+    """The spans of an Excel file, or those of an OpenDocument one.
+
+    Refuses other archives, and what would exhaust memory and cannot be streamed.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        folders = {name.partition("/")[0] for name in archive.namelist()}
+        if not folders & {"xl", "content.xml"}:
+            raise formats.no_table(next((name for folder, name in _DOCUMENTS.items() if folder in folders), "ZIP"))
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-        for span in spans.of_open_document(archive):
+        of_document = list(spans.of_open_document(archive))
+        for span in of_document:
             limits.check_spread(span.rows, span.columns, span.affordable)
-        return any(span.rows * span.columns > span.affordable for span in spans.of_excel(archive))
+        return spans.of_excel(archive), of_document
 
 
-def _load_sheet(book: CalamineWorkbook, name: str) -> Iterator[Batch]:
-    """A sheet's cells by the fast reader."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+def _load_sheet(book: CalamineWorkbook, name: str, span: spans.Span, *, with_merges: bool) -> Iterator[Batch]:
+    """A sheet's cells by the fast reader. In a binary workbook only this finds the merges, and adds them to `span`."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=with_merges)
+    if with_merges:
+        span.merged = sheet.merged_cell_ranges
     if sheet.start is None:
         return
     top, left = 0, sheet.start[1]
     lines = sheet.iter_rows()
-    while batch := list(islice(lines, _BATCH_CELLS // sheet.width)):
+    while batch := list(islice(lines, max(_BATCH_CELLS // sheet.width, 1))):
         values = np.array(batch, dtype=object)
         rows, columns = np.nonzero(values != "")
         yield rows + top, columns + left, values[rows, columns].tolist()
@@ -120,8 +136,10 @@ def _filled_cells(rows: Iterable[Sequence[object]], blanks: set[str | None]) -> 
                 yield row, column, value
 
 
-def _first_table(names: Sequence[str], contents: Iterable[Iterator[Batch]], max_rows: int) -> tuple[Grid, str]:
-    """The first sheet that is more than a cover of a few lines, else the largest."""
+def _first_table(
+    names: Sequence[str], contents: Iterable[Iterator[Batch]], max_rows: int
+) -> tuple[pd.DataFrame, tuple[Message, ...], str]:
+    """The cells, notes and name of the first sheet that is more than a cover of a few lines, else of the largest."""
     found = []
     for name, content in zip(names, contents, strict=True):
         cells = _cell_frame(content, max_rows)
@@ -129,12 +147,11 @@ def _first_table(names: Sequence[str], contents: Iterable[Iterator[Batch]], max_
             continue
         cells, notes = _without_strays(cells)
         if cells["row"].nunique() >= 10 and cells["column"].nunique() >= 2:
-            return _to_grid(cells, notes), name
+            return cells, notes, name
         found.append((cells, notes, name))
     if not found:
         raise UserError("The sheet is empty. Choose another sheet or another file.")
-    cells, notes, name = max(found, key=lambda sheet: len(sheet[0]))
-    return _to_grid(cells, notes), name
+    return max(found, key=lambda sheet: len(sheet[0]))
 
 
 def _cell_text(value: object) -> str:
@@ -142,11 +159,14 @@ def _cell_text(value: object) -> str:
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta) and value.days >= 0:
+        hours, rest = divmod(value, datetime.timedelta(hours=1))
+        return f"{hours}{str(rest)[1:]}"
     return to_text(value)
 
 
 def _cell_frame(batches: Iterator[Batch], max_rows: int) -> pd.DataFrame:
-    """A line for each cell: its `row`, `column` and `text`, and whether it is a stored number with a `fraction`."""
+    """A line for each cell: its `row`, `column` and `text`, and whether it is stored as a `fraction` or `duration`."""
     parts = []
     height = 0
     for rows, columns, values in batches:
@@ -157,6 +177,7 @@ def _cell_frame(batches: Iterator[Batch], max_rows: int) -> pd.DataFrame:
             "column": np.array(columns, np.int32),
             "text": pd.array(pa.array(map(_cell_text, values), pa.string()), dtype="str"),
             "fraction": np.array([isinstance(value, float) and not value.is_integer() for value in values], bool),
+            "duration": np.array([isinstance(value, datetime.timedelta) for value in values], bool),
         }
         parts.append(pd.DataFrame(part))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
@@ -185,16 +206,32 @@ def _without_strays(cells: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Message, .
     return cells.drop(index=strays), (note,)
 
 
-def _to_grid(cells: pd.DataFrame, notes: tuple[Message, ...]) -> Grid:
+def _to_grid(cells: pd.DataFrame, notes: tuple[Message, ...], span: spans.Span) -> Grid:
     height, left = int(cells["row"].max()) + 1, int(cells["column"].min())
     width = int(cells["column"].max()) + 1 - left
-    limits.check_columns(width, limits.SPARE_COLUMNS)
     limits.check_cells(height, width)
     limits.check_spread(height, width, max(spans.SMALL, _ROOM_PER_CELL * len(cells)))
     columns = [pa.repeat("", height)] * width
-    stored_numbers = set()
+    merges = defaultdict(list)
+    for (top, column), (bottom, _right) in span.merged:
+        merges[column].append((top, bottom))
     for column, part in cells.groupby("column"):
-        columns[column - left] = as_cells(part.set_index("row")["text"].reindex(range(height)))
-        if part["fraction"].any():
-            stored_numbers.add(column - left)
-    return Grid(columns, width, stored_numbers=frozenset(stored_numbers), notes=notes)
+        # A merged cell's value fills its rows, but not its columns: across the top of a sheet it is a title.
+        rows = np.arange(height)
+        for top, bottom in merges[column]:
+            rows[top : bottom + 1] = top
+        columns[column - left] = as_cells(part.set_index("row")["text"].reindex(rows))
+    if span.unsaved:
+        text = N_(
+            "Formulas have no saved values, so their cells are empty: {count:,}, the first being {cell}. "
+            "Open the workbook in a spreadsheet program, save it, and upload it again."
+        )
+        notes = (*notes, Message(text, count=len(span.unsaved), cell=span.unsaved[0]))
+    return Grid(
+        columns,
+        width,
+        stored_numbers=frozenset(cells["column"][cells["fraction"]].unique() - left),
+        notes=notes,
+        hidden_rows=span.hidden_rows,
+        durations=frozenset(cells["column"][cells["duration"]].unique() - left),
+    )

@@ -12,7 +12,7 @@ import pytest
 from lib.data.tables import read_table
 
 WORDS = {
-    "utf-8": ["Köln", "北京", "a, b; c", 'say "hi"', "owner's", "NA", "=1+1"],
+    "utf-8": ["Köln", "北京", "a, b; c", 'say "hi"', "owner's", "NB", "=1+1"],
     "utf-8-sig": ["Köln", "北京", "red", "None"],
     "utf-16": ["Köln", "北京", "dark red"],
     "gbk": ["青绿", "乌黑", "浅白", "清晰"],

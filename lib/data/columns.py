@@ -124,7 +124,7 @@ def with_date_order(column: Column, name: str, wanted: Notation | None) -> Colum
     seen = dates.day_comes_first(some if dates.day_comes_first(some) else pc.unique(cells))
     order = Notation.DAY_FIRST if seen else Notation.MONTH_FIRST
     if wanted not in (None, order):
-        moments = pd.Series(dates.parse(column.values, wanted is Notation.DAY_FIRST))
+        moments = pd.Series(dates.parse(column.values, wanted == Notation.DAY_FIRST))
         if moments.count() >= pd.notna(dates.parse(column.values)).sum():
             return replace(column, values=moments.astype("str").where(moments.notna()), notation=wanted)
     if seen is None and wanted is None:
@@ -185,6 +185,8 @@ def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, 
     notes = []
     if scale is Notation.FRACTION:
         notes.append(Message("“{column}” mixes percentages and fractions, so 5% is read as 0.05.", column=name))
+    elif scale is None and np.fmax.reduce(np.abs(scaled), initial=0) <= 1:
+        scale = Notation.FRACTION  # A later file may spell these as percentages.
     return Column(Kind.NUMBER, values, _with_words(values, cells), tuple(notes), scale)
 
 

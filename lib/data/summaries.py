@@ -7,7 +7,6 @@ import pandas as pd
 
 from lib.data import roles
 from lib.data.cells import dates
-from lib.data.cells.identifiers import PERSON, Place
 from lib.data.columns import Column, digest, table_parts, unique_names
 from lib.data.model import Kind, Table
 from lib.errors import UserError
@@ -36,9 +35,7 @@ class Summary:
 
 def repeating(table: Table) -> list[str]:
     """The columns worth summarising by. Those that name a person come first."""
-    people = [name for name in table.kinds if PERSON.search(Place(name, 0, 0).words)]
-    others = [name for name, kind in table.kinds.items() if kind is Kind.IDENTIFIER and name not in people]
-    return [name for name in (*people, *others) if _repeats(table, name)]
+    return [name for name in roles.identifiers(table) if _repeats(table, name)]
 
 
 def _repeats(table: Table, name: str) -> bool:

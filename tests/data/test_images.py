@@ -13,6 +13,8 @@ from lib.errors import UserError
 from tests.shared import shared
 
 RED, GREEN, BLUE, WHITE = (200, 30, 30), (30, 160, 60), (20, 40, 180), (250, 250, 250)
+# The HEIC library only reads. A real file is among the shared cases.
+WRITABLE = [name for name in images.FORMATS if name != "HEIF"]
 
 
 def quarters():
@@ -171,8 +173,8 @@ def test_a_damaged_profile_is_left_out_with_a_note():
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"%PDF-1.7\n", "not a readable JPEG"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "not a readable JPEG"),
+        (b"%PDF-1.7\n", "holds PDF data"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "cut short"),
         (saved(quarters(), "PPM"), "not a readable JPEG"),
         (saved(Image.new("RGBA", (4, 4)), "PNG"), "Every pixel"),
     ],
@@ -183,7 +185,7 @@ def test_a_refusal_names_the_cause(data, cause):
         read_image(data)
 
 
-@pytest.mark.parametrize("file_format", images.FORMATS)
+@pytest.mark.parametrize("file_format", WRITABLE)
 def test_half_a_file_is_called_cut_short(file_format):
     noise = np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8)
     data = saved(noise, file_format)
@@ -192,7 +194,7 @@ def test_half_a_file_is_called_cut_short(file_format):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::PIL.Image.DecompressionBombWarning")
-@pytest.mark.parametrize("file_format", images.FORMATS)
+@pytest.mark.parametrize("file_format", WRITABLE)
 def test_damage_anywhere_gives_pixels_or_a_sentence(file_format):
     rng = np.random.default_rng(1)
     original = np.frombuffer(saved(quarters()[::4, ::4], file_format), dtype=np.uint8)
@@ -246,3 +248,19 @@ def test_samples_are_distinct_and_one_has_soft_transparency():
 )
 def test_real_files_have_the_right_shape(name, shape):
     assert read_image(shared(f"images/{name}").read_bytes()).shape == shape
+
+
+def test_avif():
+    assert_quarters(read_image(saved(quarters(), "AVIF", quality=100, speed=10)), tolerance=4)
+
+
+@pytest.mark.parametrize(("bits", "row"), [(2, b"\x5f"), (4, b"\x11\xff"), (8, b"\x01\x01\xff\xff")])
+def test_the_transparent_grey_is_found_at_any_depth(bits, row):
+    chunks = {
+        b"IHDR": struct.pack(">IIBBBBB", 4, 1, bits, 0, 0, 0, 0),
+        b"tRNS": struct.pack(">H", 1),
+        b"IDAT": zlib.compress(b"\0" + row),
+        b"IEND": b"",
+    }
+    parts = (struct.pack(">I", len(v)) + k + v + struct.pack(">I", zlib.crc32(k + v)) for k, v in chunks.items())
+    assert read_image(b"\x89PNG\r\n\x1a\n" + b"".join(parts))[0, :, 3].tolist() == [0, 0, 255, 255]

@@ -48,3 +48,19 @@ def two_sheets():
             rows = pd.DataFrame({"a": a, "b": b, "stock": rng.integers(100, 900, len(a))})
             rows.to_excel(book, sheet_name=year, index=False)
     return "years.xlsx", buffer.getvalue()
+
+
+def purchases(rows, customers, seed=0):
+    """A shop's log in date order. Its customers are of four types, which differ in how often and how much they buy."""
+    rng = np.random.default_rng(seed)
+    kind = np.arange(customers) % 4
+    weight = np.array([1, 1, 6, 6])[kind]
+    who = np.append(np.arange(customers), rng.choice(customers, rows - customers, p=weight / weight.sum()))
+    seconds = rng.integers(0, np.array([300, 700, 700, 700])[kind[who]] * 86_400)
+    log = {
+        "customer_id": np.char.add("C", (who + 10_000).astype(str)),
+        "date": np.datetime64("2024-01-01") + seconds.astype("timedelta64[s]"),
+        "amount": rng.lognormal(np.array([2.5, 4.5, 2.5, 4.5])[kind[who]], 0.4).round(2),
+        "category": rng.choice(["food", "garden", "toys", "books"], rows),
+    }
+    return pd.DataFrame(log).sort_values("date", ignore_index=True)

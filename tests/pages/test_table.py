@@ -1,8 +1,13 @@
 """The table page."""
 
+import io
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from tests.pages.driver import charts, checked, open_page, scores, upload, words
+from tests.pages.driver import by_menu, charts, checked, downloaded, open_page, param, press, scores, upload, words
+from tests.pages.files import as_file, purchases
 from tests.shared import shared
 
 SALES = (
@@ -74,10 +79,10 @@ def test_a_refused_file_leaves_the_last_one_in_place():
 
 
 def test_a_refused_file_can_be_read_with_other_settings():
-    app = opened(("wide.txt", "a,b\n1,2\n3,4\n".encode("utf-16-le")))
+    app = opened(("one.txt", b"a,b\nc,d\n"))
     assert "could not be read" in words(app)
-    choose(app, "Encoding", "utf_16_le")
-    assert preview(app).to_dict("list") == {"a": [1, 3], "b": [2, 4]}
+    choose(app, "The first row holds", "false")
+    assert preview(app).to_dict("list") == {"x1": ["a", "c"], "x2": ["b", "d"]}
 
 
 def test_every_column_of_a_wide_table_can_be_reached():
@@ -91,3 +96,44 @@ def test_real_files(name, rows):
     app = opened(shared(f"tables/{name}"))
     assert scores(app)["Number of rows"] == rows
     assert not app.error
+
+
+def test_every_doubt_shows_on_a_model_page_and_a_code_has_a_way_back():
+    pulse = [-999, *range(60, 99)]
+    file = as_file(pulse=pulse, age=["old", *range(39, 78)][::-1], well=["Yes", "yes", "No", "No"] * 10)
+    app = open_page("kmeans", file)
+    assert all(doubt in words(app) for doubt in ("-999 is taken", "“Yes” and “yes”", "such as “old”"))
+    assert "-999 is taken" not in words(press(app, "Keep as written"))
+    app = by_menu(app, "table")
+    assert preview(app)["pulse"][0] == -999
+    lists = {widget.label: widget for widget in app.multiselect}
+    assert lists["Keep as written"].value == ["pulse"]
+    checked(lists["Codes for “missing”"].set_value(["pulse=60"]).run())
+    assert (param(app, "missing"), preview(app)["pulse"].isna().sum()) == ("pulse=60", 1)
+
+
+def test_an_unusual_encoding_is_named_beside_the_upload_and_can_be_changed():
+    text = "Город проживания,x,y\n" + "".join(f"Москва,{n / 2},{n % 7}\n" for n in range(30))
+    app = open_page("kmeans", ("cities.csv", text.encode("cp1251")))
+    assert box(app, "Encoding").value == "cp1251"
+    assert "Ãîðîä" in words(choose(app, "Encoding", "cp1252"))
+
+
+def test_a_log_is_summarised_on_the_spot_for_every_page():
+    app = open_page("kmeans", ("log.csv", purchases(400, 40).to_csv(index=False).encode()))
+    press(app, "Make one row per “customer_id”")
+    assert "One row per “customer_id”, summarised from 400 rows." in words(app)
+    assert (param(app, "per"), box(app, "One row per").value) == ("customer_id", "customer_id")
+    app = by_menu(app, "table")
+    summary = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
+    assert (len(summary), summary["count"].sum()) == (40, 400)
+    assert scores(choose(app, "One row per", ""))["Number of rows"] == "400"
+    assert "repeats" not in words(app)
+
+
+def test_a_very_wide_table_shows_its_most_telling_columns():
+    values = np.random.default_rng(0).normal(size=(20, 150)).round(2) * np.arange(1, 151) ** 4
+    app = opened(as_file(**{f"gene{at}": column for at, column in enumerate(values.T)}))
+    assert "The 100 most telling of 150 columns" in words(app)
+    assert "gene149" in preview(app) and "gene0" not in preview(app)
+    assert len(charts(choose(app, "Columns shown", "gene0"))) == 1

@@ -7,9 +7,6 @@ import numpy as np
 import pandas as pd
 
 _OWNERS = "customer|cust|client|user|item|movie|product|order|patient|student|passenger|employee|row|record"
-_PEOPLE = (
-    "customer|cust|client|user|patient|subject|participant|respondent|member|person|buyer|shopper|employee|student"
-)
 # These patterns are searched for in a name's words, in lower case with single spaces.
 _ID = re.compile(
     rf"^id\b|\b(id|uuid|guid|isbn|ssn|zip|zip ?code|post(al)? ?code|({_OWNERS})id)$"
@@ -17,7 +14,10 @@ _ID = re.compile(
     r"|编号|序号|学号|工号|账号|单号|卡号|手机号|邮编|身份证"
 )
 # A column that says who a row is about: customer, patient_no, 会员号.
-PERSON = re.compile(rf"^({_PEOPLE}) ?(id|no|nr|number|code|key|name)?$|^(客户|顾客|用户|会员|患者)(id|号|编号|名称)?$")
+PERSON_NAME = re.compile(
+    r"^(patient|subject|participant|person|respondent|customer|cust|client|buyer|shopper|member|user|student|employee"
+    r"|speaker|household|animal|患者|病人|客户|顾客|会员|用户)( ?(?P<id>id|no|nr|number|code|name|号|编号))?$"
+)
 _MAYBE_ID = re.compile(r"^(index|idx|row|rownames?|key|unnamed \d+|#)$|\b(no|nr|num|number|code|serial|ref)$")
 _NAME = re.compile(r"(name|\bemail|\baddress|\burl|\btitle)$|姓名|名称|名字|地址")
 _AXIS = re.compile(
@@ -48,7 +48,7 @@ def numbers_identify(values: np.ndarray, place: Place) -> bool:
     if _ID.search(place.words):
         distinct = len(pd.unique(values))
         return distinct > FEW or distinct > len(values) / 2
-    if PERSON.search(place.words) and len(pd.unique(values)) > FEW:
+    if PERSON_NAME.search(place.words) and len(pd.unique(values)) > FEW:
         return True
     if _MAYBE_ID.search(place.words) or (place.name == "" and place.position == 0):
         return len(pd.unique(values)) >= 0.9 * len(values)
@@ -73,7 +73,7 @@ def texts_identify(distinct: int, count: int, place: Place) -> bool:
     mostly_unique = distinct > max(count / 2, 1)
     if _ID.search(place.words):
         return mostly_unique or distinct > FEW
-    if PERSON.search(place.words) and distinct > FEW and place.words != "subject":
+    if PERSON_NAME.search(place.words) and distinct > FEW and place.words != "subject":
         return True
     if place.name == "" and place.position == 0 and distinct == count > 1:
         return True

@@ -21,7 +21,7 @@ def usual(counts: Mapping[str, int]) -> dict[str, str]:
     for label in counts:
         groups[_key(label)].append(label)
     alphabet = sum(len(key) == 1 for key in groups) > _MOST_LETTERS
-    changes = {}
+    changes: dict[str, str] = {}
     for key, labels in groups.items():
         if len(labels) > 1 and not (alphabet and len(key) == 1) and not _are_genotypes(key, labels):
             best = max(labels, key=counts.__getitem__)

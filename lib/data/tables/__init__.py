@@ -228,20 +228,14 @@ def _column(
     """A column of the kind that it has in the training table, else that the file declares, else that its cells show."""
     body, source = file.body, file.body.sources[at]
     if like and known_as:
-        column = read_column_as(cells, name, like.kinds[known_as], mark, _notation(like, known_as))
-        date_order = like.notations.get(known_as)
+        date_order = notation = like.notations.get(known_as)
+        column = read_column_as(cells, name, like.kinds[known_as], mark, notation)
     elif kind := body.declared.kinds.get(source):
         column = read_column_as(cells, name, kind, None)
     else:
         place = Place(body.names[at] if body.names else None, at, len(body.columns))
         column = read_column(cells, name, place, mark, lengths=source in file.grid.durations)
     return with_date_order(column, name, date_order) if column.kind is Kind.DATE else column
-
-
-def _notation(like: Table, name: str) -> Notation | None:
-    """Beside training values from 0 to 1, a new 5% is 0.05."""
-    fractions = like.kinds[name] is Kind.NUMBER and like.frame[name].abs().max() <= 1
-    return like.notations.get(name, Notation.FRACTION if fractions else None)
 
 
 def _without_codes(read: Callable[[pa.StringArray], Column], cells: pa.StringArray, codes: tuple[str, ...]) -> Column:

@@ -53,7 +53,9 @@ def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
     counts = look.filled.sum(axis=1)
     usual = np.median(counts[len(counts) // 2 :])
     naming = naming_rows(look, typed)
-    remark = np.array([row[0].startswith(("# ", "//", "```", "sep=")) for row in look.cells])
+    remark = np.array(
+        [row[0].startswith(("# ", "##", "% ", "! ", "* ", "/*", "//", "```", "sep=")) for row in look.cells]
+    )
     # R and pandas leave the cell above the row names empty.
     wide = (counts > usual / 2) | ((counts == usual - 1) & look.filled[:, 1:].all(axis=1) & naming)
     data = np.flatnonzero((counts >= usual) & ~naming & ~remark)

@@ -11,7 +11,8 @@ from lib.data.cells.text import Grid, is_filled, matches, raw_bytes, to_mask
 
 _SUM = r"(?:grand |sub[- ]?)?totals?|sum|(?:zwischen)?summe|gesamt|ergebnis|totale|totaal|sous-total"
 _CHINESE = "合计|总计|小计|汇总|合計|總計|小計"
-_LABEL = rf"(?:{_SUM}|average|mean|{_CHINESE}|平均值?)\s*[:：]?"
+_MEAN = "average|mean|平均值?"
+_LABEL = rf"(?:{_SUM}|{_MEAN}|{_CHINESE})\s*[:：]?"
 # Such as "North Total", "Total for May" or "华北小计".
 _WITH_LABEL = rf"{_LABEL}|(?:{_SUM})[ :(].*|.* (?:{_SUM}|average):?|.*(?:{_CHINESE})"
 _HINT = re.compile(rf"ota|sum|gesamt|ergebnis|average|mean|{_CHINESE}|平均".encode())
@@ -19,6 +20,9 @@ _LABEL_COLUMNS, _NUMBER_COLUMNS = 3, 20
 # A report with subtotals is made to be read, so it is no longer than this. In a longer table, only the end is checked.
 _REPORT_ROWS = 50_000
 _LAST_ROWS = 3
+_ROUNDING = 0.002
+# A total of totals may reach back over this many of them.
+_MOST_BLOCKS = 20
 
 
 def find(grid: Grid, rows: np.ndarray, typed: np.ndarray) -> np.ndarray:
@@ -85,7 +89,7 @@ def _adding_up(numbers: np.ndarray, labelled: np.ndarray, unlabelled: np.ndarray
     labels = np.append(np.flatnonzero(labelled), len(numbers))
     for row in np.flatnonzero(labelled | unlabelled):
         here = above[row] - in_totals
-        blocks = [here - start for start in [starts[0], *starts[-_NUMBER_COLUMNS:]]]
+        blocks = [here - start for start in [starts[0], *starts[-_MOST_BLOCKS:]]]
         if labelled[row]:
             blocks.append(above[labels[np.searchsorted(labels, row) + 1]] - above[row + 1])
             blocks.append(above[-1] - above[row + 1])
@@ -97,13 +101,15 @@ def _adding_up(numbers: np.ndarray, labelled: np.ndarray, unlabelled: np.ndarray
 
 
 def _sums_one_of(row: np.ndarray, blocks: np.ndarray, labelled: bool) -> bool:
-    """Whether half of a row's numbers sum up one block. A label allows rounding and means, and a block of one."""
+    """Whether a row holds the sums of one of the blocks. The other numbers of a total may be ratios."""
     sums, counts, not_zero = blocks.transpose(1, 0, 2)
-    tolerance = np.abs(row) * (2e-3 if labelled else 1e-9)
-    same = (np.abs(sums - row) <= tolerance) & (not_zero >= (1 if labelled else 3)) & (row != 0)
-    if labelled:
-        same |= (np.abs(sums - row * counts) <= tolerance * counts) & (not_zero >= 3)
-    matched = same.sum(axis=1)
-    # One small sum may be chance.
-    beyond_chance = labelled | (matched > 1) | (same & (not_zero >= 5)).any(axis=1)
-    return bool((beyond_chance & (matched > 0) & (2 * matched >= (np.abs(row) > 0).sum())).any())
+    size, numbers = np.abs(row), (np.abs(row) > 0).sum()
+    exact = (np.abs(sums - row) <= 1e-9 * size) & (not_zero >= 3) & (row != 0)
+    found = (2 * exact.sum(axis=1) >= numbers) & exact.any(axis=1)
+    if not labelled:
+        # One small sum may be chance.
+        return bool((found & ((exact.sum(axis=1) > 1) | (exact & (not_zero >= 5)).any(axis=1))).any())
+    # With a label, the block may be short and the sums rounded, or means. Then most of the numbers must fit.
+    near = np.abs(sums - row) <= _ROUNDING * size
+    near |= (np.abs(sums - row * counts) <= _ROUNDING * size * counts) & (not_zero >= 3)
+    return bool((found | (2 * (near & (row != 0)).sum(axis=1) > numbers)).any())

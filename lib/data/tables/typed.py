@@ -97,7 +97,7 @@ def _statistical(reader: Callable[..., Any], data: bytes, max_rows: int) -> Cont
     about = reader(io.BytesIO(data), metadataonly=True)[1]
     _check_size(about.number_rows or 0, about.number_columns, max_rows)
     frame, about = reader(io.BytesIO(data), row_limit=max_rows + 1)
-    _check_size(*frame.shape, max_rows)
+    _check_size(len(frame), len(frame.columns), max_rows)
     kinds, columns = {}, []
     for at, (name, values) in enumerate(frame.items()):
         labels = about.variable_value_labels.get(name, {})

@@ -8,6 +8,7 @@ import streamlit as st
 from lib.analysis import overview
 from lib.data import roles
 from lib.data.model import Kind, Table
+from lib.data.tables import ReadTable
 from lib.export import frames
 from lib.i18n import N_, _
 from lib.ui.frame import controls
@@ -23,6 +24,7 @@ KINDS = {
     Kind.IDENTIFIER: N_("Identifier"),
 }
 PREVIEW_ROWS = 1000
+PREVIEW_COLUMNS = 100
 PREVIEW_CELLS = 50_000
 CARDS_ACROSS = 4
 CARDS = 3 * CARDS_ACROSS
@@ -30,22 +32,37 @@ CARDS = 3 * CARDS_ACROSS
 
 def preview(table: Table) -> None:
     """The first rows: numbers as the models get them, and all else as it was written."""
-    rows = min(len(table.frame), PREVIEW_ROWS, PREVIEW_CELLS // len(table.kinds))
+    names = _most_telling(table, PREVIEW_COLUMNS)
+    rows = min(len(table.frame), PREVIEW_ROWS, PREVIEW_CELLS // len(names))
     shown = {
-        name: (table.written if kind == Kind.IDENTIFIER else table.frame)[name].head(rows)
-        for name, kind in table.kinds.items()
+        name: (table.written if table.kinds[name] == Kind.IDENTIFIER else table.frame)[name].head(rows)
+        for name in names
     }
     # By default a number is rounded to four decimals, which would hide how it was read.
-    exact = {name: st.column_config.NumberColumn(format="%.12g") for name in roles.amount_columns(table)}
+    exact = {name: st.column_config.NumberColumn(format="%.12g") for name in names if table.kinds[name] == Kind.NUMBER}
     st.dataframe(pd.DataFrame(shown), height=176, row_height=28, hide_index=True, placeholder="", column_config=exact)
-    if rows < len(table.frame):
-        note(_("The first {rows:,} of {total:,} rows.", rows=rows, total=len(table.frame)))
+    note(
+        rows < len(table.frame) and _("The first {rows:,} of {total:,} rows.", rows=rows, total=len(table.frame)),
+        len(names) < len(table.kinds)
+        and _("The {count} most telling of {total:,} columns.", count=len(names), total=len(table.kinds)),
+    )
+
+
+def _most_telling(table: Table, most: int) -> list[str]:
+    names = list(table.kinds)
+    return names if len(names) <= most else roles.telling(table, names, most, roles.true_labels(table))
 
 
 def show(table: Table, *, editable: bool) -> None:
     """Each column's kind, missing cells and distribution, a page of them at a time."""
     names = list(table.kinds)
-    if len(names) > CARDS:
+    # The columns of a summary are made, not read.
+    editable = editable and isinstance(table, ReadTable)
+    if len(names) > PREVIEW_COLUMNS:
+        label = _("The most telling columns. Type a name to see another.")
+        chosen = st.selectbox(_("Columns shown"), names, None, placeholder=label, label_visibility="collapsed")
+        names = [chosen] if chosen else _most_telling(table, CARDS)
+    elif len(names) > CARDS:
         spans = {
             first: _("Columns {first} to {last}", first=first + 1, last=min(first + CARDS, len(names)))
             for first in range(0, len(names), CARDS)

@@ -103,14 +103,14 @@ def _cell_controls(chosen: Reading, table: ReadTable) -> None:
     settings = declared(Reading)
     if {Notation.DAY_FIRST, Notation.MONTH_FIRST} & set(table.notations.values()):
         _select(cast(Choice, settings["dates"]), chosen, None)
-    keywords = _keywords(settings["missing"], chosen, None) | {"placeholder": _("Type your own")}
+    keywords = _keywords(settings["missing"], chosen, None, _("Type your own"))
     st.multiselect(options=chosen.missing, accept_new_options=True, select_all=False, **keywords)
     tidied = [name for note in table.notes if isinstance(note, Change) for name in note.columns]
     if options := list(dict.fromkeys([*chosen.keep, *tidied])):
-        st.multiselect(options=options, **_keywords(settings["keep"], chosen, None) | {"placeholder": _("None chosen")})
+        st.multiselect(options=options, **_keywords(settings["keep"], chosen, None, _("None chosen")))
 
 
-def _keywords(setting: Setting, chosen: Reading, table: ReadTable | None) -> dict[str, Any]:
+def _keywords(setting: Setting, chosen: Reading, table: ReadTable | None, blank: str = "") -> dict[str, Any]:
     """They show what the table was read with, or else what was chosen."""
     id = setting.id
     spellings = {meaning: word for word, meaning in MEANINGS.get(id, {}).items()}
@@ -123,4 +123,4 @@ def _keywords(setting: Setting, chosen: Reading, table: ReadTable | None) -> dic
         _reread(replace(kept, **{id: value}))
 
     keywords = controls.bound(f"read-{id}", list(shown) if isinstance(shown, tuple) else shown, change)
-    return {"label": _(setting.label), "help": _(setting.help), "placeholder": _("Automatic"), **keywords}
+    return {"label": _(setting.label), "help": _(setting.help), "placeholder": blank or _("Automatic"), **keywords}

@@ -3,7 +3,6 @@
 import datetime
 import io
 import struct
-import zipfile
 
 import openpyxl
 import pytest
@@ -129,9 +128,30 @@ def test_the_row_limit_holds_for_a_sheet():
 
 
 def test_what_is_no_workbook_is_refused():
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as file:
-        file.writestr("table.csv", "a,b\n1,2\n")
-    for data in (archive.getvalue(), workbook(Data=ROWS)[:2000], b"\xd0\xcf\x11\xe0" + bytes(2000)):
+    for member, name in {"table.csv": "ZIP", "word/document.xml": "Word"}.items():
+        with pytest.raises(UserError, match=f"holds {name} data"):
+            read_table(zipped({member: "a,b"}), "book.xlsx")
+    for data in (workbook(Data=ROWS)[:2000], b"\xd0\xcf\x11\xe0" + bytes(2000)):
         with pytest.raises(UserError, match="cannot be opened as a workbook"):
             read_table(data, "book.xlsx")
+
+
+@pytest.mark.parametrize("stray", [{}, {"ZZ100000": 1}], ids=["loaded", "streamed"])
+def test_merged_hidden_and_unsaved_cells(stray):
+    rows = [["Our trees"], ["kind", "size", "twice"], *([None, n * 1.5, f"=B{n + 3}*2"] for n in range(6))]
+    book, file = openpyxl.load_workbook(io.BytesIO(with_cells(rows, A3="oak", A7="ash", **stray))), io.BytesIO()
+    for cells in ("A1:C1", "A3:A6", "A7:A8"):
+        book.active.merge_cells(cells)
+    book.active.row_dimensions[4].hidden = book.active.row_dimensions[1].hidden = True
+    book.create_sheet("Other", 0).row_dimensions[5].hidden = True
+    book.save(file)
+    table = read_table(file.getvalue(), "book.xlsx")
+    assert table.frame["kind"].tolist() == ["oak"] * 4 + ["ash"] * 2
+    notes = " ".join(map(str, table.notes))
+    assert "1 of the 6 rows are hidden" in notes
+    assert "no saved values, so their cells are empty: 6, the first being C3" in notes
+
+
+def test_a_length_of_time_is_a_number_however_short():
+    rows = [["n", "finish"], *([n / 2, datetime.timedelta(hours=h, seconds=5)] for n, h in enumerate([9, 13, 14]))]
+    assert read_table(workbook(Data=rows), "book.xlsx").frame["finish"].tolist() == [32405, 46805, 50405]

@@ -1,6 +1,8 @@
 """One row per customer: a log summarised by an identifier that repeats."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -27,10 +29,13 @@ class Summary:
     identifiers: tuple[str, ...] = ()  # others that repeat, such as an order's number, give "… (distinct)"
     fixed: tuple[str, ...] = ()  # never change within one id, as a birth year does not, and are kept as they are
 
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """Those that a log must have."""
-        return (self.by, *self.dates, *self.amounts, *self.categories, *self.identifiers, *self.fixed)
+    def within(self, names: Container[str]) -> Self:
+        """The summary without the columns that are not among these."""
+        lists = {part: columns for part, columns in vars(self).items() if part != "by"}
+        kept: dict[str, Any] = {
+            part: tuple(name for name in columns if name in names) for part, columns in lists.items()
+        }
+        return replace(self, **kept)
 
 
 def repeating(table: Table) -> list[str]:
@@ -62,9 +67,11 @@ def summarise(table: Table, summary: Summary) -> Table:
     """A row for each id, in the order of their first rows. Rows without an id are left out.
 
     Days are counted back from the latest date of the whole column. The new columns' names are never translated.
+    Other columns than the identifier may be absent, as the target is from next month's log.
     """
-    if absent := [name for name in summary.columns if name not in table.kinds]:
-        raise UserError("The table has no column “{column}”.", column=absent[0])
+    if summary.by not in table.kinds:
+        raise UserError("The table has no column “{column}”.", column=summary.by)
+    summary = summary.within(table.kinds)
     ids = _ids(table, summary.by)
     if ids.max() < 0:
         raise UserError("“{column}” has no values to summarise by.", column=summary.by)

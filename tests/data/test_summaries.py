@@ -8,6 +8,7 @@ import pytest
 
 from lib import read_table, run
 from lib.data import summaries
+from lib.data.tables.new_rows import read_summarised
 from lib.errors import UserError
 from tests.pages.files import purchases
 
@@ -52,8 +53,8 @@ def test_a_saved_summary_is_repeated_on_another_file_and_agrees_with_pandas():
         "category (commonest)": groups["category"].agg(lambda labels: labels.mode()[0]),
     }
     pd.testing.assert_frame_equal(found.sort_index(), pd.DataFrame(expected))
-    with pytest.raises(UserError, match="no column “amount”"):
-        summaries.summarise(read(log.drop(columns="amount")), summaries.Summary(**json.loads(saved)))
+    with pytest.raises(UserError, match="no column “customer_id”"):
+        summaries.summarise(read(log.drop(columns="customer_id")), summaries.Summary(**json.loads(saved)))
 
 
 @pytest.mark.parametrize(("name", "customers", "offered"), [("customer_id", 50, 1), ("Client", 10, 1), ("id", 190, 0)])
@@ -71,3 +72,13 @@ def test_the_segments_are_of_customers():
         "amount (sum)",
         "amount (mean)",
     )
+
+
+def test_new_rows_may_be_a_log_or_a_summary_and_need_no_target():
+    log = read(purchases(300, 30).assign(left=lambda rows: rows["customer_id"] > "C10015"))
+    summary = summaries.plan(log, "customer_id")
+    like = summaries.summarise(log, summary)
+    expected = like.frame.drop(columns="left")
+    for frame in (purchases(300, 30).rename(columns=str.upper), expected):
+        found = read_summarised(frame.to_csv(index=False).encode(), "new.csv", log, summary, like)
+        pd.testing.assert_frame_equal(found.frame, expected)

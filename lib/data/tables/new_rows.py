@@ -1,8 +1,10 @@
 """Reading a file of new rows the way the training table was read."""
 
+from dataclasses import replace
 from itertools import product
 
 from lib.data.model import Table
+from lib.data.summaries import Summary, summarise
 from lib.data.tables import Options, ReadTable, decoding, matching, read_table, workbooks
 from lib.errors import UserError
 
@@ -27,6 +29,19 @@ def read_like(data: bytes, name: str, like: Table) -> ReadTable:
             return table
         readings.append(table)
     return max(readings, key=lambda table: _columns_found(table, like))
+
+
+def read_summarised(data: bytes, name: str, log: Table, summary: Summary, like: Table) -> ReadTable:
+    """New rows for a model of `like`, the summary of `log`. They may be another such log, or a summary already."""
+    rows = read_like(data, name, like)
+    if _columns_found(rows, like) > len(summary.fixed) + 1:
+        return rows
+    rows = read_like(data, name, log)
+    names = matching(rows.kinds, log.kinds)
+    frame, written = rows.frame.rename(columns=names), rows.written.rename(columns=names)
+    kinds = {names.get(column, column): kind for column, kind in rows.kinds.items()}
+    made = summarise(Table(name, frame, written, kinds, rows.digest), summary)
+    return replace(rows, frame=made.frame, written=made.written, kinds=made.kinds, digest=made.digest, unused=())
 
 
 def _columns_found(table: Table, like: Table) -> int:

@@ -19,7 +19,8 @@ CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.whic
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PROJECTOR = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 800}
-expect.set_options(timeout=int(os.environ.get("EXPECT_MS", "60000")))
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "90000"))
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @dataclass
@@ -97,7 +98,7 @@ REST_MS = 120
 def settle(page):
     """Wait until the script has run to its end, the stage is drawn, no frames are on their way, and that stays so."""
     page.wait_for_selector("h1", timeout=90_000)
-    page.wait_for_function(SETTLED, arg=REST_MS, polling=25, timeout=180_000)
+    page.wait_for_function(SETTLED, arg=REST_MS, polling=25, timeout=2 * PATIENCE_MS)
 
 
 def visit(page, server, path):

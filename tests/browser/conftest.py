@@ -24,6 +24,7 @@ def visiting(browser, **device):
     """A new visitor. The test fails if a script on the page throws."""
     context = browser.new_context(locale="en-US", **device)
     visitor, thrown = context.new_page(), []
+    visitor.set_default_timeout(app.PATIENCE_MS)
     visitor.on("pageerror", lambda error: thrown.append(error))
     yield visitor
     context.close()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any, TypeVar
 
 from babel.messages.pofile import read_po
@@ -25,10 +26,21 @@ def _translations(code: str) -> Mapping[str, str]:
         return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
 
 
+class _WithPlurals(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        singular, bar, plural = format_spec.partition("|")
+        if not bar:
+            return format(value, format_spec)
+        return singular if value in (1, "1") else plural
+
+
 def _(template: str, /, **values: object) -> str:
-    """The template in the visitor's language, with its {placeholders} filled."""
+    """The template in the visitor's language, with its {placeholders} filled.
+
+    Two forms with a bar between them agree with a number: "{count:,} {count:point is|points are} left out."
+    """
     text = _translations(language.get()).get(template, template)
-    return text.format(**values) if values else text
+    return _WithPlurals().vformat(text, (), values) if values else text
 
 
 def N_(template: str) -> str:

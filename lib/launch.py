@@ -2,9 +2,9 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
+import click
 from streamlit.web import cli
 
 from lib.ui.runtime import internals
@@ -24,8 +24,35 @@ def options(given: list[str]) -> list[str]:
     return [f"--server.address={chosen.address}", *hosts, *given]
 
 
+class Commands(click.Group):
+    """Without the name of a command, the options are those of `serve`."""
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] != "--help"):
+            args = ["serve", *args]
+        return super().parse_args(context, args)
+
+
+@click.group("fitscope", cls=Commands)
 def main() -> None:
-    """`streamlit run` on this computer only. Any options are passed on, and a later one wins."""
+    """Fitscope, a live explorer for classical machine learning.
+
+    Without a command, it serves the app:
+
+    \b
+      fitscope                            on this computer only
+      fitscope --course FOLDER            with your own data and lessons
+      fitscope --server.address 0.0.0.0   to a classroom
+    """
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("given", metavar="[STREAMLIT OPTIONS]", nargs=-1, type=click.UNPROCESSED)
+def serve(given: tuple[str, ...]) -> None:
+    """Serve the app. This is the default.
+
+    Other options, such as --server.port 8600, go to Streamlit. `streamlit run --help` lists them.
+    """
     script = Path(__file__).parent.parent / "streamlit_app.py"
     internals.adjust_server(CompressOnce)
-    cli.main(["run", str(script), *options(sys.argv[1:])], prog_name="streamlit")
+    cli.main(["run", str(script), *options(list(given))], prog_name="streamlit")

@@ -1,8 +1,7 @@
 """The `fitscope` command."""
 
-import sys
-
 import pytest
+from click.testing import CliRunner
 from streamlit import net_util
 from streamlit.web.server.starlette import starlette_app
 
@@ -32,6 +31,29 @@ def test_a_classroom_server_asks_nobody_for_its_address(monkeypatch):
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "asked")
     monkeypatch.setattr(launch.cli, "main", lambda *args, **kwargs: answers.append(net_util.get_external_ip()))
     monkeypatch.setattr(starlette_app, "create_streamlit_middleware", list)
-    monkeypatch.setattr(sys, "argv", ["fitscope", "--server.address", "0.0.0.0"])
-    launch.main()
+    CliRunner().invoke(launch.main, ["--server.address", "0.0.0.0"])
     assert answers == [None]
+
+
+@pytest.fixture
+def served(monkeypatch):
+    """The options that Streamlit was started with, if it was."""
+    started = []
+    monkeypatch.setattr(launch.internals, "adjust_server", lambda middleware: None)
+    monkeypatch.setattr(launch.cli, "main", lambda args, prog_name: started.extend(args[2:]))
+    return started
+
+
+@pytest.mark.parametrize(
+    "given", [[], ["--server.port", "8600"], ["--theme.base=dark", "--server.baseUrlPath", "check"]]
+)
+def test_without_a_command_the_options_go_to_streamlit(given, served):
+    assert CliRunner().invoke(launch.main, given).exit_code == 0
+    assert served == launch.options(given)
+
+
+def test_the_help_lists_our_commands_and_a_mistyped_one_starts_nothing(served):
+    help = CliRunner().invoke(launch.main, ["--help"]).output
+    assert all(f"\n  {name} " in help for name in launch.main.commands)
+    assert "No such command" in CliRunner().invoke(launch.main, ["chekc"]).output
+    assert served == []

@@ -12,7 +12,13 @@ from tests.pages.test_links import PATHS
 
 
 def placeholders(template):
-    return {parts[1:] for parts in Formatter().parse(template) if parts[1] is not None}
+    """Without the choices of a plural, which another language may not need."""
+    return {parts[1:] for parts in Formatter().parse(template) if parts[1] is not None and "|" not in parts[2]}
+
+
+@pytest.mark.parametrize(("count", "said"), [(0, "0 points are"), (1, "1 point is"), (1200, "1,200 points are")])
+def test_a_template_chooses_its_plural(count, said):
+    assert i18n._("{count:,} {count:point is|points are} {x}", count=count, x="a|b") == f"{said} a|b"
 
 
 @pytest.mark.parametrize("code", TRANSLATED)

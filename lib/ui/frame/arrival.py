@@ -11,7 +11,7 @@ from lib.analysis.sources import DRAWING, UPLOAD
 from lib.ui.frame import link, picker
 from lib.ui.runtime import internals, session
 
-COLUMNS = ("target", "features")
+COLUMNS = ("target", "features", "without", "split", "group")
 
 
 def _part(params: Params, names: Collection[str]) -> Params:

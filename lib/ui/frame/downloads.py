@@ -44,10 +44,13 @@ def saved(id: str) -> None:
     _requests()[:] = [request for request in _requests() if request.id != id]
 
 
-def button(label: str, make: Callable[[], bytes], name: str) -> None:
-    """A button whose file is only made when it is pressed. `make` should leave long work to `compute`."""
+def button(label: str, make: Callable[[], bytes], name: str, id: str = "") -> None:
+    """A button whose file is only made when it is pressed. `make` should leave long work to `compute`.
+
+    Buttons are told apart by the file's name or, where that changes with the settings, by `id`.
+    """
     path = layout.current().path
-    key = f"download-{zlib.crc32(name.encode())}"
+    key = f"download-{zlib.crc32((id or name).encode())}"
 
     def ask() -> None:
         _requests()[:] = [*(request for request in _requests() if request.button != key), Request(key, _place(path))]

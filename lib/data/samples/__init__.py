@@ -11,8 +11,8 @@ from sklearn import datasets
 
 from lib.data.columns import from_frame
 from lib.data.model import Kind, Table
-from lib.data.samples import schedules, shapes
-from lib.i18n import N_
+from lib.data.samples import people, schedules, shapes
+from lib.i18n import N_, _, language
 
 CLASS = N_("class")
 
@@ -69,6 +69,7 @@ SAMPLES = {
     "entrance": _synthetic(N_("Building entrance (synthetic)"), schedules.entrance),
     "entrance_events": _synthetic(N_("Three kinds of event (synthetic)"), schedules.entrance_events),
     "stadium": _synthetic(N_("Stadium traffic (synthetic)"), schedules.stadium),
+    "visits": _synthetic(N_("Patients' visits (synthetic)"), people.visits),
     "iris": _real(N_("Iris flowers (real)"), datasets.load_iris),
     "wine": _real(N_("Wines (real)"), datasets.load_wine),
     "breast_cancer": _real(N_("Breast cancer (real)"), datasets.load_breast_cancer),
@@ -88,5 +89,24 @@ def load(name: str, size: int | None = None, noise: float | None = None, seed: i
 def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
     """The kinds of a table of our own making, which need no guessing."""
     kinds = {name: Kind.NUMBER if is_numeric_dtype(frame[name]) else Kind.CATEGORY for name in frame}
-    special = {schedules.DATE: Kind.DATE, schedules.TIME: Kind.TIME}
+    special = {schedules.DATE: Kind.DATE, schedules.TIME: Kind.TIME, people.PATIENT: Kind.IDENTIFIER}
     return {name: special.get(name, kind) for name, kind in kinds.items()}
+
+
+def translated(table: Table, ordinal: bool = False) -> tuple[Table, dict[str, str]]:
+    """A table of our own making in the visitor's language, and the English for each of its names and categories.
+
+    Splits and ordinal codes follow the alphabet, so a link gives the same scores in every language only if categories
+    sort alike. Their translations are chosen to. Weekdays cannot, so for `ordinal` codes they stay English.
+    """
+    names = {column: _(column) for column in table.kinds}
+    categories = [column for column, kind in table.kinds.items() if kind == Kind.CATEGORY]
+    if ordinal and schedules.WEEKDAY in categories:
+        categories.remove(schedules.WEEKDAY)
+    values = {value: _(value) for column in categories for value in table.frame[column].unique()}
+    frame = table.frame.assign(**{column: table.frame[column].map(values) for column in categories})
+    frame = frame.rename(columns=names)
+    kinds = {names[column]: kind for column, kind in table.kinds.items()}
+    digest = f"{table.digest}/{language.get()}/{len(categories)}"
+    english = {shown: original for original, shown in (values | names).items()}
+    return Table(table.name, frame, frame, kinds, digest), english

@@ -9,8 +9,10 @@ WEEKDAY, DATE, TIME = N_("weekday"), N_("date"), N_("time")
 PEOPLE_OUT, PEOPLE_IN, EVENT = N_("people out"), N_("people in"), N_("event")
 TEAM, GAME_ON, CARS = N_("visiting team"), N_("game on"), N_("cars")
 # Start and end hour of each kind of event, and the people it brings in a half hour.
-EVENTS = {"talk": (11.0, 13.0, 16), "workshop": (8.5, 15.0, 9), "reception": (17.5, 21.0, 13)}
-TEAMS = {"Comets": 1.3, "Foxes": 1.0, "Herons": 0.7, "Otters": 1.1, "Ravens": 0.8}
+EVENTS = {N_("talk"): (11.0, 13.0, 16), N_("workshop"): (8.5, 15.0, 9), N_("reception"): (17.5, 21.0, 13)}
+TEAMS = {N_("Comets"): 1.3, N_("Foxes"): 1.0, N_("Herons"): 0.7, N_("Otters"): 1.1, N_("Ravens"): 0.8}
+NO_EVENT, YES, NO = N_("no event"), N_("yes"), N_("no")
+DAYS = (N_("Monday"), N_("Tuesday"), N_("Wednesday"), N_("Thursday"), N_("Friday"), N_("Saturday"), N_("Sunday"))
 
 
 def _bump(hour: np.ndarray, at: float | np.ndarray, width: float) -> np.ndarray:
@@ -29,7 +31,7 @@ def _entrance(days: int, event_share: float, seed: int) -> pd.DataFrame:
     staff = np.where(moments.day_of_week < 5, 1.0, 0.08)
     coming = 0.2 + staff * (13 * _bump(hour, 8.5, 1.0) + 8 * _bump(hour, 13, 0.8) + 3 * _bump(hour, 13, 4))
     going = 0.2 + staff * (13 * _bump(hour, 17, 1.1) + 8 * _bump(hour, 12, 0.7) + 3 * _bump(hour, 13, 4))
-    event = np.full(len(hour), "no event", dtype=object)
+    event = np.full(len(hour), NO_EVENT, dtype=object)
     workdays = np.flatnonzero(np.arange(days) % 7 < 5)
     for index, chosen in enumerate(rng.choice(workdays, round(event_share * len(workdays)), replace=False)):
         name = list(EVENTS)[index % len(EVENTS)]
@@ -41,7 +43,7 @@ def _entrance(days: int, event_share: float, seed: int) -> pd.DataFrame:
     busy = rng.gamma(8, 1 / 8, len(hour))
     return pd.DataFrame(
         {
-            WEEKDAY: moments.day_name(),
+            WEEKDAY: np.take(DAYS, moments.day_of_week),
             DATE: moments.strftime("%Y-%m-%d"),
             TIME: moments.strftime("%H:%M"),
             PEOPLE_OUT: rng.poisson(going * busy),
@@ -54,13 +56,13 @@ def _entrance(days: int, event_share: float, seed: int) -> pd.DataFrame:
 def entrance(seed: int) -> pd.DataFrame:
     """Five weeks of half hours, of which about one in twenty-five has an event."""
     frame = _entrance(35, 0.36, seed)
-    return frame.assign(**{EVENT: np.where(frame[EVENT] == "no event", "no event", "event")})
+    return frame.assign(**{EVENT: np.where(frame[EVENT] == NO_EVENT, NO_EVENT, "event")})
 
 
 def entrance_events(seed: int) -> pd.DataFrame:
     """Only the half hours with an event, which is one of three kinds."""
     frame = _entrance(105, 0.48, seed)
-    return frame[frame[EVENT] != "no event"].reset_index(drop=True)
+    return frame[frame[EVENT] != NO_EVENT].reset_index(drop=True)
 
 
 def stadium(seed: int) -> pd.DataFrame:
@@ -77,10 +79,10 @@ def stadium(seed: int) -> pd.DataFrame:
     cars = rng.poisson(2 + 22 * _bump(hour, 14, 4.5) + rush + crowd)
     return pd.DataFrame(
         {
-            WEEKDAY: moments.day_name(),
+            WEEKDAY: np.take(DAYS, moments.day_of_week),
             TIME: moments.strftime("%H:%M"),
             TEAM: team,
-            GAME_ON: np.where(game_on, "yes", "no"),
+            GAME_ON: np.where(game_on, YES, NO),
             CARS: cars,
         }
     )

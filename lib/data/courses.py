@@ -1,0 +1,214 @@
+"""A course: a folder with data files, and a `course.toml` that names them and holds the lessons.
+
+`data/course.schema.json` defines the format. Later versions of the app must go on reading this version of it.
+"""
+
+import json
+import os
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs
+
+from jsonschema import Draft202012Validator
+
+from lib.data import limits
+from lib.data.files import File
+from lib.errors import UserError
+from lib.i18n import _, language
+
+VERSION = 1
+FILE_NAME = "course.toml"
+# Names the folder. Worker processes inherit it, and so serve the same course.
+VARIABLE = "FITSCOPE_COURSE"
+APP_DATA = Path(__file__).parents[2] / "data"
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """A table, an image or ratings, which links name as they name a sample."""
+
+    id: str  # the value of `data` in a link
+    kind: str  # "table", "image" or "ratings"
+    file: str  # its path within the folder
+    label: str  # in the data picker
+    credit: str  # stands beneath the picker
+    reading: str  # how it is read, spelled as in a link
+    titles: str  # for ratings, the path of a table of titles
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A screen, and a card above it. A text that the lesson does not have is empty."""
+
+    id: str  # the value of `lesson` in a link
+    number: int  # its place in the course, from 1
+    link: str  # a page and its settings
+    title: str
+    question: str  # what the lesson is about
+    attempt: str  # what to try
+    notice: str  # what there is to see, hidden until it is asked for
+    controls: tuple[str, ...] | None  # the ids of the only controls to show; None shows all
+    ask: tuple[str, ...]  # questions whose answers go into the student's report
+
+    @property
+    def path(self) -> str:
+        return self.link.partition("?")[0].rstrip("/").rpartition("/")[2]
+
+    @property
+    def params(self) -> dict[str, list[str]]:
+        """Those of the link, but for the language, which is the visitor's to choose."""
+        given = parse_qs(self.link.partition("?")[2], keep_blank_values=True)
+        given.pop("lang", None)
+        return {**given, "lesson": [self.id]}
+
+
+@dataclass(frozen=True)
+class Course:
+    """Its texts are in one language. Without arguments, the course of an app that serves none."""
+
+    folder: Path = APP_DATA
+    title: str = ""
+    description: str = ""  # stands beneath the title on the home page
+    ending: str = ""  # what the last lesson leads to
+    data: Mapping[str, DataFile] = field(default_factory=dict)  # by id
+    lessons: Mapping[str, Lesson] = field(default_factory=dict)  # by id, in teaching order
+
+    def labels(self, kind: str) -> dict[str, str]:
+        """The label of each file of this kind, by its id."""
+        return {id: one.label for id, one in self.data.items() if one.kind == kind}
+
+    def named_by(self, params: Mapping[str, Sequence[str]]) -> DataFile | None:
+        """The file that a link names, if it is one of this course."""
+        return self.data.get(params.get("data", [""])[-1].lower())
+
+
+class FaultyCourse(UserError):
+    def __init__(self, mistakes: Sequence[str]) -> None:
+        super().__init__("{mistakes}", mistakes="\n".join(mistakes))
+        self.mistakes = mistakes
+
+
+def mistake(section: str, id: str, problem: object) -> str:
+    """A mistake with its place, spelled as the heading in the file."""
+    return f"[{section}.{id}] {problem}"
+
+
+def in_visitors_language(text: str | Mapping[str, str]) -> str:
+    """A lecturer's text, which may be given in several languages. The first stands in for a missing one."""
+    if isinstance(text, str):
+        return text
+    return text.get(language.get()) or next(iter(text.values()))
+
+
+def read(file: Path, say: Callable[[Any], str] = in_visitors_language) -> Course:
+    """The course in a TOML file. `say` puts a text into the visitor's language. Raises FaultyCourse."""
+    entries = _entries(file)
+    if mistakes := _against_schema(entries):
+        raise FaultyCourse(mistakes)
+    lessons = enumerate(entries.get("lessons", {}).items(), 1)
+    return Course(
+        folder=file.parent,
+        title=say(entries.get("title", file.parent.name)),
+        description=say(entries.get("description", "")),
+        ending=say(entries.get("ending", "")),
+        data={id: _data_file(id, entry, say) for id, entry in entries.get("data", {}).items()},
+        lessons={id: _lesson(id, number, entry, say) for number, (id, entry) in lessons},
+    )
+
+
+def _entries(file: Path) -> dict[str, Any]:
+    try:
+        # Notepad may put a byte-order mark first.
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except OSError:
+        problem = _("The folder has no {name} that can be read.", name=file.name)
+    except UnicodeDecodeError:
+        problem = _("Save {name} in the encoding UTF-8.", name=file.name)
+    except tomllib.TOMLDecodeError as error:
+        problem = f"{file.name}: {error}"
+    raise FaultyCourse([problem])
+
+
+def _against_schema(entries: Mapping[str, Any]) -> list[str]:
+    version = entries.get("version")
+    if isinstance(version, int) and version > VERSION:
+        return [_("This course is of version {version}, and needs a newer Fitscope.", version=version)]
+    schema = json.loads((APP_DATA / "course.schema.json").read_text(encoding="utf-8"))
+    mistakes = []
+    for error in Draft202012Validator(schema).iter_errors(entries):
+        place = [str(part) for part in error.path]
+        if len(place) > 1 and place[0] in ("data", "lessons"):
+            mistakes.append(mistake(place[0], place[1], ": ".join([*place[2:3], error.message])))
+        else:
+            mistakes.append(": ".join([FILE_NAME, *place, error.message]))
+    return sorted(mistakes)
+
+
+def _data_file(id: str, entry: Mapping[str, Any], say: Callable[[Any], str]) -> DataFile:
+    return DataFile(
+        id=id,
+        kind=entry.get("kind", "table"),
+        file=entry["file"],
+        label=say(entry.get("label", entry["file"])),
+        credit=say(entry.get("credit", "")),
+        reading=entry.get("reading", ""),
+        titles=entry.get("titles", ""),
+    )
+
+
+def _lesson(id: str, number: int, entry: Mapping[str, Any], say: Callable[[Any], str]) -> Lesson:
+    return Lesson(
+        id=id,
+        number=number,
+        link=entry["link"].strip(),
+        title=say(entry["title"]),
+        question=say(entry.get("question", "")),
+        attempt=say(entry.get("attempt", "")),
+        notice=say(entry.get("notice", "")),
+        controls=tuple(entry["controls"]) if "controls" in entry else None,
+        ask=tuple(map(say, entry.get("ask", []))),
+    )
+
+
+def path_within(folder: Path, name: str) -> Path:
+    """Where a course's file is. No spelling of a path and no symbolic link leads out of the folder."""
+    try:
+        path = (folder / name).resolve()
+        if Path(name).anchor or not path.is_relative_to(folder.resolve()):
+            raise UserError("“{name}” is not a path within the course's folder. Copy the file into it.", name=name)
+        if path.is_file() and os.access(path, os.R_OK):
+            return path
+    except UserError:
+        raise
+    except (OSError, RuntimeError, ValueError):  # The name is too long, a loop of links, or holds a null.
+        pass
+    raise UserError("The course's folder has no file “{name}” that can be read.", name=name)
+
+
+def file_within(folder: Path, name: str) -> File:
+    path = path_within(folder, name)
+    limits.check_bytes(path.stat().st_size)
+    return File.of(Path(name).name, path.read_bytes())
+
+
+def serve(folder: Path) -> None:
+    """From now on, this process and those that it starts serve this course."""
+    os.environ[VARIABLE] = str(folder.resolve())
+
+
+def served() -> Course:
+    """The course that was chosen, or else the one in a folder under `data/`. It is read once for each language."""
+    return _served(os.environ.get(VARIABLE, ""), language.get())
+
+
+@cache
+def _served(chosen: str, code: str) -> Course:
+    files = [Path(chosen, FILE_NAME)] if chosen else sorted(APP_DATA.glob(f"*/{FILE_NAME}"))
+    if len(files) > 1:
+        names = ", ".join(file.parent.name for file in files)
+        raise FaultyCourse([_("One app serves one course, but data/ holds several: {names}.", names=names)])
+    return read(files[0]) if files else Course()

@@ -6,4 +6,5 @@ from lib.ui.frame import page, screen
 page.start("quantization")
 picture = images.choose()
 shown = screen.live(picture)
-screen.views(shown, picture=images.offer_files)
+images.offer_pins(shown)
+screen.views(shown, picture=images.below_picture)

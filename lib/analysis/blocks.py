@@ -26,6 +26,7 @@ class Text:
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    shades: Sequence[Sequence[str]] = ()  # for a heat table, each cell's background colour, or ""
 
 
 @dataclass(frozen=True)

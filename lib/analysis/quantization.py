@@ -1,24 +1,28 @@
 """Image quantization: choosing a few colours for a picture is K-means in colour space."""
 
+import hashlib
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
 
 from lib.analysis import sources
-from lib.analysis.blocks import Block, Image, Row, note, row
+from lib.analysis.blocks import Block, Cure, Image, Row, Wiper, note, row
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
-from lib.analysis.form import Form
+from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
-from lib.analysis.settings import Choice, Flag, Number, setting
+from lib.analysis.settings import Choice, Flag, Number, Texts, setting
 from lib.charts import colours
 from lib.data import image_samples
 from lib.data.image_files import hex_codes
 from lib.data.images import Picture
+from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml.quantization import MAX_COLORS, MIN_COLORS, PaletteFit, rendering
+from lib.ml.quantization import MAX_COLORS, MIN_COLORS, PaletteFit, hex_code, rendering
 from lib.ml.quantization.rendering import Rendering, Study
 
 SWEEP = (2, 4, 8, 16, 32, 64, 128, 256)
@@ -26,6 +30,21 @@ COURSE_LEVELS = (4, 3, 2)
 PICTURE_HEIGHT = 400
 # Every small number, where one more colour shows, and then four steps to each power of two.
 STOPS = (*range(MIN_COLORS, 17), *(step * scale for scale in (4, 8, 16, 32) for step in (5, 6, 7, 8)))
+OKLAB_PLANES = {"lb": N_("Lightness, b"), "la": N_("Lightness, a"), "ab": N_("a, b")}
+
+
+@dataclass(frozen=True)
+class Colours(Texts):
+    """Hex codes, with commas or spaces between them."""
+
+    def parse_all(self, texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(hex_code, re.findall(r"[^\s,;，、]+", " ".join(texts)))))
+
+
+def _planes(context: Context) -> dict[str, object] | None:
+    if context["mode"] != "color":
+        return None
+    return {"options": OKLAB_PLANES, "default": "lb"} if context["space"] == "oklab" else {}
 
 
 @dataclass(frozen=True)
@@ -49,11 +68,23 @@ class Settings:
             options={"color": N_("In colour"), "gray": N_("In grey")},
         )
     )
+    space: str = setting(
+        Choice(
+            N_("Colour space"),
+            N_("Where K-means measures distance. RGB gives the highest PSNR; in Oklab, distance follows the eye."),
+            "rgb",
+            options={"rgb": N_("RGB"), "oklab": N_("Oklab")},
+            resets=("plane",),
+        )
+    )
     dither: bool = setting(
         Flag(
             N_("Dithering"),
             N_("Mix the palette's colours in fine grain to hide bands. The file grows and the PSNR falls."),
         )
+    )
+    pin: tuple[str, ...] = setting(
+        Colours(N_("Pinned colours"), N_("Hex codes that the palette must hold. K-means chooses the other colours."))
     )
     seed: int = setting(sources.SEED)
     plane: str = setting(
@@ -64,8 +95,13 @@ class Settings:
             options={"rb": N_("Red, blue"), "rg": N_("Red, green"), "gb": N_("Green, blue")},
         ),
         place="clusters",
-        adapt=lambda context: {} if context["mode"] == "color" else None,
+        adapt=_planes,
     )
+
+    @property
+    def pins(self) -> tuple[str, ...]:
+        """The pinned colours that apply: in grey, only greys."""
+        return tuple(code for code in self.pin if self.mode == "color" or code[1:3] == code[3:5] == code[5:])
 
 
 @dataclass(frozen=True)
@@ -83,6 +119,18 @@ class Reduction:
     def best(self) -> Rendering:
         return self.full or self.preview
 
+    @property
+    def dithered(self) -> bool:
+        return self.settings.dither and self.fit.can_dither
+
+    @property
+    def close_ups(self) -> str:
+        """Stands for the full-size result, once there is one with more pixels than the preview. Otherwise empty."""
+        if not (self.full and self.studied.reduced):
+            return ""
+        recipe = self.studied.digest, self.fit.palette.tobytes(), self.fit.space, self.dithered
+        return hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
+
 
 def prepare(form: Form, data: Picture | None, default: str) -> Picture:
     return data or image_samples.load_sample(sources.sample_id(form, image_samples.SAMPLES, default))
@@ -90,7 +138,7 @@ def prepare(form: Form, data: Picture | None, default: str) -> Picture:
 
 def analyse(picture: Picture, settings: Settings, compute: Compute) -> Result:
     studied = compute(rendering.study, picture, settings.mode == "gray", settings.seed)
-    fit, preview = compute(rendering.render, studied, settings.n_colors, settings.dither)
+    fit, preview = compute(rendering.render, studied, settings.n_colors, settings.dither, settings.space, settings.pins)
     reduction = Reduction(picture, settings, studied, fit, preview, None if studied.reduced else preview)
     if reduction.full:
         return _result(reduction, compute)
@@ -100,18 +148,24 @@ def analyse(picture: Picture, settings: Settings, compute: Compute) -> Result:
 def at_full_size(reduction: Reduction, compute: Compute) -> Reduction:
     if reduction.full:
         return reduction
-    grey, dither = reduction.studied.grey, reduction.settings.dither
-    return replace(
-        reduction, full=compute(rendering.at_full_size, reduction.picture, grey, reduction.fit.palette, dither)
-    )
+    picture, studied, fit = reduction.picture, reduction.studied, reduction.fit
+    if not reduction.dithered:
+        return replace(reduction, full=compute(rendering.at_full_size, picture, studied.grey, fit.palette, fit.space))
+    how = studied.grey, fit.palette, fit.space, studied.histogram.flat_colours
+    parts = []
+    for part in compute.each([partial(rendering.dither_strip, strip, *how) for strip in rendering.strips(picture)]):
+        if isinstance(part, UserError):
+            raise part
+        parts.append(part)
+    return replace(reduction, full=compute(rendering.joined, picture, studied.grey, fit.palette, parts))
 
 
 def _result(reduction: Reduction, compute: Compute) -> Result:
     return Result(
         headline=_scores(reduction),
-        findings=sentences(_error(reduction), _size(reduction)),
+        findings=[*sentences(_error(reduction), _size(reduction)), *_pins_left_out(reduction)],
         tabs={
-            "picture": Tab(_("Picture"), partial(_side_by_side, reduction)),
+            "picture": Tab(_("Picture"), partial(_picture, reduction)),
             "clusters": Tab(_("Colour clusters"), partial(_clusters, reduction)),
             "tune": Tab(_("Error and size"), partial(_error_and_size, reduction, compute)),
             "levels": Tab(_("4, 3 and 2 levels"), partial(_few_levels, reduction, compute)),
@@ -123,6 +177,7 @@ def _result(reduction: Reduction, compute: Compute) -> Result:
 
 def _scores(reduction: Reduction) -> list[Score]:
     best, full = reduction.best, reduction.full
+    closer = _("higher is closer") if reduction.fit.space == "rgb" else _("measured in RGB, not by eye")
     estimate = "" if full else _("estimated from the preview")
     return [
         Score(
@@ -137,7 +192,7 @@ def _scores(reduction: Reduction) -> list[Score]:
             _("PSNR (dB)"),
             best.psnr,
             _("Peak signal-to-noise ratio. Higher is closer to the original; 6 dB more halves the error."),
-            estimate or (_("against the grey original") if reduction.studied.grey else _("higher is closer")),
+            estimate or (_("against the grey original") if reduction.studied.grey else closer),
         ),
         Score(
             "bytes",
@@ -152,7 +207,7 @@ def _scores(reduction: Reduction) -> list[Score]:
 
 def _error(reduction: Reduction) -> str:
     n_distinct, asked, best = reduction.studied.histogram.n_distinct, reduction.settings.n_colors, reduction.best
-    if n_distinct < asked:
+    if reduction.fit.exact and n_distinct < asked:
         return _(
             "The image has fewer colours ({count}) than the {asked} asked for, so it keeps them all.",
             count=n_distinct,
@@ -175,34 +230,59 @@ def _size(reduction: Reduction) -> str:
     return _("The file is larger than the original, which was compressed better.")
 
 
+def _pins_left_out(reduction: Reduction) -> list[Finding]:
+    settings, room, findings = reduction.settings, len(reduction.fit.pins), []
+    if len(settings.pins) < len(settings.pin):
+        findings.append(Finding(_("In grey, only the pinned colours that are grey apply."), advice=True))
+    if (count := len(settings.pins)) > room:
+        text = _("Only the first {room} of the {count} pinned colours fit in the palette.", room=room, count=count)
+        cure = Cure(_("Use {count} colours", count=count), {"n_colors": count}) if count < MAX_COLORS else None
+        findings.append(Finding(text, advice=True, cure=cure))
+    return findings
+
+
 def _preview_size(studied: Study) -> dict[str, int]:
     return {"width": studied.preview.shape[1], "height": studied.preview.shape[0]}
 
 
-def _in_a_row(studied: Study, images: list[tuple[str, bytes]]) -> Row:
+def _image(studied: Study, caption: str, png: bytes) -> Image:
     height, width = studied.preview.shape[:2]
-    widest = min(2000, math.ceil(PICTURE_HEIGHT * width / height))
-    return row(*([Image(png, caption, widest)] for caption, png in images))
+    return Image(png, caption, min(2000, math.ceil(PICTURE_HEIGHT * width / height)))
 
 
-def _side_by_side(reduction: Reduction) -> list[Block]:
+def _in_a_row(studied: Study, images: list[tuple[str, bytes]]) -> Row:
+    return row(*([_image(studied, caption, png)] for caption, png in images))
+
+
+def _picture(reduction: Reduction) -> list[Block]:
     studied = reduction.studied
     height, width = reduction.picture.pixels.shape[:2]
     if studied.grey:
         before = _("Original in grey, {width} × {height}", width=width, height=height)
     else:
         before = _("Original, {width} × {height}", width=width, height=height)
-    after = _("Result, previewed at {width} × {height}", **_preview_size(studied)) if studied.reduced else _("Result")
-    return [_in_a_row(studied, [(before, studied.png), (after, reduction.preview.png)])]
+    entries = zip(hex_codes(reduction.fit.palette), reduction.best.shares.tolist(), strict=True)
+    wiper = Wiper(
+        _image(studied, before, studied.png),
+        _image(studied, _("Result"), reduction.preview.png),
+        picture=f"{reduction.picture.digest[:16]}-{studied.grey}",
+        size=(width, height),
+        close_ups=reduction.close_ups,
+        shares={code: share for code, share in entries if share or code in reduction.settings.pin},
+        pins=reduction.settings.pin,
+    )
+    previewed = not reduction.full and _("The result is previewed at {width} × {height}.", **_preview_size(studied))
+    return [wiper, note(previewed, _("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl."))]
 
 
 def _clusters(reduction: Reduction) -> list[Block]:
     studied, palette, shares = reduction.studied, reduction.fit.palette, reduction.best.shares
+    space = reduction.fit.space
     if studied.grey:
-        points = colours.grey_histogram(rendering.grey_shares(studied.histogram), palette, shares)
+        points = colours.grey_histogram(rendering.grey_shares(studied.histogram), palette, shares, space)
         about = _("Diamonds are the levels. Opaque greys between two dashed thresholds become one.")
     else:
-        points = colours.colour_space(studied.cloud, palette, shares, reduction.settings.plane)
+        points = colours.colour_space(studied.cloud, palette, shares, reduction.settings.plane, space)
         about = _(
             "A sample of {count:,} pixels, projected on two of the three channels. Each has the "
             "colour of its cluster's centre, and the centres are the diamonds.",
@@ -215,9 +295,14 @@ def _clusters(reduction: Reduction) -> list[Block]:
     return [row([points, note(about)], [note(caption), colours.palette_bars(palette, shares)])]
 
 
+def _sweep(reduction: Reduction, studied: Study, counts: tuple[int, ...], compute: Compute) -> list[Rendering]:
+    settings = replace(reduction.settings, mode="gray" if studied.grey else "color")
+    return compute(rendering.sweep, studied, counts, settings.dither, settings.space, settings.pins)
+
+
 def _error_and_size(reduction: Reduction, compute: Compute) -> list[Block]:
     studied, chosen = reduction.studied, reduction.preview
-    swept = compute(rendering.sweep, studied, SWEEP, reduction.settings.dither)
+    swept = _sweep(reduction, studied, SWEEP, compute)
     counts, errors = [one.n_colors for one in swept], [one.psnr for one in swept]
     sizes = [len(one.png) for one in swept]
     return [
@@ -239,7 +324,7 @@ def _few_levels(reduction: Reduction, compute: Compute) -> list[Block]:
     grey, blocks = compute(rendering.study, reduction.picture, True, reduction.settings.seed), []
     for studied in [grey] if reduction.studied.grey else [grey, reduction.studied]:
         images = [(_("Original in grey") if studied.grey else _("Original"), studied.png)]
-        for one in compute(rendering.sweep, studied, COURSE_LEVELS, reduction.settings.dither):
+        for one in _sweep(reduction, studied, COURSE_LEVELS, compute):
             count = one.n_colors
             images.append(
                 (_("Levels: {count}", count=count) if studied.grey else _("Colours: {count}", count=count), one.png)

@@ -5,6 +5,8 @@ Marks here take the image's own colours, so each has an outline that shows on wh
 
 import base64
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -14,14 +16,48 @@ from numpy.typing import NDArray
 from lib.charts.base import COLOURS, HEIGHT, INK, Figure, source, spec
 from lib.data.image_files import hex_codes, plain_png
 from lib.i18n import N_, _
-from lib.ml.quantization import nearest
-from lib.ml.quantization.colour_space import Pixels
+from lib.ml.quantization.colour_space import Pixels, to_points
+from lib.ml.quantization.mapping import nearest
+from lib.ml.quantization.oklab import from_oklab
 
-CHANNELS = {"r": N_("Red"), "g": N_("Green"), "b": N_("Blue")}
 SIDE = 280
 _MARGIN = 2
 _LEVELS = alt.Scale(domain=[0, 255], nice=False)
 _TICKS = alt.Axis(values=[0, 64, 128, 192, 255], grid=True)
+
+
+@dataclass(frozen=True)
+class _Channel:
+    """One axis of the chart of pixels."""
+
+    title: str
+    column: int  # of `to_points`
+    unit: float  # how many of its steps make 1 on the axis
+    ticks: tuple[float, ...]  # from one end of the axis to the other
+
+    def of(self, colours: Pixels, space: str) -> NDArray[np.float64]:
+        return to_points(colours[:, :3], space)[:, self.column] / self.unit
+
+    @property
+    def dot(self) -> float:
+        """The length of one pixel of `_dots`."""
+        return (self.ticks[-1] - self.ticks[0]) / 255
+
+
+def _channels(plane: str, space: str) -> tuple[_Channel, _Channel]:
+    """The two axes of a plane, such as "rb". They are equally long, since distances matter."""
+    if space == "rgb":
+        titles = {"r": N_("Red"), "g": N_("Green"), "b": N_("Blue")}
+        known = {id: _Channel(title, at, 1, (0, 64, 128, 192, 255)) for at, (id, title) in enumerate(titles.items())}
+    else:
+        reach = 0.5 if "l" in plane else 0.32  # No colour of sRGB is further from grey along a or b.
+        ticks = (-reach, -reach / 2, 0, reach / 2, reach)
+        known = {
+            "l": _Channel(N_("Lightness"), 0, 442, (0, 0.25, 0.5, 0.75, 1)),
+            "a": _Channel(N_("a: green to red"), 1, 442, ticks),
+            "b": _Channel(N_("b: blue to yellow"), 2, 442, ticks),
+        }
+    return known[plane[0]], known[plane[1]]
 
 
 def _own_colour() -> alt.Fill:
@@ -32,18 +68,18 @@ def _entry_tips() -> list[alt.Tooltip]:
     return [alt.Tooltip("hex:N", title=_("Colour")), alt.Tooltip("share:Q", title=_("Share"), format=".2%")]
 
 
-def _entries(palette: Pixels, shares: NDArray[np.float64], plane: str = "rg") -> pd.DataFrame:
+def _entries(palette: Pixels, shares: NDArray[np.float64], plane: str = "rg", space: str = "rgb") -> pd.DataFrame:
     """The entries in use, with their places on two channels."""
-    x, y = palette[:, ["rgb".index(channel) for channel in plane]].T.astype(float)
+    x, y = (channel.of(palette, space) for channel in _channels(plane, space))
     return pd.DataFrame({"hex": hex_codes(palette), "share": shares, "x": x, "y": y})[shares > 0]
 
 
-def colour_space(cloud: Pixels, palette: Pixels, shares: NDArray[np.float64], plane: str) -> Figure:
+def colour_space(cloud: Pixels, palette: Pixels, shares: NDArray[np.float64], plane: str, space: str = "rgb") -> Figure:
     """Pixels on two channels, such as "rb", each in the colour of its nearest centre; and the centres."""
-    x, y = cloud[:, ["rgb".index(channel) for channel in plane]].T.astype(int)
-    png = plain_png(_dots(x, y, palette[nearest(cloud, palette)]))
+    x, y = (np.rint((one.of(cloud, space) - one.ticks[0]) / one.dot).astype(int) for one in _channels(plane, space))
+    png = plain_png(_dots(x, y, palette[nearest(cloud, palette, space)]))
     pixels = pd.DataFrame({"url": ["data:image/png;base64," + base64.b64encode(png).decode()]})
-    return Figure(_colour_space(plane), {"pixels": pixels, "centres": _entries(palette, shares, plane)})
+    return Figure(_colour_space(plane, space), {"pixels": pixels, "centres": _entries(palette, shares, plane, space)})
 
 
 def _dots(x: NDArray[np.intp], y: NDArray[np.intp], fills: Pixels) -> Pixels:
@@ -58,11 +94,21 @@ def _dots(x: NDArray[np.intp], y: NDArray[np.intp], fills: Pixels) -> Pixels:
 
 
 @spec
-def _colour_space(plane: str) -> alt.LayerChart:
-    x = alt.X("x:Q", title=_(CHANNELS[plane[0]]), scale=_LEVELS, axis=_TICKS)
-    y = alt.Y("y:Q", title=_(CHANNELS[plane[1]]), scale=_LEVELS, axis=_TICKS)
-    low, high = -_MARGIN - 0.5, 255 + _MARGIN + 0.5
-    corners = alt.XDatum(low), alt.X2Datum(high), alt.YDatum(low), alt.Y2Datum(high)
+def _colour_space(plane: str, space: str) -> alt.LayerChart:
+    def along(channel: _Channel) -> dict[str, Any]:
+        scale = alt.Scale(domain=[channel.ticks[0], channel.ticks[-1]], nice=False)
+        axis = alt.Axis(values=list(channel.ticks), format="~g", grid=True)
+        return {"title": _(channel.title), "scale": scale, "axis": axis}
+
+    across, up = _channels(plane, space)
+    x, y = alt.X("x:Q", **along(across)), alt.Y("y:Q", **along(up))
+    margin = (_MARGIN + 0.5) * across.dot
+    corners = (
+        alt.XDatum(across.ticks[0] - margin),
+        alt.X2Datum(across.ticks[-1] + margin),
+        alt.YDatum(up.ticks[0] - margin),
+        alt.Y2Datum(up.ticks[-1] + margin),
+    )
     pixels = source("pixels").mark_image(aspect=False, aria=False).encode(*corners, url="url:N")
     centres = source("centres").mark_point(shape="diamond", size=220, opacity=1, stroke=INK, strokeWidth=2)
     chart = pixels + centres.encode(x, y, _own_colour(), tooltip=_entry_tips())
@@ -70,12 +116,15 @@ def _colour_space(plane: str) -> alt.LayerChart:
     return chart.properties(width=SIDE, height=SIDE, autosize=alt.AutoSizeParams(type="pad"))
 
 
-def grey_histogram(level_shares: NDArray[np.float64], palette: Pixels, shares: NDArray[np.float64]) -> Figure:
-    """The share of pixels at each grey, the palette's levels, and the thresholds halfway between them."""
+def grey_histogram(
+    level_shares: NDArray[np.float64], palette: Pixels, shares: NDArray[np.float64], space: str = "rgb"
+) -> Figure:
+    """The share of pixels at each grey, the palette's levels, and the thresholds halfway between them in the space."""
     centres = _entries(palette, shares)
     # The entry that a see-through pixel gets depends on more than its grey, so it has no thresholds.
-    levels = np.sort(palette[(palette[:, 3:] == 255).all(axis=1), 0].astype(float))
-    halfway = (levels[1:] + levels[:-1]) / 2
+    levels = to_points(palette[(palette[:, 3:] == 255).all(axis=1), :3], space)
+    middles = (levels[1:] + levels[:-1]) / 2
+    halfway = (from_oklab(middles) if space == "oklab" else middles)[:, 0]
     greys = pd.DataFrame({"x": np.arange(256.0), "share": level_shares})
     return Figure(_grey_histogram(), {"greys": greys, "centres": centres, "thresholds": pd.DataFrame({"x": halfway})})
 

@@ -174,7 +174,7 @@ def _html(block: Block, panel: Panel) -> str:
         case Text():
             return markup.element(TAGS[block.style], block.text)
         case Table():
-            return markup.table(block.header, block.rows)
+            return markup.table(block.header, block.rows, block.shades)
         case Buttons():
             states = [None if block.chosen is None else at == block.chosen for at in range(len(block.cures))]
             buttons = "".join(map(_button, block.cures, states))

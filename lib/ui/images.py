@@ -1,6 +1,8 @@
-"""The panels of the quantization page: the choice of image, and the downloads."""
+"""The panels of the quantization page: the choice of image, pinned colours, close-ups and downloads."""
 
+import base64
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
@@ -9,10 +11,15 @@ from lib.data.image_files import palette_csv, palette_gpl
 from lib.data.image_samples import SAMPLES
 from lib.data.images import Picture, read_picture
 from lib.i18n import N_, _
+from lib.ml.quantization.close_up import close_up
 from lib.ml.quantization.rendering import Rendering
-from lib.ui.frame import downloads, layout, picker
+from lib.ui.frame import controls, downloads, layout, picker
 from lib.ui.frame.screen import Screen
-from lib.ui.frame.text import note
+from lib.ui.frame.text import note, plain
+from lib.ui.runtime import session
+from lib.ui.stage import component
+
+CLOSE_UPS = "close-ups"
 
 IMAGES = picker.Family(
     "image",
@@ -33,10 +40,60 @@ def choose() -> Picture | None:
     return picture
 
 
-def offer_files(screen: Screen) -> None:
+def offer_pins(screen: Screen) -> None:
+    """A box for hex codes, in the fold of further settings. A mistyped code leaves the pins as they are."""
+    if "more" not in (places := layout.current().places):
+        return
+    setting, pins = screen.form.entries["pin"].setting, screen.form.entries["pin"].value
+
+    def changes(text: str) -> dict[str, object]:
+        try:
+            return {"pin": ",".join(code[1:] for code in setting.parse_all([text])) or None}
+        except ValueError as bad:
+            st.session_state["mistyped-pin"] = str(bad)[:60]
+            return {}
+
+    with places["more"]:
+        keywords = controls.bound("pin", ", ".join(pins), changes)
+        st.text_input(_(setting.label), help=_(setting.help), placeholder="#ffffff, #e4002b", **keywords)
+        if bad := st.session_state.pop("mistyped-pin", ""):
+            st.warning(plain(_("“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=bad)))
+
+
+def below_picture(screen: Screen) -> None:
+    _offer_files(screen)
+    if screen.result.model.close_ups:
+        _serve_close_ups(screen.result.model)
+
+
+def _serve_close_ups(reduction: Reduction) -> None:
+    """Answer the wiper's requests for real pixels. As a fragment, this does not run the page again."""
+    data = {"key": reduction.close_ups, "run": session.current().run}
+    begun = False
+
+    def answer(wish: dict[str, Any]) -> dict[str, Any]:
+        whole = reduction.picture.pixels, reduction.studied.grey, reduction.fit.palette, reduction.best.png
+        images = close_up(*whole, tuple(wish["box"]), tuple(wish["size"]))
+        return {**wish, "images": [base64.b64encode(png).decode() for png in images]}
+
+    @st.fragment
+    def serve() -> None:
+        nonlocal begun
+        wish = component.report(CLOSE_UPS) if begun else None  # The first call is part of the page's run.
+        begun = True
+        reply = answer(wish) if wish and wish["key"] == data["key"] else None
+        component.mount("closeUps", {**data, "reply": reply}, CLOSE_UPS)
+
+    with st.container(key="unseen-close-ups"):
+        serve()
+
+
+def _offer_files(screen: Screen) -> None:
     """Always the full-size result, even when it is asked for before its scores have arrived."""
     reduction: Reduction = screen.result.model
-    stem, palette = f"{PurePath(reduction.picture.name).stem}_quantized", reduction.fit.palette
+    palette = reduction.fit.palette
+    n_visible = len(palette) - reduction.studied.histogram.has_hidden
+    stem = f"{PurePath(reduction.picture.name).stem}_{n_visible}_colours"
 
     def full() -> Rendering:
         return at_full_size(reduction, screen.compute).best

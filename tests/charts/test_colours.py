@@ -38,3 +38,17 @@ def test_the_curve_passes_through_the_choice_and_leaves_out_exact_copies():
     data = valid(colours.against_colours([2, 4, 5, 5], [10, 20, np.inf, np.inf], (3, 16), "PSNR"))
     assert data["curve"].to_numpy().tolist() == [[2, 10], [3, 16], [4, 20]]
     assert data["chosen"].to_numpy().tolist() == [[3, 16]]
+
+
+def test_in_oklab_pixels_and_centres_stand_at_their_oklab_coordinates():
+    primaries = np.array([[0, 0, 255], [255, 0, 0]], dtype=np.uint8)
+    data = valid(colours.colour_space(primaries, primaries, np.array([0.5, 0.5]), "lb", "oklab"))
+    assert data["centres"][["x", "y"]].to_numpy().round(2).tolist() == [[0.45, -0.31], [0.63, 0.13]]
+    raster = read_image(base64.b64decode(data["pixels"]["url"][0].split(",")[1]))[2:-2, 2:-2][::-1]
+    assert raster[round(255 * (0.5 - 0.3115)), round(255 * 0.452)].tolist() == [0, 0, 255, 255]
+
+
+def test_in_oklab_thresholds_lie_halfway_in_lightness():
+    ends = np.array([[0, 0, 0], [255, 255, 255]], dtype=np.uint8)
+    data = valid(colours.grey_histogram(np.full(256, 1 / 256), ends, np.array([0.5, 0.5]), "oklab"))
+    assert data["thresholds"]["x"].round().tolist() == [99]  # An eighth of white's light.

@@ -107,3 +107,9 @@ def test_a_large_photo_shows_a_labelled_preview_and_then_its_real_scores(monkeyp
     assert scores(move(app)) == expected_scores(pixels, 6)
     monkeypatch.setattr(screen, "_finish", lambda shown: None)
     assert scores(slide(app, "n_colors", 7))["Size (bytes)"] == "measuring…"
+
+
+def test_the_charts_axes_follow_the_space():
+    app = open_page("quantization", two_colours(), space="oklab", tab="clusters")
+    assert not app.warning
+    assert "b: blue to yellow" in str(charts(app)[0])

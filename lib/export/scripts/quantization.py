@@ -9,14 +9,12 @@ from lib.analysis.result import Score
 from lib.data.image_files import plain_png
 from lib.export.scripts.bundle import Script
 from lib.export.scripts.writing import write
-from lib.ml.quantization import LUMA, colour_space
+from lib.ml.quantization import LUMA, PIN_WEIGHT, colour_space, dithering, oklab
 
 
 def of_image(reduction: Reduction, scores: Sequence[Score]) -> Script:
-    pixels, histogram, palette = reduction.picture.pixels, reduction.studied.histogram, reduction.fit.palette
-    # As in `assign`: an exact copy has no error to spread, and only opaque entries take part.
-    exact = histogram.n_distinct <= len(palette) - histogram.has_hidden
-    dither = reduction.settings.dither and not exact and (palette[:, 3:] == 255).all(axis=1).any()
+    pixels, histogram, fit = reduction.picture.pixels, reduction.studied.histogram, reduction.fit
+    bands = dithering.bands(*pixels.shape[:2]) if reduction.dithered else []
     return write(
         ["quantization"],
         # The script measures the file even while the page is still doing so.
@@ -27,8 +25,19 @@ def of_image(reduction: Reduction, scores: Sequence[Score]) -> Script:
         channels=pixels.shape[2],
         cell_width=histogram.width,
         has_hidden=histogram.has_hidden,
-        model=reduction.fit.estimator,
-        dither=dither,
+        model=fit.estimator,
+        oklab=fit.space == "oklab",
+        to_oklab=oklab.to_oklab,
+        from_oklab=oklab.from_oklab,
+        middle=list(colour_space.MIDDLES[fit.space]),
+        pins=fit.pins.tolist(),
+        pin_weight=PIN_WEIGHT,
+        dither=reduction.dithered,
+        floyd_steinberg=dithering.floyd_steinberg,
+        in_flat_areas=dithering.in_flat_areas,
+        flat_colours=histogram.flat_colours.tolist(),
+        passed_on=dithering.PASSED_ON,
+        bands=[[band.rows.start, band.rows.stop, band.kept.start, band.kept.stop] for band in bands],
         luma=LUMA.tolist(),
         opacity_weight=colour_space.OPACITY_WEIGHT,
         opaque_gap=colour_space.OPAQUE_GAP,

@@ -1,16 +1,18 @@
-"""Colour quantization: K-means on an image's weighted histogram, then the nearest centre for each pixel."""
+"""Colour quantization: K-means on an image's weighted histogram, then a palette entry for each pixel."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 from sklearn.cluster import KMeans
 
 from lib.errors import UserError
-from lib.ml.quantization import colour_space
-from lib.ml.quantization.colour_space import Histogram, Pixels, blocks, pack, to_colours, to_points, unpack
+from lib.ml.quantization import colour_space, dithering
+from lib.ml.quantization.colour_space import Histogram, Pixels, blocks, pack, to_colours, to_points
+from lib.ml.quantization.mapping import assign
 from lib.ml.quantization.split_merge import starting_centres
 
 MIN_COLORS = 2
@@ -18,6 +20,8 @@ MAX_COLORS = 256
 # From the split-and-merge start, further iterations gain about 0.01 dB.
 MAX_ITER = 20
 LUMA = np.array([299, 587, 114])
+# A pinned colour joins the data with this many times the weight of all pixels, so its centre cannot leave it.
+PIN_WEIGHT = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,94 +36,96 @@ class Quantized:
 class PaletteFit:
     palette: Pixels  # distinct colours from dark to light, after a transparent entry if the image has hidden pixels
     estimator: KMeans  # the fitted K-means that found them
+    space: str  # in which distances are measured: "rgb" or "oklab"
+    pins: Pixels  # the entries that were fixed beforehand
+    exact: bool  # whether the palette holds every colour of the image
+
+    @property
+    def can_dither(self) -> bool:
+        """An exact copy has no error to spread, and only opaque entries are mixed."""
+        return not self.exact and bool((self.palette[:, 3:] == 255).all(axis=1).any())
 
 
-def quantize(pixels: Pixels, n_colors: int, *, dither: bool = False, seed: int = 0) -> Quantized:
+def quantize(
+    pixels: Pixels, n_colors: int, dither: bool = False, space: str = "rgb", *, pins: Sequence[str] = (), seed: int = 0
+) -> Quantized:
     """The image (height x width x 3 or 4, uint8) in at most `n_colors` visible colours.
 
+    `space` is "rgb" or "oklab". `pins` are hex codes of colours that the palette must hold.
     Hidden pixels do not count: they share one more entry, so that such an image has at most 255 others.
     """
     pixels = np.asarray(pixels)
     codes, counts = colour_space.count_colours(pixels)
-    palette = fit_palette(colour_space.histogram(codes, counts, pixels.shape[2]), n_colors, seed).palette
-    return Quantized(palette, assign(pixels, palette, codes, dither=dither))
+    histogram = colour_space.histogram(codes, counts, pixels.shape[2])
+    fit = fit_palette(histogram, n_colors, seed, space, pins)
+    return Quantized(fit.palette, indices_of(pixels, codes, fit, histogram, dither))
 
 
-def fit_palette(histogram: Histogram, n_colors: int, seed: int = 0) -> PaletteFit:
-    """The palette that K-means finds. An image with `n_colors` or fewer colours keeps its own."""
+def indices_of(
+    pixels: Pixels, codes: NDArray[np.uint32], fit: PaletteFit, histogram: Histogram, dither: bool
+) -> NDArray[np.uint8]:
+    """Each pixel's palette index. `codes` are the distinct colours, from `count_colours`."""
+    if not (dither and fit.can_dither):
+        return assign(pixels, fit.palette, codes, fit.space)
+    return np.vstack(
+        [
+            dithering.dither(pixels[band.rows], fit.palette, fit.space, histogram.flat_colours)[band.kept]
+            for band in dithering.bands(*pixels.shape[:2])
+        ]
+    )
+
+
+def hex_code(text: str) -> str:
+    """A colour such as "#F80" or "ff8800" as "#ff8800". Raises ValueError for anything else."""
+    digits = text.lower().removeprefix("#")
+    if not re.fullmatch("([0-9a-f]{3}){1,2}", digits):
+        raise ValueError(text)
+    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+
+
+def _pinned_colours(pins: Sequence[str], n_channels: int) -> Pixels:
+    try:
+        codes = dict.fromkeys(hex_code(str(pin)) for pin in pins)
+    except ValueError as bad:
+        raise UserError("“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=str(bad)) from None
+    opaque = [[*bytes.fromhex(code[1:]), 255] for code in codes]
+    return np.array(opaque, dtype=np.uint8).reshape(-1, 4)[:, :n_channels]
+
+
+def room_for(histogram: Histogram, n_colors: int) -> int:
+    """How many visible colours the palette may hold."""
+    return min(int(n_colors), MAX_COLORS - 1 if histogram.has_hidden else MAX_COLORS)
+
+
+def fit_palette(
+    histogram: Histogram, n_colors: int, seed: int = 0, space: str = "rgb", pins: Sequence[str] = ()
+) -> PaletteFit:
+    """The palette that K-means finds around the pins. An image whose colours all fit in keeps its own."""
     if not isinstance(n_colors, Integral) or not MIN_COLORS <= n_colors <= MAX_COLORS:
         raise UserError(
             "The number of colours must be a whole number from {low} to {high}.",
             low=MIN_COLORS,
             high=MAX_COLORS,
         )
-    room = MAX_COLORS - 1 if histogram.has_hidden else MAX_COLORS
-    n_clusters = min(int(n_colors), room)
-    start = starting_centres(histogram.points, histogram.weights, n_clusters, seed)
-    estimator = KMeans(n_clusters=len(start), init=start, max_iter=MAX_ITER, tol=1e-5)
-    estimator.fit(histogram.points, sample_weight=histogram.weights)
+    if space not in colour_space.MIDDLES:
+        raise UserError("The colour space must be “rgb” or “oklab”.")
+    n_clusters = room_for(histogram, n_colors)
+    pinned = _pinned_colours(pins, 3 if histogram.points.shape[1] == 3 else 4)
+    if len(pinned) > n_clusters:
+        raise UserError("{count} pinned colours do not fit in a palette of {room}.", count=len(pinned), room=n_clusters)
 
-    palette = np.unique(to_colours(estimator.cluster_centers_), axis=0)
+    points = np.vstack([histogram.points_in(space), to_points(pinned, space)])
+    weights = np.append(histogram.weights, [PIN_WEIGHT * histogram.weights.sum()] * len(pinned))
+    start = starting_centres(points, weights, n_clusters, seed, len(pinned))
+    estimator = KMeans(n_clusters=len(start), init=start, max_iter=MAX_ITER, tol=1e-5)
+    estimator.fit(points, sample_weight=weights)
+
+    palette = np.unique(to_colours(estimator.cluster_centers_, space), axis=0)
     palette = palette[np.argsort(palette[:, :3] @ LUMA, kind="stable")]
+    exact = histogram.n_distinct <= len(palette) and np.isin(pack(to_colours(histogram.points)), pack(palette)).all()
     if histogram.has_hidden:
         palette = np.vstack([np.zeros(4, dtype=np.uint8), palette])
-    return PaletteFit(palette, estimator)
-
-
-def nearest(colours: Pixels, palette: Pixels) -> NDArray[np.uint8]:
-    """For each colour (n x channels), the index of the nearest entry; the first, when several tie."""
-    # Single precision is exact for sums of products of 8-bit levels, but not once opacity multiplies them.
-    dtype = np.float32 if palette.shape[1] == 3 else np.float64
-    centres = to_points(palette).astype(dtype)
-    # |x - c|² = |x|² - 2x·c + |c|², and the first term is the same for every centre.
-    slopes, offsets = np.ascontiguousarray(-2 * centres.T), (centres**2).sum(axis=1)
-    indices = np.empty(len(colours), dtype=np.uint8)
-    for block in blocks(len(colours), 2**17 // len(palette)):  # Small enough for the processor's cache.
-        scores = to_points(colours[block]).astype(dtype, copy=False) @ slopes
-        scores += offsets
-        indices[block] = scores.argmin(axis=1)
-    return indices
-
-
-def assign(pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], *, dither: bool = False) -> NDArray[np.uint8]:
-    """Each pixel's palette index (height x width). `codes` are the distinct colours, from `count_colours`."""
-    n_channels = pixels.shape[2]
-    colours = unpack(codes, n_channels)
-    entries = nearest(colours, palette)
-    flat = pixels.reshape(-1, n_channels)
-    indices = np.empty(len(flat), dtype=np.uint8)
-
-    # Opaque colours are looked up in a table of all 2²⁴; the few others are searched for.
-    opaque = codes >> 24 == (255 if n_channels == 4 else 0)
-    table = np.zeros(2**24, dtype=np.uint8)
-    table[codes[opaque] & 0xFFFFFF] = entries[opaque]
-    for block in blocks(len(flat)):
-        packed = pack(flat[block])
-        indices[block] = table.take(packed & 0xFFFFFF)
-        if n_channels == 4:
-            others = packed >> 24 < 255
-            indices[block][others] = entries[np.searchsorted(codes, packed[others])]
-
-    plain = indices.reshape(pixels.shape[:2])
-    # Pillow's search is approximate, and would add noise to an image that the palette already matches.
-    if dither and not np.array_equal(palette[entries], colours):
-        return _dithered(pixels, palette, plain)
-    return plain
-
-
-def _dithered(pixels: Pixels, palette: Pixels, plain: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Floyd-Steinberg among the opaque entries, for opaque pixels. The others keep their `plain` entry."""
-    solid = np.flatnonzero((palette[:, 3:] == 255).all(axis=1)).astype(np.uint8)
-    if not len(solid):
-        return plain
-    image = Image.fromarray(pixels[..., :3])
-    see_through = (pixels[..., 3:] < 255).any(axis=2)
-    # A palette colour has no error to pass on, so what is hidden cannot bleed into what is visible.
-    image.paste(tuple(palette[solid[0], :3].tolist()), mask=Image.fromarray(see_through))
-    target = Image.new("P", (1, 1))
-    target.putpalette(palette[solid, :3].tobytes())
-    dithered = np.asarray(image.quantize(palette=target, dither=Image.Dither.FLOYDSTEINBERG))
-    return np.where(see_through, plain, solid[dithered])
+    return PaletteFit(palette, estimator, space, pinned, bool(exact))
 
 
 def psnr(pixels: Pixels, result: Quantized) -> float:

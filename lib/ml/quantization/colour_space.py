@@ -6,10 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy.spatial.distance import cdist
 
 from lib.errors import UserError
+from lib.ml.quantization.oklab import from_oklab, to_oklab
 
 Pixels = NDArray[np.uint8]
+
+# Halfway between black and white, in each space in which colours can be clustered.
+MIDDLES = {"rgb": (127.5, 127.5, 127.5), "oklab": (221.0, 0.0, 0.0)}
 
 # Three times as many cells gain under 0.1 dB, and cost three times as much.
 MAX_CELLS = 12_000
@@ -21,35 +26,57 @@ OPACITY_WEIGHT = 221
 # A fifth axis sets opaque colours 64 levels apart from all others, so that solid areas stay solid.
 OPAQUE_GAP = 64 * 255
 
+# A flat colour fills at least this share of the picture, and is this many times as common as any colour within
+# this many levels of it. The steps of a gradient are about as common as each other, so they are not flat.
+FLAT_SHARE, FLAT_LEAD, FLAT_REACH = 0.001, 4, 4
+
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
     """The visible pixels, gathered in cubic cells of colour space."""
 
-    points: NDArray[np.float64]  # each cell's mean: cells x 3, or x 5 with transparency
+    points: NDArray[np.float64]  # each cell's mean in RGB: cells x 3, or x 5 with transparency
     weights: NDArray[np.float64]  # each cell's number of pixels
     width: int  # of a cell, in levels
     n_distinct: int  # how many visible colours there are
     has_hidden: bool  # whether some pixel is fully transparent
+    flat_colours: Pixels  # n x 3: those of even fills, such as a logo's, which dithering leaves alone
+
+    def points_in(self, space: str) -> NDArray[np.float64]:
+        """Where the cells' mean colours lie in a space."""
+        if space == "rgb":
+            return self.points
+        if self.points.shape[1] == 3:
+            return to_oklab(self.points)
+        rgb, alpha = _without_opacity(self.points, "rgb")
+        return np.hstack([(to_oklab(rgb.clip(0, 255)) - MIDDLES[space]) * alpha, self.points[:, 3:]])
 
 
-def to_points(colours: Pixels) -> NDArray[np.float64]:
+def to_points(colours: Pixels, space: str = "rgb") -> NDArray[np.float64]:
     """Where colours (n x 3 or n x 4) lie in the space that is clustered. Hidden colours are all at 0."""
-    values = colours.astype(np.float64)
+    values = to_oklab(colours[:, :3]) if space == "oklab" else colours[:, :3].astype(np.float64)
     if colours.shape[1] == 3:
         return values
-    alpha = values[:, 3:]
-    return np.hstack([(values[:, :3] - 127.5) * alpha, OPACITY_WEIGHT * alpha, OPAQUE_GAP * (alpha == 255)])
+    alpha = colours[:, 3:].astype(np.float64)
+    return np.hstack([(values - MIDDLES[space]) * alpha, OPACITY_WEIGHT * alpha, OPAQUE_GAP * (alpha == 255)])
 
 
-def to_colours(points: NDArray[np.float64]) -> Pixels:
+def _without_opacity(points: NDArray[np.float64], space: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Visible points (n x 5) as their colours' three coordinates, and their opacity."""
+    alpha = points[:, 3:4] / OPACITY_WEIGHT
+    return points[:, :3] / alpha + MIDDLES[space], alpha
+
+
+def to_colours(points: NDArray[np.float64], space: str = "rgb") -> Pixels:
     """The 8-bit colours of means of visible points. A mean of mostly opaque pixels is opaque."""
-    if points.shape[1] == 5:
-        alpha = points[:, 3:4] / OPACITY_WEIGHT
+    values, alpha = _without_opacity(points, space) if points.shape[1] == 5 else (points, None)
+    if space == "oklab":
+        values = from_oklab(values)
+    if alpha is not None:
         opaque = points[:, 4:].round(6) > OPAQUE_GAP / 2
-        points = np.hstack([points[:, :3] / alpha + 127.5, np.where(opaque, 255, alpha)])
+        values = np.hstack([values, np.where(opaque, 255, alpha)])
     # The first rounding keeps the last bits of a sum from deciding which way a mean of exactly 10.5 goes.
-    return points.round(6).round().astype(np.uint8)
+    return values.round(6).round().astype(np.uint8)
 
 
 def to_grey(pixels: Pixels) -> Pixels:
@@ -112,4 +139,15 @@ def histogram(codes: NDArray[np.uint32], counts: NDArray[np.intp], n_channels: i
         weights += np.bincount(cell, counts[block], len(cells))
         for total, values in zip(sums, to_points(levels[block, :n_channels]).T, strict=True):
             total += np.bincount(cell, values * counts[block], len(cells))
-    return Histogram(np.ascontiguousarray((sums / weights).T), weights, width, len(codes), has_hidden)
+    means = np.ascontiguousarray((sums / weights).T)
+    return Histogram(means, weights, width, len(codes), has_hidden, _flat_colours(levels[:, :n_channels], counts))
+
+
+def _flat_colours(colours: Pixels, counts: NDArray[np.intp]) -> Pixels:
+    least = FLAT_SHARE * counts.sum()
+    rivals = np.flatnonzero(counts * FLAT_LEAD >= least)
+    rivals = rivals[(colours[rivals, 3:] == 255).all(axis=1)]
+    common = rivals[counts[rivals] >= least]
+    apart = cdist(colours[common], colours[rivals], "chebyshev")
+    rivalled = (apart > 0) & (apart <= FLAT_REACH) & (counts[rivals] * FLAT_LEAD > counts[common, None])
+    return colours[common[~rivalled.any(axis=1)], :3]

@@ -14,11 +14,18 @@ Floats = NDArray[np.float64]
 RESTART_UP_TO = 12
 
 
-def starting_centres(X: Floats, weights: Floats, n_clusters: int, seed: int = 0) -> Floats:
-    """`n_clusters` centres, or one for each point if there are fewer. The points must be distinct."""
-    if len(X) <= n_clusters:
-        return X.copy()
-    means, sizes = _split(X, weights, 3 * n_clusters + 64)
+def starting_centres(X: Floats, weights: Floats, n_clusters: int, seed: int = 0, n_pins: int = 0) -> Floats:
+    """`n_clusters` centres, or one for each point if there are fewer. The points must be distinct.
+
+    The last `n_pins` points are far heavier than the rest, so each keeps a centre. They may repeat other points.
+    """
+    free, pins = np.split(X, [len(X) - n_pins])
+    apart = (cdist(free, pins) > 1e-6).all(axis=1)
+    if apart.sum() + n_pins <= n_clusters:
+        return np.vstack([free[apart], pins])
+    # In a box, a pin's weight would drown the spread of the others in rounding errors.
+    means, sizes = _split(free, weights[: len(free)], 3 * n_clusters + 64)
+    means, sizes = np.vstack([means, pins]), np.append(sizes, weights[len(free) :])
     merged = _merge(means.copy(), sizes.copy(), n_clusters)
     if n_clusters > RESTART_UP_TO:
         return merged

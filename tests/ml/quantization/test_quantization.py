@@ -26,10 +26,11 @@ def test_each_centre_is_the_mean_of_its_pixels():
 
 
 @pytest.mark.parametrize("dither", [False, True])
+@pytest.mark.parametrize("space", ["rgb", "oklab"])
 @pytest.mark.parametrize("n_distinct", [1, 2, 8])
-def test_an_image_with_few_colours_keeps_them_however_close_they_are(n_distinct, dither):
+def test_an_image_with_few_colours_keeps_them_however_close_they_are(n_distinct, space, dither):
     pixels = row(*[[100, 100, 100 + level] for level in range(n_distinct)]).repeat(5, axis=0)
-    result = quantize(pixels, 8, dither=dither)
+    result = quantize(pixels, 8, dither, space)
     assert len(result.palette) == n_distinct
     assert np.array_equal(picture(result), pixels)
     assert psnr(pixels, result) == np.inf
@@ -52,10 +53,11 @@ def test_hidden_pixels_take_no_colour_and_stay_hidden(dither):
 
 
 @pytest.mark.parametrize("dither", [False, True])
+@pytest.mark.parametrize("space", ["rgb", "oklab"])
 @pytest.mark.parametrize("n_colors", [2, 4, 16, 256])
-def test_solid_areas_stay_solid_beside_soft_edges(n_colors, dither):
+def test_solid_areas_stay_solid_beside_soft_edges(n_colors, space, dither):
     pixels = load_sample("balloons").pixels
-    result = quantize(pixels, n_colors, dither=dither)
+    result = quantize(pixels, n_colors, dither, space)
     before, after = pixels[..., 3], picture(result)[..., 3]
     assert len(result.palette) == min(n_colors + 1, 256)
     assert (after[before == 0] == 0).all()
@@ -69,12 +71,13 @@ def test_every_pixel_gets_the_nearest_of_distinct_colours(seed):
     n_channels, n_colors = 3 + seed % 2, int(2 ** rng.uniform(1, 8))
     levels = rng.choice([0, 255, *rng.integers(1, 256, size=rng.integers(1, 60))], size=(40, 30, n_channels))
     pixels = levels.astype(np.uint8)[: rng.integers(1, 41)]
-    result = quantize(pixels, n_colors)
-    distances = cdist(to_points(pixels.reshape(-1, n_channels)), to_points(result.palette), "sqeuclidean")
+    space = "oklab" if seed % 4 > 1 else "rgb"
+    result = quantize(pixels, n_colors, space=space)
+    distances = cdist(to_points(pixels.reshape(-1, n_channels), space), to_points(result.palette, space), "sqeuclidean")
     assert np.array_equal(result.indices, distances.argmin(axis=1).reshape(pixels.shape[:2]))
     assert len(np.unique(result.palette, axis=0)) == len(result.palette) <= 256
     assert (result.palette[:, 3:] > 0).all(axis=1).sum() <= n_colors
-    assert np.array_equal(quantize(pixels[::-1], n_colors).palette, result.palette)
+    assert np.array_equal(quantize(pixels[::-1], n_colors, space=space).palette, result.palette)
 
 
 @pytest.mark.parametrize(("grey", "n_colors"), [(True, 2), (True, 3), (True, 4), (False, 4), (False, 16)])
@@ -102,6 +105,54 @@ def test_what_is_hidden_does_not_change_the_dithering():
     pixels = load_sample("balloons").pixels
     other = np.where(pixels[..., 3:] == 0, np.array([255, 0, 255, 0], dtype=np.uint8), pixels)
     assert np.array_equal(quantize(pixels, 8, dither=True).indices, quantize(other, 8, dither=True).indices)
+
+
+def test_in_oklab_a_centre_is_the_mean_lightness():
+    # Black and level 119 have lightness 0 and 0.569. Half of that, cubed, is 2.3% of white's light: level 42.
+    pixels = row([0, 0, 0], [119, 119, 119], *[[255, 255, 255]] * 9)
+    assert quantize(pixels, 2, space="oklab", pins=["#fff"]).palette[0].tolist() == [42] * 3
+
+
+def test_each_space_has_the_least_error_by_its_own_distance():
+    pixels = load_sample("flower").pixels[::3, ::3]
+    shown = {space: picture(quantize(pixels, 16, space=space)).reshape(-1, 3) for space in ("rgb", "oklab")}
+    for space in shown:
+        points = to_points(pixels.reshape(-1, 3), space)
+        assert min(shown, key=lambda fitted: ((to_points(shown[fitted], space) - points) ** 2).sum()) == space
+
+
+def test_kmeans_works_around_a_pin():
+    # A pin takes the pixels near it without moving, and the free centres share the rest.
+    pixels = row(*[[level] * 3 for level in (0, 10, 200, 220, 250)])
+    assert quantize(pixels, 3).palette[:, 0].tolist() == [5, 210, 250]
+    assert quantize(pixels, 3, pins=["#FFF"]).palette[:, 0].tolist() == [5, 210, 255]
+    assert quantize(pixels, 3, pins=["#dcdcdc"]).palette[:, 0].tolist() == [5, 220, 250]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_pins_are_kept_exactly_and_count_among_the_colours(seed):
+    rng = np.random.default_rng(seed)
+    n_channels, n_colors, space = 3 + seed % 2, int(2 ** rng.uniform(1, 6)), "oklab" if seed % 4 > 1 else "rgb"
+    pixels = rng.choice([0, 255, *rng.integers(256, size=rng.integers(8))], (30, 30, n_channels)).astype(np.uint8)
+    # Among them are colours of the image, and two that can hardly be told apart.
+    offered = np.array([[0, 255, 0], [0, 255, 1], *rng.choice([0, 255, 7, 99], (n_colors, 3))], dtype=np.uint8)
+    pins = [bytes(colour).hex() for colour in offered[: rng.integers(1, n_colors + 1)]]
+    palette = quantize(pixels, n_colors, seed % 3 == 0, space, pins=pins).palette
+    assert set(pins) <= {bytes(entry[:3]).hex() for entry in palette if (entry[3:] == 255).all()}
+    assert (palette[:, 3:] > 0).all(axis=1).sum() <= n_colors
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"space": "hsv"}, "“rgb” or “oklab”"),
+        ({"pins": ["red"]}, "“red” is not"),
+        ({"pins": ["000", "111", "222"]}, "3 pinned"),
+    ],
+)
+def test_bad_options_are_named(options, cause):
+    with pytest.raises(UserError, match=cause):
+        quantize(row([1, 2, 3]), 2, **options)
 
 
 def test_psnr_by_hand():

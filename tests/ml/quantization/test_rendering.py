@@ -8,7 +8,17 @@ from lib.data.image_files import plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image, read_picture
 from lib.ml.quantization import quantize
-from lib.ml.quantization.rendering import PREVIEW_PIXELS, at_full_size, grey_shares, render, study, sweep
+from lib.ml.quantization.rendering import (
+    PREVIEW_PIXELS,
+    at_full_size,
+    dither_strip,
+    grey_shares,
+    joined,
+    render,
+    strips,
+    study,
+    sweep,
+)
 
 
 def picture_of(pixels):
@@ -24,15 +34,17 @@ def test_a_small_picture_is_its_own_preview():
     picture = load_sample("balloons")
     studied = study(picture, False, 0)
     fit, preview = render(studied, 8, True)
+    flat = studied.histogram.flat_colours
+    parts = [dither_strip(strip, False, fit.palette, "rgb", flat) for strip in strips(picture)]
     assert not studied.reduced
-    assert preview.png == at_full_size(picture, False, fit.palette, True).png
+    assert preview.png == joined(picture, False, fit.palette, parts).png
     assert (preview.n_colors, preview.shares[0], preview.shares.sum()) == (8, 0, pytest.approx(1))
 
 
 def test_preview_and_download_share_the_palette_of_the_whole_picture(large):
     studied = study(large, False, 0)
     fit, preview = render(studied, 16, False)
-    full = at_full_size(large, False, fit.palette, False)
+    full = at_full_size(large, False, fit.palette)
     expected = quantize(large.pixels, 16)
     assert studied.reduced
     assert studied.preview[..., 0].size <= PREVIEW_PIXELS
@@ -52,7 +64,7 @@ def test_a_speck_that_the_preview_misses_is_in_the_download():
     picture = picture_of(pixels)
     fit, preview = render(study(picture, False, 0), 4, False)
     assert preview.n_colors == 0
-    assert np.array_equal(read_image(at_full_size(picture, False, fit.palette, False).png), pixels)
+    assert np.array_equal(read_image(at_full_size(picture, False, fit.palette).png), pixels)
 
 
 def test_grey_levels_and_their_shares():
@@ -68,3 +80,11 @@ def test_more_colours_give_less_error_and_a_larger_file():
     assert [rendering.n_colors for rendering in swept] == [2, 8, 32]
     assert swept[0].psnr < swept[1].psnr < swept[2].psnr
     assert len(swept[0].png) < len(swept[1].png) < len(swept[2].png)
+
+
+def test_the_original_is_reduced_smoothly_and_the_error_is_estimated_on_real_pixels():
+    stripes = np.zeros((700, 2100, 3))
+    stripes[:, ::2] = 255
+    studied = study(picture_of(stripes), False, 0)
+    assert np.abs(read_image(studied.png)[:, 5:-5] - 127.5).max() < 30
+    assert set(np.unique(studied.preview)) == {0, 255}

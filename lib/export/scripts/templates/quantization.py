@@ -17,44 +17,66 @@ if given.transparent:
 
     def to_points(colours):
         # Distance is the error seen on black and on white. The last axis keeps opaque colours apart.
-        rgb, alpha = colours[:, :3] - 127.5, colours[:, 3:].astype(float)
-        return np.hstack([rgb * alpha, given.opacity_weight * alpha, given.opaque_gap * (alpha == 255)])
+        values, alpha = colours[:, :3], colours[:, 3:].astype(float)
+        if given.oklab:
+            values = given.to_oklab(values)
+        return np.hstack(
+            [(values - given.middle) * alpha, given.opacity_weight * alpha, given.opaque_gap * (alpha == 255)]
+        )
 
-    points, visible = to_points(pixels), pixels[:, 3] > 0
-    cells = pd.DataFrame(points[visible]).groupby(pixels[visible] // given.cell_width @ 256 ** np.arange(4))
+    visible = pixels[:, 3] > 0
+    rgb, alpha = pixels[visible, :3], pixels[visible, 3:].astype(float)
+    cells = pd.DataFrame(np.hstack([rgb * alpha, alpha, alpha == 255]))
+    cells = cells.groupby(pixels[visible] // given.cell_width @ 256 ** np.arange(4))
+    rgb, alpha, opaque = np.hsplit(cells.mean().to_numpy(), [3, 4])
+    X = to_points(np.hstack([rgb / alpha, alpha]))
+    X[:, 4:] = given.opaque_gap * opaque
 else:
-    points = pixels.astype(float)
-    cells = pd.DataFrame(points).groupby(pixels // given.cell_width @ 256 ** np.arange(3))
+
+    def to_points(colours):
+        if given.oklab:
+            colours = given.to_oklab(colours)
+        return colours.astype(float)
+
+    cells = pd.DataFrame(pixels.astype(float)).groupby(pixels // given.cell_width @ 256 ** np.arange(3))
+    X = to_points(cells.mean().to_numpy())
+weights = cells.size().to_numpy()
+if given.pins:
+    # A pinned colour weighs so much that its centre cannot leave it.
+    pins = np.array(given.pins, dtype=np.uint8)
+    X = np.vstack([X, to_points(pins)])
+    weights = np.append(weights, [given.pin_weight * weights.sum()] * len(pins))
 
 # %% Fit
 # The starting centres come from cutting colour space into boxes and merging them.
 model = given.model
-centres = model.fit(cells.mean(), sample_weight=cells.size()).cluster_centers_
+centres = model.fit(X, sample_weight=weights).cluster_centers_.copy()
 if given.transparent:
     alpha = centres[:, 3:4] / given.opacity_weight
     opaque = centres[:, 4:].round(6) > given.opaque_gap / 2
-    centres = np.hstack([centres[:, :3] / alpha + 127.5, np.where(opaque, 255, alpha)])
+    centres = np.hstack([centres[:, :3] / alpha + given.middle, np.where(opaque, 255, alpha)])
+if given.oklab:
+    centres[:, :3] = given.from_oklab(centres[:, :3])
 palette = np.unique(centres.round(6).round().astype(np.uint8), axis=0)
 palette = palette[np.argsort(palette[:, :3] @ given.luma, kind="stable")]
 if given.has_hidden:
     palette = np.insert(palette, 0, 0, axis=0)  # One more entry, for hidden pixels.
 
 # %% Give each pixel a palette entry
-if given.transparent:
-    indices = pairwise_distances_argmin(points, to_points(palette)).astype(np.uint8)
-    if given.dither:
-        solid, solid_pixels = np.flatnonzero(palette[:, 3] == 255), pixels[:, 3] == 255
-        rgb = np.where(solid_pixels[:, None], pixels[:, :3], palette[solid[0], :3])
-        source, target = Image.frombytes("RGB", image.size, rgb.tobytes()), Image.new("P", (1, 1))
-        target.putpalette(palette[solid, :3].tobytes())
-        dithered = source.quantize(palette=target, dither=Image.Dither.FLOYDSTEINBERG)
-        indices[solid_pixels] = solid[np.asarray(dithered).ravel()[solid_pixels]]
-elif given.dither:
-    target = Image.new("P", (1, 1))
-    target.putpalette(palette.tobytes())
-    indices = np.asarray(image.quantize(palette=target, dither=Image.Dither.FLOYDSTEINBERG)).ravel()
-else:
-    indices = pairwise_distances_argmin(points, palette.astype(float)).astype(np.uint8)
+indices = pairwise_distances_argmin(to_points(pixels), to_points(palette)).astype(np.uint8)
+if given.dither:
+    # Opaque entries are mixed, in bands that overlap. Flat areas and see-through pixels stay as they are.
+    solid = np.flatnonzero((palette[:, 3:] == 255).all(axis=1))
+    flat_colours = given.flat_colours
+    for top, bottom, first, last in given.bands:
+        band = np.asarray(image)[top:bottom]
+        mixed = (band[..., 3:] == 255).all(axis=2) & ~given.in_flat_areas(band, flat_colours)
+        points, entries = band[..., :3].reshape(-1, 3), palette[solid, :3]
+        if given.oklab:
+            points, entries = given.to_oklab(points), given.to_oklab(entries)
+        chosen = given.floyd_steinberg(points.astype(np.float32), entries.astype(float), given.passed_on * mixed)
+        rows = indices.reshape(-1, image.width)[top:bottom]
+        rows[first:last] = np.where(mixed, solid[chosen], rows)[first:last]
 result = Image.frombytes("P", image.size, indices.tobytes())
 result.putpalette(palette.tobytes(), image.mode)
 result.save(HERE / "quantized.png", compress_level=6)
@@ -68,7 +90,7 @@ if given.transparent:
     on_white = on_black + (after[:, 3:] - before[:, 3:])
     mse = 255**2 * np.mean(np.square([on_black, on_white]))
 else:
-    mse = np.mean((points - palette[indices]) ** 2)
+    mse = np.mean((pixels.astype(float) - palette[indices]) ** 2)
 scores = {
     "colours": np.count_nonzero(counts),
     "psnr": 10 * np.log10(255**2 / mse) if mse else np.inf,

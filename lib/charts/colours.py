@@ -97,7 +97,7 @@ def _dots(x: NDArray[np.intp], y: NDArray[np.intp], fills: Pixels) -> Pixels:
 def _colour_space(plane: str, space: str) -> alt.LayerChart:
     def along(channel: _Channel) -> dict[str, Any]:
         scale = alt.Scale(domain=[channel.ticks[0], channel.ticks[-1]], nice=False)
-        axis = alt.Axis(values=list(channel.ticks), format="~g", grid=True)
+        axis = alt.Axis(values=list(channel.ticks), format=".2~f", grid=True)
         return {"title": _(channel.title), "scale": scale, "axis": axis}
 
     across, up = _channels(plane, space)

@@ -1,4 +1,6 @@
-"""`quantize` beside `pngquant --nofs` and K-means on all pixels: `python -m tests.benchmarks.quantization`.
+"""`quantize` beside pngquant and K-means on all pixels.
+
+python -m tests.benchmarks.quantization [looks] [error] [speed] [histogram]
 
 Everything runs on one thread and is timed in processor seconds, which other programs disturb least. pngquant
 reads and writes a PNG, so the time set against it includes reading and writing one too.
@@ -15,6 +17,7 @@ from statistics import mean, median
 import numpy as np
 from PIL import Image
 from sklearn.cluster import KMeans
+from ssimulacra2 import compute_ssimulacra2
 from threadpoolctl import threadpool_limits
 
 from lib.data.image_files import indexed_png, plain_png
@@ -24,12 +27,19 @@ from lib.ml.quantization import quantize
 from tests.shared import SHARED
 
 SHARED_PHOTOS = ("kodim03.png", "kodim23.png", "Landscape_6.jpg", "flower.webp")
-LEAST_GAIN = {4: 0.15, 16: 0.15, 64: 0.15, 256: 0.0}
-TIMED = (16, 64)
+COUNTS = (16, 64, 256)
+LEAST_PSNR_GAIN = {4: 0.15, 16: 0.15, 64: 0.15, 256: 0.0}
+# By whether both dither, and by the number of colours.
+LEAST_SSIMULACRA_GAIN = {False: 1.5, True: 3}
+LEAST_SPEED_UP = {(False, 16): 2, (False, 64): 2, (True, 16): 1, (True, 64): 1, (True, 256): 1}
 
 
-def photos():
-    found = {name: load_sample(name).pixels for name in ("china", "flower")}
+def is_opaque(pixels):
+    return pixels.shape[2] == 3
+
+
+def pictures():
+    found = {name: load_sample(name).pixels for name in ("china", "flower", "balloons")}
     for name in SHARED_PHOTOS:
         path = SHARED / "images" / name
         if path.exists():
@@ -54,14 +64,14 @@ def timed(function, *arguments, repeats=3):
     return result, median(seconds)
 
 
-def pngquant(png, n_colors):
-    command = ["pngquant", "--nofs", str(n_colors), "-"]
+def pngquant(png, n_colors, dither):
+    command = ["pngquant", *([] if dither else ["--nofs"]), str(n_colors), "-"]
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     return subprocess.run(command, input=png, capture_output=True, check=True, env=environment).stdout
 
 
-def ours(png, n_colors):
-    result = quantize(read_image(png), n_colors)
+def ours(png, n_colors, dither, space):
+    result = quantize(read_image(png), n_colors, dither, space)
     return indexed_png(result.palette, result.indices)
 
 
@@ -76,43 +86,73 @@ def psnr_of_file(pixels, png):
     return 10 * np.log10(255**2 / np.mean(errors**2))
 
 
-def compare(name, pixels, n_colors):
-    """Print one row, and return the gain in dB and the speed-ups over pngquant and over all pixels."""
-    png = plain_png(pixels)
-    our_file, our_seconds = timed(ours, png, n_colors)
-    their_file, their_seconds = timed(pngquant, png, n_colors, repeats=3 if n_colors in TIMED else 1)
-    our_psnr, their_psnr = psnr_of_file(pixels, our_file), psnr_of_file(pixels, their_file)
-    seconds = timed(quantize, pixels, n_colors)[1]
-    line = (
-        f"{name:16}{n_colors:4} colours {our_psnr:6.2f} dB {seconds * 1000:4.0f} ms | pngquant "
-        f"{our_psnr - their_psnr:+.2f} dB {their_seconds / our_seconds:4.1f}x"
-    )
-    speed_up = None
-    if n_colors in TIMED:
-        model, plain_seconds = timed(all_pixels, pixels, n_colors, repeats=1)
-        speed_up = plain_seconds / seconds
-        plain_psnr = 10 * np.log10(255**2 * pixels.size / model.inertia_)
-        line += f" | all pixels {our_psnr - plain_psnr:+.2f} dB {speed_up:5.1f}x"
-    print(line, flush=True)
-    return our_psnr - their_psnr, their_seconds / our_seconds, speed_up
+def ssimulacra(original, result):
+    """As in the reference program, a transparent image gets the worse of its scores on a dark and a light ground."""
+
+    def on(ground, png):
+        image = Image.open(io.BytesIO(png)).convert("RGBA")
+        return io.BytesIO(plain_png(np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, ground), image))))
+
+    grounds = ["#1a1a1a", "#e6e6e6"] if Image.open(io.BytesIO(original)).mode == "RGBA" else ["black"]
+    return min(compute_ssimulacra2(on(ground, original), on(ground, result)) for ground in grounds)
 
 
 def verdict(label, value, least):
-    print(f"{'met   ' if value >= least else 'MISSED'} {label}: {value:.2f} (at least {least})")
+    print(f"{'met   ' if value >= least else 'MISSED'} {label}: {value:.2f} (at least {least})", flush=True)
     return value >= least
 
 
+def looks(images):
+    """Oklab's SSIMULACRA 2 above pngquant's."""
+    for dither, least in LEAST_SSIMULACRA_GAIN.items():
+        for n_colors in COUNTS:
+            gains = []
+            for name, pixels in images.items():
+                png = plain_png(pixels)
+                our_score = ssimulacra(png, ours(png, n_colors, dither, "oklab"))
+                gains.append(our_score - ssimulacra(png, pngquant(png, n_colors, dither)))
+                print(f"{name:16}{our_score:6.1f} {gains[-1]:+5.1f}")
+            yield verdict(f"{n_colors} colours, {dither=}: mean SSIMULACRA 2 above pngquant", mean(gains), least)
+
+
+def error(images):
+    """RGB's PSNR above pngquant's, on the photos."""
+    for n_colors, least in LEAST_PSNR_GAIN.items():
+        gains = []
+        for pixels in filter(is_opaque, images.values()):
+            png = plain_png(pixels)
+            our_file, their_file = ours(png, n_colors, False, "rgb"), pngquant(png, n_colors, False)
+            gains.append(psnr_of_file(pixels, our_file) - psnr_of_file(pixels, their_file))
+        yield verdict(f"{n_colors} colours: mean dB above pngquant", mean(gains), least)
+
+
+def speed(images):
+    """The least speed-up over pngquant, of any image in either space."""
+    for (dither, n_colors), least in LEAST_SPEED_UP.items():
+        speed_ups = []
+        for name, pixels in images.items():
+            png = plain_png(pixels)
+            theirs = timed(pngquant, png, n_colors, dither)[1]
+            rgb, oklab = (theirs / timed(ours, png, n_colors, dither, space)[1] for space in ("rgb", "oklab"))
+            print(f"{name:16}pngquant {theirs * 1000:5.0f} ms, RGB {rgb:4.1f}x, Oklab {oklab:4.1f}x")
+            speed_ups += [rgb, oklab]
+        yield verdict(f"{n_colors} colours, {dither=}: least speed-up over pngquant", min(speed_ups), least)
+
+
+def histogram(images):
+    """What clustering the histogram saves over clustering every pixel."""
+    for n_colors in (16, 64):
+        speed_ups = [
+            timed(all_pixels, pixels, n_colors, repeats=1)[1] / timed(quantize, pixels, n_colors)[1]
+            for pixels in filter(is_opaque, images.values())
+        ]
+        yield verdict(f"{n_colors} colours: least speed-up over K-means on all pixels", min(speed_ups), 6)
+
+
 def main():
-    images = photos()
+    parts, images = {part.__name__: part for part in (looks, error, speed, histogram)}, pictures()
     quantize(images["china"], 4)  # The first call loads native libraries.
-    met = []
-    for n_colors, least_gain in LEAST_GAIN.items():
-        rows = [compare(name, pixels, n_colors) for name, pixels in images.items()]
-        gains, over_pngquant, over_all_pixels = zip(*rows, strict=True)
-        met.append(verdict("mean dB above pngquant", mean(gains), least_gain))
-        if n_colors in TIMED:
-            met.append(verdict("least speed-up over pngquant", min(over_pngquant), 1))
-            met.append(verdict("least speed-up over K-means on all pixels", min(over_all_pixels), 6))
+    met = [one for name in sys.argv[1:] or parts for one in parts[name](images)]
     return all(met)
 
 

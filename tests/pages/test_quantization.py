@@ -8,7 +8,7 @@ from lib.data.image_files import indexed_png, plain_png
 from lib.data.image_samples import SAMPLES, load_sample
 from lib.ml.quantization import quantize
 from lib.ui.frame import screen
-from tests.pages.driver import charts, checked, markup, move, open_page, scores, slide, upload, words
+from tests.pages.driver import button, charts, checked, markup, mounts, move, open_page, scores, slide, upload, words
 
 TABS = ("clusters", "tune", "levels", "learn", "code")
 
@@ -113,3 +113,23 @@ def test_the_charts_axes_follow_the_space():
     app = open_page("quantization", two_colours(), space="oklab", tab="clusters")
     assert not app.warning
     assert "b: blue to yellow" in str(charts(app)[0])
+
+
+def test_the_files_name_carries_the_number_of_visible_colours():
+    app = open_page("quantization", made(load_sample("balloons").pixels[::4, ::4], "logo.png"), n_colors=5)
+    file = mounts(checked(button(app, "Download PNG").click().run()), "download")[0]
+    assert file["name"] == "logo_5_colours.png"
+
+
+def test_typed_pins_go_into_the_link_and_a_mistake_loses_none():
+    def typed(text):
+        app.session_state["fold-more"] = True
+        box = next(box for box in app.run().text_input if box.label == "Pinned colours")
+        app.session_state["fold-more"] = True
+        return checked(box.set_value(text).run()).query_params["pin"]
+
+    app = open_page("quantization", two_colours())
+    link = typed("#FFF e4002b")
+    assert "ffffff,e4002b" in link
+    assert typed("#fff, rouge") == link
+    assert "“rouge” is not a colour" in words(app)

@@ -16,7 +16,7 @@ from lib.ml.quantization.mapping import assign
 PASSED_ON = 0.85
 BAND_PIXELS = 2_500_000
 BAND_ROWS = 2048
-# Errors fade within this many rows, so a band that starts this much early joins the last one without a seam.
+# Errors fade within this many rows, so a band that starts this much early joins the last one with no visible seam.
 OVERLAP = 24
 # The time grows with the sides as well as with the area.
 MAX_SIDE = 65_535

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.ndimage import uniform_filter
 
 from lib.data.image_samples import load_sample
 from lib.errors import UserError
@@ -45,7 +44,7 @@ def test_flat_fills_stay_clean_beside_a_slow_gradient_that_is_dithered(space):
     pixels[:30] = (60 + np.arange(400) // 8)[:, None]
     for at, fill in enumerate([(200, 30, 30), (230, 60, 30), (30, 30, 200), (30, 70, 230)]):
         pixels[30:, 100 * at : 100 * at + 100] = fill
-    plain, dithered = quantize(pixels, 4, False, space).indices, quantize(pixels, 4, True, space).indices
+    plain, dithered = (quantize(pixels, 4, on, space, pins=["333", "777"]).indices for on in (False, True))
     assert np.array_equal(plain[30:], dithered[30:])
     assert (plain[:30] != dithered[:30]).mean() > 0.1
 
@@ -67,18 +66,16 @@ def test_see_through_pixels_are_not_dithered(space):
     assert (pixels[changed, 3] == 255).all()
 
 
-def test_bands_join_without_a_seam(monkeypatch):
-    ramp = np.broadcast_to(np.arange(256, dtype=np.uint8)[:, None], (400, 256, 3))
+def test_the_overlap_leaves_no_gap_in_the_dots_where_bands_join(monkeypatch):
+    dark = np.random.default_rng(0).integers(45, 55, (300, 300, 1), dtype=np.uint8).repeat(3, axis=2)
 
-    def error_at_joins(overlap):
-        monkeypatch.setattr(dithering, "OVERLAP", overlap)
-        result = quantize(ramp, 4, True)
-        seen = uniform_filter(result.palette[result.indices][..., 0].astype(float), (1, 9))
-        return np.abs(seen - ramp[..., 0])[50::50, 40:216].mean()
+    def dots():
+        return quantize(dark, 2, True, pins=["000", "fff"]).indices
 
-    in_one_piece = error_at_joins(dithering.OVERLAP)
     monkeypatch.setattr(dithering, "BAND_ROWS", 50)
-    assert error_at_joins(dithering.OVERLAP) < 1.2 * in_one_piece < error_at_joins(0)
+    assert dots()[50::50].mean() == pytest.approx(dots()[25:].mean(), rel=0.2)
+    monkeypatch.setattr(dithering, "OVERLAP", 0)
+    assert not dots()[50::50].any()
 
 
 def test_an_endless_strip_is_refused():

@@ -25,7 +25,7 @@ IMAGES = picker.Family(
     "image",
     lambda file, params: picker.read(file, read_picture),
     N_("Or upload an image"),
-    N_("JPEG, PNG, WebP, GIF, BMP or TIFF, of up to 50 MB and 64 megapixels."),
+    N_("JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF or HEIC, of up to 50 MB and 64 megapixels."),
 )
 
 
@@ -93,12 +93,13 @@ def _offer_files(screen: Screen) -> None:
     reduction: Reduction = screen.result.model
     palette = reduction.fit.palette
     n_visible = len(palette) - reduction.studied.histogram.has_hidden
+    # The names change with the slider, so the buttons need ids.
     stem = f"{PurePath(reduction.picture.name).stem}_{n_visible}_colours"
 
     def full() -> Rendering:
         return at_full_size(reduction, screen.compute).best
 
     with st.container(horizontal=True):
-        downloads.button(_("Download PNG"), lambda: full().png, f"{stem}.png")
-        downloads.button(_("Palette as CSV"), lambda: palette_csv(palette, full().shares), f"{stem}.csv")
-        downloads.button(_("Palette for GIMP"), lambda: palette_gpl(palette), f"{stem}.gpl")
+        downloads.button(_("Download PNG"), lambda: full().png, f"{stem}.png", id="png")
+        downloads.button(_("Palette as CSV"), lambda: palette_csv(palette, full().shares), f"{stem}.csv", id="csv")
+        downloads.button(_("Palette for GIMP"), lambda: palette_gpl(palette), f"{stem}.gpl", id="gpl")

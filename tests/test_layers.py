@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from lib.analysis.catalogue import PAGES
+from lib.analysis.catalogue import MENU
 from tests.shared import ROOT
 
 LAYERS = ["ui", "export", "analysis", "charts", "ml", "data"]
@@ -36,5 +36,5 @@ def test_one_module_reaches_into_streamlit():
 
 def test_every_page_is_short_and_in_the_catalogue():
     scripts = list((ROOT / "pages").glob("*.py"))
-    assert {script.stem for script in scripts} == {"home", *PAGES}
+    assert {script.stem for script in scripts} == {"home", *MENU}
     assert max(len(script.read_text(encoding="utf-8").splitlines()) for script in scripts) <= 60

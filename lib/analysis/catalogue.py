@@ -52,6 +52,20 @@ PAGES = _by_path(
 )
 
 
+@dataclass(frozen=True)
+class Tool:
+    """A page that has no analysis. It is in the menu, but `run` and the home page's cards do not know it."""
+
+    path: str  # also the name of its script in pages/
+    section: str  # of the menu, or "" for its top level
+    title: str
+
+
+TOOLS = {tool.path: tool for tool in [Tool("report", "", N_("Report"))]}
+# Every page but the home page, in the menu's order.
+MENU: dict[str, Page | Tool] = {**PAGES, **TOOLS}
+
+
 def scoped(data: str, *scopes: str) -> set[str]:
     """Among all pages on this kind of data, the parameters that have one of these scopes."""
     analyses = [page.analysis for page in PAGES.values() if page.analysis.family.data == data]

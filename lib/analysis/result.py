@@ -8,9 +8,11 @@ import pandas as pd
 
 from lib.analysis import markup
 from lib.analysis.blocks import Block, Cure, Image, flattened
+from lib.analysis.form import Form
 from lib.charts.base import Figure
 from lib.errors import UserError
 from lib.formats import formatted
+from lib.i18n import language
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,17 @@ class Tab:
     blocks: Callable[[], Sequence[Block]] = tuple  # called only when the tab is open
 
 
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """What a result was made from."""
+
+    path: str  # of its page
+    form: Form  # the link as it was read, with every setting that applies
+    data: Any  # the user's own, or None for a sample
+    inputs: Any  # what the page's family prepared of the data
+    language: str = field(default_factory=language.get)  # of its texts
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Result:
     headline: Sequence[Score]  # the scores on the screen
@@ -66,6 +79,7 @@ class Result:
     make_rows: Callable[[], pd.DataFrame] | None = None
     make_verdict: Callable[[], Any] | None = None
     rest: Callable[[], "Result"] | None = None  # gives the whole result, if this one lacks a slow part
+    origin: Origin | None = None  # `links.result_of` fills this in
 
     @property
     def scores(self) -> dict[str, float]:

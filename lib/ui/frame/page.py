@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lib.analysis.catalogue import PAGES
+from lib.analysis.catalogue import MENU, PAGES
 from lib.analysis.settings import Choice
 from lib.errors import UserError
 from lib.i18n import LANGUAGES, _, language
@@ -32,8 +32,9 @@ def start(path: str) -> None:
         runpy.run_path(str(APP), run_name="__main__")
         st.stop()
     with (top := st.container(horizontal=True, wrap=False, vertical_alignment="center")):
-        st.title(_(PAGES[path].title) if path in PAGES else "Fitscope", anchor=False)
-    places = {name: st.container(key=name) for name in ("status", "head", "tabs")}
+        st.title(_(MENU[path].title) if path in MENU else "Fitscope", anchor=False)
+        pin = st.container(key="pin-place", width="content")
+    places = {name: st.container(key=name) for name in ("status", "head", "tabs")} | {"pin": pin}
     if path in PAGES:
         places |= _sidebar(path)
     layout.use(layout.Layout(path, places, InWorkers(Waiting(places["status"]))))

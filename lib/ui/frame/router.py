@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from lib import i18n
 from lib.analysis import gestures
-from lib.analysis.catalogue import PAGES
+from lib.analysis.catalogue import MENU, PAGES, TOOLS
 from lib.analysis.settings import Number
 from lib.analysis.sources import DRAWING, UPLOAD
 from lib.i18n import _
@@ -49,7 +49,7 @@ def _language() -> str:
 
 def _menu() -> dict[str, list[Any]]:
     menu = {"": [st.Page(SCRIPTS / "home.py", title=_("Home"), url_path="home", default=True)]}
-    for entry in PAGES.values():
+    for entry in MENU.values():
         made = st.Page(SCRIPTS / f"{entry.path}.py", title=_(entry.title), url_path=entry.path)
         menu.setdefault(entry.section and _(entry.section), []).append(made)
     return menu
@@ -85,11 +85,12 @@ def _settle_link(path: str) -> bool:
     if i18n.language.get() != "en" or "lang-chosen" in st.session_state:
         wanted.setdefault("lang", [i18n.language.get()])
     if changed_page and wanted != link.everything():
-        keeper.mount(needs_visit=False, redirect=(path if path in PAGES else "", wanted))
+        keeper.mount(needs_visit=False, redirect=(path if path in MENU else "", wanted))
         return False
     if wanted != link.everything():
         link.write(wanted)
-    needs_visit = not session.current().greeted and st.query_params.get("data") in (UPLOAD, DRAWING)
+    personal = path in TOOLS or st.query_params.get("data") in (UPLOAD, DRAWING)
+    needs_visit = personal and not session.current().greeted
     if not needs_visit:
         arrival.remember(path)
         downloads.drop_outdated(path)

@@ -2,6 +2,7 @@
 
 import { FilmControls } from "./film.js";
 import { Hand } from "./hand.js";
+import { PAPER, saveButtons } from "./save.js";
 
 /**
  * @typedef {import("./parts.js").Figure} Figure
@@ -20,9 +21,8 @@ const [LEAST_HEIGHT, MOST_HEIGHT] = [260, 640];
 const WIDEST = 2.5;
 const ERRORS_ONLY = 1;
 
-/** @param {HTMLElement} place */
-function theme(place) {
-  const { color, fontFamily: font } = getComputedStyle(place);
+/** @param {{color: string, fontFamily: string}} style of the text around the chart */
+function theme({ color, fontFamily: font }) {
   const line = "#80889255";
   const text = { labelColor: color, titleColor: color, labelOpacity: 0.8, labelFontSize: 12, titleFontSize: 13 };
   const axis = { ...text, titleFontWeight: "normal", gridColor: line, domainColor: line, tickColor: line };
@@ -35,6 +35,23 @@ function withLoadedImages(spec) {
     if (type === "image") encode.update = { ...encode.update, url: { value: null }, image: { field: "image" } };
   }
   return spec;
+}
+
+/** Draw a figure. @type {(surface: HTMLElement, figure: Figure, size: object, config: object) => Promise<any>} */
+async function viewOf(surface, { spec, data, signals }, size, config) {
+  const { vegaEmbed } = /** @type {any} */ (window);
+  const params = spec.params?.map((/** @type {any} */ one) =>
+    one.name in signals && !one.expr ? { ...one, value: signals[one.name] } : one,
+  );
+  const autosize = { type: "fit", contains: "padding" };
+  const sized = spec.width ? spec : { autosize, ...spec, ...size };
+  // Vega-Lite would copy the rows, and with them the loaded images. So they go straight into Vega's spec.
+  const patch = (/** @type {any} */ compiled) => {
+    for (const set of compiled.data) if (set.name in data) set.values = data[set.name];
+    return withLoadedImages(compiled);
+  };
+  const options = { actions: false, defaultStyle: false, config, patch, logLevel: ERRORS_ONLY };
+  return (await vegaEmbed(surface, { ...sized, ...(params && { params }) }, options)).view;
 }
 
 export class Chart {
@@ -63,6 +80,7 @@ export class Chart {
     this.film = new FilmControls(this);
     this.surface = place.appendChild(document.createElement("div"));
     this.hand = new Hand(this);
+    place.append(saveButtons(this));
     this.resized = new ResizeObserver(() => this.width !== place.clientWidth && this.fit());
     this.resized.observe(place);
     this.width = 0;
@@ -103,24 +121,26 @@ export class Chart {
   }
 
   /** @param {Figure} figure */
-  async embed({ spec, data, signals }) {
+  async embed(figure) {
     await import(new URL(this.slot.host.vega, location.href).href);
-    const { vegaEmbed } = /** @type {any} */ (window);
-    const params = spec.params?.map((/** @type {any} */ one) =>
-      one.name in signals ? { ...one, value: signals[one.name] } : one,
-    );
-    const autosize = { type: "fit", contains: "padding" };
-    const sized = spec.width ? spec : { autosize, ...spec, ...this.size(spec) };
-    // Vega-Lite would copy the rows, and with them the loaded images. So they go straight into Vega's spec.
-    const patch = (/** @type {any} */ compiled) => {
-      for (const set of compiled.data) if (set.name in data) set.values = data[set.name];
-      return withLoadedImages(compiled);
-    };
+    const style = getComputedStyle(this.place);
     this.view?.finalize();
-    const options = { actions: false, defaultStyle: false, config: theme(this.place), patch, logLevel: ERRORS_ONLY };
-    this.colour = getComputedStyle(this.place).color;
-    this.view = (await vegaEmbed(this.surface, { ...sized, ...(params && { params }) }, options)).view;
+    this.colour = style.color;
+    this.view = await viewOf(this.surface, figure, figure.spec.width ? {} : this.size(figure.spec), theme(style));
     this.hand.zoom = [1, 0, 0];
+  }
+
+  /** The chart as SVG in the colours of paper, with the zoom and the film's step that it has now. */
+  async onPaper() {
+    await this.drawing;
+    const figure = /** @type {Figure} */ (this.figure);
+    const names = figure.spec.params?.map((/** @type {any} */ one) => one.name) ?? [];
+    const signals = Object.fromEntries(names.map((/** @type {string} */ name) => [name, this.view.signal(name)]));
+    const size = figure.spec.width ? {} : this.size(figure.spec);
+    // Without the labels for screen readers, the file holds no more of the data than it shows.
+    const config = { ...theme(PAPER), aria: false };
+    const view = await viewOf(document.createElement("div"), { ...figure, signals }, size, config);
+    return view.toSVG().finally(() => view.finalize());
   }
 
   /** @param {any} spec */

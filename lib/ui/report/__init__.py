@@ -1,0 +1,1 @@
+"""Pins, and the page that makes a report of them."""

@@ -90,7 +90,7 @@ def pin_screen(question: str = "", answer: str = "") -> None:
     With a `question`, the answer goes into the report with this screen, in place of an earlier answer to that
     question. An empty answer only takes the earlier one back.
     """
-    st.session_state.setdefault(WISH, {})[question] = (answer, layout.current().path, _link())
+    st.session_state.setdefault(WISH, {})[question] = (answer, st.session_state["page"], _link())
 
 
 def answer_to(question: str) -> str:

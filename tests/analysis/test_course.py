@@ -39,7 +39,7 @@ def scores(result, *ids):
 def test_classification(file, params, accuracy, confusion):
     result = course("svm", file, **params)
     assert scores(result, "accuracy") == [accuracy]
-    assert chart_data(result, "cells")["text"].astype(int).tolist() == confusion
+    assert chart_data(result, "cells", "report")["text"].astype(int).tolist() == confusion
     assert ("is never predicted" in said(result)) == (confusion[0] == 0)
 
 
@@ -62,7 +62,8 @@ def test_events():
 
 def test_events_with_default_preparation():
     events, features = table("event.txt"), ["x1", "x3", "x4", "x5"]
-    tasks = (problem.prepare(events, "x6", features, Recipe(), problem.Split(seed=seed), True) for seed in range(10))
+    splits = [problem.Split(seed=seed, how="random") for seed in range(10)]
+    tasks = (problem.prepare(events, "x6", features, Recipe(), split, True) for split in splits)
     assert np.mean([svm.fit(task, svm.Settings(balanced=True)).test.balanced_accuracy for task in tasks]) >= 0.80
 
 

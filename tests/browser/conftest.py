@@ -38,4 +38,4 @@ def page(browser):
 
 @pytest.fixture
 def phone(browser):
-    yield from visiting(browser, viewport=app.PHONE, has_touch=True, is_mobile=True)
+    yield from visiting(browser, viewport=app.PHONE, has_touch=True, is_mobile=True, user_agent="Mobile")

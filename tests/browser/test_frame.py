@@ -77,7 +77,7 @@ def test_the_courses_file_gives_the_courses_score(page, server):
 
 
 def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, server, table):
-    visit(page, server, "/kmeans?n_clusters=2")
+    visit(page, server, "/kmeans?n_clusters=2&tab=picture")
     upload(page, table)
     until(lambda: len(marks(page)) == 122)
     go_by_menu(page, "Predict", "SVM classification")

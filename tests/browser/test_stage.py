@@ -1,5 +1,6 @@
 """The picture follows the hand, and is always the exact result."""
 
+import gzip
 import re
 import sys
 from urllib.parse import parse_qs, urlsplit
@@ -168,9 +169,12 @@ def test_the_command_sends_scripts_compressed_and_only_to_its_own_host():
     with serve(command=[sys.executable, "-c", "from lib.launch import main; main()"]) as own, requests.Session() as web:
         web.trust_env = False
         script = re.search(r'src="\.(/static/js/index[^"]+)"', web.get(own.url).text)[1]
-        packed, plain = (web.get(own.url + script, headers={"Accept-Encoding": way}) for way in ("gzip", "identity"))
-        assert packed.content == plain.content
-        assert int(packed.headers["Content-Length"]) < len(plain.content) / 2
+        packed, plain = (
+            web.get(own.url + script, headers={"Accept-Encoding": way}, stream=True).raw.read()
+            for way in ("gzip", "identity")
+        )
+        assert gzip.decompress(packed) == plain
+        assert len(packed) < len(plain) / 2
         handshake = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
         handshake["Sec-WebSocket-Key"] = "A" * 22 + "=="
         for host, status in [("localhost", 101), ("other.example", 403)]:

@@ -59,5 +59,5 @@ def _restored(path: str) -> Params:
 
 
 def _same_data(first: Params, second: Params) -> bool:
-    naming = ("data", "file", "sheet")
+    naming = ("data", "file", "sheet", "per")
     return _part(first, naming) == _part(second, naming)

@@ -28,5 +28,8 @@ await new Promise((loaded) => {
 /** @param {Mount} mount */
 export default function (mount) {
   const data = mount.data.mount;
-  return ROLES[data.role]({ ...mount, data });
+  if (!mount.parentElement.isConnected) return;
+  const cleanUp = ROLES[data.role]({ ...mount, data });
+  // Streamlit also cleans up a mount that newer data has overtaken, though its element stays.
+  return () => mount.parentElement.isConnected || cleanUp?.();
 }

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+from lib.analysis import linked_data
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.analysis.result import Finding, Result
@@ -41,6 +42,8 @@ class Analysis:
 
     def read(self, form: Form, data: Any) -> tuple[Any, Any]:
         """The inputs and the settings that a link gives, on the user's `data` or else on a sample."""
+        if data is None:
+            data = linked_data.find(form.params, self.family.data)
         inputs = self.family.prepare(form, data, self.sample)
         return inputs, form.read(self.settings, inputs)
 

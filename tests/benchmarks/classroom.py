@@ -1,7 +1,7 @@
 """A class on one server, on loopback and without browsers.
 
-python -m tests.benchmarks.classroom lesson [seconds]   150 visitors on one lesson, each moving a slider every 5 s
-python -m tests.benchmarks.classroom bystander          one visitor's sample, while thirty others fit Telco
+python -m tests.benchmarks.classroom lesson [id]   150 visitors on one lesson, each moving a slider every 5 s
+python -m tests.benchmarks.classroom bystander     one visitor's sample, while thirty others fit Telco
 """
 
 import subprocess
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lib import lessons
 from lib.analysis.catalogue import PAGES
 from tests.benchmarks.memory import watched
 from tests.benchmarks.visitor import Visitor
@@ -22,7 +23,7 @@ from tests.shared import ROOT, shared
 
 VISITORS, PAUSE, FITTERS = 150, 5, 30
 RELEASE = "2f28a10"
-LESSON = {"lesson": "margin", "data": "imbalanced", "noise": 0.2, "kernel": "linear"}
+MOVES = 12
 STOPS = [stop for stop in PAGES["svm"].analysis.parameters["C"].stops() if float(stop) <= 1000]
 
 
@@ -30,40 +31,41 @@ def processor_seconds(server):
     return server.total(lambda process: sum(process.cpu_times()[:2]))
 
 
-def attend(server, number, moves, pause):
+def attend(server, link, number, moves, pause):
     """Open the lesson, fetch its frames and move the slider. Returns each move's run."""
     rng = np.random.default_rng(number)
     time.sleep(rng.uniform(0, 3 * pause))
     with Visitor(server, "svm") as visitor:
-        visitor.run(**LESSON)
+        visitor.run(**link)
         visitor.fetch_frames()
         runs = []
         for _ in range(moves):
             time.sleep(pause * rng.uniform(0.8, 1.2))
-            runs.append(visitor.run(**LESSON, C=rng.choice(STOPS)))
+            runs.append(visitor.run(**link | {"C": rng.choice(STOPS)}))
     return runs
 
 
-def released_cost():
+def released_cost(link):
     """The processor time of one move in the released version."""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(f"git archive {RELEASE} | tar -x -C {folder}", shell=True, check=True, cwd=ROOT)
         with serve(Path(folder, "streamlit_app.py"), cwd=folder) as server, Visitor(server, "svm") as visitor:
             for warm_up in (1.1, 1.3, 1.7):
-                visitor.run(**LESSON, C=warm_up)
+                visitor.run(**link | {"C": warm_up})
             before = processor_seconds(server)
             for stop in STOPS[::2]:
-                visitor.run(**LESSON, C=stop)
+                visitor.run(**link | {"C": stop})
             return (processor_seconds(server) - before) / len(STOPS[::2])
 
 
-def lesson(seconds="60"):
-    released = released_cost()
+def lesson(id="margin"):
+    link = next(one.params for one in lessons.load() if one.id == id)
+    released = released_cost(link)
     with serve() as server:
-        alone = np.median([run.seconds for run in attend(server, VISITORS, 20, 0.1)])
-        before, moves = processor_seconds(server), int(seconds) // PAUSE
+        alone = np.median([run.seconds for run in attend(server, link, VISITORS, 20, 0.1)])
+        before = processor_seconds(server)
         with ThreadPoolExecutor(VISITORS) as threads, watched(server, every=5) as readings:
-            attending = [threads.submit(attend, server, number, moves, PAUSE) for number in range(VISITORS)]
+            attending = [threads.submit(attend, server, link, number, MOVES, PAUSE) for number in range(VISITORS)]
             runs = [run for future in attending for run in future.result()]
         cost = (processor_seconds(server) - before) / len(runs)
     failed = sum("exception" in run.first or "picture" not in run.first for run in runs)

@@ -40,7 +40,7 @@ class Visitor:
 
     def run(self, **params):
         """Run the page at this link, to its end. Settings live in the link, so a new link is a released slider."""
-        self.query = urlencode(params)
+        self.query = urlencode(params, doseq=True)
         return self._ask(BackMsg())
 
     def fetch_frames(self):

@@ -8,6 +8,7 @@ from lib.analysis import catalogue
 from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import Params
 from lib.analysis.sources import DRAWING, UPLOAD
+from lib.data import courses
 from lib.ui.frame import link, picker
 from lib.ui.runtime import internals, session
 
@@ -47,9 +48,9 @@ def _restored(path: str) -> Params:
         return restored
     family = families[path]
     relatives = [links[other] for other in links if other in families and families[other].data == family.data]
-    if relatives and relatives[-1].get("data", [""])[0] in (UPLOAD, DRAWING):
+    if relatives and relatives[-1].get("data", [""])[0] in (UPLOAD, DRAWING, *courses.served().data):
         if not _same_data(relatives[-1], restored):
-            restored = _without(restored, [*catalogue.scoped(family.data, "names", "units"), "lesson"])
+            restored = _without(restored, [*catalogue.scoped(family.data, "names", "units"), "lesson", "idea"])
         naming = ["data", "file", *catalogue.scoped(family.data, "reading")]
         restored = _without(restored, naming) | _part(relatives[-1], naming)
     colleagues = [links[other] for other in links if other in families and families[other].id == family.id]

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Self
 
+from lib.analysis import linked_data
+from lib.analysis.catalogue import PAGES
 from lib.analysis.result import Result
 from lib.analysis.settings import Params, changed
 from lib.data.drawing import Drawing
@@ -27,7 +29,7 @@ LARGE_ROWS, LARGE_CELLS, LARGE_RATINGS = 3000, 100_000, 200_000
 # A batch of frames is given up after this long.
 STUCK_SECONDS = 4
 # These change nothing in a frame.
-UNSEEN = ("lesson", "tool", "pen", "lang")
+UNSEEN = ("lesson", "idea", "tool", "pen", "lang")
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,16 @@ class Question:
 
     @property
     def is_large(self) -> bool:
-        match self.data:
+        kind = PAGES[self.path].analysis.family.data
+        data = linked_data.find(self.params, kind) if self.data is None else self.data
+        match data:
             case None | Drawing():
                 return False
             case Table(frame=frame):
                 return len(frame) > LARGE_ROWS or frame.size > LARGE_CELLS
             case Picture(pixels=pixels):
                 return pixels[..., 0].size > PREVIEW_PIXELS
-        return len(self.data.frame) > LARGE_RATINGS
+        return len(data.frame) > LARGE_RATINGS
 
     def known(self) -> tuple[Frame | None, int] | None:
         """Its frame, if the cache has it. That is None for a link that was refused or took too long."""

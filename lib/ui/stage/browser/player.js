@@ -82,6 +82,15 @@ export function follow(frame) {
   if (hand === "drag") put(frame, false);
 }
 
+/** Frames are shared between lessons, so their links get the lesson only here. @param {string} link */
+function withLesson(link) {
+  const address = new URL(link);
+  const lesson = new URLSearchParams(location.search).get("lesson");
+  address.searchParams.delete("lesson");
+  if (lesson) address.searchParams.set("lesson", lesson);
+  return address;
+}
+
 /** @param {MouseEvent} event */
 function clicked(event) {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -89,7 +98,7 @@ function clicked(event) {
   if (target instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     // Within the app, so that the page does not load again.
     event.preventDefault();
-    history.pushState({}, "", target.href);
+    history.pushState({}, "", withLesson(target.href));
     dispatchEvent(new PopStateEvent("popstate"));
   }
 }

@@ -16,7 +16,7 @@ from lib.data.ratings import from_json
 from lib.data.ratings import layouts as layouts
 from lib.data.ratings.layouts import Rows
 from lib.data.ratings.roles import look_counted, named
-from lib.data.tables import Options, read_table
+from lib.data.tables import Options, ReadTable, read_table
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
@@ -90,7 +90,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
 
 def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     """The ratings with each item's id replaced by its title, from a table of ids and titles."""
-    table = read_table(data, name, max_rows=layouts.MAX_RATINGS)
+    table = _read_table(data, name)
     columns = list(table.frame)
     keys = [key for key in named("item", columns) if key not in named("title", columns)]
     key = (keys or columns)[0]
@@ -152,15 +152,20 @@ def _unzip(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, str]
         ) from error
 
 
+def _read_table(data: bytes, name: str, options: Options = Options()) -> ReadTable:
+    """Not tidied: a user may be called NA, and 999 plays are no mark for a gap."""
+    return read_table(data, name, options, max_rows=layouts.MAX_RATINGS, tidy=False)
+
+
 def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | None]:
     options = Options(encoding=reading.encoding, header=True if reading.layout in ("users", "items") else None)
-    table = read_table(data, name, options, max_rows=layouts.MAX_RATINGS)
+    table = _read_table(data, name, options)
     corner = str(table.written.iloc[0, 0])
     # A matrix whose items go by number has a header that looks like data, all but its corner.
     if not table.header and (named("user", [corner]) or named("item", [corner])):
-        table = read_table(data, name, replace(options, header=True), max_rows=layouts.MAX_RATINGS)
+        table = _read_table(data, name, replace(options, header=True))
     elif table.header and reading.layout in (None, "long") and _header_is_a_row(table):
-        table = read_table(data, name, replace(options, header=False), max_rows=layouts.MAX_RATINGS)
+        table = _read_table(data, name, replace(options, header=False))
     layout = reading.layout or layouts.find_layout(table, table.header)
     rows = layouts.long(table, reading.roles, reading.time) if layout == "long" else layouts.wide(table, layout)
     # Ids are text here, so the table's doubts about their spelling or kind do not apply.

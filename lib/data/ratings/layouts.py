@@ -148,7 +148,8 @@ def long(table: Table, chosen: Sequence[str] | None = None, time: str | None = N
         titles = ids(table.written[title[0]]).set_axis(frame["item"])
     guessed = not chosen and not (named("user", [user]) and named("item", [item]))
     numbers = table.frame.drop(columns=[user, item]).select_dtypes("number")
-    left_over = set(columns) - {*used, time, *title}
+    # Without a header, user, item, rating and time are the custom.
+    usual = value and columns == [f"x{at + 1}" for at in range(len(columns))] and set(columns) <= {*used, time}
     return Rows(
         frame,
         "long",
@@ -159,7 +160,7 @@ def long(table: Table, chosen: Sequence[str] | None = None, time: str | None = N
         time=time,
         counts=not value or roles.are_counts(value, frame["rating"]),
         count_columns=tuple(name for name in numbers if roles.are_counts(name, numbers[name])),
-        unsure=guessed and bool(left_over or not value),
+        unsure=guessed and not usual,
     )
 
 
@@ -169,7 +170,7 @@ def _times(table: Table, name: str) -> np.ndarray:
         return table.frame[name].to_numpy(float)
     if table.kinds.get(name) is not Kind.DATE:
         raise UserError("“{column}” holds neither dates nor numbers. Choose another date column, or none.", column=name)
-    return (dates.moments(table.frame[name]) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return (dates.parse(table.frame[name]) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
 
 def _role_notes(table: Table, user: str, item: str, value: str) -> tuple[Message, ...]:

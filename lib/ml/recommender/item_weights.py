@@ -32,6 +32,8 @@ MOST_TARGETS = 1000
 JUDGED_ITEMS, JUDGED_RATINGS, MOST_JUDGED_USERS = 200, 40_000, 5000
 # It is sought within these multiples of the mean eigenvalue.
 PENALTY_RANGE = (0.05, 50)
+# Lists are best with somewhat more shrinkage than gives the least squared error.
+RANKING_FACTOR = 1.5
 
 Matrix = np.ndarray | sparse.csr_array
 
@@ -81,7 +83,7 @@ def fit(matrix: RatingMatrix) -> ItemWeights:
 
 
 def _ridge_inverse(wide: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, float]:
-    """(wide·wideᵀ + λ)⁻¹, and the λ with the least `leave_one_out_error` at these rows and columns."""
+    """(wide·wideᵀ + λ)⁻¹, and λ, which follows from the least `leave_one_out_error` at these rows and columns."""
     eigenvalues, vectors = linalg.eigh((wide @ wide.T).toarray(), driver="evd", overwrite_a=True)
     judged_rows, judged_columns = vectors[rows], (wide[:, columns].T @ vectors).T
 
@@ -90,7 +92,7 @@ def _ridge_inverse(wide: sparse.csr_array, rows: np.ndarray, columns: np.ndarray
 
     bounds = np.log(PENALTY_RANGE) + np.log(eigenvalues.mean() or 1)
     best = optimize.minimize_scalar(error, bounds=bounds, method="bounded", options={"xatol": 0.3})
-    penalty = rounded(np.exp(best.x))
+    penalty = rounded(RANKING_FACTOR * np.exp(best.x))
     vectors /= np.sqrt(eigenvalues + penalty)
     return vectors @ vectors.T, penalty
 

@@ -53,10 +53,16 @@ def _restored(path: str) -> Params:
             restored = _without(restored, [*catalogue.scoped(family.data, "names", "units"), "lesson", "idea"])
         naming = ["data", "file", *catalogue.scoped(family.data, "reading")]
         restored = _without(restored, naming) | _part(relatives[-1], naming)
-    colleagues = [links[other] for other in links if other in families and families[other].id == family.id]
+    task = _task(path, restored)
+    colleagues = [links[other] for other in links if other in families and _task(other, links[other]) == task]
     if colleagues and "data" in restored and _same_data(colleagues[-1], restored):
         restored = _without(restored, COLUMNS) | _part(colleagues[-1], COLUMNS)
     return restored
+
+
+def _task(path: str, params: Params) -> str:
+    """The id of the family whose columns a link works on. A search can be for either of two."""
+    return params.get("task", [PAGES[path].analysis.family.id])[-1]
 
 
 def _same_data(first: Params, second: Params) -> bool:

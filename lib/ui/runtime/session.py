@@ -36,6 +36,7 @@ class Session:
     greeted: bool = False  # the tab has said which visit it remembers, if any
     last_message: int = 0  # the number of the last message from the tab that was acted on
     run: int = 0  # counts the runs
+    grace: float = GRACE_SECONDS  # how long this run's work outlives it
     _jobs: dict[str, tuple[Job, int]] = field(default_factory=dict)  # each with the last run that wanted it
     _held: dict[str, tuple[Any, int]] = field(default_factory=dict)  # results, with the last run that used them
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -77,13 +78,14 @@ class Session:
     def running(self) -> Iterator[None]:
         """Around a run of a page. Afterwards, only its results are held, and work that nobody takes over ends."""
         self.run = this = self.run + 1
+        self.grace = GRACE_SECONDS
         self._let_go(before=this - KEPT_RUNS)
         try:
             yield
             self._let_go(before=this)
         finally:
             if self._jobs:
-                timer = threading.Timer(GRACE_SECONDS, self.end_jobs, [lambda job, run: run == this])
+                timer = threading.Timer(self.grace, self.end_jobs, [lambda job, run: run == this])
                 timer.daemon = True
                 timer.start()
 

@@ -18,7 +18,7 @@ from lib.ml.quantization.split_merge import starting_centres
 MIN_COLORS = 2
 MAX_COLORS = 256
 # From the split-and-merge start, further iterations gain about 0.01 dB.
-MAX_ITER = 20
+MAX_ITER = 10
 LUMA = np.array([299, 587, 114])
 # A pinned colour joins the data with this many times the weight of all pixels, so its centre cannot leave it.
 PIN_WEIGHT = 1e9

@@ -47,16 +47,25 @@ def dither(pixels: Pixels, palette: Pixels, space: str, flat_colours: Pixels) ->
     A pixel that is see-through or in a flat area gets its nearest entry, and passes no error on.
     """
     plain = in_flat_areas(pixels, flat_colours) | (pixels[..., 3:] < 255).any(axis=2)
-    solid = np.flatnonzero((palette[:, 3:] == 255).all(axis=1)).astype(np.uint8)
-    colours = pixels.reshape(-1, pixels.shape[2])[:, :3]
-    points = np.empty((3, len(colours)), dtype=np.float32).T
-    for block in blocks(len(colours), 2**14):
-        points[block] = to_points(colours[block], space)
-    indices = solid.take(floyd_steinberg(points, to_points(palette[solid, :3], space), PASSED_ON * ~plain))
+    indices = np.empty(plain.shape, dtype=np.uint8)
+    if not plain.all():
+        # Margins without a pixel to mix are skipped, which changes nothing.
+        rows, columns = (np.flatnonzero(~plain.all(axis)) for axis in (1, 0))
+        box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        indices[box] = _mixed(pixels[box], palette, space, plain[box])
     if plain.any():
-        others = pixels[plain][None]
+        others = pixels.reshape(plain.size, -1).compress(plain.ravel(), axis=0)[None]
         indices[plain] = assign(others, palette, count_colours(others)[0], space)[0]
     return indices
+
+
+def _mixed(pixels: Pixels, palette: Pixels, space: str, silent: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    solid = np.flatnonzero((palette[:, 3:] == 255).all(axis=1)).astype(np.uint8)
+    colours = pixels.reshape(silent.size, -1)[:, :3]
+    points = np.empty(colours.shape, dtype=np.float32)
+    for block in blocks(len(colours), 2**12):
+        points[block] = to_points(colours[block], space)
+    return solid.take(floyd_steinberg(points, to_points(palette[solid, :3], space), silent, PASSED_ON))
 
 
 def in_flat_areas(pixels: np.ndarray, colours: np.ndarray) -> np.ndarray:
@@ -76,33 +85,34 @@ def in_flat_areas(pixels: np.ndarray, colours: np.ndarray) -> np.ndarray:
     return found
 
 
-def floyd_steinberg(points: np.ndarray, centres: np.ndarray, passed_on: np.ndarray) -> np.ndarray:
-    """Give each pixel the nearest centre, and its error to the four neighbours that come later.
+def floyd_steinberg(points: np.ndarray, centres: np.ndarray, silent: np.ndarray, passed_on: float) -> np.ndarray:
+    """Give each pixel the nearest centre, and a share of its error to the four neighbours that come later.
 
-    `points` has a row for each pixel, and `passed_on` (height x width) the share of its error that it gives away.
+    `points` has a row for each pixel, and `silent` (height x width) marks those that pass nothing on.
     Pixels with equal x + 2y do not depend on each other, so each step does a whole slanted line of them.
     """
-    height, width = passed_on.shape
-    # Whole numbers of quarter levels keep the distances exact, so every machine breaks ties alike.
+    height, width = silent.shape
+    # Whole numbers of quarter levels keep the sums exact, so every machine breaks ties alike.
     # A fourth coordinate of 1 lets one product give |c|² - 2x·c, which is least for the nearest centre.
-    planes = np.ones((4, height * width), dtype=np.float32)
-    planes[:3] = 4 * points.T
-    entries = np.ones((4, len(centres)), dtype=np.float32)
-    entries[:3] = np.rint(4 * centres.T)
-    slopes = np.vstack([-2 * entries[:3], (entries[:3] ** 2).sum(axis=0)])
-    sixteenths = passed_on.astype(np.float32).ravel() / 16
+    pixels, entries = (np.ones((len(rows), 4), dtype=np.float32) for rows in (points, centres))
+    pixels.T[:3], entries.T[:3] = 4 * points.T, np.rint(4 * centres.T)
+    slopes = np.vstack([-2 * entries.T[:3], (entries.T[:3] ** 2).sum(axis=0)])
+    # The errors of the last three lines, which take turns in these places. Row y is at y + 1.
+    errors = np.zeros((3, height + 1, 4), dtype=np.float32)
+    # The sixteenths of those lines, oldest first, that come from the row above and from the same row.
+    sixteenths = [np.roll(np.array([[1, 5, 3], [0, 0, 7]], dtype=np.float32), turn, axis=1) for turn in range(3)]
+    factors = np.array([[1] * 4, [0] * 4], dtype=np.float32)  # For an ordinary pixel's error, and a silent one's.
     indices = np.empty(height * width, dtype=np.uint8)
-    stride = max(width - 2, 1)
-    # The errors of the last three lines. Row y is in column y + 1.
-    last, second, third = np.zeros((3, 4, height + 1), dtype=np.float32)
+    offsets = np.arange(height) * (width - 2)
     for step in range(width + 2 * height - 2):
         top, bottom = max(0, (step - width) // 2 + 1), min(height, step // 2 + 1)
-        first = top * width + step - 2 * top
-        line = slice(first, first + (bottom - top - 1) * stride + 1, stride)
-        from_above = (3 * last + 5 * second + third)[:, top:bottom]
-        from_left = 7 * last[:, top + 1 : bottom + 1]
-        wanted = np.rint(planes[:, line] + (from_above + from_left))
-        indices[line] = chosen = (wanted.T @ slopes).argmin(axis=1)
-        last, second, third = np.zeros(last.shape, dtype=np.float32), last, second
-        last[:, top + 1 : bottom + 1] = (wanted - entries.take(chosen, axis=1)) * sixteenths[line]
+        line, oldest = offsets[top:bottom] + step, errors[step % 3]
+        spread = sixteenths[step % 3].dot(errors.reshape(3, -1)).reshape(2, -1, 4)
+        incoming = spread[0, top:bottom] + spread[1, top + 1 : bottom + 1]
+        wanted = np.rint(pixels.take(line, axis=0) + incoming * (passed_on / 16))
+        chosen = wanted.dot(slopes).argmin(axis=1)
+        indices.put(line, chosen)
+        oldest.fill(0)
+        error = wanted - entries.take(chosen, axis=0)
+        np.multiply(error, factors.take(silent.take(line), axis=0), out=oldest[top + 1 : bottom + 1])
     return indices.reshape(height, width)

@@ -37,6 +37,7 @@ def assign(pixels: Pixels, palette: Pixels, codes: NDArray[np.uint32], space: st
         packed = pack(flat[block])
         indices[block] = table.take(packed & 0xFFFFFF)
         if n_channels == 4:
-            others = packed >> 24 < 255
+            indices[block] *= packed > 0  # Hidden pixels have the first entry.
+            others = np.flatnonzero((packed > 0) & (packed >> 24 < 255))
             indices[block][others] = entries[np.searchsorted(codes, packed[others])]
     return indices.reshape(pixels.shape[:2])

@@ -142,7 +142,7 @@ def strips(picture: Picture) -> list[Strip]:
 def dither_strip(strip: Strip, grey: bool, palette: Pixels, space: str, flat_colours: Pixels) -> Dithered:
     pixels = to_grey(strip.pixels) if grey else strip.pixels
     indices = dithering.dither(pixels, palette, space, flat_colours)[strip.kept]
-    return Dithered(indices, hashlib.sha256(indices).hexdigest())
+    return Dithered(indices, hashlib.sha256(indices.data).hexdigest())
 
 
 def joined(picture: Picture, grey: bool, palette: Pixels, parts: Sequence[Dithered]) -> Rendering:

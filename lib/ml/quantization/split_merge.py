@@ -5,6 +5,7 @@ On colour histograms this start ends lower than k-means++ does, and takes less t
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
@@ -39,26 +40,27 @@ def _split(X: Floats, weights: Floats, n_boxes: int) -> tuple[Floats, Floats]:
 
     Each round cuts the worse half of the boxes, at their means and across their widest axes.
     """
-    axes = np.ascontiguousarray(X.T)
-    first, second = axes * weights, axes**2 * weights
-    labels = np.zeros(len(X), dtype=np.intp)
-    rows = np.arange(len(X))
+    powers = np.hstack([np.ones((len(X), 1)), X, X**2])
+    labels, n = np.zeros(len(X), dtype=np.intp), 1
+    row_starts = np.arange(len(X)) * X.shape[1]
     while True:
-        sizes = np.bincount(labels, weights)
-        means = np.stack([np.bincount(labels, values) for values in first]) / sizes
-        spreads = np.stack([np.bincount(labels, values) for values in second]) - means**2 * sizes
-        n = len(sizes)
+        members = csc_array((weights, labels, np.arange(len(X) + 1)), shape=(n, len(X)))
+        sums = (members @ powers).T
+        sizes, (first, second) = sums[0], np.split(sums[1:], 2)
+        means = first / sizes
+        spreads = second - means**2 * sizes
         widest = spreads.argmax(axis=0)
-        above = axes[widest[labels], rows] > means[widest, np.arange(n)][labels]
+        above = X.take(row_starts + widest.take(labels)) > means[widest, np.arange(n)].take(labels)
         n_above = np.bincount(labels, above)
         divisible = np.flatnonzero((n_above > 0) & (n_above < np.bincount(labels)))
         worst_first = divisible[np.argsort(-spreads.max(axis=0)[divisible], kind="stable")]
         chosen = worst_first[: min(n_boxes - n, (n + 1) // 2)]
         if not len(chosen):
             return means.T.copy(), sizes.astype(np.float64)
-        upper = np.arange(n)
-        upper[chosen] = n + np.arange(len(chosen))
-        labels = np.where(above, upper[labels], labels)
+        to_upper_half = np.zeros(n, dtype=np.intp)
+        to_upper_half[chosen] = n + np.arange(len(chosen)) - chosen
+        labels += above * to_upper_half.take(labels)
+        n += len(chosen)
 
 
 def _merge(means: Floats, sizes: Floats, n_clusters: int) -> Floats:

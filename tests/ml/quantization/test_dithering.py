@@ -27,9 +27,9 @@ def pixel_by_pixel(image, centres, passed_on):
 def test_slanted_lines_give_what_the_textbooks_loop_does(shape):
     rng = np.random.default_rng(0)
     image, centres = rng.integers(256, size=(*shape, 3)), rng.integers(256, size=(7, 3))
-    passed_on = rng.choice([0, 0.5, 0.75], shape)
-    found = floyd_steinberg(image.reshape(-1, 3), centres, passed_on)
-    assert np.array_equal(found, pixel_by_pixel(image, centres, passed_on))
+    silent = rng.random(shape) < 0.2
+    found = floyd_steinberg(image.reshape(-1, 3), centres, silent, 0.75)
+    assert np.array_equal(found, pixel_by_pixel(image, centres, 0.75 * ~silent))
 
 
 @in_both_spaces

@@ -74,7 +74,7 @@ if given.dither:
         points, entries = band[..., :3].reshape(-1, 3), palette[solid, :3]
         if given.oklab:
             points, entries = given.to_oklab(points), given.to_oklab(entries)
-        chosen = given.floyd_steinberg(points.astype(np.float32), entries.astype(float), given.passed_on * mixed)
+        chosen = given.floyd_steinberg(points.astype(np.float32), entries.astype(float), ~mixed, given.passed_on)
         rows = indices.reshape(-1, image.width)[top:bottom]
         rows[first:last] = np.where(mixed, solid[chosen], rows)[first:last]
 result = Image.frombytes("P", image.size, indices.tobytes())

@@ -34,7 +34,10 @@ export class Swatches {
     this.grid.onpointerleave = () => this.light("", this.chosen);
     this.grid.onclick = (event) => this.light("", codeAt(event) === this.chosen ? "" : codeAt(event));
     this.grid.onkeydown = (event) => this.pressed(event);
-    this.pin.onclick = () => setTimeout(() => this.light("", "")); // After the stage has read its changes.
+    this.pin.onclick = () => {
+      this.buttons.find((button) => button.dataset.hex === this.chosen)?.focus();
+      setTimeout(() => this.light("", "")); // After the stage has read the button's changes.
+    };
   }
 
   get lit() {

@@ -69,6 +69,7 @@ export class Wiper {
     this.listen();
     this.resized = new ResizeObserver(() => this.view.clientWidth !== this.viewport.room[0] && this.fit());
     this.resized.observe(this.view);
+    addEventListener("resize", this.fit);
   }
 
   /** @type {(shown: Shown, images: HTMLImageElement[]) => void} */
@@ -81,12 +82,13 @@ export class Wiper {
     this.line.ariaLabel = shown.words.line;
     this.actual.ariaLabel = this.actual.title = shown.words.actual;
     this.swatches.show(shown);
-    if (another) this.fit();
+    // While a slider is held, the picture must not move as sentences come and go.
+    if (another || !document.body.classList.contains("stage-in-hand")) this.fit();
     else this.draw();
   }
 
   /** Take the height that the window has left, or less if the picture is wide. */
-  fit() {
+  fit = () => {
     const { view, viewport } = this;
     const scrolled = view.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
     const left = innerHeight - view.getBoundingClientRect().top - scrolled - ROOM_BELOW;
@@ -95,7 +97,7 @@ export class Wiper {
     view.style.height = `${height}px`;
     viewport.room = [view.clientWidth, height];
     this.draw();
-  }
+  };
 
   /** The left and right edges of the picture in the view. */
   get edges() {
@@ -264,6 +266,7 @@ export class Wiper {
 
   remove() {
     this.resized.disconnect();
+    removeEventListener("resize", this.fit);
     order(undefined);
   }
 }

@@ -104,12 +104,10 @@ def large():
     model = fit(read_ratings(file, "log.csv").frame)
     fitted = time.process_time()
     lists = everyones_lists(model, Compute())
-    size = len(to_csv(lists)) / 2**20
+    to_csv(lists)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(f"{model.matrix.by_user.nnz:,} interactions, {model.matrix.by_user.shape} users and items")
-    print(
-        f"  read and fit {fitted - began:.0f} s, {len(lists):,} rows ({size:.0f} MB) {time.process_time() - fitted:.0f} s"
-    )
+    print(f"  read and fit {fitted - began:.0f} s, {len(lists):,} rows of CSV {time.process_time() - fitted:.0f} s")
     print(f"  peak memory {peak:.0f} MB, {peak / 1500:.2f} of the 1.5 GB allowed")
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,7 +87,7 @@ def check_lists(frame, model, n):
             why = parts(advice, row.item)
             assert why["part"].sum() == pytest.approx(row.score)
             liked = why[(why["rating"] >= model.matrix.liked_from) & (why["part"] > 1e-9)]
-            named = liked[[f"“{item}”" in row.reason for item in liked["item"]]]
+            named = liked[liked["item"].isin(re.findall("“(.*?)”", row.reason))]
             np.testing.assert_allclose(named["part"], liked["part"][:2])
 
 

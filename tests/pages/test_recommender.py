@@ -1,6 +1,7 @@
 import base64
 import io
 import re
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -202,7 +203,10 @@ def test_both_downloads():
         tell(app, "saved", id=file["id"])
         return reader(io.BytesIO(base64.b64decode(file["base64"])))
 
-    mine, everyone = saved(0, "Download Excel", pd.read_excel), saved(1, "Download CSV", pd.read_csv)
+    mine, everyone = (
+        saved(0, "Download Excel", partial(pd.read_excel, engine="calamine")),
+        saved(1, "Download CSV", pd.read_csv),
+    )
     assert list(mine["item"]) == listed(app) and len(everyone) == 600
     pd.testing.assert_frame_equal(everyone[:10].drop(columns="user"), mine)
 

@@ -58,7 +58,14 @@ def _judged(trial: Trial, n_neighbors: int, compute: Compute) -> list[Entrant]:
 def _verdict(trial: Trial, methods: list[Entrant], popular: Entrant, settings: Settings) -> list[Block]:
     """Which method wins and whether by more than chance, with a button to it if another is in force."""
     if len(trial.test) < FEW_RATINGS:
-        return [say(_("Only {count} rows are held out, so these scores are mostly chance.", count=len(trial.test)))]
+        return [
+            say(
+                _(
+                    "Only {count} {count:row is|rows are} held out, so these scores are mostly chance.",
+                    count=len(trial.test),
+                )
+            )
+        ]
     if not methods:
         return []
     best = methods[0]

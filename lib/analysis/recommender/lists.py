@@ -133,9 +133,15 @@ def _numbers_shown(advice: Advice, popular: bool) -> tuple[str, str, str]:
 def _about(given: Inputs) -> list[object]:
     """Small print on the data: its size and scale, where it is from, and what was done in reading it."""
     ratings, matrix = given.ratings, given.matrix
-    text = N_("{count:,} ratings from {low:g} to {high:g}, by {users:,} users of {items:,} items.")
+    text = N_(
+        "{count:,} {count:rating|ratings} from {low:g} to {high:g}, "
+        "by {users:,} {users:user|users} of {items:,} {items:item|items}."
+    )
     if matrix.is_log:
-        text = N_("{count:,} interactions, by {users:,} users of {items:,} items.")
+        text = N_(
+            "{count:,} {count:interaction|interactions}, "
+            "by {users:,} {users:user|users} of {items:,} {items:item|items}."
+        )
     size = _(
         text,
         count=len(ratings.frame),
@@ -166,12 +172,14 @@ def _meaning(advice: Advice, top: pd.DataFrame) -> str:
         )
     if (thin := int((top["raters"] <= 2).sum())) > len(top) / 2:
         return _(
-            "{thin} of these {count} items rest on only one or two neighbours' ratings, which is weak evidence.",
+            "{thin} of {count:this|these} {count} {count:item|items} {thin:rests|rest} on "
+            "only one or two neighbours' ratings, which is weak evidence.",
             thin=thin,
             count=len(top),
         )
     return _(
-        "“{item}” comes first: {raters:,} of the {count:,} neighbours rated it, at {mean:.2f} on average.",
+        "“{item}” comes first: {raters:,} of the {count:,} {count:neighbour|neighbours} rated it, "
+        "at {mean:.2f} on average.",
         item=best["item"],
         raters=best["raters"],
         count=len(advice.near.rows),

@@ -56,7 +56,11 @@ def _ranked(advice: Advice, near: pd.DataFrame) -> list[Block]:
     return [
         table(titles.values(), near[list(titles)][:MOST_NEIGHBOURS].itertuples(index=False)),
         note(
-            _("The nearest {shown} of {count:,} neighbours.", shown=min(len(near), MOST_NEIGHBOURS), count=len(near)),
+            _(
+                "The nearest {shown} of {count:,} {count:neighbour|neighbours}.",
+                shown=min(len(near), MOST_NEIGHBOURS),
+                count=len(near),
+            ),
             "closeness" in titles and _("Closeness weighs the similarity by the overlap."),
             (near["overlap"] < MIN_OVERLAP).any() and by_chance,
         ),

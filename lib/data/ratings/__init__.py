@@ -90,7 +90,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
 
 def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     """The ratings with each item's id replaced by its title, from a table of ids and titles."""
-    table = _read_table(data, name)
+    table = _read_table(data, name, Options())
     columns = list(table.frame)
     keys = [key for key in named("item", columns) if key not in named("title", columns)]
     key = (keys or columns)[0]
@@ -152,7 +152,7 @@ def _unzip(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, str]
         ) from error
 
 
-def _read_table(data: bytes, name: str, options: Options = Options()) -> ReadTable:
+def _read_table(data: bytes, name: str, options: Options) -> ReadTable:
     """Not tidied: a user may be called NA, and 999 plays are no mark for a gap."""
     return read_table(data, name, options, max_rows=layouts.MAX_RATINGS, tidy=False)
 

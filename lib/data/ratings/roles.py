@@ -73,7 +73,9 @@ def user_and_item(table: Table) -> tuple[str, str]:
     taken = [*found.values(), *(name for role in ("rating", "count", "time", "title") for name in named(role, columns))]
     rest = [name for name in columns if name not in taken and _could_be_ids(table, name)]
     missing = [role for role in ("user", "item") if role not in found]
-    if len(rest) > len(missing) and _counts_rows(table.frame[rest[0]]):  # pandas and R write such a column.
+    untimed = [name for name in columns if name in taken or not _are_unix_times(table.frame[name])]
+    # pandas and R write a first column that counts the rows.
+    if len(untimed) > 3 and len(rest) > len(missing) and _counts_rows(table.frame[rest[0]]):
         rest.pop(0)
     if len(table.frame) >= ENOUGH_ROWS:
         rest = [name for name in rest if not table.frame[name].is_unique]
@@ -149,4 +151,4 @@ def time_column(table: Table, user: str, item: str, value: str) -> str:
 
 
 def _are_unix_times(values: pd.Series) -> bool:
-    return any(low < values.min() and values.max() < high for low, high in _UNIX_TIMES)
+    return values.dtype.kind in "iuf" and any(low < values.min() and values.max() < high for low, high in _UNIX_TIMES)

@@ -36,11 +36,12 @@ def texts():
         for _mark, comment in COMMENT.findall(template.read_text(encoding="utf-8")):
             found.setdefault(comment, set()).add(template.relative_to(ROOT).as_posix())
     for one in lessons.explanations().values():
-        for text in (one.explanation, one.use, one.avoid, *one.words):
+        for text in (*(step.text for step in one.steps), one.use, one.avoid, *one.words):
             found.setdefault(text, set()).add("data/learn.toml")
     for lesson in lessons.load():
-        for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice):
+        for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice, *lesson.ask):
             found.setdefault(text, set()).add("data/lessons.toml")
+    found.setdefault(lessons.built_in().ending, set()).add("data/lessons.toml")
     return found
 
 

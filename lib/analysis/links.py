@@ -11,7 +11,7 @@ import pandas as pd
 from lib.analysis.catalogue import PAGES
 from lib.analysis.definition import Analysis, address
 from lib.analysis.form import Form
-from lib.analysis.result import Finding, Result
+from lib.analysis.result import Finding, Origin, Result
 from lib.analysis.settings import Params
 from lib.data import columns, images, ratings
 from lib.data.image_files import plain_png
@@ -41,7 +41,9 @@ def run(link: str, data: Any = None) -> Result:
 def result_of(path: str, form: Form, data: Any) -> Result:
     """The whole result of a page, for the link that `form` reads."""
     analysis = PAGES[path].analysis
-    return analysis.analyse(*analysis.read(form, data), form.compute).whole()
+    inputs, settings = analysis.read(form, data)
+    result = analysis.analyse(inputs, settings, form.compute).whole()
+    return replace(result, origin=Origin(path, form, data, inputs))
 
 
 def _with_notices(path: str, params: Params, data: Any) -> Result:

@@ -1,5 +1,6 @@
-"""The home page's cards, each with a small, real picture of its page."""
+"""The parts of the home page: a lecturer's course, lists of lessons, and cards with a real picture of each page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import parse_qs
 
@@ -10,13 +11,16 @@ from lib.analysis.catalogue import PAGES, Page
 from lib.analysis.form import Form
 from lib.analysis.links import result_of
 from lib.charts.thumbnails import HEIGHT, thumbnail
+from lib.data.courses import Course, Lesson
 from lib.export import frames
 from lib.i18n import _
-from lib.ui.frame import layout, link
-from lib.ui.frame.text import note
+from lib.ui.frame import layout, lesson_card, link
+from lib.ui.frame.text import note, plain
 from lib.ui.stage import mounts
 
 POINTS = "160"
+# The page on which a course's file opens, by its kind.
+FIRST_PAGES = {"table": "table", "image": "quantization", "ratings": "recommender"}
 
 
 def _picture(path: str) -> frames.Panel:
@@ -34,3 +38,25 @@ def card(page: Page) -> None:
         link.to(page.path, _(page.title))
         mounts.still(replace(layout.current().compute, shared=True)(_picture, page.path), page.path)
         note(_(page.blurb))
+
+
+def list_lessons(lessons: Sequence[Lesson]) -> None:
+    half = (len(lessons) + 1) // 2
+    for column, part in zip(st.columns(2), (lessons[:half], lessons[half:]), strict=True):
+        for lesson in part:
+            with column.container(gap=None):
+                link.to(lesson.path, lesson_card.heading(lesson), lesson.params)
+                note(lesson.question)
+
+
+def present(course: Course) -> None:
+    """A lecturer's title, lessons and files."""
+    st.header(plain(course.title), anchor=False)
+    if course.description:
+        st.markdown(plain(course.description))
+    list_lessons(list(course.lessons.values()))
+    if course.data:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(_("The course's data:"), width="content")
+            for named in course.data.values():
+                link.to(FIRST_PAGES[named.kind], named.label, {"data": named.id})

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from lib import lessons
+from lib.analysis.catalogue import PAGES
 from lib.analysis.form import Entry, Form
 from lib.analysis.settings import Choice, Flag, Name, Names, Number, Numbers, Setting
 from lib.formats import as_text
@@ -40,17 +42,39 @@ def give_notices(form: Form) -> None:
     link.drop_at_next_write(*form.notices)
 
 
+def named_by_lesson(path: str) -> tuple[str, ...] | None:
+    """The ids of the only controls to show, or None for all."""
+    return lessons.named_controls(path, link.everything())
+
+
+def _place(setting: Setting) -> str:
+    """Where a control stands, or "" for nowhere. A lesson that names its controls has no folds, and no others."""
+    if _is_left_out(setting):
+        return ""
+    limited = named_by_lesson(layout.current().path) is not None
+    return "main" if limited and setting.place in ("data", "columns", "more") else setting.place
+
+
+def _is_left_out(setting: Setting) -> bool:
+    """Whether a lesson hides this setting of the page."""
+    path = layout.current().path
+    named = named_by_lesson(path)
+    return named is not None and setting.id not in named and setting.id in PAGES[path].analysis.parameters
+
+
 def draw_in_place(entries: Iterable[Entry], slider: Callable[[Entry], None]) -> None:
     """Draw each entry where it belongs. One in a closed fold, or in a tab, is not drawn here."""
     places = layout.current().places
     for entry in entries:
-        if entry.setting.place in places:
-            with places[entry.setting.place]:
+        if (place := _place(entry.setting)) in places:
+            with places[place]:
                 (slider if isinstance(entry.setting, Number) and entry.setting.slider else draw)(entry)
 
 
 def draw(entry: Entry) -> None:
     setting, value = entry.setting, entry.value
+    if _is_left_out(setting):
+        return
     match setting:
         case Number():
             values = value if isinstance(setting, Numbers) else [] if value is None else [value]

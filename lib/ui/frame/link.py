@@ -33,6 +33,11 @@ def write(changes: Mapping[str, object]) -> None:
         st.query_params.from_dict(after)
 
 
+def replace_settings(params: Mapping[str, object]) -> None:
+    """Make these the link's only parameters, but for its language and its lesson."""
+    write({**dict.fromkeys(everything()), **params, **only("lang", "lesson")})
+
+
 def everything() -> Params:
     """The link. A request that left the browser before our last change reached it does not undo that change."""
     given = {name: st.query_params.get_all(name) for name in st.query_params}
@@ -54,10 +59,14 @@ def only(*names: str) -> Params:
 
 
 def to(path: str, label: str, params: Mapping[str, object] | None = None) -> None:
-    """A link to another page. Without `params` it is like the menu's, and brings back that page's settings."""
+    """A link to another page. Without `params` it is like the menu's, and brings back that page's settings.
+
+    With them it keeps the lesson's card, but not that of a Learn step, which is about this page.
+    """
+    kept = only("lang", "lesson") if params else only("lang")
     st.page_link(
         f"pages/{path}.py",
         label=plain(label),
         icon=":material/arrow_forward:",
-        query_params=changed(only("lang"), params or {}),
+        query_params=changed(kept, {**(params or {}), "idea": None}),
     )

@@ -4,10 +4,11 @@ import streamlit as st
 
 from lib import lessons
 from lib.analysis.result import Result
+from lib.analysis.settings import Number
 from lib.export import scripts
 from lib.export.scripts.bundle import as_zip
 from lib.i18n import _
-from lib.ui.frame import downloads, layout
+from lib.ui.frame import controls, downloads, layout, link
 from lib.ui.frame.text import note
 
 
@@ -15,7 +16,10 @@ def explain(path: str) -> None:
     """The texts are our own, and may hold Markdown."""
     texts = lessons.explanations()[path]
     st.subheader(_("How it works"), anchor=False)
-    st.markdown(_(texts.explanation))
+    for number, step in enumerate(texts.steps, 1):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(_("Show me"), key=f"step-{number}", on_click=_open_step, args=(step, number))
+            st.markdown(f"**{number}.** {_(step.text)}", width="stretch")
     for formula in texts.formulas:
         for word in texts.words:
             formula = formula.replace(f"{{{word}}}", f"{{{_(word)}}}")
@@ -23,6 +27,32 @@ def explain(path: str) -> None:
     left, right = st.columns(2)
     left.markdown(f"**{_('When to use it')}**\n\n{_(texts.use)}")
     right.markdown(f"**{_('When not to')}**\n\n{_(texts.avoid)}")
+
+
+def show_step(path: str) -> bool:
+    """The card of the step that the link names, above the picture that shows it. Returns whether there is one."""
+    steps = lessons.explanations()[path].steps if path in lessons.explanations() else []
+    number = controls.read(Number(id="idea", low=1, high=len(steps), whole=True))
+    if number is None:
+        return False
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key="lesson"):
+        st.markdown(f"**{number}/{len(steps)}** · {_(steps[number - 1].text)}", width="stretch")
+        if number < len(steps):
+            st.button(_("Next idea"), key="next-step", on_click=_open_step, args=(steps[number], number + 1))
+        st.button(_("Back to Learn"), type="tertiary", key="close-step", on_click=_close_step, args=(path,))
+    return True
+
+
+def _open_step(step: lessons.Step, number: int) -> None:
+    """A step brings its own data and settings. The visitor's are put aside until they come back."""
+    if "idea" not in link.everything():
+        st.session_state["before-step"] = {st.session_state["page"]: link.everything()}
+    link.replace_settings({**step.params, "idea": number})
+
+
+def _close_step(path: str) -> None:
+    before = st.session_state.pop("before-step", {}).get(path, link.everything())
+    link.replace_settings({**before, "idea": None, "tab": "learn"})
 
 
 def offer_script(result: Result, path: str) -> None:

@@ -16,7 +16,7 @@ from lib.analysis.settings import Choice
 from lib.analysis.sources import DRAWING
 from lib.charts import layers, scene
 from lib.charts.base import Key, colours, glyph, shapes
-from lib.data import drawing, samples
+from lib.data import drawing, drawing_links, samples
 from lib.data.drawing import CLASSES, Drawing
 from lib.errors import UserError
 from lib.export import spreadsheets
@@ -24,7 +24,7 @@ from lib.i18n import N_, _
 from lib.ml import plane
 from lib.ml.preparation import Scaling
 from lib.ui.frame import controls, downloads, layout, link
-from lib.ui.frame.text import plain
+from lib.ui.frame.text import note, plain
 from lib.ui.runtime import session
 
 UNDO_STEPS = 100
@@ -38,37 +38,67 @@ def _current() -> Drawing:
     return Drawing(tuple(map(tuple, kept["points"])), tuple(kept["box"]), kept["reach"]) if kept else Drawing()
 
 
-def _keep(new: Drawing) -> None:
+def _store(new: Drawing) -> None:
     session.current().visit.topic("drawing").update(points=new.points, box=new.box, reach=new.reach)
-    link.write({"point": None})
 
 
-def _edit(change: Callable[[Drawing], Drawing]) -> None:
-    before, undo = _current(), session.current().visit.undo
+def _replace(before: Drawing, new: Drawing) -> None:
+    """Store a drawing, and keep the one before it for Undo."""
+    if new != before:
+        undo = session.current().visit.undo
+        undo[:] = [*undo[-UNDO_STEPS:], before]
+        _store(new)
+
+
+def _put_in_link(new: Drawing) -> None:
+    link.write({"point": None, drawing_links.PARAMETER: drawing_links.spell(new)})
+
+
+def _follow_link() -> None:
+    """Take up the link's drawing, so that Undo brings back the visitor's own. A link without one is given theirs."""
+    current, texts = _current(), link.everything().get(drawing_links.PARAMETER)
+    if texts is None:
+        if current.points:
+            link.write({drawing_links.PARAMETER: drawing_links.spell(current)})
+    elif texts[-1] != drawing_links.spell(current):
+        try:
+            linked = drawing_links.parse(texts[-1])
+        except UserError as problem:
+            layout.warn(problem)
+        else:
+            _replace(current, linked)
+
+
+def edit(change: Callable[[Drawing], Drawing]) -> None:
+    before = _current()
     try:
         if (changed := change(before)) != before:
-            undo[:] = [*undo[-UNDO_STEPS:], before]
-            _keep(changed)
+            _replace(before, changed)
+            _put_in_link(changed)
     except UserError as problem:
         st.toast(plain(problem))
 
 
 def _undo() -> None:
     if undo := session.current().visit.undo:
-        _keep(undo.pop())
+        _store(earlier := undo.pop())
+        _put_in_link(earlier)
 
 
 def toolbar() -> Drawing:
     """Draws the tools, and returns the drawing."""
+    _follow_link()
     current = _current()
     with layout.current().places["status"].container(horizontal=True, vertical_alignment="bottom"):
         for setting in (TOOL, PEN):
             controls.draw(Entry(setting, controls.read(setting)))
         st.button(_("Undo"), on_click=_undo, disabled=not session.current().visit.undo, key="undo")
-        st.button(_("Clear"), on_click=_edit, args=(lambda old: Drawing(),), key="clear")
+        st.button(_("Clear"), on_click=edit, args=(lambda old: Drawing(),), key="clear")
         with st.popover(_("Table and samples"), key="sketch-table", on_change="rerun") as popover:
             if popover.open:
                 _keyboard_route(current)
+        if drawing_links.left_out(drawing_links.spell(current)):
+            note(_("Too many points for a link. To share them, download the CSV."))
     return current
 
 
@@ -78,7 +108,7 @@ def _keyboard_route(current: Drawing) -> None:
 
     def start_from() -> None:
         if name := st.session_state["sketch-start"]:
-            _edit(lambda old: drawing.from_sample(samples.load(name)))
+            edit(lambda old: drawing.from_sample(samples.load(name)))
         st.session_state["sketch-start"] = None
 
     st.selectbox(
@@ -99,7 +129,7 @@ def _keyboard_route(current: Drawing) -> None:
             rows, num_rows="dynamic", height=250, hide_index=True, column_config={samples.CLASS: kind}
         )
         if st.form_submit_button(_("Apply")):
-            _edit(lambda old: drawing.with_rows(old, edited))
+            edit(lambda old: drawing.with_rows(old, edited))
             st.rerun()
     downloads.button(_("Download CSV"), lambda: spreadsheets.to_csv(rows), "drawing.csv")
 
@@ -112,13 +142,13 @@ def takes(gesture: Mapping[str, Any]) -> bool:
     label = label if label in CLASSES else CLASSES[0]
     match gesture.get("handle", "").split(":"), tool:
         case ["point", index], _:
-            _edit(lambda old: drawing.move(old, int(index), gesture["x"], gesture["y"]))
+            edit(lambda old: drawing.move(old, int(index), gesture["x"], gesture["y"]))
         case [""], "point":
-            _edit(lambda old: drawing.add(old, gesture["x"], gesture["y"], label))
+            edit(lambda old: drawing.add(old, gesture["x"], gesture["y"], label))
         case [""], "spray" if "stroke" in gesture:
-            _edit(lambda old: drawing.spray(old, gesture["stroke"], label))
+            edit(lambda old: drawing.spray(old, gesture["stroke"], label))
         case [""], "erase" if "stroke" in gesture:
-            _edit(lambda old: drawing.erase(old, gesture["stroke"]))
+            edit(lambda old: drawing.erase(old, gesture["stroke"]))
         case _:
             return False
     return True

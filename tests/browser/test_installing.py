@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 
 from lib.analysis.catalogue import PAGES
 from tests.browser.app import metric, serve, visit
+from tests.courses import STORED
 from tests.pages.files import awkward
 from tests.ratings import awkward_json
 from tests.shared import ROOT
@@ -120,3 +122,20 @@ def test_the_installed_command_opens_a_deep_link(commands, project, page):
         expect(metric(page, "轮廓系数")).to_have_text("0.705")
         expect(page.get_by_test_id("stAppDeployButton")).to_have_count(0)  # The shipped config.toml is in force.
         assert {link.laddr.ip for link in server.process.net_connections() if link.status == "LISTEN"} == {"127.0.0.1"}
+
+
+@downloads
+def test_the_installed_command_serves_a_course_to_a_second_visitor(commands, project, page):
+    shutil.copytree(STORED, project / "orchards")
+    subprocess.run([commands / "fitscope", "check", "orchards"], cwd=project, check=True)
+    with serve(cwd=project, command=[commands / "fitscope", "--course", "orchards"]) as server:
+        visit(page, server, "/")
+        expect(page.get_by_role("heading", name="Orchards *101*")).to_be_visible()
+        page.get_by_role("link", name="1. Apple or pear?").click()
+        expect(page.get_by_text("Predicting “fruit” from length, width")).to_be_visible()
+        expect(page.get_by_role("slider")).to_have_count(1)
+        with page.context.browser.new_context() as stranger:
+            student = stranger.new_page()
+            student.goto(page.url)
+            expect(student.get_by_text("Predicting “fruit” from length, width")).to_be_visible()
+            expect(metric(student, "Test accuracy")).to_have_text(metric(page, "Test accuracy").inner_text())

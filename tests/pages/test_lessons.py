@@ -1,0 +1,93 @@
+"""Lessons, Learn steps and shared drawings, as a page shows them."""
+
+import tomllib
+from urllib.parse import parse_qs
+
+import pytest
+
+from lib import course_check, lessons
+from lib.data import courses, drawing_links
+from lib.data.drawing import Drawing
+from tests.courses import STORED, copy_of_stored
+from tests.data.test_drawing_links import sprayed
+from tests.pages.driver import button, checked, mounts, move, open_page, param, press, scores, sliders, unescaped, words
+
+folder = pytest.fixture(copy_of_stored, name="folder")
+
+
+def links(app):
+    """The parameters of each link to a page, by its label."""
+    return {unescaped(link.proto.label): parse_qs(link.proto.query_string) for link in app.get("page_link")}
+
+
+def open_lesson(id):
+    lesson = lessons.find({"lesson": [id]})
+    return open_page(lesson.path, **lesson.params)
+
+
+def test_a_lesson_shows_its_controls_alone_and_takes_an_answer(folder):
+    app = open_lesson("pears")
+    assert list(sliders(app)) == ["C"]
+    assert not app.sidebar.expander and not app.toggle
+    assert [one.label for one in [*app.sidebar.button_group, *app.sidebar.selectbox]] in (
+        ["Scaling", "Data"],
+        ["Data", "Scaling"],
+    )
+    app.text_area(key="answer-pears-0").set_value("*Ten*, for a <narrow> margin")
+    press(app, "Save with this screen")
+    [pin] = mounts(move(app, C=1), "keeper")[0]["notes"]["pins"]["list"]
+    assert pin["answers"] == {"Which C would you choose, and why?": "*Ten*, for a <narrow> margin"}
+    assert (pin["params"]["C"], pin["params"]["data"]) == (["10"], ["fruit"])
+    assert press(app, "Close").sidebar.expander
+
+
+def test_a_card_follows_a_link_to_another_page_and_leads_back():
+    app = open_page("table", data="moons", lesson="density")
+    assert "K-means cuts these moons in half." in words(app)
+    assert links(app)["Find clusters in it"]["lesson"] == ["density"]
+    assert links(app)["Back to the lesson"]["noise"] == ["0.05"]
+    assert not app.warning
+
+
+def test_the_last_lesson_has_an_ending(folder):
+    app = open_lesson("tasters")
+    assert "Hand in your report by Friday." in words(app)
+    assert "Next lesson" not in links(app)
+
+
+def test_a_step_shows_its_idea_and_gives_the_visitors_screen_back():
+    app = open_page("svr", data="diabetes", C=3, tab="learn")
+    checked(app.button(key="step-2").click().run())
+    assert [param(app, name) for name in ("data", "epsilon", "C", "tab")] == ["sine", "0.8", None, None]
+    assert "A wider tube leaves fewer" in words(app)
+    assert param(press(app, "Next idea"), "C") == "0.01"
+    press(app, "Back to Learn")
+    assert {name: param(app, name) for name in app.query_params} == {"data": "diabetes", "C": "3", "tab": "learn"}
+
+
+def test_the_text_made_from_a_screen_is_a_course_that_gives_that_screen(tmp_path, monkeypatch):
+    data = (STORED / "files" / "fruit.csv").read_bytes()
+    app = open_page("svm", ("Our fruit.csv", data))
+    app.session_state["fold-more"] = app.session_state["lesson-maker"] = True
+    app.session_state["maker-title"] = 'Say "pear" \\ 梨'
+    move(app, target="fruit", C=0.05, missing="sugar=0")
+    text = "\n".join(code.value for code in app.code)
+    (tmp_path / "Our fruit.csv").write_bytes(data)
+    (tmp_path / courses.FILE_NAME).write_text(text, encoding="utf-8")
+    assert tomllib.loads(text)["lessons"]["say-pear"]["title"] == 'Say "pear" \\ 梨'
+    monkeypatch.setenv(courses.VARIABLE, str(tmp_path))
+    assert list(course_check.mistakes(courses.served())) == []
+    assert scores(open_lesson("say-pear")) == scores(app)
+
+
+def test_a_drawing_reaches_a_second_visitor_who_can_undo_it():
+    small = sprayed(5)
+    app = open_page("table", data="drawing", drawn=drawing_links.spell(small))
+    assert scores(app)["Number of rows"] == "40"
+    press(app, "Clear")
+    assert drawing_links.parse(param(app, "drawn")) == Drawing()
+    assert drawing_links.parse(param(press(app, "Undo"), "drawn")) == small
+    move(app, drawn=drawing_links.spell(sprayed(150)))
+    assert "too many for a link, so they are missing" in words(app)
+    assert scores(app)["Number of rows"] == "40"
+    assert not button(app, "Undo").disabled

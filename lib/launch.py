@@ -96,3 +96,7 @@ def _served(folder: Path | None) -> Course:
         return courses.served()
     except FaultyCourse as problem:
         raise click.ClickException(str(problem)) from None
+
+
+if __name__ == "__main__":
+    main()

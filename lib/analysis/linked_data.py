@@ -63,7 +63,7 @@ def load(folder: Path, named: DataFile, keep: tuple[str, ...] = ()) -> Any:
 def _strictly(options: Params, settings: type, data: Any = None) -> Any:
     """A link falls back to the default for a bad value. A course must not, or a class would see other data."""
     form = Form(options)
-    found = form.read(settings, data)
+    found: Any = form.read(settings, data)
     if form.notices:
         name = min(form.notices)
         raise UserError("“{value}” is not a possible value of {name}.", value=" ".join(options[name]), name=name)

@@ -11,7 +11,7 @@ from lib.i18n import LANGUAGES
 @cache
 def _numbers() -> dict[str, int]:
     """From Monday as 0, by each day's full and short name in every language of the app."""
-    spellings = [get_day_names(width, locale=code) for width in ("wide", "abbreviated") for code in LANGUAGES]  # type: ignore[arg-type]
+    spellings = [get_day_names(width, locale=code) for width in ("wide", "abbreviated") for code in LANGUAGES]
     return {name.lower(): number for names in spellings for number, name in names.items()}
 
 

@@ -1,4 +1,4 @@
-"""Fitscope as a library: `run` gives the result of any link, and `read_table` reads a table as people save it."""
+"""Fitscope as a library: `read_table` reads a table, `run` gives a link's result, and `report` writes results up."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lib.analysis.links import run
     from lib.data.tables import read_table
+    from lib.export.report import report
 
-__all__ = ["read_table", "run"]
-_HOMES = {"read_table": ".data.tables", "run": ".analysis.links"}
+__all__ = ["read_table", "report", "run"]
+_HOMES = {"read_table": ".data.tables", "report": ".export.report", "run": ".analysis.links"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,6 +7,7 @@ from itertools import starmap, zip_longest
 
 from lib.analysis.blocks import Image
 from lib.charts.base import Figure, as_svg
+from lib.i18n import _
 
 
 def element(tag: str, text: str) -> str:
@@ -37,3 +38,18 @@ def still(figure: Figure | Image) -> str:
     if isinstance(figure, Figure):
         return legend(figure) + as_svg(figure)
     return f'<img alt="{escape(figure.caption)}" src="data:image/png;base64,{base64.b64encode(figure.png).decode()}">'
+
+
+def stage_words() -> dict[str, str]:
+    """The texts that the stage's scripts write themselves."""
+    return {
+        "waiting": _("Waiting for this value…"),
+        "zoomIn": _("Zoom in"),
+        "zoomOut": _("Zoom out"),
+        "whole": _("Show all"),
+        "back": _("Back"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "next": _("Next"),
+        "step": _("Step"),
+    }

@@ -5,6 +5,8 @@ spec is unchanged. So a spec is built once, on named data sets with fixed field 
 data changes. Users' names appear as titles and values, never as field names.
 """
 
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -42,6 +44,7 @@ TEXT, AS_SVG = "currentColor", {"embedOptions": {"renderer": "svg"}}
 AS_CANVAS = {"embedOptions": {"renderer": "canvas"}}
 HEIGHT = 425
 AXES = {"labelPadding": 5, "titlePadding": 6}
+PAPER_AXES = {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "gridColor": "#e4e6e8"}
 PADDING = {"left": 2, "top": 4, "right": 6, "bottom": 1}
 
 
@@ -76,7 +79,14 @@ def as_svg(figure: Figure, width: int = 640) -> str:
         {**param, "value": figure.signals[param["name"]]} if param["name"] in figure.signals else param
         for param in figure.spec.get("params", [])
     ]
-    return vl_convert.vegalite_to_svg({"width": width, **figure.spec, "params": params, "datasets": rows})
+    # Without the labels for screen readers, the picture holds no more of the data than it shows.
+    config = {**figure.spec.get("config", {}), "aria": False, "axis": {**AXES, **PAPER_AXES}}
+    sized = {} if "width" in figure.spec else {"width": width, "autosize": {"type": "fit", "contains": "padding"}}
+    whole = json.dumps({**sized, **figure.spec, "params": params, "config": config})
+    # There is no window here, so the chart stands in for it.
+    drawn = json.loads(whole.replace("windowSize()[0]", str(width)))
+    svg = vl_convert.vegalite_to_svg({**drawn, "datasets": rows})
+    return re.sub(r"[\x00-\x08\x0b-\x1f]", " ", svg)  # XML cannot hold these, and a user's names may.
 
 
 def colours(groups: ArrayLike) -> np.ndarray:

@@ -21,7 +21,10 @@ from lib.ui.stage import component, keeper
 from lib.ui.tables import sketchpad
 
 SCRIPTS = page.APP.with_name("pages")
-STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+STYLE = "".join(
+    sheet.read_text(encoding="utf-8")
+    for sheet in (Path(__file__).with_name("style.css"), component.FOLDER / "pins.css")
+)
 # Inline, because Streamlit fetches a Material icon for the tab from Google.
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4" cy="5" r="3" fill="#1f83c4"/>'

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import Params
 from lib.errors import UserError
 from lib.i18n import _
@@ -28,7 +29,6 @@ class Pin:
     path: str  # of its page
     params: Params  # its link
     data: str  # the key of the user's own data on the shelf, or "" for a sample
-    names: dict[str, Any]  # what the user called the clusters
     id: str = field(default_factory=lambda: uuid4().hex)
     title: str = ""  # the user's own; without one it has its page's
     note: str = ""
@@ -40,7 +40,7 @@ class Pin:
     @property
     def screen(self) -> tuple[object, ...]:
         """Equal for two pins of the same screen."""
-        return self.path, self.params, self.data, self.names
+        return self.path, self.params, self.data
 
 
 def every() -> list[Pin]:
@@ -101,12 +101,15 @@ def answer_to(question: str) -> str:
 
 
 def _link() -> Params:
-    return {name: values for name, values in link.with_changes({}).items() if name not in UNSEEN}
+    """The screen's link. It always names its data, since a bare one would reopen with the page's latest settings."""
+    page = PAGES.get(st.session_state["page"])
+    params = {name: values for name, values in link.with_changes({}).items() if name not in UNSEEN}
+    return {"data": [page.analysis.sample], **params} if page else params
 
 
 def offer(asked: Question) -> None:
     """Draw the Pin button of a screen that has its result, and make the pins that were asked for."""
-    here = Pin(asked.path, _link(), shelf.key_of(asked.data), dict(asked.names))
+    here = Pin(asked.path, _link(), shelf.key_of(asked.data))
     if wishes := st.session_state.get(WISH):
         for question, (answer, path, params) in wishes.items():
             # A press of Pin is for the screen that was there. An answer is never dropped.

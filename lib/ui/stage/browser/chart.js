@@ -147,7 +147,8 @@ export class Chart {
   size(spec) {
     this.width = this.place.clientWidth;
     let { height } = spec;
-    if (height >= MAIN_HEIGHT) {
+    // A saved report is a long page, on which a chart keeps its own height.
+    if (height >= MAIN_HEIGHT && !this.place.closest("[data-live]")) {
       const scrolled = this.place.closest("section")?.scrollTop ?? 0;
       const room = innerHeight - this.surface.getBoundingClientRect().top - scrolled - 12;
       height = room < LEAST_HEIGHT / 2 ? height : Math.min(Math.max(room, LEAST_HEIGHT), MOST_HEIGHT);

@@ -10,13 +10,6 @@ const KEEP_MILLISECONDS = 60_000;
 
 /** @typedef {{text: string, colour?: string}[]} Phrase Words that stay together on one line. */
 
-document.head.appendChild(document.createElement("style")).textContent = `
-  .stage .save { position: absolute; right: 0; bottom: 0; display: flex; gap: 2px; font-size: 0.75rem; opacity: 0; }
-  .stage .save button { padding: 0 0.4rem; background: var(--st-background-color); }
-  .stage :is([data-figure]:hover, [data-figure]:focus-within) .save { opacity: 1; }
-  [class*="st-key-card-"] .stage .save { display: none; }
-  @media print { .stage .save { display: none; } }`;
-
 /** The page's title, then the heading above the chart or else the open tab's name. @param {HTMLElement} place */
 function titleOf(place) {
   const page = (place.closest("article") ?? document).querySelector("h1, h2")?.textContent;

@@ -89,7 +89,8 @@ def _row(exhibit: Exhibit, stops: Sequence[str], tab: str, room: int) -> dict[st
 
 def stage(exhibit: Exhibit, tab: str, room: int) -> str:
     """The slider, the scores and one tab, with frames of about `room` bytes at most."""
-    assert exhibit.result and exhibit.slider and isinstance(setting := exhibit.slider.setting, Number)
+    assert exhibit.result and exhibit.slider and isinstance(exhibit.slider.setting, Number)
+    setting = exhibit.slider.setting
     stops = setting.stops(exhibit.slider.value)
     row = _row(exhibit, stops, tab, room)
     slider = {

@@ -1,5 +1,6 @@
 """In words: which data a result is on, how that was read and split, and what a report gives away of it."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,8 @@ from lib.data.tables import ReadTable
 from lib.export.report.exhibit import Exhibit, origin_of
 from lib.formats import joined, listed
 from lib.i18n import _
+
+MARKDOWN_LINK = r"\[(.*?)\]\((.*?)\)"
 
 
 def _subject(origin: Origin) -> Source | Picture | Ratings:
@@ -57,7 +60,7 @@ def describe(origin: Origin) -> str:
             height, width = pixels.shape[:2]
             told = [_("{name}: {width:,} × {height:,} pixels.", name=called, width=width, height=height)]
             sample = image_samples.SAMPLES.get(subject.name) if origin.data is None else None
-            told += [*subject.notes, sample and _(sample.credit)]
+            told += [*subject.notes, sample and re.sub(MARKDOWN_LINK, r"\1 (\2)", _(sample.credit))]
         case Ratings(frame=frame):
             counts = {"ratings": len(frame), "users": frame["user"].nunique(), "items": frame["item"].nunique()}
             told = [_("{name}: {ratings:,} ratings by {users:,} users of {items:,} items.", name=called, **counts)]

@@ -1,6 +1,5 @@
 """The report page: the pins side by side, the controls of each, and the download."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -132,5 +131,5 @@ def offer_file(exhibits: Sequence[Exhibit]) -> None:
         st.text_input(_("Author"), max_chars=MOST_TITLE, **editing("author"))
     st.text_area(_("Your notes"), max_chars=MOST_NOTE, **editing("notes"))
     note(*provenance.disclosure(exhibits))
-    stem = re.sub(r"\W+", "_", cover.get("title", "")).strip("_") or "report"
-    downloads.button(_("Download report"), file, f"{stem}.html")
+    layout.current().compute.waiting.place = st.container()  # The top of the page may be out of sight.
+    downloads.button(_("Download report"), file, "report.html")

@@ -34,7 +34,10 @@ class LivePin {
   /** The packed panels at a stop, by the names of their slots. @param {string} value */
   panels(value) {
     const { head, body } = this.kept.frames[value];
-    return Object.entries({ [`head-${this.row}`]: { html: head, figures: [], images: [] }, [`body-${this.row}`]: body });
+    return Object.entries({
+      [`head-${this.row}`]: { html: head, figures: [], images: [] },
+      [`body-${this.row}`]: body,
+    });
   }
 
   /** Mount the slider and the screen at its value, as a run of the page would. */

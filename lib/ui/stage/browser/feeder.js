@@ -1,7 +1,7 @@
 /** Asks the server for frames, one request at a time. See feeder.py. */
 
 import { unpacked } from "./parts.js";
-import { follow, framesOf, panelOnStage, refresh } from "./player.js";
+import { follow, framesOf, isWaiting, panelOnStage, refresh } from "./player.js";
 
 /** @typedef {import("./player.js").Stop} Stop */
 
@@ -76,7 +76,7 @@ async function takeRow({ frames, parts, done }, about) {
   );
   await Promise.all(opening);
   if (done) complete.add(about.row);
-  if (document.body.dataset.stage === "waiting") refresh();
+  if (isWaiting()) refresh();
 }
 
 /** @param {import("./main.js").Mount} mount */

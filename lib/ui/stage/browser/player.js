@@ -27,7 +27,9 @@ let hand = null;
 let held = false;
 /** The number of the last message that changes the screen. A screen from before it is out of date. */
 let awaited = 0;
-let painting = 0;
+/** How many panels are being unpacked or drawn. */
+let drawing = 0;
+let waiting = false;
 
 /** @param {string} row */
 export function framesOf(row) {
@@ -38,13 +40,22 @@ export function framesOf(row) {
   return frames;
 }
 
-/** @type {(panels: Frame, waiting: boolean) => Promise<void>} */
-async function put(panels, waiting) {
+/** Do some drawing. The page's `data-stage` says when all of it is done. @param {() => Promise<unknown>} work */
+async function draw(work) {
+  drawing++;
   document.body.dataset.stage = "drawing";
-  const turn = ++painting;
+  try {
+    await work();
+  } finally {
+    if (--drawing === 0) document.body.dataset.stage = waiting ? "waiting" : hand ? "playing" : "settled";
+  }
+}
+
+/** Show a frame. Without one, the last stays and is marked. @param {Frame | null | undefined} frame */
+function put(frame) {
+  waiting = !frame;
   for (const slot of slots.values()) slot.root.ariaBusy = `${waiting}`;
-  await Promise.all([...slots].map(([name, slot]) => panels[name] && slot.show(panels[name])));
-  if (turn === painting) document.body.dataset.stage = waiting ? "waiting" : hand ? "playing" : "settled";
+  return draw(() => Promise.all([...slots].map(([name, slot]) => frame?.[name] && slot.show(frame[name]))));
 }
 
 /** Show the frame for what the user holds, or else the server's. */
@@ -53,11 +64,8 @@ export function refresh() {
   if (!held && answered) hand = null;
   document.body.classList.toggle("stage-in-hand", hand !== null);
   if (hand === "drag") return;
-  if (hand) {
-    const frame = framesOf(hand.row).get(hand.value);
-    return put(frame ?? {}, !frame);
-  }
-  return put(Object.fromEntries([...served].map(([name, { panel }]) => [name, panel])), false);
+  if (hand) return put(framesOf(hand.row).get(hand.value));
+  return put(Object.fromEntries([...served].map(([name, { panel }]) => [name, panel])));
 }
 
 /** A slider is at this stop. @param {Stop} stop */
@@ -79,7 +87,7 @@ export function release(kind, details) {
 
 /** The frame for a place that a dragged mark has passed. @param {Frame} frame */
 export function follow(frame) {
-  if (hand === "drag") put(frame, false);
+  if (hand === "drag") put(frame);
 }
 
 /** Frames are shared between lessons, so their links get the lesson only here. @param {string} link */
@@ -136,13 +144,13 @@ export function screen(mount) {
   const { name, panel, parts, heard } = mount.data;
   const slot = slotOf(mount);
   const arrival = unpacked(panel, parts);
-  document.body.dataset.stage = "drawing";
   if (slots.get(name) !== slot) served.delete(name);
   slots.set(name, slot);
   slot.root.classList.add(name);
   slot.root.classList.toggle("roomy", Boolean(slot.host.tool));
   slot.arrival = arrival;
-  arrival.then(async (ready) => {
+  draw(async () => {
+    const ready = await arrival;
     if (slots.get(name) !== slot || slot.arrival !== arrival) return;
     served.set(name, { panel: ready, heard });
     // A slot that is new has nothing to keep showing.
@@ -160,8 +168,16 @@ export function screen(mount) {
 /** A panel that no slider plays. @param {import("./main.js").Mount} mount */
 export function still(mount) {
   const slot = slotOf(mount);
-  unpacked(mount.data.panel, mount.data.parts).then((panel) => slot.show(panel).then(() => refit(slot)));
+  draw(async () => {
+    await slot.show(await unpacked(mount.data.panel, mount.data.parts));
+    refit(slot);
+  });
   return () => slot.remove();
+}
+
+/** Whether the value in the user's hand still lacks its frame. */
+export function isWaiting() {
+  return waiting;
 }
 
 /** The server need not send the parts of this panel again. */

@@ -200,17 +200,21 @@ def _as_number_series(values: np.ndarray) -> pd.Series:
 
 def _whole_numbers(values: pd.Series) -> np.ndarray | None:
     """The numbers without the gaps if they are all whole, else None."""
-    if values.dtype.kind in "iu":
-        return values.dropna().to_numpy() if len(values) else None
-    if (values.iloc[:100] % 1 > 0).any():
+    numbers = values.to_numpy()
+    if numbers.dtype.kind in "iu":
+        return numbers if len(numbers) else None
+    numbers = numbers if numbers.dtype.kind == "f" else values.to_numpy(float, na_value=np.nan)
+    if (np.rint(numbers[:100]) < numbers[:100]).any():
         return None
-    present = values.dropna().to_numpy(float)
+    present = numbers[~np.isnan(numbers)]
     return present if len(present) and (np.rint(present) == present).all() else None
 
 
 def _with_words(values: pd.Series, cells: pa.StringArray) -> pd.Series:
     """The numbers with remarks such as "<5" or "unknown" back in their cells, for export."""
-    gaps = np.flatnonzero(values.isna())
+    gaps = np.flatnonzero(np.isnan(values.to_numpy()))
+    if not len(gaps):
+        return values
     words = gaps[~is_in(cells.take(gaps), ["", "NA", "NaN", "nan", "NULL", "null"])]
     if not len(words):
         return values
@@ -335,10 +339,16 @@ def from_frame(frame: pd.DataFrame, name: str, kinds: Mapping[str, Kind] | None 
 
 def table_parts(columns: Mapping[str, Column]) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Kind]]:
     """A table's `frame`, `written` and `kinds`."""
-    # Copying joins the columns of one type into a block, without which all work on a wide frame is slow.
-    wide = len(columns) > 100
     return (
-        pd.DataFrame({name: column.values for name, column in columns.items()}, copy=wide),
-        pd.DataFrame({name: column.written for name, column in columns.items()}, copy=wide),
+        _frame({name: column.values for name, column in columns.items()}),
+        _frame({name: column.written for name, column in columns.items()}),
         {name: column.kind for name, column in columns.items()},
     )
+
+
+def _frame(columns: Mapping[str, pd.Series]) -> pd.DataFrame:
+    if len(columns) <= 100:
+        return pd.DataFrame(columns, copy=False)
+    # Bare arrays need no aligning. Copying joins those of one type, without which all work on a wide frame is slow.
+    arrays = {name: values.to_numpy() if values.dtype.kind in "if" else values for name, values in columns.items()}
+    return pd.DataFrame(arrays, copy=True)

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lib.data.cells.text import as_cells, matches, numbers_in
+from lib.data.cells.text import as_cells, is_filled, matches, numbers_in, sample
 
 _CLOCK = re.compile(
     r"(?P<before>上午|下午|晚上)?\s*(?P<hour>\d{1,2})"
@@ -81,12 +81,13 @@ def parse(values: pd.Series, day_first: bool | None = None) -> np.ndarray:
 
     Give the whole column: unless `day_first` says, all its cells together tell whether 03/04/2024 is in March.
     """
-    coded = pc.dictionary_encode(as_cells(values))
-    cells = pc.if_else(pc.equal(coded.dictionary, ""), None, coded.dictionary)
-    # Arrow is slow to fail, so it is only asked if the first cells are ISO dates.
-    if matches(cells.drop_null()[:20], r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?").all():
+    cells = as_cells(values)
+    # Arrow is slow to fail, so it is only asked if a sample has nothing but ISO dates.
+    if matches(sample(cells), r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?").all():
         with suppress(pa.ArrowInvalid):
-            return cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)[coded.indices]
+            filled = pc.if_else(is_filled(cells), cells, None)
+            return filled.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+    coded = pc.dictionary_encode(cells)
     cells = pc.replace_substring_regex(coded.dictionary, f"(?i)^{_WEEKDAY}", "")
     return (_days(cells, day_first) + _times_of_day(cells))[coded.indices]
 

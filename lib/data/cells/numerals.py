@@ -74,9 +74,19 @@ def is_number(cells: pa.StringArray) -> np.ndarray:
     return matches(_without_units(cells), "|".join(_NUMBER.values()))
 
 
+def _are_bare(cells: pa.StringArray) -> bool:
+    """Whether all of a few cells are numbers as Python writes them. This is the quickest test for most columns."""
+    try:
+        return len(cells) > 0 and bool(np.isfinite(cells.cast(pa.float64()).to_numpy()).all())
+    except pa.ArrowInvalid:
+        return False
+
+
 def number_share(cells: pa.StringArray) -> float:
     """The share of numbers among the cells that are not gaps, estimated from a sample."""
     some = sample(cells)
+    if _are_bare(some):
+        return 1.0
     if is_in(some, GAPS).all():
         some = sample(cells.filter(~is_in(cells, GAPS)))
     some = some.filter(~is_in(some, GAPS))
@@ -85,7 +95,10 @@ def number_share(cells: pa.StringArray) -> float:
 
 def evidence(cells: pa.StringArray) -> Evidence:
     """Look for the decimal mark in a sample, and in the whole column if the sample does not show it."""
-    found = _evidence_in(sample(cells))
+    some = sample(cells)
+    if _are_bare(some) and any("." in cell[-3:] or "." in cell[:-4] for cell in some[:10].to_pylist()):
+        return Evidence(mark=".")  # A point between thousands has three digits after it.
+    found = _evidence_in(some)
     if found.mark is None and any(mark in bytes(raw_bytes(cells)) for mark in (b".", b",")):
         return _evidence_in(pc.unique(cells))
     return found
@@ -120,10 +133,12 @@ def _plain_numbers(cells: pa.StringArray, mark: str) -> np.ndarray | None:
     """The fast path, for a column of only bare numbers and gaps. None for any other column."""
     # Arrow is slow to fail, because it words an error for every bad cell, so a sample goes first.
     some = sample(cells)
-    gaps = is_in(some, GAPS)
-    if not (gaps | matches(some, rf"[+-]?\d*[{mark}]?\d*(?:e[+-]?\d+)?")).all():
-        return None
-    present = ~is_in(cells, GAPS) if gaps.any() else is_filled(cells)
+    present = is_filled(cells)
+    if mark != "." or not _are_bare(some):
+        gaps = is_in(some, GAPS)
+        if not (gaps | matches(some, rf"[+-]?\d*[{mark}]?\d*(?:e[+-]?\d+)?")).all():
+            return None
+        present = ~is_in(cells, GAPS) if gaps.any() else present
     if mark == ",":
         # Swapping both marks leaves 1.234,5 unreadable, as it must. Arrow's own replacing is several times slower.
         _nulls, bounds, text = cells.buffers()

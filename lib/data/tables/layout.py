@@ -265,7 +265,7 @@ def _row_notes(grid: Grid, sums: np.ndarray, too_long: np.ndarray, kept: np.ndar
     elif len(sums):
         text = N_("Rows of totals are left out: {count:,}, the first being line {line}.")
         notes.append(Message(text, count=len(sums), line=int(sums[0]) + 1))
-    if hidden := int(np.isin(grid.hidden_rows, kept).sum()):
+    if grid.hidden_rows and (hidden := int(np.isin(grid.hidden_rows, kept).sum())):
         text = N_(
             "{count:,} of the {rows:,} rows are hidden in the sheet. They are used; delete them if they should not be."
         )

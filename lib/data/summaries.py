@@ -119,6 +119,8 @@ def _is_fixed(values: pd.Series, ids: np.ndarray) -> bool:
 def _commonest(values: pd.Series, ids: np.ndarray) -> pd.Series:
     """Each id's commonest label. A tie goes to the first in the alphabet, whatever the order of the rows."""
     codes, labels = pd.factorize(values, sort=True)
-    counts = pd.DataFrame({"id": ids, "label": codes})[(ids >= 0) & (codes >= 0)].groupby(["id", "label"]).size()
-    best = counts.sort_values(ascending=False, kind="stable").reset_index().drop_duplicates("id")
-    return pd.Series(labels[best["label"]], index=best["id"], dtype="str").reindex(range(ids.max() + 1))
+    present = (ids >= 0) & (codes >= 0)
+    pairs, counts = np.unique(ids[present] * len(labels) + codes[present], return_counts=True)
+    owners, choices = np.divmod(pairs[np.argsort(-counts, kind="stable")], len(labels))
+    owners, best = np.unique(owners, return_index=True)
+    return pd.Series(labels[choices[best]], index=owners, dtype="str").reindex(range(ids.max() + 1))

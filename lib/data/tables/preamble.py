@@ -31,9 +31,11 @@ def length(text: bytes) -> int:
 
 def _prose(lines: list[bytes]) -> int:
     """How many lines of words with few separators stand above a run of lines that all have more, equally many."""
-    bare = [re.sub(rb'"[^"]*"', b"", line) for line in lines]
+    bare = [b"".join(line.split(b'"')[::2]) for line in lines]
     counts = {separator: [line.count(separator) for line in bare] for separator in (b",", b";", b"\t", b"|")}
-    tally = Counter((separator, count) for separator, column in counts.items() for count in column if count)
+    tally = Counter(
+        {(sign, count): times for sign in counts for count, times in Counter(counts[sign]).items() if count}
+    )
     if not tally:
         return 0
     (separator, usual), _times = tally.most_common(1)[0]

@@ -216,7 +216,7 @@ def _error(reduction: Reduction) -> str:
     if reduction.full and math.isinf(best.psnr):
         return _("The palette holds every colour of the image, so nothing is lost.")
     return _(
-        "With {count} colours, a pixel is typically off by {error:.3g} of 255 levels.",
+        "With {count} {count:colour|colours}, a pixel is typically off by {error:.3g} of 255 levels.",
         count=best.n_colors,
         error=255 / 10 ** (best.psnr / 20),
     )

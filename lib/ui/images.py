@@ -35,7 +35,7 @@ def choose() -> Picture | None:
     with layout.current().places["data"]:
         if picture:
             note(*picture.notes)
-        else:
+        elif choice in SAMPLES:
             st.caption(_(SAMPLES[choice].credit))
     return picture
 

@@ -82,7 +82,7 @@ def parts(labels: Sequence[str], values: Sequence[float], title: str) -> Figure:
 def _parts(title: str, n_rows: int) -> alt.TopLevelMixin:
     rows = source("parts").encode(
         y=alt.Y("place:O", axis=None),
-        tooltip=[alt.Tooltip("label:N", title=_("From")), alt.Tooltip("part:Q", title=title, format="+,.3f")],
+        tooltip=[alt.Tooltip("label:N", title=_("Comes from")), alt.Tooltip("part:Q", title=title, format="+,.3f")],
     )
     bars = rows.mark_bar(size=9, yOffset=9).encode(
         x=alt.X("part:Q", title=title, axis=alt.Axis(tickCount=5, grid=False)),

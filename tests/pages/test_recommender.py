@@ -204,7 +204,7 @@ def test_both_downloads():
         return reader(io.BytesIO(base64.b64decode(file["base64"])))
 
     mine, everyone = (
-        saved(0, "Download Excel", partial(pd.read_excel, engine="calamine")),
+        saved(0, "Download Excel", partial(pd.read_excel, engine="openpyxl")),
         saved(1, "Download CSV", pd.read_csv),
     )
     assert list(mine["item"]) == listed(app) and len(everyone) == 600

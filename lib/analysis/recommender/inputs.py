@@ -145,7 +145,7 @@ def _first_user(matrix: RatingMatrix, users: list[str]) -> str:
     best, most = users[0], -1
     for user in [user for user in users if user not in finished][:USERS_TRIED]:
         advice = recommender.advise(recommender.Model(matrix), user)
-        backed = np.sum(np.delete(advice.score, advice.person.items) >= LEAST_EVIDENCE)
+        backed = int(np.sum(np.delete(advice.score, advice.person.items) >= LEAST_EVIDENCE))
         if backed >= ENOUGH_ITEMS:
             return user
         if backed > most:

@@ -122,7 +122,7 @@ def _numbers_shown(advice: Advice, popular: bool) -> tuple[str, str, str]:
         return _("Users who chose it"), "plain_mean", _("Mean count")
     if popular:
         return _("Users who liked it"), "plain_mean", _("Mean rating")
-    title = {"items": _("Score"), "tuned": _("Evidence"), "textbook": _("Weighted mean")}[method]
+    title = {"items": _("Item score"), "tuned": _("Evidence"), "textbook": _("Weighted mean")}[method]
     if is_log:
         return title, "raters", _("Users who chose it") if method == "items" else _("Neighbours who chose it")
     if method == "tuned":

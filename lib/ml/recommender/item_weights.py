@@ -13,6 +13,7 @@ An item's weight on itself is never used, since nobody is recommended what they 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ PENALTY_RANGE = (0.05, 50)
 # Lists are best with somewhat more shrinkage than gives the least squared error.
 RANKING_FACTOR = 1.5
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 @dataclass(frozen=True, eq=False)

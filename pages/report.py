@@ -13,9 +13,9 @@ if not every:
     st.stop()
 
 exhibits = [listing.exhibit(pin) for pin in every]
-listing.compare(exhibits)
-left, right = st.columns([3, 2], gap="large")
+left, right = st.columns([7, 3], gap="large")
 with left:
+    listing.compare(exhibits)
     listing.arrange(every, exhibits)
     listing.offer_undo()
 with right:

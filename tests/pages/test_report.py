@@ -1,0 +1,65 @@
+import re
+
+from lib.ui.report import pins
+from tests.pages import driver
+from tests.pages.driver import by_menu, checked, downloaded, open_page, press, slide, words
+
+FIRST = ("points.csv", b"a,b\n1,1.5\n2,1.1\n1,2.2\n9,8.4\n8,9.1\n9,9.3\n")
+SECOND = ("points.csv", FIRST[1] + b"20,20.5\n21,20.1\n")
+
+
+def visit_of(app):
+    return app.session_state["session"].visit
+
+
+def row(app, label):
+    cells = re.search(f'<th scope="row">{re.escape(label)}</th>(.*?)</tr>', driver.markup(app))[1]
+    return re.findall(r">([^<]+)<", cells)
+
+
+def test_pins_are_annotated_reordered_removed_and_brought_back():
+    app = press(open_page("kmeans", n_clusters=2), "Pin")
+    assert "Pin" not in [button.label for button in app.button]
+    app = by_menu(press(slide(app, "n_clusters", 5), "Pin"), "report")
+    assert row(app, "Clusters") == ["2", "5"]
+    checked(app.text_area[0].set_value("Too *few* <b>").run())
+    assert row(press(app, "↓"), "Clusters") == ["5", "2"]
+    assert row(press(app, "Remove"), "Clusters") == ["2"]
+    assert row(press(app, "Bring back the removed pin"), "Clusters") == ["5", "2"]
+    page = downloaded(app, "Download report").decode()
+    assert '<h2>2. K-means</h2><p class="typed">Too *few* &lt;b&gt;</p>' in page
+
+
+def test_a_pin_keeps_its_upload_when_another_takes_its_place():
+    app = press(slide(open_page("kmeans", FIRST), "n_clusters", 2), "Pin")
+    before = driver.scores(app)
+    app = driver.upload(app, SECOND)
+    assert driver.scores(app) != before
+    app = by_menu(app, "report")
+    assert row(app, "Silhouette") == [before["Silhouette"]] and "From “points.csv” the file holds" in words(app)
+    assert driver.scores(press(app, "Open")) == before
+
+
+def test_a_pin_whose_data_is_gone_says_so_and_recovers_with_the_same_file():
+    app = press(open_page("kmeans", FIRST, n_clusters=2), "Pin")
+    visit_of(app).files.clear()
+    app = by_menu(app, "report")
+    assert "no longer has this pin's data" in words(app)
+    assert b"no longer has" in downloaded(app, "Download report")
+    app = by_menu(driver.upload(by_menu(app, "kmeans"), FIRST), "report")
+    assert "no longer has" not in words(app) and row(app, "Data") == ["points.csv"]
+
+
+def test_an_answer_goes_with_the_screen_that_it_was_last_given_on():
+    def answer(app, text):
+        app.session_state[pins.WISH] = {"Why?": (text, "kmeans", {})}
+        kept = visit_of(checked(app.run())).topic("pins")["list"]
+        return [(pin["params"]["n_clusters"], pin["answers"]) for pin in kept]
+
+    app = open_page("kmeans", n_clusters=2)
+    assert answer(app, "Because") == [(["2"], {"Why?": "Because"})]
+    assert answer(slide(app, "n_clusters", 3), "No") == [(["3"], {"Why?": "No"})]
+    assert answer(app, "") == []
+    answer(app, "<Yes>")
+    page = downloaded(by_menu(app, "report"), "Download report").decode()
+    assert '<p class="question">Why?</p><p class="typed">&lt;Yes&gt;</p>' in page

@@ -36,7 +36,11 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
     ]
     left_out = [_(columns.REASONS[why], name=name) for name, why in offer.reasons.items()]
     findings = sentences(
-        _("The models can use {used} of the {count} columns.", used=len(offer.default), count=len(table.kinds)),
+        _(
+            "The models can use {used} of the {count} {count:column|columns}.",
+            used=len(offer.default),
+            count=len(table.kinds),
+        ),
         left_out and _("Left out: {names}.", names=listed(left_out)),
         source.id != sources.UPLOAD and _("This is a sample. Upload a table in the sidebar to see how it is read."),
     )

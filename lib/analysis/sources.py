@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Any
 
 from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding, sentences
 from lib.analysis.settings import Choice, Name, Number, Params, Setting, Texts, decades, setting
-from lib.data import roles, samples, summaries
+from lib.data import courses, roles, samples, summaries
 from lib.data.columns import with_kinds
 from lib.data.drawing import Drawing
 from lib.data.edits import with_cells
@@ -184,6 +185,7 @@ class Sampling:
     )
     seed: int = setting(SEED, course=5)
     moved: tuple[tuple[int, int, float], ...] = setting(Cells(), scope="units")  # by dragging points
+    drawn: str | None = setting(Setting(), place="", scope="reading")  # a drawing's points; see data/drawing_links.py
 
 
 @dataclass(frozen=True)
@@ -275,9 +277,12 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
         found = replace(_translated(DRAWING, data.table, language.get()), flat=True, box=data.box, reach=data.reach)
     elif data is not None:
         found = _uploaded(form, data)
+        if (named := courses.served().named_by(form.params)) and PurePath(named.file).name == data.name:
+            found = replace(found, id=named.id)
     else:
         sample, table = samples.SAMPLES[name], samples.load(name, sampling.n_samples, sampling.noise, sampling.seed)
-        found = _translated_sample(name, table, language.get()) if sample.own_names else Source(name, table)
+        ordinal = form.params.get("categories", [""])[-1].lower() == "ordinal"
+        found = _translated_sample(name, table, language.get(), ordinal) if sample.own_names else Source(name, table)
         found = replace(found, flat=sample.flat)
     if sampling.moved:
         table = with_cells(found.table, sampling.moved)
@@ -301,13 +306,10 @@ def _summarised(table: Table, by: str) -> tuple[Summary, Table]:
     return summary, summaries.summarise(table, summary)
 
 
-def _translated(name: str, table: Table, code: str) -> Source:
-    """A table of our own making, with its columns named in the visitor's language."""
-    names = {column: _(column) for column in table.kinds}
-    frame = table.frame.rename(columns=names)
-    kinds = {names[column]: kind for column, kind in table.kinds.items()}
-    renamed = Table(table.name, frame, frame, kinds, f"{table.digest}/{code}")
-    return Source(name, renamed, ids={shown: column for column, shown in names.items()})
+def _translated(name: str, table: Table, code: str, ordinal: bool = False) -> Source:
+    """A table of our own making, in the visitor's language. `code` is there for the cache."""
+    shown, english = samples.translated(table, ordinal)
+    return Source(name, shown, ids=english)
 
 
 _translated_sample = lru_cache(maxsize=24)(_translated)

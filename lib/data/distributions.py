@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from lib.data import weekdays
+
 BINS = 24
 
 
@@ -33,6 +35,7 @@ def _binned(values: np.ndarray, edges: np.ndarray) -> pd.DataFrame:
 
 
 def commonest(values: pd.Series, most: int) -> pd.DataFrame:
-    """The commonest values as `label`, with their `count`, in falling order."""
+    """The commonest values as `label`, with their `count`, in falling order, or weekdays in theirs."""
     counts = values.value_counts().head(most)
+    counts = counts.loc[weekdays.in_order(counts.index)]
     return pd.DataFrame({"label": counts.index.astype("str"), "count": counts.to_numpy()})

@@ -267,12 +267,13 @@ def _row_notes(grid: Grid, sums: np.ndarray, too_long: np.ndarray, kept: np.ndar
         notes.append(Message(text, count=len(sums), line=int(sums[0]) + 1))
     if grid.hidden_rows and (hidden := int(np.isin(grid.hidden_rows, kept).sum())):
         text = N_(
-            "{count:,} of the {rows:,} rows are hidden in the sheet. They are used; delete them if they should not be."
+            "{count:,} of the {rows:,} rows {count:is|are} hidden in the sheet. "
+            "{count:It is|They are} used; delete {count:it if it|them if they} should not be."
         )
         notes.append(Message(text, count=hidden, rows=len(kept)))
     if len(too_long):
         text = N_(
-            "Lines with more than {width} cells are left out: {count:,}, the first being line {line}. "
+            "Lines with more than {width} {width:cell|cells} are left out: {count:,}, the first being line {line}. "
             "Check the separator, and put quotes around cells that contain it."
         )
         notes.append(Message(text, width=width, count=len(too_long), line=int(too_long[0]) + 1))

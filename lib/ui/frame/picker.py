@@ -14,10 +14,12 @@ from lib.analysis import catalogue
 from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import Params
 from lib.analysis.sources import UPLOAD
+from lib.data import courses
 from lib.data.files import File
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ui.frame import controls, layout, link
+from lib.ui.frame.text import note
 from lib.ui.runtime import internals, session
 from lib.ui.runtime.compute import Stopped
 
@@ -77,6 +79,7 @@ def selection(family: Family, choice: str) -> dict[str, object]:
         **dict.fromkeys(family.scoped("reading", "names", "units")),
         "data": choice,
         "file": None,
+        "idea": None,
     }
     if choice == UPLOAD and (file := held(family)):
         changes |= {"file": file.name, **session.current().visit.topic("reading").get(family.id, {})}
@@ -85,6 +88,7 @@ def selection(family: Family, choice: str) -> dict[str, object]:
 
 def pick(family: Family, samples: Mapping[str, str]) -> tuple[str, Any]:
     """Draws both widgets. `samples` maps ids to labels. Returns the chosen id and, for an upload, what it holds."""
+    samples = {**courses.served().labels(family.id), **samples}
     with layout.current().places["data"]:
         list_place = st.container()
         uploader(family.id, _(family.upload_label), _(family.upload_help), partial(offer, family))
@@ -108,6 +112,9 @@ def pick(family: Family, samples: Mapping[str, str]) -> tuple[str, Any]:
             lambda new: selection(family, new or default),
         ),
     )
+    if named := courses.served().data.get(choice):
+        with list_place:
+            note(named.credit)
     if missing:
         raise _file_wanted(family, needed)
     return choice, _read_held(family, file) if file and choice == UPLOAD else None
@@ -162,7 +169,7 @@ def _changes_for(family: Family, file: File) -> dict[str, object]:
     on_upload = here.get("data") == [UPLOAD]
     named = on_upload and here.get("file", [file.name]) == [file.name]
     replaces = on_upload and before is not None and here.get("file", [before.name]) == [before.name]
-    changes: dict[str, object] = {"data": UPLOAD, "file": file.name, "lesson": None}
+    changes: dict[str, object] = {"data": UPLOAD, "file": file.name, "lesson": None, "idea": None}
     if before and replaces and before.digest == file.digest:
         return changes
     if not named:

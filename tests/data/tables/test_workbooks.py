@@ -148,7 +148,7 @@ def test_merged_hidden_and_unsaved_cells(stray):
     table = read_table(file.getvalue(), "book.xlsx")
     assert table.frame["kind"].tolist() == ["oak"] * 4 + ["ash"] * 2
     notes = " ".join(map(str, table.notes))
-    assert "1 of the 6 rows are hidden" in notes
+    assert "1 of the 6 rows is hidden" in notes
     assert "no saved values, so their cells are empty: 6, the first being C3" in notes
 
 

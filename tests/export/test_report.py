@@ -47,7 +47,7 @@ def test_every_page_is_reported_with_its_scores_findings_link_and_script(path):
     result = run(f"/{path}")
     text = words(report(result, tabs=[]))
     wanted = [*(f"{score.label} {score.text}" for score in result.headline), *map(str, result.findings), f"/{path}"]
-    if path != "table":
+    if len(result.tabs) > 1:
         wanted.append(scripts.script(result).text)
     assert [part for part in wanted if part not in text] == []
 

@@ -26,6 +26,8 @@ def test_pins_are_annotated_reordered_removed_and_brought_back():
     assert row(press(app, "↓"), "Clusters") == ["5", "2"]
     assert row(press(app, "Remove"), "Clusters") == ["2"]
     assert row(press(app, "Bring back the removed pin"), "Clusters") == ["5", "2"]
+    for pin in visit_of(app).topic("pins")["list"]:
+        pin["tabs"] = []
     page = downloaded(app, "Download report").decode()
     assert '<h2>2. K-means</h2><p class="typed">Too *few* &lt;b&gt;</p>' in page
 

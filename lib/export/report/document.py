@@ -11,7 +11,6 @@ from lib.analysis.definition import address
 from lib.analysis.markup import element
 from lib.analysis.result import Result
 from lib.analysis.settings import changed
-from lib.analysis.sources import Source
 from lib.errors import UserError
 from lib.export import scripts
 from lib.export.report import comparison, live, paper, provenance
@@ -109,7 +108,7 @@ def _method(exhibit: Exhibit, result: Result, server: str) -> str:
         _link(exhibit, server),
     ]
     html = f'{element("h3", _("How this was made"))}<dl class="facts">{"".join(facts)}</dl>'
-    if isinstance(result.model, Source):  # A table as it was read has no script.
+    if len(result.tabs) == 1:  # Such a page has no Code tab, and no script.
         return html
     about = element("small", _("It prints the pinned scores. Its data comes with “Download script” on the Code tab."))
     script = element("pre", scripts.script(result).text)

@@ -9,7 +9,7 @@ from lib.analysis.recommender import inputs as recommending
 from lib.analysis.result import Origin
 from lib.analysis.sources import DRAWING, Source
 from lib.analysis.supervised import inputs as predicting
-from lib.data import image_samples, samples
+from lib.data import courses, image_samples, samples
 from lib.data.images import Picture
 from lib.data.paired import Paired
 from lib.data.ratings import Ratings
@@ -27,8 +27,18 @@ def _subject(origin: Origin) -> Source | Picture | Ratings:
     return inputs.ratings if isinstance(inputs, recommending.Inputs) else getattr(inputs, "source", inputs)
 
 
+def _course_file(origin: Origin) -> courses.DataFile | None:
+    return courses.served().named_by(origin.form.params)
+
+
+def _is_sample(origin: Origin) -> bool:
+    return origin.data is None and not _course_file(origin)
+
+
 def name(origin: Origin) -> str:
     """The name of the file, or the label of the sample."""
+    if lecturers := _course_file(origin):
+        return lecturers.label
     match _subject(origin):
         case Source(id=id, table=table):
             if id == DRAWING:
@@ -55,11 +65,12 @@ def describe(origin: Origin) -> str:
     match subject:
         case Source(table=table):
             size = {"rows": len(table.frame), "columns": len(table.kinds)}
-            told = [_("{name}: {rows:,} rows and {columns:,} columns.", name=called, **size), *_reading(origin.data)]
+            told = [_("{name}: {rows:,} rows and {columns:,} columns.", name=called, **size)]
+            told += _reading(origin.data or subject.given)
         case Picture(pixels=pixels):
             height, width = pixels.shape[:2]
             told = [_("{name}: {width:,} × {height:,} pixels.", name=called, width=width, height=height)]
-            sample = image_samples.SAMPLES.get(subject.name) if origin.data is None else None
+            sample = image_samples.SAMPLES.get(subject.name) if _is_sample(origin) else None
             told += [*subject.notes, sample and re.sub(MARKDOWN_LINK, r"\1 (\2)", _(sample.credit))]
         case Ratings(frame=frame):
             counts = {"ratings": len(frame), "users": frame["user"].nunique(), "items": frame["item"].nunique()}
@@ -94,10 +105,10 @@ def _reading(data: Any) -> list[object]:
 
 
 def disclosure(exhibits: Sequence[Exhibit]) -> list[str]:
-    """What anyone who gets the file can see of the user's own data: a sentence for each data set."""
+    """What anyone who gets the file can see of data that is not a sample: a sentence for each data set."""
     told: dict[str, None] = {}
     for exhibit in exhibits:
-        if exhibit.result is None or (origin := origin_of(exhibit.result)).data is None:
+        if exhibit.result is None or _is_sample(origin := origin_of(exhibit.result)):
             continue
         match _subject(origin):
             case Picture():

@@ -49,12 +49,14 @@ def start(path: str) -> None:
 def _sidebar(path: str) -> dict[str, DeltaGenerator]:
     """On a phone the sidebar covers the picture, so the main controls stand below that instead."""
     parameters = PAGES[path].analysis.parameters.values()
-    places = {"data": st.sidebar.container()}
-    if any(setting.place == "columns" for setting in parameters):
+    named = controls.named_by_lesson(path)
+    places = {"data": st.sidebar.container(key="data" if named is None or "data" in named else "unseen-data")}
+    if named is None and any(setting.place == "columns" for setting in parameters):
         places |= _fold("columns", _("Columns"))
     main_parent = st if st.session_state.get("narrow") and path != "table" else st.sidebar
     places["main"] = main_parent.container(key="main-controls")
-    places |= _fold("more", _("More"))
+    if named is None:
+        places |= _fold("more", _("More"))
     course = {setting.id: setting.course for setting in parameters if setting.course is not None}
     if "more" in places and len(course) > 1:
         why = _("Splits, prepares and scores as the course does, so that its files give its numbers.")

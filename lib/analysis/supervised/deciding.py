@@ -1,0 +1,93 @@
+"""The decision between two classes: which is positive, what mistakes cost, and the threshold."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lib.analysis.computing import Compute
+from lib.analysis.form import Context
+from lib.analysis.settings import Name, Number, decades, setting
+from lib.analysis.supervised.picture import Classifier
+from lib.formats import as_text
+from lib.i18n import N_, _
+from lib.ml.supervised import decision
+from lib.ml.supervised.decision import Costs, Rule
+
+# Fine steps at the low end, where the threshold for a rare class lies.
+THRESHOLDS = (*decades(0.002, 0.02), *(step / 100 for step in range(3, 10)), *(step / 50 for step in range(5, 50)))
+
+
+def _positive(context: Context) -> dict[str, Any]:
+    problem = context.data.problem
+    options = {name: name for name in problem.classes}
+    return {"options": options, "default": problem.classes[decision.usual_positive(problem)]}
+
+
+def _if_two_classes(context: Context) -> dict[str, Any] | None:
+    return {} if len(context.data.problem.classes) == 2 else None
+
+
+def _threshold(context: Context) -> dict[str, Any] | None:
+    """On the slider, "auto" stands where exact probabilities would put it."""
+    if _if_two_classes(context) is None:
+        return None
+    costs = _costs(context["cost_miss"], context["cost_false"])
+    return {"worth": costs.false_alarm / ((costs.miss + costs.false_alarm) or 1)}
+
+
+def _costs(miss: float | None, false_alarm: float | None) -> Costs:
+    return Costs(1.0 if miss is None else miss, 1.0 if false_alarm is None else false_alarm)
+
+
+def _cost(label: str, help: str) -> Any:
+    number = Number(label, help, low=0, high=1e12, slider=False, blank="1", place="report", scope="names")
+    return setting(number, resets=("threshold",), adapt=_if_two_classes)
+
+
+@dataclass(frozen=True)
+class DecisionSettings:
+    """They adapt to `Inputs`."""
+
+    positive: str = setting(
+        Name(N_("Positive class"), N_("The class to be found. Curves set it against the rest."), place="report"),
+        resets=("threshold",),
+        adapt=_positive,
+    )
+    cost_miss: float | None = _cost(N_("Cost of a miss"), N_("What it costs to overlook a row of the positive class."))
+    cost_false: float | None = _cost(N_("Cost of a false alarm"), N_("What it costs to call another row positive."))
+    threshold: float | str = setting(
+        Number(
+            N_("Threshold"),
+            N_("A row is positive from this probability up. “auto” is the cheapest, once you have typed a cost."),
+            "auto",
+            low=0,
+            high=1,
+            only=THRESHOLDS,
+            place="report",
+            scope="names",
+        ),
+        adapt=_threshold,
+    )
+
+    @property
+    def priced(self) -> bool:
+        return self.cost_miss is not None or self.cost_false is not None
+
+    @property
+    def costs(self) -> Costs:
+        return _costs(self.cost_miss, self.cost_false)
+
+
+def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) -> tuple[Classifier, str]:
+    """The classifier with its rule, and a sentence on that. With no cost and no threshold the SVM decides by itself."""
+    if chosen.threshold == "auto" and not chosen.priced:
+        return classifier, ""
+    problem = classifier.inputs.problem
+    rule = Rule(problem.classes.index(chosen.positive), classifier.temperature(compute))
+    cheapest = compute(decision.proposed, problem, classifier.held_out(compute), rule, chosen.costs)
+    threshold = cheapest if isinstance(chosen.threshold, str) else chosen.threshold
+    facts = {"name": chosen.positive, "threshold": as_text(threshold), "cheapest": as_text(cheapest)}
+    if threshold == cheapest:
+        text = _("“{name}” is called from P = {threshold}, the cheapest in cross-validation.", **facts)
+    else:
+        text = _("“{name}” is called from P = {threshold}; the cheapest in cross-validation is {cheapest}.", **facts)
+    return replace(classifier, rule=replace(rule, threshold=threshold)), text

@@ -1,0 +1,102 @@
+"""The SVM page's "Quality" tab: the confusion matrix, one curve, and every score."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from lib.analysis.blocks import Block, Buttons, Cure, note, row, table
+from lib.analysis.computing import Compute
+from lib.analysis.result import Score
+from lib.analysis.supervised.picture import Classifier
+from lib.charts import heatmaps, quality
+from lib.errors import UserError
+from lib.i18n import N_, _
+from lib.ml.supervised import confidence, curves, estimates, svm
+from lib.ml.supervised.metrics import Confusion
+from lib.ml.supervised.problem import Problem
+
+CURVES = {"roc": "ROC", "pr": N_("Precision-recall"), "gains": N_("Gains"), "calibration": N_("Calibration")}
+CURVE_HEIGHT, MATRIX_HEIGHT = 235, 290
+
+
+def tab(classifier: Classifier, scores: Mapping[str, Score], positive: int, id: str, compute: Compute) -> list[Block]:
+    problem, fit = classifier.inputs.problem, classifier.decided()
+    choice = Buttons([Cure(_(label), {"curve": one}) for one, label in CURVES.items()], chosen=list(CURVES).index(id))
+    try:
+        curve = _curve(classifier, fit.test, positive, id, compute)
+    except UserError as reason:
+        curve = [note(reason)]
+    matrix = heatmaps.confusion(fit.test, problem.classes, height=MATRIX_HEIGHT)
+    widths = (2, 3) if len(problem.classes) < 5 else (1, 1)
+    listed = table([_("Score"), _("Value"), ""], [(score.label, score.text, score.note) for score in scores.values()])
+    return [row([matrix], [choice, *curve], widths=widths), row(_by_class(problem, fit), [listed])]
+
+
+def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:
+    test = fit.test
+    # As scikit-learn does, a class that occurs but has no defined score counts as 0.
+    present = np.flatnonzero(np.isfinite(test.f1))
+    scores, support = np.nan_to_num([test.precision, test.recall, test.f1]).T[present], test.support[present]
+    rows = [(problem.classes[label], *scores[at].tolist(), int(support[at])) for at, label in enumerate(present)]
+    rows.append((_("Mean of the classes"), *scores.mean(axis=0).tolist(), int(support.sum())))
+    rows.append((_("Weighted by rows"), *np.average(scores, axis=0, weights=support).tolist(), int(support.sum())))
+    side = _("Test rows") if problem.tested else _("Training rows")
+    return [
+        table([_("Class"), _("Precision"), _("Recall"), "F1", side], rows),
+        note(
+            _(
+                "Precision is the share of a class's predictions that are right, "
+                "and recall the share of the class that is found."
+            ),
+            _("Accuracy on the training rows: {score:.3f}.", score=fit.train.accuracy),
+        ),
+    ]
+
+
+def _sides(problem: Problem, positive: int) -> dict[str, np.ndarray]:
+    """The rows of each side that holds both the positive class and another."""
+    seen = problem.train[: svm.TRAINING_SCORE_ROWS]
+    sides = {_("test"): problem.test, _("training"): seen}
+    if not problem.tested:
+        sides = {_("training"): problem.test}
+    elif len(seen) < len(problem.train):
+        sides = {_("test"): problem.test, _("{count:,} training rows", count=len(seen)): seen}
+    if not 0 < np.mean(problem.y[problem.test] == positive) < 1:
+        raise UserError("A curve needs test rows of “{name}” and of another class.", name=problem.classes[positive])
+    return {name: rows for name, rows in sides.items() if 0 < np.mean(problem.y[rows] == positive) < 1}
+
+
+def _curve(classifier: Classifier, test: Confusion, positive: int, id: str, compute: Compute) -> list[Block]:
+    problem, decisions = classifier.inputs.problem, classifier.fit.decisions
+    sides, is_positive, name = _sides(problem, positive), problem.y == positive, problem.classes[positive]
+    if id == "calibration":
+        return _calibration(classifier, sides, positive, compute)
+    values = decisions[:, positive] if decisions.ndim == 2 else decisions if positive else -decisions
+    trace = {"roc": curves.roc, "pr": curves.precision_recall, "gains": curves.gains}[id]
+    lines = {}
+    for side, rows in sides.items():
+        area = estimates.auc(is_positive[rows], values[rows]).value
+        lines[f"{side}: AUC {area:.3f}" if id == "roc" else side] = trace(is_positive[rows], values[rows])
+    called, found, rows_in_all = test.counts[:, positive].sum(), float(test.recall[positive]), test.counts.sum()
+    false_alarms = (called - test.counts[positive, positive]) / (rows_in_all - test.support[positive])
+    usual, finding = float(test.support[positive] / rows_in_all), _("“{name}” found (recall)", name=name)
+    titles, chance, point = {
+        "roc": ((_("False alarms among the other rows"), finding), (0.0, 1.0), (false_alarms, found)),
+        "pr": ((finding, _("Precision")), (usual, usual), (found, np.nan_to_num(test.precision[positive], nan=1))),
+        "gains": ((_("Rows picked, likeliest first"), finding), (0.0, 1.0), (called / rows_in_all, found)),
+    }[id]
+    figure = quality.unit_curves(lines, titles, (_("chance"), *chance), point, CURVE_HEIGHT)
+    return [figure, note(len(problem.classes) > 2 and _("“{name}” is set against all other classes.", name=name))]
+
+
+def _calibration(classifier: Classifier, sides: dict[str, np.ndarray], positive: int, compute: Compute) -> list[Block]:
+    problem, temperature = classifier.inputs.problem, classifier.temperature(compute)
+    lines = {}
+    for side, rows in sides.items():
+        shares = confidence.probabilities(classifier.fit.decisions[rows], temperature)[:, positive]
+        lines[side] = curves.calibration(problem.y[rows] == positive, shares)
+    titles = (f"P({problem.classes[positive]})", _("Share that really is"))
+    return [
+        quality.unit_curves(lines, titles, (_("exact probabilities"), 0.0, 1.0), None, CURVE_HEIGHT),
+        note(_("Each dot is a bin of equally many rows."), confidence.assumption(classifier.settings)),
+    ]

@@ -1,0 +1,115 @@
+"""The scores of the SVM pages, with their intervals."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from lib.analysis.result import Score
+from lib.analysis.supervised.picture import Classifier
+from lib.formats import formatted
+from lib.i18n import N_, _
+from lib.ml.supervised import estimates, metrics
+from lib.ml.supervised.decision import Costs
+from lib.ml.supervised.estimates import Estimate
+from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.search import HeldOut
+
+# By id: the label on test rows, the label where no rows are held back, and the help.
+TEXTS = {
+    "accuracy": (N_("Test accuracy"), N_("Training accuracy"), N_("The share of rows that is classified correctly.")),
+    "balanced_accuracy": (
+        N_("Balanced accuracy"),
+        N_("Training balanced accuracy"),
+        N_("The mean of the classes' recalls, in which a rare class counts as much as a common one."),
+    ),
+    "auc": (
+        N_("Test AUC"),
+        N_("Training AUC"),
+        N_("How often a row of a class is scored above a row of the rest. 0.5 is chance, and 1 is perfect."),
+    ),
+    "recall": (N_("Recall of “{name}”"), N_("Training recall of “{name}”"), N_("The share of this class that is found.")),
+    "precision": (
+        N_("Precision of “{name}”"),
+        N_("Training precision of “{name}”"),
+        N_("The share of the rows called this class that really are of it."),
+    ),
+    "cost": (
+        N_("Cost on the test rows"),
+        N_("Cost on the training rows"),
+        N_("All misses and false alarms at their costs, added up."),
+    ),
+    "r2": (N_("Test R²"), N_("Training R²"), N_("The share of the target's variance that is explained. 1 is perfect.")),
+    "mae": (N_("Test MAE"), N_("Training MAE"), N_("The mean absolute error, in the target's own units.")),
+}
+VALIDATED = {
+    "cv_accuracy": N_("Cross-validated accuracy"),
+    "cv_balanced_accuracy": N_("Cross-validated balanced accuracy"),
+}
+
+
+def label(problem: Problem, id: str, name: str = "") -> str:
+    return _(TEXTS[id][0 if problem.tested else 1], name=name)
+
+
+def span(problem: Problem, estimate: Estimate, form: str = ",.3f") -> str:
+    """The 95% interval. Training scores have none, since they say nothing of new rows."""
+    low, high = estimate.interval(estimates.blocks_of(problem)) if problem.tested else (math.nan, math.nan)
+    return "" if math.isnan(low) else _("{low} to {high}", low=formatted(low, form), high=formatted(high, form))
+
+
+def of_estimates(problem: Problem, found: Mapping[str, Estimate], name: str = "") -> dict[str, Score]:
+    """`name` is that of the positive class."""
+    made = {}
+    for id, estimate in found.items():
+        whole = id in ("cost", "mae") and (estimate.value >= 1000 or (id == "cost" and estimate.value.is_integer()))
+        form = ",.0f" if whole else ",.3f"
+        interval = span(problem, estimate, form)
+        remark = interval and _("95%: {interval}", interval=interval)
+        made[id] = Score(id, label(problem, id, name), estimate.value, _(TEXTS[id][2]), remark, form)
+    return made
+
+
+def class_estimates(classifier: Classifier, positive: int, costs: Costs) -> dict[str, Estimate]:
+    problem = classifier.inputs.problem
+    y, predicted = problem.y[problem.test], classifier.tested()
+    found = estimates.of_classes(y, predicted, classifier.fit.decisions[problem.test])
+    found["recall"] = estimates.share(predicted == y, y == positive)
+    found["precision"] = estimates.share(predicted == y, predicted == positive)
+    if len(problem.classes) == 2:
+        found["cost"] = estimates.total(costs.of_rows(y == positive, predicted == positive))
+    return found
+
+
+def baseline(classifier: Classifier) -> Score:
+    meaning = _("The accuracy of always guessing the commonest class.")
+    return Score("baseline", _("Majority baseline"), classifier.fit.baseline, meaning)
+
+
+def unvalidated(remark: str) -> dict[str, Score]:
+    return _validated(dict.fromkeys(VALIDATED, math.nan), remark)
+
+
+def cross_validated(classifier: Classifier, held: HeldOut, remark: str) -> dict[str, Score]:
+    problem, rule = classifier.inputs.problem, classifier.rule
+    predicted = [rule.classes(values) for values in held.decisions] if rule else held.predicted
+    folds = [
+        metrics.confusion(problem.y[rows], classes, len(problem.classes))
+        for rows, classes in zip(held.rows, predicted, strict=True)
+    ]
+    means = {id: float(np.mean([getattr(fold, id.removeprefix("cv_")) for fold in folds])) for id in VALIDATED}
+    return _validated(means, remark)
+
+
+def _validated(means: Mapping[str, float], remark: str) -> dict[str, Score]:
+    meaning = _("The mean over held-out folds of the training rows. It leaves the test rows untouched.")
+    return {id: Score(id, _(VALIDATED[id]), mean, meaning, remark) for id, mean in means.items()}
+
+
+def headline_ids(classifier: Classifier) -> tuple[str, ...]:
+    problem = classifier.inputs.problem
+    if classifier.rule:
+        return "cost", "recall", "precision", "auc"
+    if estimates.rare_class(problem) is not None:
+        return "balanced_accuracy", "recall", "auc", "cv_balanced_accuracy"
+    return "accuracy", "auc" if len(problem.classes) == 2 else "balanced_accuracy", "baseline", "cv_accuracy"

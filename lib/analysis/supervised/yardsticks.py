@@ -1,0 +1,72 @@
+"""An SVM beside two other models, and the way to better settings."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from lib.analysis import columns
+from lib.analysis.blocks import Block, Buttons, Cure, heading, note, say, table
+from lib.analysis.computing import Compute
+from lib.analysis.supervised import scores
+from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
+from lib.errors import UserError
+from lib.formats import formatted
+from lib.i18n import _
+from lib.ml.supervised import estimates, yardsticks
+from lib.ml.supervised.estimates import Estimate
+from lib.ml.supervised.problem import Problem
+
+
+def search_cure(inputs: Inputs) -> Cure:
+    """The link to the automatic search, on the same rows."""
+    if inputs.problem.classes:
+        params = columns.carried(inputs.source, CLASSIFICATION.settings, search="auto")
+    else:
+        epsilon = inputs.source.params.get("epsilon")
+        params = columns.carried(inputs.source, REGRESSION.settings, search="auto", task="regression", epsilon=epsilon)
+    return Cure(_("Find good settings"), params, "grid_search")
+
+
+def blocks(inputs: Inputs, own: Mapping[str, Estimate], compute: Compute, balanced: bool = False) -> list[Block]:
+    """`own` holds the SVM's scores."""
+    problem = inputs.problem
+    names = [_("Logistic regression") if problem.classes else _("Ridge regression"), _("Boosted trees")]
+    results = compute.each([partial(yardsticks.tested, problem, id, balanced) for id in yardsticks.IDS])
+    others = {name: found for name, found in zip(names, results, strict=True) if not isinstance(found, UserError)}
+    rows = [
+        (name, *(_with_interval(problem, found[id]) for id in own)) for name, found in {"SVM": own, **others}.items()
+    ]
+    wide = len(problem.kinds) > yardsticks.MOST_TREE_FEATURES
+    return [
+        heading(_("Yardsticks")),
+        *_verdict(inputs, own, others),
+        table([_("Model"), *(scores.label(problem, id) for id in own)], rows),
+        note(
+            _("All have the same rows and preparation, and decide by their own boundary."),
+            problem.tested and _("In brackets are 95% intervals."),
+            wide and _("The trees use the {count} most telling features.", count=yardsticks.MOST_TREE_FEATURES),
+        ),
+    ]
+
+
+def _with_interval(problem: Problem, estimate: Estimate) -> str:
+    interval = scores.span(problem, estimate)
+    return f"{formatted(estimate.value)} ({interval})" if interval else formatted(estimate.value)
+
+
+def _verdict(inputs: Inputs, own: Mapping[str, Estimate], others: Mapping[str, Mapping[str, Estimate]]) -> list[Block]:
+    """The SVM against the better yardstick, by the interval of their difference on the same rows."""
+    problem, id = inputs.problem, estimates.main_measure(inputs.problem)
+    if not problem.tested:
+        return [say(_("Training scores cannot tell which model is better. Hold some rows back to compare them."))]
+    if not others:
+        return []
+    best = max(others, key=lambda name: others[name][id].value)
+    lead = others[best][id].minus(own[id])
+    low, high = lead.interval(estimates.blocks_of(problem))
+    facts = {"name": best, "score": scores.label(problem, id), "gap": formatted(abs(lead.value))}
+    if low > 0:
+        text = _("{name}: clearly better than this SVM. The gap of {gap} in {score} is more than noise.", **facts)
+        return [say(text), Buttons([search_cure(inputs)])]
+    if high < 0:
+        return [say(_("The SVM is clearly ahead of both. Its lead of {gap} in {score} is more than noise.", **facts))]
+    return [say(_("{name}: as good as this SVM, as far as these rows tell. The gap of {gap} in {score} may be noise.", **facts))]

@@ -1,0 +1,84 @@
+"""From the probability of one of two classes to a decision, at the threshold that costs least."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from lib.formats import rounded
+from lib.ml.supervised import estimates, metrics, svm
+from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.search import HeldOut
+
+YES = {"1", "yes", "y", "true", "positive", "是"}
+
+
+@dataclass(frozen=True)
+class Costs:
+    miss: float = 1.0  # of a positive row that is called negative
+    false_alarm: float = 1.0  # of a negative row that is called positive
+
+    def of_rows(self, positive: np.ndarray, called: np.ndarray) -> np.ndarray:
+        return self.miss * (positive & ~called) + self.false_alarm * (called & ~positive)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A row is positive if P = 1 / (1 + exp(-2f / temperature)) reaches the threshold, f being signed towards it."""
+
+    positive: int  # the class, 0 or 1
+    temperature: float  # see `confidence.calibrate`
+    threshold: float = 0.5  # at 0.5 this is the SVM's own boundary
+
+    def probabilities(self, decisions: np.ndarray) -> np.ndarray:
+        return expit(2 * (decisions if self.positive else -decisions) / self.temperature)
+
+    def classes(self, decisions: np.ndarray) -> np.ndarray:
+        return np.where(self.probabilities(decisions) >= self.threshold, self.positive, 1 - self.positive)
+
+
+def usual_positive(problem: Problem) -> int:
+    """A rare class, else one named like "yes", else the smaller, and of equals the last."""
+    if (rare := estimates.rare_class(problem)) is not None:
+        return rare
+    named = [label for label, name in enumerate(problem.classes) if name.lower() in YES]
+    if named and len(problem.classes) == 2:
+        return named[0]
+    return len(problem.classes) - 1 - int(np.bincount(problem.y[problem.train])[::-1].argmin())
+
+
+def cheapest(positive: np.ndarray, probabilities: np.ndarray, costs: Costs) -> float:
+    """The threshold at which these rows cost least; of equally cheap ones, the nearest to 0.5."""
+    values, places = np.unique(probabilities, return_inverse=True)
+    # Entry i is for a threshold just under values[i], and the last is for one above them all.
+    missed = np.append(0, np.cumsum(np.bincount(places, positive)))
+    cleared = np.append(0, np.cumsum(np.bincount(places, ~positive)))
+    totals = costs.miss * missed + costs.false_alarm * (cleared[-1] - cleared)
+    lows, highs = np.append(0.0, values), np.append(values, 1.0)
+    totals[-1] += np.inf if values[-1] == 1 else 0  # No threshold lies above 1.
+    tied = np.flatnonzero(np.isclose(totals, totals.min(), rtol=1e-12, atol=0))
+    best = tied[np.abs(np.clip(0.5, lows[tied], highs[tied]) - 0.5).argmin()]
+    return _short_number_between(float(lows[best]), float(highs[best]))
+
+
+def _short_number_between(low: float, high: float) -> float:
+    """Near the middle, and short enough to be read and typed."""
+    tries = (rounded((low + high) / 2, digits) for digits in range(2, 18))
+    return next((value for value in tries if low < value <= high), high)
+
+
+def proposed(problem: Problem, held: HeldOut, rule: Rule, costs: Costs) -> float:
+    """The cheapest threshold on cross-validated training rows."""
+    positive = problem.y[np.concatenate(held.rows)] == rule.positive
+    return cheapest(positive, rule.probabilities(np.concatenate(held.decisions)), costs)
+
+
+def applied(problem: Problem, fit: svm.Fit, rule: Rule) -> svm.Fit:
+    """The same fit, scored by the rule's classes instead of its own."""
+    seen, y = problem.train[: svm.TRAINING_SCORE_ROWS], problem.y
+    return replace(
+        fit,
+        test=metrics.confusion(y[problem.test], rule.classes(fit.decisions[problem.test]), 2),
+        train=metrics.confusion(y[seen], rule.classes(fit.decisions[seen]), 2),
+        predicted=rule.classes(fit.decisions[fit.shown]),
+    )

@@ -1,0 +1,99 @@
+"""A linear SVM as an equation in the user's own units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lib.formats import rounded
+from lib.ml import preparation
+from lib.ml.supervised.machines import pairs
+from lib.ml.supervised.problem import Problem
+
+# libsvm stops within about this much of the true decision value, so further digits mean nothing.
+TOLERANCE = 0.003
+MOST_TERMS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """The value is the sum of weight x term, plus the constant."""
+
+    terms: list[str]  # such as "age" or "[city = Oslo]"
+    weights: np.ndarray  # of the terms
+    constant: float
+    sizes: np.ndarray  # the largest size of each term among the training rows
+    effects: np.ndarray  # the standard deviation of each weight x term
+    tolerance: float  # how exactly the value is known
+    margin: float  # for a boundary, the width of its margin among the prepared features
+
+    def text(self) -> str:
+        """Such as "2 age - 0.5 height + 3". Past MOST_TERMS, the weakest terms give way to an ellipsis."""
+        kept = np.sort(np.argsort(-self.effects, kind="stable")[:MOST_TERMS])
+        parts = [(_shortest(self.weights[at], self.tolerance / self.sizes[at]), self.terms[at]) for at in kept]
+        if len(kept) < len(self.terms):
+            parts.append((1.0, "…"))
+        parts.append((_shortest(self.constant, self.tolerance), ""))
+        written = "".join(_signed(weight, term) for weight, term in parts if weight)
+        return written.removeprefix(" + ").strip().replace("- ", "-", written.startswith(" -")) or "0"
+
+    def boundary(self) -> str:
+        """Where the value is 0. With one or two terms, it is solved for the last that counts."""
+        counting = np.flatnonzero(np.abs(self.weights) * self.sizes > self.tolerance)
+        if len(self.terms) > 2 or not len(counting):
+            return f"{self.text()} = 0"
+        last, others = counting[-1], counting[:-1]
+        pivot = -self.weights[last]
+        rest = Linear(
+            terms=[self.terms[at] for at in others],
+            weights=self.weights[others] / pivot,
+            constant=self.constant / pivot,
+            sizes=self.sizes[others],
+            effects=self.effects[others],
+            tolerance=self.tolerance / abs(pivot),
+            margin=self.margin,
+        )
+        return f"{self.terms[last]} = {rest.text()}"
+
+
+def _shortest(value: float, tolerance: float) -> float:
+    """The number with the fewest digits that is within the tolerance of the value."""
+    tries = (0.0, *(rounded(value, digits) for digits in range(1, 13)))
+    return next((short for short in tries if abs(short - value) <= tolerance), float(value))
+
+
+def _signed(weight: float, term: str) -> str:
+    number = "" if abs(weight) == 1 and term else f"{abs(weight):.12g}"
+    return f" {'-' if weight < 0 else '+'} {' '.join(filter(None, [number, term]))}"
+
+
+def _in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit: float = 1.0) -> Linear:
+    """`unit` is the length of 1 on the scale of the SVM's own output."""
+    terms, offsets, units = preparation.terms(problem.transformer)
+    X, own = problem.X[problem.train], unit * weights / units
+    return Linear(
+        terms=terms,
+        weights=own,
+        constant=float(unit * intercept - own @ offsets),
+        sizes=np.maximum(np.abs(X * units + offsets).max(axis=0), 1e-300),
+        effects=np.abs(weights) * X.std(axis=0),
+        tolerance=TOLERANCE * unit,
+        margin=float(2 / max(np.linalg.norm(weights), 1e-300)),
+    )
+
+
+def of_classifier(problem: Problem, model: Any) -> dict[tuple[int, int], Linear]:
+    """For each pair of classes, the decision value. It is positive on the second one's side."""
+    return {
+        (first, second): _in_own_units(problem, -weights @ model.support_vectors_[vectors], -intercept)
+        for first, second, vectors, weights, intercept in pairs(model)
+    }
+
+
+def of_regressor(problem: Problem, model: Any) -> Linear:
+    """The prediction."""
+    machine, mean, unit = model, 0.0, 1.0
+    if hasattr(model, "regressor_"):
+        machine, mean, unit = model.regressor_, model.transformer_.mean_[0], model.transformer_.scale_[0]
+    weights = machine.dual_coef_[0] @ machine.support_vectors_
+    return _in_own_units(problem, weights, machine.intercept_[0] + mean / unit, unit)

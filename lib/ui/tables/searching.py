@@ -1,0 +1,13 @@
+"""The sidebar's way to the automatic search."""
+
+from lib.analysis.supervised.yardsticks import search_cure
+from lib.ui.frame import layout, link
+from lib.ui.frame.screen import Screen
+
+
+def offer(screen: Screen) -> None:
+    if screen.settings is None:  # A bare canvas has no model.
+        return
+    cure = search_cure(screen.result.model.inputs)
+    with layout.current().places["main"]:
+        link.to(cure.path, cure.label, cure.changes)

@@ -80,14 +80,20 @@ def curve(
     values: np.ndarray,
     predicted: np.ndarray,
     box: planes.Box | None = None,
+    marked: tuple[float, float] | None = None,
     **options: Any,
 ) -> Figure:
-    """The prediction along one feature. With no other feature, the tube and the support vectors too."""
+    """The prediction along one feature. With no other feature, the tube and the support vectors too.
+
+    `marked` is a typed row's value and prediction.
+    """
     alone = len(problem.kinds) == 1
     xy = np.column_stack([problem.inputs[name].iloc[fit.shown], problem.y[fit.shown]])
+    typed = np.array([marked] if marked else np.empty((0, 2)), dtype=float)
     if problem.kinds[name] == Kind.DATE:
-        name, values, xy[:, 0] = _("{name} (year)", name=name), as_years(values), as_years(xy[:, 0])
-    plane = planes.framed(planes.of_values((name, problem.target), values, problem.y), box)
+        name, values = _("{name} (year)", name=name), as_years(values)
+        xy[:, 0], typed[:, 0] = as_years(xy[:, 0]), as_years(typed[:, 0])
+    plane = planes.framed(planes.of_values((name, problem.target), values, np.append(problem.y, typed[:, 1])), box)
     if len(values) > 2:
         units = np.array([plane.x.half, plane.y.half]) / CURVE_PIXELS
         kept = corners(np.column_stack([values, predicted]) / units)
@@ -98,14 +104,24 @@ def curve(
         legend.append(Key("┄", COLOURS[4], _("epsilon tube")))
     line = layers.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
     dots = _points(problem, fit, xy, alone)
+    if marked:
+        dots.append(layers.marks(typed, fill=ALERT, shape="diamond", size=260.0, tip=_("your row")))
+        legend.append(Key("◆", ALERT, _("your row")))
     return scene.figure(plane, layers.lines(edges, COLOURS[4], dashed=True), line, *dots, legend=legend, **options)
 
 
-def against_actual(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
+def against_actual(problem: Problem, fit: svr.Fit, marked: float | None = None, **options: Any) -> Figure:
+    """`marked` is a typed row's prediction."""
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
-    plane, ends = planes.of_values(titles, problem.y, problem.y), [problem.y.min(), problem.y.max()]
+    plane, ends = (
+        planes.of_values(titles, problem.y, np.append(problem.y, marked or problem.y[0])),
+        [problem.y.min(), problem.y.max()],
+    )
     dots = _points(problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), False)
     legend = [*_point_keys(problem, None), Key("┄", INK, _("perfect prediction"))]
+    if marked is not None:
+        dots.append(layers.lines([np.column_stack([ends, [marked, marked]])], ALERT, 2.5))
+        legend.append(Key("━", ALERT, _("your row")))
     return scene.figure(
         plane, layers.lines([np.column_stack([ends, ends])], dashed=True), *dots, legend=legend, **options
     )

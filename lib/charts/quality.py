@@ -30,8 +30,9 @@ def unit_curves(
     reference: tuple[str, float, float],
     point: tuple[float, float] | None,
     height: int,
+    reach: float = 1.0,
 ) -> Figure:
-    """Curves by name, a dashed `reference` line with its heights at both ends, and the decision as a point."""
+    """Curves by name, a dashed `reference` line with its heights at 0 and at `reach`, and the decision's point."""
     parts, legend = [], []
     for (name, points), colour in zip(curves.items(), CURVE_COLOURS, strict=False):
         x, y = _thinned(points).T
@@ -43,7 +44,7 @@ def unit_curves(
         legend.append(Key("●", ALERT, _("threshold")))
     data = {
         "curves": pa.concat_tables(parts[::-1]),
-        "reference": data_set(x=[0.0, 1.0], y=reference[1:]),
+        "reference": data_set(x=[0.0, reach], y=reference[1:]),
         "point": data_set(x=marked[:, 0], y=marked[:, 1]),
     }
     return Figure(_unit_curves(titles, point is None, height), data, legend)
@@ -51,13 +52,15 @@ def unit_curves(
 
 @spec
 def _unit_curves(titles: tuple[str, str], dotted: bool, height: int) -> Any:
-    looks: dict[str, Any] = {"scale": alt.Scale(domain=[0, 1]), "axis": alt.Axis(format=".0%", tickCount=5)}
+    looks: dict[str, Any] = {"scale": alt.Scale(zero=True), "axis": alt.Axis(format=".1~%", tickCount=5)}
     place = {"x": alt.X("x:Q", title=titles[0], **looks), "y": alt.Y("y:Q", title=titles[1], **looks)}
     tooltip = [alt.Tooltip(f"{axis}:Q", title=title, format=".1%") for axis, title in zip("xy", titles, strict=True)]
     lines = source("curves").mark_line(point=dotted, strokeWidth=2.2)
     return alt.layer(
         source("reference").mark_line(color=INK, strokeDash=[5, 4], strokeWidth=1.2).encode(**place),
-        lines.encode(color=alt.Color("colour:N", scale=None), detail="colour:N", order="step:Q", tooltip=tooltip, **place),
+        lines.encode(
+            color=alt.Color("colour:N", scale=None), detail="colour:N", order="step:Q", tooltip=tooltip, **place
+        ),
         source("point").mark_circle(color=ALERT, size=130, opacity=1).encode(tooltip=tooltip, **place),
         height=height,
     )

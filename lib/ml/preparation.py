@@ -24,6 +24,17 @@ SKEWED = 1.0
 MAX_CELLS = 40_000_000
 # Beyond this, squared distances overflow.
 MAX_MAGNITUDE = 1e100
+# How an equation writes the columns that each part of the transformer makes of a feature.
+TERM_FORMS = {
+    "numbers": ["{}"],
+    "skewed": ["signed_log({})"],
+    "codes": ["code({})"],
+    "times": ["sin(hour({}))", "cos(hour({}))"],
+    "dates": [
+        "years_since_1970({})",
+        *(f"{wave}({cycle}({{}}))" for cycle in ("season", "weekday", "hour") for wave in ("sin", "cos")),
+    ],
+}
 
 
 @dataclass(frozen=True)
@@ -229,14 +240,36 @@ def columns_by_feature(fitted: ColumnTransformer) -> dict[str, np.ndarray]:
     return {name: found[name] for name in fitted.feature_names_in_}
 
 
+def _offsets_and_units(pipeline: Pipeline, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """What a part's scaler subtracts from each of its columns, and then divides it by."""
+    scaler = pipeline.named_steps.get("scale")
+    offsets = getattr(scaler, "mean_", getattr(scaler, "center_", np.zeros(count)))
+    return offsets, getattr(scaler, "scale_", np.ones(count))
+
+
+def terms(fitted: ColumnTransformer) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Each column of the matrix is (term - offset) / unit. Returns the terms as formulas, the offsets and the units."""
+    written: list[str] = []
+    scales = []
+    for part, pipeline, names in fitted.transformers_:
+        encoder = pipeline.named_steps.get("encode")
+        if isinstance(encoder, OneHotEncoder):
+            marked = encoder.get_feature_names_out([f"{name}\0" for name in names])
+            more = [f"[{one}]".replace("\0_", " = ").replace("infrequent_sklearn", "…") for one in marked]
+        else:
+            more = [form.format(name) for form in TERM_FORMS["codes" if encoder else part] for name in names]
+        written += more
+        scales.append(_offsets_and_units(pipeline, len(more)))
+    offsets, units = np.hstack(scales)
+    return written, offsets, units
+
+
 def scalings(fitted: ColumnTransformer) -> dict[str, Scaling]:
     """For each number column, the way back to its own units."""
     found = {}
     for part, pipeline, columns in fitted.transformers_:
         if part in ("numbers", "skewed"):
-            scaler = pipeline.named_steps.get("scale")
-            offsets = getattr(scaler, "mean_", getattr(scaler, "center_", np.zeros(len(columns))))
-            units = getattr(scaler, "scale_", np.ones(len(columns)))
+            offsets, units = _offsets_and_units(pipeline, len(columns))
             for place, name in enumerate(columns):
                 index = fitted.output_indices_[part].start + place
                 found[name] = Scaling(index, float(offsets[place]), float(units[place]), part == "skewed")

@@ -89,6 +89,8 @@ def test_on_an_upload_with_awkward_names(path, check):
         ("svm", "groups", {}),
         ("svm", "drift", {"features": ["date", "m0"]}),
         ("svm", "copies", {"split": "none"}),
+        ("svm", "groups", {"cost_miss": 3.5, "positive": "lost"}),
+        ("svm", "copies", {"split": "random", "threshold": 0.9}),
         ("svr", "drift", {"target": "m0"}),
         ("grid_search", "copies", QUICK["grid_search"]),
     ],

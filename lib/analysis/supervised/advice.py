@@ -7,8 +7,10 @@ from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
 from lib.analysis.result import Finding
 from lib.analysis.supervised.inputs import Inputs
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.yardsticks import search_cure
 from lib.i18n import _
-from lib.ml.supervised import leaks, svm
+from lib.ml.supervised import estimates, leaks, svm
 from lib.ml.supervised.problem import Problem
 
 WIDE_GAP = 0.12
@@ -23,6 +25,13 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
         return _("{right:,} of {rows:,} training rows are right.", **counts)
     if counts["right"] == counts["rows"]:
         return _("All {rows:,} test rows are classified correctly.", rows=counts["rows"])
+    if estimates.rare_class(problem) is not None:
+        return _(
+            "Accuracy is {accuracy:.3f}, but says little here: "
+            "always guessing the commonest class scores {baseline:.3f}.",
+            accuracy=test.accuracy,
+            baseline=fit.baseline,
+        )
     hardest = int(np.nanargmin(test.recall))
     return _(
         "{right:,} of {rows:,} test rows are right. Class “{name}” is the hardest: {recall:.0%} of it is found.",
@@ -45,15 +54,12 @@ def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     return found
 
 
-def about_classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> list[Finding]:
+def about_classifier(classifier: Classifier) -> list[Finding]:
     """Only the gravest finding, since the others tend to follow from it."""
+    fit, settings = classifier.fit, classifier.settings
     test, train = fit.test, fit.train
-    if len(ignored := np.flatnonzero(test.counts.sum(axis=0) + train.counts.sum(axis=0) == 0)):
-        uneven = train.support.max() > 1.5 * train.support[ignored[0]] and not settings.balanced
-        cure = Cure(_("Balance the classes"), {"class_weight": "balanced"}) if uneven else _more_flexible(settings)
-        return [
-            Finding(_("Class “{name}” is never predicted.", name=problem.classes[ignored[0]]), advice=True, cure=cure)
-        ]
+    if not classifier.rule and (missing := _on_missed_classes(classifier)):
+        return [missing]
     if train.accuracy - test.accuracy > max(WIDE_GAP, FEW_MISTAKES / test.counts.sum()):
         text = _(
             "Accuracy is {train:.3f} on the training rows but {test:.3f} on the test rows: the model is memorising.",
@@ -63,11 +69,40 @@ def about_classifier(problem: Problem, fit: svm.Fit, settings: svm.Settings) -> 
         tame = settings.C <= 1 and settings.gamma == "scale"
         cure = None if tame else Cure(_("Smooth the model"), {"C": min(settings.C, 1), "gamma": None})
         return [Finding(text, advice=True, cure=cure)]
+    if classifier.rule:  # The user has weighed the mistakes, so accuracy is beside the point.
+        return []
     # Balancing gives up accuracy on purpose, so it is judged by balanced accuracy.
     chance = 1 / np.count_nonzero(test.support)
     guessing = test.balanced_accuracy <= chance + 0.02 if settings.balanced else test.accuracy <= fit.baseline
     text = _("The model is no better than always guessing the commonest class.")
     return [Finding(text, advice=True, cure=_more_flexible(settings))] if guessing else []
+
+
+def _on_missed_classes(classifier: Classifier) -> Finding | None:
+    problem, settings = classifier.inputs.problem, classifier.settings
+    test, train = classifier.fit.test, classifier.fit.train
+    balance = Cure(_("Balance the classes"), {"class_weight": "balanced"})
+    if len(ignored := np.flatnonzero(test.counts.sum(axis=0) + train.counts.sum(axis=0) == 0)):
+        uneven = train.support.max() > 1.5 * train.support[ignored[0]] and not settings.balanced
+        text = _("Class “{name}” is never predicted.", name=problem.classes[ignored[0]])
+        return Finding(text, advice=True, cure=balance if uneven else _more_flexible(settings))
+    rare = estimates.rare_class(problem)
+    if rare is None or not test.recall[rare] < 0.5:
+        return None
+    text = _(
+        "Most of the rare class “{name}” is missed: {found:,} of {count:,} are found.",
+        name=problem.classes[rare],
+        found=int(test.counts[rare, rare]),
+        count=int(test.support[rare]),
+    )
+    if not settings.balanced:
+        return Finding(text, advice=True, cure=balance)
+    if len(problem.classes) > 2:
+        return Finding(text, advice=True, cure=search_cure(classifier.inputs))
+    # At this price, all the rare rows together weigh as much as all the others.
+    counts = np.bincount(problem.y[problem.train])
+    priced = {"positive": problem.classes[rare], "cost_miss": round(counts.max() / counts.min()), "tab": "report"}
+    return Finding(text, advice=True, cure=Cure(_("Make a miss cost more"), priced))
 
 
 def _more_flexible(settings: svm.Settings) -> Cure | None:

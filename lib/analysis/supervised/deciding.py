@@ -82,8 +82,9 @@ def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) 
     if chosen.threshold == "auto" and not chosen.priced:
         return classifier, ""
     problem = classifier.inputs.problem
-    rule = Rule(problem.classes.index(chosen.positive), classifier.temperature(compute))
-    cheapest = compute(decision.proposed, problem, classifier.held_out(compute), rule, chosen.costs)
+    classifier = replace(classifier, held=classifier.held_out(compute))
+    rule = Rule(classifier.positive, classifier.temperature(compute))
+    cheapest = compute(decision.proposed, problem, classifier.held_out(compute), rule, classifier.costs)
     threshold = cheapest if isinstance(chosen.threshold, str) else chosen.threshold
     facts = {"name": chosen.positive, "threshold": as_text(threshold), "cheapest": as_text(cheapest)}
     if threshold == cheapest:

@@ -91,11 +91,17 @@ def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> li
         what = problem.target
         text = _("Row {row} is predicted at {amount}", row=number, amount=readable(found.prediction))
     else:
-        label = int(model.predict(preparation.transform(problem.transformer, cells))[0])
+        called = int(model.predict(preparation.transform(problem.transformer, cells))[0])
+        label = model.positive if len(problem.classes) == 2 else called
         found = compute(importance.on_probability, problem, model.fit.model, model.temperature(compute), label, cells)
-        name = problem.classes[label]
-        what = f"P({name})"
-        text = _("Row {row} is called “{name}”, with P = {share:.3f}", row=number, name=name, share=found.prediction)
+        what = f"P({problem.classes[label]})"
+        share = f"{what} = {found.prediction:.3f}"
+        text = _(
+            "Row {row} is called “{name}”, with {probability}",
+            row=number,
+            name=problem.classes[called],
+            probability=share,
+        )
     labels = [f"{name} = {value}" for name, value in found.values.items()]
     top = np.argsort(-np.abs(found.moves), kind="stable")[:MOST_BARS]
     return [

@@ -1,7 +1,9 @@
 """Which model a classifier's picture shows, and on which plane."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from lib.analysis import columns, gestures
 from lib.analysis.computing import Compute
@@ -15,7 +17,8 @@ from lib.charts.layers import Layer
 from lib.i18n import N_, _
 from lib.ml import regions
 from lib.ml.plane import Plane
-from lib.ml.supervised import svm
+from lib.ml.supervised import confidence, decision, search, svm
+from lib.ml.supervised.decision import Costs, Rule
 from lib.ml.supervised.problem import Problem, prepare, slice_through
 
 
@@ -61,6 +64,39 @@ class Classifier:
     settings: svm.Settings
     fit: svm.Fit
     folds: int | None = None  # how many folds cross-validation used, once it is done
+    cv: int = 5  # how many it is asked for
+    held: search.HeldOut | None = None  # what it found, once it is done
+    positive: int = 1  # the class to be found
+    costs: Costs = field(default_factory=Costs)  # of missing it, and of a false alarm
+    rule: Rule | None = None  # decides between two classes in the SVM's place, if there is a cost or a threshold
+
+    def held_out(self, compute: Compute) -> search.HeldOut:
+        return self.held or compute(search.held_out, self.inputs.problem, self.settings, self.cv)
+
+    def temperature(self, compute: Compute) -> float:
+        """What turns decision values into probabilities."""
+        if self.rule:
+            return self.rule.temperature
+        return compute(confidence.calibrate, self.inputs.problem, self.held_out(compute), self.settings.balanced)
+
+    def decided(self) -> svm.Fit:
+        """The fit, scored by the classes that are really given."""
+        return decision.applied(self.inputs.problem, self.fit, self.rule) if self.rule else self.fit
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """The class that is really given to each prepared row."""
+        classes, decisions = self.fit.model.judge(X)
+        return self.rule.classes(decisions) if self.rule else classes
+
+    def own_on_test(self) -> np.ndarray:
+        """The SVM's own class for each test row."""
+        decisions = self.fit.decisions[self.inputs.problem.test]
+        # Votes are whole numbers, and the first of equals wins.
+        return (decisions >= 0).astype(int) if decisions.ndim == 1 else decisions.round().argmax(axis=1)
+
+    def tested(self) -> np.ndarray:
+        """The class that is really given to each test row."""
+        return self.rule.classes(self.fit.decisions[self.inputs.problem.test]) if self.rule else self.own_on_test()
 
 
 @dataclass(frozen=True)
@@ -103,6 +139,7 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
         )
     notes: list[object] = [
         about,
+        classifier.rule and _("The picture shows the SVM's own boundary and mistakes, which lie at P = 0.5."),
         not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
         columns.sample_note(len(fit.shown), len(problem.y)),
     ]

@@ -1,18 +1,18 @@
 """Confidence on the SVM page: shading, probe points, and the arithmetic of the last probe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lib.analysis.blocks import Block, formula, heading, note, say, table
 from lib.analysis.computing import Compute
-from lib.analysis.supervised.picture import Picture
+from lib.analysis.supervised.picture import Classifier, Picture
 from lib.charts import layers
 from lib.charts.base import INK
 from lib.charts.layers import Layer
 from lib.i18n import _
-from lib.ml.supervised import confidence, svm
+from lib.ml.supervised import confidence
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,13 @@ class Probed:
     below: list[Block]  # the arithmetic of the last
 
 
-def look(picture: Picture, settings: svm.Settings, probes: Sequence[tuple[float, float]], compute: Compute) -> Probed:
+def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, float]], compute: Compute) -> Probed:
     plane, model, names = picture.plane, picture.fit.model, picture.problem.classes
-    temperature = compute(confidence.calibrate, picture.problem, settings)
+    if picture.problem.digest != shown.inputs.problem.digest:  # The picture is of a separate model.
+        shown = Classifier(replace(shown.inputs, problem=picture.problem), shown.settings, picture.fit, cv=shown.cv)
+    temperature = shown.temperature(compute)
     strength = compute(confidence.shading, model, temperature, plane, picture.regions)
-    assumption = confidence.assumption(settings)
+    assumption = confidence.assumption(shown.settings)
     if not probes:
         return Probed(strength, [], [note(_("Click on the chart to add a probe."), assumption)], [])
     places = np.array(probes)

@@ -1,5 +1,6 @@
 """The SVM page's "Quality" tab: the confusion matrix, one curve, and every score."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -19,8 +20,8 @@ CURVES = {"roc": "ROC", "pr": N_("Precision-recall"), "gains": N_("Gains"), "cal
 CURVE_HEIGHT, MATRIX_HEIGHT = 235, 290
 
 
-def tab(classifier: Classifier, scores: Mapping[str, Score], positive: int, id: str, compute: Compute) -> list[Block]:
-    problem, fit = classifier.inputs.problem, classifier.decided()
+def tab(classifier: Classifier, scores: Mapping[str, Score], id: str, compute: Compute) -> list[Block]:
+    problem, fit, positive = classifier.inputs.problem, classifier.decided(), classifier.positive
     choice = Buttons([Cure(_(label), {"curve": one}) for one, label in CURVES.items()], chosen=list(CURVES).index(id))
     try:
         curve = _curve(classifier, fit.test, positive, id, compute)
@@ -95,8 +96,9 @@ def _calibration(classifier: Classifier, sides: dict[str, np.ndarray], positive:
     for side, rows in sides.items():
         shares = confidence.probabilities(classifier.fit.decisions[rows], temperature)[:, positive]
         lines[side] = curves.calibration(problem.y[rows] == positive, shares)
+    reach = min(1.0, math.ceil(10 * max(points.max() for points in lines.values())) / 10)  # Small, for a rare class.
     titles = (f"P({problem.classes[positive]})", _("Share that really is"))
     return [
-        quality.unit_curves(lines, titles, (_("exact probabilities"), 0.0, 1.0), None, CURVE_HEIGHT),
+        quality.unit_curves(lines, titles, (_("exact probabilities"), 0.0, reach), None, CURVE_HEIGHT, reach),
         note(_("Each dot is a bin of equally many rows."), confidence.assumption(classifier.settings)),
     ]

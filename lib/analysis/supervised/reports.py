@@ -1,51 +1,40 @@
-"""The SVM page's report, its comparisons, and its lesson on kernels."""
+"""The SVM page's comparisons, and its lesson on kernels."""
 
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from lib.analysis.blocks import Block, heading, note, row, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.sources import Source
-from lib.analysis.supervised import kernels
+from lib.analysis.supervised import kernels, yardsticks
 from lib.analysis.supervised.picture import Classifier, PictureSettings
-from lib.charts import heatmaps, models
+from lib.analysis.supervised.scores import label
+from lib.charts import models
 from lib.data import samples
 from lib.data.columns import from_frame
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import svm
+from lib.ml.supervised import estimates, svm
 from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem, Split, prepare, slice_through
 
 LIFTED = "x² + y²"
 
 
-def classification_report(problem: Problem, fit: svm.Fit) -> list[Block]:
-    test = fit.test
-    # As scikit-learn does, a class that occurs but has no defined score counts as 0.
-    present = np.flatnonzero(np.isfinite(test.f1))
-    scores, support = np.nan_to_num([test.precision, test.recall, test.f1]).T[present], test.support[present]
-    rows = [(problem.classes[label], *scores[at].tolist(), int(support[at])) for at, label in enumerate(present)]
-    rows.append((_("Mean of the classes"), *scores.mean(axis=0).tolist(), int(support.sum())))
-    rows.append((_("Weighted by rows"), *np.average(scores, axis=0, weights=support).tolist(), int(support.sum())))
-    beside: list[Block] = [
-        table([_("Class"), _("Precision"), _("Recall"), "F1", _("Test rows")], rows),
-        note(
-            _(
-                "Precision is the share of a class's predictions that are right, "
-                "and recall the share of the class that is found."
-            ),
-            _("Accuracy on the training rows: {score:.3f}.", score=fit.train.accuracy),
-        ),
-    ]
-    return [row(beside, [heatmaps.confusion(test, problem.classes, height=340)])]
-
-
 def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
+    """Other models and other settings. The pictures come first on a flat sample, where they say most."""
+    inputs, problem = classifier.inputs, classifier.inputs.problem
+    own = estimates.of_classes(
+        problem.y[problem.test], classifier.own_on_test(), classifier.fit.decisions[problem.test]
+    )
+    others = yardsticks.blocks(inputs, own, compute, classifier.settings.balanced)
+    settings = _other_settings(classifier, chosen, compute)
+    return [*settings, *others] if inputs.source.flat else [*others, *settings]
+
+
+def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
     """The three kernels, and balancing off and on, all on the same split."""
     problem, settings = classifier.inputs.problem, classifier.settings
     rivals = [replace(settings, kernel=kernel) for kernel in kernels.KERNELS]
@@ -59,7 +48,8 @@ def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Comput
             panels.append([title, note(fit)])
             continue
         scores = _(
-            "Test accuracy {score:.3f}, balanced {balanced:.3f}",
+            "{accuracy} {score:.3f}, balanced {balanced:.3f}",
+            accuracy=label(problem, "accuracy"),
             score=fit.test.accuracy,
             balanced=fit.test.balanced_accuracy,
         )
@@ -74,10 +64,10 @@ def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Comput
 
 def _balancing(problem: Problem, off_and_on: list[Confusion]) -> Block:
     rows = [
-        (_("Recall of “{name}”", name=name), *(float(test.recall[label]) for test in off_and_on))
-        for label, name in enumerate(problem.classes)
+        (_("Recall of “{name}”", name=name), *(float(test.recall[at]) for test in off_and_on))
+        for at, name in enumerate(problem.classes)
     ]
-    rows.append((_("Test accuracy"), *(test.accuracy for test in off_and_on)))
+    rows.append((label(problem, "accuracy"), *(test.accuracy for test in off_and_on)))
     rows.append((_("Balanced accuracy"), *(test.balanced_accuracy for test in off_and_on)))
     return table(["", _("Off"), _("On")], rows)
 

@@ -10,7 +10,6 @@ from lib.analysis.supervised.picture import Classifier
 from lib.formats import formatted
 from lib.i18n import N_, _
 from lib.ml.supervised import estimates, metrics
-from lib.ml.supervised.decision import Costs
 from lib.ml.supervised.estimates import Estimate
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import HeldOut
@@ -28,7 +27,11 @@ TEXTS = {
         N_("Training AUC"),
         N_("How often a row of a class is scored above a row of the rest. 0.5 is chance, and 1 is perfect."),
     ),
-    "recall": (N_("Recall of “{name}”"), N_("Training recall of “{name}”"), N_("The share of this class that is found.")),
+    "recall": (
+        N_("Recall of “{name}”"),
+        N_("Training recall of “{name}”"),
+        N_("The share of this class that is found."),
+    ),
     "precision": (
         N_("Precision of “{name}”"),
         N_("Training precision of “{name}”"),
@@ -70,8 +73,8 @@ def of_estimates(problem: Problem, found: Mapping[str, Estimate], name: str = ""
     return made
 
 
-def class_estimates(classifier: Classifier, positive: int, costs: Costs) -> dict[str, Estimate]:
-    problem = classifier.inputs.problem
+def class_estimates(classifier: Classifier) -> dict[str, Estimate]:
+    problem, positive, costs = classifier.inputs.problem, classifier.positive, classifier.costs
     y, predicted = problem.y[problem.test], classifier.tested()
     found = estimates.of_classes(y, predicted, classifier.fit.decisions[problem.test])
     found["recall"] = estimates.share(predicted == y, y == positive)

@@ -1,6 +1,6 @@
 """SVM classification: the widest road between the classes."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,10 +8,23 @@ from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, note, row
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
-from lib.analysis.result import Finding, Result, Score, Tab
-from lib.analysis.settings import Flag, Places, setting
-from lib.analysis.supervised import advice, kernels, picture, predictions, probes, reports
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
+from lib.analysis.settings import Choice, Flag, Places, setting
+from lib.analysis.supervised import (
+    advice,
+    deciding,
+    kernels,
+    matters,
+    picture,
+    predictions,
+    probes,
+    quality,
+    reports,
+    scores,
+)
+from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
+from lib.analysis.supervised.matters import RowSettings
 from lib.analysis.supervised.picture import Classifier, PictureSettings
 from lib.errors import UserError
 from lib.i18n import N_, _
@@ -19,7 +32,7 @@ from lib.ml.supervised import search, svm
 
 
 @dataclass(frozen=True)
-class Settings(PictureSettings, kernels.KernelSettings):
+class Settings(RowSettings, DecisionSettings, PictureSettings, kernels.KernelSettings):
     class_weight: str = setting(kernels.CLASS_WEIGHT)
     cv: int = setting(kernels.CV, place="more")
     confidence: bool = setting(
@@ -29,38 +42,50 @@ class Settings(PictureSettings, kernels.KernelSettings):
         ),
     )
     probe: tuple[tuple[float, float], ...] = setting(Places())
+    curve: str = setting(Choice(default="roc", options=quality.CURVES), place="")
 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     problem, chosen = inputs.problem, svm.Settings(**settings.of_kernel(), balanced=settings.class_weight == "balanced")
-    fit = compute(svm.fit, problem, chosen)
-    classifier = Classifier(inputs, chosen, fit)
-    result = Result(
-        headline=[
-            accuracy_score(fit, problem.tested),
-            Score(
-                "balanced_accuracy",
-                _("Balanced accuracy"),
-                fit.test.balanced_accuracy,
-                _("The mean of the classes' recalls on the test rows."),
-            ),
-            Score(
-                "baseline",
-                _("Majority baseline"),
-                fit.baseline,
-                _("The test accuracy of always guessing the commonest class."),
-            ),
-            _validated(math.nan, _("not ready yet")),
-        ],
-        findings=[
-            *advice.about_data(inputs, compute),
-            Finding(advice.meaning(problem, fit)),
-            *advice.about_classifier(problem, fit, chosen),
-        ],
+    classifier = Classifier(inputs, chosen, compute(svm.fit, problem, chosen), cv=settings.cv)
+    classifier = replace(classifier, positive=problem.classes.index(settings.positive), costs=settings.costs)
+    classifier, on_rule = deciding.decided(classifier, settings, compute)
+    estimated = scores.class_estimates(classifier)
+    known = scores.of_estimates(problem, estimated, settings.positive) | {"baseline": scores.baseline(classifier)}
+    findings = [
+        *advice.about_data(inputs, compute),
+        *sentences(on_rule or advice.meaning(problem, classifier.fit), matters.boundary_sentence(classifier)),
+        *advice.about_classifier(classifier),
+    ]
+    result = partial(_result, findings, settings, compute)
+
+    def cross_validated() -> Result:
+        try:
+            held = classifier.held_out(compute)
+        except UserError:
+            return result(classifier, known | scores.unvalidated(_("not available")))
+        rows = min(len(problem.train), search.ROWS)
+        remark = _("on a sample of {count:,} rows", count=rows) if rows < len(problem.train) else ""
+        validated = replace(classifier, held=held, folds=len(held.rows))
+        return result(validated, known | scores.cross_validated(classifier, held, remark))
+
+    # Cross-validation is five more fits, and nothing else needs to wait for it.
+    return replace(result(classifier, known | scores.unvalidated(_("not ready yet"))), rest=cross_validated)
+
+
+def _result(
+    findings: list[Finding], settings: Settings, compute: Compute, classifier: Classifier, known: Mapping[str, Score]
+) -> Result:
+    inputs, problem = classifier.inputs, classifier.inputs.problem
+    return Result(
+        headline=[known[id] for id in scores.headline_ids(classifier)],
+        more_scores={id: score.value for id, score in known.items()},
+        findings=findings,
         tabs={
             "picture": Tab(_("Picture"), partial(_picture, classifier, settings, compute)),
-            "report": Tab(_("Report"), partial(reports.classification_report, problem, fit)),
+            "report": Tab(_("Quality"), partial(quality.tab, classifier, known, settings.curve, compute)),
             "compare": Tab(_("Compare"), partial(reports.comparisons, classifier, settings, compute)),
+            "matters": Tab(_("What matters"), partial(matters.tab, classifier, settings.row, compute)),
             "predict": Tab(_("Predict")),
             "learn": Tab(_("Learn"), partial(reports.kernel_trick, inputs.source, compute)),
         },
@@ -68,34 +93,11 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         model=classifier,
         make_rows=partial(predictions.download, classifier, compute),
     )
-    # Cross-validation is five more fits, and nothing else needs to wait for it.
-    return replace(result, rest=partial(_cross_validated, result, settings.cv, compute))
 
 
 def accuracy_score(fit: svm.Fit, tested: bool = True) -> Score:
-    if not tested:
-        meaning = _("The share of the fitted rows that is classified correctly. New rows will do worse.")
-        return Score("accuracy", _("Training accuracy"), fit.test.accuracy, meaning)
-    meaning = _("The share of the test rows that is classified correctly.")
-    return Score("accuracy", _("Test accuracy"), fit.test.accuracy, meaning)
-
-
-def _validated(value: float, remark: str) -> Score:
-    meaning = _("The mean accuracy on held-out folds of the training rows. It leaves the test rows untouched.")
-    return Score("cv_accuracy", _("Cross-validated accuracy"), value, meaning, remark)
-
-
-def _cross_validated(result: Result, cv: int, compute: Compute) -> Result:
-    classifier: Classifier = result.model
-    problem = classifier.inputs.problem
-    try:
-        folds = compute(search.folds, problem, cv)
-        mean = float(compute(search.validate, folds, "accuracy", classifier.settings).mean())
-    except UserError:
-        return replace(result, headline=[*result.headline[:-1], _validated(math.nan, _("not available"))])
-    remark = _("on a sample of {count:,} rows", count=folds.rows) if folds.rows < len(problem.train) else ""
-    headline = [*result.headline[:-1], _validated(mean, remark)]
-    return replace(result, headline=headline, model=replace(classifier, folds=len(folds.parts)))
+    on_test, on_training, meaning = scores.TEXTS["accuracy"]
+    return Score("accuracy", _(on_test if tested else on_training), fit.test.accuracy, _(meaning))
 
 
 def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> list[Block]:
@@ -104,7 +106,7 @@ def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> li
     notes = [*classifier.inputs.notes, *pictured.notes, gestures.hint(figure)]
     if settings.confidence and classifier.inputs.problem.complete:
         try:
-            probed = probes.look(pictured, classifier.settings, settings.probe, compute)
+            probed = probes.look(pictured, classifier, settings.probe, compute)
         except UserError as reason:
             notes.insert(0, reason)
     if probed is None:

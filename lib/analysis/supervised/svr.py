@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, Cure, note, row, table
 from lib.analysis.computing import Compute
@@ -11,18 +14,19 @@ from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Name, Number, decades, setting
-from lib.analysis.supervised import advice, kernels, predictions
+from lib.analysis.supervised import advice, kernels, matters, predictions, scores, yardsticks
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
 from lib.analysis.supervised.predictions import Regressor
 from lib.charts import models
 from lib.data.model import Kind
 from lib.formats import readable
 from lib.i18n import N_, _
-from lib.ml.supervised import svr
+from lib.ml.supervised import estimates, new_rows, svr
 from lib.ml.supervised.problem import most_telling
 
 # Times first, then numbers: they make the most telling curves.
 KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.DATE, Kind.CATEGORY)
+TYPED_HEIGHT = 300
 
 
 def _along(context: Context) -> dict[str, Any]:
@@ -36,7 +40,7 @@ def _along(context: Context) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Settings(kernels.KernelSettings):
+class Settings(matters.RowSettings, kernels.KernelSettings):
     epsilon: float = setting(
         Number(
             "epsilon",
@@ -59,18 +63,22 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         Regressor(inputs, chosen, fit),
         _("What always answering the training rows' mean would score."),
     )
-    r2, mae = (_("Test R²"), _("Test MAE")) if inputs.problem.tested else (_("Training R²"), _("Training MAE"))
+    problem = inputs.problem
+    estimated = estimates.of_amounts(problem.y[problem.test], compute(fit.model.predict, problem.X[problem.test]))
+    known = scores.of_estimates(problem, estimated)
     return Result(
         headline=[
-            Score("r2", r2, fit.r2, _("The share of the target's variance that is explained. 1 is perfect.")),
+            known["r2"],
             Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing),
-            Score("mae", mae, fit.mae, _("The mean absolute error, in the target's own units.")),
-            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing),
+            known["mae"],
+            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
         ],
         findings=[*advice.about_data(inputs, compute), *_meaning(regressor), *_advice(regressor)],
         tabs={
             "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
             "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),
+            "compare": Tab(_("Compare"), partial(yardsticks.blocks, inputs, estimated, compute)),
+            "matters": Tab(_("What matters"), partial(matters.tab, regressor, settings.row, compute)),
             "predict": Tab(_("Predict")),
         },
         model=regressor,
@@ -121,6 +129,27 @@ def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Bloc
         return table([name, _("Predicted {name}", name=problem.target)], zip(values, predicted.tolist(), strict=True))
     figure = models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
     return gestures.movable(figure, regressor.inputs.source, len(problem.kinds) + 1)
+
+
+def typed_row(regressor: Regressor, along: str, typed: pd.DataFrame, compute: Compute) -> list[Block]:
+    """The picture with one typed row marked on it. The curve runs through that row, and as far out as it lies."""
+    problem, fit = regressor.inputs.problem, regressor.fit
+    rows = compute(new_rows.from_inputs, problem, typed)
+    amount = float(fit.model.predict(rows.X)[0])
+    # Where the row leaves the training range is where the curve is most worth seeing.
+    name = along if along in rows.beyond or rows.beyond.empty else rows.beyond.columns[0]
+    if problem.kinds.get(name, Kind.CATEGORY) == Kind.CATEGORY or pd.isna(value := typed[name].iloc[0]):
+        return [models.against_actual(problem, fit, amount, height=TYPED_HEIGHT)]
+    values = compute(svr.along, problem, name)[0]
+    if name in rows.beyond:
+        values = np.linspace(min(values[0], value), max(values[-1], value), len(values))
+    varied = typed.iloc[np.zeros(len(values), dtype=int)].reset_index(drop=True)
+    varied[name] = values
+    predicted = compute(fit.model.predict, compute(new_rows.from_inputs, problem, varied).X)
+    return [
+        models.curve(problem, fit, name, values, predicted, marked=(value, amount), height=TYPED_HEIGHT),
+        note(len(problem.kinds) > 1 and _("The curve holds all other features at your row's values.")),
+    ]
 
 
 def _residuals(regressor: Regressor) -> list[Block]:

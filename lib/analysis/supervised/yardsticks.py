@@ -69,4 +69,11 @@ def _verdict(inputs: Inputs, own: Mapping[str, Estimate], others: Mapping[str, M
         return [say(text), Buttons([search_cure(inputs)])]
     if high < 0:
         return [say(_("The SVM is clearly ahead of both. Its lead of {gap} in {score} is more than noise.", **facts))]
-    return [say(_("{name}: as good as this SVM, as far as these rows tell. The gap of {gap} in {score} may be noise.", **facts))]
+    return [
+        say(
+            _(
+                "{name}: as good as this SVM, as far as these rows tell. The gap of {gap} in {score} may be noise.",
+                **facts,
+            )
+        )
+    ]

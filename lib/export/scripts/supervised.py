@@ -23,7 +23,16 @@ from lib.ml.supervised.problem import Problem
 
 
 def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
-    return _supervised(model.inputs, scores, model=model.settings.estimator(), folds=model.folds)
+    validated = any(score.id.startswith("cv_") for score in scores)
+    return _supervised(
+        model.inputs,
+        scores,
+        model=model.settings.estimator(),
+        folds=model.folds if validated else None,
+        positive=model.positive,
+        rule=model.rule and {"temperature": model.rule.temperature, "threshold": model.rule.threshold},
+        costs=vars(model.costs),
+    )
 
 
 def of_search(found: Search, scores: Sequence[Score]) -> Script:
@@ -40,6 +49,7 @@ def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:
 
 def _supervised(inputs: Inputs, scores: Sequence[Score], candidates: Sequence[Any] = (), **given: Any) -> Script:
     files, splitting = split_and_prepared(inputs, given.pop("model"), given.pop("folds"))
+    given = {"positive": 0, "rule": None} | given
     return write(["table", "split", "supervised"], scores, files, **splitting, **given, candidates=candidates)
 
 

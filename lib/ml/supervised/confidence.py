@@ -7,18 +7,17 @@ from PIL import Image
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.metrics.pairwise import pairwise_kernels
-from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import regions
 from lib.ml.plane import Plane
+from lib.ml.supervised.machines import QuickSVC, pairs
 from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.search import HeldOut
 from lib.ml.supervised.svm import Settings
 
-FOLDS = 5
 COARSE_PIXELS = 9000
 LEADING = 5
 
@@ -40,21 +39,14 @@ class Decision:
         return float(self.weights @ self.kernels + self.rest + self.intercept)
 
 
-def calibrate(problem: Problem, settings: Settings) -> float:
+def calibrate(problem: Problem, held: HeldOut, balanced: bool) -> float:
     """The temperature T at which softmax(decision values / T) best fits held-out training rows.
 
     Unlike a fitted sigmoid it has no offset, so the probabilities change sides where the SVM does.
     """
-    X, y = problem.X[problem.train], problem.y[problem.train]
-    counts = np.bincount(y)
-    if counts.min() < 2:
-        raise UserError(
-            "Probabilities need at least two training rows of every class, and “{name}” has one.",
-            name=problem.classes[counts.argmin()],
-        )
-    folds = min(FOLDS, int(counts.min()))
-    scores = _by_class(cross_val_predict(settings.estimator(), X, y, cv=folds, method="decision_function"))
-    weights = compute_sample_weight("balanced" if settings.balanced else None, y)
+    y, scores = problem.y[np.concatenate(held.rows)], _by_class(np.concatenate(held.decisions))
+    counts = np.bincount(y, minlength=len(problem.classes))
+    weights = compute_sample_weight("balanced" if balanced else None, y)
     # Platt's targets stop short of 1. Otherwise classes that do not overlap would be certain right up to the boundary.
     doubt = 1 / (counts[y, None] + 2)
     targets = np.where(y[:, None] == np.arange(len(counts)), 1 - doubt, doubt / (len(counts) - 1))
@@ -78,13 +70,15 @@ def _by_class(decisions: np.ndarray) -> np.ndarray:
     return np.column_stack([-decisions, decisions]) if decisions.ndim == 1 else decisions
 
 
-def _probabilities(model: SVC, temperature: float, X: np.ndarray) -> np.ndarray:
-    return softmax(_by_class(model.decision_function(X)) / temperature, axis=1)
+def probabilities(decisions: np.ndarray, temperature: float) -> np.ndarray:
+    """A column for each class."""
+    return softmax(_by_class(decisions) / temperature, axis=1)
 
 
-def judge(model: SVC, temperature: float, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def judge(model: QuickSVC, temperature: float, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The SVM's own class for each row, and the probabilities (n, classes), of which that class has the largest."""
-    classes, shares = model.predict(X), _probabilities(model, temperature, X)
+    classes, decisions = model.judge(X)
+    shares = probabilities(decisions, temperature)
     # Among classes with equally many votes the SVM takes the first, so that one gets the largest of their shares.
     rows, largest = np.arange(len(X)), shares.argmax(axis=1)
     shares[rows, classes], shares[rows, largest] = shares[rows, largest], shares[rows, classes]
@@ -95,7 +89,7 @@ def shading(model: SVC, temperature: float, plane: Plane, owned: regions.Regions
     """At each pixel, the probability of the class that owns it, interpolated from a coarse grid."""
     xs, ys = plane.grid(COARSE_PIXELS)
     u = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    largest = _probabilities(model, temperature, plane.origin + u @ plane.basis).max(axis=1)
+    largest = probabilities(model.decision_function(plane.origin + u @ plane.basis), temperature).max(axis=1)
     coarse = Image.fromarray(largest.reshape(len(ys), len(xs)).astype(np.float32))
     # The grids share their corner points, which lie half a pixel inside the coarse image's edge.
     box, size = (0.5, 0.5, len(xs) - 0.5, len(ys) - 0.5), owned.labels.shape[::-1]
@@ -108,7 +102,7 @@ def decision(model: SVC, x: np.ndarray) -> Decision:
     settings = {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}
     kernels = pairwise_kernels(x[None], model.support_vectors_, model.kernel, filter_params=True, **settings)[0]
     contests = []
-    for first, second, vectors, weights, intercept in regions.pairs(model):
+    for first, second, vectors, weights, intercept in pairs(model):
         if winner not in (first, second):
             continue
         sign, rival = (1, second) if winner == first else (-1, first)

@@ -23,9 +23,14 @@ class Linear:
     weights: np.ndarray  # of the terms
     constant: float
     sizes: np.ndarray  # the largest size of each term among the training rows
-    effects: np.ndarray  # the standard deviation of each weight x term
+    effects: np.ndarray  # the standard deviation of each weight x term over those rows
     tolerance: float  # how exactly the value is known
     margin: float  # for a boundary, the width of its margin among the prepared features
+
+    @property
+    def has_boundary(self) -> bool:
+        """False if the value is the same everywhere, as when one class is always predicted."""
+        return bool(self.effects.max() > self.tolerance)
 
     def text(self) -> str:
         """Such as "2 age - 0.5 height + 3". Past MOST_TERMS, the weakest terms give way to an ellipsis."""
@@ -35,21 +40,22 @@ class Linear:
             parts.append((1.0, "…"))
         parts.append((_shortest(self.constant, self.tolerance), ""))
         written = "".join(_signed(weight, term) for weight, term in parts if weight)
-        return written.removeprefix(" + ").strip().replace("- ", "-", written.startswith(" -")) or "0"
+        if written.startswith(" - "):
+            return f"-{written[3:]}"
+        return written[3:] or "0"
 
     def boundary(self) -> str:
-        """Where the value is 0. With one or two terms, it is solved for the last that counts."""
-        counting = np.flatnonzero(np.abs(self.weights) * self.sizes > self.tolerance)
-        if len(self.terms) > 2 or not len(counting):
-            return f"{self.text()} = 0"
-        last, others = counting[-1], counting[:-1]
+        """Where the value is 0, solved for the last term that counts. It needs `has_boundary`."""
+        counting = np.flatnonzero(self.effects > self.tolerance)
+        last = counting[-1]
+        others = np.delete(np.arange(len(self.terms)), last)
         pivot = -self.weights[last]
         rest = Linear(
             terms=[self.terms[at] for at in others],
             weights=self.weights[others] / pivot,
             constant=self.constant / pivot,
             sizes=self.sizes[others],
-            effects=self.effects[others],
+            effects=self.effects[others] / abs(pivot),
             tolerance=self.tolerance / abs(pivot),
             margin=self.margin,
         )
@@ -76,9 +82,9 @@ def _in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit:
         weights=own,
         constant=float(unit * intercept - own @ offsets),
         sizes=np.maximum(np.abs(X * units + offsets).max(axis=0), 1e-300),
-        effects=np.abs(weights) * X.std(axis=0),
+        effects=unit * np.abs(weights) * X.std(axis=0),
         tolerance=TOLERANCE * unit,
-        margin=float(2 / max(np.linalg.norm(weights), 1e-300)),
+        margin=2 / max(float(np.linalg.norm(weights)), 1e-300),
     )
 
 

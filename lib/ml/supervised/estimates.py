@@ -37,7 +37,9 @@ class Estimate:
             return np.nan, np.nan
         variance = float(sums @ sums)
         if self.basis is None:
-            half = stdtrit(len(sums) - 1, LEVEL) * np.sqrt(variance * len(sums) / (len(sums) - 1))
+            # Where a few rows make nearly all the variance, it is known only as well as from those few.
+            carrying = 1 / (((sums**2 / variance) ** 2).sum()) if variance else 1
+            half = stdtrit(min(carrying, len(sums) - 1), LEVEL) * np.sqrt(variance * len(sums) / (len(sums) - 1))
             return max(self.value - half, self.lowest), min(self.value + half, self.highest)
         z = ndtri(LEVEL) if blocks is None else stdtrit(len(sums) - 1, LEVEL)
         # The number of independent rows that would give a share this variance.
@@ -50,12 +52,11 @@ class Estimate:
 
 
 def blocks_of(problem: Problem) -> np.ndarray | None:
-    """Numbers that put related test rows together: those of a group, or of a stretch of time. None if there are none."""
-    test = problem.test
-    if problem.moments is not None and not problem.split.apart:
-        places = rankdata(problem.moments[test], "min") - 1
-        return np.unique(places // np.sqrt(len(test)), return_inverse=True)[1]
-    return None if problem.units is None else np.unique(problem.units[test], return_inverse=True)[1]
+    """Numbers that put related test rows together: by group or by stretch of time, whichever makes fewer blocks."""
+    ways = [] if problem.units is None else [problem.units[problem.test]]
+    if problem.moments is not None:
+        ways.append((rankdata(problem.moments[problem.test], "min") - 1) // np.sqrt(len(problem.test)))
+    return min((np.unique(way, return_inverse=True)[1] for way in ways), key=np.max, default=None)
 
 
 def rare_class(problem: Problem) -> int | None:
@@ -75,11 +76,11 @@ def share(hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
 
 def _mean(parts: list[Estimate], rows: int) -> Estimate:
     """Of those that are defined."""
-    parts = [part for part in parts if part.basis is not None]
-    if not parts:
+    parts = [part for part in parts if not np.isnan(part.value)]
+    if not (bases := [part.basis for part in parts if part.basis is not None]):
         return Estimate(np.nan, np.zeros(rows))
     value, influence = np.mean([part.value for part in parts]), np.mean([part.influence for part in parts], axis=0)
-    return Estimate(float(value), influence, min((part.basis for part in parts), key=np.count_nonzero))  # type: ignore[arg-type]
+    return Estimate(float(value), influence, min(bases, key=np.count_nonzero))
 
 
 def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> Estimate:

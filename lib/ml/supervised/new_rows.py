@@ -23,13 +23,20 @@ class NewRows:
     X: np.ndarray  # prepared as the training rows were
     unseen: pd.DataFrame  # values that no training row had, else NaN; only the features that have any
     filled: int  # how many missing cells were filled in
-    far: dict[str, int]  # by feature, how many numbers miss the training range by more than half its length
+    beyond: pd.DataFrame  # whether a number or date lies outside the training range; only the features with any
     positions: np.ndarray  # where these rows stand in the table
     skipped: dict[int, Message] = field(default_factory=dict)  # why each other row cannot be predicted
 
 
 def known_values(problem: Problem, name: str) -> list:
     return sorted(problem.inputs[name].iloc[problem.train].dropna().unique())
+
+
+def training_range(problem: Problem) -> tuple[pd.Series, pd.Series]:
+    """The least and the greatest training value of each number and date."""
+    names = [name for name, kind in problem.kinds.items() if kind in (Kind.NUMBER, Kind.DATE)]
+    seen = problem.inputs[names].iloc[problem.train]
+    return seen.min(), seen.max()
 
 
 def from_table(problem: Problem, table: Table) -> NewRows:
@@ -41,9 +48,10 @@ def from_table(problem: Problem, table: Table) -> NewRows:
             names=", ".join(missing[:10]),
         )
     table = with_kinds(table, {found[name]: kind for name, kind in problem.kinds.items()})
-    frame = pd.DataFrame({name: table.frame[found[name]] for name in found})
+    frame = table.frame[list(found.values())].set_axis(list(found), axis="columns")
     skipped: dict[int, Message] = {}
-    for name in problem.numbers:
+    doubtful = frame[list(problem.numbers)].pipe(lambda numbers: ~(numbers.abs() <= preparation.MAX_MAGNITUDE).all())
+    for name in doubtful.index[doubtful]:
         reason = Message("“{name}” is too large to compute with", name=name)
         skipped |= dict.fromkeys(_too_large(frame[name], table.written[found[name]]), reason)
     inputs = preparation.inputs(frame.drop(index=list(skipped)), problem.kinds)
@@ -62,7 +70,8 @@ def _too_large(values: pd.Series, written: pd.Series) -> pd.Index:
 
 
 def from_inputs(problem: Problem, inputs: pd.DataFrame) -> NewRows:
-    inputs, unseen = inputs.astype(problem.inputs.dtypes), {}
+    other_types = problem.inputs.dtypes[problem.inputs.dtypes != inputs.dtypes[problem.inputs.columns]]
+    inputs, unseen = inputs.astype(other_types), {}
     for name, kind in problem.kinds.items():
         if kind == Kind.CATEGORY:
             known = known_values(problem, name)
@@ -75,10 +84,8 @@ def from_inputs(problem: Problem, inputs: pd.DataFrame) -> NewRows:
             continue
         if (strange := inputs[name].notna() & ~inputs[name].isin(known)).any():
             unseen[name] = inputs[name].where(strange)
-    seen = problem.inputs[list(problem.numbers)].iloc[problem.train]
-    low, high = seen.min(), seen.max()
-    from_middle = (inputs[seen.columns] - (low + high) / 2).abs()
-    far = (from_middle > high - low).sum()
+    low, high = training_range(problem)
+    beyond = (inputs[low.index] < low) | (inputs[low.index] > high)
     X = problem.transformer.transform(inputs)
     filled = int(inputs.isna().to_numpy().sum())
-    return NewRows(X, pd.DataFrame(unseen), filled, far[far > 0].to_dict(), inputs.index.to_numpy())
+    return NewRows(X, pd.DataFrame(unseen), filled, beyond.loc[:, beyond.any()], inputs.index.to_numpy())

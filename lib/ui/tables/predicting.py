@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lib.analysis import blocks, columns
-from lib.analysis.supervised import predictions
+from lib.analysis.supervised import predictions, svr
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
 from lib.data.cells.days import EPOCH, as_date
@@ -33,9 +33,14 @@ EARLIEST, LATEST = datetime.date(1000, 1, 1), datetime.date(2999, 12, 31)
 def show(screen: Screen) -> None:
     model: Classifier | Regressor = screen.result.model
     one, many = st.columns([3, 2], gap="large")
+    picture = many.container()
     with one, page.section():
         st.subheader(_("One row"), anchor=False)
-        _predict_typed(model)
+        typed = _predict_typed(model)
+        if isinstance(model, Regressor):
+            with picture:
+                marked = svr.typed_row(model, screen.settings.along, typed, screen.compute)
+                mounts.still(frames.panel(marked), "typed-row")
     with many, page.section():
         st.subheader(_("A file of new rows"), anchor=False)
         if table := _uploaded(model.inputs.source.table):
@@ -46,23 +51,29 @@ def show(screen: Screen) -> None:
     )
 
 
-def _predict_typed(model: Classifier | Regressor) -> None:
+def _predict_typed(model: Classifier | Regressor) -> pd.DataFrame:
+    """Draws the form and its answer, and returns the row."""
     compute, problem, answer = layout.current().compute, model.inputs.problem, st.container()
-    rows = compute(new_rows.from_inputs, problem, _form(model.inputs.source.table, problem))
-    found = predictions.of_rows(model, rows, compute)
+    typed = _form(model.inputs.source.table, problem)
+    found = predictions.of_rows(model, compute(new_rows.from_inputs, problem, typed), compute)
     (title, values), *others = found.columns.items()
     with answer:
         st.metric(plain(title), plain(formatted(values.tolist()[0])))
         note(*(f"{name} = {shares[0]:.3f}" for name, shares in others if shares.dtype.kind == "f"), found.remark)
     for warning in found.warnings:
         st.warning(plain(warning))
+    return typed
 
 
 def _predict_table(model: Classifier | Regressor, table: ReadTable) -> None:
     found = predictions.of_table(model, table, layout.current().compute)
     for warning in found.warnings:
         st.warning(plain(warning))
-    first = pd.DataFrame(found.columns, index=found.rows.positions + 1).iloc[:PREVIEW_ROWS, :3].fillna("")
+    every = pd.DataFrame(found.columns, index=found.rows.positions + 1)
+    marked = every[list(found.marks)].notna().any(axis="columns")
+    # The first rows, and the first of those that carry a mark.
+    shown = every.index[:PREVIEW_ROWS].union(every.index[marked][:PREVIEW_ROWS])
+    first = every.loc[shown, list(dict.fromkeys([*every.columns[:3], *found.marks]))].fillna("")
     count = _(
         "Rows predicted: {count:,}. The download has all of them, with their own columns.", count=len(found.rows.X)
     )

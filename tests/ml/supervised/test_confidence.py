@@ -6,13 +6,17 @@ from sklearn.metrics import log_loss
 from lib.data import samples
 from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import confidence, svm
+from lib.ml.supervised import confidence, search, svm
 from lib.ml.supervised.problem import slice_through
 from tests.ml.made import problem_of, table_of
 
 
+def temperature_of(problem, settings):
+    return confidence.calibrate(problem, search.held_out(problem, settings, 5), settings.balanced)
+
+
 def judged(problem, settings, X):
-    return confidence.judge(svm.fit(problem, settings).model, confidence.calibrate(problem, settings), X)
+    return confidence.judge(svm.fit(problem, settings).model, temperature_of(problem, settings), X)
 
 
 @pytest.mark.parametrize("balanced", [False, True])
@@ -24,7 +28,7 @@ def test_the_svms_own_class_is_always_the_most_probable(seed, balanced):
     xy = rng.normal(size=(count, 2))[label] * rng.choice([0, 1, 4]) + rng.normal(size=(len(label), 2))
     problem = problem_of(table_of(x=xy[:, 0], y=xy[:, 1], label=label), recipe=Recipe())
     settings = svm.Settings(["linear", "poly", "rbf"][seed % 3], 10 ** rng.uniform(-2, 1), balanced=balanced)
-    model, temperature = svm.fit(problem, settings).model, confidence.calibrate(problem, settings)
+    model, temperature = svm.fit(problem, settings).model, temperature_of(problem, settings)
     X = rng.uniform(-4, 4, (3000, 2))
     classes, shares = confidence.judge(model, temperature, X)
     assert np.array_equal(classes, model.predict(X))
@@ -62,7 +66,7 @@ def test_confidence_grows_with_distance_even_where_classes_do_not_overlap():
 
 def test_shading_is_the_probability_of_the_class_shown():
     problem, settings = problem_of(samples.load("blobs", noise=1.5)), svm.Settings()
-    model, temperature = svm.fit(problem, settings).model, confidence.calibrate(problem, settings)
+    model, temperature = svm.fit(problem, settings).model, temperature_of(problem, settings)
     plane = slice_through(problem, ("", ""), None)
     owned = regions.of_svm(model, plane)
     u = np.stack(np.meshgrid(owned.xs[::20], owned.ys[::20]), axis=-1).reshape(-1, 2)

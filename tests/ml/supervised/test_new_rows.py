@@ -39,7 +39,7 @@ def test_every_record_gets_its_result_or_its_reason():
         ("e", "", "“area” is too large to compute with"),
         ("f", "16200", ""),
     ]
-    assert (rows.positions.tolist(), rows.filled, rows.far, rows.unseen.empty) == ([0, 4], 0, {}, True)
+    assert (rows.positions.tolist(), rows.filled, rows.beyond.empty, rows.unseen.empty) == ([0, 4], 0, True, True)
 
 
 @pytest.mark.parametrize("line", [";north;9:30", "2.500;;9:30", "2.500;north;", "?;north;9:30", "2.500;north;late"])

@@ -1,7 +1,15 @@
 import altair as alt
+import numpy as np
 import pandas as pd
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.metrics import accuracy_score, balanced_accuracy_score, get_scorer, mean_absolute_error, r2_score
+from sklearn.metrics import (
+    accuracy_score,
+    balanced_accuracy_score,
+    get_scorer,
+    mean_absolute_error,
+    r2_score,
+    roc_auc_score,
+)
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 from .split import X_folds, X_test, X_train, folds, pipeline, y_folds, y_test, y_train
@@ -20,11 +28,28 @@ elif given.classes:
 else:
     guessed = DummyRegressor().fit(X_train, y_train).predict(X_test)
 predicted = pipeline.fit(X_train, y_train).predict(X_test)
+if given.classes:
+    names = list(pipeline.classes_)
+    positive = names[given.positive]
+    values = pipeline.decision_function(X_test)
+    values = np.column_stack([-values, values]) if len(names) == 2 else values
+if given.rule:
+    # The temperature comes from cross-validating the training rows, and so does a proposed threshold.
+    rule, costs = given.rule, given.costs
+    odds = np.exp(np.clip(2 * values[:, given.positive] / rule["temperature"], -700, 700))
+    called = odds / (1 + odds) >= rule["threshold"]
+    predicted = np.where(called, positive, names[1 - given.positive])
+    misses, false_alarms = (~called & (y_test == positive)).sum(), (called & (y_test != positive)).sum()
 
 # %% Score
 scores = {
     "accuracy": accuracy_score(y_test, predicted),
     "balanced_accuracy": balanced_accuracy_score(y_test, predicted),
+    "auc": np.mean([roc_auc_score(y_test == name, values[:, names.index(name)]) for name in y_test.unique()]),
+    "recall": np.mean(predicted[y_test == positive] == positive),
+    "precision": np.mean(y_test[predicted == positive] == positive),
+    "cost": costs["miss"] * misses + costs["false_alarm"] * false_alarms,
+    "cv_balanced_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds, scoring="balanced_accuracy").mean(),
     "baseline": accuracy_score(y_test, guessed),
     "cv_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds).mean(),
     "cv_score": search.best_score_,

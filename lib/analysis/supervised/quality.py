@@ -17,7 +17,7 @@ from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem
 
 CURVES = {"roc": "ROC", "pr": N_("Precision-recall"), "gains": N_("Gains"), "calibration": N_("Calibration")}
-CURVE_HEIGHT, MATRIX_HEIGHT = 235, 290
+CURVE_HEIGHT, MATRIX_HEIGHT = 275, 335
 
 
 def tab(classifier: Classifier, scores: Mapping[str, Score], id: str, compute: Compute) -> list[Block]:

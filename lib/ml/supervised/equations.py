@@ -12,7 +12,7 @@ from lib.ml.supervised.problem import Problem
 
 # libsvm stops within about this much of the true decision value, so further digits mean nothing.
 TOLERANCE = 0.003
-MOST_TERMS = 12
+MOST_TERMS = 60
 
 
 @dataclass(frozen=True, eq=False)

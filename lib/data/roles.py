@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from lib.data.cells.identifiers import Place
+from lib.data.cells.identifiers import PERSON_NAME, Place
 from lib.data.model import Kind, Table
 
 MAX_CLASSES = 50
@@ -33,10 +33,8 @@ OUTCOME_NAME = re.compile(
 TRAIT_NAME = re.compile(
     r"^(sex|gender|region|country|state|city|race|ethnicity|(week)?day|month|year|season|site|batch|性别|地区|城市)$"
 )
-PERSON_NAME = re.compile(
-    r"^(patient|subject|participant|person|respondent|customer|client|user|student|employee|speaker|household|animal"
-    r"|患者|病人|客户|用户)( ?(?P<id>id|no|nr|number|code|name))?$"
-)
+# What a summary of a log calls its columns.
+SUMMARY_NAME = re.compile(r"^count$|^days since last |\((sum|mean|distinct)\)$")
 # A column called "subject" with fewer values than this may hold school subjects.
 LEAST_PEOPLE = 8
 
@@ -69,6 +67,8 @@ def _holds_classes(table: Table, name: str) -> bool:
     if not 2 <= count <= MAX_CLASSES or count > max(0.6 * values.count(), min(3, values.count() - 1)):
         return False
     if table.kinds[name] == Kind.NUMBER:
+        if SUMMARY_NAME.search(name):
+            return False
         named = name.lower() != "y" and bool(_named(CLASS_NAME, [name]))
         return (named or count <= MAX_CODES) and (count == 2 or bool((values.dropna() % 1 == 0).all()))
     return table.kinds[name] == Kind.CATEGORY

@@ -44,14 +44,14 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
 def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     """The headline's sentence on the target and the split, then any advice on the table."""
     problem = inputs.problem
-    found = [Finding(inputs.headline), *inputs.source.advice, *columns.unscaled(problem.spread, problem.recipe)]
+    found = [Finding(inputs.headline), *columns.unscaled(problem.spread, problem.recipe)]
     if name := compute(leaks.telltale, problem):
         text = _(
             "“{name}” alone all but gives the target away. Will you know it when you need a prediction?", name=name
         )
         cure = Cure(_("Leave it out"), {**inputs.leaving_out(name), "x": None, "y": None, "along": None})
         found.append(Finding(text, advice=True, cure=cure))
-    return found
+    return [*found, *inputs.source.advice]
 
 
 def about_classifier(classifier: Classifier) -> list[Finding]:

@@ -11,7 +11,7 @@ from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Name, Names, Number, setting
 from lib.analysis.sources import Source
-from lib.data import roles
+from lib.data import roles, summaries
 from lib.data.model import Kind
 from lib.data.paired import Paired, joined
 from lib.errors import UserError
@@ -207,6 +207,8 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
     if task.split == "file":
         if test_file is None:
             raise UserError("Upload the test file in the sidebar, below your own table, or choose another split.")
+        if source.summary and source.given and source.given.kinds.items() <= test_file.kinds.items():  # Another log.
+            test_file = form.compute(summaries.summarise, test_file, source.summary)
         split = replace(split, own_rows=len(source.table.frame))
         source = replace(source, table=form.compute(joined, source.table, test_file, (*features, task.target)))
     problem = form.compute(problems.prepare, source.table, task.target, features, recipe, split, classify)

@@ -37,7 +37,10 @@ def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Comput
 def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
     """The three kernels, and balancing off and on, all on the same split."""
     problem, settings = classifier.inputs.problem, classifier.settings
-    rivals = [replace(settings, kernel=kernel) for kernel in kernels.KERNELS]
+    # One kernel's gamma means nothing to another, and a large one keeps a polynomial from ever finishing.
+    rivals = [
+        settings if one == settings.kernel else replace(settings, kernel=one, gamma="scale") for one in kernels.KERNELS
+    ]
     rebalanced = replace(settings, balanced=not settings.balanced)
     *fits, other = compute.each([partial(svm.fit, problem, rival) for rival in [*rivals, rebalanced]])
     plane = chosen.plane(classifier.inputs, compute)

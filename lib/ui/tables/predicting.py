@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lib.analysis import blocks, columns
+from lib.analysis.sources import Source
 from lib.analysis.supervised import predictions, svr
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
@@ -14,7 +15,7 @@ from lib.data.cells.days import EPOCH, as_date
 from lib.data.files import File
 from lib.data.model import Kind, Table
 from lib.data.tables import ReadTable
-from lib.data.tables.new_rows import read_like
+from lib.data.tables.new_rows import read_like, read_summarised
 from lib.export import frames
 from lib.formats import formatted
 from lib.i18n import _
@@ -43,7 +44,7 @@ def show(screen: Screen) -> None:
                 mounts.still(frames.panel(marked), "typed-row")
     with many, page.section():
         st.subheader(_("A file of new rows"), anchor=False)
-        if table := _uploaded(model.inputs.source.table):
+        if table := _uploaded(model.inputs.source):
             _predict_table(model, table)
     note(
         _("Predictions come from the model above, which learnt from the training rows only."),
@@ -84,18 +85,20 @@ def _predict_table(model: Classifier | Regressor, table: ReadTable) -> None:
     downloads.table_buttons(lambda: found.added_to(table), f"{table.name.rsplit('.', 1)[0]}_predictions", found.notes)
 
 
-def _uploaded(source: Table) -> ReadTable | None:
+def _uploaded(source: Source) -> ReadTable | None:
     """The file of new rows. It belongs to the table of this name, however that is read."""
     visit = session.current().visit
 
     def take(file: File) -> None:
-        visit.files["new rows"], visit.topic("files")["predicted for"] = file, source.name
+        visit.files["new rows"], visit.topic("files")["predicted for"] = file, source.table.name
 
     picker.uploader("new-rows", _("New rows"), _("A table with the same feature columns. It needs no target."), take)
-    if "new rows" not in visit.files or visit.topic("files").get("predicted for") != source.name:
+    if "new rows" not in visit.files or visit.topic("files").get("predicted for") != source.table.name:
         return None
     note(_("Your file: {name}", name=visit.files["new rows"].name))
-    return picker.read(visit.files["new rows"], read_like, source)
+    if source.summary:
+        return picker.read(visit.files["new rows"], read_summarised, source.given, source.summary, source.table)
+    return picker.read(visit.files["new rows"], read_like, source.table)
 
 
 def _form(source: Table, problem: Problem) -> pd.DataFrame:

@@ -199,13 +199,20 @@ def refit_per_fold(
     template: ColumnTransformer, rows: pd.DataFrame, splits: Iterable[tuple[np.ndarray, np.ndarray]]
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each split's training and validation matrix, as a clone fitted on its training rows would make them."""
-    parts = [(pipeline, rows[columns].to_numpy()) for _part, pipeline, columns in template.transformers]
+    parts = [(pipeline, _as_array(rows[columns], part)) for part, pipeline, columns in template.transformers]
     matrices = []
     for inside, outside in splits:
         blocks = [_refit_steps(pipeline, block[inside], block[outside]) for pipeline, block in parts]
         training, validation = zip(*blocks, strict=True)
         matrices.append((_joined(training), _joined(validation)))
     return matrices
+
+
+def _as_array(rows: pd.DataFrame, part: str) -> np.ndarray:
+    """Categories become whole numbers in the same order, which an encoder reads several times sooner than text."""
+    if part != "categories":
+        return rows.to_numpy()
+    return np.column_stack([pd.factorize(rows[name].fillna(MISSING), sort=True)[0] for name in rows])
 
 
 def _refit_steps(pipeline: Pipeline, training: np.ndarray, validation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -22,7 +22,7 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
     test = fit.test
     counts = {"right": int(test.counts.trace()), "rows": int(test.counts.sum())}
     if not problem.tested:
-        return _("{right:,} of {rows:,} training rows are right.", **counts)
+        return _("{right:,} of {rows:,} training rows {right:is|are} right.", **counts)
     if counts["right"] == counts["rows"]:
         return _("All {rows:,} test rows are classified correctly.", rows=counts["rows"])
     if estimates.rare_class(problem) is not None:
@@ -34,7 +34,7 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
         )
     hardest = int(np.nanargmin(test.recall))
     return _(
-        "{right:,} of {rows:,} test rows are right. Class “{name}” is the hardest: {recall:.0%} of it is found.",
+        "{right:,} of {rows:,} test rows {right:is|are} right. Class “{name}” is the hardest: {recall:.0%} of it is found.",
         name=problem.classes[hardest],
         recall=test.recall[hardest],
         **counts,
@@ -90,7 +90,7 @@ def _on_missed_classes(classifier: Classifier) -> Finding | None:
     if rare is None or not test.recall[rare] < 0.5:
         return None
     text = _(
-        "Most of the rare class “{name}” is missed: {found:,} of {count:,} are found.",
+        "Most of the rare class “{name}” is missed: {found:,} of {count:,} {found:is|are} found.",
         name=problem.classes[rare],
         found=int(test.counts[rare, rare]),
         count=int(test.support[rare]),
@@ -101,7 +101,8 @@ def _on_missed_classes(classifier: Classifier) -> Finding | None:
         return Finding(text, advice=True, cure=search_cure(classifier.inputs))
     # At this price, all the rare rows together weigh as much as all the others.
     counts = np.bincount(problem.y[problem.train])
-    priced = {"positive": problem.classes[rare], "cost_miss": round(counts.max() / counts.min()), "tab": "report"}
+    name = classifier.inputs.source.ids.get(problem.classes[rare], problem.classes[rare])
+    priced = {"positive": name, "cost_miss": round(counts.max() / counts.min()), "tab": "report"}
     return Finding(text, advice=True, cure=Cure(_("Make a miss cost more"), priced))
 
 

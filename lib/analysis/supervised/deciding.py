@@ -18,7 +18,7 @@ THRESHOLDS = (*decades(0.002, 0.02), *(step / 100 for step in range(3, 10)), *(s
 
 def _positive(context: Context) -> dict[str, Any]:
     problem = context.data.problem
-    options = {name: name for name in problem.classes}
+    options = context.data.source.by_id(problem.classes)
     return {"options": options, "default": problem.classes[decision.usual_positive(problem)]}
 
 

@@ -30,7 +30,11 @@ def tab(classifier: Classifier, scores: Mapping[str, Score], id: str, compute: C
     matrix = heatmaps.confusion(fit.test, problem.classes, height=MATRIX_HEIGHT)
     widths = (2, 3) if len(problem.classes) < 5 else (1, 1)
     listed = table([_("Score"), _("Value"), ""], [(score.label, score.text, score.note) for score in scores.values()])
-    return [row([matrix], [choice, *curve], widths=widths), row(_by_class(problem, fit), [listed])]
+    return [
+        row([matrix], [choice, *curve], widths=widths),
+        row(_by_class(problem, fit), [listed]),
+        note(*classifier.inputs.notes),
+    ]
 
 
 def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:

@@ -72,7 +72,7 @@ def _verdict(inputs: Inputs, own: Mapping[str, Estimate], others: Mapping[str, M
     return [
         say(
             _(
-                "{name}: as good as this SVM, as far as these rows tell. The gap of {gap} in {score} may be noise.",
+                "{name} and this SVM cannot be told apart on these rows. The gap of {gap} in {score} may be noise.",
                 **facts,
             )
         )

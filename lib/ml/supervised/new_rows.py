@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from lib.data import weekdays
 from lib.data.cells import numerals
 from lib.data.cells.text import loosely
 from lib.data.columns import with_kinds
@@ -29,7 +30,7 @@ class NewRows:
 
 
 def known_values(problem: Problem, name: str) -> list:
-    return sorted(problem.inputs[name].iloc[problem.train].dropna().unique())
+    return weekdays.in_order(sorted(problem.inputs[name].iloc[problem.train].dropna().unique()))
 
 
 def training_range(problem: Problem) -> tuple[pd.Series, pd.Series]:

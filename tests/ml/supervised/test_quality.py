@@ -144,7 +144,7 @@ def test_importances_are_scikit_learns_on_the_tables_own_columns():
 
 
 def test_yardsticks_are_scikit_learns_and_a_clear_lead_offers_the_search():
-    result = run("/svm?gamma=100", loans())
+    result = run("/svm?gamma=300", loans(1200))
     pipeline, _train, (X, y) = plain(result, LogisticRegression())
     expected = sk.roc_auc_score(y, pipeline.decision_function(X))
     assert yardsticks.test_scores(result.model.inputs.problem)["linear"]["auc"] == pytest.approx(expected)

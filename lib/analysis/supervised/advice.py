@@ -34,7 +34,8 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
         )
     hardest = int(np.nanargmin(test.recall))
     return _(
-        "{right:,} of {rows:,} test rows {right:is|are} right. Class “{name}” is the hardest: {recall:.0%} of it is found.",
+        "{right:,} of {rows:,} test rows {right:is|are} right. "
+        "Class “{name}” is the hardest: {recall:.0%} of it is found.",
         name=problem.classes[hardest],
         recall=test.recall[hardest],
         **counts,

@@ -1,8 +1,10 @@
 """Each lesson's "what to notice", against what its link computes."""
 
 import numpy as np
+import pytest
 
 from lib import lessons
+from lib.analysis.catalogue import PAGES
 from lib.data import image_samples
 from lib.ml import quantization
 from lib.ml.clustering import kmeans, steps
@@ -78,6 +80,13 @@ def test_tuning():
     assert training[-1] == training.max()
 
 
+def test_leaks():
+    assert score("accuracy", "leaks", advised=True) == 1
+    honest = opened("leaks", advised=True, split="auto")
+    assert "Split by “patient”" in said(honest)
+    assert honest.scores["accuracy"] <= honest.scores["baseline"]
+
+
 def test_events():
     result = opened("events")
     assert result.scores["baseline"] > 0.95
@@ -148,9 +157,30 @@ def test_colours():
     assert np.corrcoef(grey.ravel(), two.palette[two.indices][..., 0].ravel())[0, 1] > 0.9
 
 
+def test_distance():
+    def dark_greens(result):
+        colours = [bytes.fromhex(code[1:]) for code in result.rows["hex"]]
+        return sum(red < green < 100 for red, green, _blue in colours)
+
+    rgb, oklab = opened("distance"), opened("distance", space="oklab")
+    assert dark_greens(oklab) > dark_greens(rgb)
+    assert oklab.scores["psnr"] < rgb.scores["psnr"]
+
+
 def test_neighbours():
     textbook, tuned = opened("neighbours"), opened("neighbours", method="tuned")
-    assert 2 * textbook.rows["raters"][0] < tuned.rows["raters"][0]
+    assert "(horror)” comes first: 3 of the" in said(textbook)
+    assert f"(comedy)” comes first: {tuned.rows['raters'][0]} of the" in said(tuned)
+    assert tuned.rows["raters"][0] >= 24
     evaluation = tables(textbook, "evaluate")[0]
     hits = {row[0]: row[evaluation.header.index("Precision@10")] for row in evaluation.rows}
     assert float(hits["Textbook, Pearson"]) < float(hits["Tuned, Pearson"])
+
+
+@pytest.mark.parametrize("path", lessons.explanations())
+def test_each_learn_step_opens_its_tab_with_its_own_settings(path):
+    for step in lessons.explanations()[path].steps:
+        result = result_of(path, **step.params)
+        assert "is not a possible value" not in said(result)
+        assert set(step.params) <= {"data", "tab", *PAGES[path].analysis.parameters}
+        assert step.params.get("tab", ["picture"])[0] in result.tabs

@@ -71,6 +71,14 @@ def test_confidence():
     assert second < 0.75
 
 
+def test_threshold():
+    half, low = opened("threshold").scores, opened("threshold", threshold=0.1).scores
+    assert low["recall"] > half["recall"]
+    assert low["accuracy"] < half["accuracy"]  # With fewer misses, that takes more false alarms.
+    assert low["cost"] < half["cost"]
+    assert low["auc"] == half["auc"]
+
+
 def test_tuning():
     result = opened("tuning", vary="gamma")
     ranking = result.model.ranking

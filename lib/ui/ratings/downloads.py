@@ -14,6 +14,8 @@ def offer(screen: Screen) -> None:
     advice = screen.result.model.advice
     with st.expander(_("Download the lists"), icon=":material/download:"):
         this, all_users = st.columns(2)
+        # The top of the tab is out of sight from here, so progress and Cancel go under the buttons.
+        screen.compute.waiting.place = st.container()
         with this:
             note(_("The list on the screen, with reasons."))
             downloads.table_buttons(lambda: everyone.list_of(advice), "list")

@@ -4,7 +4,7 @@ To first order each score is a sum over the test rows. A row's term in that sum 
 standard error follows from the influences. For AUC this is DeLong's method.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -22,33 +22,49 @@ RARE = 0.4
 class Estimate:
     value: float  # NaN if it is not defined
     influence: np.ndarray  # each row's part in the error of the value; they sum to 0
-    basis: np.ndarray | None = None  # for a score from 0 to 1, a mask of the rows that limit what is known of it
+    basis: np.ndarray  # a mask of the rows that limit what is known of it, such as those of the rarer class
     lowest: float = -np.inf  # the least that the score can be
     highest: float = np.inf  # and the most
+    parts: tuple["Estimate", ...] = ()  # if it is the mean of scores on separate rows, those scores
 
     def minus(self, other: Self) -> "Estimate":
         """The difference of two scores on the same rows."""
-        return Estimate(self.value - other.value, self.influence - other.influence)
+        return Estimate(self.value - other.value, self.influence - other.influence, self.basis)
 
     def interval(self, blocks: np.ndarray | None = None) -> tuple[float, float]:
-        """The 95% interval: Wilson's for a share, else a symmetric one. Rows of one block count as one observation."""
-        sums = self.influence if blocks is None else np.bincount(blocks, self.influence)
-        if len(sums) < 2 or np.isnan(self.value):
+        """The 95% interval: Wilson's for a share, else Student's. Rows of one block count as one observation."""
+        if np.isnan(self.value):
             return np.nan, np.nan
-        variance = float(sums @ sums)
-        if self.basis is None:
-            # Where a few rows make nearly all the variance, it is known only as well as from those few.
-            carrying = 1 / (((sums**2 / variance) ** 2).sum()) if variance else 1
-            half = stdtrit(min(carrying, len(sums) - 1), LEVEL) * np.sqrt(variance * len(sums) / (len(sums) - 1))
-            return max(self.value - half, self.lowest), min(self.value + half, self.highest)
-        z = ndtri(LEVEL) if blocks is None else stdtrit(len(sums) - 1, LEVEL)
-        # The number of independent rows that would give a share this variance.
-        rows = self.basis.sum() if blocks is None else len(np.unique(blocks[self.basis]))
-        if variance > 1e-20 and 0 < self.value < 1:
-            rows = self.value * (1 - self.value) / variance
-        middle = (self.value + z**2 / (2 * rows)) / (1 + z**2 / rows)
-        half = z * np.sqrt(self.value * (1 - self.value) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
-        return max(float(middle - half), 0.0), min(float(middle + half), 1.0)
+        if self.parts:
+            gaps = np.array([np.subtract(part.interval(blocks), part.value) for part in self.parts])
+            below, above = np.linalg.norm(gaps, axis=0) / len(self.parts)
+            return self.value - float(below), self.value + float(above)
+        sums = self.influence if blocks is None else np.bincount(blocks, self.influence)
+        count = int(self.basis.sum()) if blocks is None else len(np.unique(blocks[self.basis]))
+        # Influences can cancel within a block, but related rows never tell more than separate ones.
+        variance = float(max(sums @ sums, self.influence @ self.influence))
+        if (self.lowest, self.highest) == (0, 1):
+            return _wilson(self.value, variance, count, related=blocks is not None)
+        if count < 2:
+            return np.nan, np.nan
+        # Where a few rows make nearly all the variance, it is known only as well as from those few.
+        carrying = (sums @ sums) ** 2 / (sums**4).sum() if (sums**4).any() else count
+        half = stdtrit(min(carrying, count - 1), LEVEL) * np.sqrt(variance * count / (count - 1))
+        return max(self.value - half, self.lowest), min(self.value + half, self.highest)
+
+
+def _wilson(value: float, variance: float, count: int, related: bool) -> tuple[float, float]:
+    """As for a share of so many separate rows as would give this variance. Without one, `count` stands for them."""
+    known = count > 1 and variance > 1e-20 and 0 < value < 1
+    rows = value * (1 - value) / variance if known else count
+    z = stdtrit(count - 1, LEVEL) if related and known else ndtri(LEVEL)
+    middle = (value + z**2 / (2 * rows)) / (1 + z**2 / rows)
+    half = z * np.sqrt(value * (1 - value) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
+    return max(float(middle - half), 0.0), min(float(middle + half), 1.0)
+
+
+def _undefined(rows: int) -> Estimate:
+    return Estimate(np.nan, np.zeros(rows), np.zeros(rows, dtype=bool))
 
 
 def blocks_of(problem: Problem) -> np.ndarray | None:
@@ -69,22 +85,23 @@ def share(hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
     """The share of hits among all rows, or among those of a mask."""
     among = np.ones(len(hits), dtype=bool) if among is None else among
     if not among.any():
-        return Estimate(np.nan, np.zeros(len(hits)))
+        return _undefined(len(hits))
     value = float(hits[among].mean())
-    return Estimate(value, among * (hits - value) / among.sum(), among)
+    return Estimate(value, among * (hits - value) / among.sum(), among, 0, 1)
 
 
 def _mean(parts: list[Estimate], rows: int) -> Estimate:
     """Of those that are defined."""
     parts = [part for part in parts if not np.isnan(part.value)]
-    if not (bases := [part.basis for part in parts if part.basis is not None]):
-        return Estimate(np.nan, np.zeros(rows))
+    if not parts:
+        return _undefined(rows)
     value, influence = np.mean([part.value for part in parts]), np.mean([part.influence for part in parts], axis=0)
-    return Estimate(float(value), influence, min(bases, key=np.count_nonzero))
+    return Estimate(float(value), influence, min((part.basis for part in parts), key=np.count_nonzero), 0, 1)
 
 
 def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> Estimate:
-    return _mean([share(predicted == y, y == label) for label in np.unique(y)], len(y))
+    recalls = [share(predicted == y, y == label) for label in np.unique(y)]
+    return replace(_mean(recalls, len(y)), parts=tuple(recalls))
 
 
 def auc(y: np.ndarray, scores: np.ndarray) -> Estimate:
@@ -93,7 +110,7 @@ def auc(y: np.ndarray, scores: np.ndarray) -> Estimate:
         return _mean([auc(y == label, scores[:, label]) for label in np.unique(y)], len(y))
     positive = y == 1
     if positive.all() or not positive.any():
-        return Estimate(np.nan, np.zeros(len(y)))
+        return _undefined(len(y))
     ranks = rankdata(scores)
     # For each row, the share of the other class that it is rightly ordered with.
     ordered = np.empty(len(y))
@@ -101,11 +118,11 @@ def auc(y: np.ndarray, scores: np.ndarray) -> Estimate:
     ordered[~positive] = 1 - (ranks[~positive] - rankdata(scores[~positive])) / positive.sum()
     value = float(ordered[positive].mean())
     influence = (ordered - value) / np.where(positive, positive.sum(), (~positive).sum())
-    return Estimate(value, influence, positive if positive.mean() < 0.5 else ~positive)
+    return Estimate(value, influence, positive if positive.mean() < 0.5 else ~positive, 0, 1)
 
 
 def total(amounts: np.ndarray) -> Estimate:
-    return Estimate(float(amounts.sum()), amounts - amounts.mean(), lowest=0.0)
+    return Estimate(float(amounts.sum()), amounts - amounts.mean(), np.ones(len(amounts), dtype=bool), lowest=0.0)
 
 
 def of_classes(y: np.ndarray, predicted: np.ndarray, scores: np.ndarray) -> dict[str, Estimate]:
@@ -118,11 +135,12 @@ def of_classes(y: np.ndarray, predicted: np.ndarray, scores: np.ndarray) -> dict
 
 def of_amounts(y: np.ndarray, predicted: np.ndarray) -> dict[str, Estimate]:
     misses, squared, spread = np.abs(y - predicted), (y - predicted) ** 2, (y - y.mean()) ** 2
-    mae = Estimate(float(misses.mean()), (misses - misses.mean()) / len(y), lowest=0.0)
+    every = np.ones(len(y), dtype=bool)
+    mae = Estimate(float(misses.mean()), (misses - misses.mean()) / len(y), every, lowest=0.0)
     if not spread.any():
-        return {"r2": Estimate(np.nan, np.zeros(len(y))), "mae": mae}
+        return {"r2": _undefined(len(y)), "mae": mae}
     unexplained = squared.sum() / spread.sum()
-    r2 = Estimate(float(1 - unexplained), (unexplained * spread - squared) / spread.sum(), highest=1.0)
+    r2 = Estimate(float(1 - unexplained), (unexplained * spread - squared) / spread.sum(), every, highest=1.0)
     return {"r2": r2, "mae": mae}
 
 

@@ -64,6 +64,13 @@ def test_the_interval_of_a_share_is_wilsons(right):
     assert estimates.share(np.arange(30) < right).interval() == pytest.approx(tuple(expected))
 
 
+def test_a_class_whose_rows_all_belong_to_one_group_is_barely_known():
+    y, groups = (np.arange(200) < 8) * 1, np.arange(200) // 10
+    predicted = (np.arange(200) < 4) * 1
+    low, high = estimates.balanced_accuracy(y, predicted).interval(groups)
+    assert low < 0.55 and high > 0.95
+
+
 def test_intervals_hold_the_truth_about_19_times_in_20():
     rng, held = np.random.default_rng(0), []
     for _trial in range(300):

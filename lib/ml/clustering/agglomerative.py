@@ -2,22 +2,30 @@
 
 import time
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import fastcluster
 import numpy as np
 from sklearn import clone
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.neighbors import kneighbors_graph
 
+from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import sampling
 from lib.ml.clustering import silhouette
 from lib.ml.clustering.points import Points
-from lib.ml.clustering.result import Clustering, by_size, possible_count
+from lib.ml.clustering.result import Clustering, by_size, labels_by, possible_count
 
-# The tree needs every pairwise distance: 130 MB at this size.
+# scikit-learn's tree needs every pairwise distance: 130 MB at this size.
 FIT_ROWS = 4000
+# fastcluster grows Ward's tree without holding them. Its time goes with rows² × features.
+WARD_ROWS, WARD_WORK = 30_000, 20_000**2 * 50
+
+
+Merges = tuple[np.ndarray, np.ndarray, tuple[Message, ...]]  # a tree's `children`, `distances` and `notes`
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +39,7 @@ class Tree:
     start: np.ndarray  # for each node, the place of its leftmost leaf
     size: np.ndarray  # for each node, how many leaves it covers
     estimator: AgglomerativeClustering  # unfitted, with the settings that grew the tree
+    refit: Callable[..., np.ndarray]  # from other rows and `n_clusters` to their labels
     seconds: float  # the time of the fit alone
     notes: tuple[Message, ...]  # what the user should know about the fit
     digest: str  # stands for the tree in cache keys
@@ -62,22 +71,19 @@ class Dendrogram:
 
 def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     """With `n_neighbors`, only clusters that the nearest-neighbour graph joins may merge."""
-    fitted = sampling.at_most(len(points), FIT_ROWS)
+    _check_measurable(points)
+    is_plain_ward = linkage == "ward" and not n_neighbors
+    whole = is_plain_ward and len(points) <= WARD_ROWS and len(points) ** 2 * points.width <= WARD_WORK
+    fitted = sampling.at_most(len(points), len(points) if whole else FIT_ROWS)
     X, count = points[fitted], len(fitted)
-    graph = partial(kneighbors_graph, n_neighbors=min(n_neighbors, count - 1)) if n_neighbors else None
-    model = AgglomerativeClustering(1, linkage=linkage, connectivity=graph, compute_distances=True)
+    model = _estimator(linkage, points.metric, min(n_neighbors, count - 1))
     began = time.perf_counter()
-    with warnings.catch_warnings(record=True) as raised:
-        warnings.simplefilter("always")
-        model.fit(X)
+    merges, distances, notes = _by_fastcluster(X) if count > FIT_ROWS else _by_scikit_learn(model, X)
     seconds = time.perf_counter() - began
-    notes = []
-    if any("connected components" in str(warning.message) for warning in raised):
-        notes.append(Message("The neighbour graph falls into pieces, which were joined at their closest points."))
 
     size = [1] * count
     start = [0] * (2 * count - 1)
-    children = model.children_.tolist()
+    children = merges.tolist()
     for left, right in children:
         size.append(size[left] + size[right])
     for merge in range(count - 2, -1, -1):
@@ -90,15 +96,57 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     return Tree(
         points=points,
         position=np.array(start)[leaf],
-        children=model.children_,
-        distances=model.distances_,
+        children=merges,
+        distances=distances,
         start=np.array(start),
         size=np.array(size),
-        estimator=clone(model).set_params(compute_distances=False),
+        estimator=model,
+        refit=partial(_labels, linkage=linkage, metric=points.metric, n_neighbors=n_neighbors),
         seconds=seconds,
-        notes=tuple(notes),
+        notes=notes,
         digest=repr((points.digest, linkage, n_neighbors)),
     )
+
+
+def _check_measurable(points: Points) -> None:
+    if points.metric not in ("cosine", "correlation"):
+        return
+    X = points.X
+    flat = np.flatnonzero(np.ptp(X, axis=1) == 0 if points.metric == "correlation" else ~X.any(axis=1))
+    if len(flat):
+        raise UserError(
+            "This distance compares the shapes of rows, and row {row} has none: after preparation, its numbers are all "
+            "the same. Choose another distance or scaling.",
+            row=int(points.rows[flat[0]]) + 1,
+        )
+
+
+def _estimator(linkage: str, metric: str, n_neighbors: int) -> AgglomerativeClustering:
+    measured = {} if metric == "euclidean" else {"metric": metric}
+    graph = partial(kneighbors_graph, n_neighbors=n_neighbors, **measured) if n_neighbors else None
+    return AgglomerativeClustering(1, linkage=linkage, metric=metric, connectivity=graph)
+
+
+def _by_scikit_learn(estimator: AgglomerativeClustering, X: np.ndarray) -> Merges:
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always")
+        model = clone(estimator).set_params(compute_distances=True).fit(X)
+    notes = []
+    if any("connected components" in str(warning.message) for warning in raised):
+        notes.append(Message("The neighbour graph falls into pieces, which were joined at their closest points."))
+    return model.children_, model.distances_, tuple(notes)
+
+
+def _by_fastcluster(X: np.ndarray) -> Merges:
+    tree = fastcluster.linkage_vector(X, "ward")
+    return tree[:, :2].astype(int), tree[:, 2], ()
+
+
+def _labels(X: np.ndarray, n_clusters: int, linkage: str, metric: str, n_neighbors: int) -> np.ndarray:
+    estimator = _estimator(linkage, metric, min(n_neighbors, len(X) - 1)).set_params(n_clusters=n_clusters)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*connected components")
+        return labels_by(estimator, X)
 
 
 def cut(tree: Tree, n_clusters: int) -> Clustering:
@@ -108,6 +156,7 @@ def cut(tree: Tree, n_clusters: int) -> Clustering:
         labels=labels,
         silhouette=silhouette.measure(tree.points, labels),
         estimator=clone(tree.estimator).set_params(n_clusters=count),
+        refit=partial(tree.refit, n_clusters=count),
         seconds=tree.seconds,
         sampled=tree.leaves if tree.leaves < len(tree.points) else None,
         notes=notes + tree.notes,
@@ -136,5 +185,5 @@ def dendrogram(tree: Tree, count: int) -> Dendrogram:
 
 def edges(points: Points, n_neighbors: int) -> np.ndarray:
     """The pairs of rows (m, 2) that the connectivity graph joins."""
-    graph = kneighbors_graph(points.X, min(n_neighbors, len(points) - 1))
+    graph = kneighbors_graph(points.X, min(n_neighbors, len(points) - 1), metric=points.metric)
     return np.unique(np.sort(np.column_stack(graph.nonzero()), axis=1), axis=0)

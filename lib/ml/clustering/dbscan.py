@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
+from sklearn import neighbors
 from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import gen_batches
@@ -22,7 +24,9 @@ from lib.ml.clustering.result import Clustering, by_size
 # scikit-learn holds every neighbour of every point at once. Up to this size, that is at most 72 MB.
 DIRECT_ROWS = 3000
 CHUNK_CELLS = 6_000_000
-WITNESS_ROWS = 4000
+WITNESS_ROWS = 1000
+# A frontier that would take more searches than this is searched for instead.
+MOST_SEARCHES = 100
 # With more columns than this, a k-d tree is slower than trying every pair.
 TREE_COLUMNS = 15
 ROUNDING = 1e-6
@@ -64,11 +68,19 @@ def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
         labels=labels,
         silhouette=silhouette.measure(points, labels),
         estimator=DBSCAN(eps=eps, min_samples=min_samples),
+        refit=partial(_on_fewer_rows, eps=eps, min_samples=min_samples, core_share=core.mean(), rows=len(points)),
         seconds=seconds,
         core=core,
         eps=eps,
         min_samples=min_samples,
     )
+
+
+def _on_fewer_rows(X: np.ndarray, eps: float, min_samples: int, core_share: float, rows: int) -> np.ndarray:
+    """The labels for a part of the `rows`. It is less dense, so eps widens until as large a share of it is core."""
+    min_samples = max(min(min_samples, 5), round(min_samples * len(X) / rows))
+    wider = float(np.quantile(k_distances(X, min_samples), core_share))
+    return DBSCAN(eps=max(eps, wider), min_samples=min_samples).fit_predict(X)
 
 
 def _in_one_fit(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
@@ -80,11 +92,11 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
     """scikit-learn's labels and core mask, without ever holding all neighbourhoods.
 
     Clusters grow one after another, as there. Neighbours are sought only among the points that no cluster has
-    yet, so a dense blob costs a few searches that find much, and many that find nothing.
+    yet, and a long frontier turns the search around: each such point needs only one neighbour in it.
     """
     if X.shape[1] > TREE_COLUMNS:
         return wide_dbscan.labels_and_core(X, eps, min_samples)
-    core = _core_mask(X, eps, min_samples)
+    core = _has_neighbours(X, X, eps, min_samples)
     labels, count = np.full(len(X), -1), 0
     free = np.arange(len(X))  # the points in the index
     index = NearestNeighbors(radius=eps).fit(X)
@@ -94,6 +106,10 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
             continue
         labels[first], frontier = count, np.array([first])
         while len(frontier) and len(free):
+            if len(frontier) * len(free) >= MOST_SEARCHES * CHUNK_CELLS:
+                new = _in_reach(X, np.flatnonzero(labels < 0), frontier, eps)
+                labels[new], frontier = count, new[core[new]]
+                continue
             step = max(1, CHUNK_CELLS // len(free))
             chunk, frontier = frontier[:step], frontier[step:]
             hits = free[np.concatenate(index.radius_neighbors(X[chunk], return_distance=False))]
@@ -105,42 +121,41 @@ def in_chunks(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, 
                 free, wasted = np.flatnonzero(labels < 0), 0
                 if len(free):
                     index.fit(X[free])
-                    frontier = _bordering(X, frontier, free, eps)
         count += 1
     return labels, core
 
 
-def _bordering(X: np.ndarray, frontier: np.ndarray, free: np.ndarray, eps: float) -> np.ndarray:
-    """The frontier without points that have no free neighbour. One search for all saves thousands of small ones."""
-    if len(frontier) * len(free) < 100 * CHUNK_CELLS:
-        return frontier
-    gaps = KDTree(X[free], balanced_tree=False).query(X[frontier], distance_upper_bound=(1 + ROUNDING) * eps)[0]
-    return frontier[np.isfinite(gaps)]
+def _in_reach(X: np.ndarray, rows: np.ndarray, frontier: np.ndarray, eps: float) -> np.ndarray:
+    """Those of the `rows` that have a neighbour in the frontier."""
+    hosts, margin = X[frontier], (1 + 2 * ROUNDING) * eps
+    for column, low, high in zip(X.T, hosts.min(axis=0), hosts.max(axis=0), strict=True):
+        values = column[rows]
+        rows = rows[(low - values <= margin) & (values - high <= margin)]
+    return rows[_has_neighbours(X[rows], hosts, eps, 1)]
 
 
-def _core_mask(X: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+def _has_neighbours(X: np.ndarray, among: np.ndarray, eps: float, count: int) -> np.ndarray:
+    """Whether each point has `count` of the points `among` within eps."""
     reach = np.full(len(X), np.inf)
-    # Enough neighbours among a few rows prove that a point is core, and are far quicker to find.
-    for among in (X[sampling.at_most(len(X), WITNESS_ROWS)], X):
+    # Enough neighbours among a few rows are proof, and are far quicker to find. They need not even be the nearest.
+    for size, slack in ((WITNESS_ROWS, 1), (20 * WITNESS_ROWS, 1), (len(among), 0)):
         unproven = np.flatnonzero(reach > (1 - 2 * ROUNDING) * eps)
-        if len(unproven) and min_samples <= len(among):
-            reach[unproven] = k_distances(X[unproven], min_samples, among)
-    core = reach <= eps
+        if len(unproven) and count <= size and (size < len(among) or not slack):
+            tree = KDTree(among[sampling.at_most(len(among), size)], balanced_tree=False)
+            found = tree.query(X[unproven], [count], eps=slack, distance_upper_bound=(1 + 2 * ROUNDING) * eps)
+            reach[unproven] = found[0][:, 0]
+    enough = reach <= eps
     # At a distance of exactly eps rounding decides, so ask the same search that scikit-learn asks.
     doubtful = np.flatnonzero(np.isclose(reach, eps, rtol=ROUNDING, atol=0))
     if len(doubtful):
-        index = NearestNeighbors(radius=eps).fit(X)
-        for chunk in gen_batches(len(doubtful), 1 + CHUNK_CELLS // len(X)):
-            rows = doubtful[chunk]
-            core[rows] = [len(near) >= min_samples for near in index.radius_neighbors(X[rows], return_distance=False)]
-    return core
+        enough[doubtful] = neighbors.KDTree(among).query_radius(X[doubtful], eps, count_only=True) >= count
+    return enough
 
 
-def k_distances(X: np.ndarray, min_samples: int, among: np.ndarray | None = None) -> np.ndarray:
+def k_distances(X: np.ndarray, min_samples: int) -> np.ndarray:
     """The eps at which each point becomes core: the distance to its `min_samples`-th neighbour, itself included."""
-    among = X if among is None else among
-    count = min(min_samples, len(among))
-    index = NearestNeighbors(n_neighbors=count).fit(among)
+    count = min(min_samples, len(X))
+    index = NearestNeighbors(n_neighbors=count).fit(X)
     chunks = gen_batches(len(X), 1 + CHUNK_CELLS // (4 * count))
     return np.concatenate([index.kneighbors(X[chunk])[0][:, -1].copy() for chunk in chunks])
 

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from sklearn import clone
 from sklearn.cluster import KMeans
 
-from lib.ml.clustering import silhouette
+from lib.ml.clustering import silhouette, survey
 from lib.ml.clustering.points import Points
-from lib.ml.clustering.result import Clustering, by_size, possible_count
+from lib.ml.clustering.result import Clustering, by_size, labels_by, possible_count
 
 # One start sometimes ends in a poor optimum; the best of ten very rarely does.
 RESTARTS = 10
@@ -28,23 +28,30 @@ class Sweep:
     inertia: np.ndarray  # at each
     silhouette: np.ndarray  # the mean at each, NaN where it is not defined
 
+    def silhouette_at(self, k: int) -> float:
+        return float(self.silhouette[self.k == k][0])
+
     @property
     def ranking(self) -> list[int]:
         """The values of k that have a silhouette, best first."""
         return [int(self.k[i]) for i in np.argsort(-self.silhouette, kind="stable") if np.isfinite(self.silhouette[i])]
 
 
+def estimator(n_clusters: int, seed: int) -> KMeans:
+    return KMeans(n_clusters, n_init=RESTARTS, random_state=seed)
+
+
 def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:
     count, notes = possible_count(points, n_clusters)
     began = time.perf_counter()
-    estimator = KMeans(count, n_init=RESTARTS, random_state=seed)
-    model = clone(estimator).set_params(copy_x=False).fit(points.X)  # `X` is a copy already.
+    model = estimator(count, seed).set_params(copy_x=False).fit(points.X)  # `X` is a copy already.
     seconds = time.perf_counter() - began
     labels, order = by_size(model.labels_)
     return KMeansResult(
         labels=labels,
         silhouette=silhouette.measure(points, labels),
-        estimator=estimator,
+        estimator=estimator(count, seed),
+        refit=partial(labels_by, estimator(count, seed)),
         seconds=seconds,
         centres=model.cluster_centers_[order],
         notes=notes,
@@ -52,11 +59,15 @@ def fit(points: Points, n_clusters: int, seed: int = 0) -> KMeansResult:
     )
 
 
-def counts_to_try(points: Points) -> range:
-    return range(1, possible_count(points, SWEEP_UP_TO)[0] + 1)
+def counts_to_try(points: Points) -> list[int]:
+    """1 to 10, and the higher values around those that a quick survey finds promising."""
+    promising = survey.promising_counts(points)[:2]
+    counts = {*range(1, SWEEP_UP_TO + 1), *(k + step for k in promising for step in (-1, 0, 1))}
+    most = possible_count(points, survey.MOST_CLUSTERS)[0]
+    return sorted(k for k in counts if k <= most)
 
 
 def sweep(results: Sequence[KMeansResult]) -> Sweep:
-    """Inertia and mean silhouette of the fits for k = 1, 2, and so on."""
+    """Inertia and mean silhouette of the fits, which are in the order of k."""
     inertia, means = [result.inertia for result in results], [result.silhouette.mean for result in results]
-    return Sweep(np.arange(1, len(results) + 1), np.array(inertia), np.array(means))
+    return Sweep(np.array([result.count for result in results]), np.array(inertia), np.array(means))

@@ -102,6 +102,18 @@ def _last_steps(model: MeanShift, X: np.ndarray) -> np.ndarray:
     return np.unique(arrived + moved, axis=0)
 
 
+def _climb(X: np.ndarray, bandwidth: float) -> tuple[MeanShift, MeanShift]:
+    """scikit-learn's estimator, unfitted, and a fitted one with the modes that it would find."""
+    # scikit-learn checks its input again for every window.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        estimator = _estimator(X, bandwidth)
+        return estimator, MeanShift(bandwidth=bandwidth, seeds=_last_steps(estimator, X), max_iter=0).fit(X)
+
+
+def _labels(X: np.ndarray, bandwidth: float) -> np.ndarray:
+    return _climb(X, bandwidth)[1].labels_
+
+
 def fit(points: Points, quantile: float, bandwidth: float | None = None) -> MeanShiftResult:
     """With the `bandwidth` given, or else estimated at `quantile`. Rows past FIT_ROWS go to their nearest mode."""
     X = points.sample(FIT_ROWS).X
@@ -109,10 +121,7 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
     bandwidth = bandwidth or bandwidth_at(X, quantile)
     if bandwidth < ROUNDING * np.linalg.norm(X, axis=1).max():
         raise UserError("The bandwidth is too small for numbers of this size. Widen it, or scale the features.")
-    # scikit-learn checks its input again for every window.
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        estimator = _estimator(X, bandwidth)
-        model = MeanShift(bandwidth=bandwidth, seeds=_last_steps(estimator, X), max_iter=0).fit(X)
+    estimator, model = _climb(X, bandwidth)
     sampled = len(X) < len(points)
     found = points.nearest(model.cluster_centers_) if sampled else model.labels_
     seconds = time.perf_counter() - began
@@ -121,6 +130,7 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
         labels=labels,
         silhouette=silhouette.measure(points, labels),
         estimator=estimator,
+        refit=partial(_labels, bandwidth=bandwidth),
         seconds=seconds,
         centres=model.cluster_centers_[order],
         sampled=len(X) if sampled else None,

@@ -5,16 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import OneHotEncoder, normalize
 from sklearn.utils import gen_batches
 
 from lib.data.model import Kind, Table
 from lib.errors import UserError
+from lib.i18n import _
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
 
 CHUNK_CELLS = 2_000_000
+LONGEST_NAME = 60
+# What scikit-learn calls the rare categories together.
+INFREQUENT = "infrequent_sklearn"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,9 @@ class Points:
     skewed: tuple[str, ...]  # the columns with a long tail whose log was not taken
     spread: tuple[float, str, str]  # see `preparation.spread_ratio`
     digest: str  # stands for `X` alone, so a result cached under it must not depend on `plane`
+    titles: tuple[str, ...]  # of each feature, such as "age" or "city: Oslo"
+    names: pd.Series | None  # of each point, if the table has an identifier
+    metric: str = "euclidean"  # how distances are measured; or "manhattan", "cosine" or "correlation"
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -52,10 +61,27 @@ class Points:
         """Where these points are drawn."""
         return self.plane.place(self[index], self.rows[index])
 
+    def called(self, index: list[int] | np.ndarray) -> list[str]:
+        """What the user calls these points: by the table's identifier, or else by their row numbers."""
+        numbered, rows = _("Row {row}"), self.rows[index].tolist()
+        names = [""] * len(rows) if self.names is None else self.names.iloc[index].tolist()
+        return [name or numbered.format(row=row + 1) for name, row in zip(names, rows, strict=True)]
+
+    def measured_by(self, metric: str) -> Self:
+        return self if metric == self.metric else replace(self, metric=metric, digest=f"{self.digest}/{metric}")
+
+    def as_euclidean(self, index: np.ndarray) -> np.ndarray:
+        """These rows, placed so that straight lines rank their distances as cosine or correlation does."""
+        X = self[index]
+        if self.metric == "correlation":
+            X -= X.mean(axis=1, keepdims=True)
+        return normalize(X) if self.metric in ("cosine", "correlation") else X
+
     def nearest(self, candidates: np.ndarray) -> np.ndarray:
         """For each point, the index of the nearest of the `candidates` (n, width)."""
         chunks = gen_batches(len(self), 1 + CHUNK_CELLS // self.width)
-        return np.concatenate([pairwise_distances_argmin(self[chunk], candidates) for chunk in chunks])
+        found = [pairwise_distances_argmin(self[chunk], candidates, metric=self.metric) for chunk in chunks]
+        return np.concatenate(found)
 
     def count_distinct(self, first: int | None = None) -> int:
         """How many different points there are, among all or among the `first` few."""
@@ -67,7 +93,8 @@ class Points:
             return self
         chosen = sampling.at_most(len(self), limit)
         floats, bits, rows = self.floats[chosen], self.bits[chosen], self.rows[chosen]
-        return replace(self, floats=floats, bits=bits, rows=rows, digest=f"{self.digest}/{limit}")
+        names = None if self.names is None else self.names.iloc[chosen]
+        return replace(self, floats=floats, bits=bits, rows=rows, names=names, digest=f"{self.digest}/{limit}")
 
     def preview(self) -> Self | None:
         return self.sample(sampling.PREVIEW_ROWS) if len(self) > 2 * sampling.PREVIEW_ROWS else None
@@ -100,4 +127,33 @@ def prepare(
         skewed=tuple(name for name in numbers if not recipe.log and preparation.is_skewed(rows[name])),
         spread=preparation.spread_ratio(X, numbers),
         digest=repr((table.digest, tuple(features), recipe)),
+        titles=_titles(transformer, X.shape[1]),
+        names=row_names(table),
     )
+
+
+def row_names(table: Table) -> pd.Series | None:
+    """The identifier as text, "" where it is missing. A name is preferred to a number, which gets its column's name."""
+    identifiers = [name for name, kind in table.kinds.items() if kind == Kind.IDENTIFIER]
+    if not identifiers:
+        return None
+    worded = [name for name in identifiers if not pd.api.types.is_numeric_dtype(table.frame[name])]
+    column = max(worded or identifiers, key=lambda name: "name" in name.lower())
+    names = preparation.as_labels(table.written[column]).astype("str").str.slice(0, LONGEST_NAME)
+    return (names if worded else f"{column} " + names).fillna("")
+
+
+def _titles(transformer: ColumnTransformer, width: int) -> tuple[str, ...]:
+    titles = np.empty(width, dtype=object)
+    for part, pipeline, columns in transformer.transformers_:
+        span = transformer.output_indices_[part]
+        if isinstance(encoder := pipeline[-1], OneHotEncoder):
+            # Its names are "{column}_{value}". Numbers stand in for the columns, whose names may hold a "_".
+            marks = [str(place) for place in range(len(columns))]
+            pairs = (name.split("_", 1) for name in encoder.get_feature_names_out(marks))
+            titles[span] = [f"{columns[int(place)]}: {value.replace(INFREQUENT, '…')}" for place, value in pairs]
+        elif "circle" in pipeline.named_steps:
+            titles[span] = [f"{wave}({name})" for wave in ("sin", "cos") for name in columns]
+        else:
+            titles[span] = columns
+    return tuple(titles)

@@ -1,9 +1,11 @@
 """What every clusterer returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn import clone
 
 from lib.i18n import Message
 from lib.ml.clustering.points import Points
@@ -15,6 +17,7 @@ class Clustering:
     labels: np.ndarray  # clusters by size, 0 being the largest, and -1 for noise; users count from 1
     silhouette: Silhouette  # of these labels
     estimator: Any  # scikit-learn's, unfitted, with the settings that gave these labels
+    refit: Callable[[np.ndarray], np.ndarray]  # from some of the rows to the labels that the same method gives them
     seconds: float  # the time of the fit alone
     centres: np.ndarray | None = None  # (clusters, features), if the algorithm has any
     sampled: int | None = None  # how many rows were fitted, if not all
@@ -31,6 +34,12 @@ class Clustering:
     @property
     def noise_share(self) -> float:
         return float((self.labels < 0).mean())
+
+
+def labels_by(estimator: Any, X: np.ndarray) -> np.ndarray:
+    """The labels from a copy of the estimator. Few rows may not be enough for all of its clusters."""
+    count = min(estimator.n_clusters, len(np.unique(X, axis=0)))
+    return clone(estimator).set_params(n_clusters=count).fit_predict(X)
 
 
 def by_size(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 """Silhouettes, s = (b - a) / max(a, b), in bounded memory. Noise (label -1) is no cluster and takes no part."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -59,11 +60,12 @@ def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against:
 
 def _distance_sums(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Each row's summed distances to the `others` of each cluster. `others` must be sorted by cluster."""
-    here = X[rows]
+    here, metric = X[rows], X.metric if isinstance(X, Points) else "euclidean"
     # Centring keeps the matrix product accurate far from the origin. With few columns, direct sums are quicker.
-    middle = here.mean(axis=0)
+    middle = here.mean(axis=0) if metric == "euclidean" else 0
     centred = here - middle
-    distances = cdist if here.shape[1] <= 12 else euclidean_distances
+    direct = partial(cdist, metric="cityblock" if metric == "manhattan" else metric)
+    distances = euclidean_distances if metric == "euclidean" and here.shape[1] > 12 else direct
     sums = np.zeros((len(rows), labels[others[-1]] + 1))
     for span in gen_batches(len(others), TILE_COLUMNS):
         clusters, starts = np.unique(labels[others[span]], return_index=True)

@@ -1,20 +1,29 @@
-"""Are these clusters real? Every algorithm returns clusters, even from pure noise."""
+"""Are these clusters real? Every algorithm returns clusters, even from pure noise.
 
-from collections.abc import Iterator
-from enum import StrEnum
+Each cluster is held against its neighbours. Two that neither a gap nor a valley parts are one mass, cut in two.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.metrics import pairwise_distances
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from sklearn.metrics.pairwise import euclidean_distances
 
 from lib.ml import sampling
-from lib.ml.clustering import silhouette
+from lib.ml.clustering import valleys
 from lib.ml.clustering.points import Points
 
-ROWS = 1500
-SMALL_SHARE = 0.05
-NEIGHBOURS, GAP = 10, 1.3
-REFERENCES, MARGIN = 10, 0.05
+ROWS = 3000
+# A cluster is judged if it has this many rows, or a tenth of a small table.
+LEAST_ROWS = 10
+NEIGHBOURS = 8
+# A gap is this many times as wide as the spacing within the denser cluster, and within the sparser one.
+GAP_TO_DENSER, GAP_TO_SPARSER = 1.5, 1.2
+# Chance leaves wider gaps along a curve than in a plane, by up to this factor.
+ON_A_CURVE = 2.0
+# A valley needs this many standard errors. One that is all but empty counts as a gap.
+SURE, EMPTY = 2.7, 0.1
 
 
 class Verdict(StrEnum):
@@ -23,47 +32,132 @@ class Verdict(StrEnum):
     NO_EVIDENCE = "no evidence"
 
 
-def judge(points: Points, labels: np.ndarray, seed: int = 0) -> Verdict:
-    """The verdict on a sample of ROWS, ignoring noise and clusters under SMALL_SHARE."""
+class Border(IntEnum):
+    """What lies between two clusters."""
+
+    NOTHING = 0
+    VALLEY = 1
+    GAP = 2
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Clusters go by their labels. One that is too small to judge is in no field."""
+
+    apart: tuple[int, ...] = ()  # parted from every neighbour by a gap
+    touching: tuple[int, ...] = ()  # parted from every neighbour, but from some only by a valley
+    masses: tuple[tuple[int, ...], ...] = ()  # each is two or more clusters that nothing parts
+
+    @property
+    def groups(self) -> list[tuple[int, ...]]:
+        """The real groups, each as the clusters that make it up."""
+        return [*((cluster,) for cluster in self.apart + self.touching), *self.masses]
+
+    @property
+    def verdict(self) -> Verdict:
+        if len(self.groups) < 2:
+            return Verdict.NO_EVIDENCE
+        return Verdict.GROUPS if self.touching or self.masses else Verdict.SEPARATED
+
+
+def judge(points: Points, labels: np.ndarray) -> Judgement:
+    """On a sample of ROWS."""
     rows = sampling.at_most(len(labels), ROWS)
-    X, labels = points[rows], labels[rows]
-    sizes = np.bincount(labels[labels >= 0])
-    large = np.flatnonzero(sizes >= max(3, SMALL_SHARE * len(labels)))
-    if len(large) < 2:
-        return Verdict.NO_EVIDENCE
-    kept = np.isin(labels, large)
-    X, labels = X[kept], np.searchsorted(large, labels[kept])
-    if _has_gaps(X, labels):
-        return Verdict.SEPARATED
-    # K-means nearly maximises the silhouette, so it sets the highest bar, whichever algorithm found these clusters.
-    chance = max(
-        silhouette.measure(reference, KMeans(len(large), n_init=2, random_state=seed).fit_predict(reference)).mean
-        for reference in _references(X, seed)
-    )
-    return Verdict.GROUPS if silhouette.measure(X, labels).mean > chance + MARGIN else Verdict.NO_EVIDENCE
+    return Terrain(points.as_euclidean(rows)).judge(labels[rows])
 
 
-def _has_gaps(X: np.ndarray, labels: np.ndarray) -> bool:
-    """Whether every cluster is further from the rest, by mutual reachability, than its own points' spacing."""
-    distances = pairwise_distances(X - X.mean(axis=0))
-    neighbours = min(NEIGHBOURS, np.bincount(labels).min() - 1)
-    core = np.partition(distances, neighbours, axis=1)[:, neighbours]
-    reach = np.maximum(distances, np.maximum.outer(core, core))
-    apart = distances > 1e-6 * distances.max()
-    for cluster in range(labels.max() + 1):
-        own = labels == cluster
-        # Rounded values repeat, and the step from one value to the next is no gap.
-        steps = np.where(apart, distances, np.inf)[np.ix_(own, own)].min(axis=1)
-        spacing = max(np.median(core[own]), np.median(steps) if np.isfinite(steps).all() else 0)
-        if reach[np.ix_(own, ~own)].min() <= GAP * spacing:
-            return False
-    return True
+class Terrain:
+    """Where some rows lie thick and thin. It holds every pairwise distance, and can judge many partitions."""
+
+    def __init__(self, X: np.ndarray) -> None:
+        self.X = shrunk(_unrounded(X))
+        self.least = int(np.clip(len(X) // 10, 3, LEAST_ROWS))
+        distances = euclidean_distances(self.X).astype(np.float32)
+        count = min(NEIGHBOURS, self.least - 1, len(X) - 1)
+        nearest = _nearest(distances, min(3 * count, len(X) - 1))
+        radii = np.take_along_axis(distances, nearest, axis=1)
+        self.neighbours, self.spacing = nearest[:, 1 : count + 1], radii[:, count]
+        # Three times the neighbours lie √3 times as far away in a plane, and 3 times as far along a curve.
+        growth = np.median(radii[:, -1] / np.maximum(self.spacing, 1e-30))
+        on_a_curve = np.interp(growth, [np.sqrt(3), 3], [1, ON_A_CURVE])
+        # Fewer neighbours measure the spacing less surely.
+        self.caution = on_a_curve * (NEIGHBOURS / count) ** 0.25
+        # Mutual reachability: a stray point between two clusters makes no bridge, because its own spacing is wide.
+        np.maximum(distances, self.spacing, out=distances)
+        self.reach = np.maximum(distances, self.spacing[:, None], out=distances)
+
+    def judge(self, labels: np.ndarray) -> Judgement:
+        judged = np.flatnonzero(np.bincount(labels[labels >= 0]) >= self.least)
+        if len(judged) < 2:
+            return Judgement()
+        members = [np.flatnonzero(labels == cluster) for cluster in judged]
+        crossings = self._crossings(members)
+        borders = np.full(crossings.shape, Border.GAP)
+        for a, b in _neighbouring(crossings):
+            borders[a, b] = borders[b, a] = self._border(members[a], members[b], crossings[a, b])
+        count, mass = connected_components(borders == Border.NOTHING, directed=False)
+        weakest = borders.min(axis=1)
+        groups = [tuple(judged[mass == number].tolist()) for number in range(count)]
+        return Judgement(
+            apart=tuple(judged[weakest == Border.GAP].tolist()),
+            touching=tuple(judged[weakest == Border.VALLEY].tolist()),
+            masses=tuple(group for group in groups if len(group) > 1),
+        )
+
+    def _crossings(self, members: list[np.ndarray]) -> np.ndarray:
+        """The shortest step from each cluster to each other. Noise is not empty space: it sides with the nearest."""
+        side = np.argmin([self.reach[rows].min(axis=0) for rows in members], axis=0)
+        for cluster, rows in enumerate(members):
+            side[rows] = cluster
+        lands = [np.flatnonzero(side == cluster) for cluster in range(len(members))]
+        steps = np.array([self.reach[rows].min(axis=0) for rows in lands])
+        crossings = np.array([steps[:, rows].min(axis=1) for rows in lands])
+        np.fill_diagonal(crossings, np.inf)
+        return crossings
+
+    def _border(self, first: np.ndarray, second: np.ndarray, crossing: float) -> Border:
+        denser, sparser = sorted(np.median(self.spacing[rows]) for rows in (first, second))
+        if crossing > self.caution * max(GAP_TO_DENSER * denser, GAP_TO_SPARSER * sparser):
+            return Border.GAP
+        valley = valleys.between(self.X, first, second)
+        if valley.sureness < SURE or valleys.is_bridged(self.X, first, second, self._contact(first, second)):
+            return Border.NOTHING
+        return Border.GAP if valley.level <= EMPTY else Border.VALLEY
+
+    def _contact(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """The rows of either cluster that have a neighbour in the other."""
+        pairs = ((first, second), (second, first))
+        return np.concatenate([own[np.isin(self.neighbours[own], other).any(axis=1)] for own, other in pairs])
 
 
-def _references(X: np.ndarray, seed: int) -> Iterator[np.ndarray]:
-    """Data without clusters: uniform in the box of the principal components, and Gaussian with their variances."""
-    rng, centred = np.random.default_rng(seed), X - X.mean(axis=0)
-    turned = centred @ np.linalg.svd(centred, full_matrices=False).Vh.T
-    for _turn in range(REFERENCES // 2):
-        yield rng.uniform(turned.min(axis=0), turned.max(axis=0), turned.shape)
-        yield rng.normal(0, turned.std(axis=0), turned.shape)
+def _nearest(distances: np.ndarray, count: int) -> np.ndarray:
+    """For each row, itself and then its `count` nearest others, in order."""
+    rows = np.argpartition(distances, count, axis=1)[:, : count + 1]
+    return np.take_along_axis(rows, np.take_along_axis(distances, rows, axis=1).argsort(axis=1), axis=1)
+
+
+def _neighbouring(crossings: np.ndarray) -> set[tuple[int, int]]:
+    """Each cluster with its two nearest, and as many more pairs as it takes to connect them all."""
+    nearest = np.argsort(crossings, axis=1)[:, : min(2, len(crossings) - 1)]
+    pairs = [(a, b) for a, others in enumerate(nearest.tolist()) for b in others]
+    # SciPy takes 0 for no edge.
+    pairs += np.argwhere(minimum_spanning_tree(1 + crossings.astype(float)).toarray()).tolist()
+    return {(min(pair), max(pair)) for pair in pairs}
+
+
+def shrunk(X: np.ndarray) -> np.ndarray:
+    """Centred and of size 1, so that single precision neither overflows nor wastes its digits."""
+    return (X - X.mean(axis=0)) / (np.ptp(X, axis=0).max() or 1)
+
+
+def _unrounded(X: np.ndarray) -> np.ndarray:
+    """Repeated values spread over the interval that they were rounded from: the step from 3 to 4 stars is no gap."""
+    rng, spread = np.random.default_rng(0), X.copy()
+    for column in spread.T:
+        values, which, counts = np.unique(column, return_inverse=True, return_counts=True)
+        if 1 < len(values) < len(column):
+            steps = np.diff(values)
+            nearer = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps))
+            widths = np.minimum(nearer, 10 * np.median(steps)) * (counts > 1)
+            column += widths[which] * rng.uniform(-0.5, 0.5, len(column))
+    return spread

@@ -18,7 +18,8 @@ from tests.shared import ROOT
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PROJECTOR = {"width": 1366, "height": 768}
-expect.set_options(timeout=60_000)
+PHONE = {"width": 390, "height": 800}
+expect.set_options(timeout=int(os.environ.get("EXPECT_MS", "60000")))
 
 
 @dataclass
@@ -83,14 +84,14 @@ SETTLED = """rest => {
     const {stage = 'settled', feeder = 'idle'} = document.body.dataset;
     const has = selector => document.querySelector(selector);
     const idle = stage == 'settled' && feeder == 'idle'
-        && has('[data-test-script-state="notRunning"]') && has('link[href$="stage.css"]')
+        && has('[data-test-script-state="notRunning"]') && (has('link[href$="stage.css"]') || has('.stSlider'))
         && !has('[data-testid="stSkeleton"], [data-stale="true"], [data-figure]:not(:has(canvas, svg))');
     window.idleSince = idle ? window.idleSince || Date.now() : 0;
     const done = idle && Date.now() - window.idleSince > rest;
     if (done) window.idleSince = 0;
     return done;
 }"""
-REST_MS = 200
+REST_MS = 120
 
 
 def settle(page):

@@ -6,4 +6,5 @@ from lib.ui.tables import segments, source
 page.start("mean_shift")
 table = source.choose()
 shown = screen.live(table)
+segments.find_row(shown)
 screen.views(shown, segments=segments.name_and_download)

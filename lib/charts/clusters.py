@@ -1,15 +1,19 @@
 """Pictures of a clustering. A cluster has one colour in all of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import altair as alt
 import numpy as np
+import pandas as pd
 
 from lib.charts import layers, scene
 from lib.charts.base import (
     ALERT,
     AS_CANVAS,
+    COLOURS,
     HEIGHT,
     INK,
     NOISE,
@@ -24,12 +28,13 @@ from lib.charts.base import (
 )
 from lib.charts.layers import Layer
 from lib.i18n import _
-from lib.ml import regions, sampling
+from lib.ml import preparation, regions, sampling
 from lib.ml.clustering.points import Points
-from lib.ml.clustering.result import Clustering
+from lib.ml.clustering.result import Clustering, by_size
+from lib.ml.plane import Plane
 
 MOST_NUMBERED, MOST_REGIONS, MOST_IN_LEGEND = 30, 100, 8
-BAND_POINTS = 150
+BAND_POINTS, MOST_ARROWS = 150, 6
 
 
 def shown_rows(labels: np.ndarray) -> np.ndarray:
@@ -43,18 +48,19 @@ def dot_size(count: int) -> int:
 def members(points: Points, labels: np.ndarray, rows: np.ndarray, **looks: Any) -> Layer:
     """The dots of these rows, in their clusters' colours and shapes."""
     groups, noise = labels[rows], labels[rows] < 0
-    clustered, stray = _("Row {row}, cluster {cluster}"), _("Row {row}, noise")
+    clustered, stray = _("{name}, cluster {cluster}"), _("{name}, noise")
     tips = [
-        (stray if g < 0 else clustered).format(row=r + 1, cluster=g + 1)
-        for r, g in zip(points.rows[rows].tolist(), groups.tolist(), strict=True)
+        (stray if group < 0 else clustered).format(name=name, cluster=group + 1)
+        for name, group in zip(points.called(rows), groups.tolist(), strict=True)
     ]
     usual = {
+        "tip": tips,
         "fill": colours(groups),
         "stroke": np.where(noise, NOISE, "transparent"),
         "shape": np.where(noise, layers.CROSS, shapes(groups)),
         "size": dot_size(len(rows)),
     }
-    return layers.dots(points.place(rows), tip=tips, row=points.rows[rows], **(usual | looks))
+    return layers.dots(points.place(rows), row=points.rows[rows], **(usual | looks))
 
 
 def centres_and_regions(points: Points, result: Clustering) -> list[Layer]:
@@ -79,6 +85,59 @@ def scatter(points: Points, result: Clustering, *more: Layer, names: Sequence[st
     options["legend"] = [*options.get("legend", ()), *legend(result, names)]
     dots = members(points, result.labels, shown_rows(result.labels))
     return scene.figure(points.plane, dots, *more, *centres_and_regions(points, result), **options)
+
+
+def classes(points: Points, known: pd.Series, height: int) -> Figure:
+    """The points by their true labels. These are coloured by size as clusters are, so that a match looks the same."""
+    codes, values = pd.factorize(preparation.as_labels(known))
+    groups, order = by_size(codes)
+    names, rows = [*values[order], preparation.MISSING], shown_rows(groups)
+    tips = [f"{name}, {names[group]}" for name, group in zip(points.called(rows), groups[rows].tolist(), strict=True)]
+    return scene.figure(points.plane, members(points, groups, rows, tip=tips), height=height)
+
+
+def heat(leanings: np.ndarray) -> list[str]:
+    """Shades for a table's cells: orange above 0 and blue below, strongest from 1.5 away."""
+    alphas = np.rint(130 * np.minimum(np.abs(np.nan_to_num(leanings)) / 1.5, 1)).astype(int)
+    return [f"{COLOURS[int(leaning > 0)]}{alpha:02x}" for leaning, alpha in zip(leanings, alphas, strict=True)]
+
+
+def weightiest(plane: Plane, count: int) -> np.ndarray:
+    """The features that lie most nearly in the plane."""
+    return np.argsort(-np.linalg.norm(plane.basis, axis=0).round(9), kind="stable")[:count]
+
+
+def with_loadings(figure: Figure, points: Points) -> Figure:
+    """A PCA picture with a labelled arrow for each of its weightiest features. Any other picture stays as it is."""
+    plane = points.plane
+    if plane.explained is None or not plane.y.title:
+        return figure
+    features = weightiest(plane, MOST_ARROWS)
+    ends = plane.basis.T[features]
+    room = min(axis.half - abs(axis.middle) for axis in (plane.x, plane.y))
+    ends = ends * 0.85 * room / (np.abs(ends).max() or 1)
+    # Features that go together point the same way. Their labels are spread out, from the bottom up.
+    heights, order = ends[:, 1].copy(), np.lexsort((ends[:, 1], ends[:, 0] < 0))
+    for lower, upper in pairwise(order):
+        if (ends[lower, 0] < 0) == (ends[upper, 0] < 0):
+            heights[upper] = max(heights[upper], heights[lower] + 0.11 * plane.y.half)
+    titles = [points.titles[feature] for feature in features]
+    arrows = data_set(x=ends[:, 0], y=ends[:, 1], label_y=heights, text=titles)
+    layered = {**figure.spec, "layer": [*figure.spec["layer"], *_arrows()["layer"]]}
+    return replace(figure, spec=layered, data={**figure.data, "loadings": arrows})
+
+
+@spec
+def _arrows() -> Any:
+    arrows = source("loadings")
+    side = {"align": alt.ExprRef("datum.x < 0 ? 'right' : 'left'"), "dx": alt.ExprRef("datum.x < 0 ? -8 : 8")}
+    angle = alt.ExprRef("atan2(scale('x', datum.x) - scale('x', 0), scale('y', 0) - scale('y', datum.y)) * 180 / PI")
+    quiet: dict[str, Any] = {"color": INK, "clip": True, "aria": False}
+    return alt.layer(
+        arrows.mark_rule(strokeWidth=1.3, **quiet).encode(x2=alt.datum(0), y2=alt.datum(0)),
+        arrows.mark_point(shape="wedge", filled=True, opacity=1, size=220, angle=angle, **quiet),
+        arrows.mark_text(fontSize=12, fontWeight="bold", limit=140, **side, **quiet).encode(y="label_y:Q", text="text:N"),
+    )
 
 
 def silhouettes(points: Points, result: Clustering, height: int = HEIGHT) -> Figure:

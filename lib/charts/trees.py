@@ -1,5 +1,6 @@
 """Agglomerative clustering's own pictures: the dendrogram and the connectivity graph."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
@@ -15,6 +16,8 @@ from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering
 
 BRANCHES = 40
+# A tree of up to MOST_LEAVES rows is drawn whole.
+MOST_LEAVES, FOLDED_LEAVES = 110, 60
 # Dragging the cut gives at most this many clusters.
 MOST_CLUSTERS = 30
 
@@ -24,9 +27,20 @@ def brackets(tree: agglomerative.Dendrogram) -> tuple[np.ndarray, np.ndarray]:
     return tree.x[:, [0, 0, 1, 1]], np.column_stack([tree.below[:, 0], tree.height, tree.height, tree.below[:, 1]])
 
 
-def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
+def labelled(tree: agglomerative.Tree, result: Clustering) -> Figure:
+    """The whole tree with each row's name or, of a larger one, the top with each branch's number of rows."""
+    count = tree.leaves if tree.leaves <= MOST_LEAVES else FOLDED_LEAVES
+    _branch, first, sizes = np.unique(tree.groups(count), return_index=True, return_counts=True)
+    names = tree.points.called(first)
+    texts = [name if size == 1 else f"({size:,})" for name, size in zip(names, sizes.tolist(), strict=True)]
+    leaves = data_set(x=(np.arange(count) + 0.5) / count, text=texts, colour=colours(result.labels[first]))
+    figure = dendrogram(tree, result, count)
+    return replace(figure, spec=_dendrogram(count), data={**figure.data, "leaves": leaves})
+
+
+def dendrogram(tree: agglomerative.Tree, result: Clustering, branches: int = BRANCHES) -> Figure:
     """The top merges. Each branch below the cut has its cluster's colour."""
-    count = min(tree.leaves, max(BRANCHES, 2 * result.count))
+    count = min(tree.leaves, max(branches, 2 * result.count))
     top, made = agglomerative.dendrogram(tree, count), count - result.count
     heights = np.concatenate([[0.0], top.height, [1.05 * top.height[-1]]])
     cut = (heights[made] + heights[made + 1]) / 2
@@ -47,21 +61,25 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering) -> Figure:
         pieces.append(data_set(x=across, y=foot, x2=across, y2=cut, colour=colours(cluster)))
     legend = [Key("┄", ALERT, _("The cut: drag it")), Key("⊓", INK, _("The last {count} merges", count=count - 1))]
     data = {"branches": pa.concat_tables(pieces).combine_chunks(), "cut": data_set(y=cut, handle="cut")}
-    return Figure(_dendrogram(), data, legend, gestures={"merges": top.height[1 - MOST_CLUSTERS :].tolist()})
+    return Figure(_dendrogram(0), data, legend, gestures={"merges": top.height[1 - MOST_CLUSTERS :].tolist()})
 
 
 @spec
-def _dendrogram() -> Any:
+def _dendrogram(labels: int) -> Any:
     y = alt.Y("y:Q", title=_("Distance at which clusters merge"), axis=alt.Axis(grid=False, titlePadding=6))
     x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
-    return alt.layer(
+    colour = alt.Color("colour:N", scale=None)
+    parts = [
         source("branches")
         .mark_rule(strokeWidth=1.8, strokeCap="square", aria=False)
-        .encode(x=x, y=y, x2="x2", y2="y2", color=alt.Color("colour:N", scale=None)),
+        .encode(x=x, y=y, x2="x2", y2="y2", color=colour),
         source("cut").mark_rule(color=ALERT, strokeDash=[5, 4], strokeWidth=2).encode(y=y),
-        height=HEIGHT,
-        usermeta=AS_CANVAS,
-    )
+    ]
+    if labels:
+        size = alt.ExprRef(f"min(13, 1.15 * width / {labels})")
+        leaves = source("leaves").mark_text(angle=270, align="right", dx=-4, limit=105, fontSize=size)
+        parts.append(leaves.encode(x=x, y=alt.value("height"), text="text:N", tooltip="text:N", color=colour))
+    return alt.layer(*parts, height=HEIGHT, usermeta=AS_CANVAS)
 
 
 def graph(points: Points, edges: np.ndarray) -> Layer:

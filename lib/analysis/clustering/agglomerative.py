@@ -1,14 +1,17 @@
 """Agglomerative clustering: merge the closest two clusters, again and again."""
 
 from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from lib.analysis.blocks import Block, note, row, say
-from lib.analysis.clustering import screen
+from lib.analysis.blocks import Block, Cure, note, row, say
+from lib.analysis.clustering import screen, segments
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
-from lib.analysis.result import Result, Score, Tab
+from lib.analysis.form import Context
+from lib.analysis.result import Finding, Result, Score, Tab
 from lib.analysis.settings import Choice, Number, setting
 from lib.charts import clusters, trees
 from lib.i18n import N_, _
@@ -26,10 +29,38 @@ LINKAGE = Choice(
 )
 
 
+METRICS = {
+    "euclidean": N_("Euclidean"),
+    "manhattan": N_("Manhattan"),
+    "cosine": N_("Cosine"),
+    "correlation": N_("Correlation"),
+}
+# The features that a distance needs. With fewer, every row would be at one of two distances from any other.
+LEAST_FEATURES = {"cosine": 2, "correlation": 3}
+
+
+def _metrics(context: Context) -> dict[str, Any] | None:
+    """Ward's linkage is defined for Euclidean distances only."""
+    if context["linkage"] == "ward":
+        return None
+    width = context.data.points.width
+    return {"options": {id: label for id, label in METRICS.items() if width >= LEAST_FEATURES.get(id, 1)}}
+
+
 @dataclass(frozen=True)
 class Settings(Inspection):
     n_clusters: int = setting(N_CLUSTERS, default=3)
     linkage: str = setting(LINKAGE)
+    metric: str = setting(
+        Choice(
+            N_("Distance"),
+            N_("Manhattan heeds outliers less. Cosine and correlation compare the shapes of rows, not their size."),
+            "euclidean",
+            options=METRICS,
+            in_a_row=False,
+        ),
+        adapt=_metrics,
+    )
     n_neighbors: int = setting(
         Number(
             N_("Connectivity"),
@@ -39,32 +70,56 @@ class Settings(Inspection):
             high=50,
             only=(*range(21), 25, 30, 40, 50),
             whole=True,
-        )
+        ),
+        # scikit-learn cannot follow a graph by correlation.
+        adapt=lambda context: None if context["metric"] == "correlation" else {},
     )
 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     count, linkage, neighbours = settings.n_clusters, settings.linkage, settings.n_neighbors
+    inputs = replace(inputs, points=inputs.points.measured_by(settings.metric))
     # The tree does not depend on the number of clusters, so moving that slider only cuts it again.
     tree = compute(agglomerative.grow, inputs.points, linkage, neighbours)
     found = compute(agglomerative.cut, tree, count)
     size, code = int(found.sizes[0]), "np.bincount(labels).max()"
-    return screen.result(
+    result = screen.result(
         inputs,
         found,
+        settings,
         compute,
-        point=settings.point,
         scores=[Score("largest", _("Largest cluster"), size, _("Its number of rows."), code=code)],
         tune=Tab(_("Connectivity and silhouettes"), partial(_connectivity, inputs, settings, found, compute)),
         steps=partial(screen.show_steps, inputs, compute, steps.of_agglomerative, count, linkage, neighbours),
         beside=partial(trees.dendrogram, tree, found),
+        tree=Tab(_("Dendrogram"), partial(_whole_tree, tree, found)),
+        lopsided=_why_lopsided(settings),
     )
+    # With few rows that all have names, the tree is what the user came for.
+    readable = inputs.points.names is not None and tree.leaves <= trees.MOST_LEAVES
+    return replace(result, opens="tree") if readable else result
+
+
+def _why_lopsided(settings: Settings) -> Finding | None:
+    if settings.linkage == "ward":
+        return None
+    text = _("This linkage merges outlying rows last, so a cut only peels them off. Ward's favours even sizes.")
+    return Finding(text, advice=True, cure=Cure(_("Use Ward's linkage"), {"linkage": "ward", "metric": None}))
+
+
+def _whole_tree(tree: agglomerative.Tree, found: Clustering) -> list[Block]:
+    folded = tree.leaves > trees.MOST_LEAVES
+    return [
+        trees.labelled(tree, found),
+        note(folded and _("A number in brackets stands for a branch of that many rows."), segments.sampled_note(found)),
+    ]
 
 
 def _connectivity(inputs: Inputs, settings: Settings, found: Clustering, compute: Compute) -> list[Block]:
     sample = inputs.points.sample(sampling.CHART_ROWS)
     pictures: list[list[Block]] = []
-    for size in (0, settings.n_neighbors or USUAL_NEIGHBOURS):
+    sizes = [0] if settings.metric == "correlation" else [0, settings.n_neighbors or USUAL_NEIGHBOURS]
+    for size in sizes:
         tree = compute(agglomerative.grow, sample, settings.linkage, size)
         edges = [trees.graph(sample, compute(agglomerative.edges, sample, size))] if size else []
         title = _("With a graph of {count} neighbours", count=size) if size else _("Without connectivity")

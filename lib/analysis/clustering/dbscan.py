@@ -27,7 +27,7 @@ def suggested_eps(inputs: Inputs, min_samples: int, compute: Compute) -> float:
     return compute(dbscan.suggest_eps, inputs.points.sample(dbscan.SUGGEST_ROWS), min_samples)
 
 
-def _suggested(context: Context) -> float:
+def default_eps(context: Context) -> float:
     """The default. A drawing's comes from its canvas, so that it stays put while points are added."""
     if reach := context.data.source.reach:
         return rounded(SPRAYS_IN_EPS * reach) if context.data.recipe.scale == "none" else SCALED_EPS
@@ -37,7 +37,7 @@ def _suggested(context: Context) -> float:
 def _sweep_end(label: str, help: str, factor: float, course: float) -> Any:
     return setting(
         Number(label, help, low=LEAST_EPS, high=MOST_EPS, slider=False, place="tune", scope="units", course=course),
-        adapt=lambda context: {"default": max(rounded(factor * _suggested(context)), LEAST_EPS)},
+        adapt=lambda context: {"default": max(rounded(factor * default_eps(context)), LEAST_EPS)},
     )
 
 
@@ -47,7 +47,7 @@ EPS = Number(
     low=LEAST_EPS,
     high=MOST_EPS,
     scope="units",
-    adapt=lambda context: dict.fromkeys(["default", "around"], _suggested(context)),
+    adapt=lambda context: dict.fromkeys(["default", "around"], default_eps(context)),
 )
 MIN_SAMPLES = Number(
     "min_samples",
@@ -74,8 +74,8 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return screen.result(
         inputs,
         found,
+        settings,
         compute,
-        point=settings.point,
         scores=[Score("noise", _("Noise share"), found.noise_share, meaning, form=".1%", code="np.mean(labels < 0)")],
         tune=Tab(_("Choose eps"), partial(_choose_eps, inputs, settings, compute)),
         steps=partial(screen.show_steps, inputs, compute, steps.of_dbscan, settings.eps, settings.min_samples),

@@ -1,5 +1,6 @@
 """From a link and a table to prepared points."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -7,14 +8,18 @@ from typing import Any, Self
 from lib.analysis import columns, sources
 from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
-from lib.analysis.settings import Choice, Number, setting
+from lib.analysis.settings import Choice, Names, Number, declared, setting
 from lib.analysis.sources import Source
+from lib.data import roles
 from lib.formats import listed
 from lib.i18n import N_, _
+from lib.ml.clustering import comparison, tails
 from lib.ml.clustering import points as clustering_points
 from lib.ml.clustering.points import Points
 from lib.ml.preparation import Recipe
 
+TOTAL_NAME = re.compile(r"revenue|sales|turnover|spen[dt]|amount|monetary|profit|total ?charges|销售额|金额|营收", re.I)
+RATIO_NAME = re.compile(r"score|rate|ratio|share|avg|average|mean|\bper\b|%|率|均", re.I)
 N_CLUSTERS = Number(
     N_("Clusters (k)"),
     N_("How many clusters to make."),
@@ -66,9 +71,33 @@ class Columns:
         return self.x or next(name for name in reversed(numbers) if name != up), up
 
 
+def _log(context: Context) -> dict[str, Any]:
+    """On by default where long tails would decide the result. Unscaled features are wanted as they are."""
+    source, features = context.data, context.form.entries["features"].value
+    if context["scale"] == "none" or not features:
+        return {}
+    return {"default": tails.decide(source.table, columns.numbers_among(source, features))}
+
+
+@dataclass(frozen=True)
+class Preparation(columns.Preparation):
+    """Adapts to a `Source`, once the features have been read."""
+
+    log: bool = setting(declared(columns.Preparation)["log"], adapt=_log)
+
+
+def _total(context: Context) -> dict[str, Any] | None:
+    source = context.data.source
+    amounts = [] if source.flat else roles.amount_columns(source.table)
+    if not amounts:
+        return None
+    likely = [name for name in amounts if TOTAL_NAME.search(name) and not RATIO_NAME.search(name)]
+    return {"options": source.by_id(amounts), "default": tuple(likely[-1:])}
+
+
 @dataclass(frozen=True)
 class Inspection:
-    """The setting that every clusterer's own class inherits. It adapts to `Inputs`."""
+    """The settings that every clusterer's own class inherits. They adapt to `Inputs`."""
 
     point: int = setting(
         Number(default=0, low=1, high=1, whole=True),
@@ -76,6 +105,13 @@ class Inspection:
         scope="names",
         adapt=lambda context: {"high": context.data.points.total},
     )
+    total: tuple[str, ...] = setting(
+        Names(N_("Total to share out"), N_("Each segment's share of these columns' sum, such as the revenue.")),
+        place="",
+        adapt=_total,
+    )
+    # How many clusters the comparison showed, if its link came from a sample of the rows.
+    compared: int = setting(Number(default=0, low=1, high=comparison.ROWS, whole=True), place="", scope="units")
 
 
 @dataclass(frozen=True)
@@ -84,7 +120,7 @@ class Inputs:
     points: Points  # all rows, or a preview's
     recipe: Recipe
     columns: Columns
-    names: Mapping[str, Mapping[str, str]]  # what the user calls the clusters: by partition, then by cluster number
+    names: Mapping[str, Mapping[str, str]]  # what the user calls the clusters: by table, then as `naming` keeps them
 
     def preview(self) -> Self | None:
         sample = self.points.preview()
@@ -105,7 +141,8 @@ class Inputs:
 
 def prepare(form: Form, data: Any, default: str, choice: type[Columns] = Columns) -> Inputs:
     source = sources.source(form, data, default)
-    chosen, recipe = form.read(choice, source), form.read(columns.Preparation, source).recipe
+    chosen = form.read(choice, source)
+    recipe = form.read(Preparation, source).recipe
     axes = chosen.axes(columns.numbers_among(source, chosen.features))
     points = form.compute(clustering_points.prepare, source.table, chosen.features, recipe, axes, source.box)
     return Inputs(source, points, recipe, chosen, form.names)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lib.analysis.blocks import Block, Buttons, Cure, formula, heading, note, say, table
+from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
 from lib.charts import clusters, density, layers
 from lib.charts.base import ALERT, colours
@@ -17,11 +18,12 @@ from lib.ml.clustering.result import Clustering
 MOST_CENTRES, MOST_TERMS, MOST_SPOKES = 6, 3, 150
 
 
-def inspect(points: Points, clustering: Clustering, row: int, compute: Compute) -> tuple[list[Layer], list[Block]]:
+def inspect(found: Segmentation, row: int, compute: Compute) -> tuple[list[Layer], list[Block]]:
     """Layers that highlight the point, its cluster and the nearest other one; and its sums."""
+    points, clustering = found.inputs.points, found.clustering
     standing = compute(inspection.standing, points, clustering.labels, row)
     drawn = _spokes(points, clustering.labels, row, standing) if standing else []
-    blocks: list[Block] = [heading(_("Row {row}", row=row + 1))]
+    blocks: list[Block] = [heading(_title(found, row))]
     if isinstance(clustering, DBSCANResult):
         blocks.append(_role(clustering, row, compute(inspection.within, points, row, clustering.eps)))
         drawn.append(layers.lines(layers.circles(points.plane, points[[row]], clustering.eps), ALERT, 2))
@@ -34,6 +36,13 @@ def inspect(points: Points, clustering: Clustering, row: int, compute: Compute) 
     blocks.append(note(_("Distances are measured on all the features, after preparation.")))
     ring = layers.marks(points.place([row]), stroke=ALERT, size=260, width=3)
     return [*drawn, ring], [*blocks, Buttons([Cure(_("Close"), {"point": None})])]
+
+
+def _title(found: Segmentation, row: int) -> str:
+    name, cluster = found.inputs.points.called([row])[0], int(found.clustering.labels[row])
+    if cluster < 0:
+        return _("{name}, noise", name=name)
+    return _("{name}, cluster {cluster}", name=name, cluster=f"{cluster + 1} {found.names.get(cluster, '')}".strip())
 
 
 def _spokes(points: Points, labels: np.ndarray, row: int, standing: Standing) -> list[Layer]:

@@ -41,8 +41,8 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return screen.result(
         inputs,
         found,
+        settings,
         compute,
-        point=settings.point,
         scores=[Score("inertia", _("Inertia"), found.inertia, meaning, code="model.inertia_")],
         tune=Tab(_("Choose k"), partial(_choose_k, inputs, found.count, compute)),
         steps=partial(_steps, inputs, settings, found.count, compute),
@@ -51,20 +51,22 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 def _choose_k(inputs: Inputs, chosen: int, compute: Compute) -> list[Block]:
     sample = inputs.points.sample(kmeans.SWEEP_ROWS)
+    counts = compute(kmeans.counts_to_try, sample)
     # One call for each k, so that on a small table the slider finds these fits in the cache.
-    sweep = kmeans.sweep([compute(kmeans.fit, sample, k, inputs.source.seed) for k in kmeans.counts_to_try(sample)])
+    sweep = kmeans.sweep([compute(kmeans.fit, sample, k, inputs.source.seed) for k in counts])
     advice = say()
     if len(sweep.ranking) > 1:
         best, second = sweep.ranking[:2]
         advice = say(
-            _("The silhouette suggests k = {k} ({score:.3f}).", k=best, score=sweep.silhouette[best - 1]),
-            _("The runner-up is k = {k} ({score:.3f}).", k=second, score=sweep.silhouette[second - 1]),
+            _("The silhouette suggests k = {k} ({score:.3f}).", k=best, score=sweep.silhouette_at(best)),
+            _("The runner-up is k = {k} ({score:.3f}).", k=second, score=sweep.silhouette_at(second)),
             _("Inertia always falls as k grows, so its elbow is only a weak guide."),
         )
     marks = [(_("Chosen"), chosen)]
     silhouettes = curves.curve(sweep.k, sweep.silhouette, ("k", _("Silhouette")), marks=marks)
     inertias = curves.curve(sweep.k, sweep.inertia, ("k", _("Inertia")), marks=marks)
-    return [advice, row([silhouettes], [inertias]), note(sample_note(sample))]
+    reach = _("Above 10, and up to 30, k is tried where a quick survey finds it promising.")
+    return [advice, row([silhouettes], [inertias]), note(reach, sample_note(sample))]
 
 
 def _steps(inputs: Inputs, settings: Settings, count: int, compute: Compute) -> list[Block]:

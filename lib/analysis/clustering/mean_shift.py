@@ -46,8 +46,8 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return screen.result(
         inputs,
         found,
+        settings,
         compute,
-        point=settings.point,
         scores=[Score("bandwidth", _("Bandwidth"), found.bandwidth, meaning, code="model.bandwidth")],
         tune=Tab(_("Choose the quantile"), partial(_choose_quantile, inputs, settings, compute)),
         steps=partial(screen.show_steps, inputs, compute, steps.of_mean_shift, found.bandwidth),

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from lib.analysis import columns, gestures
-from lib.analysis.blocks import Block, Cure, note, row
-from lib.analysis.clustering import inspector, segments
-from lib.analysis.clustering.inputs import Inputs, sample_note
+from lib.analysis.blocks import Block, Table, note, row
+from lib.analysis.clustering import advice, evidence, inspector, profile, segments
+from lib.analysis.clustering.inputs import Inputs, Inspection, sample_note
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.charts import clusters, film
 from lib.charts.base import Figure
 from lib.charts.layers import Layer
-from lib.formats import listed
 from lib.i18n import _
 from lib.ml import sampling
 from lib.ml.clustering import steps
@@ -24,45 +23,50 @@ from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering
 
 CLEAR, OVERLAPPING = 0.5, 0.25
-TINY_SHARE = 0.02
+MOST_LOADINGS = 8
 
 
 def result(
     inputs: Inputs,
     clustering: Clustering,
+    settings: Inspection,
     compute: Compute,
     *,
-    point: int = 0,
     scores: Sequence[Score] = (),
     tune: Tab | None = None,
     steps: Callable[[], Sequence[Block]] | None = None,
     picture: Callable[..., Figure] = clusters.scatter,
     beside: Callable[[], Figure] | None = None,
+    tree: Tab | None = None,
+    lopsided: Finding | None = None,
     own_columns: Callable[[], Mapping[str, np.ndarray]] = dict,
 ) -> Result:
-    """`scores`, `tune` and `steps` are the algorithm's own, and `own_columns` join the download.
+    """`scores`, `tree`, `tune` and `steps` are the algorithm's own, and `own_columns` join the download.
 
-    The silhouette plot stands next to the `picture`, unless something else is to go `beside` it.
+    The silhouette plot stands next to the `picture`, unless something else is to go `beside` it. `lopsided` is advice
+    for the case that one cluster takes nearly all rows.
     """
-    found = Segmentation(inputs, clustering)
+    found = Segmentation(inputs, clustering, settings.total)
     tabs = {
-        "picture": Tab(_("Picture"), partial(_picture, found, compute, point, picture, beside)),
+        "picture": Tab(_("Picture"), partial(_picture, found, compute, settings.point, picture, beside)),
+        "tree": tree,
         "tune": tune,
-        "segments": Tab(_("Segments"), partial(segments.describe, found, compute)),
+        "segments": Tab(_("Segments"), partial(profile.describe, found, compute)),
         "steps": Tab(_("Steps"), steps) if steps else None,
     }
     return Result(
         headline=[Score("clusters", _("Clusters"), clustering.count), silhouette_score(clustering), *scores],
         findings=[
             *sentences(*_meaning(clustering), *clustering.notes),
+            *sentences(advice.on_the_log(inputs), advice.after_comparison(settings.compared)),
             *inputs.source.advice,
-            *_advice(inputs, clustering),
+            *advice.about(inputs, clustering, lopsided),
         ],
         tabs={id: tab for id, tab in tabs.items() if tab},
         opens="segments" if len(inputs.points.kinds) > columns.MOST_PICTURED else "picture",
         model=found,
         make_rows=lambda: segments.rows(found, compute, own_columns()),
-        make_verdict=partial(segments.judge, found, compute),
+        make_verdict=lambda: evidence.judge(found, compute).verdict,
     )
 
 
@@ -95,26 +99,35 @@ def _picture(
     layers: Sequence[Layer] = []
     side: Sequence[Block] = []
     if point and len(points) == points.total:
-        layers, side = inspector.inspect(points, clustering, point - 1, compute)
+        layers, side = inspector.inspect(found, point - 1, compute)
     elif beside or not clustering.silhouette.reason:
         side = [beside() if beside else clusters.silhouettes(points, clustering)]
-    main = gestures.taking(picture(points, clustering, *layers, names=found.titles), click="point")
+    main = clusters.with_loadings(picture(points, clustering, *layers, names=found.titles), points)
+    main = gestures.taking(main, click="point")
     main = gestures.movable(main, found.inputs.source, len(points.kinds))
     hint = _("Click a point to see its arithmetic.")
     return [
         row([main], side, widths=(3, 2)),
         note(*found.inputs.notes, *picture_notes(points), segments.sampled_note(clustering), hint, gestures.hint(main)),
+        *_loadings(points),
     ]
 
 
-def _advice(inputs: Inputs, clustering: Clustering) -> list[Finding]:
-    points = inputs.points
-    if unscaled := columns.unscaled(points.spread, inputs.recipe):
-        return unscaled
-    if points.skewed and clustering.count > 1 and clustering.sizes[-1] < TINY_SHARE * len(points):
-        text = _("A few huge values make clusters of their own. Long tails: {names}.", names=listed(points.skewed, 3))
-        return [Finding(text, advice=True, cure=Cure(_("Take their log"), {"log": True}))]
-    return []
+def _loadings(points: Points) -> list[Block]:
+    """How much each of the weightiest features counts in each principal component."""
+    plane = points.plane
+    if plane.explained is None:
+        return []
+    weightiest = clusters.weightiest(plane, MOST_LOADINGS)
+    axes = [(axis.title, weights[weightiest]) for axis, weights in zip((plane.x, plane.y), plane.basis, strict=True)]
+    return [
+        Table(
+            [_("Loadings"), *(points.titles[feature] for feature in weightiest)],
+            [[title, *(f"{weight:.2f}" for weight in weights)] for title, weights in axes if title],
+            [["", *clusters.heat(2 * weights)] for title, weights in axes if title],
+        ),
+        note(_("An arrow in the picture shows the way in which its feature grows.")),
+    ]
 
 
 def _meaning(clustering: Clustering) -> list[object]:

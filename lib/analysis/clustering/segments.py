@@ -1,4 +1,4 @@
-"""The "Segments" tab: whether the clusters are real, what they are like, and every row with its cluster."""
+"""A clustering as segments: what the user calls them, and every row with its own."""
 
 import hashlib
 from collections.abc import Mapping
@@ -9,32 +9,15 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import columns
-from lib.analysis.blocks import Block, heading, note, say, table
-from lib.analysis.clustering.inputs import Inputs, sample_note
+from lib.analysis.clustering import naming
+from lib.analysis.clustering.inputs import Inputs
 from lib.analysis.computing import Compute
-from lib.data import roles
+from lib.analysis.sources import UPLOAD
 from lib.data.answers import with_columns
-from lib.formats import readable
-from lib.i18n import N_, _
+from lib.i18n import _
 from lib.ml import sampling
-from lib.ml.clustering import profiles, silhouette, verdict
+from lib.ml.clustering import profiles, silhouette
 from lib.ml.clustering.result import Clustering
-from lib.ml.clustering.verdict import Verdict
-
-VERDICTS = {
-    Verdict.SEPARATED: (
-        N_("Separated."),
-        N_("Each sizeable cluster is parted from the others by a clear gap."),
-    ),
-    Verdict.GROUPS: (
-        N_("Groups without clear gaps."),
-        N_("The division is tighter than chance gives, so it may be useful, but the groups run into each other."),
-    ),
-    Verdict.NO_EVIDENCE: (
-        N_("No evidence."),
-        N_("Data without any clusters would divide about as well, or there are not two sizeable clusters."),
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -43,23 +26,43 @@ class Segmentation:
 
     inputs: Inputs
     clustering: Clustering
+    total: tuple[str, ...] = ()  # the columns of whose sum each segment's share is shown
 
     @cached_property
     def partition(self) -> str:
-        """Stands for these very labels. Names belong to it, and return with it."""
+        """Stands for these very labels."""
         return hashlib.sha256(self.clustering.labels.tobytes()).hexdigest()[:16]
+
+    @property
+    def subject(self) -> str:
+        """Stands for the table's rows, to which names belong. Dragging a point does not change it."""
+        source, points = self.inputs.source, self.inputs.points
+        known_by = [source.table.name, *source.table.kinds] if source.id == UPLOAD else [source.id]
+        return hashlib.sha256(repr([*known_by, len(points), points.total]).encode()).hexdigest()[:16]
+
+    @cached_property
+    def name_keys(self) -> dict[int, str]:
+        """For each cluster that has a name, the key under which that is kept."""
+        return naming.heirs(self.inputs.names.get(self.subject, {}), self.clustering.labels)
 
     @property
     def names(self) -> dict[int, str]:
         """What the user calls each cluster that has a name."""
-        given = self.inputs.names.get(self.partition, {}) if self.inputs.names else {}
-        return {int(cluster): name.strip() for cluster, name in given.items() if name.strip()}
+        return {cluster: self.inputs.names[self.subject][key].strip() for cluster, key in self.name_keys.items()}
 
     @property
     def titles(self) -> list[str]:
         """For each of the largest clusters: its number, and its name where it has one."""
         count, names = min(self.clustering.count, profiles.MOST_CLUSTERS), self.names
         return [f"{cluster + 1} {names.get(cluster, '')}".strip() for cluster in range(count)]
+
+    def rename(self, kept: dict[str, dict[str, str]], cluster: int, name: str) -> None:
+        """Give a cluster this name, or none, among the names that are `kept` for all tables."""
+        names, labels = kept.setdefault(self.subject, {}), self.clustering.labels
+        while old := naming.heirs(names, labels).get(cluster):
+            del names[old]
+        if name.strip():
+            names[naming.fingerprint(labels, cluster)] = name
 
 
 def sampled_note(clustering: Clustering) -> str:
@@ -69,57 +72,6 @@ def sampled_note(clustering: Clustering) -> str:
         "Fitted on a sample of {count:,} rows; every other row joined the cluster nearest to it.",
         count=clustering.sampled,
     )
-
-
-def judge(found: Segmentation, compute: Compute) -> Verdict:
-    return compute(verdict.judge, found.inputs.points, found.clustering.labels, found.inputs.source.seed)
-
-
-def describe(found: Segmentation, compute: Compute) -> list[Block]:
-    word, reason = VERDICTS[judge(found, compute)]
-    sample = found.inputs.points.sample(verdict.ROWS)
-    blocks: list[Block] = [heading(_("Are these clusters real?")), say(_(word), _(reason)), note(sample_note(sample))]
-    if found.clustering.count:
-        blocks += [*_profiles(found, compute), *_unseen_classes(found, compute), *_centres(found)]
-    return blocks
-
-
-def _profiles(found: Segmentation, compute: Compute) -> list[Block]:
-    points, clustering, titles = found.inputs.points, found.clustering, found.titles
-    described = compute(profiles.describe, found.inputs.source.table, points.kinds, clustering.labels)
-    rows = [
-        (title, size, f"{size / points.total:.0%}", _("; ").join(map(str, traits)) or _("Close to the average"))
-        for title, size, traits in zip(titles, clustering.sizes.tolist(), described.traits, strict=False)
-    ]
-    largest = _("These are the {count} largest clusters. The download has all of them.", count=len(titles))
-    return [
-        heading(_("What sets each cluster apart")),
-        table([_("Cluster"), _("Rows"), _("Share"), _("Against all rows")], rows),
-        note(clustering.count > len(titles) and largest),
-        heading(_("Typical values")),
-        table([_("Median or commonest"), *titles, _("All rows")], described.typical.itertuples()),
-    ]
-
-
-def _unseen_classes(found: Segmentation, compute: Compute) -> list[Block]:
-    source = found.inputs.source.table
-    reasons = roles.features(source, clustering=True).reasons
-    classes = [name for name in source.kinds if reasons.get(name) == "class" and name not in found.inputs.points.kinds]
-    if not classes:
-        return []
-    shares = compute(profiles.class_shares, source, classes, found.clustering.labels)
-    rows = [(f"{name}: {value}", *(f"{share:.0%}" for share in row)) for (name, value), *row in shares.itertuples()]
-    header = [_("Share of the cluster"), *found.titles, _("All rows")]
-    return [heading(_("Classes that the clustering did not see")), table(header, rows)]
-
-
-def _centres(found: Segmentation) -> list[Block]:
-    numbers, titles = found.inputs.points.numbers, found.titles
-    if found.clustering.centres is None or not numbers:
-        return []
-    centres = found.clustering.centres[: len(titles)]
-    rows = [(name, *map(readable, scaling.original(centres[:, scaling.index]))) for name, scaling in numbers.items()]
-    return [heading(_("Centres")), table([_("In the table's units"), *titles], rows)]
 
 
 def download_notes(found: Segmentation) -> list[str]:

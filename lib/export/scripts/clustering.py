@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 import pandas as pd
+from sklearn.cluster import AgglomerativeClustering
 
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.result import Score
@@ -13,12 +14,13 @@ from lib.export.scripts.bundle import Script
 from lib.export.scripts.table import loading
 from lib.export.scripts.writing import write
 from lib.ml import preparation
-from lib.ml.clustering import silhouette
+from lib.ml.clustering import agglomerative, silhouette
 
 
 def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
     points, result, plane = found.inputs.points, found.clustering, found.inputs.points.plane
     estimated = len(result.silhouette.rows) < (result.labels >= 0).sum()
+    fitted = result.sampled or len(points)
     return write(
         ["table", "clustering"],
         scores,
@@ -27,6 +29,9 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
         prepare=points.transformer,
         model=result.estimator,
         sampled=result.sampled,
+        large_tree=isinstance(result.estimator, AgglomerativeClustering) and fitted > agglomerative.FIT_ROWS,
+        count=result.count,
+        metric=points.metric,
         predicts=hasattr(result.estimator, "predict"),
         has_silhouette=not result.silhouette.reason,
         estimate_rows=silhouette.ESTIMATE_ROWS if estimated else None,

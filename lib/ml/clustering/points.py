@@ -20,7 +20,7 @@ from lib.ml.preparation import Recipe, Scaling
 CHUNK_CELLS = 2_000_000
 LONGEST_NAME = 60
 # What scikit-learn calls the rare categories together.
-INFREQUENT = "infrequent_sklearn"
+RARE = {"infrequent_sklearn": "…"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +66,16 @@ class Points:
         numbered, rows = _("Row {row}"), self.rows[index].tolist()
         names = [""] * len(rows) if self.names is None else self.names.iloc[index].tolist()
         return [name or numbered.format(row=row + 1) for name, row in zip(names, rows, strict=True)]
+
+    def find(self, text: str) -> int | None:
+        """The first point whose name is this text, or else ends in it, or else holds it. Case does not matter."""
+        if self.names is None or not (text := text.strip().lower()):
+            return None
+        names = self.names.str.lower()
+        for matches in (names == text, names.str.endswith(f" {text}"), names.str.contains(text, regex=False)):
+            if matches.any():
+                return int(matches.argmax())
+        return None
 
     def measured_by(self, metric: str) -> Self:
         return self if metric == self.metric else replace(self, metric=metric, digest=f"{self.digest}/{metric}")
@@ -145,15 +155,12 @@ def row_names(table: Table) -> pd.Series | None:
 
 def _titles(transformer: ColumnTransformer, width: int) -> tuple[str, ...]:
     titles = np.empty(width, dtype=object)
-    for part, pipeline, columns in transformer.transformers_:
-        span = transformer.output_indices_[part]
-        if isinstance(encoder := pipeline[-1], OneHotEncoder):
-            # Its names are "{column}_{value}". Numbers stand in for the columns, whose names may hold a "_".
-            marks = [str(place) for place in range(len(columns))]
-            pairs = (name.split("_", 1) for name in encoder.get_feature_names_out(marks))
-            titles[span] = [f"{columns[int(place)]}: {value.replace(INFREQUENT, '…')}" for place, value in pairs]
-        elif "circle" in pipeline.named_steps:
-            titles[span] = [f"{wave}({name})" for wave in ("sin", "cos") for name in columns]
-        else:
-            titles[span] = columns
+    for name, places in preparation.columns_by_feature(transformer).items():
+        titles[places] = name
+    if "categories" in transformer.named_transformers_:
+        encoder, span = transformer["categories"]["encode"], transformer.output_indices_["categories"]
+        if isinstance(encoder, OneHotEncoder):
+            # Given empty names for the columns, its own are "_{value}".
+            values = [name[1:] for name in encoder.get_feature_names_out([""] * encoder.n_features_in_)]
+            titles[span] = [f"{name}: {RARE.get(one, one)}" for name, one in zip(titles[span], values, strict=True)]
     return tuple(titles)

@@ -2,86 +2,114 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
 from lib.data.model import Kind, Table
-from lib.formats import readable
-from lib.i18n import N_, Message
 from lib.ml import preparation
-from lib.ml.preparation import shown
 
-MOST_CLUSTERS, MOST_CLASSES = 20, 10
-# In standard deviations from all rows together.
-NOTABLE = 0.4
+MOST_CLUSTERS = 30
+# Of a wider table, only this many number columns are described.
+MOST_COLUMNS = 100
+# Of a category's commonest values, the few that differ most between the clusters are described.
+COMMON_VALUES, TELLING_VALUES = 10, 3
+
+
+class Statistic(StrEnum):
+    MEAN = "mean"
+    MEDIAN = "median"
+    SHARE = "share"
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
-    typical: pd.DataFrame  # medians and commonest values: a column for each cluster, then one for all rows
-    traits: list[list[Message]]  # for each cluster, up to three things that set it apart
+class Line:
+    """One column, or one value of a category, across the largest clusters."""
+
+    column: str
+    kind: Kind
+    statistic: Statistic  # what the `numbers` are
+    numbers: np.ndarray  # one for each cluster, then one for all rows
+    leanings: np.ndarray  # how many standard deviations each cluster lies above all rows
+    value: str = ""  # the category's value whose share this is
 
 
-def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> Profiles:
-    """The profiles of the largest clusters, up to MOST_CLUSTERS."""
+def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> list[Line]:
+    """The lines of these columns, first those on which the clusters differ most."""
+    members = _members(labels)
     rows = preparation.inputs(table.frame, kinds)
-    everyone = _typical(rows, kinds)
-    typical, traits = [], []
-    for cluster in range(min(labels.max() + 1, MOST_CLUSTERS)):
-        members = rows[labels == cluster]
-        typical.append(_typical(members, kinds))
-        found = [_trait(name, members[name].dropna(), rows[name].dropna(), kinds[name]) for name in kinds]
-        found.sort(key=lambda trait: -trait[0])
-        traits.append([message for strength, message in found[:3] if message and strength >= NOTABLE])
-    return Profiles(pd.DataFrame([*typical, everyone]).T, traits)
+    sizes = np.array([len(own) for own in members])
+
+    def most_telling(lines: list[Line]) -> list[Line]:
+        return sorted(lines, key=lambda line: -round(sizes @ np.nan_to_num(line.leanings) ** 2, 6))
+
+    lines = []
+    for name in _worth_describing(rows, kinds, members):
+        if kinds[name] == Kind.CATEGORY:
+            lines += most_telling(_category_lines(name, rows[name], members))[:TELLING_VALUES]
+        elif kinds[name] == Kind.TIME:
+            lines.append(_time_line(name, rows[name], members))
+        else:
+            lines.append(_number_line(name, kinds[name], rows[name], members))
+    return most_telling(lines)
 
 
-def class_shares(table: Table, names: Sequence[str], labels: np.ndarray) -> pd.DataFrame:
-    """A row for each common value of these columns: its share of each of the largest clusters, then of all rows."""
-    members = [labels == cluster for cluster in range(min(labels.max() + 1, MOST_CLUSTERS))]
-    shares = {}
-    for name in names:
-        values = preparation.as_labels(table.frame[name])
-        for value in sorted(values.value_counts().index[:MOST_CLASSES]):
-            has = (values == value).to_numpy()
-            shares[name, value] = [*(has[rows].mean() for rows in members), has.mean()]
-    return pd.DataFrame(shares).T
+def shares_of_total(table: Table, names: Sequence[str], labels: np.ndarray) -> np.ndarray | None:
+    """Each of the largest clusters' share of these columns' sum. None unless that sum is positive."""
+    amounts = table.frame[list(names)].sum(axis="columns").to_numpy(float)
+    return np.array([amounts[own].sum() for own in _members(labels)]) / amounts.sum() if amounts.sum() > 0 else None
 
 
-def _typical(rows: pd.DataFrame, kinds: Mapping[str, Kind]) -> dict[str, str]:
-    middle = preparation.typical_row(rows, kinds).iloc[0]
-    times = {name: _mean_hour(rows[name].dropna()) for name, kind in kinds.items() if kind == Kind.TIME}
-    return {name: shown(times.get(name, middle[name]), kind) for name, kind in kinds.items()}
+def _members(labels: np.ndarray) -> list[np.ndarray]:
+    return [np.flatnonzero(labels == cluster) for cluster in range(min(labels.max() + 1, MOST_CLUSTERS))]
 
 
-def _around_clock(hours: pd.Series) -> complex:
-    return complex(np.exp(2j * np.pi * hours.to_numpy() / 24).mean()) if len(hours) else complex(np.nan)
+def _worth_describing(rows: pd.DataFrame, kinds: Mapping[str, Kind], members: list[np.ndarray]) -> list[str]:
+    numbers = rows[[name for name, kind in kinds.items() if kind == Kind.NUMBER]]
+    if numbers.shape[1] <= MOST_COLUMNS:
+        return list(kinds)
+    between = sum(len(own) * (numbers.iloc[own].mean() - numbers.mean()) ** 2 for own in members) / numbers.var()
+    kept = set(between.nlargest(MOST_COLUMNS).index)
+    return [name for name, kind in kinds.items() if kind != Kind.NUMBER or name in kept]
 
 
-def _mean_hour(hours: pd.Series) -> float:
-    """On the circle, so that 23:00 and 01:00 average to midnight."""
-    return float(np.angle(_around_clock(hours)) / (2 * np.pi) * 24 % 24)
+def _each(values: pd.Series, members: list[np.ndarray], statistic: str = "mean") -> np.ndarray:
+    """The statistic of each cluster, then of all rows. Missing cells are passed over."""
+    parts = [values.iloc[own].dropna() for own in members] + [values.dropna()]
+    return np.array([part.agg(statistic) if len(part) else np.nan for part in parts])
 
 
-def _trait(name: str, own: pd.Series, everyone: pd.Series, kind: Kind) -> tuple[float, Message | None]:
-    """How strongly one column sets a cluster apart, and in what way."""
-    if own.empty or everyone.nunique() < 2:
-        return 0.0, None
-    if kind == Kind.TIME:
-        strength = abs(_around_clock(own) - _around_clock(everyone))
-        return strength, Message("{name} around {time}", name=name, time=shown(_mean_hour(own), kind))
-    if kind == Kind.CATEGORY:
-        inside, overall = own.value_counts(normalize=True), everyone.value_counts(normalize=True)
-        excess = (inside - overall[inside.index]) / np.sqrt(np.maximum(overall * (1 - overall), 0.05)[inside.index])
-        value = excess.idxmax()
-        text = N_("{name} is {value} ({share:.0%} against {overall:.0%})")
-        return float(excess[value]), Message(text, name=name, value=value, share=inside[value], overall=overall[value])
-    # Ranks, so that a few huge values neither make a trait nor hide one.
-    ranks = everyone.rank()
-    shift = float((ranks[own.index].mean() - ranks.mean()) / ranks.std())
-    differ = own.median() != everyone.median()
-    value, overall = (readable(v.median() if differ else v.mean()) for v in (own, everyone))
-    if shift > 0:
-        return shift, Message("high {name} ({value} against {overall})", name=name, value=value, overall=overall)
-    return -shift, Message("low {name} ({value} against {overall})", name=name, value=value, overall=overall)
+def _number_line(name: str, kind: Kind, values: pd.Series, members: list[np.ndarray]) -> Line:
+    """The mean, unless a long tail would drag it away from most rows. Medians that are all the same say nothing."""
+    statistic, numbers = Statistic.MEAN, _each(values, members)
+    if kind == Kind.DATE or preparation.is_skewed(values):
+        medians = _each(values, members, "median")
+        if kind == Kind.DATE or len(members) == 1 or np.nanmax(medians) > np.nanmin(medians):
+            statistic, numbers = Statistic.MEDIAN, medians
+    # Ranks, so that a few huge values neither make a difference nor hide one.
+    ranks = values.rank()
+    *own, overall = _each(ranks, members)
+    return Line(name, kind, statistic, numbers, (np.array(own) - overall) / (ranks.std(ddof=0) or 1))
+
+
+def _category_lines(name: str, values: pd.Series, members: list[np.ndarray]) -> list[Line]:
+    """Of two values the rarer is enough."""
+    labels = values.fillna(preparation.MISSING)
+    common = labels.value_counts().index[:COMMON_VALUES]
+    lines = []
+    for value in common[-1:] if len(common) == 2 else common:
+        has = (labels == value).to_numpy(bool)
+        shares, overall = np.array([has[own].mean() for own in members]), has.mean()
+        # The floor keeps a very rare value from seeming to say much.
+        leanings = (shares - overall) / np.sqrt(max(overall * (1 - overall), 0.05))
+        lines.append(Line(name, Kind.CATEGORY, Statistic.SHARE, np.append(shares, overall), leanings, value))
+    return lines
+
+
+def _time_line(name: str, hours: pd.Series, members: list[np.ndarray]) -> Line:
+    """On the clock's circle, so that 23:00 and 01:00 average to midnight."""
+    angles = 2 * np.pi * hours / 24
+    places = _each(np.cos(angles), members) + 1j * _each(np.sin(angles), members)
+    means = np.angle(places) / (2 * np.pi) * 24 % 24
+    return Line(name, Kind.TIME, Statistic.MEAN, means, np.abs(places[:-1] - places[-1]))

@@ -1,6 +1,8 @@
 import altair as alt
+import fastcluster
 import numpy as np
 import pandas as pd
+from scipy.cluster.hierarchy import fcluster
 from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin, silhouette_samples
 
@@ -11,17 +13,23 @@ prepare = given.prepare
 X = prepare.fit_transform(data)
 
 # %% Fit
-model = given.model
-if given.sampled:
+if given.large_tree:
+    # Ward's tree, as scikit-learn grows it, but without holding every distance: pip install fastcluster
+    tree = fastcluster.linkage_vector(X, "ward")
+    order = np.arange(len(tree), dtype=float)
+    labels = fcluster(tree, given.count, "maxclust_monocrit", monocrit=order) - 1
+elif given.sampled:
+    model = given.model
     # The fit uses a sample. Every other row joins the cluster nearest to it.
     fitted = np.sort(np.random.default_rng(0).choice(len(X), given.sampled, replace=False))
     model.fit(X[fitted])
     if given.predicts:
         labels = model.predict(X)
     else:
-        labels = model.labels_[pairwise_distances_argmin(X, X[fitted])]
+        labels = model.labels_[pairwise_distances_argmin(X, X[fitted], metric=given.metric)]
         labels[fitted] = model.labels_
 else:
+    model = given.model
     labels = model.fit_predict(X)
 
 # %% Score
@@ -31,13 +39,13 @@ if given.has_silhouette:
         # An estimate: the exact values of a sample of the rows.
         others, groups, sizes, values = X[kept], labels[kept], np.bincount(labels[kept]), []
         for row in np.random.default_rng(0).choice(len(others), given.estimate_rows, replace=False):
-            sums = np.bincount(groups, pairwise_distances(others[[row]], others)[0])
+            sums = np.bincount(groups, pairwise_distances(others[[row]], others, metric=given.metric)[0])
             own = groups[row]
             rest = (np.arange(len(sizes)) != own) & (sizes > 0)
             a, b = sums[own] / max(sizes[own] - 1, 1), (sums[rest] / sizes[rest]).min()
             values.append((b - a) / max(a, b) if sizes[own] > 1 else 0)
     else:
-        values = silhouette_samples(X[kept], labels[kept])
+        values = silhouette_samples(X[kept], labels[kept], metric=given.metric)
 scores = {
     "clusters": len(set(labels) - {-1}),
     "silhouette": np.mean(values) * kept.mean(),

@@ -1,0 +1,52 @@
+"""What a user should know about a clustering before trusting it, each with its cure."""
+
+from lib.analysis import columns
+from lib.analysis.blocks import Cure
+from lib.analysis.clustering.inputs import Inputs
+from lib.analysis.result import Finding
+from lib.formats import listed
+from lib.i18n import _
+from lib.ml.clustering import comparison
+from lib.ml.clustering.result import Clustering
+
+TINY_SHARE, GIANT_SHARE = 0.02, 0.9
+
+
+def about(inputs: Inputs, clustering: Clustering, lopsided: Finding | None) -> list[Finding]:
+    """`lopsided` is the algorithm's own reason for one giant cluster, if it has one."""
+    points = inputs.points
+    if unscaled := columns.unscaled(points.spread, inputs.recipe):
+        return unscaled
+    if clustering.count < 2 or clustering.sizes[-1] >= TINY_SHARE * len(points):
+        return []
+    advice = []
+    if points.skewed:
+        text = _("A few huge values make clusters of their own. Long tails: {names}.", names=listed(points.skewed, 3))
+        advice.append(Finding(text, advice=True, cure=Cure(_("Take their log"), {"log": True})))
+    if clustering.sizes[0] >= GIANT_SHARE * len(points):
+        text = _(
+            "One cluster holds {share:.0%} of the rows. The others are a few outlying rows, not segments.",
+            share=clustering.sizes[0] / len(points),
+        )
+        advice.insert(0, Finding(text))
+        advice += [lopsided] if lopsided else []
+    return advice
+
+
+def on_the_log(inputs: Inputs) -> str:
+    """Says so where the page, and not the user, chose to take it."""
+    logged = [name for name, scaling in inputs.points.numbers.items() if scaling.log]
+    if not logged or "log" in inputs.source.params:
+        return ""
+    return _("Long tails are on a log scale ({names}); More has the switch.", names=listed(logged, 3))
+
+
+def after_comparison(count: int) -> str:
+    """For a visitor who followed a panel of the comparison that showed `count` clusters."""
+    if not count:
+        return ""
+    return _(
+        "The comparison showed {count} clusters in a sample of {rows:,} rows. This page has all rows, so it can differ.",
+        count=count,
+        rows=comparison.ROWS,
+    )

@@ -1,0 +1,161 @@
+"""The "Segments" tab: the evidence, one heat table, and each segment's rule and typical members."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from lib.analysis import columns
+from lib.analysis.blocks import Block, Table, heading, note, table
+from lib.analysis.clustering import evidence
+from lib.analysis.clustering.segments import Segmentation
+from lib.analysis.computing import Compute
+from lib.charts import clusters
+from lib.data import roles
+from lib.data.model import Kind
+from lib.formats import formatted, listed
+from lib.i18n import N_, _
+from lib.ml import preparation
+from lib.ml.clustering import inspection, profiles, rules
+from lib.ml.clustering.profiles import Line, Statistic
+from lib.ml.clustering.rules import Condition
+
+MOST_LINES, RULE_COLUMNS = 12, 20
+LABELS = {
+    Statistic.MEAN: N_("{name} (mean)"),
+    Statistic.MEDIAN: N_("{name} (median)"),
+    Statistic.SHARE: N_("{name}: {value} (share)"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of the heat table. It has a cell for each segment, then one for all rows."""
+
+    label: str
+    values: Sequence[object]  # for the workbook
+    texts: Sequence[str]  # for the screen
+    shades: Sequence[str] = ()  # of the segments' cells
+
+
+def describe(found: Segmentation, compute: Compute) -> list[Block]:
+    blocks, titles = evidence.describe(found, compute), found.titles
+    if not titles:
+        return blocks
+    sizes, lines = _sizes(found, compute), _lines(found, compute)
+    entries = [*sizes, *(_entry(found, line) for line in lines[:MOST_LINES])]
+    heat = Table(
+        [_("Cluster"), *titles, _("All rows")],
+        [[entry.label, *entry.texts] for entry in entries],
+        [["", *entry.shades] for entry in entries],
+    )
+    return [
+        *blocks,
+        heat,
+        note(*_heat_notes(found, lines), columns.log_note(found.inputs.points.numbers), *evidence.notes(found)),
+        heading(_("How to recognise each")),
+        table(_recognition_header(), _recognition(found, compute)),
+        note(
+            _("A rule is the best branch of a tree three questions deep, measured on all rows."),
+            _("Typical members have the least mean distance to the rest of their cluster."),
+        ),
+    ]
+
+
+def sheets(found: Segmentation, compute: Compute) -> dict[str, pd.DataFrame]:
+    """Both tables for the workbook, with every line and with numbers as numbers."""
+    if not found.titles:
+        return {}
+    entries = [*_sizes(found, compute), *(_entry(found, line) for line in _lines(found, compute))]
+    header = [_("Cluster"), *found.titles, _("All rows")]
+    return {
+        _("Profile"): pd.DataFrame([[entry.label, *entry.values] for entry in entries], columns=header, dtype=object),
+        _("Rules"): pd.DataFrame(_recognition(found, compute), columns=_recognition_header()),
+    }
+
+
+def _percent(share: float) -> str:
+    return formatted(float(share), ".1%" if 0 < share < 0.01 or 0.99 < share < 1 else ".0%")
+
+
+def _shares(label: str, shares: Sequence[float], shades: Sequence[str] = ()) -> Entry:
+    return Entry(label, shares, [_percent(share) for share in shares], shades)
+
+
+def _sizes(found: Segmentation, compute: Compute) -> list[Entry]:
+    """The top of the heat table: how large each segment is, what it weighs, and how stable it is."""
+    count, labels = len(found.titles), found.clustering.labels
+    sizes = [*found.clustering.sizes[:count].tolist(), len(labels)]
+    entries = [
+        Entry(_("Rows"), sizes, [formatted(size) for size in sizes]),
+        _shares(_("Share of rows"), [size / len(labels) for size in sizes]),
+    ]
+    shares = compute(profiles.shares_of_total, found.inputs.source.table, found.total, labels) if found.total else None
+    if shares is not None:
+        summed = " + ".join(found.total) if len(found.total) <= 2 else _("{count} columns", count=len(found.total))
+        entries.append(_shares(_("Share of the total of {name}", name=summed), [*shares.tolist(), 1.0]))
+    if found.clustering.count > 1:
+        means = evidence.overlaps(found, compute)[:count].tolist()
+        entries.append(Entry(_("Stability"), [*means, None], [*(formatted(mean, ".2f") for mean in means), ""]))
+    return entries
+
+
+def _lines(found: Segmentation, compute: Compute) -> list[Line]:
+    """Those of the features, and of the class columns that were left out."""
+    source, kinds = found.inputs.source.table, found.inputs.points.kinds
+    reasons = roles.features(source, clustering=True).reasons
+    unseen = {name: Kind.CATEGORY for name, why in reasons.items() if why == "class" and name not in kinds}
+    return compute(profiles.describe, source, {**kinds, **unseen}, found.clustering.labels)
+
+
+def _entry(found: Segmentation, line: Line) -> Entry:
+    label = _(LABELS[line.statistic], name=line.column, value=line.value)
+    if line.column not in found.inputs.points.kinds:
+        label += " *"
+    numbers, shades = line.numbers.tolist(), clusters.heat(line.leanings)
+    if line.statistic == Statistic.SHARE:
+        return _shares(label, numbers, shades)
+    texts = [preparation.shown(number, line.kind) for number in numbers]
+    # A time of day is neither high nor low.
+    return Entry(label, numbers if line.kind == Kind.NUMBER else texts, texts, () if line.kind == Kind.TIME else shades)
+
+
+def _heat_notes(found: Segmentation, lines: list[Line]) -> list[str]:
+    said = [_("The most telling columns come first. Orange is above all rows, and blue below.")]
+    if any(line.column not in found.inputs.points.kinds for line in lines[:MOST_LINES]):
+        said.append(_("A * marks a column that the clustering did not see."))
+    if len(lines) > MOST_LINES:
+        said.append(_("These are {count} lines; the Excel download has {all}.", count=MOST_LINES, all=len(lines)))
+    if found.clustering.count > len(found.titles):
+        text = _("These are the {count} largest clusters. The download has all of them.", count=len(found.titles))
+        said.append(text)
+    return said
+
+
+def _recognition_header() -> list[str]:
+    return [_("Cluster"), _("Rule"), _("Members that match"), _("Matches that are members"), _("Typical members")]
+
+
+def _recognition(found: Segmentation, compute: Compute) -> list[list[str]]:
+    points, labels = found.inputs.points, found.clustering.labels
+    telling = dict.fromkeys(line.column for line in _lines(found, compute) if line.column in points.kinds)
+    kinds = {name: points.kinds[name] for name in list(telling)[:RULE_COLUMNS]}
+    learnt = compute(rules.find, found.inputs.source.table, kinds, labels)
+    typical = compute(inspection.typical_members, points, labels, len(found.titles))
+    rows = []
+    for title, rule, members in zip(found.titles, learnt, typical, strict=True):
+        cells = ["–"] * 3
+        if rule:
+            cells = [_(" and ").join(map(_worded, rule.conditions)), _percent(rule.coverage), _percent(rule.precision)]
+        rows.append([title, *cells, listed(points.called(members))])
+    return rows
+
+
+def _worded(condition: Condition) -> str:
+    name, value = condition.column, condition.value
+    if condition.kind == Kind.CATEGORY:
+        text = N_("{name} is {value}") if condition.holds else N_("{name} is not {value}")
+        return _(text, name=name, value=value)
+    # A threshold keeps all its digits, so that the rule as written is the one that was measured.
+    shown = f"{value:,.15g}" if condition.kind == Kind.NUMBER else preparation.shown(value, condition.kind)
+    return f"{name} {'>' if condition.holds else '≤'} {shown}"

@@ -130,13 +130,15 @@ def with_loadings(figure: Figure, points: Points) -> Figure:
 @spec
 def _arrows() -> Any:
     arrows = source("loadings")
-    side = {"align": alt.ExprRef("datum.x < 0 ? 'right' : 'left'"), "dx": alt.ExprRef("datum.x < 0 ? -8 : 8")}
+    align, dx = alt.ExprRef("datum.x < 0 ? 'right' : 'left'"), alt.ExprRef("datum.x < 0 ? -8 : 8")
     angle = alt.ExprRef("atan2(scale('x', datum.x) - scale('x', 0), scale('y', 0) - scale('y', datum.y)) * 180 / PI")
     quiet: dict[str, Any] = {"color": INK, "clip": True, "aria": False}
     return alt.layer(
         arrows.mark_rule(strokeWidth=1.3, **quiet).encode(x2=alt.datum(0), y2=alt.datum(0)),
         arrows.mark_point(shape="wedge", filled=True, opacity=1, size=220, angle=angle, **quiet),
-        arrows.mark_text(fontSize=12, fontWeight="bold", limit=140, **side, **quiet).encode(y="label_y:Q", text="text:N"),
+        arrows.mark_text(fontSize=12, fontWeight="bold", limit=140, align=align, dx=dx, **quiet).encode(
+            y="label_y:Q", text="text:N"
+        ),
     )
 
 

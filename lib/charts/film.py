@@ -51,7 +51,8 @@ def _dots(points: Points, film: Film) -> layers.Layer:
     comes_again = np.append(row[1:] == row[:-1], False)
     stop, group = np.where(comes_again, np.roll(start, -1), FOREVER), labels[start, row]
     size = clusters.dot_size(len(points))
-    return _marks(points.place()[row], fill=colours(group), shape=shapes(group), size=size, start=start, stop=stop)
+    looks = {"fill": colours(group), "shape": shapes(group), "tip": "" if points.names is None else points.called(row)}
+    return _marks(points.place()[row], size=size, start=start, stop=stop, **looks)
 
 
 def _centres(plane: Plane, film: Film) -> list[layers.Layer]:

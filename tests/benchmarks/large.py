@@ -21,10 +21,11 @@ from tests.ml.made import categories
 from tests.shared import SHARED
 
 CLUSTERING = ["kmeans", "mean_shift", "agglomerative", "dbscan", "compare"]
-# The script has moved on to the upload, and both the scores and the points are there.
+# The script has moved on to the upload, and its points or its segments are there.
 DRAWN = """() => location.search.includes('data=upload')
-    && /sample of/.test(document.querySelector('[data-testid="stMain"]').innerText)
-    && !document.querySelector('[data-testid="stVegaLiteChart"]').closest('[data-stale="true"]')"""
+    && /sample of|uses at most/.test(document.querySelector('[data-testid="stMain"]').innerText)
+    && [...document.querySelectorAll('.stage :is([data-figure] canvas, table)')]
+        .some(shown => !shown.closest('[data-stale="true"], [aria-busy="true"]'))"""
 
 
 def written(folder, name, X):

@@ -1,7 +1,6 @@
 """Agglomerative clustering: merge the closest two clusters, again and again."""
 
-from dataclasses import dataclass
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 

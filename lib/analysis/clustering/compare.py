@@ -98,7 +98,7 @@ class Entrant:
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     source, sample, k = inputs.source, inputs.points.sample(comparison.ROWS), settings.n_clusters
     truth = getattr(inputs.columns, "truth", "")
-    fits: Mapping[str, partial[Clustering]] = {
+    fits: Mapping[str, partial[Any]] = {
         "kmeans": partial(kmeans.fit, sample, n_clusters=k, seed=source.seed),
         "mean_shift": partial(mean_shift.fit, sample, quantile=settings.quantile),
         "agglomerative": partial(agglomerative.fit, sample, n_clusters=k, linkage=settings.linkage),

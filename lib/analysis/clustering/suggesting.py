@@ -56,7 +56,9 @@ def explained(best: Proposal) -> str:
     settings = listed([_spelled(name, value) for name, value in best.settings.items()])
     suggested = _("Suggested: {method} with {settings}.", method=_(TITLES[best.method]), settings=settings)
     if not best.merit:
-        why = _("No method finds groups that stand apart, so this is only a practical division, with a good silhouette.")
+        why = _(
+            "No method finds groups that stand apart, so this is only a practical division, with a good silhouette."
+        )
         return joined(suggested, why)
     count = len(best.judgement.groups)
     if best.judgement.verdict == Verdict.SEPARATED:

@@ -99,8 +99,8 @@ def _tightest(branch: list[Condition]) -> tuple[Condition, ...]:
 
 def _measured(conditions: tuple[Condition, ...], rows: pd.DataFrame, inside: np.ndarray) -> Rule:
     matches = np.all([condition.matches(rows) for condition in conditions], axis=0)
-    hits = np.count_nonzero(matches & inside)
-    return Rule(conditions, hits / max(np.count_nonzero(inside), 1), hits / max(np.count_nonzero(matches), 1))
+    hits, members, matching = int((matches & inside).sum()), int(inside.sum()), int(matches.sum())
+    return Rule(conditions, hits / max(members, 1), hits / max(matching, 1))
 
 
 def _merit(rule: Rule) -> float:

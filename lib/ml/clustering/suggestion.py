@@ -63,7 +63,9 @@ def propose(method: str, points: Points, seed: int) -> Proposal | None:
     for settings, found in TRIALS[method](points, seed):
         labels = by_size(found)[0]
         judgement = terrain.judge(labels)
-        proposals.append(Proposal(method, settings, int(labels.max()) + 1, judgement, _merit(labels, judgement, terrain)))
+        proposals.append(
+            Proposal(method, settings, int(labels.max()) + 1, judgement, _merit(labels, judgement, terrain))
+        )
     return best_of(proposals) if proposals else None
 
 
@@ -112,7 +114,8 @@ def _dbscan(points: Points, seed: int) -> Iterator[Trial]:
         labels_at = dbscan.at_any_eps(X, min_samples)
         steps = [rounded(eps, 3) for eps in np.geomspace(spacing, 6 * spacing, EPS_STEPS)]
         partitions = {eps: labels_at(eps) for eps in steps}
-        runs = [list(run) for count, run in groupby(steps, lambda eps: _sizeable(partitions[eps])) if count > 1]
+        counts = {eps: _sizeable(labels) for eps, labels in partitions.items()}
+        runs = [list(run) for count, run in groupby(steps, counts.__getitem__) if count > 1]
         runs.sort(key=len, reverse=True)
         for run in [run for run in runs[:3] if len(run) >= SHORTEST_RUN * len(runs[0])]:
             eps = run[2 * len(run) // 3]

@@ -139,7 +139,7 @@ def _nearest(distances: np.ndarray, count: int) -> np.ndarray:
 def _neighbouring(crossings: np.ndarray) -> set[tuple[int, int]]:
     """Each cluster with its two nearest, and as many more pairs as it takes to connect them all."""
     nearest = np.argsort(crossings, axis=1)[:, : min(2, len(crossings) - 1)]
-    pairs = [(a, b) for a, others in enumerate(nearest.tolist()) for b in others]
+    pairs = [[a, b] for a, others in enumerate(nearest.tolist()) for b in others]
     # SciPy takes 0 for no edge.
     pairs += np.argwhere(minimum_spanning_tree(1 + crossings.astype(float)).toarray()).tolist()
     return {(min(pair), max(pair)) for pair in pairs}

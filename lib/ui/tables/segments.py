@@ -35,7 +35,9 @@ def find_row(screen: Screen) -> None:
             keywords = controls.bound("find", point - 1 if point else None, show)
             st.selectbox(label, range(len(names)), None, names.__getitem__, help=why, placeholder="", **keywords)
             return
-        st.text_input(label, help=why, **controls.bound("sought", points.called([point - 1])[0] if point else "", search))
+        st.text_input(
+            label, help=why, **controls.bound("sought", points.called([point - 1])[0] if point else "", search)
+        )
         if missed := st.session_state.pop("row-not-found", "").strip():
             note(_("No row's name holds “{text}”.", text=missed))
 

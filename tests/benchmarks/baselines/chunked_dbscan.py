@@ -1,4 +1,4 @@
-"""DBSCAN in bounded memory by scikit-learn's searches alone. Its own DBSCAN would need over 100 GB for the benchmark."""
+"""DBSCAN in bounded memory by scikit-learn's searches alone. Its own would hold every neighbourhood."""
 
 import numpy as np
 from scipy.spatial import KDTree

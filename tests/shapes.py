@@ -1,4 +1,4 @@
-"""Generated shapes with known groups. The verdict's and the suggestion's rules were tuned on `first_set` alone."""
+"""Generated shapes with known groups. The verdict's and the suggestion's rules were tuned on `first_set`."""
 
 import numpy as np
 from sklearn.datasets import make_blobs, make_circles, make_moons
@@ -80,8 +80,8 @@ def first_set(seed=0):
     }
 
 
-def second_set(seed=100):
-    """Made once the rules were fixed. The manual's figures are from this set."""
+def second_set(seed=200):
+    """Shapes that no rule was tuned on. The manual's figures are from this set."""
     rng = np.random.default_rng(seed)
 
     def scattered(count, columns, apart):

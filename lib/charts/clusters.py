@@ -123,7 +123,8 @@ def with_loadings(figure: Figure, points: Points) -> Figure:
             heights[upper] = max(heights[upper], heights[lower] + 0.11 * plane.y.half)
     titles = [points.titles[feature] for feature in features]
     arrows = data_set(x=ends[:, 0], y=ends[:, 1], label_y=heights, text=titles)
-    layered = {**figure.spec, "layer": [*figure.spec["layer"], *_arrows()["layer"]]}
+    more = [{**layer, "data": {"name": "loadings"}} for layer in _arrows()["layer"]]
+    layered = {**figure.spec, "layer": [*figure.spec["layer"], *more]}
     return replace(figure, spec=layered, data={**figure.data, "loadings": arrows})
 
 

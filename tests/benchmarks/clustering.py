@@ -58,7 +58,7 @@ def verdicts():
     denied = [(name, link) for name, link, said in right if said == Verdict.NO_EVIDENCE]
     print(f"Of {len(right)} right partitions, {len(denied)} are “no evidence” (target 5%): {denied}")
     for kind, columns in product(("uniform", "Gaussian"), (2, 10)):
-        tables = {seed: as_frame(shapes.structureless(kind, columns, seed)) for seed in range(100, 120)}
+        tables = {seed: as_frame(shapes.structureless(kind, columns, seed)) for seed in range(200, 220)}
         said = [run(f"/kmeans?n_clusters={2 + seed % 5}", frame).verdict for seed, frame in tables.items()]
         print(f"{kind}, {columns} columns: {said.count(Verdict.NO_EVIDENCE)} of 20 are “no evidence” (target 19)")
 

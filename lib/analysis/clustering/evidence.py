@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lib.analysis import columns
-from lib.analysis.blocks import Block, Buttons, Cure, row, say
+from lib.analysis.blocks import Block, Buttons, Cure, heading, row, say
 from lib.analysis.clustering.inputs import FAMILY
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
@@ -29,13 +29,13 @@ def overlaps(found: Segmentation, compute: Compute) -> np.ndarray:
 
 def describe(found: Segmentation, compute: Compute) -> list[Block]:
     judgement, count = judge(found, compute), found.clustering.count
-    real: list[Block] = [say(summary(judgement), *details(judgement, count))]
+    real: list[Block] = [heading(summary(judgement)), say(*details(judgement, count))]
     if judgement.verdict == Verdict.NO_EVIDENCE:
         params = columns.carried(found.inputs.source, FAMILY.settings)
         real.append(Buttons([Cure(_("See whether another method finds groups"), params, "compare")]))
     if count < 2:
         return real
-    return [row(real, [say(*_stability(overlaps(found, compute)))], widths=(3, 2))]
+    return [row(real, [heading(_("Stability")), say(*_stability(overlaps(found, compute)))], widths=(3, 2))]
 
 
 def summary(judgement: Judgement) -> str:
@@ -77,7 +77,7 @@ def _stability(means: np.ndarray) -> list[str]:
         _("Not to be trusted: {clusters}."): means < stability.DOUBTFUL,
     }
     said = [text.format(clusters=_numbers(np.flatnonzero(own).tolist())) for text, own in bands.items() if own.any()]
-    return [*said, _("That is under resampling; even cuts through noise can be stable.")]
+    return [*said, _("Cuts through noise can be stable too.")]
 
 
 def _numbers(clusters: Sequence[int]) -> str:

@@ -41,18 +41,20 @@ def describe(table: Table, kinds: Mapping[str, Kind], labels: np.ndarray) -> lis
     rows = preparation.inputs(table.frame, kinds)
     sizes = np.array([len(own) for own in members])
 
-    def most_telling(lines: list[Line]) -> list[Line]:
-        return sorted(lines, key=lambda line: -round(sizes @ np.nan_to_num(line.leanings) ** 2, 6))
+    def strength(line: Line) -> float:
+        return round(sizes @ np.nan_to_num(line.leanings) ** 2, 6)
 
-    lines = []
+    by_column = []
     for name in _worth_describing(rows, kinds, members):
         if kinds[name] == Kind.CATEGORY:
-            lines += most_telling(_category_lines(name, rows[name], members))[:TELLING_VALUES]
+            lines = sorted(_category_lines(name, rows[name], members), key=strength, reverse=True)
+            by_column.append(lines[:TELLING_VALUES])
         elif kinds[name] == Kind.TIME:
-            lines.append(_time_line(name, rows[name], members))
+            by_column.append([_time_line(name, rows[name], members)])
         else:
-            lines.append(_number_line(name, kinds[name], rows[name], members))
-    return most_telling(lines)
+            by_column.append([_number_line(name, kinds[name], rows[name], members)])
+    by_column.sort(key=lambda lines: strength(lines[0]), reverse=True)
+    return [line for lines in by_column for line in lines]
 
 
 def shares_of_total(table: Table, names: Sequence[str], labels: np.ndarray) -> np.ndarray | None:

@@ -17,13 +17,13 @@ from lib.ml.clustering.points import Points
 ROWS = 3000
 # A cluster is judged if it has this many rows, or a tenth of a small table.
 LEAST_ROWS = 10
-NEIGHBOURS = 8
+NEIGHBOURS = 5
 # A gap is this many times as wide as the spacing within the denser cluster, and within the sparser one.
-GAP_TO_DENSER, GAP_TO_SPARSER = 1.5, 1.2
+GAP_TO_DENSER, GAP_TO_SPARSER = 1.5, 1.3
 # Chance leaves wider gaps along a curve than in a plane, by up to this factor.
 ON_A_CURVE = 2.0
 # A valley needs this many standard errors. One that is all but empty counts as a gap.
-SURE, EMPTY = 2.7, 0.1
+SURE, EMPTY = 3.0, 0.1
 
 
 class Verdict(StrEnum):
@@ -117,7 +117,7 @@ class Terrain:
 
     def _border(self, first: np.ndarray, second: np.ndarray, crossing: float) -> Border:
         denser, sparser = sorted(np.median(self.spacing[rows]) for rows in (first, second))
-        if crossing > self.caution * max(GAP_TO_DENSER * denser, GAP_TO_SPARSER * sparser):
+        if crossing > max(GAP_TO_DENSER * denser, self.caution * GAP_TO_SPARSER * sparser):
             return Border.GAP
         valley = valleys.between(self.X, first, second)
         if valley.sureness < SURE or valleys.is_bridged(self.X, first, second, self._contact(first, second)):

@@ -4,9 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import fcluster
 from scipy.cluster.hierarchy import linkage as scipy_linkage
 from sklearn import cluster
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.neighbors import kneighbors_graph
 
 from lib.errors import UserError
@@ -73,6 +74,34 @@ def test_every_cut_of_one_tree_is_scikit_learns_fit(linkage, neighbours):
         assert same_partition(agglomerative.cut(tree, count).labels, expected)
 
 
+@pytest.mark.filterwarnings("ignore:the number of connected components")
+@pytest.mark.parametrize("metric", ["manhattan", "cosine", "correlation"])
+def test_other_distances_are_scipys(metric):
+    X = lumps(1, rows=80, columns=5)
+    points = points_of(X).measured_by(metric)
+    result = agglomerative.fit(points, 4, "average")
+    tree = scipy_linkage(X, "average", metric.replace("manhattan", "cityblock"))
+    assert same_partition(result.labels, fcluster(tree, 4, "maxclust"))
+    assert result.silhouette.mean == pytest.approx(silhouette_score(X, result.labels, metric=metric))
+    assert same_partition(result.refit(X), result.labels)
+
+
+def test_a_row_without_a_shape_is_refused():
+    points = points_of([[1, 2, 3], [2, 2, 2], [3, 1, 0]]).measured_by("correlation")
+    with pytest.raises(UserError, match="row 2 has none"):
+        agglomerative.grow(points, "average")
+
+
+def test_wards_large_tree_is_scikit_learns(monkeypatch):
+    monkeypatch.setattr(agglomerative, "FIT_ROWS", 100)
+    X = lumps(2, rows=600, columns=4)
+    tree = agglomerative.grow(points_of(X), "ward")
+    for count in (2, 7, 30):
+        result = agglomerative.cut(tree, count)
+        assert result.sampled is None
+        assert same_partition(result.labels, cluster.AgglomerativeClustering(count).fit_predict(X))
+
+
 def test_a_deep_tree_shows_its_top_merges():
     X = np.cumsum(np.linspace(1, 2, 3000))[:, None]
     top = agglomerative.dendrogram(agglomerative.grow(points_of(X), "single"), 40)
@@ -82,6 +111,7 @@ def test_a_deep_tree_shows_its_top_merges():
 
 def test_large_tables_are_fitted_on_a_sample_and_say_so(monkeypatch):
     monkeypatch.setattr(agglomerative, "FIT_ROWS", 200)
+    monkeypatch.setattr(agglomerative, "WARD_ROWS", 200)
     monkeypatch.setattr(mean_shift, "FIT_ROWS", 200)
     points, truth = sample_points("blobs", 900)
     for result in (agglomerative.fit(points, 4, "ward"), mean_shift.fit(points, 0.2)):
@@ -152,7 +182,7 @@ def test_dbscan_roles_by_hand():
 @pytest.mark.parametrize("seed", range(24))
 def test_dbscan_in_chunks_is_scikit_learns(seed, monkeypatch):
     monkeypatch.setattr(dbscan, "CHUNK_CELLS", 2000 if seed % 2 else 5)
-    monkeypatch.setattr(dbscan, "WITNESS_ROWS", 150)
+    monkeypatch.setattr(dbscan, "WITNESS_ROWS", 15)
     rng = np.random.default_rng(seed)
     # Rounded, so that many distances are exactly eps.
     X = lumps(seed, rows=400, columns=rng.choice([1, 2, 3, 18])).round(1)

@@ -59,7 +59,10 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering, branches: int = BRA
     if len(stems) == result.count:
         across, foot = np.array(stems).T
         pieces.append(data_set(x=across, y=foot, x2=across, y2=cut, colour=colours(cluster)))
-    legend = [Key("┄", ALERT, _("The cut: drag it")), Key("⊓", INK, _("The last {count} merges", count=count - 1))]
+    legend = [
+        Key("┄", ALERT, _("The cut: drag it")),
+        Key("⊓", INK, _("The last {count} {count:merge|merges}", count=count - 1)),
+    ]
     data = {"branches": pa.concat_tables(pieces).combine_chunks(), "cut": data_set(y=cut, handle="cut")}
     return Figure(_dendrogram(0), data, legend, gestures={"merges": top.height[1 - MOST_CLUSTERS :].tolist()})
 

@@ -46,7 +46,8 @@ def after_comparison(count: int) -> str:
     if not count:
         return ""
     return _(
-        "The comparison showed {count} clusters in a sample of {rows:,} rows. On all rows it can differ.",
+        "The comparison showed {count} {count:cluster|clusters} in a sample of {rows:,} rows. "
+        "On all rows it can differ.",
         count=count,
         rows=comparison.ROWS,
     )

@@ -121,7 +121,9 @@ def _connectivity(inputs: Inputs, settings: Settings, found: Clustering, compute
     for size in sizes:
         tree = compute(agglomerative.grow, sample, settings.linkage, size)
         edges = [trees.graph(sample, compute(agglomerative.edges, sample, size))] if size else []
-        title = _("With a graph of {count} neighbours", count=size) if size else _("Without connectivity")
+        title = (
+            _("With a graph of {count} {count:neighbour|neighbours}", count=size) if size else _("Without connectivity")
+        )
         cut = compute(agglomerative.cut, tree, settings.n_clusters)
         pictures.append([say(title), clusters.scatter(sample, cut, *edges)])
     return [row(*pictures, [clusters.silhouettes(inputs.points, found)]), note(sample_note(sample))]

@@ -55,7 +55,8 @@ def _spokes(points: Points, labels: np.ndarray, row: int, standing: Standing) ->
 
 def _role(clustering: DBSCANResult, row: int, neighbours: np.ndarray) -> Block:
     text = _(
-        "Its circle of radius {eps:g} holds {count:,} points, itself included, and {cores:,} of them are core. "
+        "Its circle of radius {eps:g} holds {count:,} {count:point|points}, itself included, "
+        "and {cores:,} of them {cores:is|are} core. "
         "A core point needs {needed}, and a periphery point one core neighbour. Its role: {role}.",
         eps=clustering.eps,
         count=len(neighbours),

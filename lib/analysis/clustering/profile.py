@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lib.analysis import columns
 from lib.analysis.blocks import Block, Table, heading, note, table
 from lib.analysis.clustering import evidence
 from lib.analysis.clustering.segments import Segmentation
@@ -41,7 +40,7 @@ class Entry:
 def describe(found: Segmentation, compute: Compute) -> list[Block]:
     blocks, titles = evidence.describe(found, compute), found.titles
     if not titles:
-        return blocks
+        return [*blocks, note(*found.inputs.notes)]
     sizes, lines = _sizes(found, compute), _lines(found, compute)
     entries = [*sizes, *(_entry(found, line) for line in lines[:MOST_LINES])]
     heat = Table(
@@ -52,13 +51,14 @@ def describe(found: Segmentation, compute: Compute) -> list[Block]:
     return [
         *blocks,
         heat,
-        note(*_heat_notes(found, lines), columns.log_note(found.inputs.points.numbers), *evidence.notes(found)),
+        note(*_heat_notes(found, lines), *evidence.notes(found)),
         heading(_("How to recognise each")),
         table(_recognition_header(), _recognition(found, compute)),
         note(
             _("A rule is the best branch of a tree three questions deep, measured on all rows."),
             _("Typical members have the least mean distance to the rest of their cluster."),
         ),
+        note(*found.inputs.notes),
     ]
 
 

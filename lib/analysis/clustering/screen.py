@@ -150,7 +150,7 @@ def _meaning(clustering: Clustering) -> list[object]:
     return [
         _("{count} clusters of {least:,} to {most:,} points.", count=clustering.count, least=least, most=most)
         if least < most
-        else _("{count} clusters of {size:,} points each.", count=clustering.count, size=most),
+        else _("{count} clusters of {size:,} {size:point|points} each.", count=clustering.count, size=most),
         quality,
         _("{share:.0%} lie closer to another cluster.", share=misplaced) if misplaced >= 0.01 else "",
         noise if clustering.noise_share else "",

@@ -66,7 +66,9 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
     def inertia(centres: np.ndarray, labels: np.ndarray) -> float:
         return float(((X - centres[labels]) ** 2).sum())
 
-    frames = [Frame(Message("Start with {count} centres.", count=len(start)), np.full(len(X), -1), start)]
+    frames = [
+        Frame(Message("Start with {count} {count:centre|centres}.", count=len(start)), np.full(len(X), -1), start)
+    ]
     for turn, (centres, labels) in enumerate(states):
         before, now = states[turn - 1][1], inertia(centres, labels)
         if turn == 0:
@@ -77,7 +79,11 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
             level = inertia(centres, before)
             frames.append(Frame(_moved(np.setdiff1d(groups, before), level), before, centres, level=level))
             changed = int((labels != before).sum())
-            text = Message("Assign: {count} points change cluster. Inertia {inertia:,.1f}.", count=changed, inertia=now)
+            text = Message(
+                "Assign: {count} {count:point changes|points change} cluster. Inertia {inertia:,.1f}.",
+                count=changed,
+                inertia=now,
+            )
             if not changed:
                 text = Message("No point changes cluster, so this is the end. Inertia {inertia:,.1f}.", inertia=now)
         frames.append(Frame(text, labels, centres, level=now))
@@ -101,7 +107,9 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
     seeds = mean_shift.seeds_of(model, X)
     seeds = seeds[(cdist(seeds, X) <= bandwidth).any(axis=1)].astype(float)
     trail = [seeds[sampling.at_most(len(seeds), MOST_CIRCLES)]]
-    first = Message("Start {count} windows, each with the bandwidth as its radius.", count=len(trail[0]))
+    first = Message(
+        "Start {count} {count:window,|windows, each} with the bandwidth as its radius.", count=len(trail[0])
+    )
     frames = [Frame(first, nobody, trail[0], trail[0])]
     while len(frames) < MOST_FRAMES - 1:
         inside = cdist(trail[-1], X) <= bandwidth
@@ -136,7 +144,7 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
             elif count < top:
                 first, second = tree.size[tree.children[merge]].tolist()
                 wording = N_(
-                    "Merge the closest two, of {first} and {second} points, at distance {distance:.3g}. "
+                    "Merge the closest two, of {first} and {second} {second:point|points}, at distance {distance:.3g}. "
                     "Clusters: {count}."
                 )
                 text = Message(wording, first=first, second=second, distance=tree.distances[merge], count=count)
@@ -144,7 +152,7 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
                 members = tree.position == tree.start[tree.leaves + merge]
                 merged.append((frame_number, int(labels[members][0])))
             else:
-                text = Message("Many small merges later, {count} clusters are left.", count=count)
+                text = Message("Many small merges later, {count} {count:cluster is|clusters are} left.", count=count)
             frames.append(Frame(text, labels.copy()))
         if merge >= 0:
             smaller = min(tree.children[merge], key=lambda node: tree.size[node])
@@ -163,7 +171,7 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
         cluster, frontier = result.labels[first], np.array([first])
         labels[first] = cluster
         text = Message(
-            "A core point with {count} points in its circle starts cluster {cluster}.",
+            "A core point with {count} {count:point|points} in its circle starts cluster {cluster}.",
             count=len(near[first]),
             cluster=cluster + 1,
         )
@@ -180,10 +188,10 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
             waves.append(Frame(text, labels.copy(), windows=X[circled]))
             frontier = new[result.core[new]]
     opening = Message(
-        "A point is core if its circle holds at least {count} points, itself included.", count=min_samples
+        "A point is core if its circle holds at least {count} {count:point|points}, itself included.", count=min_samples
     )
     closing = Message(
-        "No core point is left. The {count} points that nothing reached are noise.",
+        "No core point is left. The {count} {count:point|points} that nothing reached {count:is|are} noise.",
         count=int((labels < 0).sum()),
     )
     shown = np.unique(np.linspace(0, len(waves) - 1, min(len(waves), MOST_FRAMES - 2)).round().astype(int))

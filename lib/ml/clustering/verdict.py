@@ -22,6 +22,8 @@ NEIGHBOURS = 5
 GAP_TO_DENSER, GAP_TO_SPARSER = 1.5, 1.3
 # Chance leaves wider gaps along a curve than in a plane, by up to this factor.
 ON_A_CURVE = 2.0
+# It also makes clumps of fewer rows than this, so they need a somewhat wider gap.
+FEW_ROWS = 30
 # A valley needs this many standard errors. One that is all but empty counts as a gap.
 SURE, EMPTY = 3.0, 0.1
 
@@ -79,9 +81,7 @@ class Terrain:
         self.neighbours, self.spacing = nearest[:, 1 : count + 1], radii[:, count]
         # Three times the neighbours lie √3 times as far away in a plane, and 3 times as far along a curve.
         growth = np.median(radii[:, -1] / np.maximum(self.spacing, 1e-30))
-        on_a_curve = np.interp(growth, [np.sqrt(3), 3], [1, ON_A_CURVE])
-        # Fewer neighbours measure the spacing less surely.
-        self.caution = on_a_curve * (NEIGHBOURS / count) ** 0.25
+        self.caution = np.interp(growth, [np.sqrt(3), 3], [1, ON_A_CURVE])
         # Mutual reachability: a stray point between two clusters makes no bridge, because its own spacing is wide.
         np.maximum(distances, self.spacing, out=distances)
         self.reach = np.maximum(distances, self.spacing[:, None], out=distances)
@@ -117,7 +117,8 @@ class Terrain:
 
     def _border(self, first: np.ndarray, second: np.ndarray, crossing: float) -> Border:
         denser, sparser = sorted(np.median(self.spacing[rows]) for rows in (first, second))
-        if crossing > max(GAP_TO_DENSER * denser, self.caution * GAP_TO_SPARSER * sparser):
+        caution = self.caution * max(1, FEW_ROWS / min(len(first), len(second))) ** 0.25
+        if crossing > max(GAP_TO_DENSER * denser, caution * GAP_TO_SPARSER * sparser):
             return Border.GAP
         valley = valleys.between(self.X, first, second)
         if valley.sureness < SURE or valleys.is_bridged(self.X, first, second, self._contact(first, second)):

@@ -38,6 +38,11 @@ def scale_gamma(X: np.ndarray) -> float:
     return float(1 / (X.shape[1] * variance)) if variance else 1.0
 
 
+def _settle_gamma(model: Any, X: np.ndarray) -> None:
+    if model.gamma == "scale":
+        model.gamma = scale_gamma(X)
+
+
 def _kernel_blocks(model: Any, rows: np.ndarray, others: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
     """The kernel between `rows` and `others`, a few rows at a time."""
     if model.kernel == "rbf":
@@ -71,6 +76,7 @@ def kernel_matrix(model: Any, X: np.ndarray) -> np.ndarray | None:
     """The kernel between all training rows, which fits with any C can share. None if it would not pay."""
     if not LEAST_MATRIX_ROWS <= len(X) <= MOST_MATRIX_ROWS:
         return None
+    _settle_gamma(model, X)
     matrix = np.empty((len(X), len(X)))
     for place, block in _kernel_blocks(model, X, X):
         matrix[place] = block
@@ -81,8 +87,7 @@ def kernel_matrix(model: Any, X: np.ndarray) -> np.ndarray | None:
 
 def _fit(model: Any, libsvm_fit: Any, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None) -> None:
     """Fit on the kernel matrix where there is one, and leave the model as if it had been fitted on X."""
-    if model.gamma == "scale":
-        model.gamma = scale_gamma(X)
+    _settle_gamma(model, X)
     if matrix is None and X.shape[1] >= LEAST_MATRIX_COLUMNS:
         matrix = kernel_matrix(model, X)
     if matrix is None:

@@ -1,75 +1,52 @@
-"""Cross-validation on the training rows, and a grid search built on it."""
+"""Cross-validation on the training rows: the folds, and the scores of settings on them."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from typing import NamedTuple, Self
 
 import numpy as np
-from sklearn.svm import SVC
+from sklearn.exceptions import ConvergenceWarning
 
-from lib.errors import UserError
-from lib.ml import preparation
-from lib.ml.supervised import metrics, svm
+from lib.ml import preparation, sampling
+from lib.ml.supervised import estimates, machines, metrics, svm, svr
 from lib.ml.supervised.folds import of as folds_of
+from lib.ml.supervised.machines import QuickSVC, QuickSVR
 from lib.ml.supervised.problem import Problem
-from lib.ml.supervised.svm import Settings
 
 ROWS = 6000
-TIE = 1e-9
+# A sampled fold is validated on no more rows than this.
+SAMPLE_VALIDATION_ROWS = 2000
+
+Candidate = svm.Settings | svr.Settings
+# By the id of each measure, its value on each fold. It is NaN on a fold that does not define it.
+Scores = dict[str, np.ndarray]
+
+
+class Fold(NamedTuple):
+    X: np.ndarray  # to train on
+    y: np.ndarray  # its classes, or its amounts as the machine takes them
+    X_out: np.ndarray  # to validate on
+    y_out: np.ndarray  # likewise
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """Cross-validation folds, each prepared from its own training rows alone."""
+    """Cross-validation folds, ready for a model."""
 
-    parts: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]  # X and y to train on, then to validate on
+    parts: list[Fold]  # one for each fold
     validated: list[np.ndarray]  # each fold's validation rows, as indices into the problem
-    classes: int  # how many there are
+    classes: int  # how many there are; 0 for amounts
     rows: int  # how many training rows were divided into folds
     digest: str  # stands for the folds in cache keys
+    sample: int = 0  # if each fold trains on a sample of its rows, the size of that
 
-
-@dataclass(frozen=True)
-class Grid:
-    """The values to try. The defaults are the course's 22 candidates, except that the course's `coef0` is 0."""
-
-    linear_C: Sequence[float] = (1, 10, 100, 1000)  # for the linear kernel
-    poly_C: Sequence[float] = (1,)  # for the polynomial kernel, with each of the degrees
-    degrees: Sequence[float] = (2, 3)  # for the polynomial kernel
-    rbf_C: Sequence[float] = (1, 10, 100, 1000)  # for the RBF kernel, with each of the gammas
-    gammas: Sequence[float] = (0.001, 0.01, 0.1, 1)  # for the RBF kernel
-    coef0: float = Settings.coef0  # shared by all polynomial candidates
-
-    def candidates(self, balanced: bool = False) -> list[Settings]:
-        """In the course's order, which decides among exact ties."""
-        found = [Settings("linear", C) for C in self.linear_C]
-        for C, degree in product(self.poly_C, self.degrees):
-            found.append(Settings("poly", C, degree=int(degree), coef0=self.coef0))
-        found += [Settings("rbf", C, gamma) for C, gamma in product(self.rbf_C, sorted(self.gammas, reverse=True))]
-        return [replace(settings, balanced=balanced) for settings in found]
-
-    def edges(self, winner: Settings) -> list[str]:
-        """The winner's parameters that are the least or the greatest of several tried."""
-        tried = {
-            "linear": {"C": self.linear_C},
-            "poly": {"C": self.poly_C, "degree": self.degrees},
-            "rbf": {"C": self.rbf_C, "gamma": self.gammas},
-        }[winner.kernel]
-        return [name for name, v in tried.items() if len(v) > 1 and getattr(winner, name) in (min(v), max(v))]
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """An entry for each candidate. One that did not finish has NaN scores and the last rank."""
-
-    means: np.ndarray  # of the scores over the folds
-    spreads: np.ndarray  # their standard deviations
-    ranks: np.ndarray  # 1 is best, and ties share a rank
-
-    @property
-    def winner(self) -> int:
-        """Among ties, the one that scikit-learn names: the last digit of the means decides, then the order."""
-        return int(np.nanargmax(self.means))
+    def each_alone(self) -> list[Self]:
+        """One for each fold, so that workers can share them out."""
+        return [
+            replace(self, parts=[part], validated=[rows], digest=f"{self.digest}/fold {number}")
+            for number, (part, rows) in enumerate(zip(self.parts, self.validated, strict=True))
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,16 +59,43 @@ class HeldOut:
 
 
 def folds(problem: Problem, cv: int) -> Folds:
-    """The problem's folds of up to ROWS training rows."""
+    """The problem's folds of up to ROWS training rows, each prepared from its own training rows alone."""
     train = problem.train[:ROWS]
-    splits, y = folds_of(problem, cv, train), problem.y
+    splits = folds_of(problem, cv, train)
     matrices = preparation.refit_per_fold(problem.transformer, problem.inputs, splits)
-    parts = [(X, y[inside], X_out, y[outside]) for (X, X_out), (inside, outside) in zip(matrices, splits, strict=True)]
+    parts = [_fold(problem, *split, *pair) for split, pair in zip(splits, matrices, strict=True)]
     validated = [outside for _inside, outside in splits]
     return Folds(parts, validated, len(problem.classes), len(train), f"{problem.digest}/{cv}")
 
 
-def held_out(problem: Problem, settings: Settings, cv: int) -> HeldOut:
+def sampled_folds(problem: Problem, cv: int, rows: int, least: int = 20) -> Folds:
+    """Folds for a quick look. Each trains on up to `rows` rows, among which a class has `least` if it can.
+
+    They share the preparation that was learnt from all the training rows.
+    """
+
+    def sample(among: np.ndarray, limit: int) -> np.ndarray:
+        return among[sampling.keeping_rare(problem.groups(among), limit, least=least)]
+
+    whole = folds_of(problem, cv)
+    splits = [(sample(inside, rows), sample(outside, SAMPLE_VALIDATION_ROWS)) for inside, outside in whole]
+    parts = [_fold(problem, inside, outside, problem.X[inside], problem.X[outside]) for inside, outside in splits]
+    validated = [outside for _inside, outside in splits]
+    size = rows if any(len(inside) > rows for inside, _outside in whole) else 0
+    digest = f"{problem.digest}/{cv}/sample {rows} {least}"
+    return Folds(parts, validated, len(problem.classes), len(problem.train), digest, size)
+
+
+def _fold(problem: Problem, inside: np.ndarray, outside: np.ndarray, X: np.ndarray, X_out: np.ndarray) -> Fold:
+    """Amounts are standardised where the features are, as in `svr.fit`. That does not change R²."""
+    y, y_out = problem.y[inside], problem.y[outside]
+    if problem.classes or problem.recipe.scale == "none":
+        return Fold(X, y, X_out, y_out)
+    mean, spread = y.mean(), y.std() or 1.0
+    return Fold(X, (y - mean) / spread, X_out, (y_out - mean) / spread)
+
+
+def held_out(problem: Problem, settings: svm.Settings, cv: int) -> HeldOut:
     prepared, predicted, decisions = folds(problem, cv), [], []
     for X, y, X_out, _y_out in prepared.parts:
         classes, values = svm.judged(svm.trained(settings.machine(), X, y), X_out, prepared.classes)
@@ -100,45 +104,47 @@ def held_out(problem: Problem, settings: Settings, cv: int) -> HeldOut:
     return HeldOut(prepared.validated, predicted, decisions)
 
 
-def _score(prepared: Folds, scoring: str, model: SVC, X: np.ndarray, y: np.ndarray) -> float:
-    return getattr(metrics.confusion(y, model.predict(X), prepared.classes), scoring)
+def measured(model: QuickSVC | QuickSVR, X: np.ndarray, y: np.ndarray, classes: int) -> dict[str, float]:
+    """Every score that a search can go by."""
+    if isinstance(model, QuickSVR):
+        return {"r2": 1 - np.mean((y - model.predict(X)) ** 2) / y.var() if np.ptp(y) else np.nan}
+    predicted, decisions = svm.judged(model, X, classes)
+    found = metrics.confusion(y, predicted, classes)
+    scores = {name: getattr(found, name) for name in ("accuracy", "balanced_accuracy", "f1_macro")}
+    return {**scores, "auc": estimates.auc(y, decisions).value}
 
 
-def validate(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
-    """The score on each fold's validation rows."""
-    scores = []
+def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = None) -> list[Scores]:
+    """The scores of candidates that differ only in a rising C, and so share each fold's kernel matrix.
+
+    A larger C takes the solver more steps. The list ends before the first candidate that needs more than `effort`
+    steps for each training row.
+    """
+    found: list[list[dict[str, float]]] = [[] for _settings in ladder]
     for X, y, X_out, y_out in prepared.parts:
-        model = svm.trained(settings.estimator(), X, y)
-        scores.append(_score(prepared, scoring, model, X_out, y_out))
-    return np.array(scores)
+        matrix = machines.kernel_matrix(ladder[0].machine(), X) if len(found) > 1 else None
+        for step, settings in enumerate(ladder[: len(found)]):
+            model = settings.machine()
+            model.max_iter = effort * len(X) if effort else -1
+            with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+                svm.trained(model, X, y, matrix=matrix)
+            if model.fit_status_:
+                del found[step:]
+                break
+            found[step].append(measured(model, X_out, y_out, prepared.classes))
+        del matrix  # Two of them might not fit in memory.
+    return [{name: np.array([fold[name] for fold in one]) for name in one[0]} for one in found]
 
 
-def both_scores(prepared: Folds, scoring: str, settings: Settings) -> np.ndarray:
+def validate(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarray:
+    """The score on each fold's validation rows."""
+    return climb(prepared, [settings])[0][scoring]
+
+
+def both_scores(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarray:
     """The score on each fold's validation rows and on its training rows: shape (folds, 2)."""
     scores = []
     for X, y, X_out, y_out in prepared.parts:
-        model = svm.trained(settings.estimator(), X, y)
-        scores.append([_score(prepared, scoring, model, X_out, y_out), _score(prepared, scoring, model, X, y)])
+        model = svm.trained(settings.machine(), X, y)
+        scores.append([measured(model, *side, prepared.classes)[scoring] for side in ((X_out, y_out), (X, y))])
     return np.array(scores)
-
-
-def rank(scores: Sequence[np.ndarray | None]) -> Ranking:
-    if all(score is None for score in scores):
-        raise UserError("No candidate finished. Scale the features, or try smaller values of C.")
-    means = np.array([np.nan if score is None else score.mean() for score in scores])
-    spreads = np.array([np.nan if score is None else score.std() for score in scores])
-    beaten_by = means > np.nan_to_num(means, nan=-1)[:, None] + TIE
-    return Ranking(means, spreads, 1 + beaten_by.sum(axis=1))
-
-
-def around(settings: Settings, name: str, scale_gamma: float) -> list[Settings]:
-    """The same settings with one parameter varied, for a validation curve."""
-    if name == "degree":
-        return [replace(settings, degree=degree) for degree in range(1, 6)]
-    if name == "coef0":
-        return [replace(settings, coef0=coef0) for coef0 in sorted({0.0, 0.5, 1.0, 2.0, 4.0, settings.coef0})]
-    if name == "C":
-        return [replace(settings, C=settings.C * 10.0 ** (half / 2)) for half in range(-6, 3)]
-    gamma = scale_gamma if isinstance(settings.gamma, str) else settings.gamma
-    halves = range(-4, 5 if settings.kernel == "rbf" else 2)
-    return [replace(settings, gamma=gamma * 10.0 ** (half / 2)) for half in halves]

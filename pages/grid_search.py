@@ -1,9 +1,9 @@
 """Grid search: try every combination of settings by cross-validation, and test the winner once."""
 
 from lib.ui.frame import page, screen
-from lib.ui.tables import source
+from lib.ui.tables import source, testing
 
 page.start("grid_search")
-table = source.choose()
+table = testing.with_test_file(source.choose())
 shown = screen.live(table)
 screen.views(shown)

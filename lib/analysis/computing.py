@@ -3,10 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import ParamSpec, TypeVar
 
+from lib.analysis.blocks import Block
 from lib.errors import UserError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+# Of one call among several: its result, its refusal, or None while it has not ended.
+Outcome = T | UserError | None
+# From the outcomes so far, what to show while the others are computed. It may be nothing.
+Meanwhile = Callable[[Sequence[Outcome[T]]], Sequence[Block]]
 
 
 class Compute:
@@ -18,8 +23,11 @@ class Compute:
     def __call__(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return function(*args, **kwargs)
 
-    def each(self, calls: Sequence[Callable[[], T]]) -> list[T | UserError]:
-        """The result of each call. One call's refusal is its result, and does not stop the others."""
+    def each(self, calls: Sequence[Callable[[], T]], meanwhile: Meanwhile[T] | None = None) -> list[T | UserError]:
+        """The result of each call. One call's refusal is its result, and does not stop the others.
+
+        The app starts them in this order, and shows `meanwhile` in place of the tabs if they take long.
+        """
         results: list[T | UserError] = []
         for call in calls:
             try:

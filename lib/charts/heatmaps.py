@@ -6,12 +6,12 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from lib.charts.base import AS_SVG, COLOURS, TEXT, Figure, data_set, source, spec
+from lib.charts.base import AS_SVG, COLOURS, NOISE, TEXT, Figure, data_set, source, spec
 from lib.formats import as_text
 from lib.i18n import _
+from lib.ml.supervised.grid import Board, State, Trial
 from lib.ml.supervised.metrics import Confusion
-from lib.ml.supervised.search import Ranking
-from lib.ml.supervised.svm import Settings
+from lib.ml.supervised.search import Candidate
 
 MOST_WITH_NUMBERS = 16
 
@@ -29,18 +29,39 @@ def confusion(found: Confusion, classes: Sequence[str], height: int) -> Figure:
     return Figure(_grid((_("Predicted class"), _("True class")), tuple(classes), tuple(classes), height), data)
 
 
-def search(candidates: Sequence[Settings], ranking: Ranking, height: int) -> Figure:
-    """The rbf candidates. A star marks each that is in first place overall."""
-    rbf = [index for index, settings in enumerate(candidates) if settings.kernel == "rbf"]
-    cs, gammas = [as_text(candidates[i].C) for i in rbf], [as_text(candidates[i].gamma) for i in rbf]
-    means, low = ranking.means[rbf], np.nanmin(ranking.means)
-    text = [
-        "–" if np.isnan(mean) else f"{mean:.3f}{' ★' if rank == 1 else ''}"
-        for mean, rank in zip(means, ranking.ranks[rbf].tolist(), strict=True)
-    ]
-    strength = np.nan_to_num((means - low) / max(np.nanmax(ranking.means) - low, 1e-9)) ** 3
-    across, down = tuple(sorted(set(gammas), key=float)), tuple(sorted(set(cs), key=float, reverse=True))
-    return Figure(_grid(("gamma", "C"), across, down, height), _cells(cs, gammas, text, COLOURS[0], strength))
+def search(board: Board, scoring: str, starred: Sequence[Candidate], scale_gamma: float, height: int) -> Figure:
+    """A column for each gamma of the RBF kernel, then one for each other kernel. Only those in the race have colour."""
+
+    def place(candidate: Candidate) -> tuple[bool, str, float]:
+        gamma = scale_gamma if isinstance(candidate.gamma, str) else candidate.gamma
+        return candidate.kernel != "rbf", candidate.kernel, gamma if candidate.kernel == "rbf" else candidate.degree
+
+    means = np.array([trial.mean(scoring) for trial in board.values()])
+    known = means[np.isfinite(means)] if np.isfinite(means).any() else np.zeros(1)
+    # An R² can be far below 0, which would leave no shades for the others.
+    low = max(known.min(), known.max() - 1)
+    strength = np.nan_to_num((means - low) / max(known.max() - low, 1e-9)).clip(0) ** 3
+    texts = [_score_text(trial, scoring, candidate in starred) for candidate, trial in board.items()]
+    colours = [COLOURS[0] if trial.state in (State.SCORED, State.WAITING) else NOISE for trial in board.values()]
+    across = tuple(dict.fromkeys(map(_column, sorted(board, key=place))))
+    down = tuple(map(as_text, sorted({float(candidate.C) for candidate in board}, reverse=True)))
+    cells = _cells([as_text(float(one.C)) for one in board], list(map(_column, board)), texts, colours, strength)
+    return Figure(_grid((_("RBF's gamma, or another kernel"), "C"), across, down, height), cells)
+
+
+def _column(candidate: Candidate) -> str:
+    if candidate.kernel == "rbf":
+        return as_text(candidate.gamma)
+    return _("Linear") if candidate.kernel == "linear" else f"{_('Poly')} {candidate.degree}"
+
+
+def _score_text(trial: Trial, scoring: str, starred: bool) -> str:
+    """A dropped candidate's score is in brackets."""
+    if np.isnan(mean := trial.mean(scoring)):
+        return {State.WAITING: "…", State.SLOW: _("slow")}.get(trial.state, "–")
+    if trial.state in (State.DROPPED, State.SLOW):
+        return f"({mean:.3f})"
+    return f"{mean:.3f}{'★' if starred else ''}"
 
 
 @spec

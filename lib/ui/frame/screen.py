@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,10 +11,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lib import lessons
+from lib.analysis.blocks import Block
 from lib.analysis.catalogue import PAGES
 from lib.analysis.form import Form
 from lib.analysis.result import Result
-from lib.analysis.settings import Choice
+from lib.analysis.settings import Choice, Number
 from lib.data.drawing import Drawing
 from lib.errors import UserError
 from lib.export import frames
@@ -45,7 +46,7 @@ Panel = Callable[[Screen], None]
 def live(data: Any) -> Screen:
     """Draw the controls and the scores of this page's analysis, on the user's `data` or else on the link's sample.
 
-    While a slow fit runs, this shows a preview and then starts the page again.
+    While a slow fit runs, this shows a preview or the results so far, and then starts the page again.
     """
     here = layout.current()
     question = Question(here.path, link.everything(), data, session.current().visit.topic("names"))
@@ -73,22 +74,35 @@ def _analysed(form: Form, data: Any, compute: InWorkers) -> tuple[Any, Result]:
     compute.waiting.cause = analysis.when_slow(inputs, settings) if analysis.when_slow else None
     sample = analysis.preview(inputs)
     patience = waiting.PATIENCE_SECONDS / (4 if compute.slow else 1)
+    compute.waiting.draw = _show_sketch if sample is None else None
     try:
         with compute.within(math.inf if sample is None else patience):
-            return settings, analysis.analyse(inputs, settings, compute)
+            result = analysis.analyse(inputs, settings, compute)
+        if compute.waiting.sketched is None:
+            compute.waiting.draw = None
+            return settings, result
     except NotReady:
         _show_preview(analysis.analyse(sample, settings, compute))
-    analysis.analyse(inputs, settings, compute)
+        analysis.analyse(inputs, settings, compute)
     return st.rerun()
 
 
 def _show_preview(result: Result) -> None:
-    places, preview = layout.current().places, frames.frame(result, "picture")
-    places["status"].info(_("Preview from a sample of the rows. The scores are not final."))
+    preview = frames.frame(result, "picture")
+    layout.current().places["status"].info(_("Preview from a sample of the rows. The scores are not final."))
+    _show_without_tabs(preview)
+
+
+def _show_sketch(blocks: Sequence[Block]) -> None:
+    _show_without_tabs(frames.Frame("", frames.panel(blocks)))
+
+
+def _show_without_tabs(frame: frames.Frame) -> None:
+    places = layout.current().places
     with places["head"]:
-        mounts.screen("head", frames.Panel(preview.head))
+        mounts.screen("head", frames.Panel(frame.head))
     with places["tabs"]:
-        mounts.screen("body", preview.body)
+        mounts.screen("body", frame.body)
 
 
 def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
@@ -102,7 +116,10 @@ def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
         if entries := [entry for entry in screen.form.entries.values() if entry.setting.place == tab]:
             with st.container(horizontal=True, key="tab-controls"):
                 for entry in entries:
-                    controls.draw(entry)
+                    if isinstance(entry.setting, Number) and entry.setting.slider:
+                        mounts.slider(entry, screen.question)
+                    else:
+                        controls.draw(entry)
         if tab == "learn":
             teaching.explain(screen.question.path)
         left, right = st.columns([2, 3], gap="large") if beside and tab == "picture" else (None, st.container())

@@ -3,7 +3,7 @@
 import math
 import pickle
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from pebble import ProcessExpired
 
-from lib.analysis.computing import Compute
+from lib.analysis.computing import Compute, Meanwhile
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ui.runtime import cache, jobs, session
@@ -54,13 +54,19 @@ class InWorkers(Compute):
             raise found[key].with_traceback(None)
         return found[key]
 
-    def each(self, calls: Sequence[Callable[[], T]]) -> list[T | UserError]:
+    def each(self, calls: Sequence[Callable[[], T]], meanwhile: Meanwhile[T] | None = None) -> list[T | UserError]:
         """The calls run side by side, under one progress bar. One that runs out of time counts as refused."""
         keys = [cache.key_of(call) for call in calls]
         batch, who = cache.key_of(partial(tuple, keys)), session.current()
+
+        def show(found: Mapping[str, Any], at_once: bool = self.slow) -> None:
+            if meanwhile:
+                self.waiting.sketch((batch, len(found)), lambda: meanwhile([found.get(key) for key in keys]), at_once)
+
         if batch in who.stopped:
+            show(self._known(keys), at_once=True)
             self._explain_stop(batch)
-        found = self._results(dict(zip(keys, calls, strict=True)), batch, ITEM_BUDGET_SECONDS)
+        found = self._results(dict(zip(keys, calls, strict=True)), batch, ITEM_BUDGET_SECONDS, show)
         if late := [key for key in keys if key not in found]:
             text = _(
                 "{late} of {count} fits were given up after {seconds} s each.",
@@ -85,10 +91,19 @@ class InWorkers(Compute):
         """Whose part of the cache the results go in."""
         return cache.EVERYONE if self.shared else session.current().id
 
-    def _results(self, calls: Mapping[str, Callable[[], Any]], name: str, budget: float) -> dict[str, Any]:
-        """By key, the result or the refusal of each call that was not stopped. `name` is the key of them all."""
+    def _known(self, keys: Iterable[str]) -> dict[str, Any]:
         who, owner = session.current(), self.owner
-        found = {key: who.hold(key, known[0]) for key in calls if (known := who.held(key) or cache.get(owner, key))}
+        return {key: who.hold(key, known[0]) for key in keys if (known := who.held(key) or cache.get(owner, key))}
+
+    def _results(
+        self,
+        calls: Mapping[str, Callable[[], Any]],
+        name: str,
+        budget: float,
+        show: Callable[[Mapping[str, Any]], None] = lambda found: None,
+    ) -> dict[str, Any]:
+        """By key, the result or the refusal of each call that was not stopped. `name` is the key of them all."""
+        who, found = session.current(), self._known(calls)
         budget *= who.extra_time.get(name, 1)
         with self.waiting.progress(name, len(calls), budget) as show_progress:
             while left := [key for key in calls if key not in found and key not in who.stopped]:
@@ -106,6 +121,7 @@ class InWorkers(Compute):
                     elif job.seconds > budget:
                         who.stopped[key] = "time"
                         who.end_job(key)
+                show(found)
         if self._deadline < math.inf and len(found) < len(calls):
             raise NotReady  # What was stopped is explained when it is asked for in earnest.
         return found
@@ -118,7 +134,8 @@ class InWorkers(Compute):
         except UserError as refusal:
             return {key: who.hold(key, refusal)}
         except MemoryError:
-            return {key: UserError("The server does not have the memory for this. Try fewer rows or columns.")}
+            lack = UserError("The server does not have the memory for this. Try fewer rows or columns.")
+            return {key: who.hold(key, lack)}
         except ProcessExpired:
             who.stopped[key] = "killed"
             return {}

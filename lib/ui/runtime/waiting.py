@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from lib.analysis.blocks import Block
 from lib.analysis.result import Finding
 from lib.i18n import _
 from lib.ui.frame import link
@@ -20,6 +21,7 @@ from lib.ui.runtime.jobs import Job
 # Work that ends sooner than this shows neither progress nor a preview.
 PATIENCE_SECONDS = 0.4
 CAUSE_AFTER_SECONDS = 2
+REDRAW_SECONDS = 0.5
 MORE_TIME, MOST_TIME = 4, 16
 
 
@@ -30,6 +32,21 @@ class Waiting:
     place: DeltaGenerator
     cause: Finding | None = None  # why this page's work may be slow, with its cure
     _buttons: Iterator[int] = field(default_factory=count)  # numbers their keys
+    draw: Callable[[Sequence[Block]], None] | None = None  # puts a sketch on the stage, while the stage is free
+    sketched: object = None  # stands for the sketch that this run drew, if any
+    _since: float = field(default_factory=time.monotonic)  # when the run began, or drew its sketch
+
+    def sketch(self, state: object, blocks: Callable[[], Sequence[Block]], at_once: bool) -> None:
+        """Show the results so far. A run can fill the stage only once, so a new `state` starts the page again."""
+        if self.draw is None or state == self.sketched:
+            return
+        waited = time.monotonic() - self._since
+        if self.sketched is not None:
+            if waited > REDRAW_SECONDS:
+                st.rerun()
+        elif (at_once or waited > PATIENCE_SECONDS) and (made := blocks()):
+            self.draw(made)
+            self.sketched, self._since = state, time.monotonic()
 
     @contextmanager
     def progress(self, key: str, calls: int, budget: float) -> Iterator[Callable[[Job, int], None]]:

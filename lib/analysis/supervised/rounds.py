@@ -1,0 +1,111 @@
+"""How a search spends its time: rounds of fits, the cheap ones first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from lib.analysis.blocks import Block
+from lib.analysis.computing import Compute, Outcome
+from lib.errors import UserError
+from lib.ml.supervised import grid, search, tuning
+from lib.ml.supervised.grid import Board, State, Trial
+from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.search import Candidate, Folds, Scores
+
+# Up to this many training rows nothing is dropped, and one call does all folds.
+SMALL_ROWS = 1500
+# Up to this size, which the course's files have, only a candidate that would take minutes is dropped.
+MEDIUM_ROWS, MEDIUM_CELLS = 4000, 50_000
+FIRST_SAMPLE, SECOND_SAMPLE = 800, 2000
+# Efforts are the solver's steps for each training row. The default settings take about one.
+CHEAP_EFFORT, FIRST_EFFORT, SECOND_EFFORT, HOPELESS_EFFORT = 30, 150, 300, 2000
+
+
+@dataclass
+class Race:
+    """A search under way."""
+
+    problem: Problem
+    compute: Compute
+    sketch: Callable[[Board], Sequence[Block]]  # what to show of it meanwhile
+    board: Board  # replaced after each round
+
+    def run(self, ladders: Sequence[Sequence[Candidate]], folds: Folds, effort: int | None = None) -> None:
+        """One round. See `search.climb` for ladders and effort."""
+        pieces = folds.each_alone() if folds.rows > SMALL_ROWS else [folds]
+
+        def updated(outcomes: Sequence[Outcome[list[Scores]]]) -> Board:
+            board = dict(self.board)
+            for number, ladder in enumerate(ladders):
+                own = outcomes[number * len(pieces) : (number + 1) * len(pieces)]
+                for step, candidate in enumerate(ladder):
+                    board[candidate] = _trial(board.get(candidate, Trial()), own, step, folds.sample)
+            return board
+
+        calls = [partial(search.climb, piece, ladder, effort) for ladder in ladders for piece in pieces]
+        self.board = updated(self.compute.each(calls, meanwhile=lambda so_far: self.sketch(updated(so_far))))
+
+    def keep_only(self, kept: Sequence[Candidate]) -> None:
+        """Drop every other candidate that has a score."""
+        for candidate in set(grid.having(self.board, State.SCORED)) - set(kept):
+            self.board[candidate] = replace(self.board[candidate], state=State.DROPPED)
+
+    def sample(self, cv: int, rows: int, **options: int) -> Folds:
+        return self.compute(search.sampled_folds, self.problem, cv, rows, **options)
+
+
+def _trial(before: Trial, outcomes: Sequence[Outcome[list[Scores]]], step: int, sample: int) -> Trial:
+    """What the calls on its ladder say of the candidate at this step. An earlier score stays until all have ended."""
+    if any(isinstance(outcome, UserError) for outcome in outcomes):
+        return Trial(State.UNFINISHED)
+    climbs = [outcome for outcome in outcomes if isinstance(outcome, list)]
+    if any(len(climb) <= step for climb in climbs):
+        return replace(before, state=State.SLOW)
+    complete = len(climbs) == len(outcomes)
+    if not climbs or (before.scores and not complete):
+        return before
+    scores = {name: np.concatenate([climb[step][name] for climb in climbs]) for name in climbs[0][step]}
+    return Trial(State.SCORED if complete else State.WAITING, scores, sample)
+
+
+def through_grid(race: Race, cv: int, scoring: str, may_drop: bool) -> None:
+    """Give every candidate scikit-learn's score, except those that a larger table lets a sample rule out."""
+    rows, columns = len(race.problem.train), race.problem.X.shape[1]
+    may_drop = may_drop and rows > SMALL_ROWS
+    if may_drop and (rows > MEDIUM_ROWS or rows * columns > MEDIUM_CELLS):
+        finalists = _finalists(race, cv, scoring)
+        race.run(grid.ladders(finalists), race.compute(search.folds, race.problem, cv))
+        return
+    folds = race.compute(search.folds, race.problem, cv)
+    race.run(grid.ladders(race.board), folds, CHEAP_EFFORT)
+    costly = grid.having(race.board, State.SLOW)
+    if may_drop and costly and grid.having(race.board, State.SCORED):
+        race.run(grid.ladders(costly), race.sample(cv, FIRST_SAMPLE).each_alone()[0], HOPELESS_EFFORT)
+        costly = [candidate for candidate in costly if race.board[candidate].state is State.SCORED]
+    else:
+        race.board |= dict.fromkeys(costly, Trial())
+    # Each goes alone, so that one which runs out of time takes no other with it.
+    race.run([[candidate] for candidate in sorted(costly, key=lambda one: one.C)], folds)
+
+
+def _finalists(race: Race, cv: int, scoring: str) -> list[Candidate]:
+    """The better half goes on from a small sample to a larger one, and the best third of those to all rows."""
+    race.run(grid.ladders(race.board), race.sample(cv, FIRST_SAMPLE), FIRST_EFFORT)
+    kept = grid.leaders(race.board, scoring, 1 / 2) + grid.still_rising(race.board, scoring)
+    race.keep_only(kept)
+    race.run(grid.ladders(kept), race.sample(cv, SECOND_SAMPLE), SECOND_EFFORT)
+    kept = grid.leaders(race.board, scoring, 1 / 3)
+    race.keep_only(kept)
+    # If all are slow, the quickest of each kernel still gets its chance.
+    return kept or [ladder[0] for ladder in grid.ladders(race.board)]
+
+
+def find_good_settings(race: Race) -> None:
+    """Score the candidates on a sample, and follow the leader for as long as it lies on their edge."""
+    problem = race.problem
+    folds = race.sample(tuning.fold_count(problem), tuning.SAMPLE_ROWS, least=tuning.SAMPLE_ROWS)
+    race.run(grid.ladders(race.board), folds, tuning.EFFORT)
+    for _step in range(tuning.MOST_STEPS):
+        race.run(grid.ladders(tuning.beyond(race.board, problem)), folds, tuning.EFFORT)

@@ -9,7 +9,7 @@ import numpy as np
 from lib.charts.base import AS_SVG, COLOURS, NOISE, TEXT, Figure, data_set, source, spec
 from lib.formats import as_text
 from lib.i18n import _
-from lib.ml.supervised.grid import Board, State, Trial
+from lib.ml.supervised.grid import Board, State, Trial, gamma_of
 from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.search import Candidate
 
@@ -33,7 +33,7 @@ def search(board: Board, scoring: str, starred: Sequence[Candidate], scale_gamma
     """A column for each gamma of the RBF kernel, then one for each other kernel. Only those in the race have colour."""
 
     def place(candidate: Candidate) -> tuple[bool, str, float]:
-        gamma = scale_gamma if isinstance(candidate.gamma, str) else candidate.gamma
+        gamma = gamma_of(candidate, scale_gamma)
         return candidate.kernel != "rbf", candidate.kernel, gamma if candidate.kernel == "rbf" else candidate.degree
 
     means = np.array([trial.mean(scoring) for trial in board.values()])

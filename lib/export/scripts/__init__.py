@@ -6,10 +6,10 @@ from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.quantization import Reduction
 from lib.analysis.recommender.lists import Recommendation
 from lib.analysis.result import Result
-from lib.analysis.supervised.grid_search import Search
+from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
-from lib.export.scripts import clustering, quantization, recommender, supervised
+from lib.export.scripts import clustering, quantization, recommender, search, supervised
 from lib.export.scripts.bundle import Script
 
 
@@ -17,7 +17,7 @@ def script(result: Result) -> Script:
     """The script that prints the result's headline. It is quick to make, since data is written only by `as_zip`."""
     writers: dict[type, Callable[..., Script]] = {
         Classifier: supervised.of_classifier,
-        Search: supervised.of_search,
+        Search: search.of_search,
         Regressor: supervised.of_regressor,
         Segmentation: clustering.of_clusters,
         Reduction: quantization.of_image,

@@ -19,7 +19,7 @@ LEAST_KEPT = 3
 
 @dataclass(frozen=True)
 class Grid:
-    """The values to try. The defaults are the course's 22 candidates, except that the course's `coef0` is 0."""
+    """The values to try. The defaults are the course's 22 candidates."""
 
     linear_C: Sequence[float] = (1, 10, 100, 1000)  # for the linear kernel
     poly_C: Sequence[float] = (1,)  # for the polynomial kernel, with each of the degrees
@@ -27,7 +27,7 @@ class Grid:
     rbf_C: Sequence[float] = (1, 10, 100, 1000)  # for the RBF kernel, with each of the gammas
     rbf_gamma: Sequence[float | str] = (0.001, 0.01, 0.1, 1)  # rising; one may be "scale"
 
-    def candidates(self, base: Candidate = svm.Settings()) -> list[Candidate]:  # noqa: B008
+    def candidates(self, base: Candidate) -> list[Candidate]:
         """In the course's order, which decides among exact ties. `base` has the settings that all share."""
         plain = replace(base, coef0=svm.Kernel.coef0)
         found = [replace(plain, kernel="linear", C=C) for C in self.linear_C]
@@ -117,6 +117,10 @@ def still_rising(board: Board, scoring: str) -> list[Candidate]:
     return found
 
 
+def gamma_of(candidate: Candidate, scale_gamma: float) -> float:
+    return scale_gamma if isinstance(candidate.gamma, str) else candidate.gamma
+
+
 def around(settings: Candidate, name: str, scale_gamma: float) -> list[Candidate]:
     """The same settings with one parameter varied, for a validation curve."""
     if name == "degree":
@@ -125,6 +129,6 @@ def around(settings: Candidate, name: str, scale_gamma: float) -> list[Candidate
         return [replace(settings, coef0=coef0) for coef0 in sorted({0.0, 0.5, 1.0, 2.0, 4.0, settings.coef0})]
     if name == "C":
         return [replace(settings, C=settings.C * 10.0 ** (half / 2)) for half in range(-6, 3)]
-    gamma = scale_gamma if isinstance(settings.gamma, str) else settings.gamma
+    gamma = gamma_of(settings, scale_gamma)
     halves = range(-4, 5 if settings.kernel == "rbf" else 2)
     return [replace(settings, gamma=gamma * 10.0 ** (half / 2)) for half in halves]

@@ -106,6 +106,6 @@ def find_good_settings(race: Race) -> None:
     """Score the candidates on a sample, and follow the leader for as long as it lies on their edge."""
     problem = race.problem
     folds = race.sample(tuning.fold_count(problem), tuning.SAMPLE_ROWS, least=tuning.SAMPLE_ROWS)
-    race.run(grid.ladders(race.board), folds, tuning.EFFORT)
+    race.run(grid.ladders(race.board), folds, tuning.effort(problem))
     for _step in range(tuning.MOST_STEPS):
-        race.run(grid.ladders(tuning.beyond(race.board, problem)), folds, tuning.EFFORT)
+        race.run(grid.ladders(tuning.beyond(race.board, problem)), folds, tuning.effort(problem))

@@ -1,0 +1,193 @@
+"""Grid search: try combinations of settings by cross-validation, and test the winner once."""
+
+from functools import partial
+
+from lib.analysis import columns
+from lib.analysis.blocks import Cure
+from lib.analysis.computing import Compute
+from lib.analysis.definition import Analysis, address
+from lib.analysis.result import Result, Score, Tab, sentences
+from lib.analysis.settings import changed
+from lib.analysis.supervised import advice, kernels, predictions
+from lib.analysis.supervised.grid_search import edges, rounds, tabs
+from lib.analysis.supervised.grid_search.found import Search
+from lib.analysis.supervised.grid_search.rounds import Race
+from lib.analysis.supervised.grid_search.settings import EITHER_TASK, MEASURES, Settings
+from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
+from lib.analysis.supervised.picture import Classifier, PictureSettings
+from lib.analysis.supervised.predictions import Regressor
+from lib.errors import UserError
+from lib.i18n import N_, _
+from lib.ml.supervised import estimates, grid, svm, svr, tuning
+from lib.ml.supervised.grid import State, Trial
+from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.search import Candidate
+
+GENTLER = {"rbf_C": "1,10", "rbf_gamma": "0.01,0.1", "linear_C": "1", "poly_C": "", "drop": None}
+# The label of each of the winner's scores: on test rows, and where all rows were fitted.
+LABELS = {
+    "auc": (N_("Test AUC"), N_("Training AUC")),
+    "accuracy": (N_("Test accuracy"), N_("Training accuracy")),
+    "balanced_accuracy": (N_("Balanced accuracy"), N_("Balanced accuracy")),
+    "r2": (N_("Test R²"), N_("Training R²")),
+    "mae": (N_("Test MAE"), N_("Training MAE")),
+    "baseline_mae": (N_("MAE of guessing the mean"), N_("MAE of guessing the mean")),
+}
+
+
+def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
+    found = (_automatic if settings.search == "auto" else _through_grid)(inputs, settings, compute)
+    onward, tested = _onward(found), _tested(found.winner)
+    return Result(
+        headline=_headline(found, tested),
+        findings=[
+            *advice.about_data(inputs, compute),
+            *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
+            *([] if found.automatic else edges.advice(found, settings)),
+        ],
+        tabs={
+            "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, compute)),
+            "candidates": Tab(_("Candidates"), partial(tabs.candidates, found)),
+            "curve": Tab(_("Validation curve"), partial(tabs.validation_curve, found, settings.vary, compute)),
+        },
+        model=found,
+        link=address(onward.path, changed({}, onward.changes)),
+        more_scores={**tested, "cv_score": found.score},
+        make_rows=partial(predictions.download, found.winner, compute),
+    )
+
+
+def _shared_settings(problem: Problem, settings: Settings, balanced: bool) -> Candidate:
+    if problem.classes:
+        return svm.Settings(coef0=settings.coef0, balanced=balanced)
+    return svr.Settings(coef0=settings.coef0, epsilon=settings.epsilon)
+
+
+def _race(problem: Problem, candidates: list[Candidate], scoring: str, compute: Compute) -> Race:
+    return Race(problem, compute, partial(tabs.sketch, problem, scoring), dict.fromkeys(candidates, Trial()))
+
+
+def _through_grid(inputs: Inputs, settings: Settings, compute: Compute) -> Search:
+    problem = inputs.problem
+    candidates = settings.grid.candidates(_shared_settings(problem, settings, settings.class_weight == "balanced"))
+    if not candidates:
+        raise UserError("The grid is empty. Give at least one kernel its values in the sidebar.")
+    scoring = settings.scoring if problem.classes else "r2"
+    race = _race(problem, candidates, scoring, compute)
+    rounds.through_grid(race, settings.cv, scoring, settings.drop)
+    if not (scores := grid.means(race.board, scoring)):
+        raise _no_winner(race, scoring)
+    winner = _trained(inputs, grid.best(scores), compute)
+    return Search(winner, race.board, scoring, settings.cv, automatic=False)
+
+
+def _automatic(inputs: Inputs, settings: Settings, compute: Compute) -> Search:
+    problem = inputs.problem
+    base = _shared_settings(problem, settings, tuning.needs_balancing(problem))
+    race = _race(problem, tuning.candidates(problem, base), "auc" if problem.classes else "r2", compute)
+    rounds.find_good_settings(race)
+    scoring = tuning.scoring(race.board, problem)
+    if (best := tuning.choose(race.board, problem)) is None:
+        raise _no_winner(race, scoring)
+    return Search(_trained(inputs, best, compute), race.board, scoring, tuning.fold_count(problem), automatic=True)
+
+
+def _no_winner(race: Race, scoring: str) -> UserError:
+    if grid.having(race.board, State.SCORED):
+        return UserError(
+            "The target does not vary within any fold, so {measure} cannot compare the candidates. "
+            "It needs more rows, or fewer folds.",
+            measure=_(MEASURES[scoring]),
+        )
+    return UserError("No candidate finished. Scale the features, or try smaller values of C.")
+
+
+def _trained(inputs: Inputs, best: Candidate, compute: Compute) -> Classifier | Regressor:
+    if isinstance(best, svm.Settings):
+        return Classifier(inputs, best, compute(svm.fit, inputs.problem, best))
+    return Regressor(inputs, best, compute(svr.fit, inputs.problem, best))
+
+
+def _onward(found: Search) -> Cure:
+    """The link to the winner on its own page."""
+    source, best = found.winner.inputs.source, found.winner.settings
+    if isinstance(best, svr.Settings):
+        params = columns.carried(source, REGRESSION.settings, **best.params(), epsilon=best.epsilon)
+        return Cure(_("Open the winner on the SVM regression page"), params, "svr")
+    params = columns.carried(
+        source,
+        (*CLASSIFICATION.settings, PictureSettings),
+        **best.params(),
+        class_weight="balanced" if best.balanced else "none",
+        cv=None if found.automatic else found.cv,
+    )
+    return Cure(_("Open the winner on the SVM page"), params, "svm")
+
+
+def _tested(winner: Classifier | Regressor) -> dict[str, float]:
+    """The winner's scores on the test rows, by id."""
+    if isinstance(winner, Regressor):
+        return {name: getattr(winner.fit, name) for name in ("r2", "mae", "baseline_mae")}
+    problem, fit = winner.inputs.problem, winner.fit
+    scores = {name: getattr(fit.test, name) for name in ("accuracy", "balanced_accuracy", "f1_macro")}
+    return {**scores, "auc": estimates.auc(problem.y[problem.test], fit.decisions[problem.test]).value}
+
+
+def _headline(found: Search, tested: dict[str, float]) -> list[Score]:
+    problem, measure = found.winner.inputs.problem, _(MEASURES[found.scoring])
+    if problem.tested:
+        label, meaning = _("Its score on the test rows"), _("The test rows were used once, for this.")
+    else:
+        label, meaning = _("Its score on the training rows"), _("All rows were fitted. New rows will do worse.")
+
+    def score(id: str) -> Score:
+        return Score(id, _(LABELS[id][not problem.tested]), tested[id], meaning)
+
+    if found.automatic:
+        return list(map(score, ("auc", "balanced_accuracy", "accuracy") if problem.classes else ("r2", "mae", "baseline_mae")))
+    return [
+        Score("cv_score", _("Best cross-validated score"), found.score, _("The winner's mean over the folds."), measure),
+        Score("test_score", label, tested[found.scoring], meaning, measure),
+        score("accuracy" if problem.classes else "mae"),
+    ]
+
+
+def _grid_meaning(found: Search) -> list[object]:
+    ranks = grid.ranks(grid.means(found.board, found.scoring))
+    ties, winner = list(ranks.values()).count(1), kernels.described(found.winner.settings)
+    dropped = len(grid.having(found.board, State.DROPPED, State.SLOW))
+    unfinished = len(found.board) - len(ranks) - dropped
+    return [
+        _("The best of {count} candidates is “{winner}”.", count=len(ranks), winner=winner)
+        if len(ranks) > 1
+        else _("The only candidate with a full score is “{winner}”.", winner=winner),
+        ties > 1 and _("{count} candidates tie for first place, so any of them would do.", count=ties),
+        dropped and _("Others dropped after a trial on a sample: {count}.", count=dropped),
+        unfinished and _("Others that did not finish: {count}.", count=unfinished),
+    ]
+
+
+def _automatic_meaning(found: Search) -> list[object]:
+    best, scores = found.winner.settings, grid.means(found.board, found.scoring)
+    return [
+        _("The choice among {count} candidates is “{winner}”.", count=len(scores), winner=kernels.described(best)),
+        found.score < max(scores.values()) - grid.TIE and _reason_for_runner_up(found),
+        isinstance(best, svm.Settings) and best.balanced and _("Balancing is on, so every class counts the same."),
+    ]
+
+
+def _reason_for_runner_up(found: Search) -> str:
+    if grid.best(grid.means(found.board, found.scoring)) in tuning.misplaced(found.board):
+        return _("The top scorer ranks the rows well but classifies them worse.")
+    return _("It is the smoothest of those that all but tie for the top score.")
+
+
+ANALYSIS = Analysis(
+    EITHER_TASK,
+    "moons",
+    Settings,
+    analyse,
+    when_slow=partial(kernels.when_slow, gentler=GENTLER),
+    card="cv=2&linear_C=&poly_C=&noise=0.3",
+    card_figure=1,
+)

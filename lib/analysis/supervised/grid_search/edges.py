@@ -1,0 +1,45 @@
+"""A winner on the grid's edge, and the grid that looks beyond it."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from lib.analysis.blocks import Cure
+from lib.analysis.result import Finding
+from lib.analysis.settings import Numbers, declared
+from lib.analysis.supervised.grid_search.found import Search
+from lib.analysis.supervised.grid_search.settings import Settings
+from lib.formats import as_text, listed, rounded
+from lib.i18n import _
+from lib.ml.supervised import grid
+from lib.ml.supervised.search import Candidate
+
+LISTED = ("C", "gamma", "degree")
+
+
+def advice(found: Search, settings: Settings) -> list[Finding]:
+    """Nothing is said if the score is perfect, or if a candidate inside the grid ties with the winner."""
+    scores, scale_gamma = grid.means(found.board, found.scoring), found.winner.inputs.problem.scale_gamma
+    tied = [candidate for candidate, rank in grid.ranks(scores).items() if rank == 1]
+    if scores[found.winner.settings] > 1 - grid.TIE or not all(_extended(one, settings, scale_gamma) for one in tied):
+        return []
+    lists = _extended(found.winner.settings, settings, scale_gamma)
+    names = listed([id.partition("_")[2] for id in lists])
+    text = _("The winner lies on the grid's edge in {names}, so a better value may lie beyond.", names=names)
+    changes = {id: ",".join(map(as_text, values)) for id, values in lists.items()}
+    return [Finding(text, advice=True, cure=Cure(_("Extend the grid"), changes))]
+
+
+def _extended(candidate: Candidate, settings: Settings, scale_gamma: float) -> dict[str, Sequence[Any]]:
+    """By id, each list that ends at the candidate's value, with one more value. A full list loses its far end."""
+    lists = {}
+    for name in LISTED:
+        id = f"{candidate.kernel}_{name}"
+        values, own = getattr(settings, id, ()), getattr(candidate, name)
+        if len(values) < 2 or own not in (values[0], values[-1]):
+            continue
+        declaration, step = cast(Numbers, declared(Settings)[id]), 1 if own == values[-1] else -1
+        further = own + step if name == "degree" else rounded((scale_gamma if own == "scale" else own) * 10.0**step)
+        if declaration.low <= further <= declaration.high:
+            most = declaration.most
+            lists[id] = (*values, further)[-most:] if step > 0 else (further, *values)[:most]
+    return lists

@@ -1,0 +1,28 @@
+"""What a search found."""
+
+from dataclasses import dataclass
+
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.predictions import Regressor
+from lib.ml.supervised.grid import Board
+
+
+@dataclass(frozen=True)
+class Search:
+    """The `model` of this page's result."""
+
+    winner: Classifier | Regressor  # trained on all training rows
+    board: Board  # every candidate, with what is known of it
+    scoring: str  # the id of the measure that they competed on
+    cv: int  # the folds that were asked for
+    automatic: bool  # whether the app chose the candidates
+
+    @property
+    def score(self) -> float:
+        """The winner's mean over the folds."""
+        return self.board[self.winner.settings].mean(self.scoring)
+
+    @property
+    def folds(self) -> int:
+        """How many there were."""
+        return len(self.board[self.winner.settings].scores[self.scoring])

@@ -1,0 +1,137 @@
+"""What a search is asked: the task, the grid, and what its candidates compete on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from lib.analysis.definition import Family
+from lib.analysis.form import Context, Form
+from lib.analysis.settings import Choice, Flag, Number, Numbers, Setting, declared, setting
+from lib.analysis.supervised import inputs, kernels, svr
+from lib.analysis.supervised.grid_search.rounds import SMALL_ROWS
+from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
+from lib.analysis.supervised.picture import PictureSettings
+from lib.i18n import N_
+from lib.ml.supervised.grid import Grid
+
+SCORINGS = {
+    "f1_macro": N_("Macro F1"),
+    "accuracy": N_("Accuracy"),
+    "balanced_accuracy": N_("Balanced accuracy"),
+    "auc": N_("AUC"),
+}
+MEASURES = {**SCORINGS, "r2": N_("R²")}
+LIST_HELP = N_("The values to try, with commas between them. Leave it empty to skip this kernel.")
+
+
+@dataclass(frozen=True)
+class Task:
+    task: str = setting(
+        Choice(
+            N_("What to predict"),
+            N_("A class, as SVM classification does, or an amount, as SVM regression does."),
+            "classification",
+            options={"classification": N_("A class"), "regression": N_("An amount")},
+            place="columns",
+            resets=("target", "features", "without", "x", "y"),
+        )
+    )
+
+
+def _prepare(form: Form, data: Any, default: str) -> Inputs:
+    return inputs.prepare(form, data, default, classify=form.read(Task).task == "classification")
+
+
+EITHER_TASK = Family(CLASSIFICATION.id, "table", (Task, *CLASSIFICATION.settings), _prepare)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gammas(Numbers):
+    """A list that may also hold the word "scale", which stands in it where its `worth` does."""
+
+    def parse(self, text: str) -> tuple[Any, ...]:
+        words = text.lower().replace(",", " ").replace("，", " ").split()
+        numbers = super().parse(" ".join(word for word in words if word != "scale"))
+        if "scale" not in words:
+            return numbers
+        if len(numbers) == self.most:
+            raise ValueError(text)
+        return tuple(sorted((*numbers, "scale"), key=lambda value: self.worth if value == "scale" else cast(float, value)))
+
+
+def _for_grid(context: Context) -> Mapping[str, Any] | None:
+    return {"worth": context.data.problem.scale_gamma} if context["search"] == "grid" else None
+
+
+def _for_grid_of_classes(context: Context) -> Mapping[str, Any] | None:
+    return {} if context["search"] == "grid" and context.data.problem.classes else None
+
+
+def _for_large_grid(context: Context) -> Mapping[str, Any] | None:
+    return {} if context["search"] == "grid" and len(context.data.problem.train) > SMALL_ROWS else None
+
+
+def _for_amounts(context: Context) -> Mapping[str, Any] | None:
+    return None if context.data.problem.classes else {}
+
+
+def _values(id: str, label: str, one: Number, place: str = "main", kind: type[Numbers] = Numbers) -> Any:
+    declaration = kind(label, LIST_HELP, getattr(Grid, id), low=one.low, high=one.high, whole=one.whole, place=place)
+    return setting(declaration, adapt=_for_grid)
+
+
+def _of_picture(id: str) -> Any:
+    """A regression's picture has no plane to choose."""
+    declaration = declared(PictureSettings)[id]
+    adapt = declaration.adapt or (lambda context: {})
+    return setting(declaration, adapt=lambda context: adapt(context) if context.data.problem.classes else None)
+
+
+@dataclass(frozen=True)
+class Settings(PictureSettings):
+    view: str = _of_picture("view")
+    x: str = _of_picture("x")
+    y: str = _of_picture("y")
+    search: str = setting(
+        Choice(
+            N_("Search"),
+            N_("Tries every combination of your values, or finds good settings by itself in a second or two."),
+            "grid",
+            options={"grid": N_("Grid"), "auto": N_("Automatic")},
+        ),
+        course="grid",
+    )
+    scoring: str = setting(
+        Choice(
+            N_("Scoring"),
+            N_("What the candidates compete on. Macro F1 and balanced accuracy count every class the same."),
+            "f1_macro",
+            options=SCORINGS,
+            in_a_row=False,
+        ),
+        course="accuracy",
+        adapt=_for_grid_of_classes,
+    )
+    rbf_C: tuple[float, ...] = _values("rbf_C", N_("RBF: C"), kernels.C)
+    rbf_gamma: tuple[float | str, ...] = _values("rbf_gamma", N_("RBF: gamma"), kernels.GAMMA, kind=Gammas)
+    linear_C: tuple[float, ...] = _values("linear_C", N_("Linear: C"), kernels.C)
+    poly_C: tuple[float, ...] = _values("poly_C", N_("Poly: C"), kernels.C, "more")
+    poly_degree: tuple[float, ...] = _values("poly_degree", N_("Poly: degree"), kernels.DEGREE, "more")
+    coef0: float = setting(kernels.COEF0, adapt=_for_grid)
+    cv: int = setting(kernels.CV, place="more", adapt=_for_grid)
+    class_weight: str = setting(kernels.CLASS_WEIGHT, place="more", adapt=_for_grid_of_classes)
+    epsilon: float = setting(declared(svr.Settings)["epsilon"], place="more", adapt=_for_amounts)
+    drop: bool = setting(
+        Flag(
+            N_("Drop hopeless candidates"),
+            N_("Tries the candidates on a sample first, and gives only the promising ones all the rows."),
+            True,
+        ),
+        place="more",
+        adapt=_for_large_grid,
+    )
+    vary: str = setting(Setting(default="C"), place="")
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.linear_C, self.poly_C, self.poly_degree, self.rbf_C, self.rbf_gamma)

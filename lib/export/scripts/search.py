@@ -1,0 +1,29 @@
+"""The script of a search."""
+
+from collections.abc import Sequence
+
+from lib.analysis.result import Score
+from lib.analysis.supervised.grid_search.found import Search
+from lib.export.scripts.bundle import Script
+from lib.export.scripts.supervised import split_and_prepared
+from lib.export.scripts.writing import write
+from lib.ml.supervised import grid, svr
+
+
+def of_search(found: Search, scores: Sequence[Score]) -> Script:
+    """A grid is searched again among the candidates that finished. Of an automatic search, the winner is fitted."""
+    inputs, best = found.winner.inputs, found.winner.settings
+    scaled_target = isinstance(best, svr.Settings) and inputs.problem.recipe.scale != "none"
+    model = best.estimator(scaled_target) if isinstance(best, svr.Settings) else best.estimator()
+    finished = [] if found.automatic else [one.params() for one in grid.means(found.board, found.scoring)]
+    files, given = split_and_prepared(inputs, model, None if found.automatic else found.folds)
+    return write(
+        ["table", "split", "search"],
+        scores,
+        files,
+        **given,
+        candidates=finished,
+        prefix="model__regressor__" if scaled_target else "model__",
+        scoring=found.scoring,
+        ranks_rows=found.scoring == "auc",
+    )

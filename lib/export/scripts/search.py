@@ -16,7 +16,9 @@ def of_search(found: Search, scores: Sequence[Score]) -> Script:
     scaled_target = isinstance(best, svr.Settings) and inputs.problem.recipe.scale != "none"
     model = best.estimator(scaled_target) if isinstance(best, svr.Settings) else best.estimator()
     finished = [] if found.automatic else [one.params() for one in grid.means(found.board, found.scoring)]
-    files, given = split_and_prepared(inputs, model, None if found.automatic else found.folds)
+    # The script of a random split makes its own folds, so it needs the number that was possible.
+    cv = found.folds if inputs.problem.split.how == "random" else found.cv
+    files, given = split_and_prepared(inputs, model, None if found.automatic else cv)
     return write(
         ["table", "split", "search"],
         scores,

@@ -36,7 +36,7 @@ def needs_balancing(problem: Problem) -> bool:
 
 
 def effort(problem: Problem) -> int:
-    """The solver's steps for each row that a candidate may take on the sample, if its fit on all rows is to be quick."""
+    """The solver's steps for each row of the sample. A candidate that needs more would be slow on all rows."""
     return min(100, max(5, 100_000 // len(problem.train)))
 
 
@@ -66,7 +66,11 @@ def _in_range(costs: tuple[float, ...], size: float) -> list[float]:
 def _gammas(problem: Problem, multiples: tuple[float, ...]) -> list[float | str]:
     low, high = GAMMA_RANGE
     values = {multiple: rounded(multiple * problem.scale_gamma) for multiple in multiples}
-    return ["scale" if multiple == 1 else value for multiple, value in values.items() if multiple == 1 or low <= value <= high]
+    return [
+        "scale" if multiple == 1 else value
+        for multiple, value in values.items()
+        if multiple == 1 or low <= value <= high
+    ]
 
 
 def scoring(board: Board, problem: Problem) -> str:
@@ -101,7 +105,7 @@ def beyond(board: Board, problem: Problem) -> list[Candidate]:
         return []
     ladder = [one for one in board if replace(one, C=leader.C) == leader]
     found = []
-    if leader.C == max(one.C for one in ladder):
+    if max(one.C for one in ladder) == leader.C:
         found += [replace(leader, C=C) for C in _in_range((10,), leader.C)]
     gammas = _gammas(problem, GAMMAS)
     for gamma in gammas[gammas.index(leader.gamma) + 1 :][:1]:

@@ -4,16 +4,13 @@ import numpy as np
 import pytest
 from scipy.spatial import Delaunay
 from sklearn import metrics as sk
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC
 
 from lib.charts import curves
 from lib.data import samples
 from lib.ml import regions
 from lib.ml.clustering import kmeans
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import confidence, leaks, metrics, search, svm, svr
+from lib.ml.supervised import confidence, leaks, metrics, svm, svr
 from lib.ml.supervised.problem import slice_through
 from tests.ml.made import lumps, outlined, points_of, problem_of, table_of
 
@@ -44,14 +41,6 @@ def test_poly_has_its_lower_powers_unless_coef0_is_0():
     parabola = problem_of(table_of(x=x, y=x**2), recipe=Recipe(), classify=False)
     assert svr.fit(parabola, svr.Settings("poly")).r2 > 0.98
     assert svr.fit(parabola, svr.Settings("poly", coef0=0)).r2 < 0.1
-
-
-def test_the_grid_gives_coef0_to_poly_alone_and_can_vary_it():
-    candidates = search.Grid(coef0=3).candidates()
-    found = {(settings.kernel, settings.params().get("coef0")) for settings in candidates}
-    assert found == {("linear", None), ("poly", 3), ("rbf", None)}
-    varied = search.around(svm.Settings("poly", coef0=3), "coef0", 1.0)
-    assert varied == [svm.Settings("poly", coef0=coef0) for coef0 in (0, 0.5, 1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)
@@ -101,28 +90,6 @@ def test_scores_equal_scikit_learns(seed):
     assert found.accuracy == sk.accuracy_score(true, predicted)
     assert found.balanced_accuracy == pytest.approx(sk.balanced_accuracy_score(true, predicted))
     assert found.f1_macro == pytest.approx(sk.f1_score(true, predicted, average="macro"))
-
-
-def test_the_search_equals_scikit_learns():
-    scorings = ["accuracy", "f1_macro", "balanced_accuracy"]
-    problem = problem_of(samples.load("wine"), recipe=Recipe())
-    grid = search.Grid(linear_C=(1,), rbf_C=(1, 10), gammas=(0.01, 1))
-    candidates = [{f"svc__{name}": [value] for name, value in s.params().items()} for s in grid.candidates()]
-    theirs = GridSearchCV(make_pipeline(problem.transformer, SVC()), candidates, cv=4, scoring=scorings, refit=False)
-    expected = theirs.fit(problem.inputs.iloc[problem.train], problem.y[problem.train]).cv_results_
-    folds = search.folds(problem, 4)
-    for scoring in scorings:
-        ranking = search.rank([search.validate(folds, scoring, settings) for settings in grid.candidates()])
-        assert ranking.means == pytest.approx(expected[f"mean_test_{scoring}"])
-        assert ranking.spreads == pytest.approx(expected[f"std_test_{scoring}"])
-        assert ranking.winner == expected[f"rank_test_{scoring}"].argmin()
-
-
-def test_ties_share_a_rank_and_edges_are_found():
-    ranking = search.rank([np.array([0.1, 0.2]), None, np.array([0.15, 0.15]), np.array([0.1, 0.1])])
-    assert ranking.ranks.tolist() == [1, 4, 1, 3]
-    assert len(search.Grid().candidates()) == 22
-    assert search.Grid().edges(svm.Settings("rbf", 100, 1)) == ["gamma"]
 
 
 @pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)

@@ -144,9 +144,13 @@ def _headline(found: Search, tested: dict[str, float]) -> list[Score]:
         return Score(id, _(LABELS[id][not problem.tested]), tested[id], meaning)
 
     if found.automatic:
-        return list(map(score, ("auc", "balanced_accuracy", "accuracy") if problem.classes else ("r2", "mae", "baseline_mae")))
+        return list(
+            map(score, ("auc", "balanced_accuracy", "accuracy") if problem.classes else ("r2", "mae", "baseline_mae"))
+        )
     return [
-        Score("cv_score", _("Best cross-validated score"), found.score, _("The winner's mean over the folds."), measure),
+        Score(
+            "cv_score", _("Best cross-validated score"), found.score, _("The winner's mean over the folds."), measure
+        ),
         Score("test_score", label, tested[found.scoring], meaning, measure),
         score("accuracy" if problem.classes else "mae"),
     ]

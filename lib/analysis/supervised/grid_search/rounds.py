@@ -81,11 +81,11 @@ def through_grid(race: Race, cv: int, scoring: str, may_drop: bool) -> None:
     folds = race.compute(search.folds, race.problem, cv)
     race.run(grid.ladders(race.board), folds, CHEAP_EFFORT)
     costly = grid.having(race.board, State.SLOW)
-    if may_drop and costly and grid.having(race.board, State.SCORED):
+    if may_drop and costly:
         race.run(grid.ladders(costly), race.sample(cv, FIRST_SAMPLE).each_alone()[0], HOPELESS_EFFORT)
         costly = [candidate for candidate in costly if race.board[candidate].state is State.SCORED]
-    else:
-        race.board |= dict.fromkeys(costly, Trial())
+        costly += _last_resort(race.board)
+    race.board |= dict.fromkeys(costly, Trial())
     # Each goes alone, so that one which runs out of time takes no other with it.
     race.run([[candidate] for candidate in sorted(costly, key=lambda one: one.C)], folds)
 
@@ -98,8 +98,12 @@ def _finalists(race: Race, cv: int, scoring: str) -> list[Candidate]:
     race.run(grid.ladders(kept), race.sample(cv, SECOND_SAMPLE), SECOND_EFFORT)
     kept = grid.leaders(race.board, scoring, 1 / 3)
     race.keep_only(kept)
-    # If all are slow, the quickest of each kernel still gets its chance.
-    return kept or [ladder[0] for ladder in grid.ladders(race.board)]
+    return kept or _last_resort(race.board)
+
+
+def _last_resort(board: Board) -> list[Candidate]:
+    """If every candidate is slow, the quickest of each kernel still gets its chance."""
+    return [] if grid.having(board, State.SCORED) else [ladder[0] for ladder in grid.ladders(board)]
 
 
 def find_good_settings(race: Race) -> None:

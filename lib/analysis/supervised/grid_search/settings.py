@@ -1,7 +1,7 @@
 """What a search is asked: the task, the grid, and what its candidates compete on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, cast
 
 from lib.analysis.definition import Family
@@ -56,7 +56,9 @@ class Gammas(Numbers):
             return numbers
         if len(numbers) == self.most:
             raise ValueError(text)
-        return tuple(sorted((*numbers, "scale"), key=lambda value: self.worth if value == "scale" else cast(float, value)))
+        return tuple(
+            sorted((*numbers, "scale"), key=lambda value: self.worth if value == "scale" else cast(float, value))
+        )
 
 
 def _for_grid(context: Context) -> Mapping[str, Any] | None:

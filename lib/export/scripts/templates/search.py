@@ -16,6 +16,7 @@ from .table import HERE, given
 
 # %% Fit
 if given.ranks_rows:
+
     def scorer(fitted, X, y):
         # The mean AUC of each class against the rest.
         if y.nunique() < 2:

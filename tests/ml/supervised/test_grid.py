@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from lib.analysis.supervised import kernels
+from lib.data import samples
+from lib.ml.preparation import Recipe
+from lib.ml.supervised import grid, machines, search, svm, tuning
+from lib.ml.supervised.grid import Grid, State, Trial
+from tests.ml.made import problem_of, table_of
+
+
+def scored(score, balanced=0.5):
+    return Trial(State.SCORED, {"auc": np.atleast_1d(score), "balanced_accuracy": np.array([balanced])})
+
+
+def rbf(C, gamma):
+    return svm.Settings("rbf", C, gamma)
+
+
+def test_the_grid_gives_coef0_to_poly_alone_and_can_vary_it():
+    candidates = Grid().candidates(svm.Settings(coef0=3))
+    assert len(candidates) == 22
+    found = {(settings.kernel, settings.params().get("coef0")) for settings in candidates}
+    assert found == {("linear", None), ("poly", 3), ("rbf", None)}
+    varied = grid.around(svm.Settings("poly", coef0=3), "coef0", 1.0)
+    assert varied == [svm.Settings("poly", coef0=coef0) for coef0 in (0, 0.5, 1, 2, 3, 4)]
+
+
+def test_ties_share_a_rank_and_only_those_that_finished_have_one():
+    trials = [scored([0.1, 0.2]), Trial(State.UNFINISHED), scored([0.15, np.nan]), scored([0.1, 0.1])]
+    board = {rbf(C, 1): trial for C, trial in enumerate(trials)}
+    assert grid.ranks(grid.means(board, "auc")) == {rbf(0, 1): 1, rbf(2, 1): 1, rbf(3, 1): 3}
+
+
+def test_a_slow_candidate_goes_on_only_while_a_larger_c_helps():
+    slow = Trial(State.SLOW)
+    board = {rbf(1, 1): scored(0.7), rbf(10, 1): scored(0.8), rbf(100, 1): slow}
+    board |= {rbf(1, 2): scored(0.9), rbf(10, 2): scored(0.901), rbf(100, 2): slow, rbf(100, 3): slow}
+    assert grid.still_rising(board, "auc") == [rbf(100, 1), rbf(100, 3)]
+
+
+def test_a_ladder_shares_its_kernel_and_ends_where_the_effort_runs_out(monkeypatch):
+    folds = search.folds(problem_of(samples.load("moons", noise=0.4)), 3)
+    ladder = [svm.Settings("linear", C) for C in (0.1, 1, 100_000)]
+    alone = [search.validate(folds, "auc", settings) for settings in ladder[:2]]
+    made, make = [], machines.kernel_matrix
+    monkeypatch.setattr(machines, "LEAST_MATRIX_ROWS", 0)
+    monkeypatch.setattr(machines, "kernel_matrix", lambda *args: made.append(make(*args)) or made[-1])
+    assert np.array([scores["auc"] for scores in search.climb(folds, ladder, 20)]) == pytest.approx(np.array(alone))
+    assert len(made) == 3
+
+
+def test_a_sample_for_tuning_keeps_a_rare_class():
+    x = np.random.default_rng(0).normal(size=8000)
+    problem = problem_of(table_of(x=x, label=np.where(x > np.sort(x)[-61], "rare", "usual")), how="random")
+    for fold in search.sampled_folds(problem, 3, 500, least=500).parts:
+        assert (len(fold.y), np.bincount(fold.y)[0], np.bincount(fold.y_out)[0]) == (500, 30, 15)
+
+
+def test_the_smoothest_of_the_near_ties_is_chosen():
+    problem, linear = problem_of(samples.load("iris"), recipe=Recipe()), svm.Settings("linear", 10)
+    board = {rbf(10, 1): scored(0.9), rbf(10, 0.1): scored(0.899), rbf(1, 0.1): scored(0.899), linear: scored(0.89)}
+    assert tuning.choose(board, problem) == rbf(1, 0.1)
+    assert tuning.choose(board | {linear: scored(0.899)}, problem) == linear
+    assert tuning.choose(board | {linear: scored(0.95, balanced=0.4)}, problem) == rbf(1, 0.1)
+
+
+def test_tuning_looks_beyond_a_leader_on_the_edge():
+    problem = problem_of(samples.load("iris"), recipe=Recipe())
+    board = dict.fromkeys(tuning.candidates(problem, svm.Settings()), scored(0.6))
+    assert tuning.beyond(board | {rbf(1, "scale"): scored(0.9)}, problem) == []
+    assert tuning.beyond(board | {rbf(100, "scale"): scored(0.9)}, problem) == [rbf(1000, "scale")]
+    assert {one.gamma for one in tuning.beyond(board | {rbf(1, 1.2): scored(0.9)}, problem)} == {6.2}
+
+
+def test_tuning_stays_within_what_a_link_takes():
+    assert (kernels.C.low, kernels.C.high) == tuning.C_RANGE
+    assert (kernels.GAMMA.low, kernels.GAMMA.high) == tuning.GAMMA_RANGE

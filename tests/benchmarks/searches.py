@@ -1,37 +1,75 @@
 """The grid search and comparison pages beside the plain scikit-learn calls.
 
-python -m tests.benchmarks.searches
+python -m tests.benchmarks.searches [samples] [auto] [grid | grid21]
+
+`grid21` spares GridSearchCV the linear kernel with C = 1000, which takes it minutes. Its ratio is a lower bound.
 """
 
+import sys
 import time
+from contextlib import contextmanager
 from itertools import product
 from statistics import median
+from urllib.parse import urlencode
 
 from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score, silhouette_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
+from lib import read_table, run
+from lib.analysis.catalogue import PAGES
+from lib.analysis.form import Form
 from lib.data import samples
-from lib.ml.supervised import search
+from lib.ml.supervised import folds, svm
+from lib.ml.supervised.grid import Grid
 from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
 from tests.ml.made import problem_of, sample_points
+from tests.shared import SHARED
 
+TELCO = SHARED / "tables" / "Telco-Customer-Churn.csv"
+CANDIDATES = Grid().candidates(svm.Settings())
 # Quick runs are noisy, so there are more of them.
 RUNS = {"grid_search": 5, "compare": 25}
 SIZES = (300, 2000)
 
 
+def telco():
+    return read_table(TELCO.read_bytes(), TELCO.name)
+
+
+def problem_at(table, seed):
+    return PAGES["svm"].analysis.read(Form({"seed": [str(seed)]}), table)[0].problem
+
+
+def timed(call, clock=time.perf_counter):
+    began = clock()
+    result = call()
+    return clock() - began, result
+
+
+def grid_search_cv(problem, candidates, jobs=None):
+    """Searches on the page's folds, then fits and tests the winner. Returns each candidate's mean."""
+    grid = [{f"svc__{name}": [value] for name, value in one.params().items()} for one in candidates]
+    pipeline, rows, y = make_pipeline(problem.transformer, SVC()), problem.inputs, problem.y
+    search = GridSearchCV(pipeline, grid, cv=folds.of(problem, 5), scoring="f1_macro", refit=False, n_jobs=jobs)
+    pipeline.set_params(**search.fit(rows, y).best_params_).fit(rows.iloc[problem.train], y[problem.train])
+    pipeline.score(rows.iloc[problem.test], y[problem.test])
+    return dict(zip(candidates, search.cv_results_["mean_test_score"], strict=True))
+
+
+def cross_validated(problem):
+    """The default SVM, on the page's folds."""
+    return cross_val_score(
+        make_pipeline(problem.transformer, SVC()), problem.inputs, problem.y, cv=folds.of(problem, 5)
+    )
+
+
 def plain_search(seed, size):
     problem = problem_of(samples.load("moons", size, seed=seed), seed=seed)
-    grid = [{f"svc__{name}": [value] for name, value in s.params().items()} for s in search.Grid().candidates()]
-    began = time.perf_counter()
-    found = GridSearchCV(make_pipeline(problem.transformer, SVC()), grid, cv=5, scoring="f1_macro")
-    found.fit(problem.inputs.iloc[problem.train], problem.y[problem.train])
-    found.score(problem.inputs.iloc[problem.test], problem.y[problem.test])
-    return time.perf_counter() - began
+    return timed(lambda: grid_search_cv(problem, CANDIDATES))[0]
 
 
 def plain_comparison(seed, size):
@@ -46,21 +84,63 @@ def plain_comparison(seed, size):
     return time.perf_counter() - began
 
 
-def main():
+def on_samples():
     with serve() as server:
         for (path, plain), size in product([("grid_search", plain_search), ("compare", plain_comparison)], SIZES):
             with Visitor(server, path) as visitor:
                 visitor.run()
-                plain(0, size)
+                plain(0, 300)
                 seeds = range(1, RUNS[path] + 1)
-                pairs = [(visitor.run(seed=seed, n_samples=size), plain(seed, size)) for seed in seeds]
-            runs, theirs = [run for run, seconds in pairs], median(seconds for run, seconds in pairs)
-            ours, progress = median(run.seconds for run in runs), median(run.first["progress"] for run in runs)
+                pairs = [(visitor.run(data="moons", seed=seed, n_samples=size), plain(seed, size)) for seed in seeds]
+            ours, theirs = median(page.seconds for page, _ in pairs), median(seconds for _, seconds in pairs)
             print(
-                f"/{path}, {size} points: progress after {1000 * progress:.0f} ms, the page {1000 * ours:.0f} ms, "
-                f"{ours / theirs:.2f} times the plain calls' {1000 * theirs:.0f} ms (target 1.2)"
+                f"/{path}, {size} points: the page {1000 * ours:.0f} ms, "
+                f"{ours / theirs:.2f} times the plain calls' {1000 * theirs:.0f} ms (target 1.2)",
+                flush=True,
             )
 
 
+@contextmanager
+def visiting_with_telco():
+    """Gives the call that runs a link on the upload. With a new seed, nothing of the search is in the cache."""
+    with serve(options=["--server.enableXsrfProtection=false"]) as server, Visitor(server, "grid_search") as visitor:
+        visitor.upload(TELCO, search="auto")()
+        yield lambda **params: visitor.run(data="upload", file=TELCO.name, **params)
+
+
+def automatic():
+    table = telco()
+    with visiting_with_telco() as page:
+        for seed in (11, 12, 13):
+            problem = problem_at(table, seed)
+            ours, theirs = page(search="auto", seed=seed).seconds, timed(lambda p=problem: cross_validated(p))[0]
+            print(f"Automatic: {ours:.2f} s, {ours / theirs:.2f} of cross_val_score's {theirs:.2f} s (target 1)")
+
+
+def whole_grid(candidates, seed=21):
+    with visiting_with_telco() as page:
+        ours = page(seed=seed)
+    first = ours.first["picture"]
+    print(f"Grid: {ours.seconds:.2f} s, first picture {first:.2f} s, {first / ours.seconds:.3f} of it (target 0.05)")
+    found = run(f"/grid_search?{urlencode({'seed': seed})}", telco()).model
+    theirs, means = timed(lambda: grid_search_cv(found.winner.inputs.problem, candidates, jobs=2))
+    print(f"GridSearchCV of {len(means)} on two cores: {theirs:.0f} s, {theirs / ours.seconds:.1f} times (target 5)")
+    print(f"Our winner scores {found.score:.4f}, {max(means.values()) - found.score:.4f} below its best (target 0.005)")
+
+
+def main(parts):
+    if "samples" in parts:
+        on_samples()
+    if not TELCO.exists():
+        print(f"{TELCO} is absent.")
+        return
+    if "auto" in parts:
+        automatic()
+    if "grid" in parts:
+        whole_grid(CANDIDATES)
+    if "grid21" in parts:
+        whole_grid([one for one in CANDIDATES if one != svm.Settings("linear", 1000)])
+
+
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["samples", "auto", "grid"])

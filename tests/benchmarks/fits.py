@@ -19,7 +19,7 @@ from lib.analysis.links import result_of
 from lib.data.columns import from_frame
 from lib.export import frames
 from lib.ui.runtime.compute import BUDGET_SECONDS
-from lib.ui.stage.ahead import Remembering
+from lib.ui.stage.batches import Remembering
 from tests.benchmarks.searches import TELCO, cross_validated, telco, timed
 from tests.ml.made import categories
 
@@ -47,7 +47,7 @@ def on_telco():
         differing = np.count_nonzero(result.model.fit.model.predict(problem.X[problem.test]) != predicted)
         print(
             f"/svm: {ours:.2f} s, {ours / theirs:.2f} of the plain calls' {theirs:.2f} s (target 0.5); "
-            f"{differing} predictions differ; cross-validated accuracy {result.scores['cv_accuracy']:.5f} and {mean:.5f}"
+            f"{differing} predictions differ; cross-validated {result.scores['cv_accuracy']:.5f} and {mean:.5f}"
         )
 
 

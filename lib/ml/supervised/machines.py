@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.svm import SVC, SVR
 
 # Training uses a whole kernel matrix between these sizes. Below, there is little to gain. Above, it passes 300 MB.
-LEAST_MATRIX_ROWS, MOST_MATRIX_ROWS = 1000, 6000
+LEAST_MATRIX_ROWS, MOST_MATRIX_ROWS = 750, 6000
 # With fewer columns libsvm is as quick for a single fit, since it works out only the values that it needs.
 LEAST_MATRIX_COLUMNS = 8
 # Kernel values are worked out in blocks of this many, which stay in the processor's cache.

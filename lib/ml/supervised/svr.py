@@ -9,6 +9,7 @@ from sklearn.metrics import mean_absolute_error, r2_score
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
+from lib.data import weekdays
 from lib.data.model import Kind
 from lib.ml.supervised import svm
 from lib.ml.supervised.machines import QuickSVR
@@ -80,7 +81,8 @@ def along(problem: Problem, name: str) -> tuple[np.ndarray, np.ndarray]:
     """Values of one feature over its range, and prepared rows that have them, with all else typical."""
     known = problem.inputs[name].iloc[problem.train].dropna()
     if problem.kinds[name] == Kind.CATEGORY:
-        values = known.value_counts().index[:CURVE_POINTS].sort_values().to_numpy()
+        commonest = known.value_counts().index[:CURVE_POINTS].sort_values()
+        values = np.array(weekdays.in_order(commonest), dtype=object)
     elif problem.kinds[name] == Kind.TIME and problem.recipe.categories == "ordinal":
         values = np.unique(known)  # Other times have no code.
     else:

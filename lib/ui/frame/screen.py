@@ -21,6 +21,7 @@ from lib.errors import UserError
 from lib.export import frames
 from lib.i18n import _
 from lib.ui.frame import controls, layout, link, page, teaching
+from lib.ui.report import pins
 from lib.ui.runtime import session, waiting
 from lib.ui.runtime.compute import InWorkers, NotReady
 from lib.ui.stage import feeder, mounts
@@ -65,6 +66,8 @@ def live(data: Any) -> Screen:
         result = result.whole()
     with here.places["head"]:
         mounts.head(result)
+    if settings is not None:
+        pins.offer(question)
     return Screen(question, form, settings, result, compute)
 
 

@@ -69,7 +69,7 @@ class InWorkers(Compute):
         found = self._results(dict(zip(keys, calls, strict=True)), batch, ITEM_BUDGET_SECONDS, show)
         if late := [key for key in keys if key not in found]:
             text = _(
-                "{late} of {count} fits were given up after {seconds} s each.",
+                "{late} of {count} {count:fit|fits} {late:was|were} given up after {seconds} s each.",
                 late=len(late),
                 count=len(keys),
                 seconds=ITEM_BUDGET_SECONDS * who.extra_time.get(batch, 1),

@@ -162,9 +162,7 @@ def _grid_meaning(found: Search) -> list[object]:
     dropped = len(grid.having(found.board, State.DROPPED, State.SLOW))
     unfinished = len(found.board) - len(ranks) - dropped
     return [
-        _("The best of {count} candidates is “{winner}”.", count=len(ranks), winner=winner)
-        if len(ranks) > 1
-        else _("The only candidate with a full score is “{winner}”.", winner=winner),
+        _("The best of {count} {count:candidate|candidates} is “{winner}”.", count=len(ranks), winner=winner),
         ties > 1 and _("{count} candidates tie for first place, so any of them would do.", count=ties),
         dropped and _("Others dropped after a trial on a sample: {count}.", count=dropped),
         unfinished and _("Others that did not finish: {count}.", count=unfinished),
@@ -174,7 +172,11 @@ def _grid_meaning(found: Search) -> list[object]:
 def _automatic_meaning(found: Search) -> list[object]:
     best, scores = found.winner.settings, grid.means(found.board, found.scoring)
     return [
-        _("The choice among {count} candidates is “{winner}”.", count=len(scores), winner=kernels.described(best)),
+        _(
+            "The choice among {count} {count:candidate|candidates} is “{winner}”.",
+            count=len(scores),
+            winner=kernels.described(best),
+        ),
         found.score < max(scores.values()) - grid.TIE and _reason_for_runner_up(found),
         isinstance(best, svm.Settings) and best.balanced and _("Balancing is on, so every class counts the same."),
     ]

@@ -5,7 +5,7 @@ libsvm works out one kernel value at a time. A product of two matrices gives the
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement, product
 from typing import Any, Self
 
 import numpy as np
@@ -15,9 +15,8 @@ from sklearn.svm import SVC, SVR
 LEAST_MATRIX_ROWS, MOST_MATRIX_ROWS = 750, 6000
 # With fewer columns libsvm is as quick for a single fit, since it works out only the values that it needs.
 LEAST_MATRIX_COLUMNS = 8
-# Kernel values are worked out in blocks of this many, which stay in the processor's cache.
-BLOCK_VALUES = 200_000
-LEAST_BLOCK_ROWS = 64
+# Kernel values are worked out in squares of this side, which stay in the processor's cache.
+TILE = 250
 # What libsvm takes for each pair of training rows when all are support vectors, and what each column adds to that.
 PAIR_SECONDS, COLUMN_SECONDS = 20e-9, 0.75e-9
 FIT_SECONDS = 10
@@ -43,24 +42,31 @@ def _settle_gamma(model: Any, X: np.ndarray) -> None:
         model.gamma = scale_gamma(X)
 
 
-def _kernel_blocks(model: Any, rows: np.ndarray, others: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-    """The kernel between `rows` and `others`, a few rows at a time."""
+def _factors(model: Any, rows: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two matrices whose rows' dot products are the kernel's argument: what is raised to a power, or e is raised to."""
+    if model.kernel == "linear":
+        return rows, others
+    ones, other_ones = np.ones(len(rows)), np.ones(len(others))
+    if model.kernel == "poly":
+        return np.column_stack([rows, ones]), np.column_stack([model.gamma * others, model.coef0 * other_ones])
+    # -|a - b|² is the product of (a, |a|², 1) and (2b, -1, -|b|²). Centring keeps its digits.
+    centre = others.mean(axis=0) if len(others) else 0.0
+    rows, others = rows - centre, others - centre
+    left = np.column_stack([rows, (rows**2).sum(axis=1), ones])
+    return left, model.gamma * np.column_stack([2 * others, -other_ones, -(others**2).sum(axis=1)])
+
+
+def _kernel(model: Any, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The kernel between some rows of each of the two `_factors`."""
+    block = left @ right.T
     if model.kernel == "rbf":
-        # -gamma·|a - b|² is one product of (a, |a|², 1) and gamma·(2b, -1, -|b|²). Centring keeps its digits.
-        centre = others.mean(axis=0) if len(others) else 0.0
-        rows, others = rows - centre, others - centre
-        rows = np.column_stack([rows, (rows**2).sum(axis=1), np.ones(len(rows))])
-        others = model.gamma * np.column_stack([2 * others, -np.ones(len(others)), -(others**2).sum(axis=1)])
-    step = max(LEAST_BLOCK_ROWS, BLOCK_VALUES // max(len(others), 1))
-    for start in range(0, len(rows), step):
-        place = slice(start, start + step)
-        block = rows[place] @ others.T
-        if model.kernel == "rbf":
-            # Smaller values would be denormal, and far slower to compute with.
-            np.exp(block.clip(-600, 0, out=block), out=block)
-        elif model.kernel == "poly":
-            block = _power(model.gamma * block + model.coef0, model.degree)
-        yield place, block
+        # Smaller values would be denormal, and far slower to compute with.
+        return np.exp(block.clip(-600, 0, out=block), out=block)
+    return _power(block, model.degree) if model.kernel == "poly" else block
+
+
+def _tiles(count: int) -> list[slice]:
+    return [slice(start, start + TILE) for start in range(0, count, TILE)]
 
 
 def _power(base: np.ndarray, degree: int) -> np.ndarray:
@@ -72,14 +78,22 @@ def _power(base: np.ndarray, degree: int) -> np.ndarray:
     return result
 
 
-def kernel_matrix(model: Any, X: np.ndarray) -> np.ndarray | None:
-    """The kernel between all training rows, which fits with any C can share. None if it would not pay."""
-    if not LEAST_MATRIX_ROWS <= len(X) <= MOST_MATRIX_ROWS:
+def kernel_matrix(model: Any, X: np.ndarray, fits: int = 1, spent: np.ndarray | None = None) -> np.ndarray | None:
+    """The kernel between all training rows, for so many `fits` that differ in C. None if it would not pay.
+
+    It may overwrite a `spent` matrix, since fresh memory costs about as much as the arithmetic.
+    """
+    count = len(X)
+    if not LEAST_MATRIX_ROWS <= count <= MOST_MATRIX_ROWS or (fits == 1 and X.shape[1] < LEAST_MATRIX_COLUMNS):
         return None
     _settle_gamma(model, X)
-    matrix = np.empty((len(X), len(X)))
-    for place, block in _kernel_blocks(model, X, X):
-        matrix[place] = block
+    # Pages that are never written cost nothing, so there can be room for a fold of any size.
+    space = np.empty(MOST_MATRIX_ROWS**2) if spent is None or spent.base is None else spent.base
+    matrix = space[: count * count].reshape(count, count)
+    left, right = _factors(model, X, X)
+    for down, across in combinations_with_replacement(_tiles(count), 2):
+        matrix[down, across] = block = _kernel(model, left[down], right[across])
+        matrix[across, down] = block.T
     if model.kernel == "rbf":
         np.fill_diagonal(matrix, 1)
     return matrix
@@ -88,7 +102,7 @@ def kernel_matrix(model: Any, X: np.ndarray) -> np.ndarray | None:
 def _fit(model: Any, libsvm_fit: Any, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None) -> None:
     """Fit on the kernel matrix where there is one, and leave the model as if it had been fitted on X."""
     _settle_gamma(model, X)
-    if matrix is None and X.shape[1] >= LEAST_MATRIX_COLUMNS:
+    if matrix is None:
         matrix = kernel_matrix(model, X)
     if matrix is None:
         libsvm_fit(X, y)
@@ -105,9 +119,10 @@ def _kernel_sums(model: Any, X: np.ndarray, weights: np.ndarray) -> np.ndarray:
     X = np.asarray(X, dtype=float)
     if model.kernel == "linear":
         return X @ (model.support_vectors_.T @ weights)
-    sums = np.empty((len(X), weights.shape[1]))
-    for place, block in _kernel_blocks(model, X, model.support_vectors_):
-        sums[place] = block @ weights
+    sums = np.zeros((len(X), weights.shape[1]))
+    left, right = _factors(model, X, model.support_vectors_)
+    for rows, vectors in product(_tiles(len(left)), _tiles(len(right))):
+        sums[rows] += _kernel(model, left[rows], right[vectors]) @ weights[vectors]
     return sums
 
 

@@ -97,8 +97,11 @@ def _fold(problem: Problem, inside: np.ndarray, outside: np.ndarray, X: np.ndarr
 
 def held_out(problem: Problem, settings: svm.Settings, cv: int) -> HeldOut:
     prepared, predicted, decisions = folds(problem, cv), [], []
+    matrix = None
     for X, y, X_out, _y_out in prepared.parts:
-        classes, values = svm.judged(svm.trained(settings.machine(), X, y), X_out, prepared.classes)
+        matrix = machines.kernel_matrix(settings.machine(), X, spent=matrix)
+        model = svm.trained(settings.machine(), X, y, matrix=matrix)
+        classes, values = svm.judged(model, X_out, prepared.classes)
         predicted.append(classes)
         decisions.append(values)
     return HeldOut(prepared.validated, predicted, decisions)
@@ -121,8 +124,11 @@ def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = Non
     steps for each training row.
     """
     found: list[list[dict[str, float]]] = [[] for _settings in ladder]
+    matrix = None
     for X, y, X_out, y_out in prepared.parts:
-        matrix = machines.kernel_matrix(ladder[0].machine(), X) if len(found) > 1 else None
+        if not found:
+            break
+        matrix = machines.kernel_matrix(ladder[0].machine(), X, len(found), spent=matrix)
         for step, settings in enumerate(ladder[: len(found)]):
             model = settings.machine()
             model.max_iter = effort * len(X) if effort else -1
@@ -132,7 +138,6 @@ def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = Non
                 del found[step:]
                 break
             found[step].append(measured(model, X_out, y_out, prepared.classes))
-        del matrix  # Two of them might not fit in memory.
     return [{name: np.array([fold[name] for fold in one]) for name in one[0]} for one in found]
 
 

@@ -45,7 +45,7 @@ def test_a_ladder_shares_its_kernel_and_ends_where_the_effort_runs_out(monkeypat
     alone = [search.validate(folds, "auc", settings) for settings in ladder[:2]]
     made, make = [], machines.kernel_matrix
     monkeypatch.setattr(machines, "LEAST_MATRIX_ROWS", 0)
-    monkeypatch.setattr(machines, "kernel_matrix", lambda *args: made.append(make(*args)) or made[-1])
+    monkeypatch.setattr(machines, "kernel_matrix", lambda *args, **more: made.append(make(*args, **more)) or made[-1])
     assert np.array([scores["auc"] for scores in search.climb(folds, ladder, 20)]) == pytest.approx(np.array(alone))
     assert len(made) == 3
 

@@ -16,7 +16,7 @@ KERNELS = [{"kernel": "linear"}, {"kernel": "poly", "degree": 3, "coef0": 1}, {"
 
 @pytest.fixture(params=["libsvm", "matrix"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(machines, "BLOCK_VALUES", 1)
+    monkeypatch.setattr(machines, "TILE", 64)
     if request.param == "matrix":
         monkeypatch.setattr(machines, "LEAST_MATRIX_ROWS", 0)
 

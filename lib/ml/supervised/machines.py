@@ -4,6 +4,7 @@ libsvm works out one kernel value at a time. A product of two matrices gives the
 """
 
 import math
+import mmap
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, product
 from typing import Any, Self
@@ -78,6 +79,14 @@ def _power(base: np.ndarray, degree: int) -> np.ndarray:
     return result
 
 
+def _matrix_space() -> np.ndarray:
+    """Room for a matrix of any size, since pages that are never written cost nothing.
+
+    `np.empty` would ask for huge pages, which a virtual machine can take three times as long to provide.
+    """
+    return np.frombuffer(mmap.mmap(-1, 8 * MOST_MATRIX_ROWS**2, access=mmap.ACCESS_COPY))
+
+
 def kernel_matrix(model: Any, X: np.ndarray, fits: int = 1, spent: np.ndarray | None = None) -> np.ndarray | None:
     """The kernel between all training rows, for so many `fits` that differ in C. None if it would not pay.
 
@@ -87,8 +96,7 @@ def kernel_matrix(model: Any, X: np.ndarray, fits: int = 1, spent: np.ndarray | 
     if not LEAST_MATRIX_ROWS <= count <= MOST_MATRIX_ROWS or (fits == 1 and X.shape[1] < LEAST_MATRIX_COLUMNS):
         return None
     _settle_gamma(model, X)
-    # Pages that are never written cost nothing, so there can be room for a fold of any size.
-    space = np.empty(MOST_MATRIX_ROWS**2) if spent is None or spent.base is None else spent.base
+    space: Any = _matrix_space() if spent is None else spent.base
     matrix = space[: count * count].reshape(count, count)
     left, right = _factors(model, X, X)
     for down, across in combinations_with_replacement(_tiles(count), 2):

@@ -141,5 +141,23 @@ def then_no_time(show_preview, monkeypatch, result):
     monkeypatch.setattr(compute, "BUDGET_SECONDS", 0.01)
 
 
+def test_a_search_shows_its_scores_so_far_and_then_its_result(monkeypatch):
+    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(waiting, "REDRAW_SECONDS", 0)
+    waits, show = [], screen._show_sketch
+
+    def watching(blocks):
+        waits.append(blocks[1].data["cells"]["text"].to_pylist().count("…"))
+        show(blocks)
+
+    monkeypatch.setattr(screen, "_show_sketch", watching)
+    app = open_page("grid_search", seed=1717, n_samples=1000, noise=0.3, linear_C=1, rbf_C="1,10")
+    assert waits[0] > 0
+    assert waits == sorted(waits, reverse=True)
+    assert "The best of 11 candidates" in words(app)
+    assert "not final" not in words(app)
+    assert app.tabs
+
+
 def test_markdown_syntax_is_escaped():
     assert plain("**a** [b](c) $d$\n# e") == r"\*\*a\*\* \[b\]\(c\) \$d\$ \# e"

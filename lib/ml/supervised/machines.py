@@ -16,6 +16,8 @@ from sklearn.svm import SVC, SVR
 LEAST_MATRIX_ROWS, MOST_MATRIX_ROWS = 750, 6000
 # With fewer columns libsvm is as quick for a single fit, since it works out only the values that it needs.
 LEAST_MATRIX_COLUMNS = 8
+# libsvm copies the rows that it uses into its cache. Beside a whole matrix, a larger one only costs memory.
+MATRIX_CACHE_MB = 16
 # Kernel values are worked out in squares of this side, which stay in the processor's cache.
 TILE = 250
 # What libsvm takes for each pair of training rows when all are support vectors, and what each column adds to that.
@@ -115,7 +117,7 @@ def _fit(model: Any, libsvm_fit: Any, X: np.ndarray, y: np.ndarray, matrix: np.n
     if matrix is None:
         libsvm_fit(X, y)
         return
-    kernel, model.kernel = model.kernel, "precomputed"
+    kernel, model.kernel, model.cache_size = model.kernel, "precomputed", MATRIX_CACHE_MB
     libsvm_fit(matrix, y)
     model.kernel = kernel
     model.support_vectors_ = X[model.support_]

@@ -1,7 +1,7 @@
 """How an analysis asks for work that may take long."""
 
 from collections.abc import Callable, Sequence
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, TypeAlias, TypeVar
 
 from lib.analysis.blocks import Block
 from lib.errors import UserError
@@ -9,7 +9,7 @@ from lib.errors import UserError
 P = ParamSpec("P")
 T = TypeVar("T")
 # Of one call among several: its result, its refusal, or None while it has not ended.
-Outcome = T | UserError | None
+Outcome: TypeAlias = T | UserError | None
 # From the outcomes so far, what to show while the others are computed. It may be nothing.
 Meanwhile = Callable[[Sequence[Outcome[T]]], Sequence[Block]]
 

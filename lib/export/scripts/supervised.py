@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from lib.analysis.result import Score
-from lib.analysis.supervised.grid_search import Search
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
@@ -18,7 +16,7 @@ from lib.export import spreadsheets
 from lib.export.scripts.bundle import Script
 from lib.export.scripts.table import loading
 from lib.export.scripts.writing import Remark, write
-from lib.ml.supervised import folds, search, svm
+from lib.ml.supervised import folds, search
 from lib.ml.supervised.problem import Problem
 
 
@@ -35,22 +33,15 @@ def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
     )
 
 
-def of_search(found: Search, scores: Sequence[Score]) -> Script:
-    """Candidates that did not finish on the page are left out."""
-    finished = [found.candidates[index].params() for index in np.flatnonzero(np.isfinite(found.ranking.means))]
-    winner, model = found.winner, svm.Settings(balanced=found.winner.settings.balanced).estimator()
-    return _supervised(winner.inputs, scores, finished, model=model, folds=winner.folds, scoring=found.scoring)
-
-
 def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:
     scaled = model.inputs.problem.recipe.scale != "none"
     return _supervised(model.inputs, scores, model=model.settings.estimator(scaled=scaled), folds=None)
 
 
-def _supervised(inputs: Inputs, scores: Sequence[Score], candidates: Sequence[Any] = (), **given: Any) -> Script:
+def _supervised(inputs: Inputs, scores: Sequence[Score], **given: Any) -> Script:
     files, splitting = split_and_prepared(inputs, given.pop("model"), given.pop("folds"))
     given = {"positive": 0, "rule": None} | given
-    return write(["table", "split", "supervised"], scores, files, **splitting, **given, candidates=candidates)
+    return write(["table", "split", "supervised"], scores, files, **splitting, **given)
 
 
 def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict[str, Any], dict[str, Any]]:

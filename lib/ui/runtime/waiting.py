@@ -22,6 +22,8 @@ from lib.ui.runtime.jobs import Job
 PATIENCE_SECONDS = 0.4
 CAUSE_AFTER_SECONDS = 2
 REDRAW_SECONDS = 0.5
+# On a busy server the run that redraws may be this late in taking the work over.
+REDRAW_GRACE_SECONDS = 10
 MORE_TIME, MOST_TIME = 4, 16
 
 
@@ -43,6 +45,7 @@ class Waiting:
         waited = time.monotonic() - self._since
         if self.sketched is not None:
             if waited > REDRAW_SECONDS:
+                session.current().grace = REDRAW_GRACE_SECONDS
                 st.rerun()
         elif (at_once or waited > PATIENCE_SECONDS) and (made := blocks()):
             self.draw(made)

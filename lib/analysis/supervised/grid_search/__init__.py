@@ -8,7 +8,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, address
 from lib.analysis.result import Result, Score, Tab, sentences
 from lib.analysis.settings import changed
-from lib.analysis.supervised import advice, kernels, predictions
+from lib.analysis.supervised import advice, kernels, predictions, scores
 from lib.analysis.supervised.grid_search import edges, rounds, tabs
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.rounds import Race
@@ -17,27 +17,18 @@ from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
 from lib.analysis.supervised.picture import Classifier, PictureSettings
 from lib.analysis.supervised.predictions import Regressor
 from lib.errors import UserError
-from lib.i18n import N_, _
+from lib.i18n import _
 from lib.ml.supervised import estimates, grid, svm, svr, tuning
 from lib.ml.supervised.grid import State, Trial
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate
 
 GENTLER = {"rbf_C": "1,10", "rbf_gamma": "0.01,0.1", "linear_C": "1", "poly_C": "", "drop": None}
-# The label of each of the winner's scores: on test rows, and where all rows were fitted.
-LABELS = {
-    "auc": (N_("Test AUC"), N_("Training AUC")),
-    "accuracy": (N_("Test accuracy"), N_("Training accuracy")),
-    "balanced_accuracy": (N_("Balanced accuracy"), N_("Balanced accuracy")),
-    "r2": (N_("Test R²"), N_("Training R²")),
-    "mae": (N_("Test MAE"), N_("Training MAE")),
-    "baseline_mae": (N_("MAE of guessing the mean"), N_("MAE of guessing the mean")),
-}
 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = (_automatic if settings.search == "auto" else _through_grid)(inputs, settings, compute)
-    onward, tested = _onward(found), _tested(found.winner)
+    onward, tested = _onward(found), _tested(found.winner, compute)
     return Result(
         headline=_headline(found, tested),
         findings=[
@@ -52,7 +43,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         },
         model=found,
         link=address(onward.path, changed({}, onward.changes)),
-        more_scores={**tested, "cv_score": found.score},
+        more_scores={id: score.value for id, score in tested.items()} | {"cv_score": found.score},
         make_rows=partial(predictions.download, found.winner, compute),
     )
 
@@ -75,9 +66,9 @@ def _through_grid(inputs: Inputs, settings: Settings, compute: Compute) -> Searc
     scoring = settings.scoring if problem.classes else "r2"
     race = _race(problem, candidates, scoring, compute)
     rounds.through_grid(race, settings.cv, scoring, settings.drop)
-    if not (scores := grid.means(race.board, scoring)):
+    if not (means := grid.means(race.board, scoring)):
         raise _no_winner(race, scoring)
-    winner = _trained(inputs, grid.best(scores), compute)
+    winner = _trained(inputs, grid.best(means), compute)
     return Search(winner, race.board, scoring, settings.cv, automatic=False)
 
 
@@ -124,35 +115,36 @@ def _onward(found: Search) -> Cure:
     return Cure(_("Open the winner on the SVM page"), params, "svm")
 
 
-def _tested(winner: Classifier | Regressor) -> dict[str, float]:
+def _tested(winner: Classifier | Regressor, compute: Compute) -> dict[str, Score]:
     """The winner's scores on the test rows, by id."""
-    if isinstance(winner, Regressor):
-        return {name: getattr(winner.fit, name) for name in ("r2", "mae", "baseline_mae")}
-    problem, fit = winner.inputs.problem, winner.fit
-    scores = {name: getattr(fit.test, name) for name in ("accuracy", "balanced_accuracy", "f1_macro")}
-    return {**scores, "auc": estimates.auc(problem.y[problem.test], fit.decisions[problem.test]).value}
+    problem = winner.inputs.problem
+    if isinstance(winner, Classifier):
+        known = scores.of_estimates(problem, scores.class_estimates(winner))
+        f1 = Score("f1_macro", _(MEASURES["f1_macro"]), winner.fit.test.f1_macro)
+        return {id: known[id] for id in ("auc", "balanced_accuracy", "accuracy")} | {f1.id: f1}
+    predicted = compute(winner.fit.model.predict, problem.X[problem.test])
+    estimated = estimates.of_amounts(problem.y[problem.test], predicted)
+    guessing = Score("baseline_mae", _("MAE of guessing the mean"), winner.fit.baseline_mae)
+    return scores.of_estimates(problem, estimated) | {guessing.id: guessing}
 
 
-def _headline(found: Search, tested: dict[str, float]) -> list[Score]:
+def _headline(found: Search, tested: dict[str, Score]) -> list[Score]:
+    if found.automatic:
+        return [score for id, score in tested.items() if id != "f1_macro"]
     problem, measure = found.winner.inputs.problem, _(MEASURES[found.scoring])
     if problem.tested:
         label, meaning = _("Its score on the test rows"), _("The test rows were used once, for this.")
     else:
         label, meaning = _("Its score on the training rows"), _("All rows were fitted. New rows will do worse.")
-
-    def score(id: str) -> Score:
-        return Score(id, _(LABELS[id][not problem.tested]), tested[id], meaning)
-
-    if found.automatic:
-        return list(
-            map(score, ("auc", "balanced_accuracy", "accuracy") if problem.classes else ("r2", "mae", "baseline_mae"))
-        )
+    plainest = "mae"
+    if problem.classes:
+        plainest = "accuracy" if estimates.rare_class(problem) is None else "balanced_accuracy"
     return [
         Score(
             "cv_score", _("Best cross-validated score"), found.score, _("The winner's mean over the folds."), measure
         ),
-        Score("test_score", label, tested[found.scoring], meaning, measure),
-        score("accuracy" if problem.classes else "mae"),
+        Score("test_score", label, tested[found.scoring].value, meaning, measure),
+        tested[plainest],
     ]
 
 
@@ -170,14 +162,14 @@ def _grid_meaning(found: Search) -> list[object]:
 
 
 def _automatic_meaning(found: Search) -> list[object]:
-    best, scores = found.winner.settings, grid.means(found.board, found.scoring)
+    best, means = found.winner.settings, grid.means(found.board, found.scoring)
     return [
         _(
             "The choice among {count} {count:candidate|candidates} is “{winner}”.",
-            count=len(scores),
+            count=len(means),
             winner=kernels.described(best),
         ),
-        found.score < max(scores.values()) - grid.TIE and _reason_for_runner_up(found),
+        found.score < max(means.values()) - grid.TIE and _reason_for_runner_up(found),
         isinstance(best, svm.Settings) and best.balanced and _("Balancing is on, so every class counts the same."),
     ]
 

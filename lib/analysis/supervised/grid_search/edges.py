@@ -31,10 +31,11 @@ def advice(found: Search, settings: Settings) -> list[Finding]:
 
 def _extended(candidate: Candidate, settings: Settings, scale_gamma: float) -> dict[str, Sequence[Any]]:
     """By id, each list that ends at the candidate's value, with one more value. A full list loses its far end."""
-    lists = {}
+    lists: dict[str, Sequence[Any]] = {}
     for name in LISTED:
         id = f"{candidate.kernel}_{name}"
-        values, own = getattr(settings, id, ()), getattr(candidate, name)
+        values: Sequence[Any] = getattr(settings, id, ())
+        own = getattr(candidate, name)
         if len(values) < 2 or own not in (values[0], values[-1]):
             continue
         declaration, step = cast(Numbers, declared(Settings)[id]), 1 if own == values[-1] else -1

@@ -5,25 +5,17 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import (
     accuracy_score,
     balanced_accuracy_score,
-    get_scorer,
     mean_absolute_error,
     r2_score,
     roc_auc_score,
 )
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import cross_val_score
 
 from .split import X_folds, X_test, X_train, folds, pipeline, y_folds, y_test, y_train
 from .table import HERE, given
 
 # %% Fit
-if given.candidates:
-    candidates = given.candidates
-    grid = [{f"model__{name}": [value] for name, value in one.items()} for one in candidates]
-    search = GridSearchCV(pipeline, grid, cv=folds, scoring=given.scoring, refit=False)
-    search.fit(X_folds, y_folds)
-    pipeline.set_params(**search.best_params_)
-    print(candidates[search.best_index_])
-elif given.classes:
+if given.classes:
     guessed = DummyClassifier().fit(X_train, y_train).predict(X_test)
 else:
     guessed = DummyRegressor().fit(X_train, y_train).predict(X_test)
@@ -52,8 +44,6 @@ scores = {
     "cv_balanced_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds, scoring="balanced_accuracy").mean(),
     "baseline": accuracy_score(y_test, guessed),
     "cv_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds).mean(),
-    "cv_score": search.best_score_,
-    "test_score": get_scorer(given.scoring)(pipeline, X_test, y_test),
     "r2": r2_score(y_test, predicted),
     "baseline_r2": r2_score(y_test, guessed),
     "mae": mean_absolute_error(y_test, predicted),

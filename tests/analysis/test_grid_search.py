@@ -22,7 +22,7 @@ from lib.export import scripts
 from lib.export.scripts.bundle import as_zip
 from lib.ml.supervised import grid
 from lib.ml.supervised.grid import State
-from tests.analysis.reading import said, tables
+from tests.analysis.reading import cures, said, tables
 from tests.shared import shared
 
 SMALL = "cv=3&linear_C=1&poly_C=&rbf_C=1,10&rbf_gamma=0.01,scale"
@@ -147,7 +147,7 @@ def test_no_test_row_takes_part_in_the_choice(link):
 def test_a_winner_on_the_edge_offers_a_grid_that_goes_further():
     params = changed({}, {"cv": 3, "linear_C": "", "poly_C": "", "rbf_C": "0.1,1", "rbf_gamma": "0.01,0.1"})
     before = run(address("grid_search", params))
-    (cure,) = [finding.cure for finding in before.findings if finding.cure]
+    (cure,) = [cure for cure in cures(before) if not cure.path]
     assert cure.changes == {"rbf_C": "0.1,1,10", "rbf_gamma": "0.01,0.1,1"}
     assert run(address("grid_search", changed(params, cure.changes))).scores["cv_score"] > before.scores["cv_score"]
 

@@ -29,15 +29,17 @@ GENTLER = {"rbf_C": "1,10", "rbf_gamma": "0.01,0.1", "linear_C": "1", "poly_C": 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = (_automatic if settings.search == "auto" else _through_grid)(inputs, settings, compute)
     onward, tested = _onward(found), _tested(found.winner, compute)
+    on_edge = [] if found.automatic else edges.findings(found, settings)
+    further = [finding.cure for finding in on_edge if finding.cure]
     return Result(
         headline=_headline(found, tested),
         findings=[
             *advice.about_data(inputs, compute),
             *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
-            *([] if found.automatic else edges.advice(found, settings)),
+            *on_edge,
         ],
         tabs={
-            "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, compute)),
+            "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, further, compute)),
             "candidates": Tab(_("Candidates"), partial(tabs.candidates, found)),
             "curve": Tab(_("Validation curve"), partial(tabs.validation_curve, found, settings.vary, compute)),
         },

@@ -16,7 +16,7 @@ from lib.ml.supervised.search import Candidate
 LISTED = ("C", "gamma", "degree")
 
 
-def advice(found: Search, settings: Settings) -> list[Finding]:
+def findings(found: Search, settings: Settings) -> list[Finding]:
     """Nothing is said if the score is perfect, or if a candidate inside the grid ties with the winner."""
     scores, scale_gamma = grid.means(found.board, found.scoring), found.winner.inputs.problem.scale_gamma
     tied = [candidate for candidate, rank in grid.ranks(scores).items() if rank == 1]
@@ -26,7 +26,7 @@ def advice(found: Search, settings: Settings) -> list[Finding]:
     names = listed([id.partition("_")[2] for id in lists])
     text = _("The winner lies on the grid's edge in {names}, so a better value may lie beyond.", names=names)
     changes = {id: ",".join(map(as_text, values)) for id, values in lists.items()}
-    return [Finding(text, advice=True, cure=Cure(_("Extend the grid"), changes))]
+    return [Finding(text, cure=Cure(_("Extend the grid"), changes))]
 
 
 def _extended(candidate: Candidate, settings: Settings, scale_gamma: float) -> dict[str, Sequence[Any]]:

@@ -46,7 +46,9 @@ def _sample_note(found: Search) -> str:
     return ""
 
 
-def winner_and_heatmap(found: Search, settings: Settings, onward: Cure, compute: Compute) -> list[Block]:
+def winner_and_heatmap(
+    found: Search, settings: Settings, onward: Cure, further: list[Cure], compute: Compute
+) -> list[Block]:
     winner, inputs = found.winner, found.winner.inputs
     figure: Block
     if isinstance(winner, Classifier):
@@ -60,7 +62,7 @@ def winner_and_heatmap(found: Search, settings: Settings, onward: Cure, compute:
     heatmap = heatmaps.search(found.board, found.scoring, starred, inputs.problem.scale_gamma, height=355)
     shows = _("The grid shows each candidate's cross-validated {measure}.", measure=_(MEASURES[found.scoring]))
     return [
-        row([figure], [Buttons([onward]), heatmap]),
+        row([figure], [Buttons([*further, onward]), heatmap]),
         note(shows, _brackets_note(found.board), _sample_note(found), *inputs.notes, *notes),
     ]
 

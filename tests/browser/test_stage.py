@@ -97,7 +97,7 @@ def test_probes_starts_and_the_cut_can_be_dragged(page, server):
 
     visit(page, server, "/agglomerative")
     x, y = handle(page, "cut", chart=1)
-    hands.drag(page, (x + 60, y), (x + 60, y - 40))
+    hands.drag(page, (x - 60, y), (x - 60, y - 40))
     expect(metric(page, "Clusters")).to_have_text("2")
 
 

@@ -36,7 +36,7 @@ QUICK = {
     "svm": {"class_weight": "balanced"},
 }
 PATHS = ["svm", "grid_search", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan"]
-LIBRARIES = {"altair", "numpy", "pandas", "PIL", "sklearn", *sys.stdlib_module_names}
+LIBRARIES = {"altair", "fastcluster", "scipy", "numpy", "pandas", "PIL", "sklearn", *sys.stdlib_module_names}
 
 
 def unzip(exported, folder):
@@ -107,9 +107,15 @@ def test_names_that_look_like_parts_of_a_template_stay_text(check):
 @pytest.mark.parametrize("path", ["mean_shift", "agglomerative"])
 def test_on_a_table_that_is_sampled(path, check):
     X = (np.random.default_rng(0).normal(size=(10_400, 2)) + np.arange(10_400)[:, None] % 3 * 4).round(4)
-    result = result_of(path, uploaded(as_file(a=X[:, 0], b=X[:, 1])))
+    result = result_of(path, uploaded(as_file(a=X[:, 0], b=X[:, 1])), linkage="average")
     assert result.model.clustering.sampled
     check(result)
+
+
+def test_with_a_large_tree_and_with_another_distance(check):
+    X = (np.random.default_rng(0).normal(size=(4200, 2)) + np.arange(4200)[:, None] % 3 * 4).round(1)
+    check(result_of("agglomerative", uploaded(as_file(a=X[:, 0], b=X[:, 1]))))
+    check(result_of("agglomerative", data="wine", linkage="average", metric="correlation"))
 
 
 def test_with_seeds_from_real_points(check, tmp_path):

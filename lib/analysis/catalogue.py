@@ -48,7 +48,7 @@ PAGES = _by_path(
     Page(
         "quantization", APPLY, N_("Image quantization"), N_("Paint a photo with a few colours."), quantization.ANALYSIS
     ),
-    Page("recommender", APPLY, N_("Recommender"), N_("Let like-minded people suggest films."), lists.ANALYSIS),
+    Page("recommender", APPLY, N_("Recommender"), N_("Suggest items from ratings or purchases."), lists.ANALYSIS),
 )
 
 

@@ -14,7 +14,7 @@ from lib import read_table, report, run
 from lib.analysis.catalogue import PAGES
 from lib.errors import UserError
 from lib.export import frames, scripts
-from lib.export.report import comparison, live, provenance
+from lib.export.report import comparison, live, paper, provenance
 from lib.export.report.exhibit import Exhibit
 from tests.shared import ROOT
 
@@ -59,6 +59,14 @@ def test_a_still_report_has_its_pictures_and_tables_and_needs_nothing():
     assert "support vectors" in page and "Recall" in page
     assert "Rows for training: 30. For testing: 10." in page
     assert not re.findall(r'<script|<button|<div data-figure|src="(?!data:)|@import|Drag a point', page)
+
+
+@pytest.mark.parametrize("link", ["/kmeans?tab=steps", "/agglomerative", "/quantization?data=balloons"])
+def test_paper_does_not_ask_for_gestures(link):
+    result = run(link)
+    blocks = result.tabs[Exhibit.of(result).shown_tabs[0]].blocks()
+    on_screen, on_paper = (words(frames.panel(shown).html) for shown in (blocks, paper.inert(blocks, scripted=False)))
+    assert re.search("(?i)drag|click", on_screen) and not re.search("(?i)drag|click", on_paper)
 
 
 def test_differences_are_marked_and_agreeing_details_are_left_out_of_the_table():

@@ -9,6 +9,7 @@ from lib.analysis.form import Entry
 from lib.analysis.markup import element
 from lib.analysis.result import Result
 from lib.analysis.settings import Choice, Flag, Number
+from lib.data import drawing_links
 from lib.export.report import provenance
 from lib.export.report.exhibit import Exhibit, origin_of
 from lib.formats import as_text, joined, listed
@@ -48,7 +49,7 @@ def settings(result: Result) -> Cells:
     cells: dict[Hashable, Cell] = {}
     for id, entry in origin_of(result).form.entries.items():
         setting, text = entry.setting, _spelled(entry)
-        if text and (setting.label or entry.value != setting.default):
+        if text and id != drawing_links.PARAMETER and (setting.label or entry.value != setting.default):
             label = _(setting.label) if setting.label else id
             cells[id, label] = Cell(label, text, entry.value, main=setting.place == "main")
     return cells

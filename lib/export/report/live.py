@@ -37,7 +37,7 @@ BATCH = 4
 
 def _frame(result: Result, tab: str) -> Frame:
     blocks = result.tabs[tab].blocks() if tab in result.tabs else []
-    return Frame(paper.head(result), frames.panel(paper.inert(blocks)))
+    return Frame(paper.head(result), frames.panel(paper.inert(blocks, scripted=True)))
 
 
 def _frame_at(path: str, params: Params, names: Mapping[str, Any], data: Any, tab: str) -> Frame:
@@ -80,7 +80,7 @@ def _row(exhibit: Exhibit, stops: Sequence[str], tab: str, room: int) -> dict[st
         for value, frame in zip(values, origin.form.compute.each([*map(call, values)]), strict=True):
             if not isinstance(frame, Frame):
                 continue
-            # A slider needs two ends, whatever they weigh.
+            # A slider needs the pinned stop and two more, whatever they weigh.
             if len(row) > 2 and len(_as_json(_packed({**row, value: frame})).encode()) > room:
                 return row
             row[value] = frame

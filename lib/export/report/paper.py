@@ -6,16 +6,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 
-from lib.analysis import gestures, markup
-from lib.analysis.blocks import Block, Buttons, Image, Row, Text, Wiper, flattened, row
+from lib.analysis import markup
+from lib.analysis.blocks import Block, Buttons, Image, Row, Table, Text, Wiper, flattened, row
 from lib.analysis.computing import Compute
 from lib.analysis.result import Result
 from lib.charts.base import Figure, as_svg
 from lib.export import frames
-from lib.i18n import _
+from lib.i18n import N_, _
 
 # The width of the report's text, and the least that a chart is given, in pixels.
 WIDTH, LEAST_WIDTH = 720, 200
+SWATCHES_ACROSS = 8
+# The tabs' sentences on what only the app can do.
+HINTS = (
+    N_("Drag a point, and the model follows."),
+    N_("Drag a ring to start that centre elsewhere."),
+    N_("Click a point to see its arithmetic."),
+    N_("Click on the chart to add a probe."),
+    N_("Choose others under Columns."),
+)
+WIPER_HINT = N_("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl.")
+CUT_HINT = N_("The cut: drag it")
 
 
 def head(result: Result) -> str:
@@ -24,34 +35,45 @@ def head(result: Result) -> str:
     return frames.head(replace(result, findings=findings)).replace("<details>", "<details open>")
 
 
-def inert(blocks: Sequence[Block]) -> list[Block]:
-    """The blocks without buttons and gestures, and without the hints that speak of the app's controls."""
-    hints = [gestures.hint(block) for block in flattened(blocks) if isinstance(block, Figure)]
-    return _inert(blocks, [*hints, _("Choose others under Columns.")])
-
-
-def _inert(blocks: Sequence[Block], hints: Sequence[str]) -> list[Block]:
+def inert(blocks: Sequence[Block], *, scripted: bool) -> list[Block]:
+    """The blocks without buttons, gestures and the hints at them. A wiper stays one only on a `scripted` page."""
+    hints = [*HINTS] if scripted else [*HINTS, WIPER_HINT]
     kept: list[Block] = []
     for block in blocks:
         match block:
             case Buttons():
                 continue
             case Row():
-                kept.append(replace(block, columns=[_inert(column, hints) for column in block.columns]))
+                kept.append(replace(block, columns=[inert(column, scripted=scripted) for column in block.columns]))
             case Figure():
-                kept.append(replace(block, gestures={}))
-            case Wiper():
+                keys = [replace(key, label=_("The cut")) if key.label == _(CUT_HINT) else key for key in block.legend]
+                kept.append(replace(block, gestures={}, legend=keys))
+            case Wiper() if scripted:
                 kept.append(replace(block, close_ups=""))
+            case Wiper():
+                kept += [row([block.before], [block.after]), _palette(block)]
             case Text():
-                kept.append(replace(block, text=re.sub("|".join(map(re.escape, filter(None, hints))), "", block.text)))
+                kept.append(replace(block, text=re.sub("|".join(re.escape(_(hint)) for hint in hints), "", block.text)))
             case _:
                 kept.append(block)
     return kept
 
 
+def _palette(wiper: Wiper) -> Table:
+    """Each colour's code and share, beneath a swatch of it."""
+    codes = list(wiper.shares)
+    rows: list[list[str]] = []
+    shades: list[list[str]] = []
+    for start in range(0, len(codes), SWATCHES_ACROSS):
+        line = codes[start : start + SWATCHES_ACROSS]
+        rows += [["\xa0"] * len(line), [f"{code} {wiper.shares[code]:.1%}" for code in line]]
+        shades += [line, []]
+    return Table([_("Palette")], rows, shades)
+
+
 def still(blocks: Sequence[Block], compute: Compute) -> str:
     """The blocks as HTML that needs no script."""
-    blocks = [row([one.before], [one.after]) if isinstance(one, Wiper) else one for one in inert(blocks)]
+    blocks = inert(blocks, scripted=False)
     pictures = {
         "figure": [_chart(figure, width, compute) for figure, width in _with_widths(blocks, WIDTH)],
         "image": [markup.still(block) for block in flattened(blocks) if isinstance(block, Image)],

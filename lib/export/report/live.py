@@ -114,7 +114,8 @@ def _vega() -> str:
     """Vega, Vega-Lite and vega-embed as one script, deflated and in base 64."""
     import vl_convert  # It holds a JavaScript engine, which only this needs.
 
-    return base64.b64encode(zlib.compress(vl_convert.javascript_bundle().encode(), 9)).decode()
+    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub lacks the default.
+    return base64.b64encode(zlib.compress(script.encode(), 9)).decode()
 
 
 def _modules() -> dict[str, str]:

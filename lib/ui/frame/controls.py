@@ -13,9 +13,13 @@ from lib.analysis.settings import Choice, Flag, Name, Names, Number, Numbers, Se
 from lib.formats import as_text
 from lib.i18n import _, language
 from lib.ui.frame import layout, link
+from lib.ui.runtime import session
 
 # A longer list would slow every redraw, so beyond this a name is typed.
 MOST_LISTED = 2000
+# Streamlit sends a value to the browser only in the run that sets it, and a run that is cut short may send nothing.
+# So a new value is set in this many runs in a row.
+SENDING_RUNS = 3
 
 
 def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object] | None]) -> dict[str, Any]:
@@ -23,7 +27,10 @@ def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object
     # The browser knows options by their labels, so another language needs another widget. Another page gets one
     # in any case, which would stay blank if the key still held the value from the last page.
     key = f"{name}-{layout.current().path}-{language.get()}"
+    run, set_in = session.current().run, st.session_state.setdefault("set-in-run", {})
     if key not in st.session_state or st.session_state[key] != value:
+        set_in[key] = run
+    if run - set_in.get(key, 0) < SENDING_RUNS:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: link.write(changes(st.session_state[key]) or {})}
 

@@ -1,5 +1,7 @@
 """“Make a lesson from this screen”, which gives a lecturer the text to paste into a course."""
 
+from itertools import cycle
+
 import streamlit as st
 
 from lib import lessons
@@ -28,10 +30,14 @@ def offer(path: str) -> None:
 
 def _fields(path: str) -> dict[str, object]:
     """Draws the boxes. Returns what was typed, by the keys of a lesson."""
-    typed = {key: st.text_input(_(label), key=f"maker-{key}").strip() for key, label in TEXTS.items()}
-    asked = st.text_area(_("Questions for students to answer, one a line"), key="maker-ask", height=68)
+    left, right = st.columns(2)
+    typed = {
+        key: column.text_input(_(label), key=f"maker-{key}").strip()
+        for (key, label), column in zip(TEXTS.items(), cycle([left, right]), strict=False)
+    }
+    asked = left.text_area(_("Questions for students to answer, one a line"), key="maker-ask", height=68)
     labels = lessons.controls_of(path)
-    controls = st.multiselect(
+    controls = right.multiselect(
         _("Controls to show"),
         list(labels),
         format_func=labels.__getitem__,

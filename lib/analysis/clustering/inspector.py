@@ -3,6 +3,7 @@
 import numpy as np
 
 from lib.analysis.blocks import Block, Buttons, Cure, formula, heading, note, say, table
+from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
 from lib.charts import clusters, density, layers
 from lib.charts.base import ALERT, colours
@@ -17,11 +18,12 @@ from lib.ml.clustering.result import Clustering
 MOST_CENTRES, MOST_TERMS, MOST_SPOKES = 6, 3, 150
 
 
-def inspect(points: Points, clustering: Clustering, row: int, compute: Compute) -> tuple[list[Layer], list[Block]]:
+def inspect(found: Segmentation, row: int, compute: Compute) -> tuple[list[Layer], list[Block]]:
     """Layers that highlight the point, its cluster and the nearest other one; and its sums."""
+    points, clustering = found.inputs.points, found.clustering
     standing = compute(inspection.standing, points, clustering.labels, row)
     drawn = _spokes(points, clustering.labels, row, standing) if standing else []
-    blocks: list[Block] = [heading(_("Row {row}", row=row + 1))]
+    blocks: list[Block] = [heading(_title(found, row))]
     if isinstance(clustering, DBSCANResult):
         blocks.append(_role(clustering, row, compute(inspection.within, points, row, clustering.eps)))
         drawn.append(layers.lines(layers.circles(points.plane, points[[row]], clustering.eps), ALERT, 2))
@@ -36,6 +38,13 @@ def inspect(points: Points, clustering: Clustering, row: int, compute: Compute) 
     return [*drawn, ring], [*blocks, Buttons([Cure(_("Close"), {"point": None})])]
 
 
+def _title(found: Segmentation, row: int) -> str:
+    name, cluster = found.inputs.points.called([row])[0], int(found.clustering.labels[row])
+    if cluster < 0:
+        return _("{name}, noise", name=name)
+    return _("{name}, cluster {cluster}", name=name, cluster=f"{cluster + 1} {found.names.get(cluster, '')}".strip())
+
+
 def _spokes(points: Points, labels: np.ndarray, row: int, standing: Standing) -> list[Layer]:
     here, shown, drawn = points.place([row]), clusters.shown_rows(labels), []
     for cluster in (labels[row], standing.nearest):
@@ -46,7 +55,8 @@ def _spokes(points: Points, labels: np.ndarray, row: int, standing: Standing) ->
 
 def _role(clustering: DBSCANResult, row: int, neighbours: np.ndarray) -> Block:
     text = _(
-        "Its circle of radius {eps:g} holds {count:,} points, itself included, and {cores:,} of them are core. "
+        "Its circle of radius {eps:g} holds {count:,} {count:point|points}, itself included, "
+        "and {cores:,} of them {cores:is|are} core. "
         "A core point needs {needed}, and a periphery point one core neighbour. Its role: {role}.",
         eps=clustering.eps,
         count=len(neighbours),

@@ -5,16 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import OneHotEncoder, normalize
 from sklearn.utils import gen_batches
 
 from lib.data.model import Kind, Table
 from lib.errors import UserError
+from lib.i18n import _
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
 
 CHUNK_CELLS = 2_000_000
+LONGEST_NAME = 60
+# What scikit-learn calls the rare categories together.
+RARE = {"infrequent_sklearn": "…"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,9 @@ class Points:
     skewed: tuple[str, ...]  # the columns with a long tail whose log was not taken
     spread: tuple[float, str, str]  # see `preparation.spread_ratio`
     digest: str  # stands for `X` alone, so a result cached under it must not depend on `plane`
+    titles: tuple[str, ...]  # of each feature, such as "age" or "city: Oslo"
+    names: pd.Series | None  # of each point, if the table has an identifier
+    metric: str = "euclidean"  # how distances are measured; or "manhattan", "cosine" or "correlation"
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -52,10 +61,37 @@ class Points:
         """Where these points are drawn."""
         return self.plane.place(self[index], self.rows[index])
 
+    def called(self, index: list[int] | np.ndarray) -> list[str]:
+        """What the user calls these points: by the table's identifier, or else by their row numbers."""
+        numbered, rows = _("Row {row}"), self.rows[index].tolist()
+        names = [""] * len(rows) if self.names is None else self.names.iloc[index].tolist()
+        return [name or numbered.format(row=row + 1) for name, row in zip(names, rows, strict=True)]
+
+    def find(self, text: str) -> int | None:
+        """The first point whose name is this text, or else ends in it, or else holds it. Case does not matter."""
+        if self.names is None or not (text := text.strip().lower()):
+            return None
+        names = self.names.str.lower()
+        for matches in (names == text, names.str.endswith(f" {text}"), names.str.contains(text, regex=False)):
+            if matches.any():
+                return int(matches.argmax())
+        return None
+
+    def measured_by(self, metric: str) -> Self:
+        return self if metric == self.metric else replace(self, metric=metric, digest=f"{self.digest}/{metric}")
+
+    def as_euclidean(self, index: np.ndarray) -> np.ndarray:
+        """These rows, placed so that straight lines rank their distances as cosine or correlation does."""
+        X = self[index]
+        if self.metric == "correlation":
+            X -= X.mean(axis=1, keepdims=True)
+        return normalize(X) if self.metric in ("cosine", "correlation") else X
+
     def nearest(self, candidates: np.ndarray) -> np.ndarray:
         """For each point, the index of the nearest of the `candidates` (n, width)."""
         chunks = gen_batches(len(self), 1 + CHUNK_CELLS // self.width)
-        return np.concatenate([pairwise_distances_argmin(self[chunk], candidates) for chunk in chunks])
+        found = [pairwise_distances_argmin(self[chunk], candidates, metric=self.metric) for chunk in chunks]
+        return np.concatenate(found)
 
     def count_distinct(self, first: int | None = None) -> int:
         """How many different points there are, among all or among the `first` few."""
@@ -67,7 +103,8 @@ class Points:
             return self
         chosen = sampling.at_most(len(self), limit)
         floats, bits, rows = self.floats[chosen], self.bits[chosen], self.rows[chosen]
-        return replace(self, floats=floats, bits=bits, rows=rows, digest=f"{self.digest}/{limit}")
+        names = None if self.names is None else self.names.iloc[chosen]
+        return replace(self, floats=floats, bits=bits, rows=rows, names=names, digest=f"{self.digest}/{limit}")
 
     def preview(self) -> Self | None:
         return self.sample(sampling.PREVIEW_ROWS) if len(self) > 2 * sampling.PREVIEW_ROWS else None
@@ -100,4 +137,30 @@ def prepare(
         skewed=tuple(name for name in numbers if not recipe.log and preparation.is_skewed(rows[name])),
         spread=preparation.spread_ratio(X, numbers),
         digest=repr((table.digest, tuple(features), recipe)),
+        titles=_titles(transformer, X.shape[1]),
+        names=row_names(table),
     )
+
+
+def row_names(table: Table) -> pd.Series | None:
+    """The identifier as text, "" where it is missing. A name is preferred to a number, which gets its column's name."""
+    identifiers = [name for name, kind in table.kinds.items() if kind == Kind.IDENTIFIER]
+    if not identifiers:
+        return None
+    worded = [name for name in identifiers if not pd.api.types.is_numeric_dtype(table.frame[name])]
+    column = max(worded or identifiers, key=lambda name: "name" in name.lower())
+    names = preparation.as_labels(table.written[column]).astype("str").str.slice(0, LONGEST_NAME)
+    return (names if worded else f"{column} " + names).fillna("")
+
+
+def _titles(transformer: ColumnTransformer, width: int) -> tuple[str, ...]:
+    titles = np.empty(width, dtype=object)
+    for name, places in preparation.columns_by_feature(transformer).items():
+        titles[places] = name
+    if "categories" in transformer.named_transformers_:
+        encoder, span = transformer["categories"]["encode"], transformer.output_indices_["categories"]
+        if isinstance(encoder, OneHotEncoder):
+            # Given empty names for the columns, its own are "_{value}".
+            values = [name[1:] for name in encoder.get_feature_names_out([""] * encoder.n_features_in_)]
+            titles[span] = [f"{name}: {RARE.get(one, one)}" for name, one in zip(titles[span], values, strict=True)]
+    return tuple(titles)

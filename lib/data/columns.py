@@ -118,10 +118,10 @@ def with_date_order(column: Column, name: str, wanted: Notation | None) -> Colum
 
     Where `dates.parse` would not find that order by itself, the values are spelled year first.
     """
-    cells = as_cells(column.values)
-    if not matches(some := sample(cells), r".*?\b\d\d?[-/.] ?\d\d?[-/.] ?\d\d.*").any():
+    some = sample(as_cells(column.values.iloc[:: 1 + len(column.values) // 5000]))
+    if not matches(some, r".*?\b\d\d?[-/.] ?\d\d?[-/.] ?\d\d.*").any():
         return column
-    seen = dates.day_comes_first(some if dates.day_comes_first(some) else pc.unique(cells))
+    seen = dates.day_comes_first(some if dates.day_comes_first(some) else pc.unique(as_cells(column.values)))
     order = Notation.DAY_FIRST if seen else Notation.MONTH_FIRST
     if wanted not in (None, order):
         moments = pd.Series(dates.parse(column.values, wanted == Notation.DAY_FIRST))

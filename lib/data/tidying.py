@@ -84,7 +84,7 @@ def tidy(columns: Mapping[str, Column], untouched: Collection[str]) -> Tidied:
 
 def _number_codes(columns: Mapping[str, pd.Series]) -> dict[str, tuple[str, ...]]:
     """A code that is plain in one column is looked for again in the others."""
-    arrays = {name: values.to_numpy(float) for name, values in columns.items()}
+    arrays = {name: values.to_numpy() for name, values in columns.items()}
     found = {name: codes.among_numbers(values) for name, values in arrays.items()}
     if known := {code for some in found.values() for code in some}:
         found = {name: codes.among_numbers(values, known) for name, values in arrays.items()}

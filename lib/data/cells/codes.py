@@ -41,7 +41,7 @@ def among_numbers(values: np.ndarray, known: Collection[float] = ()) -> list[flo
         if below and not _far_below(distinct[:below], counts[:below].sum(), rest, known):
             continue
         if not above or _far_above(distinct[end:], counts[end:].sum(), rest, known):
-            return [*distinct[:below].tolist(), *distinct[end:].tolist()]
+            return [float(code) for code in (*distinct[:below], *distinct[end:])]
     return []
 
 

@@ -37,7 +37,7 @@ BATCH = 4
 
 def _frame(result: Result, tab: str) -> Frame:
     blocks = result.tabs[tab].blocks() if tab in result.tabs else []
-    return Frame(paper.head(result), frames.panel(paper.inert(blocks)))
+    return Frame(paper.head(result), frames.panel(paper.inert(blocks, scripted=True)))
 
 
 def _frame_at(path: str, params: Params, names: Mapping[str, Any], data: Any, tab: str) -> Frame:
@@ -80,7 +80,7 @@ def _row(exhibit: Exhibit, stops: Sequence[str], tab: str, room: int) -> dict[st
         for value, frame in zip(values, origin.form.compute.each([*map(call, values)]), strict=True):
             if not isinstance(frame, Frame):
                 continue
-            # A slider needs two ends, whatever they weigh.
+            # A slider needs the pinned stop and two more, whatever they weigh.
             if len(row) > 2 and len(_as_json(_packed({**row, value: frame})).encode()) > room:
                 return row
             row[value] = frame
@@ -114,7 +114,8 @@ def _vega() -> str:
     """Vega, Vega-Lite and vega-embed as one script, deflated and in base 64."""
     import vl_convert  # It holds a JavaScript engine, which only this needs.
 
-    return base64.b64encode(zlib.compress(vl_convert.javascript_bundle().encode(), 9)).decode()
+    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub lacks the default.
+    return base64.b64encode(zlib.compress(script.encode(), 9)).decode()
 
 
 def _modules() -> dict[str, str]:

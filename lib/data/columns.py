@@ -185,7 +185,7 @@ def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, 
     notes = []
     if scale is Notation.FRACTION:
         notes.append(Message("“{column}” mixes percentages and fractions, so 5% is read as 0.05.", column=name))
-    elif scale is None and np.fmax.reduce(np.abs(scaled), initial=0) <= 1:
+    elif scale is None and not any((np.abs(part) > 1).any() for part in (scaled[:100], scaled)):
         scale = Notation.FRACTION  # A later file may spell these as percentages.
     return Column(Kind.NUMBER, values, _with_words(values, cells), tuple(notes), scale)
 

@@ -78,11 +78,7 @@ def to_mask(answers: pa.BooleanArray) -> np.ndarray:
 
 
 def is_in(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
-    wanted = _as_array(frozenset(values))
-    # Comparing lengths is cheaper than hashing, and rules out a whole column of dates or names.
-    if len(cells) > 10_000 and np.diff(offsets(cells)).min() > np.diff(offsets(wanted)).max(initial=0):
-        return np.zeros(len(cells), bool)
-    return to_mask(pc.is_in(cells, wanted))
+    return to_mask(pc.is_in(cells, _as_array(frozenset(values))))
 
 
 @lru_cache(maxsize=32)

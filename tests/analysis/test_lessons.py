@@ -129,6 +129,23 @@ def test_silhouettes():
     assert "No evidence." in said(noise, "segments")
 
 
+def test_stability():
+    def shown(**changes):
+        """Each cluster's rows and stability, as the table has them, and the verdict."""
+        result = opened("stability", advised=True, **changes)
+        lines = {row[0]: row[1:-1] for row in tables(result, "segments")[0].rows}
+        return np.array(lines["Rows"], int), np.array(lines["Stability"], float), str(result.verdict)
+
+    rows, stability, _verdict = shown()
+    halves = rows < 75
+    assert rows[halves].sum() == 75
+    assert stability[halves].max() < stability[~halves].min()
+    assert shown(n_clusters=4)[1].min() == 1
+    _rows, stability, verdict = shown(data="uniform", n_clusters=4)
+    assert stability.min() >= 0.75
+    assert verdict == "no evidence"
+
+
 def test_modes():
     assert [score("clusters", "modes", quantile=quantile) for quantile in (0.1, 0.15, 0.2, 0.25)] == [4, 4, 4, 4]
     assert score("clusters", "modes", quantile=0.4) < 4

@@ -56,13 +56,13 @@ def named_by_lesson(path: str) -> tuple[str, ...] | None:
 
 def _place(setting: Setting) -> str:
     """Where a control stands, or "" for nowhere. A lesson that names its controls has no folds, and no others."""
-    if _is_left_out(setting):
+    if is_left_out(setting):
         return ""
     limited = named_by_lesson(layout.current().path) is not None
     return "main" if limited and setting.place in ("data", "columns", "more") else setting.place
 
 
-def _is_left_out(setting: Setting) -> bool:
+def is_left_out(setting: Setting) -> bool:
     """Whether a lesson hides this setting of the page."""
     path = layout.current().path
     named = named_by_lesson(path)
@@ -80,7 +80,7 @@ def draw_in_place(entries: Iterable[Entry], slider: Callable[[Entry], None]) -> 
 
 def draw(entry: Entry) -> None:
     setting, value = entry.setting, entry.value
-    if _is_left_out(setting):
+    if is_left_out(setting):
         return
     match setting:
         case Number():

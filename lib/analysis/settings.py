@@ -60,6 +60,7 @@ class Number(Setting):
     worth: float = 0  # where the default word stands on the slider
     slider: bool = True  # False for a number that is only typed
     blank: str = ""  # what an empty box says
+    refits: bool = True  # False if it only reads what is already fitted, so that its slider plays on data of any size
 
     def parse(self, text: str) -> Any:
         if text.strip() == self.default:

@@ -30,7 +30,7 @@ def name_cluster(page, server, workbook):
     visit(page, server, SHEET)
     upload(page, workbook)
     page.get_by_label("Name of cluster 1").fill("Loyal")
-    expect(page.get_by_role("cell", name="1 Loyal")).to_be_visible()
+    expect(page.get_by_role("cell", name="1 Loyal").first).to_be_visible()
 
 
 def assert_nothing_is_lost(page):

@@ -62,6 +62,7 @@ class DecisionSettings:
             low=0,
             high=1,
             only=THRESHOLDS,
+            refits=False,
             place="report",
             scope="names",
         ),

@@ -137,7 +137,7 @@ def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
             elif tab in panels:
                 panels[tab](screen)
     if screen.settings is not None:
-        feeder.mount(screen.question, screen.form.entries)
+        feeder.mount(screen.question, screen.form.entries, screen.compute)
     _finish(screen)
 
 

@@ -47,12 +47,18 @@ def _frame(path: str, form: Form, data: Any) -> Frame | None:
 
 
 def first_frames(
-    path: str, links: Sequence[Params], data: Any, names: Mapping[str, Any], language: str
+    path: str,
+    links: Sequence[Params],
+    data: Any,
+    names: Mapping[str, Any],
+    language: str,
+    compute: Compute | None = None,
+    seconds: float = SECONDS,
 ) -> list[Frame | None]:
     """The frames of the first few links of one page. A link that is refused has None."""
-    began, compute, made = time.monotonic(), Remembering(), []
+    began, compute, made = time.monotonic(), compute or Remembering(), []
     for params in links:
         made.append(in_language(language, _frame, path, Form(params, compute, names), data))
-        if time.monotonic() - began > SECONDS:
+        if time.monotonic() - began > seconds:
             break
     return made

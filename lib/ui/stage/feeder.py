@@ -14,7 +14,8 @@ from lib.analysis.settings import Number
 from lib.export.frames import Frame
 from lib.formats import as_text
 from lib.ui.runtime import jobs, session
-from lib.ui.stage import ahead, component
+from lib.ui.runtime.compute import InWorkers, NotReady
+from lib.ui.stage import ahead, batches, component
 from lib.ui.stage.ahead import Question
 
 KEY = "feeder"
@@ -23,11 +24,21 @@ ROW_SECONDS, ROW_BYTES = float(os.environ.get("FITSCOPE_AHEAD_SECONDS", "30")), 
 REPLY_BYTES = 2**19
 BATCH_FRAMES = 16
 WAIT_SECONDS = 0.3
+# Frames that need no fit are made on the spot, for this long at a time.
+ON_THE_SPOT_SECONDS = 0.06
 
 
 def row_name(question: Question, setting: Number) -> str:
     """Stands for the frames of one slider. Moving that slider leaves it as it is."""
     return f"{setting.id}/{question.with_changes(setting.changes(None)).key[:16]}"
+
+
+def _wanted(entry: Entry, request: Mapping[str, Any]) -> list[str]:
+    """The stops whose frames the browser lacks, nearest to the user's hand first."""
+    assert isinstance(entry.setting, Number)
+    stops, have = entry.setting.stops(entry.value), set(request["have"])
+    here = stops.index(request["value"]) if request["value"] in stops else 0
+    return [stops[at] for at in sorted(range(len(stops)), key=lambda at: abs(at - here)) if stops[at] not in have]
 
 
 @dataclass
@@ -36,13 +47,17 @@ class Feeder:
 
     question: Question
     sliders: Mapping[str, Entry]
+    compute: InWorkers  # the page's own, which has its fits at hand
     seconds: dict[str, float] = field(default_factory=dict)  # spent on each slider
     batch: tuple[str, Future[float]] | None = None  # the one under way, and its slider
     begun: bool = False
 
     def reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
         frames: dict[str, Frame | None]
-        if self.question.is_large:
+        slider = self.sliders.get(request.get("id", ""))
+        if slider and isinstance(slider.setting, Number) and not slider.setting.refits:
+            frames, done = self._row_without_fits(slider.setting, _wanted(slider, request))
+        elif self.question.is_large:
             frames, done = {}, True
         elif "gesture" in request:
             frames, done = self._drag(request["gesture"])
@@ -67,11 +82,8 @@ class Feeder:
 
     def _row(self, request: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
         """The frames that the browser lacks and the cache has, nearest first. More are started if there is room."""
-        entry, have = self.sliders[request["id"]], set(request["have"])
-        assert isinstance(entry.setting, Number)
-        stops = entry.setting.stops(entry.value)
-        here = stops.index(request["value"]) if request["value"] in stops else 0
-        wanted = [stops[at] for at in sorted(range(len(stops)), key=lambda at: abs(at - here)) if stops[at] not in have]
+        entry = self.sliders[request["id"]]
+        wanted = _wanted(entry, request)
         if self.seconds.get(request["id"], 0) >= ROW_SECONDS or request["bytes"] > ROW_BYTES:
             wanted = [value for value in wanted if value == request["value"]]
         questions = {value: self.question.with_changes(entry.setting.changes(value)) for value in wanted}
@@ -86,6 +98,19 @@ class Feeder:
             self._start(request["id"], missing, jobs.spare_queue)
         return frames, len(frames) == len(wanted)
 
+    def _row_without_fits(self, setting: Number, wanted: list[str]) -> tuple[dict[str, Frame | None], bool]:
+        """Made here, from the page's fits. A worker would have to fit again."""
+        asked = self.question
+        links = [asked.with_changes(setting.changes(value)).params for value in wanted]
+        try:
+            with self.compute.within(WAIT_SECONDS):
+                made = batches.first_frames(
+                    asked.path, links, asked.data, asked.names, asked.language, self.compute, ON_THE_SPOT_SECONDS
+                )
+        except NotReady:
+            return {}, False
+        return dict(zip(wanted, made, strict=False)), len(made) == len(wanted)
+
     def _start(self, id: str, questions: list[Question], queue: jobs.Queue) -> Future[float]:
         """The batch under way, or else a new one. A drag does not wait for a slider's."""
         if self.batch and self.batch[1].done():
@@ -99,11 +124,11 @@ class Feeder:
         wait([self._start(id, questions, queue)], WAIT_SECONDS)
 
 
-def mount(question: Question, entries: Mapping[str, Entry]) -> None:
+def mount(question: Question, entries: Mapping[str, Entry], compute: InWorkers) -> None:
     """Offer the frames of every slider, and of drags. Those of the first main slider are fetched unasked."""
     sliders = {id: entry for id, entry in entries.items() if isinstance(entry.setting, Number) and entry.setting.slider}
     first = next((entry for entry in sliders.values() if entry.setting.place == "main"), None)
-    feeder, who = Feeder(question, sliders), session.current()
+    feeder, who = Feeder(question, sliders, compute), session.current()
     data: dict[str, Any] = {"screen": f"{who.id}/{who.run}", "first": None, "large": question.is_large}
     if first and isinstance(first.setting, Number) and not question.is_large and ROW_SECONDS:
         data["first"] = {

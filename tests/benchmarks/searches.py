@@ -120,8 +120,11 @@ def automatic():
 def whole_grid(candidates, seed=21):
     with visiting_with_telco() as page:
         ours = page(seed=seed)
-    first = ours.first["picture"]
-    print(f"Grid: {ours.seconds:.2f} s, first picture {first:.2f} s, {first / ours.seconds:.3f} of it (target 0.05)")
+        page(search="auto", seed=seed + 1)
+        later = page(seed=seed + 1)
+    for name, one in (("Grid, with preparing the table", ours), ("Grid, on a table already prepared", later)):
+        first = one.first["picture"]
+        print(f"{name}: {one.seconds:.2f} s, first picture {first:.2f} s, {first / one.seconds:.3f} (target 0.05)")
     found = run(f"/grid_search?{urlencode({'seed': seed})}", telco()).model
     theirs, means = timed(lambda: grid_search_cv(found.winner.inputs.problem, candidates, jobs=2))
     print(f"GridSearchCV of {len(means)} on two cores: {theirs:.0f} s, {theirs / ours.seconds:.1f} times (target 5)")

@@ -36,6 +36,7 @@ class Waiting:
     _buttons: Iterator[int] = field(default_factory=count)  # numbers their keys
     draw: Callable[[Sequence[Block]], None] | None = None  # puts a sketch on the stage, while the stage is free
     sketched: object = None  # stands for the sketch that this run drew, if any
+    _slot: tuple[DeltaGenerator, DeltaGenerator] | None = None  # a `place`, and the slot of the bar in it
     _since: float = field(default_factory=time.monotonic)  # when the run began, or drew its sketch
 
     def sketch(self, state: object, blocks: Callable[[], Sequence[Block]], at_once: bool) -> None:
@@ -79,7 +80,10 @@ class Waiting:
             session.current().stopped[key] = "user"
             session.current().end_jobs()
 
-        place = self.place.empty()
+        # Bars take turns in one slot. Otherwise that of a run which was cut short would stay beside the next.
+        if self._slot is None or self._slot[0] is not self.place:
+            self._slot = self.place, self.place.empty()
+        place = self._slot[1]
         with place.container():
             with st.container(horizontal=True, vertical_alignment="center"):
                 bar = st.container().empty()

@@ -18,6 +18,7 @@ from lib.i18n import _
 from lib.ml.supervised import grid, search
 from lib.ml.supervised.grid import Board, State, Trial
 from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.search import Candidate
 
 BRACKETS = (State.DROPPED, State.SLOW)
 
@@ -68,11 +69,16 @@ def winner_and_heatmap(
 
 
 def candidates(found: Search) -> list[Block]:
-    """Those that finished come first, by rank."""
+    """Those that finished come first, by rank. Then come those that got furthest."""
     board, scoring = found.board, found.scoring
     ranks, rows = grid.ranks(grid.means(board, scoring)), []
-    unranked = len(board) + 1
-    for one in sorted(board, key=lambda one: (ranks.get(one, unranked), one not in ranks and -board[one].sample)):
+
+    def order(one: Candidate) -> tuple[int, int, float]:
+        if one in ranks:
+            return ranks[one], 0, 0
+        return len(board) + 1, -board[one].sample, -np.nan_to_num(board[one].mean(scoring))
+
+    for one in sorted(board, key=order):
         if one not in ranks:
             place = _why_unranked(board[one])
         elif list(ranks.values()).count(ranks[one]) > 1:

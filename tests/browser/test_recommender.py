@@ -46,6 +46,7 @@ def test_awkward_names_are_drawn_as_typed(page, server, tmp_path):
     visit(page, server, f"/recommender?tab=neighbours&{urlencode(link)}")
     upload(page, tmp_path / "awkward.json")
     matrix, pair = charts(page).nth(0), charts(page).nth(1)
+    until(lambda: charts(page).count() == 2 and drawn(matrix, "rect") and drawn(pair, "symbol"))
     assert f"x: {AWKWARD_USERS[0]}" in texts(pair, "axis-title") and drawn(pair, "symbol")
     assert len(drawn(matrix, "rect")) == len(AWKWARD_USERS) ** 2
     assert set(texts(matrix, "axis-label")) == set(AWKWARD_USERS)

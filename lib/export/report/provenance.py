@@ -16,8 +16,12 @@ from lib.data.ratings import Ratings
 from lib.data.tables import ReadTable
 from lib.export.report.exhibit import Exhibit, origin_of
 from lib.formats import joined, listed
-from lib.i18n import _
+from lib.i18n import N_, _
 
+TABLE_SIZE = N_("{name}: {rows:,} {rows:row|rows} and {columns:,} {columns:column|columns}.")
+RATINGS_SIZE = N_(
+    "{name}: {ratings:,} {ratings:rating|ratings} by {users:,} {users:user|users} of {items:,} {items:item|items}."
+)
 MARKDOWN_LINK = r"\[(.*?)\]\((.*?)\)"
 
 
@@ -65,7 +69,7 @@ def describe(origin: Origin) -> str:
     match subject:
         case Source(table=table):
             size = {"rows": len(table.frame), "columns": len(table.kinds)}
-            told = [_("{name}: {rows:,} rows and {columns:,} columns.", name=called, **size)]
+            told = [_(TABLE_SIZE, name=called, **size)]
             told += _reading(origin.data or subject.given)
         case Picture(pixels=pixels):
             height, width = pixels.shape[:2]
@@ -74,7 +78,7 @@ def describe(origin: Origin) -> str:
             told += [*subject.notes, sample and re.sub(MARKDOWN_LINK, r"\1 (\2)", _(sample.credit))]
         case Ratings(frame=frame):
             counts = {"ratings": len(frame), "users": frame["user"].nunique(), "items": frame["item"].nunique()}
-            told = [_("{name}: {ratings:,} ratings by {users:,} users of {items:,} items.", name=called, **counts)]
+            told = [_(RATINGS_SIZE, name=called, **counts)]
             told += subject.notes
     if isinstance(origin.inputs, predicting.Inputs):
         problem = origin.inputs.problem

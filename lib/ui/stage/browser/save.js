@@ -10,14 +10,18 @@ const KEEP_MILLISECONDS = 60_000;
 
 /** @typedef {{text: string, colour?: string}[]} Phrase Words that stay together on one line. */
 
-/** The page's title, then the heading above the chart or else the open tab's name. @param {HTMLElement} place */
+/**
+ * The page's title, then the heading above the chart or else the name of its card or tab.
+ * @param {HTMLElement} place
+ */
 function titleOf(place) {
   const page = (place.closest("article") ?? document).querySelector("h1, h2")?.textContent;
   const before = (/** @type {Element} */ heading) =>
     heading.parentElement?.contains(place) && heading.compareDocumentPosition(place) & Node.DOCUMENT_POSITION_FOLLOWING;
   const heading = [...(place.closest(".stage")?.querySelectorAll("h3") ?? [])].findLast(before);
   const tab = document.querySelector('[role="tab"][aria-selected="true"]:not(:first-child)');
-  return [page, (heading ?? tab)?.textContent].filter(Boolean).join(" · ");
+  const card = place.closest('[class*="st-key-still-"]')?.parentElement?.querySelector("strong");
+  return [page, (heading ?? card ?? tab)?.textContent].filter(Boolean).join(" · ");
 }
 
 /** The keys of the legend that `markup.legend` wrote above the chart. @type {(place: HTMLElement) => Phrase[]} */

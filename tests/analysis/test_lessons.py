@@ -81,8 +81,9 @@ def test_threshold():
 
 def test_tuning():
     result = opened("tuning", vary="gamma")
-    ranking = result.model.ranking
-    assert (ranking.means >= ranking.means[ranking.winner] - ranking.spreads[ranking.winner]).sum() >= 4
+    found = result.model
+    least = found.score - found.board[found.winner.settings].spread(found.scoring)
+    assert sum(trial.mean(found.scoring) >= least for trial in found.board.values()) >= 4
     validation, training = chart_data(result, "curve", "curve")["y"].to_numpy().reshape(2, -1)
     assert validation[-1] < validation.max() - 0.03
     assert training[-1] == training.max()
@@ -159,7 +160,7 @@ def test_connectivity():
 
     assert stretches() > 3
     assert stretches(n_neighbors=10) == 3
-    assert score("largest", "connectivity", linkage="average", n_neighbors=10) > 480
+    assert score("largest", "connectivity", advised=True, linkage="average", n_neighbors=10) > 480
 
 
 def test_density():
@@ -198,7 +199,7 @@ def test_neighbours():
     assert f"(comedy)” comes first: {tuned.rows['raters'][0]} of the" in said(tuned)
     assert tuned.rows["raters"][0] >= 24
     evaluation = tables(textbook, "evaluate")[0]
-    hits = {row[0]: row[evaluation.header.index("Precision@10")] for row in evaluation.rows}
+    hits = {row[0]: row[evaluation.header.index("Precision@10")].split()[0] for row in evaluation.rows}
     assert float(hits["Textbook, Pearson"]) < float(hits["Tuned, Pearson"])
 
 

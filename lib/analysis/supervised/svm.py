@@ -95,11 +95,6 @@ def _result(
     )
 
 
-def accuracy_score(fit: svm.Fit, tested: bool = True) -> Score:
-    on_test, on_training, meaning = scores.TEXTS["accuracy"]
-    return Score("accuracy", _(on_test if tested else on_training), fit.test.accuracy, _(meaning))
-
-
 def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> list[Block]:
     pictured = picture.make(classifier, settings, compute)
     figure, probed = pictured.figure(), None

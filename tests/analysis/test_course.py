@@ -95,7 +95,7 @@ def test_mean_shift(quantile, bandwidth):
 def test_agglomerative():
     result = course("agglomerative", "multiple3.txt", n_clusters=4)
     assert scores(result, "silhouette") == [0.574]
-    assert [row[1] for row in tables(result, "segments")[0].rows] == ["54", "52", "48", "46"]
+    assert tables(result, "segments")[0].rows[0][1:5] == ["54", "52", "48", "46"]
 
 
 def test_dbscan():

@@ -92,9 +92,9 @@ def test_a_results_link_gives_its_model_or_its_winner(data):
     assert winner.scores["cv_accuracy"] == search.scores["cv_score"]
 
     comparison = result_of("compare", data, **shared)
-    best = next(one for one in comparison.model if one.path == max(comparison.scores, key=comparison.scores.get))
-    assert comparison.link.startswith(f"/{best.path}?")
-    assert run(comparison.link, data).model.clustering.labels.tolist() == best.outcome.labels.tolist()
+    suggested = next(finding.cure for finding in comparison.findings if finding.text.startswith("Suggested"))
+    assert comparison.link.startswith(f"/{suggested.path}?")
+    assert run(comparison.link, data).model.inputs.recipe.scale == "robust"
 
 
 @pytest.mark.parametrize(("name", "value"), [("n_clusters", "0"), ("n_clusters", "2.5"), ("data", "nothing")])

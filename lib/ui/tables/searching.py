@@ -1,12 +1,14 @@
 """The sidebar's way to the automatic search."""
 
 from lib.analysis.supervised.yardsticks import search_cure
-from lib.ui.frame import layout, link
+from lib.ui.frame import controls, layout, link
 from lib.ui.frame.screen import Screen
 
 
 def offer(screen: Screen) -> None:
     if screen.settings is None:  # A bare canvas has no model.
+        return
+    if controls.named_by_lesson(layout.current().path) is not None:  # Such a lesson shows no other controls.
         return
     cure = search_cure(screen.result.model.inputs)
     with layout.current().places["main"]:

@@ -83,8 +83,8 @@ class Panel:
                 "actual": _("Real pixels"),
                 "palette": _("Palette"),
                 "hint": _("Point at a colour to see its pixels. Choose it to pin it."),
-                "pin": _("Pin"),
-                "unpin": _("Unpin"),
+                "pin": _("Pin colour"),
+                "unpin": _("Unpin colour"),
                 "pinned": _("pinned"),
             },
         }

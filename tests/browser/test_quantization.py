@@ -55,7 +55,7 @@ def test_the_screen_holds_only_the_palette_and_follows_the_slider(page, server):
     lit = (on_screen(page)[picture] == shown).all(axis=2)
     assert np.array_equal(lit, (shown == list(bytes.fromhex(code[1:]))).all(axis=2))
     swatch.press("Enter")
-    page.get_by_role("button", name="Pin", exact=True).press("Enter")
+    page.get_by_role("button", name="Pin colour").press("Enter")
     expect(page.get_by_role("button", name="pinned")).to_have_attribute("data-hex", code)
     assert f"pin={code[1:]}" in page.url
 
@@ -103,4 +103,4 @@ def test_fingers_wipe_pinch_and_choose_a_colour(phone, server):
     finger.lift()
     assert int(phone.locator("[data-wiper] .tools small").inner_text().rstrip("%")) > 200
     phone.locator("[data-hex]").first.tap()
-    expect(phone.get_by_role("button", name="Pin", exact=True)).to_be_visible()
+    expect(phone.get_by_role("button", name="Pin colour")).to_be_visible()

@@ -15,7 +15,7 @@ from lib.export.frames import Frame
 from lib.formats import as_text
 from lib.ui.runtime import jobs, session
 from lib.ui.runtime.compute import InWorkers, NotReady
-from lib.ui.stage import ahead, batches, component
+from lib.ui.stage import ahead, batches, component, keeper
 from lib.ui.stage.ahead import Question
 
 KEY = "feeder"
@@ -139,6 +139,8 @@ def mount(question: Question, entries: Mapping[str, Entry], compute: InWorkers) 
 
     @st.fragment
     def serve() -> None:
+        if feeder.begun and keeper.unheard():
+            st.rerun()  # A message sent at the same moment as a request runs only this fragment.
         request = component.report(KEY) if feeder.begun else None  # The first call is part of the page's run.
         feeder.begun = True
         asked = request and request["screen"] == data["screen"] and who.connected

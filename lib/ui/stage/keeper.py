@@ -15,15 +15,20 @@ from lib.ui.stage import component
 KEY = "keeper"
 
 
-def messages() -> Iterator[dict[str, Any]]:
+def unheard() -> list[dict[str, Any]]:
     """The browser's messages that have not been acted on yet, oldest first. Each has a `kind`."""
     report, who = component.report(KEY) or {}, session.current()
     if report.get("session") != who.id:
-        return
-    for message in report.get("messages", []):
-        if message["number"] > who.last_message:
-            yield message
-            who.last_message = message["number"]
+        return []
+    return [message for message in report.get("messages", []) if message["number"] > who.last_message]
+
+
+def messages() -> Iterator[dict[str, Any]]:
+    """Those messages. Each counts as heard once the caller has dealt with it."""
+    who = session.current()
+    for message in unheard():
+        yield message
+        who.last_message = message["number"]
 
 
 def greet(message: dict[str, Any]) -> None:

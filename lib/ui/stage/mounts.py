@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from lib.analysis import markup
 from lib.analysis.form import Entry
 from lib.analysis.result import Result
 from lib.analysis.settings import Number
@@ -19,21 +20,10 @@ from lib.ui.stage.ahead import Question
 
 def _shown(panel: Panel) -> dict[str, Any]:
     tool = st.query_params.get("tool", "point") if st.query_params.get("data") == DRAWING else ""
-    words = {
-        "waiting": _("Waiting for this value…"),
-        "zoomIn": _("Zoom in"),
-        "zoomOut": _("Zoom out"),
-        "whole": _("Show all"),
-        "back": _("Back"),
-        "play": _("Play"),
-        "pause": _("Pause"),
-        "next": _("Next"),
-        "step": _("Step"),
-    }
     return {
         "panel": panel.outline,
         "parts": panel.parts,
-        "host": {"vega": component.vega(), "words": words, "tool": tool},
+        "host": {"vega": component.vega(), "words": markup.stage_words(), "tool": tool},
     }
 
 

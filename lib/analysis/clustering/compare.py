@@ -49,15 +49,15 @@ class JudgedColumns(Columns):
 
 
 def _proposed(context: Context) -> dict[str, Any]:
-    """Every clusterer's best settings. Where two share a setting, the suggested one has its way, or else the first.
+    """Every clusterer's best settings. Two share k, so agglomerative clustering has its way only if it is suggested.
 
     A drawing has none, so that its sliders stay put while points are added.
     """
-    if context.data.source.reach:
+    proposals = [] if context.data.source.reach else suggesting.proposals(context.data, context.form.compute)
+    if not proposals:
         return {}
-    proposals = suggesting.proposals(context.data, context.form.compute)
-    ranked = [*reversed(proposals), suggestion.best_of(proposals)] if proposals else []
-    return {name: value for proposal in ranked for name, value in proposal.settings.items()}
+    heeded = [*(one for one in proposals if one.method != "agglomerative"), suggestion.best_of(proposals)]
+    return {name: value for proposal in heeded for name, value in proposal.settings.items()}
 
 
 def _as_proposed(id: str) -> Callable[[Context], dict[str, Any]]:

@@ -27,6 +27,8 @@ from lib.ml.clustering.verdict import Judgement, Terrain, Verdict
 TEAR_COST = 3
 # A later trial must beat an earlier one by this factor, so that among equals the plainest wins.
 CLEARLY = 1.03
+# Of all the settings only eps depends on the number of rows, so the others are chosen on a sample of this many.
+TRIAL_ROWS = 1000
 QUANTILES = (0.2, 0.1)
 MIN_SAMPLES, EPS_STEPS = (5, 12), 24
 # DBSCAN's clusters must hold this share of the rows, over a run of eps at least this share as long as the longest.
@@ -59,6 +61,8 @@ def best_of(proposals: Sequence[Proposal]) -> Proposal:
 @cached(LRUCache(64), key=lambda method, points, seed: (method, points.digest, seed))
 def propose(method: str, points: Points, seed: int) -> Proposal | None:
     """The best of this clusterer's trials, if it has any."""
+    if method != "dbscan":
+        points = points.sample(TRIAL_ROWS)
     terrain, proposals = Terrain(points.X), []
     for settings, found in TRIALS[method](points, seed):
         labels = by_size(found)[0]

@@ -81,8 +81,9 @@ def test_threshold():
 
 def test_tuning():
     result = opened("tuning", vary="gamma")
-    ranking = result.model.ranking
-    assert (ranking.means >= ranking.means[ranking.winner] - ranking.spreads[ranking.winner]).sum() >= 4
+    found = result.model
+    least = found.score - found.board[found.winner.settings].spread(found.scoring)
+    assert sum(trial.mean(found.scoring) >= least for trial in found.board.values()) >= 4
     validation, training = chart_data(result, "curve", "curve")["y"].to_numpy().reshape(2, -1)
     assert validation[-1] < validation.max() - 0.03
     assert training[-1] == training.max()
@@ -129,6 +130,23 @@ def test_silhouettes():
     assert "No evidence." in said(noise, "segments")
 
 
+def test_stability():
+    def shown(**changes):
+        """Each cluster's rows and stability, as the table has them, and the verdict."""
+        result = opened("stability", advised=True, **changes)
+        lines = {row[0]: row[1:-1] for row in tables(result, "segments")[0].rows}
+        return np.array(lines["Rows"], int), np.array(lines["Stability"], float), str(result.verdict)
+
+    rows, stability, _verdict = shown()
+    halves = rows < 75
+    assert rows[halves].sum() == 75
+    assert stability[halves].max() < stability[~halves].min()
+    assert shown(n_clusters=4)[1].min() == 1
+    _rows, stability, verdict = shown(data="uniform", n_clusters=4)
+    assert stability.min() >= 0.75
+    assert verdict == "no evidence"
+
+
 def test_modes():
     assert [score("clusters", "modes", quantile=quantile) for quantile in (0.1, 0.15, 0.2, 0.25)] == [4, 4, 4, 4]
     assert score("clusters", "modes", quantile=0.4) < 4
@@ -142,7 +160,7 @@ def test_connectivity():
 
     assert stretches() > 3
     assert stretches(n_neighbors=10) == 3
-    assert score("largest", "connectivity", linkage="average", n_neighbors=10) > 480
+    assert score("largest", "connectivity", advised=True, linkage="average", n_neighbors=10) > 480
 
 
 def test_density():
@@ -181,7 +199,7 @@ def test_neighbours():
     assert f"(comedy)” comes first: {tuned.rows['raters'][0]} of the" in said(tuned)
     assert tuned.rows["raters"][0] >= 24
     evaluation = tables(textbook, "evaluate")[0]
-    hits = {row[0]: row[evaluation.header.index("Precision@10")] for row in evaluation.rows}
+    hits = {row[0]: row[evaluation.header.index("Precision@10")].split()[0] for row in evaluation.rows}
     assert float(hits["Textbook, Pearson"]) < float(hits["Tuned, Pearson"])
 
 

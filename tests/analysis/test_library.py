@@ -11,6 +11,7 @@ from lib import run
 from lib.analysis.blocks import Text
 from lib.analysis.catalogue import PAGES
 from lib.analysis.computing import Compute
+from lib.analysis.form import Form
 from lib.analysis.links import result_of as result_by
 from lib.charts.base import Figure
 from lib.data import rating_samples
@@ -168,7 +169,7 @@ class Counting(Compute):
 )
 def test_a_tab_works_only_when_it_is_opened(path, tab, work):
     compute, data = Counting(), OF_EACH_KIND[PAGES[path].analysis.family.data]()[0]
-    result = result_by(path, {name: [value] for name, value in QUICK.items()}, data, compute)
+    result = result_by(path, Form({name: [value] for name, value in QUICK.items()}, compute), data)
     assert work not in compute.names
     assert result.tabs[tab].blocks()
     assert work in compute.names

@@ -126,7 +126,7 @@ def uploader(role: str, label: str, help: str, take: Callable[[File], None]) -> 
     key = f"uploader-{role}-{turn}"
 
     def uploaded() -> None:
-        if given := st.session_state[key]:
+        if hasattr(given := st.session_state[key], "getvalue"):  # A file that was taken already has no contents.
             take(File.of(given.name, given.getvalue()))
             internals.forget_upload(given)
             st.session_state[f"turn/{role}"] = turn + 1

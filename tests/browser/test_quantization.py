@@ -39,7 +39,9 @@ def place_in(whole, part):
 def test_the_screen_holds_only_the_palette_and_follows_the_slider(page, server):
     app.visit(page, server, "/quantization?n_colors=5")
     page.get_by_role("button", name="Real pixels").click()
-    hands.slider(page, "Number of colours").press("ArrowRight")
+    hands.slider(page, "Number of colours").focus()
+    app.settle(page)
+    page.keyboard.press("ArrowRight")
     expect(app.metric(page, "Colours")).to_have_text("6")
     app.settle(page)
     expect(page.get_by_text("With 6 colours")).to_be_in_viewport(ratio=1)

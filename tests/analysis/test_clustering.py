@@ -20,7 +20,7 @@ def customers(count=60):
     """Two thirds spend 10 and come often; the others spend 100 and are older."""
     rng, rich = np.random.default_rng(0), np.arange(count) % 3 == 0
     columns = {"age": rng.normal(30 + 30 * rich, 2), "visits": rng.normal(20 - 15 * rich), "revenue": 10.5 + 90 * rich}
-    columns["revenue"] += np.arange(count) % 2 - 0.5
+    columns["revenue"] += np.arange(count) % 2 / 2 - 0.25
     return uploaded(as_file(customer=[f"Person {number}" for number in range(count)], **columns))
 
 

@@ -149,7 +149,8 @@ export class Chart {
     let { height } = spec;
     // A saved report is a long page, on which a chart keeps its own height.
     if (height >= MAIN_HEIGHT && !this.place.closest("[data-live]")) {
-      const scrolled = this.place.closest("section")?.scrollTop ?? 0;
+      let scrolled = 0;
+      for (let up = this.place.parentElement; up; up = up.parentElement) scrolled += up.scrollTop;
       const room = innerHeight - this.surface.getBoundingClientRect().top - scrolled - 12;
       height = room < LEAST_HEIGHT / 2 ? height : Math.min(Math.max(room, LEAST_HEIGHT), MOST_HEIGHT);
       height = Math.round(Math.min(height, Math.max(this.width * 0.85, LEAST_HEIGHT)));

@@ -1,4 +1,4 @@
-"""The grid search and comparison pages beside the plain scikit-learn calls.
+"""The grid search page beside the plain scikit-learn calls.
 
 python -m tests.benchmarks.searches [samples] [auto] [grid | grid21]
 
@@ -8,12 +8,9 @@ python -m tests.benchmarks.searches [samples] [auto] [grid | grid21]
 import sys
 import time
 from contextlib import contextmanager
-from itertools import product
 from statistics import median
 from urllib.parse import urlencode
 
-from sklearn import cluster
-from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
@@ -26,13 +23,12 @@ from lib.ml.supervised import folds, svm
 from lib.ml.supervised.grid import Grid
 from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
-from tests.ml.made import problem_of, sample_points
+from tests.ml.made import problem_of
 from tests.shared import SHARED
 
 TELCO = SHARED / "tables" / "Telco-Customer-Churn.csv"
 CANDIDATES = Grid().candidates(svm.Settings())
-# Quick runs are noisy, so there are more of them.
-RUNS = {"grid_search": 5, "compare": 25}
+SEEDS = range(1, 6)
 SIZES = (300, 2000)
 
 
@@ -72,31 +68,15 @@ def plain_search(seed, size):
     return timed(lambda: grid_search_cv(problem, CANDIDATES))[0]
 
 
-def plain_comparison(seed, size):
-    points, truth = sample_points("moons", size=size, seed=seed)
-    began = time.perf_counter()
-    shift = cluster.MeanShift(bandwidth=cluster.estimate_bandwidth(points.X, quantile=0.2), bin_seeding=True)
-    for model in (cluster.KMeans(2, n_init=10), shift, cluster.AgglomerativeClustering(2), cluster.DBSCAN(0.18)):
-        labels = model.fit_predict(points.X)
-        adjusted_rand_score(truth, labels)
-        if labels.max() > 0:
-            silhouette_score(points.X, labels)
-    return time.perf_counter() - began
-
-
 def on_samples():
-    with serve() as server:
-        for (path, plain), size in product([("grid_search", plain_search), ("compare", plain_comparison)], SIZES):
-            with Visitor(server, path) as visitor:
-                visitor.run()
-                plain(0, 300)
-                seeds = range(1, RUNS[path] + 1)
-                pairs = [(visitor.run(data="moons", seed=seed, n_samples=size), plain(seed, size)) for seed in seeds]
-            ours, theirs = median(page.seconds for page, _ in pairs), median(seconds for _, seconds in pairs)
+    with serve() as server, Visitor(server, "grid_search") as visitor:
+        visitor.run()
+        plain_search(0, 300)
+        for size in SIZES:
+            pairs = [(visitor.run(seed=seed, n_samples=size).seconds, plain_search(seed, size)) for seed in SEEDS]
+            ours, theirs = map(median, zip(*pairs, strict=True))
             print(
-                f"/{path}, {size} points: the page {1000 * ours:.0f} ms, "
-                f"{ours / theirs:.2f} times the plain calls' {1000 * theirs:.0f} ms (target 1.2)",
-                flush=True,
+                f"{size} points: {ours:.2f} s, {ours / theirs:.2f} times the plain calls' {theirs:.2f} s (target 1.2)"
             )
 
 

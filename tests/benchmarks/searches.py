@@ -75,9 +75,7 @@ def on_samples():
         for size in SIZES:
             pairs = [(visitor.run(seed=seed, n_samples=size).seconds, plain_search(seed, size)) for seed in SEEDS]
             ours, theirs = map(median, zip(*pairs, strict=True))
-            print(
-                f"{size} points: {ours:.2f} s, {ours / theirs:.2f} times the plain calls' {theirs:.2f} s (target 1.2)"
-            )
+            print(f"{size} points: {ours:.2f} s, {ours / theirs:.2f} of the plain calls' {theirs:.2f} s (target 1.2)")
 
 
 @contextmanager

@@ -116,7 +116,8 @@ def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
     tab, place = _tabs(screen.result)
     screen.compute.waiting.place = place.container()
     with place, page.section():
-        if entries := [entry for entry in screen.form.entries.values() if entry.setting.place == tab]:
+        of_tab = [entry for entry in screen.form.entries.values() if entry.setting.place == tab]
+        if entries := [entry for entry in of_tab if not controls.is_left_out(entry.setting)]:
             with st.container(horizontal=True, key="tab-controls"):
                 for entry in entries:
                     if isinstance(entry.setting, Number) and entry.setting.slider:

@@ -28,7 +28,7 @@ CLUSTERERS = ["kmeans", "mean_shift", "agglomerative", "dbscan"]
 
 
 def tables_of_each_kind():
-    frame = pd.read_csv(io.BytesIO(awkward()[1]), dtype={"id": str}, keep_default_na=False, na_values=[""])
+    frame = pd.read_csv(io.BytesIO(awkward()[1]), dtype={"id": str})
     return [uploaded(awkward()), frame]
 
 

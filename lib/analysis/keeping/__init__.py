@@ -1,0 +1,1 @@
+"""Keeping a model, and applying it to another table."""

@@ -1,0 +1,114 @@
+"""From a page's result to a model that can be kept."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from lib.analysis.clustering.segments import Segmentation
+from lib.analysis.computing import Compute
+from lib.analysis.keeping.model import Model, Training
+from lib.analysis.result import Result
+from lib.analysis.supervised import predictions
+from lib.analysis.supervised.grid_search.found import Search
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.predictions import Regressor
+from lib.data.model import Table
+from lib.data.tables.template import Template
+from lib.errors import UserError
+from lib.i18n import _
+from lib.ml import preparation, sampling
+from lib.ml.clustering.dbscan import DBSCANResult
+from lib.ml.clustering.points import Points
+from lib.ml.kept import drift, features
+from lib.ml.kept.drift import Distribution
+from lib.ml.kept.features import Features
+from lib.ml.kept.rules import Segments
+from lib.ml.supervised.problem import Problem
+
+Fitted = Classifier | Regressor | Segmentation
+
+
+def of(result: Result) -> Fitted:
+    fitted = result.model.winner if isinstance(result.model, Search) else result.model
+    if not isinstance(fitted, Fitted):
+        raise UserError("Only an SVM, a search's winner or one clustering can be saved as a model.")
+    return fitted
+
+
+def kept(result: Result, compute: Compute) -> Model:
+    fitted = of(result)
+    scores = {id: float(value) for id, value in result.scores.items() if math.isfinite(value)}
+    if isinstance(fitted, Segmentation):
+        return _of_segments(fitted, result.link, scores, compute)
+    source, problem, rule = fitted.inputs.source, fitted.inputs.problem, predictions.rule_of(fitted, compute)
+    answers = _counted(compute(rule.answer, problem.X[problem.test]).given)
+    columns = compute(_distributions, problem)
+    return Model(
+        link=result.link,
+        reading=Template.of(source.table, [*problem.kinds, problem.target], source.given, source.summary),
+        features=compute(features.of_problem, problem),
+        rule=rule,
+        training=Training(len(problem.y), bool(problem.sampled), problem.tested, scores, columns, answers),
+    )
+
+
+def disclosure(fitted: Fitted) -> str:
+    """What the file gives away of the table."""
+    if not isinstance(fitted, Segmentation):
+        rows = len(fitted.fit.support) if fitted.settings.kernel != "linear" else 0
+        text = _("The file holds {count:,} of your rows, the support vectors.", count=rows)
+    elif isinstance(fitted.clustering, DBSCANResult):
+        rows = int(fitted.clustering.core.sum())
+        text = _("The file holds {count:,} of your rows, the core points.", count=rows)
+    else:
+        clustering = fitted.clustering
+        rows = (clustering.sampled or len(clustering.labels)) if clustering.centres is None else 0
+        text = _("The file holds the {count:,} rows that were clustered.", count=rows)
+    if rows:
+        return _("{holds} Identifiers and unused columns stay out.", holds=text)
+    return _("The file holds the model and counts of each feature's values, but no rows.")
+
+
+def _distributions(problem: Problem) -> dict[str, Distribution]:
+    return {name: drift.describe(values) for name, values in problem.inputs.items()}
+
+
+def _counted(given: np.ndarray) -> Distribution:
+    return drift.describe(pd.Series(given, dtype=float if given.dtype.kind == "f" else "str"))
+
+
+def _of_segments(found: Segmentation, link: str, scores: dict[str, float], compute: Compute) -> Model:
+    source, points, clustering = found.inputs.source, found.inputs.points, found.clustering
+    prepared, columns = compute(_of_points, points, source.table)
+    return Model(
+        link=link,
+        reading=Template.of(source.table, points.kinds, source.given, source.summary),
+        features=prepared,
+        rule=_segments(found, compute),
+        training=Training(len(points), bool(clustering.sampled), False, scores, columns, _counted(clustering.labels)),
+    )
+
+
+def _of_points(points: Points, table: Table) -> tuple[Features, dict[str, Distribution]]:
+    inputs = preparation.inputs(table.frame, points.kinds)
+    columns = {name: drift.describe(values) for name, values in inputs.items()}
+    return features.of_transformer(points.transformer, inputs, points.kinds), columns
+
+
+def _segments(found: Segmentation, compute: Compute) -> Segments:
+    points, clustering, named = found.inputs.points, found.clustering, found.names
+    names = [named.get(cluster, "") for cluster in range(clustering.count)]
+    if clustering.centres is not None:
+        return Segments(names, "centres", clustering.centres, np.arange(len(names)), points.metric, None)
+    if isinstance(clustering, DBSCANResult):
+        by, chosen, radius = "core points", np.flatnonzero(clustering.core), clustering.eps
+    else:
+        by, chosen, radius = "rows", sampling.at_most(len(points), clustering.sampled or len(points)), None
+    rows, first = compute(_distinct, points, chosen)
+    return Segments(names, by, rows, clustering.labels[chosen[first]], points.metric, radius)
+
+
+def _distinct(points: Points, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sorted, the rows no longer show where they stood in the table."""
+    return np.unique(points[chosen], axis=0, return_index=True)

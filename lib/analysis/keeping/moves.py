@@ -1,0 +1,91 @@
+"""Who moved between two periods, who is new and who is gone."""
+
+import numpy as np
+import pandas as pd
+
+from lib.analysis.blocks import Block, note, say
+from lib.analysis.keeping import predictions
+from lib.analysis.keeping.changes import Applied
+from lib.analysis.keeping.predictions import Predictions
+from lib.analysis.keeping.model import Model
+from lib.charts import changes
+from lib.data import roles
+from lib.data.cells.text import as_cells
+from lib.data.columns import unique_names
+from lib.data.model import Kind, Table
+from lib.data.tables import matching
+from lib.errors import UserError
+from lib.i18n import N_, _
+from lib.ml.kept.rules import Classes, Segments
+
+# Beside the numbers of segments and classes, and -1 for noise.
+ABSENT, UNANSWERED = -2, -3
+EVENTS = {"stayed": N_("stayed"), "moved": N_("moved"), "new": N_("new"), "gone": N_("gone"), "": N_("no result")}
+MOST_SHOWN = 12
+
+
+def identifiers(earlier: Table, later: Table) -> list[str]:
+    """The columns that both tables have and that could say who a row is, the likeliest first."""
+    shared, counts = matching(later.kinds, earlier.kinds), roles.distinct(later)
+    unique = [name for name in shared if counts[name] == later.frame[name].count() > 0]
+    whole = [name for name in unique if later.kinds[name] != Kind.NUMBER or later.frame[name].dtype.kind in "iu"]
+    named = sorted((name for name in roles.identifiers(later) if name in shared), key=lambda name: name not in unique)
+    return list(dict.fromkeys([*named, *whole]))
+
+
+def between(earlier: Applied, later: Applied, by: str) -> pd.DataFrame:
+    """Indexed by the identifier: the answer `before` and `now`, and the `event`. The later file's rows come first."""
+    before = _by_id(earlier.table, earlier.found, matching([by], earlier.table.kinds)[by])
+    now = _by_id(later.table, later.found, by)
+    ids = now.index.union(before.index, sort=False)
+    old, new = (answers.reindex(ids, fill_value=ABSENT) for answers in (before, now))
+    cases = [old == ABSENT, new == ABSENT, (old == UNANSWERED) | (new == UNANSWERED), old == new]
+    return pd.DataFrame({"before": old, "now": new, "event": np.select(cases, ["new", "gone", "", "stayed"], "moved")})
+
+
+def _by_id(table: Table, found: Predictions, by: str) -> pd.Series:
+    """Identifiers are compared as written, so 007 is not 7. Rows without one are left out."""
+    given = np.full(len(table.frame), UNANSWERED)
+    given[found.rows.positions] = found.answers.given
+    ids = pd.Index(as_cells(table.written[by]).to_pandas(), dtype="str")
+    answers = pd.Series(given, index=ids)[table.frame[by].notna().to_numpy()]
+    if answers.index.has_duplicates:
+        raise UserError(
+            "In “{file}”, “{column}” has “{value}” more than once. Choose a column that names each row once.",
+            file=table.name,
+            column=by,
+            value=answers.index[answers.index.duplicated()][0],
+        )
+    return answers
+
+
+def _titles(model: Model) -> dict[int, str]:
+    assert isinstance(model.rule, Classes | Segments)
+    return predictions.titles(model.rule) | {UNANSWERED: _("no result")}
+
+
+def rows(model: Model, moves: pd.DataFrame, by: str) -> pd.DataFrame:
+    """The download."""
+    titles, events = _titles(model), {event: _(text) for event, text in EVENTS.items()}
+    columns = [moves.index, moves["before"].map(titles), moves["now"].map(titles), moves["event"].map(events)]
+    names = unique_names([by, _("before"), _("now"), _("change")])
+    return pd.DataFrame({name: pd.array(values, dtype="str") for name, values in zip(names, columns, strict=True)})
+
+
+def describe(model: Model, moves: pd.DataFrame) -> list[Block]:
+    events = moves["event"].value_counts()
+    counts = {event: int(events.get(event, 0)) for event in ("stayed", "moved", "new", "gone")}
+    titles, sizes = _titles(model), pd.concat([moves["before"], moves["now"]]).value_counts()
+    present = [label for label in titles if label in sizes.index]
+    largest = sizes[present].nlargest(MOST_SHOWN).index
+    order = [*(label for label in present if label in largest), ABSENT]
+    grid = pd.crosstab(moves["before"], moves["now"]).reindex(index=order, columns=order, fill_value=0)
+    names = [titles[label] for label in order[:-1]]
+    return [
+        say(_("{stayed:,} stayed, {moved:,} moved, {new:,} {new:is|are} new and {gone:,} {gone:is|are} gone.", **counts)),
+        changes.moves(grid.to_numpy(), [*names, _("new")], [*names, _("gone")]),
+        note(
+            _("Both files are answered by the same model. Rows without an identifier are left out."),
+            len(names) < len(present) and _("The chart shows the {count} largest groups.", count=len(names)),
+        ),
+    ]

@@ -1,0 +1,243 @@
+"""The model file: JSON that holds names and numbers. data/model.schema.json describes it."""
+
+import hashlib
+import json
+import math
+from dataclasses import is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jsonschema import Draft202012Validator
+from jsonschema.validators import extend
+
+from lib.analysis.computing import Compute
+from lib.analysis.keeping import fitted
+from lib.analysis.keeping.model import Model, Training
+from lib.analysis.result import Result
+from lib.data import limits
+from lib.data.model import Kind, Notation
+from lib.data.summaries import Summary
+from lib.data.tables.template import ColumnReading, FileReading, Template
+from lib.errors import UserError
+from lib.ml.kept import features, new_rows, rules
+from lib.ml.kept.drift import Distribution
+from lib.ml.kept.features import Feature
+from lib.ml.kept.rules import Amounts, Classes, Rule, Segments
+from lib.ml.supervised.machines import Machine
+
+FORMAT, VERSION = "fitscope-model", 1
+SCHEMA = Path(__file__).parents[2] / "data" / "model.schema.json"
+RULES = {Classes: "classes", Amounts: "amounts", Segments: "segments"}
+CHECK_ROWS = 5
+# The kinds of column that each form is for, and how many terms it makes. One-hot makes any number.
+FORMS = {
+    "number": ([Kind.NUMBER], 1),
+    "log": ([Kind.NUMBER], 1),
+    "clock": ([Kind.TIME], 2),
+    "calendar": ([Kind.DATE], 7),
+    "code": ([Kind.CATEGORY, Kind.TIME], 1),
+    "onehot": ([Kind.CATEGORY], None),
+}
+
+
+def save_model(result: Result) -> bytes:
+    """The model file of a result from an SVM page, a search or a clustering page."""
+    return to_bytes(fitted.kept(result, Compute()))
+
+
+def to_bytes(model: Model) -> bytes:
+    rows = features.made_up(model.features, CHECK_ROWS)
+    parts = vars(model) | {
+        "rule": {"type": RULES[type(model.rule)], **vars(model.rule)},
+        "check": {"rows": rows, "answers": _evidence(model, rows).ravel()},
+    }
+    data = sealed(json.loads(json.dumps({"format": FORMAT, "version": VERSION, **parts}, default=_plain)))
+    if len(data) > limits.MAX_BYTES:
+        raise UserError(
+            "This model holds so many rows that its file would pass the limit of {limit} MB. "
+            "Fit it on fewer rows or columns.",
+            limit=limits.MAX_BYTES // limits.MEGABYTE,
+        )
+    return data
+
+
+def _plain(value: Any) -> Any:
+    return vars(value) if is_dataclass(value) else value.tolist()
+
+
+def sealed(document: dict[str, Any]) -> bytes:
+    """The document with its checksum, one part to a line."""
+    parts = (document | {"checksum": _checksum(document)}).items()
+    lines = [json.dumps({key: part}, ensure_ascii=False, separators=(",", ":"))[1:-1] for key, part in parts]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    """Of the contents, so that a file may be indented or get other line ends."""
+    contents = {key: part for key, part in document.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()
+
+
+def _evidence(model: Model, rows: dict[str, list[Any]]) -> np.ndarray:
+    return rules.answer(model.rule, new_rows.from_inputs(model.features, pd.DataFrame(rows))).evidence
+
+
+def load_model(data: bytes) -> Model:
+    """The model in a file. Nothing in it is run. Raises UserError unless it is whole and passes its self-check."""
+    document = _parsed(data)
+    if fault := next(_validator().iter_errors(document), None):
+        raise _damaged(fault.json_path[:80])
+    if document["checksum"] != _checksum(document):
+        raise _damaged("$.checksum")
+    prepared = [_feature(one) for one in document["features"]]
+    places = sorted(place for feature in prepared for place in feature.places)
+    names = features.kinds(prepared)
+    _require(places == list(range(len(places))) and len(names) == len(prepared), "$.features")
+    rule, training = _rule(document["rule"], len(places)), _training(document["training"], names)
+    model = Model(document["link"], _template(document["reading"], names), prepared, rule, training)
+    _check_answers(model, **document["check"])
+    return model
+
+
+def _parsed(data: bytes) -> dict[str, Any]:
+    if len(data) > limits.MAX_BYTES:
+        raise UserError("No model file is larger than {limit} MB.", limit=limits.MAX_BYTES // limits.MEGABYTE)
+    try:
+        document = json.loads(data, parse_int=_whole, parse_float=_finite, parse_constant=_finite)
+        json.dumps(document, ensure_ascii=False).encode()  # JSON can spell halves of characters.
+    except (ValueError, RecursionError):
+        if FORMAT.encode() in data[:200]:
+            raise _damaged("$") from None
+        document = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise UserError("This is not a Fitscope model. “Save model” makes one, as a .json file.")
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise UserError(
+            "This model was saved by a newer Fitscope, in format {version}. Update Fitscope to use it.", version=version
+        )
+    return document
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _whole(text: str) -> int | float:
+    return int(text) if len(text) < 16 else _finite(text)
+
+
+@cache
+def _validator() -> Any:
+    # To the standard, 1.0 is an integer too. It could not index a list.
+    strict = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _checker, value: type(value) is int)
+    return extend(Draft202012Validator, type_checker=strict)(json.loads(SCHEMA.read_bytes()))
+
+
+def _damaged(place: str) -> UserError:
+    return UserError("The model file is damaged or was edited (at {place}). Save the model again.", place=place)
+
+
+def _require(holds: object, place: str) -> None:
+    """For what a schema cannot say: that the parts fit each other."""
+    if not holds:
+        raise _damaged(place)
+
+
+def _array(values: list[Any], shape: tuple[int, ...], place: str, types: str = "if") -> np.ndarray:
+    """The schema leaves long lists of numbers to this, which is a hundred times as quick."""
+    try:
+        array = np.array(values) if values else np.empty((0, *shape[1:]), dtype=int)
+    except ValueError:
+        raise _damaged(place) from None
+    _require(array.shape == shape and array.dtype.kind in types, place)
+    return array.astype(float) if "f" in types else array
+
+
+def _feature(part: dict[str, Any]) -> Feature:
+    feature, place = Feature(**part | {"kind": Kind(part["kind"])}), "$.features"
+    (kinds, terms), count, values = FORMS[feature.form], len(feature.places), feature.values
+    _require(feature.kind in kinds and count == (terms or count) == len(feature.offsets) == len(feature.units), place)
+    _require(all(isinstance(one, str) == (feature.kind == Kind.CATEGORY) for one in (feature.fill, *values)), place)
+    _require(bool(values) == (feature.form in ("code", "onehot")) and len(set(values)) == len(values), place)
+    _require(feature.form != "onehot" or len(feature.marks) == len(values) + 1, place)
+    _require(len(feature.span) in ((0, 2) if feature.kind in (Kind.NUMBER, Kind.DATE) else (0,)), place)
+    return feature
+
+
+def _machine(part: dict[str, Any], classes: int, width: int) -> Machine:
+    """`classes` is 0 for regression."""
+    place, contests, vectors = "$.rule.machine", math.comb(classes, 2) or 1, len(part["vectors"])
+    if part["kernel"] == "linear":
+        vectors, weights = contests, (0, 0)
+    else:
+        weights = (max(classes - 1, 1), vectors)
+        _require(len(part["counts"]) == classes and (not classes or sum(part["counts"]) == vectors), place)
+    shapes = {"vectors": (vectors, width), "weights": weights, "intercepts": (contests,)}
+    return Machine(**part | {name: _array(part[name], shape, place) for name, shape in shapes.items()})
+
+
+def _rule(part: dict[str, Any], width: int) -> Rule:
+    given, place = {key: value for key, value in part.items() if key != "type"}, "$.rule"
+    if part["type"] == "amounts":
+        return Amounts(**given | {"machine": _machine(part["machine"], 0, width)})
+    count = len(part["names"])
+    if part["type"] == "classes":
+        _require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
+        return Classes(**given | {"machine": _machine(part["machine"], count, width)})
+    points = _array(part["points"], (len(part["points"]), width), place)
+    labels = _array(part["labels"], (len(points),), place, "i")
+    _require(((labels >= 0) & (labels < count)).all() and (len(points) or part["radius"] is not None), place)
+    return Segments(**given | {"points": points, "labels": labels})
+
+
+def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:
+    def distribution(given: dict[str, Any]) -> Distribution:
+        one = Distribution(**given)
+        bins = len(one.edges) + 1 if one.edges else len(one.labels)
+        _require(len(one.counts) == bins and sum(one.counts) + one.missing and one.edges == sorted(one.edges), place)
+        return one
+
+    place = "$.training"
+    columns = {name: distribution(given) for name, given in part["columns"].items()}
+    _require(columns.keys() == names.keys(), place)
+    _require(not any(columns[name].edges for name in names if names[name] == Kind.CATEGORY), place)
+    return Training(**part | {"columns": columns, "answers": distribution(part["answers"])})
+
+
+def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
+    def readings(given: dict[str, Any]) -> dict[str, ColumnReading]:
+        return {
+            name: ColumnReading(**one | {"kind": Kind(one["kind"]), "notation": one["notation"] and Notation(one["notation"])})
+            for name, one in given.items()
+        }
+
+    place, file, summary = "$.reading", part["file"] and FileReading(**part["file"]), None
+    if part["summary"]:
+        lists: dict[str, Any] = {key: tuple(value) for key, value in part["summary"].items() if key != "by"}
+        summary = Summary(part["summary"]["by"], **lists)
+        _require(set(summary.columns) == part["log"].keys(), place)
+    _require(names.keys() <= part["columns"].keys(), place)
+    try:
+        "a".encode(file and file.encoding or "utf_8")
+    except (LookupError, ValueError):
+        raise _damaged(place) from None
+    return Template(readings(part["columns"]), file, summary, readings(part["log"]))
+
+
+def _check_answers(model: Model, rows: dict[str, list[Any]], answers: list[float]) -> None:
+    place, kinds = "$.check", features.kinds(model.features)
+    _require(rows.keys() == kinds.keys() and len({len(cells) for cells in rows.values()}) == 1, place)
+    for name, cells in rows.items():
+        _require(all(one is None or isinstance(one, str) == (kinds[name] == Kind.CATEGORY) for one in cells), place)
+    try:
+        with np.errstate(over="raise", invalid="raise"):
+            found = _evidence(model, rows).ravel()
+    except FloatingPointError:
+        raise _damaged(place) from None
+    if len(found) != len(answers) or not np.allclose(found, answers, rtol=1e-6, atol=1e-6):
+        raise UserError("The model fails its self-check: it does not give the answers that it gave when it was saved.")

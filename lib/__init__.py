@@ -1,4 +1,4 @@
-"""Fitscope as a library: `read_table` reads a table, `run` gives a link's result, and `report` writes results up."""
+"""Fitscope as a library: read a table, run a link, keep the model that it gives, and write results up."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,10 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lib.analysis.links import run
     from lib.data.tables import read_table
+    from lib.export.model_file import load_model, save_model
     from lib.export.report import report
 
-__all__ = ["read_table", "report", "run"]
-_HOMES = {"read_table": ".data.tables", "report": ".export.report", "run": ".analysis.links"}
+__all__ = ["load_model", "read_table", "report", "run", "save_model"]
+_HOMES = {
+    "load_model": ".export.model_file",
+    "save_model": ".export.model_file",
+    "read_table": ".data.tables",
+    "report": ".export.report",
+    "run": ".analysis.links",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from streamlit.web import cli
 
-from lib import course_check
+from lib import apply_command, course_check
 from lib.data import courses
 from lib.data.courses import Course, FaultyCourse
 from lib.i18n import _
@@ -87,6 +87,9 @@ def check(folder: Path) -> None:
         )
     )
     raise SystemExit(1 if mistakes else 0)
+
+
+main.add_command(apply_command.command)
 
 
 def _served(folder: Path | None) -> Course:

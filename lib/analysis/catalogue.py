@@ -61,7 +61,7 @@ class Tool:
     title: str
 
 
-TOOLS = {tool.path: tool for tool in [Tool("report", "", N_("Report"))]}
+TOOLS = {tool.path: tool for tool in [Tool("apply", APPLY, N_("Apply a model")), Tool("report", "", N_("Report"))]}
 # Every page but the home page, in the menu's order.
 MENU: dict[str, Page | Tool] = {**PAGES, **TOOLS}
 

@@ -68,6 +68,8 @@ def _moves() -> alt.LayerChart:
         x=alt.X("now:O", title=_("Now"), axis=alt.Axis(labelExpr=WITHOUT_PLACE, labelAngle=0, orient="top")),
         y=alt.Y("before:O", title=_("Before"), axis=alt.Axis(labelExpr=WITHOUT_PLACE)),
     )
-    shaded = cells.mark_rect().encode(color=alt.Color("colour:N", scale=None), opacity=alt.Opacity("strength:Q", scale=None))
+    shaded = cells.mark_rect().encode(
+        color=alt.Color("colour:N", scale=None), opacity=alt.Opacity("strength:Q", scale=None)
+    )
     written = cells.mark_text(color=TEXT, fontSize=13).encode(text=alt.Text("count:Q", format=","))
     return alt.layer(shaded, written).properties(height=290, usermeta=AS_SVG)

@@ -14,11 +14,11 @@ CELLS_PER_COLUMN = 2_000
 SPARE_ROWS = 1_000
 
 
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
+def check_bytes(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
         raise UserError(
             "The file is larger than the limit of {limit} MB. Upload a part of it.",
-            limit=MAX_BYTES // MEGABYTE,
+            limit=limit // MEGABYTE,
         )
 
 

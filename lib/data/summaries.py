@@ -29,6 +29,11 @@ class Summary:
     identifiers: tuple[str, ...] = ()  # others that repeat, such as an order's number, give "… (distinct)"
     fixed: tuple[str, ...] = ()  # never change within one id, as a birth year does not, and are kept as they are
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """All that it reads."""
+        return (self.by, *self.dates, *self.amounts, *self.categories, *self.identifiers, *self.fixed)
+
     def within(self, names: Container[str]) -> Self:
         """The summary without the columns that are not among these."""
         lists = {part: columns for part, columns in vars(self).items() if part != "by"}

@@ -212,7 +212,9 @@ def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:
 def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
     def readings(given: dict[str, Any]) -> dict[str, ColumnReading]:
         return {
-            name: ColumnReading(**one | {"kind": Kind(one["kind"]), "notation": one["notation"] and Notation(one["notation"])})
+            name: ColumnReading(
+                **one | {"kind": Kind(one["kind"]), "notation": one["notation"] and Notation(one["notation"])}
+            )
             for name, one in given.items()
         }
 
@@ -223,7 +225,7 @@ def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
         _require(set(summary.columns) == part["log"].keys(), place)
     _require(names.keys() <= part["columns"].keys(), place)
     try:
-        "a".encode(file and file.encoding or "utf_8")
+        "a".encode((file and file.encoding) or "utf_8")
     except (LookupError, ValueError):
         raise _damaged(place) from None
     return Template(readings(part["columns"]), file, summary, readings(part["log"]))

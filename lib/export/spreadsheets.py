@@ -1,18 +1,21 @@
 """Tables for download, written so that a spreadsheet shows each cell as it is here."""
 
+import csv
 import io
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from lib.data.cells import dates
-from lib.data.cells.text import as_cells, matches, sample
+from lib.data.cells.text import as_cells, matches, raw_bytes, sample
 from lib.data.columns import EXACT
 from lib.errors import UserError
 from lib.i18n import _
@@ -43,13 +46,41 @@ def _csv_column(values: pd.Series) -> pd.Series:
     return pd.Series([_inert(value) for value in values], index=values.index, dtype=object)
 
 
+def _csv_cells(values: pd.Series) -> pa.DictionaryArray:
+    """Each distinct value is spelled and quoted once."""
+    if values.dtype == object:  # Among objects, 1 and True would count as one value.
+        values = _csv_column(values).astype("str")
+        rows, distinct = pd.factorize(values, use_na_sentinel=False)
+    else:
+        rows, distinct = pd.factorize(values, use_na_sentinel=False)
+        distinct = _csv_column(pd.Series(distinct))
+    texts = pd.Series(distinct).astype("str").fillna("")
+    if (special := texts.str.contains('[",\r\n]')).any():
+        texts = texts.mask(special, '"' + texts.str.replace('"', '""') + '"')
+    return pa.DictionaryArray.from_arrays(
+        rows.astype(np.int32), pa.chunked_array(pa.array(texts)).cast(pa.string()).combine_chunks()
+    )
+
+
+def csv_parts(frame: pd.DataFrame) -> Iterator[bytes]:
+    """A CSV file, a batch of rows at a time. Arrow joins the cells, several times as fast as pandas."""
+    header = io.StringIO()
+    csv.writer(header).writerow(_inert(str(name)) for name in frame.columns)
+    yield header.getvalue().encode("utf-8-sig")
+    columns = [_csv_cells(values) for _name, values in frame.items()]
+    step = max(_BATCH_CELLS // max(len(columns), 1), 1000)
+    for start in range(0, len(frame), step):
+        lines = pc.binary_join_element_wise(
+            *(cells[start : start + step].dictionary_decode() for cells in columns), ","
+        )
+        # A lone empty cell would be an empty line, which readers skip.
+        lines = pc.if_else(pc.equal(lines, ""), '""', lines)
+        yield bytes(raw_bytes(pc.binary_join_element_wise(lines, "", "\r\n")))
+
+
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs. Text that would run as a formula gets a leading '."""
-    safe = pd.DataFrame({at: _csv_column(values) for at, (name, values) in enumerate(frame.items())})
-    file = io.BytesIO()
-    header = [_inert(str(name)) for name in frame.columns]
-    safe.to_csv(file, header=header, index=False, encoding="utf-8-sig", lineterminator="\r\n")
-    return file.getvalue()
+    return b"".join(csv_parts(frame))
 
 
 def to_xlsx(frame: pd.DataFrame, notes: Sequence[str] = (), sheets: Mapping[str, pd.DataFrame] | None = None) -> bytes:

@@ -8,7 +8,7 @@ import pytest
 
 from lib import read_table, run
 from lib.data import summaries
-from lib.data.tables.new_rows import read_summarised
+from lib.data.tables.template import Template
 from lib.errors import UserError
 from tests.pages.files import purchases
 
@@ -80,5 +80,6 @@ def test_new_rows_may_be_a_log_or_a_summary_and_need_no_target():
     like = summaries.summarise(log, summary)
     expected = like.frame.drop(columns="left")
     for frame in (purchases(300, 30).rename(columns=str.upper), expected):
-        found = read_summarised(frame.to_csv(index=False).encode(), "new.csv", log, summary, like)
+        template = Template.of(like, like.kinds, log, summary)
+        found = template.rows(template.read(frame.to_csv(index=False).encode(), "new.csv", {}), ["count"], {})
         pd.testing.assert_frame_equal(found.frame, expected)

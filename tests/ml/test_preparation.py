@@ -9,8 +9,9 @@ from lib.data.tables import read_table
 from lib.errors import UserError
 from lib.ml import preparation
 from lib.ml.clustering import points
+from lib.ml.kept import features, new_rows
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import new_rows, search
+from lib.ml.supervised import search
 from tests.ml.made import problem_of, table_of
 
 
@@ -118,9 +119,11 @@ def test_a_column_of_names_is_refused_as_the_target():
 
 def test_new_rows_are_matched_by_name_and_unseen_values_are_reported():
     problem = problem_of(table_of(**mixed()), recipe=Recipe())
-    rows = new_rows.from_table(problem, read_table(b"Shop;extra;SPEND;row\nB;1;2,5;3\nq;2;;4\n", "new.csv"))
+    rows = new_rows.from_table(
+        features.of_problem(problem), read_table(b"Shop;extra;SPEND;row\nB;1;2,5;3\nq;2;;4\n", "new.csv")
+    )
     expected = problem.transformer.transform(pd.DataFrame({"row": [3.0], "spend": [2.5], "shop": ["b"]}))
     assert rows.X[:1] == pytest.approx(expected)
     assert (rows.unseen["shop"].dropna().to_dict(), rows.filled) == ({1: "q"}, 1)
     with pytest.raises(UserError, match="needs: spend, shop"):
-        new_rows.from_table(problem, read_table(b"row,other\n3,1\n4,2\n", "new.csv"))
+        new_rows.from_table(features.of_problem(problem), read_table(b"row,other\n3,1\n4,2\n", "new.csv"))

@@ -21,7 +21,7 @@ from lib.i18n import N_, _
 from lib.ml import preparation
 from lib.ml.kept import drift, features, new_rows
 from lib.ml.kept.drift import Change
-from lib.ml.kept.rules import Amounts, Classes, Segments
+from lib.ml.kept.rules import Amounts, Classes, Progress, Segments
 from lib.ml.supervised import estimates
 
 MEASURES = {
@@ -53,9 +53,9 @@ class Applied:
     scored: Scored | None  # None without the target
 
 
-def examine(model: Model, table: Table, matched: Matched) -> Applied:
+def examine(model: Model, table: Table, matched: Matched, progress: Progress | None = None) -> Applied:
     rows = model.rows(table, matched)
-    found = model.predict(rows, matched)
+    found = model.predict(rows, matched, progress)
     return Applied(rows, found, drift.drifted(model.training.columns, found.rows.inputs), score(rows, found, matched))
 
 
@@ -79,7 +79,7 @@ def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:
         estimated = estimates.of_classes(y[known], answers.given[known], answers.evidence[known])
     else:
         estimated = estimates.of_amounts(y[known], answers.given[known])
-    scores = {id: (one.value, *one.interval(None)) for id, one in estimated.items()}
+    scores = {id: (one.value, *one.interval()) for id, one in estimated.items()}
     return Scored(scores, int(known.sum()), strangers)
 
 

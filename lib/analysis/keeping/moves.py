@@ -6,8 +6,8 @@ import pandas as pd
 from lib.analysis.blocks import Block, note, say
 from lib.analysis.keeping import predictions
 from lib.analysis.keeping.changes import Applied
-from lib.analysis.keeping.predictions import Predictions
 from lib.analysis.keeping.model import Model
+from lib.analysis.keeping.predictions import Predictions
 from lib.charts import changes
 from lib.data import roles
 from lib.data.cells.text import as_cells
@@ -82,7 +82,9 @@ def describe(model: Model, moves: pd.DataFrame) -> list[Block]:
     grid = pd.crosstab(moves["before"], moves["now"]).reindex(index=order, columns=order, fill_value=0)
     names = [titles[label] for label in order[:-1]]
     return [
-        say(_("{stayed:,} stayed, {moved:,} moved, {new:,} {new:is|are} new and {gone:,} {gone:is|are} gone.", **counts)),
+        say(
+            _("{stayed:,} stayed, {moved:,} moved, {new:,} {new:is|are} new and {gone:,} {gone:is|are} gone.", **counts)
+        ),
         changes.moves(grid.to_numpy(), [*names, _("new")], [*names, _("gone")]),
         note(
             _("Both files are answered by the same model. Rows without an identifier are left out."),

@@ -21,7 +21,7 @@ from lib.charts import models
 from lib.data.model import Kind
 from lib.formats import readable
 from lib.i18n import N_, _
-from lib.ml.supervised import estimates, new_rows, svr
+from lib.ml.supervised import estimates, svr
 from lib.ml.supervised.problem import most_telling
 
 # Times first, then numbers: they make the most telling curves.
@@ -134,7 +134,7 @@ def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Bloc
 def typed_row(regressor: Regressor, along: str, typed: pd.DataFrame, compute: Compute) -> list[Block]:
     """The picture with one typed row marked on it. The curve runs through that row, and as far out as it lies."""
     problem, fit = regressor.inputs.problem, regressor.fit
-    rows = compute(new_rows.from_inputs, problem, typed)
+    rows = predictions.prepared(problem, typed, compute)
     amount = float(fit.model.predict(rows.X)[0])
     # Where the row leaves the training range is where the curve is most worth seeing.
     name = along if along in rows.beyond or rows.beyond.empty else rows.beyond.columns[0]
@@ -145,7 +145,7 @@ def typed_row(regressor: Regressor, along: str, typed: pd.DataFrame, compute: Co
         values = np.linspace(min(values[0], value), max(values[-1], value), len(values))
     varied = typed.iloc[np.zeros(len(values), dtype=int)].reset_index(drop=True)
     varied[name] = values
-    predicted = compute(fit.model.predict, compute(new_rows.from_inputs, problem, varied).X)
+    predicted = compute(fit.model.predict, predictions.prepared(problem, varied, compute).X)
     return [
         models.curve(problem, fit, name, values, predicted, marked=(value, amount), height=TYPED_HEIGHT),
         note(len(problem.kinds) > 1 and _("The curve holds all other features at your row's values.")),

@@ -83,6 +83,7 @@ def read_table(
     options: Options = Options(),
     *,
     max_rows: int = limits.MAX_ROWS,
+    max_bytes: int = limits.MAX_BYTES,
     to_learn_from: bool = True,
     tidy: bool = True,
     like: Table | None = None,
@@ -93,7 +94,7 @@ def read_table(
     follow the training table, `like`; `new_rows.read_like` also finds the options for them.
     Without `tidy`, every column is read as if it were among `options.keep`.
     """
-    format = format_of(data)
+    format = format_of(data, max_bytes)
     file = _open(data, format, options, max_rows, like)
     body, notes = file.body, list(file.grid.notes)
     if not body.columns or not len(body.columns[0]):
@@ -112,7 +113,7 @@ def read_table(
     columns = {}
     for at, label in enumerate(names):
         reader = partial(_column, file, at, label, marks.of(label), like, known.get(label), options.dates)
-        columns[label] = _without_codes(reader, body.columns[at], codes.get(label, ()))
+        columns[label] = without_codes(reader, body.columns[at], codes.get(label, ()))
     tidied = tidying.tidy(columns, untouched={*options.keep, *known} if tidy else set(names))
     codes |= {name: (*codes.get(name, ()), *found) for name, found in tidied.codes.items()}
     frame, written, kinds = table_parts(tidied.columns)
@@ -177,9 +178,9 @@ def _expected(like: Table) -> Expected:
     return Expected(like.kinds)
 
 
-def format_of(data: bytes) -> str:
+def format_of(data: bytes, max_bytes: int = limits.MAX_BYTES) -> str:
     """TEXT, WORKBOOK or one of `typed.FORMATS`. Raises UserError for any other file, and an empty or too large one."""
-    limits.check_bytes(len(data))
+    limits.check_bytes(len(data), max_bytes)
     if len(data) <= 1000 and not data.removeprefix(b"\xef\xbb\xbf").strip(b" \t\r\n\0\xff\xfe"):
         raise UserError("The file is empty. Save the table again and upload that.")
     if workbooks.is_workbook(data):
@@ -238,7 +239,7 @@ def _column(
     return with_date_order(column, name, date_order) if column.kind is Kind.DATE else column
 
 
-def _without_codes(read: Callable[[pa.StringArray], Column], cells: pa.StringArray, codes: tuple[str, ...]) -> Column:
+def without_codes(read: Callable[[pa.StringArray], Column], cells: pa.StringArray, codes: tuple[str, ...]) -> Column:
     """The codes go before the column is read, since a word among numbers would change its kind."""
     if not codes or not (coded := tidying.spelled_like(cells, codes)).any():
         return tidying.without_numbers(read(cells), codes)

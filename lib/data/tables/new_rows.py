@@ -1,24 +1,23 @@
 """Reading a file of new rows the way the training table was read."""
 
-from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from lib.data.model import Table
-from lib.data.summaries import Summary, summarise
 from lib.data.tables import Options, ReadTable, decoding, matching, read_table, workbooks
 from lib.errors import UserError
 
 
-def read_like(data: bytes, name: str, like: Table) -> ReadTable:
+def read_like(data: bytes, name: str, like: Table, **limits: Any) -> ReadTable:
     """The new rows, read like the training table wherever the file does not show that it was saved another way.
 
     The training file's encoding, separator and sheet are tried against the detected ones. The reading that finds the
-    most of its columns wins.
+    most of its columns wins. `limits` are those of `read_table`.
     """
     readings: list[ReadTable] = []
     for options in _candidates(data, like):
         try:
-            table = read_table(data, name, options, to_learn_from=False, like=like)
+            table = read_table(data, name, options, to_learn_from=False, like=like, **limits)
         except UserError:
             # If detection fails too, its error is the one to show.
             if options == Options() and not any(_columns_found(table, like) for table in readings):
@@ -29,19 +28,6 @@ def read_like(data: bytes, name: str, like: Table) -> ReadTable:
             return table
         readings.append(table)
     return max(readings, key=lambda table: _columns_found(table, like))
-
-
-def read_summarised(data: bytes, name: str, log: Table, summary: Summary, like: Table) -> ReadTable:
-    """New rows for a model of `like`, the summary of `log`. They may be another such log, or a summary already."""
-    rows = read_like(data, name, like)
-    if _columns_found(rows, like) > len(summary.fixed) + 1:
-        return rows
-    rows = read_like(data, name, log)
-    names = matching(rows.kinds, log.kinds)
-    frame, written = rows.frame.rename(columns=names), rows.written.rename(columns=names)
-    kinds = {names.get(column, column): kind for column, kind in rows.kinds.items()}
-    made = summarise(Table(name, frame, written, kinds, rows.digest), summary)
-    return replace(rows, frame=made.frame, written=made.written, kinds=made.kinds, digest=made.digest, unused=())
 
 
 def _columns_found(table: Table, like: Table) -> int:
@@ -55,7 +41,7 @@ def _candidates(data: bytes, like: Table) -> list[Options]:
     if workbooks.is_workbook(data):
         return [Options(sheet=sheet) for sheet in dict.fromkeys([like.sheet, None])]
     # A code page reads almost any bytes without an error, so it must not be tried on Unicode.
-    encodings = [None] if _is_unicode(data) else [like.encoding, None]
+    encodings = [None] if data.isascii() or _is_unicode(data) else [like.encoding, None]
     separators = [like.separator, None]
     if not like.header and like.separator in (",", " "):
         # These also occur within cells, and without a header no names would show the mistake.

@@ -49,7 +49,7 @@ class FileReading:
 
 @dataclass(frozen=True)
 class Template:
-    columns: dict[str, ColumnReading]  # those that the model uses, its target included
+    columns: dict[str, ColumnReading]  # those that the model uses, with its target and a summary's identifier
     file: FileReading | None  # None unless the table came from a file
     summary: Summary | None  # how the table was made from a log, if it was
     log: dict[str, ColumnReading]  # the columns of that log that the summary needs
@@ -64,7 +64,8 @@ class Template:
         if summary and given:
             summary = summary.within([name for name in given.kinds if any(_feeds(name, made) for made in used)])
             log = {name: ColumnReading.of(given, name) for name in summary.columns}
-        return cls({name: ColumnReading.of(table, name) for name in used}, file, summary, log)
+        names = [*used, summary.by] if summary else used
+        return cls({name: ColumnReading.of(table, name) for name in names}, file, summary, log)
 
     def read(self, data: bytes, name: str, matched: Matched, **limits: int) -> Table:
         """A file, read as the training file was. It may be a log, or a summary already."""
@@ -98,15 +99,27 @@ class Template:
         found = matching(needed, table.kinds)
         return [name for name in needed if name not in found]
 
+    def spare(self, table: Table) -> list[str]:
+        """The table's columns that the model does not know by name."""
+        known = set(matching([*self.columns, *self.log], table.kinds).values())
+        return [name for name in table.kinds if name not in known]
+
     def rows(self, table: Table, features: Collection[str], matched: Matched) -> Table:
         """The table, summarised if it is a log."""
-        if missing := [name for name in self.missing(table, features) if matched.get(name) not in table.kinds]:
+        for name, own in matched.items():
+            if name not in self.columns and name not in self.log:
+                raise UserError("The model has no column “{column}”.", column=name)
+            if own not in table.kinds:
+                raise UserError("The table has no column “{column}”.", column=own)
+        if missing := [name for name in self.missing(table, features) if name not in matched]:
             raise lacking(missing)
         if not self.summary or not self._is_log(table):
             return table
         found = found_in(table, self.log, matched)
         table = with_kinds(table, {own: self.log[name].kind for name, own in found.items()})
-        frame, written = (part[list(found.values())].set_axis(list(found), axis=1) for part in (table.frame, table.written))
+        frame, written = (
+            part[list(found.values())].set_axis(list(found), axis=1) for part in (table.frame, table.written)
+        )
         kinds = {name: self.log[name].kind for name in found}
         return summarise(Table(table.name, frame, written, kinds, digest(table.digest, found)), self.summary)
 

@@ -82,10 +82,7 @@ class Points:
 
     def as_euclidean(self, index: np.ndarray) -> np.ndarray:
         """These rows, placed so that straight lines rank their distances as cosine or correlation does."""
-        X = self[index]
-        if self.metric == "correlation":
-            X -= X.mean(axis=1, keepdims=True)
-        return normalize(X) if self.metric in ("cosine", "correlation") else X
+        return as_euclidean(self[index], self.metric)
 
     def nearest(self, candidates: np.ndarray) -> np.ndarray:
         """For each point, the index of the nearest of the `candidates` (n, width)."""
@@ -108,6 +105,12 @@ class Points:
 
     def preview(self) -> Self | None:
         return self.sample(sampling.PREVIEW_ROWS) if len(self) > 2 * sampling.PREVIEW_ROWS else None
+
+
+def as_euclidean(X: np.ndarray, metric: str) -> np.ndarray:
+    if metric == "correlation":
+        X = X - X.mean(axis=1, keepdims=True)
+    return normalize(X) if metric in ("cosine", "correlation") else X
 
 
 def prepare(

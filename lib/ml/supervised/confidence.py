@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from lib.i18n import Message
+from lib.i18n import N_, Message
 from lib.ml import regions
 from lib.ml.plane import Plane
 from lib.ml.supervised.machines import QuickSVC, pairs
@@ -20,6 +20,7 @@ from lib.ml.supervised.svm import Settings
 
 COARSE_PIXELS = 9000
 LEADING = 5
+BALANCED = N_("With balancing, the probabilities assume that all classes are equally common.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ def calibrate(problem: Problem, held: HeldOut, balanced: bool) -> float:
 def assumption(settings: Settings) -> Message | None:
     """The sentence to show beside the probabilities, if they need one."""
     if settings.balanced:
-        return Message("With balancing, the probabilities assume that all classes are equally common.")
+        return Message(BALANCED)
     return None
 
 
@@ -78,11 +79,15 @@ def probabilities(decisions: np.ndarray, temperature: float) -> np.ndarray:
 def judge(model: QuickSVC, temperature: float, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The SVM's own class for each row, and the probabilities (n, classes), of which that class has the largest."""
     classes, decisions = model.judge(X)
+    return classes, shares_of(classes, decisions, temperature)
+
+
+def shares_of(classes: np.ndarray, decisions: np.ndarray, temperature: float) -> np.ndarray:
     shares = probabilities(decisions, temperature)
     # Among classes with equally many votes the SVM takes the first, so that one gets the largest of their shares.
-    rows, largest = np.arange(len(X)), shares.argmax(axis=1)
+    rows, largest = np.arange(len(classes)), shares.argmax(axis=1)
     shares[rows, classes], shares[rows, largest] = shares[rows, largest], shares[rows, classes]
-    return classes, shares
+    return shares
 
 
 def shading(model: SVC, temperature: float, plane: Plane, owned: regions.Regions) -> np.ndarray:

@@ -5,7 +5,8 @@ libsvm works out one kernel value at a time. A product of two matrices gives the
 
 import math
 import mmap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, product
 from typing import Any, Self
 
@@ -124,27 +125,81 @@ def _fit(model: Any, libsvm_fit: Any, X: np.ndarray, y: np.ndarray, matrix: np.n
     model.shape_fit_, model.n_features_in_ = X.shape, X.shape[1]
 
 
-def _kernel_sums(model: Any, X: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each row of X and each column of weights, the sum over support vectors of weight x kernel."""
-    X = np.asarray(X, dtype=float)
-    if model.kernel == "linear":
-        return X @ (model.support_vectors_.T @ weights)
-    sums = np.zeros((len(X), weights.shape[1]))
-    left, right = _factors(model, X, model.support_vectors_)
-    for rows, vectors in product(_tiles(len(left)), _tiles(len(right))):
-        sums[rows] += _kernel(model, left[rows], right[vectors]) @ weights[vectors]
-    return sums
+Pair = tuple[int, int, np.ndarray, np.ndarray, float]
 
 
-def pairs(model: SVC) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, float]]:
+def pairs(model: SVC) -> Iterator[Pair]:
     """Each pair's classes, support vectors, their weights and its intercept. Positive favours the first class."""
-    ends = np.cumsum(model.n_support_)
-    own = [np.arange(end - size, end) for end, size in zip(ends, model.n_support_, strict=True)]
+    return _pairs(model.n_support_, model.dual_coef_, model.intercept_)
+
+
+def _pairs(counts: Sequence[int], coefficients: np.ndarray, intercepts: np.ndarray) -> Iterator[Pair]:
+    own = [np.arange(end - size, end) for end, size in zip(np.cumsum(counts), counts, strict=True)]
     # scikit-learn flips the signs for two classes.
     sign = -1.0 if len(own) == 2 else 1.0
-    for (first, second), intercept in zip(combinations(range(len(own)), 2), model.intercept_, strict=True):
-        weights = np.append(model.dual_coef_[second - 1, own[first]], model.dual_coef_[first, own[second]])
+    for (first, second), intercept in zip(combinations(range(len(own)), 2), intercepts, strict=True):
+        weights = np.append(coefficients[second - 1, own[first]], coefficients[first, own[second]])
         yield first, second, np.append(own[first], own[second]), sign * weights, sign * float(intercept)
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """A fitted SVM as plain numbers. A linear one needs only one vector for each of its values."""
+
+    kernel: str  # this and the next three are scikit-learn's settings
+    gamma: float
+    degree: int
+    coef0: float
+    vectors: np.ndarray  # the support vectors, class by class
+    counts: list[int]  # how many of them each class has; empty for regression and for a linear machine
+    weights: np.ndarray  # scikit-learn's `dual_coef_`; empty for a linear machine
+    intercepts: np.ndarray  # its `intercept_`; for a linear machine, as `values` adds them
+
+    @classmethod
+    def of(cls, model: SVC | SVR) -> Self:
+        counts = model.n_support_.tolist() if isinstance(model, SVC) else []
+        settings = model.kernel, float(model.gamma), int(model.degree), float(model.coef0)
+        machine = cls(*settings, model.support_vectors_, counts, model.dual_coef_, model.intercept_)
+        if model.kernel != "linear":
+            return machine
+        weights, intercepts = machine._by_value()
+        return cls(*settings, weights.T @ machine.vectors, [], np.empty((0, 0)), intercepts)
+
+    def values(self, X: np.ndarray) -> np.ndarray:
+        """A column for each pair of classes, in which positive favours the pair's first. Regression has one."""
+        X = np.asarray(X, dtype=float)
+        if self.kernel == "linear":
+            return X @ self.vectors.T + self.intercepts
+        weights, intercepts = self._by_value()
+        sums = np.zeros((len(X), len(intercepts)))
+        left, right = _factors(self, X, self.vectors)
+        for rows, vectors in product(_tiles(len(left)), _tiles(len(right))):
+            sums[rows] += _kernel(self, left[rows], right[vectors]) @ weights[vectors]
+        return sums + intercepts
+
+    def _by_value(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each support vector's weight in each of the values, and their intercepts."""
+        if not self.counts:
+            return self.weights.T, self.intercepts
+        weights, intercepts = np.zeros((len(self.vectors), len(self.intercepts))), np.zeros(len(self.intercepts))
+        for pair, (*_classes, vectors, signed, intercept) in enumerate(
+            _pairs(self.counts, self.weights, self.intercepts)
+        ):
+            weights[vectors, pair] = signed
+            intercepts[pair] = intercept
+        return weights, intercepts
+
+
+def voted(contests: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """From a machine's values among `count` classes: each row's class, and what `decision_function` gives."""
+    if count == 2:
+        return (contests[:, 0] <= 0).astype(int), -contests[:, 0]
+    first, second = np.eye(count)[np.array(np.triu_indices(count, 1))]
+    # Each pair of classes votes, and a tie goes to the first class.
+    votes = (contests > 0) @ first + (contests <= 0) @ second
+    # scikit-learn adds the summed margins, squeezed so that they never outweigh a vote.
+    margins = contests @ (first - second)
+    return votes.argmax(axis=1), votes + margins / (3 * (np.abs(margins) + 1))
 
 
 class QuickSVC(SVC):
@@ -159,29 +214,13 @@ class QuickSVC(SVC):
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         if self.decision_function_shape == "ovo" and len(self.classes_) > 2:
-            return self._contests(X)
+            return Machine.of(self).values(X)
         return self.judge(X)[1]
 
     def judge(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What `predict` and `decision_function` give, for the price of one."""
-        contests, count = self._contests(X), len(self.classes_)
-        if count == 2:
-            return self.classes_[(contests[:, 0] <= 0).astype(int)], -contests[:, 0]
-        first, second = np.eye(count)[np.array(np.triu_indices(count, 1))]
-        # Each pair of classes votes, and a tie goes to the first class.
-        votes = (contests > 0) @ first + (contests <= 0) @ second
-        # scikit-learn adds the summed margins, squeezed so that they never outweigh a vote.
-        margins = contests @ (first - second)
-        return self.classes_[votes.argmax(axis=1)], votes + margins / (3 * (np.abs(margins) + 1))
-
-    def _contests(self, X: np.ndarray) -> np.ndarray:
-        """The decision value of each pair of classes. Positive favours the pair's first class."""
-        weights = np.zeros((len(self.support_), len(self.intercept_)))
-        intercepts = np.zeros(len(self.intercept_))
-        for pair, (_first, _second, vectors, signed, intercept) in enumerate(pairs(self)):
-            weights[vectors, pair] = signed
-            intercepts[pair] = intercept
-        return _kernel_sums(self, X, weights) + intercepts
+        winners, decisions = voted(Machine.of(self).values(X), len(self.classes_))
+        return self.classes_[winners], decisions
 
 
 class QuickSVR(SVR):
@@ -192,4 +231,4 @@ class QuickSVR(SVR):
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return _kernel_sums(self, X, self.dual_coef_.T)[:, 0] + self.intercept_[0]
+        return Machine.of(self).values(X)[:, 0]

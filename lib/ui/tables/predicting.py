@@ -6,33 +6,33 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lib.analysis import blocks, columns
-from lib.analysis.sources import Source
+from lib.analysis import columns
+from lib.analysis.keeping import fitted
 from lib.analysis.supervised import predictions, svr
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
+from lib.data import weekdays
 from lib.data.cells.days import EPOCH, as_date
-from lib.data.files import File
 from lib.data.model import Kind, Table
-from lib.data.tables import ReadTable
-from lib.data.tables.new_rows import read_like, read_summarised
 from lib.export import frames
 from lib.formats import formatted
 from lib.i18n import _
-from lib.ml.supervised import new_rows
 from lib.ml.supervised.problem import Problem, most_telling, typical_inputs
-from lib.ui.frame import controls, downloads, layout, page, picker
+from lib.ui.frame import controls, layout, page
 from lib.ui.frame.screen import Screen
 from lib.ui.frame.text import note, plain
 from lib.ui.runtime import session
 from lib.ui.stage import mounts
+from lib.ui.tables import keeping
 
-PREVIEW_ROWS, WIDE_FIELDS = 8, 12
+WIDE_FIELDS = 12
 EARLIEST, LATEST = datetime.date(1000, 1, 1), datetime.date(2999, 12, 31)
 
 
 def show(screen: Screen) -> None:
-    model: Classifier | Regressor = screen.result.model
+    model = fitted.of(screen.result)
+    assert isinstance(model, Classifier | Regressor)
+    answers = st.container()
     one, many = st.columns([3, 2], gap="large")
     picture = many.container()
     with one, page.section():
@@ -40,12 +40,9 @@ def show(screen: Screen) -> None:
         typed = _predict_typed(model)
         if isinstance(model, Regressor):
             with picture:
-                marked = svr.typed_row(model, screen.settings.along, typed, screen.compute)
+                marked = svr.typed_row(model, getattr(screen.settings, "along", ""), typed, screen.compute)
                 mounts.still(frames.panel(marked), "typed-row")
-    with many, page.section():
-        st.subheader(_("A file of new rows"), anchor=False)
-        if table := _uploaded(model.inputs.source):
-            _predict_table(model, table)
+    keeping.offer(screen, saving=many, uploading=many, answers=answers)
     note(
         _("Predictions come from the model above, which learnt from the training rows only."),
         model.inputs.problem.sampled,
@@ -56,49 +53,14 @@ def _predict_typed(model: Classifier | Regressor) -> pd.DataFrame:
     """Draws the form and its answer, and returns the row."""
     compute, problem, answer = layout.current().compute, model.inputs.problem, st.container()
     typed = _form(model.inputs.source.table, problem)
-    found = predictions.of_rows(model, compute(new_rows.from_inputs, problem, typed), compute)
-    (title, values), *others = found.columns.items()
+    found = predictions.of_inputs(model, typed, compute)
+    (title, values), *others = pd.DataFrame(found.columns()).items()
     with answer:
         st.metric(plain(title), plain(formatted(values.tolist()[0])))
         note(*(f"{name} = {shares[0]:.3f}" for name, shares in others if shares.dtype.kind == "f"), found.remark)
     for warning in found.warnings:
         st.warning(plain(warning))
     return typed
-
-
-def _predict_table(model: Classifier | Regressor, table: ReadTable) -> None:
-    found = predictions.of_table(model, table, layout.current().compute)
-    for warning in found.warnings:
-        st.warning(plain(warning))
-    every = pd.DataFrame(found.columns, index=found.rows.positions + 1)
-    marked = every[list(found.marks)].notna().any(axis="columns")
-    # The first rows, and the first of those that carry a mark.
-    shown = every.index[:PREVIEW_ROWS].union(every.index[marked][:PREVIEW_ROWS])
-    first = every.loc[shown, list(dict.fromkeys([*every.columns[:3], *found.marks]))].fillna("")
-    count = _(
-        "Rows predicted: {count:,}. The download has all of them, with their own columns.", count=len(found.rows.X)
-    )
-    unanswered = columns.unanswered_note(len(found.rows.skipped) + len(table.unused))
-    small_print = blocks.note(count, unanswered, *found.notes, *table.notes)
-    listing = blocks.table([_("Row"), *first.columns], first.itertuples())
-    mounts.still(frames.panel([listing, small_print]), "predictions")
-    downloads.table_buttons(lambda: found.added_to(table), f"{table.name.rsplit('.', 1)[0]}_predictions", found.notes)
-
-
-def _uploaded(source: Source) -> ReadTable | None:
-    """The file of new rows. It belongs to the table of this name, however that is read."""
-    visit = session.current().visit
-
-    def take(file: File) -> None:
-        visit.files["new rows"], visit.topic("files")["predicted for"] = file, source.table.name
-
-    picker.uploader("new-rows", _("New rows"), _("A table with the same feature columns. It needs no target."), take)
-    if "new rows" not in visit.files or visit.topic("files").get("predicted for") != source.table.name:
-        return None
-    note(_("Your file: {name}", name=visit.files["new rows"].name))
-    if source.summary:
-        return picker.read(visit.files["new rows"], read_summarised, source.given, source.summary, source.table)
-    return picker.read(visit.files["new rows"], read_like, source.table)
 
 
 def _form(source: Table, problem: Problem) -> pd.DataFrame:
@@ -130,7 +92,7 @@ def _field(problem: Problem, name: str, kind: Kind, usual: Any, typed: dict[str,
         return {"label": plain(name), "width": 170, **controls.bound(f"field-{hash(key)}", value, keep)}
 
     if kind == Kind.CATEGORY:
-        options = new_rows.known_values(problem, name)
+        options = weekdays.in_order(sorted(problem.inputs[name].iloc[problem.train].dropna().unique()))
         return st.selectbox(options=options, **keywords(typed[key] if typed.get(key) in options else usual))
     if kind == Kind.TIME:
         hour, minute = divmod(round(60 * typed.get(key, usual or 0)) % 1440, 60)

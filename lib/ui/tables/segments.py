@@ -12,6 +12,7 @@ from lib.ui.frame import controls, downloads, layout
 from lib.ui.frame.screen import Screen
 from lib.ui.frame.text import note
 from lib.ui.runtime import session
+from lib.ui.tables import keeping
 
 
 def find_row(screen: Screen) -> None:
@@ -57,6 +58,8 @@ def name_and_download(screen: Screen) -> None:
     )
     sheets = partial(profile.sheets, found, screen.compute)
     downloads.table_buttons(lambda: screen.result.rows, f"{found.inputs.source.stem}_segments", notes, sheets)
+    saving, uploading = st.columns(2, gap="large")
+    keeping.offer(screen, saving, uploading, answers=st.container())
 
 
 def _name_boxes(found: segments.Segmentation) -> None:

@@ -15,7 +15,6 @@ from lib import run
 from lib.analysis.computing import Compute
 from lib.analysis.supervised import predictions
 from lib.analysis.supervised.svr import typed_row
-from lib.data.columns import from_frame
 from lib.export.scripts import script
 from lib.ml import preparation
 from lib.ml.supervised import curves, decision, equations, estimates, importance, yardsticks
@@ -193,8 +192,8 @@ def test_every_row_beyond_the_training_range_is_marked():
     model = run("/svm?split=none", frame := loans()).model
     top = frame["debt"].max()
     new = pd.DataFrame({"debt": [top, top + 1, 900, 9000], "region": "west", "age": [40, 40, 19, 90]})
-    found = predictions.of_table(model, from_frame(new, "new"), Compute())
-    assert found.columns["outside the training range in"].tolist() == [None, "debt", "age", "debt, age"]
+    found = predictions.of_inputs(model, new, Compute())
+    assert found.columns()["outside the training range in"].fillna("").tolist() == ["", "debt", "age", "debt, age"]
     assert "Rows affected: 3" in found.warnings[0]
 
 

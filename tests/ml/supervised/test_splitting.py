@@ -12,7 +12,9 @@ from lib.data.cells.days import as_date, days
 from lib.data.columns import from_frame
 from lib.data.paired import with_test_rows
 from lib.errors import UserError
-from lib.ml.supervised import folds, new_rows, svm
+from lib.ml.kept import new_rows
+from lib.ml.kept.features import of_problem
+from lib.ml.supervised import folds, svm
 from tests.shared import shared
 
 
@@ -152,4 +154,4 @@ def test_a_date_is_the_feature_where_there_is_nothing_else():
     assert result.figures[0].axes == ("date (year)", "sales")
     new = from_frame(pd.DataFrame({"date": ["2022-04-03"]}), "new")
     problem = result.model.inputs.problem
-    assert new_rows.from_table(problem, new).X[0] == pytest.approx(problem.X[dates.get_loc("2022-04-03")])
+    assert new_rows.from_table(of_problem(problem), new).X[0] == pytest.approx(problem.X[dates.get_loc("2022-04-03")])

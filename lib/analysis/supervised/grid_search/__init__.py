@@ -42,6 +42,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, further, compute)),
             "candidates": Tab(_("Candidates"), partial(tabs.candidates, found)),
             "curve": Tab(_("Validation curve"), partial(tabs.validation_curve, found, settings.vary, compute)),
+            "predict": Tab(_("Predict")),
         },
         model=found,
         link=address(onward.path, changed({}, onward.changes)),

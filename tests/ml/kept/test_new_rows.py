@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression
 from lib.data.answers import with_columns
 from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
-from lib.ml.supervised import new_rows
+from lib.ml.kept import features, new_rows
 from tests.data.tables.test_tables import read
 from tests.export.test_spreadsheets import csv_rows
 from tests.ml.made import problem_of
@@ -20,7 +20,7 @@ def predicted(text):
     like = read("area;shop;opens;price\n" + "".join(LINES * 4), decimal=",")
     problem = problem_of(like, classify=False)
     table = read_like(text.encode(), "new.csv", like)
-    rows = new_rows.from_table(problem, table)
+    rows = new_rows.from_table(features.of_problem(problem), table)
     prices = LinearRegression().fit(problem.X, problem.y).predict(rows.X)
     return rows, csv_rows(with_columns(table, {"price": np.rint(prices).astype(int)}, rows.skipped))
 

@@ -1,0 +1,45 @@
+"""The first answers for a new table, as the screen shows them."""
+
+import numpy as np
+import pandas as pd
+
+from lib.analysis import blocks
+from lib.analysis.blocks import Block, note, say
+from lib.analysis.columns import unanswered_note
+from lib.analysis.keeping import changes
+from lib.analysis.keeping.changes import Applied
+from lib.data import roles
+from lib.data.model import Table
+from lib.data.tables import ReadTable
+from lib.i18n import _
+
+ROWS, ANSWERS = 6, 3
+
+
+def headline(applied: Applied) -> list[Block]:
+    count = _("Rows predicted: {count:,}.", count=len(applied.found.rows.inputs))
+    return [say(count, changes.verdict(applied.drifted))]
+
+
+def first_rows(applied: Applied, given: Table) -> list[Block]:
+    """The first rows, and the first of those that carry a mark. `given` is the table before any summary."""
+    found, table = applied.found, applied.table
+    every, marks = pd.DataFrame(found.columns()), list(found.marks())
+    marked = every.index[every[marks].notna().any(axis="columns")]
+    shown = every.index[:ROWS].union(marked[:ROWS])
+    first = every.loc[shown, list(dict.fromkeys([*every.columns[:ANSWERS], *marks]))]
+    places = found.rows.positions[shown]
+    names = table.written[roles.identifiers(table)[:1]].iloc[places]
+    cells = np.hstack([part.astype(object).where(part.notna(), "") for part in (names.astype("str"), first)])
+    return [
+        blocks.table(
+            [_("Row"), *names.columns, *first.columns],
+            ([int(at) + 1, *line] for at, line in zip(places, cells, strict=True)),
+        ),
+        note(
+            _("The download has all rows, with their own columns."),
+            unanswered_note(len(found.rows.skipped) + len(table.unused)),
+            *found.notes,
+            *(given.notes if isinstance(given, ReadTable) else ()),
+        ),
+    ]

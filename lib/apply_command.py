@@ -1,0 +1,97 @@
+"""The command `fitscope apply`: a saved model on a table, without the browser."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from lib.analysis.columns import unanswered_note
+from lib.analysis.keeping import changes
+from lib.analysis.keeping.changes import Applied
+from lib.data import limits
+from lib.data.tables import ReadTable
+from lib.errors import UserError
+from lib.export import model_file, spreadsheets
+from lib.formats import formatted
+from lib.i18n import _
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+# The progress bar's steps. Answering takes most of the time.
+READING, ANSWERING, WRITING = 150, 700, 150
+
+
+@click.command("apply")
+@click.argument("model", type=FILE)
+@click.argument("table", type=FILE)
+@click.option(
+    "-o",
+    "--output",
+    "out",
+    required=True,
+    metavar="OUT",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The .csv or .xlsx file to write.",
+)
+@click.option(
+    "--match",
+    nargs=2,
+    multiple=True,
+    metavar="NEEDED COLUMN",
+    help="Take TABLE's COLUMN for the model's column NEEDED.",
+)
+def command(model: Path, table: Path, out: Path, match: tuple[tuple[str, str], ...]) -> None:
+    """Apply a saved model to a table.
+
+    OUT gets every row of TABLE with its prediction or its segment. It is written whole or not at all.
+    """
+    if out.suffix.lower() not in (".csv", ".xlsx"):
+        raise click.BadParameter("It must end in .csv or .xlsx.", param_hint="OUT")
+    if not out.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
+    if out.exists() and (out.samefile(table) or out.samefile(model)):
+        raise click.BadParameter("It would overwrite MODEL or TABLE.", param_hint="OUT")
+    try:
+        remarks = _apply(model, table, out, dict(match))
+    except (UserError, OSError) as problem:
+        raise click.ClickException(str(problem)) from None
+    click.echo("\n".join(str(remark) for remark in remarks if remark))
+
+
+def _apply(saved: Path, table: Path, out: Path, matched: dict[str, str]) -> list[object]:
+    """Returns what there is to say about it."""
+    with saved.open("rb") as file:
+        model = model_file.load_model(file.read(limits.MAX_BYTES + 1))
+    steps = READING + ANSWERING + WRITING
+    with click.progressbar(length=steps, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        given = model.read(table, matched)
+        bar.update(READING)
+        applied = changes.examine(model, given, matched, lambda share: bar.update(int(share * ANSWERING)))
+        rows = applied.found.added_to(applied.table, title="predicted")
+        if out.suffix.lower() == ".csv":
+            _write(out, spreadsheets.csv_parts(rows))
+        else:
+            _write(out, [spreadsheets.to_xlsx(rows, applied.found.notes)])
+        bar.update(steps - bar.pos)
+    return [*_remarks(applied), *(given.notes if isinstance(given, ReadTable) else ())]
+
+
+def _remarks(applied: Applied) -> list[str]:
+    found, scores = applied.found, applied.scored.scores if applied.scored else {}
+    return [
+        _("Rows predicted: {count:,}.", count=len(found.rows.inputs)),
+        unanswered_note(len(found.rows.skipped) + len(applied.table.unused)),
+        *(f"{_(changes.MEASURES[id])}: {formatted(float(value))}" for id, (value, *_interval) in scores.items()),
+        changes.verdict(applied.drifted),
+        *found.warnings,
+        *found.notes,
+    ]
+
+
+def _write(path: Path, parts: Iterable[bytes]) -> None:
+    """The file takes its name only when it is complete."""
+    with TemporaryDirectory(dir=path.parent, prefix=".fitscope-") as folder:
+        with (draft := Path(folder) / path.name).open("wb") as file:
+            file.writelines(parts)
+        draft.replace(path)

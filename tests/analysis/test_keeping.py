@@ -1,0 +1,83 @@
+"""A kept model on later tables: how they are read, how it scores, and who moved."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
+
+from lib import load_model, read_table, run, save_model
+from lib.analysis.keeping import changes, moves
+from lib.data.columns import from_frame
+from lib.data.model import Notation
+from lib.data.tables import Options
+from lib.errors import UserError
+from tests.export.test_model_file import customers, stored
+
+
+def kept(link, data):
+    return load_model(save_model(run(link, data)))
+
+
+def examined(model, frame):
+    return changes.examine(model, from_frame(frame, "new.csv"), {})
+
+
+def test_a_later_file_is_read_as_the_training_file_was(tmp_path):
+    lines = [f"{n % 9 + 1}.{n:03};{n % 12 + 1:02}/03/2024;0,{n % 7 + 1};{n % 5 - 1};{n},5" for n in range(40)]
+    options = Options(decimal=",", dates=Notation.DAY_FIRST, missing=("stock=-1",))
+    table = read_table("\n".join(["area;day;rate;stock;price", *lines]).encode(), "may.csv", options)
+    model = kept("/svr?split=none&features=area&features=day&features=rate&features=stock", table)
+    (tmp_path / "june.csv").write_text("Area;day;rate;stock\n2.500;04/03/2024;20%;-1\n3.000;05/03/2024;30%;2\n")
+    plain = {"area": [2500, 3000], "day": ["2024-03-04", "2024-03-05"], "rate": [0.2, 0.3], "stock": [np.nan, 2]}
+    expected = model.apply(pd.DataFrame(plain))["predicted"].tolist()
+    assert model.apply(tmp_path / "june.csv")["predicted"].tolist() == expected
+    read_alone = read_table((tmp_path / "june.csv").read_bytes(), "june.csv", Options(decimal=","))
+    assert model.apply(read_alone)["predicted"].tolist() == expected
+
+
+def test_a_log_is_summarised_again_even_under_other_names():
+    log = customers(120, 1).assign(customer_id=[f"C{at % 30}" for at in range(120)])
+    result = run("/kmeans?per=customer_id&features=count&features=size+(sum)&features=days+since+last+day", log)
+    model, expected = load_model(save_model(result)), result.rows["cluster"].tolist()
+    assert list(model.reading.log) == ["customer_id", "day", "size"]
+    assert model.apply(log)["cluster"].tolist() == expected
+    assert model.apply(result.model.inputs.source.table)["cluster"].tolist() == expected
+    renamed = log.rename(columns={"customer_id": "who", "size": "bulk"})
+    assert model.apply(renamed, {"customer_id": "who", "size": "bulk"})["cluster"].tolist() == expected
+    with pytest.raises(UserError, match="needs: customer_id, size"):
+        model.apply(renamed)
+
+
+def test_todays_scores_are_scikit_learns():
+    frame = customers(80, 5)
+    model = load_model(stored("svr_poly"))
+    amounts, scores = model.apply(frame)["predicted"], examined(model, frame).scored.scores
+    expected = [r2_score(frame["amount"], amounts), mean_absolute_error(frame["amount"], amounts)]
+    assert [scores["r2"][0], scores["mae"][0]] == pytest.approx(expected)
+
+    model = load_model(stored("svm_rbf"))
+    frame.loc[:2, "grade"] = ["z", None, frame["grade"][2].upper()]
+    applied = examined(model, frame)
+    auc = roc_auc_score(frame["grade"][2:].str.lower() == "b", applied.found.answers.evidence[2:])
+    assert (applied.scored.scores["auc"][0], applied.scored.rows, applied.scored.strangers) == pytest.approx(
+        (auc, 78, 1)
+    )
+    assert examined(model, frame.drop(columns="grade")).scored is None
+
+
+def test_who_moved_who_is_new_and_who_is_gone():
+    model = kept("/kmeans?n_clusters=2", pd.DataFrame({"spend": [1.1, 1.2, 1.3, 9.1, 9.2]}))
+    may = examined(model, pd.DataFrame({"id": ["007", "7", "c", "d", None], "spend": [1.5, 1.5, 9.5, 9.5, 1.5]}))
+    june = examined(model, pd.DataFrame({"ID": ["e", "7", "007", "d"], "spend": [9.5, 9.5, 1.5, None]}))
+    assert moves.identifiers(may.table, june.table) == ["ID"]
+    found = moves.between(may, june, "ID")
+    assert moves.rows(model, found, "ID").fillna("").to_numpy().tolist() == [
+        ["e", "", "2", "new"],
+        ["7", "1", "2", "moved"],
+        ["007", "1", "1", "stayed"],
+        ["d", "2", "no result", "no result"],
+        ["c", "2", "", "gone"],
+    ]
+    assert moves.describe(model, found)[0].text == "1 stayed, 1 moved, 1 is new and 1 is gone."
+    with pytest.raises(UserError, match="“e” more than once"):
+        moves.between(may, examined(model, pd.DataFrame({"id": ["e", "e"], "spend": [1.5, 2.5]})), "id")

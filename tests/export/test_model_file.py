@@ -1,0 +1,218 @@
+"""A saved model answers as scikit-learn does, and nothing else passes for one."""
+
+import io
+import json
+import os
+import pickle
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn import clone
+from sklearn.pipeline import make_pipeline
+
+from lib import load_model, read_table, run, save_model
+from lib.analysis.keeping import changes
+from lib.data.columns import from_frame
+from lib.errors import UserError
+from lib.export.model_file import sealed
+from lib.ml import preparation
+
+STORED = Path(__file__).parent.parent / "models_v1"
+MUTATIONS = int(os.environ.get("MODEL_MUTATIONS", "15"))
+COLUMNS = "&".join(f"features={name}" for name in ("size", "spend", "shop", "opens", "day"))
+
+
+def customers(rows, seed, classes=2, shops=("north", "south", "east")):
+    """Every kind of column, with gaps and a rare category."""
+    rng = np.random.default_rng(seed)
+    size = rng.normal(5, 2, rows).round(3)
+    frame = pd.DataFrame(
+        {
+            "customer_id": [f"C{seed}-{at:04}" for at in range(rows)],
+            "size": size,
+            "spend": rng.lognormal(3, 1, rows).round(2),
+            "shop": rng.choice(shops, rows),
+            "opens": rng.choice(["08:30", "09:00", "13:15", "22:45"], rows),
+            "day": (pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(400, size=rows), "D")).astype("str"),
+            "secret": rng.choice(["hush", "quiet"], rows),
+            "grade": np.array(list("abcd"))[(size + rng.normal(0, 1, rows)).argsort().argsort() * classes // rows],
+            "amount": (100 * size + rng.normal(0, 30, rows)).round(1),
+        }
+    )
+    frame.loc[: seed % 2 - 1, "shop"] = "kiosk"
+    for name in ("spend", "shop", "opens", "day")[seed % 3 :]:
+        frame.loc[rng.choice(np.arange(1, rows), 4), name] = np.nan
+    return frame
+
+
+def preparing(seed):
+    rng = np.random.default_rng(seed)
+    scale, categories = rng.choice(["standard", "robust", "none"]), rng.choice(["onehot", "ordinal"])
+    return f"{COLUMNS}&scale={scale}&categories={categories}&log={rng.choice(['true', 'false'])}"
+
+
+def new_rows_for(result, kinds):
+    """The loaded model's answers, and the same rows for scikit-learn."""
+    table = from_frame(customers(60, 100, shops=("north", "south", "west")), "new")
+    found = load_model(save_model(result)).predict(table, {})
+    return found, preparation.inputs(table.frame, kinds)
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_a_loaded_svm_answers_as_the_pipeline_does(seed):
+    kernel, classes = ["rbf", "linear", "poly"][seed % 3], [2, 3, 4, 0, 2, 0][seed // 3]
+    options = preparing(seed) if kernel == "rbf" else preparing(seed).replace("scale=none", "scale=standard")
+    page = f"/svm?target=grade&cv=2&class_weight={['none', 'balanced'][seed % 2]}" if classes else "/svr?target=amount"
+    result = run(f"{page}&kernel={kernel}&split=random&C=0.5&{options}", customers(150, seed, classes or 2))
+    problem, settings = result.model.inputs.problem, result.model.settings
+    estimator = settings.estimator() if classes else settings.estimator(problem.recipe.scale != "none")
+    pipeline = make_pipeline(clone(problem.transformer), estimator)
+    pipeline.fit(problem.inputs.iloc[problem.train], problem.y[problem.train])
+    found, inputs = new_rows_for(result, problem.kinds)
+    expected = pipeline.decision_function(inputs) if classes else pipeline.predict(inputs)
+    np.testing.assert_allclose(found.answers.evidence, expected, rtol=0, atol=1e-8)
+    np.testing.assert_allclose(found.answers.given, pipeline.predict(inputs), rtol=0, atol=1e-8)
+
+
+CLUSTERERS = [
+    "/kmeans?n_clusters=4",
+    "/mean_shift?quantile=0.1",
+    "/dbscan?min_samples=4",
+    "/agglomerative?linkage=ward",
+    *(f"/agglomerative?linkage=average&metric={metric}" for metric in ("manhattan", "cosine", "correlation")),
+]
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_a_loaded_clustering_answers_as_scikit_learn_does(seed):
+    result = run(f"{CLUSTERERS[seed % 7]}&{preparing(seed)}", customers(120, seed))
+    points, clustering = result.model.inputs.points, result.model.clustering
+    found, inputs = new_rows_for(result, points.kinds)
+    X, fitted = points.transformer.transform(inputs), clone(clustering.estimator).fit(points.X)
+    if hasattr(fitted, "predict"):
+        expected = fitted.predict(X)
+    else:
+        kept = getattr(fitted, "core_sample_indices_", slice(None))
+        distances = cdist(X, points.X[kept], points.metric.replace("manhattan", "cityblock"))
+        within = distances.min(axis=1) <= getattr(fitted, "eps", np.inf)
+        expected = np.where(within, fitted.labels_[kept][distances.argmin(axis=1)], -1)
+    ours = {-1: -1, **dict(zip(fitted.labels_, clustering.labels, strict=True))}
+    assert found.answers.given.tolist() == [ours[label] for label in expected]
+
+
+def test_the_threshold_and_the_probabilities_are_the_pages():
+    frame = customers(150, 1)
+    result = run(f"/svm?target=grade&threshold=0.2&positive=a&{COLUMNS}", frame)
+    rows = load_model(save_model(result)).apply(frame)
+    shares = result.model.rule.probabilities(result.model.fit.model.decision_function(result.model.inputs.problem.X))
+    assert rows["P(a)"].tolist() == pytest.approx(shares, abs=1e-4)
+    assert rows["predicted"].tolist() == np.where(shares >= 0.2, "a", "b").tolist()
+    assert ((shares >= 0.2) & (shares < 0.5)).any()
+
+
+def test_a_search_saves_its_winner_and_other_pages_refuse():
+    result = run("/grid_search?cv=2&linear_C=&poly_C=&rbf_C=1&rbf_gamma=1")
+    assert load_model(save_model(result)).link == result.link
+    with pytest.raises(UserError, match="can be saved"):
+        save_model(run("/table"))
+
+
+def test_dbscan_without_core_points_calls_everything_noise():
+    model = load_model(save_model(run("/dbscan?eps=0.000001")))
+    assert model.apply(pd.DataFrame({"x": [0.5, 1.5], "y": [0.1, 2.5]}))["noise"].all()
+
+
+@pytest.mark.parametrize("link", ["/svm?target=grade", "/agglomerative?n_clusters=2", "/dbscan?min_samples=3"])
+def test_identifiers_and_unused_columns_stay_out(link):
+    table = read_table(customers(60, 1).to_csv(index=False).encode(), "may.csv")
+    text = save_model(run(f"{link}&{COLUMNS}", table)).decode()
+    assert [word for word in ("customer_id", "C1-", "secret", "hush") if word in text] == []
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
+def test_files_of_the_first_format_still_give_their_answers(path):
+    expected = pd.read_csv(STORED / "answers" / f"{path.stem}.csv")
+    rows = load_model(path.read_bytes()).apply(STORED / "rows.csv")
+    found = pd.read_csv(io.StringIO(rows[expected.columns].to_csv(index=False)))
+    pd.testing.assert_frame_equal(found, expected, rtol=1e-8)
+
+
+def test_a_file_may_be_indented():
+    data = json.dumps(json.loads(stored("svm_rbf")), indent=2).replace("\n", "\r\n").encode("utf-8-sig")
+    assert load_model(data).rule.names == ["a", "b"]
+
+
+@cache
+def stored(name):
+    return (STORED / f"{name}.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "not a Fitscope model"),
+        (b"a,b\n1,2\n", "not a Fitscope model"),
+        (b'{"format": "other"}', "not a Fitscope model"),
+        (b"[" * 100_000, "not a Fitscope model"),
+        (pickle.dumps({"a": 1}), "not a Fitscope model"),
+        (b'{"format": "fitscope-model", "version": 2}', "newer Fitscope"),
+        (b'{"format": "fitscope-model", "version": 1, "li', "damaged"),
+        (b'{"format": "fitscope-model", "version": NaN}', "damaged"),
+    ],
+    ids=range(8),
+)
+def test_other_files_are_refused_for_what_they_are(data, message):
+    with pytest.raises(UserError, match=message):
+        load_model(data)
+
+
+def test_an_oversized_file_is_refused():
+    with pytest.raises(UserError, match="larger than 50 MB"):
+        load_model(bytes(51 * 2**20))
+
+
+def test_wrong_numbers_fail_the_self_check():
+    document = json.loads(stored("svm_rbf"))
+    document["rule"]["machine"]["gamma"] *= 1.01
+    with pytest.raises(UserError, match="self-check"):
+        load_model(sealed(document))
+
+
+def mutate(document, rng):
+    """Replace or remove one value, at any depth."""
+    others = [None, True, -1, 0, 1, 7, 0.5, 1.0, 1e300, 10**30, "", "x", "number", "log", [], [1], [[1]], ["x"], {}]
+    part = document
+    while True:
+        key = list(part)[rng.integers(len(part))] if isinstance(part, dict) else int(rng.integers(len(part)))
+        if not (isinstance(part[key], dict | list) and part[key]):
+            if part is document and rng.random() < 0.9:
+                continue
+            break
+        if rng.random() < 0.1:
+            break
+        part = part[key]
+    if rng.random() < 0.2:
+        del part[key]
+    else:
+        part[key] = others[rng.integers(len(others))]
+
+
+@pytest.mark.parametrize("name", ["svm_rbf", "svm_linear", "svr_poly", "kmeans_log", "dbscan", "agglomerative"])
+def test_a_mutated_file_is_refused(name):
+    rng, whole, rows = np.random.default_rng(len(name)), stored(name), (STORED / "rows.csv").read_bytes()
+    for _ in range(MUTATIONS):
+        document, at = json.loads(whole), rng.integers(len(whole) - 3)
+        mutate(document, rng)
+        for data in (json.dumps(document).encode(), whole[:at], whole[:at] + b"\xff" + whole[at + 1 :]):
+            if data != json.dumps(json.loads(whole)).encode():
+                with pytest.raises(UserError):
+                    load_model(data)
+        # With a new checksum the file may be a sound model. Then it must work.
+        with suppress(UserError):
+            model = load_model(sealed(document))
+            changes.describe(model, changes.examine(model, model.reading.read(rows, "rows.csv", {}), {}))

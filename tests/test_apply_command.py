@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -16,7 +17,9 @@ def apply(tmp_path, monkeypatch):
     return lambda line: CliRunner().invoke(main, ["apply", *line.split()], catch_exceptions=False)
 
 
-@pytest.mark.parametrize(("name", "read"), [("out.csv", pd.read_csv), ("out.XLSX", pd.read_excel)])
+@pytest.mark.parametrize(
+    ("name", "read"), [("out.csv", pd.read_csv), ("out.XLSX", partial(pd.read_excel, engine="openpyxl"))]
+)
 def test_every_row_is_written_with_its_answer(apply, name, read):
     done = apply(f"model.json rows.csv -o {name}")
     expected, rows = pd.read_csv(STORED / "answers" / "svm_rbf.csv"), pd.read_csv("rows.csv")

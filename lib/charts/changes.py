@@ -63,7 +63,7 @@ def moves(counts: np.ndarray, before: Sequence[str], now: Sequence[str]) -> Figu
 
 
 @spec
-def _moves() -> alt.LayerChart:
+def _moves() -> alt.LayerChart | alt.FacetChart:
     cells = source("moves").encode(
         x=alt.X("now:O", title=_("Now"), axis=alt.Axis(labelExpr=WITHOUT_PLACE, labelAngle=0, orient="top")),
         y=alt.Y("before:O", title=_("Before"), axis=alt.Axis(labelExpr=WITHOUT_PLACE)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lib.analysis import columns, sources
-from lib.analysis.blocks import Block, Text, note
+from lib.analysis.blocks import Block, Text, heading, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
 from lib.analysis.result import Result, Score, Tab, sentences
@@ -51,9 +51,10 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
             table.dropped and _("Lines dropped: {reasons}.", reasons=listed([*map(str, table.dropped)]))
         )
     findings += source.advice
-    first = Tab(_("Columns"), lambda: column_card(table, (offer.default or list(table.kinds))[-1]))
+    last = (offer.default or list(table.kinds))[-1]
+    tab = Tab(_("Columns"), lambda: [heading(last), *column_card(table, last)])
     return Result(
-        headline=headline, findings=findings, tabs={"picture": first}, model=source, make_rows=table.written.copy
+        headline=headline, findings=findings, tabs={"picture": tab}, model=source, make_rows=table.written.copy
     )
 
 

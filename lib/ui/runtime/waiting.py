@@ -123,7 +123,7 @@ class Waiting:
 
 def _status(job: Job, done: int, calls: int, budget: float) -> str:
     if calls > 1:
-        return _("Fitting {number} of {count}…", number=done + 1, count=calls)
+        return _("Computing part {number} of {count}…", number=done + 1, count=calls)
     if job.attempt is None:
         return _("Waiting for other long computations to end…")
     return _("Computing: {seconds} s of at most {budget} s…", seconds=int(job.seconds), budget=budget)

@@ -44,7 +44,7 @@ def test_every_page_draws_on_the_first_screen_and_asks_no_other_host(page, serve
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     visit(page, server, "/" + path.replace("home", ""))
-    picture = page.locator("[data-figure], [data-image]").first
+    picture = page.locator("[data-figure], [data-wiper]").first
     until(lambda: is_painted(picture))
     expect(page.get_by_test_id("stException")).to_have_count(0)
     assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
@@ -79,7 +79,7 @@ def test_the_courses_file_gives_the_courses_score(page, server):
 def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, server, table):
     visit(page, server, "/kmeans?n_clusters=2&tab=picture")
     upload(page, table)
-    until(lambda: len(marks(page)) == 122)
+    until(lambda: sum(mark["row"] is not None for mark in marks(page)) == 120)
     go_by_menu(page, "Predict", "SVM classification")
     expect(page.get_by_test_id("stMain")).to_contain_text("$a$ [no](x)")
     until(lambda: NAMES[0] in axis_titles(page))

@@ -23,7 +23,7 @@ UPLOADS = {
 @pytest.mark.parametrize("path", PATHS)
 def test_every_page_opens_on_a_finished_picture(path):
     app = open_page(path)
-    assert charts(app) or "data-image" in markup(app)
+    assert charts(app) or "data-wiper" in markup(app)
     assert not app.warning
     assert not app.error
 

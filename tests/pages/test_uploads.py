@@ -35,8 +35,10 @@ def test_every_real_table_draws_with_default_settings(name):
     app = by_menu(app, "svm")
     if name in WITHOUT_CLASS:
         assert "This table has no class column" in words(app)
+    elif name == "ENB2012_data.xlsx":
+        assert "Which column should be predicted?" in words(app)
     else:
-        assert float(scores(app)["Test accuracy"]) > 0
+        assert float(scores(app).get("Test accuracy") or scores(app)["Balanced accuracy"]) > 0
         assert app.query_params["file"] in (name, [name])
 
 
@@ -147,7 +149,7 @@ def test_new_rows_come_back_with_predictions():
     far = upload(
         move(app, features=["size", "shop"]), ("far.csv", b"size,shop\n500,north\nunknown,south\n"), where="main"
     )
-    assert "“size” lies far outside the range of the training rows" in words(far)
+    assert "Outside the range of the training rows: “size”" in words(far)
     assert pd.read_csv(io.BytesIO(downloaded(far, "Download CSV")))["size"].tolist() == ["500", "unknown"]
     assert "Rows predicted: 1" in words(upload(app, ("one.csv", b"size,shop\n9.5,north\n"), where="main"))
     assert "lack columns that the model needs: shop" in words(

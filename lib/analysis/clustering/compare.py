@@ -1,5 +1,6 @@
 """The four clusterers on the same data, and which of them suits it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +17,7 @@ from lib.analysis.clustering.suggesting import TITLES
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, address
 from lib.analysis.form import Context
-from lib.analysis.result import Finding, Result, Tab, sentences
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Name, Params, setting
 from lib.charts import clusters
 from lib.data import roles
@@ -114,7 +115,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     merits = {entrant.path: merit for entrant in entrants if (merit := _merit(entrant)) is not None}
     suggested, link = _suggestion(inputs, compute)
     return Result(
-        headline=[],
+        headline=[_score(entrant, merits, truth) for entrant in entrants],
         findings=[
             *sentences(truth and _closest(entrants, merits, truth), advice.on_the_log(inputs)),
             *suggested,
@@ -124,7 +125,6 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, truth))},
         model=entrants,
         link=link,
-        more_scores=merits,
     )
 
 
@@ -146,6 +146,13 @@ def _merit(entrant: Entrant) -> float | None:
     if isinstance(entrant.outcome, UserError) or entrant.outcome.silhouette.reason:
         return None
     return round(entrant.outcome.silhouette.mean, 3)
+
+
+def _score(entrant: Entrant, merits: Mapping[str, float], truth: str) -> Score:
+    measure = _("Adjusted Rand index") if truth else _("Silhouette")
+    if entrant.path not in merits:
+        return Score(entrant.path, entrant.title, math.nan, note=measure, instead=_("not defined"))
+    return Score(entrant.path, entrant.title, merits[entrant.path], note=measure)
 
 
 def _closest(entrants: list[Entrant], merits: Mapping[str, float], truth: str) -> str:

@@ -25,7 +25,7 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
         return _("{right:,} of {rows:,} training rows {right:is|are} right.", **counts)
     if counts["right"] == counts["rows"]:
         return _("All {rows:,} test rows are classified correctly.", rows=counts["rows"])
-    if estimates.rare_class(problem) is not None:
+    if estimates.rare_class(problem) is not None and fit.baseline > 0.5:
         return _(
             "Accuracy is {accuracy:.3f}, but says little here: "
             "always guessing the commonest class scores {baseline:.3f}.",

@@ -21,7 +21,16 @@ def telltale(problem: Problem) -> str | None:
         return None
     y, inputs = problem.y[train], problem.inputs.iloc[train]
     measure, enough = (_tree_accuracy, BALANCED_ACCURACY) if problem.classes else (_rank_r2, R2)
-    scores = {name: measure(_ranks(inputs[name], kind, y), y) for name, kind in _suspects(problem, train).items()}
+
+    def score(values: pd.Series, kind: Kind) -> float:
+        """Each half of the rows checks the other, since a few dozen rows can all be right by luck."""
+        first = measure(_ranks(values, kind, y), y)
+        if first < enough:
+            return first
+        # Without the first row, the odd rows become the even ones.
+        return (first + measure(_ranks(values.iloc[1:], kind, y[1:]), y[1:])) / 2
+
+    scores = {name: score(inputs[name], kind) for name, kind in _suspects(problem, train).items()}
     return max((name for name in scores if scores[name] >= enough), key=scores.__getitem__, default=None)
 
 

@@ -14,6 +14,8 @@ from lib.ml.supervised import ties
 
 # Of the units with rows on both sides of a cut in time, one in so many is tested on, and the others are trained on.
 ONE_IN = 3
+# A random split is mended, not drawn anew, if no more rows than this share of its test rows must change sides.
+FEW_MOVED = 0.05
 
 
 @dataclass(frozen=True)
@@ -106,10 +108,25 @@ def _as_the_table_needs(rows: Rows, split: Split) -> Sides:
             return sides
     if units is None:
         return _at_random(rows, split)
-    reason = Message("Split at random, with copies of a row kept on one side.")
-    if names:
-        reason = Message("Split by “{name}”, so that rows that share one stay together.", name="”, “".join(names))
-    return _by_unit(rows, replace(split, column="".join(names[:1])), units, reason)
+    if not names:
+        return _with_copies_together(rows, split, units)
+    reason = Message("Split by “{name}”, so that rows that share one stay together.", name="”, “".join(names))
+    return _by_unit(rows, replace(split, column=names[0]), units, reason)
+
+
+def _with_copies_together(rows: Rows, split: Split, units: np.ndarray) -> Sides:
+    """scikit-learn's split, with each copy on the side of the first, so that a stray copy changes little."""
+    plain, reason = _at_random(rows, split), Message("Split at random, with copies of a row kept on one side.")
+    _names, first, codes = np.unique(units, return_index=True, return_inverse=True)
+    order = np.concatenate([plain.train, plain.test])
+    held = np.isin(first, plain.test)[codes][order]
+    done = replace(split, how="group", column="", test_size=int(held.sum()))
+    sides = Sides(order[~held], order[held], done, reason, units)
+    # Where copies are many, too many rows would change sides.
+    moved = np.count_nonzero(held != np.isin(order, plain.test))
+    if moved > FEW_MOVED * len(plain.test) or (rows.classes and len(np.unique(rows.y[sides.train])) < rows.classes):
+        return _by_unit(rows, replace(split, column=""), units, reason)
+    return sides
 
 
 def _can_learn(rows: Rows, sides: Sides) -> bool:

@@ -35,6 +35,7 @@ def session_closer() -> Callable[[], None]:
         if not runtime.get_instance().is_active_session(session):
             for key in state.filtered_state:
                 del state[key]
+            state._state._new_widget_state.widget_metadata.clear()  # Callbacks hold the visitor's data.
             runtime.get_instance().close_session(session)
 
     return close

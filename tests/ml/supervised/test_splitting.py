@@ -89,6 +89,16 @@ def test_repeats_among_a_few_categories_are_not_copies(seed):
     assert problem_at(frame).split.how == "random"
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_stray_copy_moves_no_other_row_from_scikit_learns_split(seed):
+    frame = misleading("groups", seed).drop(columns="patient_id")
+    frame.iloc[1] = frame.iloc[0]
+    problem = problem_at(frame, seed=str(seed))
+    test = train_test_split(range(300), test_size=75, stratify=problem.y, random_state=seed)[1]
+    assert set(problem.test) - {1} == set(test) - {1}
+    assert (0 in problem.test) == (1 in problem.test)
+
+
 def test_dates_without_order_or_drift_change_nothing():
     frame = misleading("drift", 0, shuffled=True)
     assert problem_at(frame.assign(outcome=frame["outcome"].sample(frac=1, random_state=5).array)).split.how == "random"

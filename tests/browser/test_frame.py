@@ -82,6 +82,7 @@ def test_an_upload_follows_the_visitor_and_each_page_keeps_its_settings(page, se
     until(lambda: sum(mark["row"] is not None for mark in marks(page)) == 120)
     go_by_menu(page, "Predict", "SVM classification")
     expect(page.get_by_test_id("stMain")).to_contain_text("$a$ [no](x)")
+    page.get_by_role("tab", name="Picture").click()
     until(lambda: NAMES[0] in axis_titles(page))
     expect(page.get_by_test_id("stMain")).to_contain_text("**bold**")
     go_by_menu(page, "Clustering", "K-means")

@@ -29,13 +29,15 @@ def session_closer() -> Callable[[], None]:
     """
     context = get_script_run_ctx()
     assert context is not None
-    session, state = context.session_id, context.session_state
+    session, state, fragments = context.session_id, context.session_state, context.fragment_storage
 
     def close() -> None:
         if not runtime.get_instance().is_active_session(session):
             for key in state.filtered_state:
                 del state[key]
-            state._state._new_widget_state.widget_metadata.clear()  # Callbacks hold the visitor's data.
+            # Callbacks and fragments hold the visitor's data too.
+            state._state._new_widget_state.widget_metadata.clear()
+            fragments.clear()
             runtime.get_instance().close_session(session)
 
     return close

@@ -144,3 +144,14 @@ def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(p
     expect(page.get_by_role("radio", name="English")).to_be_checked()
     expect(slider(page, "Clusters (k)")).to_have_attribute("aria-valuetext", "3")
     expect(page.get_by_label("Clusters (k), exact value")).to_have_value("3")
+
+
+def test_the_last_result_stays_when_the_scripts_arrive_after_several(page, server):
+    held = []
+    page.route("**/player.js", lambda route: held.append(route))
+    page.goto(server.url + "/grid_search?seed=71&n_samples=600")
+    expect(page.get_by_role("tab", name="Candidates")).to_be_visible()
+    held[0].continue_()
+    expect(page.locator(".stage.head")).to_contain_text("The best of 22 candidates")
+    settle(page)
+    expect(page.locator(".stage.head")).to_contain_text("The best of 22 candidates")

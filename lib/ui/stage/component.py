@@ -14,8 +14,9 @@ from streamlit.components.v1 import declare_component
 
 FOLDER = Path(__file__).with_name("browser")
 # Every mount sends this, so the real code is a module that the browser fetches once.
-LOADER = """export default async mount =>
-    (await import(new URL("{address}/main.js", location.href))).default(mount);"""
+# All mounts wait on one import. Separate imports can end in any order, and old data would then replace new.
+LOADER = """const main = import(new URL("{address}/main.js", location.href));
+export default async mount => (await main).default(mount);"""
 BUNDLER = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
 
 _bundling = threading.Lock()

@@ -149,9 +149,13 @@ def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(p
 def test_the_last_result_stays_when_the_scripts_arrive_after_several(page, server):
     held = []
     page.route("**/player.js", lambda route: held.append(route))
-    page.goto(server.url + "/grid_search?seed=71&n_samples=600")
-    expect(page.get_by_role("tab", name="Candidates")).to_be_visible()
+    page.goto(server.url + "/svm")
+    for kernel in ["Linear", "Poly"] * 4 + ["RBF"]:
+        page.get_by_role("radio", name=kernel).click()
+        expect(page).to_have_url(re.compile(f"kernel={kernel.lower()}"))
     held[0].continue_()
-    expect(page.locator(".stage.head")).to_contain_text("The best of 22 candidates")
     settle(page)
-    expect(page.locator(".stage.head")).to_contain_text("The best of 22 candidates")
+    shown = page.get_by_test_id("stMain").inner_text()
+    page.unroute("**/player.js")
+    visit(page, server, "/svm")
+    assert shown == page.get_by_test_id("stMain").inner_text()

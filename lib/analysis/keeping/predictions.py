@@ -155,8 +155,8 @@ def _beyond_warnings(rows: NewRows) -> list[str]:
         if feature.name in rows.beyond
     ]
     text = _(
-        "Outside the range of the training rows: {ranges}. The model has seen nothing there, and may even turn back. "
-        "Rows affected: {count:,}.",
+        "Outside the range of the training rows: {ranges}. The model has seen nothing there, so trust those "
+        "answers less. Rows affected: {count:,}.",
         ranges=listed(ranges, most=3),
         count=int(rows.beyond.any(axis="columns").sum()),
     )

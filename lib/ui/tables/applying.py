@@ -95,8 +95,8 @@ def show(model: Model, file: File, earlier: Table | None = None) -> None:
         found = applied.found
         for warning in found.warnings:
             st.warning(plain(warning))
-        mounts.still(frames.panel(listing.first_rows(applied, table)), "predictions")
         downloads.table_buttons(lambda: found.added_to(applied.table), f"{_stem(table)}_predictions", found.notes)
+        mounts.still(frames.panel(listing.first_rows(applied, table)), "predictions")
 
 
 def _stem(table: Table) -> str:

@@ -30,11 +30,12 @@ class Form:
     show: Callable[[Sequence[Entry]], None] = lambda entries: None
     entries: dict[str, Entry] = field(default_factory=dict)  # all that apply, by id
     notices: dict[str, str] = field(default_factory=dict)  # on each bad value, by id
+    consulted: set[str] = field(default_factory=set)  # the ids of the settings that another control depends on
 
     def read(self, settings: type[S], data: Any = None) -> S:
         """An instance of a settings class. `data` is what its declarations adapt to."""
         context = Context(self, declared(cast(type, settings)), data)
-        values = {id: context[id] for id in context.declarations}
+        values = {id: context.value(id) for id in context.declarations}
         self.show([self.entries[id] for id in values if id in self.entries])
         return settings(**values)
 
@@ -62,6 +63,10 @@ class Context:
     _values: dict[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, id: str) -> Any:
+        self.form.consulted.add(id)
+        return self.value(id)
+
+    def value(self, id: str) -> Any:
         if id not in self._values:
             self._values[id] = self._read(self.declarations[id])
         return self._values[id]

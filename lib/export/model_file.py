@@ -3,10 +3,11 @@
 import hashlib
 import json
 import math
+from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,8 @@ from lib.ml.kept.drift import Distribution
 from lib.ml.kept.features import Feature
 from lib.ml.kept.rules import Amounts, Classes, Rule, Segments
 from lib.ml.supervised.machines import Machine
+
+T = TypeVar("T")
 
 FORMAT, VERSION = "fitscope-model", 1
 SCHEMA = Path(__file__).parents[2] / "data" / "model.schema.json"
@@ -158,8 +161,13 @@ def _array(values: list[Any], shape: tuple[int, ...], place: str, types: str = "
     return array.astype(float) if "f" in types else array
 
 
+def _made(holder: Callable[..., T], part: dict[str, Any], **converted: Any) -> T:
+    """A dataclass from its part of the file, with some fields converted."""
+    return holder(**part | converted)
+
+
 def _feature(part: dict[str, Any]) -> Feature:
-    feature, place = Feature(**part | {"kind": Kind(part["kind"])}), "$.features"
+    feature, place = _made(Feature, part, kind=Kind(part["kind"])), "$.features"
     (kinds, terms), count, values = FORMS[feature.form], len(feature.places), feature.values
     _require(feature.kind in kinds and count == (terms or count) == len(feature.offsets) == len(feature.units), place)
     _require(all(isinstance(one, str) == (feature.kind == Kind.CATEGORY) for one in (feature.fill, *values)), place)
@@ -178,21 +186,21 @@ def _machine(part: dict[str, Any], classes: int, width: int) -> Machine:
         weights = (max(classes - 1, 1), vectors)
         _require(len(part["counts"]) == classes and (not classes or sum(part["counts"]) == vectors), place)
     shapes = {"vectors": (vectors, width), "weights": weights, "intercepts": (contests,)}
-    return Machine(**part | {name: _array(part[name], shape, place) for name, shape in shapes.items()})
+    return _made(Machine, part, **{name: _array(part[name], shape, place) for name, shape in shapes.items()})
 
 
 def _rule(part: dict[str, Any], width: int) -> Rule:
     given, place = {key: value for key, value in part.items() if key != "type"}, "$.rule"
     if part["type"] == "amounts":
-        return Amounts(**given | {"machine": _machine(part["machine"], 0, width)})
+        return _made(Amounts, given, machine=_machine(part["machine"], 0, width))
     count = len(part["names"])
     if part["type"] == "classes":
         _require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
-        return Classes(**given | {"machine": _machine(part["machine"], count, width)})
+        return _made(Classes, given, machine=_machine(part["machine"], count, width))
     points = _array(part["points"], (len(part["points"]), width), place)
     labels = _array(part["labels"], (len(points),), place, "i")
     _require(((labels >= 0) & (labels < count)).all() and (len(points) or part["radius"] is not None), place)
-    return Segments(**given | {"points": points, "labels": labels})
+    return _made(Segments, given, points=points, labels=labels)
 
 
 def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:
@@ -206,7 +214,7 @@ def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:
     columns = {name: distribution(given) for name, given in part["columns"].items()}
     _require(columns.keys() == names.keys(), place)
     _require(not any(columns[name].edges for name in names if names[name] == Kind.CATEGORY), place)
-    return Training(**part | {"columns": columns, "answers": distribution(part["answers"])})
+    return _made(Training, part, columns=columns, answers=distribution(part["answers"]))
 
 
 def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:

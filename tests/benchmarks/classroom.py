@@ -11,6 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import parse_qs
 
 import numpy as np
 
@@ -37,11 +38,13 @@ def attend(server, link, number, moves, pause):
     time.sleep(rng.uniform(0, 3 * pause))
     with Visitor(server, "svm") as visitor:
         visitor.run(**link)
-        visitor.fetch_frames()
+        played = sorted(set(STOPS) & set(visitor.fetch_frames()))
         runs = []
         for _ in range(moves):
             time.sleep(pause * rng.uniform(0.8, 1.2))
-            runs.append(visitor.run(**link | {"C": rng.choice(STOPS)}))
+            stop = str(rng.choice(played))
+            runs.append(visitor.release(stop))
+            assert parse_qs(visitor.query)["C"] == [stop]
     return runs
 
 
@@ -68,7 +71,7 @@ def lesson(id="margin"):
             attending = [threads.submit(attend, server, link, number, MOVES, PAUSE) for number in range(VISITORS)]
             runs = [run for future in attending for run in future.result()]
         cost = (processor_seconds(server) - before) / len(runs)
-    failed = sum("exception" in run.first or "picture" not in run.first for run in runs)
+    failed = sum("exception" in run.first or "feeder" not in run.first for run in runs)
     middle, slow = np.percentile([run.seconds for run in runs], [50, 95])
     print(f"{len(runs)} moves, {failed} errors, at most {max(readings)[0]:.0f} MB")
     print(f"a move, with its share of opening the page and its frames: {1000 * cost:.0f} ms of processor time")

@@ -28,6 +28,7 @@ class Visitor:
         self.query = ""
         self.url = server.url
         self.mounts = {}  # by role: the element's id, its fragment's id and its data
+        self.messages = 0  # how many it has sent
         self.uploader = self.session = None  # their ids
 
     def __enter__(self):
@@ -39,20 +40,32 @@ class Visitor:
         self.connection.__exit__(*problem)
 
     def run(self, **params):
-        """Run the page at this link, to its end. Settings live in the link, so a new link is a released slider."""
+        """Run the page at this link, to its end."""
         self.query = urlencode(params, doseq=True)
         return self._ask(BackMsg())
+
+    def release(self, value):
+        """Let go of the main slider at a stop whose frame has come."""
+        _element, _fragment, data = self.mounts["feeder"]
+        self.messages += 1
+        message = {"kind": "type", "id": data["first"]["id"], "row": data["first"]["row"], "text": value}
+        post = {"session": self.mounts["keeper"][2]["session"], "messages": [message | {"number": self.messages}]}
+        return self._report("feeder" if message["id"] in data["alone"] else "keeper", post)
+
+    def _report(self, role, report):
+        element, fragment, _data = self.mounts[role]
+        request = BackMsg()
+        request.rerun_script.fragment_id = fragment
+        request.rerun_script.widget_states.widgets.add(id=element, json_value=json.dumps({"report": report}))
+        return self._ask(request)
 
     def fetch_frames(self):
         """Ask for the frames of the main slider until there are no more."""
         have = []
         while "feeder" in self.mounts:
-            element, fragment, data = self.mounts["feeder"]
-            report = {**data["first"], "screen": data["screen"], "have": have, "bytes": 0, "parts": [], "number": 1}
-            request = BackMsg()
-            request.rerun_script.fragment_id = fragment
-            request.rerun_script.widget_states.widgets.add(id=element, json_value=json.dumps({"report": report}))
-            self._ask(request)
+            data = self.mounts["feeder"][2]
+            wish = {**data["first"], "screen": data["screen"], "have": have, "bytes": 0, "parts": [], "number": 1}
+            self._report("feeder", wish)
             reply = self.mounts["feeder"][2]["reply"]
             have += reply["frames"]
             if reply["done"]:
@@ -82,6 +95,8 @@ class Visitor:
             message = ForwardMsg.FromString(self.socket.recv(timeout=180))
             run.seconds = time.perf_counter() - began
             run.first.setdefault(self._kind(message.delta), run.seconds)
+            if message.HasField("page_info_changed"):
+                self.query = message.page_info_changed.query_string
             self.session = message.new_session.initialize.session_id or self.session
             if message.HasField("script_finished") and message.script_finished in FINISHED:
                 return run

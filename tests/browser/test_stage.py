@@ -53,6 +53,54 @@ def test_the_frame_at_a_stop_equals_a_fresh_load_of_its_link(page, server, path,
     assert on_stage(page) == held
 
 
+def let_go_at(page, label, stop):
+    places = hands.grab(page, label)
+    page.mouse.move(*places[stop], steps=2)
+    hands.until_playing(page)
+    page.mouse.up()
+    settle(page)
+
+
+def test_a_release_runs_no_page_and_all_that_follows_has_its_value(page, server):
+    received = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda message: received.append(message)))
+    visit(page, server, "/svm")
+    first = on_stage(page)
+    received.clear()
+    let_go_at(page, "C", 5)
+    low_c = on_stage(page)
+    let_go_at(page, "gamma", -20)
+    assert not any(b"stage-head" in message for message in received)
+    both, address = on_stage(page), page.url
+    assert first != low_c != both and set(link(page)) == {"C", "gamma"}
+
+    page.emulate_media(color_scheme="dark")
+    settle(page)
+    assert on_stage(page) == both
+    expect(page.get_by_label("C, exact value")).to_have_value(link(page)["C"][0])
+    page.go_back()
+    until(lambda: on_stage(page) == low_c)
+    expect(page.get_by_label("gamma, exact value")).to_have_value("scale")
+
+    let_go_at(page, "gamma", -20)
+    page.get_by_role("button", name="Pin").click()
+    expect(page.get_by_role("link", name="Pinned")).to_be_visible()
+    let_go_at(page, "C", 30)
+    expect(page.get_by_role("button", name="Pin")).to_be_visible()
+    page.goto(address + "&seed=0")
+    settle(page)
+    assert on_stage(page) == both
+
+
+def test_an_arrow_key_at_once_after_the_focus_is_heard(page, server):
+    visit(page, server, "/dbscan")
+    hands.slider(page, "min_samples").focus()
+    for _press in range(3):
+        page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("min_samples=8"))
+    settle(page)
+
+
 def test_a_picture_is_marked_while_its_value_is_not_the_sliders(page, server):
     with network_to(server) as network:
         visit(page, network, "/kmeans")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -17,6 +17,7 @@ class Layout:
     # "tabs", "data" and "main", and the folds "columns" and "more" while those are open.
     places: Mapping[str, DeltaGenerator]
     compute: InWorkers  # for the visitor's own data
+    said: list[object] = field(default_factory=list)  # the warnings and errors of this run
 
 
 _current: ContextVar[Layout] = ContextVar("layout")
@@ -28,8 +29,10 @@ def current() -> Layout:
 
 
 def warn(text: object) -> None:
+    current().said.append(text)
     current().places["status"].warning(plain(text))
 
 
 def fail(text: object) -> None:
+    current().said.append(text)
     current().places["status"].error(plain(text))

@@ -20,7 +20,7 @@ from lib.data.drawing import Drawing
 from lib.errors import UserError
 from lib.export import frames
 from lib.i18n import _
-from lib.ui.frame import controls, layout, link, page, teaching
+from lib.ui.frame import controls, layout, link, page, releases, teaching
 from lib.ui.report import pins
 from lib.ui.runtime import session, waiting
 from lib.ui.runtime.compute import InWorkers, NotReady
@@ -111,6 +111,7 @@ def _show_without_tabs(frame: frames.Frame) -> None:
 def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
     """Draw the tabs, and the open one on the stage. `panels` add widgets to a tab, by its id.
 
+    The picture's panel must show nothing that a slider changes, since letting go of one may not run the page.
     `beside` stands next to the picture. Last, this waits for the result's slow part, if it has one.
     """
     tab, place = _tabs(screen.result)
@@ -138,7 +139,10 @@ def views(screen: Screen, beside: Panel | None = None, **panels: Panel) -> None:
             elif tab in panels:
                 panels[tab](screen)
     if screen.settings is not None:
-        feeder.mount(screen.question, screen.form.entries, screen.compute)
+        has_widgets = bool(beside) if tab == "picture" else tab in (*panels, "code")
+        unfinished = screen.result.rest is not None or screen.question.is_large
+        alone = [] if has_widgets or unfinished else releases.sliders_alone(screen.form, screen.settings)
+        feeder.mount(screen.question, screen.form.entries, screen.compute, alone, releases.write_link)
     _finish(screen)
 
 

@@ -101,10 +101,19 @@ def answer_to(question: str) -> str:
 
 
 def _link() -> Params:
-    """The screen's link. It always names its data, since a bare one would reopen with the page's latest settings."""
-    page = PAGES.get(st.session_state["page"])
-    params = {name: values for name, values in link.with_changes({}).items() if name not in UNSEEN}
-    return {"data": [page.analysis.sample], **params} if page else params
+    return _as_pinned(st.session_state["page"], link.with_changes({}))
+
+
+def _as_pinned(path: str, params: Params) -> Params:
+    """A pin's link always names its data, since a bare one would reopen with the page's latest settings."""
+    params = {name: values for name, values in params.items() if name not in UNSEEN}
+    return {"data": [PAGES[path].analysis.sample], **params} if path in PAGES else params
+
+
+def has_any(path: str, links: Sequence[Params]) -> bool:
+    """Whether one of these links of a page is pinned."""
+    wanted = [_as_pinned(path, params) for params in links]
+    return any(pin.path == path and pin.params in wanted for pin in every())
 
 
 def offer(asked: Question) -> None:

@@ -1,7 +1,7 @@
 """Answers the browser's requests for frames. It is a fragment, so a request does not run the page again."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,7 +18,7 @@ from lib.ui.runtime.compute import InWorkers, NotReady
 from lib.ui.stage import ahead, batches, component, keeper
 from lib.ui.stage.ahead import Question
 
-KEY = "feeder"
+KEY = keeper.FEEDER_KEY
 # What one slider's row of frames may cost. Past either, only the stop in the user's hand is fetched.
 ROW_SECONDS, ROW_BYTES = float(os.environ.get("FITSCOPE_AHEAD_SECONDS", "30")), 8 * 2**20
 REPLY_BYTES = 2**19
@@ -48,14 +48,56 @@ class Feeder:
     question: Question
     sliders: Mapping[str, Entry]
     compute: InWorkers  # the page's own, which has its fits at hand
+    alone: Sequence[str]  # the sliders that change nothing but the stage
+    write_link: Callable[[Question, Mapping[str, object]], bool]  # gives False if the page must run for these changes
+    released: dict[str, str] = field(default_factory=dict)  # the values that were taken without a run of the page
     seconds: dict[str, float] = field(default_factory=dict)  # spent on each slider
     batch: tuple[str, Future[float]] | None = None  # the one under way, and its slider
     begun: bool = False
 
+    def takes(self, message: Mapping[str, Any]) -> bool:
+        """Take a slider's release without running the page, if the browser already shows all that it changes."""
+        if message["kind"] != "type" or message["id"] not in self.alone:
+            return False
+        entry = self.sliders[message["id"]]
+        assert isinstance(entry.setting, Number)
+        changes = entry.setting.changes(message["text"])
+        played = message.get("row") == row_name(self.question, entry.setting)
+        if not (played and message["text"] in entry.setting.stops(entry.value)):
+            return False
+        if not self.write_link(self.question, changes):
+            return False
+        self.question = self.question.with_changes(changes)
+        self.released[message["id"]] = message["text"]
+        self.seconds.clear()
+        return True
+
+    def state(self) -> dict[str, Any]:
+        """Where the sliders stand, and which one's frames are fetched unasked: the first main one's."""
+        who, large = session.current(), self.question.is_large
+        stops = {
+            id: {"id": id, "row": row_name(self.question, entry.setting), "value": as_text(entry.value)}
+            for id, entry in self.sliders.items()
+            if isinstance(entry.setting, Number)
+        }
+        for id, value in self.released.items():
+            stops[id]["value"] = value
+        main = [stops[id] for id, entry in self.sliders.items() if entry.setting.place == "main"]
+        return {
+            "screen": f"{who.id}/{who.run}/{who.last_message}",
+            "heard": who.last_message,
+            "large": large,
+            "alone": self.alone,
+            "first": main[0] if main and ROW_SECONDS and not large else None,
+            "stops": stops if self.released else None,
+        }
+
     def reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
         frames: dict[str, Frame | None]
         slider = self.sliders.get(request.get("id", ""))
-        if slider and isinstance(slider.setting, Number) and not slider.setting.refits:
+        if slider and isinstance(slider.setting, Number) and request["row"] != row_name(self.question, slider.setting):
+            frames, done = {}, False  # The browser has yet to learn the row's new name.
+        elif slider and isinstance(slider.setting, Number) and not slider.setting.refits:
             frames, done = self._row_without_fits(slider.setting, _wanted(slider, request))
         elif self.question.is_large:
             frames, done = {}, True
@@ -124,27 +166,29 @@ class Feeder:
         wait([self._start(id, questions, queue)], WAIT_SECONDS)
 
 
-def mount(question: Question, entries: Mapping[str, Entry], compute: InWorkers) -> None:
-    """Offer the frames of every slider, and of drags. Those of the first main slider are fetched unasked."""
+def mount(
+    question: Question,
+    entries: Mapping[str, Entry],
+    compute: InWorkers,
+    alone: Sequence[str],
+    write_link: Callable[[Question, Mapping[str, object]], bool],
+) -> None:
+    """Offer the frames of every slider, and of drags. The last two arguments are as in `Feeder`."""
     sliders = {id: entry for id, entry in entries.items() if isinstance(entry.setting, Number) and entry.setting.slider}
-    first = next((entry for entry in sliders.values() if entry.setting.place == "main"), None)
-    feeder, who = Feeder(question, sliders, compute), session.current()
-    data: dict[str, Any] = {"screen": f"{who.id}/{who.run}", "first": None, "large": question.is_large}
-    if first and isinstance(first.setting, Number) and not question.is_large and ROW_SECONDS:
-        data["first"] = {
-            "id": first.setting.id,
-            "row": row_name(question, first.setting),
-            "value": as_text(first.value),
-        }
+    feeder, who = Feeder(question, sliders, compute, alone, write_link), session.current()
 
     @st.fragment
     def serve() -> None:
-        if feeder.begun and keeper.unheard():
-            st.rerun()  # A message sent at the same moment as a request runs only this fragment.
-        request = component.report(KEY) if feeder.begun else None  # The first call is part of the page's run.
+        request = None
+        if feeder.begun:  # The first call is part of the page's run.
+            for message in keeper.messages():
+                if not (who.connected and feeder.takes(message)):
+                    st.rerun()
+            request = component.report(KEY)
         feeder.begun = True
-        asked = request and request["screen"] == data["screen"] and who.connected
-        component.mount("feeder", {**data, "reply": feeder.reply(request) if request and asked else None}, KEY)
+        state = feeder.state()
+        asked = request and request.get("screen") == state["screen"] and who.connected
+        component.mount("feeder", {**state, "reply": feeder.reply(request) if request and asked else None}, KEY)
 
     with st.container(key="unseen-feeder"):
         serve()

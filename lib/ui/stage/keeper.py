@@ -1,6 +1,7 @@
 """The unseen mount on every page. It carries the visit across reloads, and brings the browser's messages.
 
 A message is sent again with every run until it is acknowledged, so none is lost when a run is cut short.
+The feeder's requests carry the messages too.
 """
 
 from collections.abc import Iterator
@@ -12,15 +13,15 @@ import streamlit as st
 from lib.ui.runtime import session
 from lib.ui.stage import component
 
-KEY = "keeper"
+KEY, FEEDER_KEY = "keeper", "feeder"
 
 
 def unheard() -> list[dict[str, Any]]:
     """The browser's messages that have not been acted on yet, oldest first. Each has a `kind`."""
-    report, who = component.report(KEY) or {}, session.current()
-    if report.get("session") != who.id:
-        return []
-    return [message for message in report.get("messages", []) if message["number"] > who.last_message]
+    who = session.current()
+    reports = [component.report(key) or {} for key in (KEY, FEEDER_KEY)]
+    sent = {one["number"]: one for report in reports if report.get("session") == who.id for one in report["messages"]}
+    return [sent[number] for number in sorted(sent) if number > who.last_message]
 
 
 def messages() -> Iterator[dict[str, Any]]:

@@ -127,7 +127,7 @@ def _match_by_hand(model: Model, table: Table, role: str) -> Matched:
     spare = model.reading.spare(table)
     if not missing or len(missing) > min(len(spare), MOST_MATCHED):
         return {}
-    matched = {}
+    matched: dict[str, str] = {}
     with st.container(horizontal=True):
         for name in missing:
             label = plain(_("Which column is “{name}”?", name=name))

@@ -11,5 +11,6 @@ def offer(screen: Screen) -> None:
     if controls.named_by_lesson(layout.current().path) is not None:  # Such a lesson shows no other controls.
         return
     cure = search_cure(screen.result.model.inputs)
+    screen.form.consulted.add("epsilon")  # The link carries it, so the page must run when it changes.
     with layout.current().places["main"]:
         link.to(cure.path, cure.label, cure.changes)

@@ -1,7 +1,9 @@
 /** Asks the server for frames, one request at a time. See feeder.py. */
 
+import { acknowledge, post, useCourier } from "./keeper.js";
 import { unpacked } from "./parts.js";
-import { follow, framesOf, isWaiting, panelOnStage, refresh } from "./player.js";
+import { follow, framesOf, isWaiting, keep, panelOnStage, refresh } from "./player.js";
+import { renewSliders } from "./slider.js";
 
 /** @typedef {import("./player.js").Stop} Stop */
 
@@ -41,6 +43,7 @@ function send() {
   const bytes = (stop && have.length && received.get(stop.row)) || 0;
   const request = {
     ...wanted,
+    ...post(),
     have,
     bytes,
     parts: underWay.panel?.names ?? [],
@@ -49,6 +52,13 @@ function send() {
   };
   current.setStateValue("report", request);
   timer = setTimeout(send, RETRY_MILLISECONDS);
+}
+
+/** Carry the release of a slider whose frame is on the stage, if it changes nothing else. @param {any} message */
+function carry({ id, row }) {
+  if (!current || !row || !current.data.alone.includes(id)) return false;
+  current.setStateValue("report", post());
+  return true;
 }
 
 /** @type {(frame: any, parts: Record<string, string>) => Promise<import("./player.js").Frame>} */
@@ -81,9 +91,15 @@ async function takeRow({ frames, parts, done }, about) {
 
 /** @param {import("./main.js").Mount} mount */
 export function feeder(mount) {
-  const { reply, screen, first } = mount.data;
+  const { reply, screen, first, heard, stops } = mount.data;
   const renewed = current?.data.screen !== screen;
   current = mount;
+  useCourier(carry);
+  if (renewed && stops) {
+    acknowledge(heard);
+    keep(heard, stops);
+    renewSliders();
+  }
   if (renewed) {
     clearTimeout(timer);
     underWay = null;

@@ -1,6 +1,8 @@
 /** Keeps the visit in this tab's storage, and carries messages to the server. See keeper.py. */
 
 const STORAGE_KEY = "fitscope-visit";
+// A message that the courier has not had acknowledged by then goes the usual way.
+const COURIER_MILLISECONDS = 3000;
 const NARROW = matchMedia("(max-width: 768px)");
 
 /** @type {import("./main.js").Mount} */
@@ -12,6 +14,9 @@ let greetedSession = "";
 let lastRedirect = "";
 /** @type {{token: string, notes: object} | null} Stands in where the browser forbids storage. */
 let unstored = null;
+/** @type {(message: any) => boolean} Takes a message that the server may deal with without running the page. */
+let courier = () => false;
+let overdue = 0;
 
 /**
  * Tell the server something. It acts on each message once, in order. Returns the message's number.
@@ -19,13 +24,31 @@ let unstored = null;
  * @param {object} [details]
  */
 export function tell(kind, details = {}) {
-  outbox.push({ ...details, kind, number: ++sent });
-  send();
+  const message = { ...details, kind, number: ++sent };
+  outbox.push(message);
+  clearTimeout(overdue);
+  if (courier(message)) overdue = setTimeout(() => outbox.length && send(), COURIER_MILLISECONDS);
+  else send();
   return sent;
 }
 
 function send() {
-  current.setStateValue("report", { session: current.data.session, messages: outbox });
+  current.setStateValue("report", post());
+}
+
+/** The messages that wait for the server. */
+export function post() {
+  return { session: current.data.session, messages: outbox };
+}
+
+/** @param {typeof courier} carry */
+export function useCourier(carry) {
+  courier = carry;
+}
+
+/** The server has dealt with the messages up to this one. @param {number} number */
+export function acknowledge(number) {
+  outbox = outbox.filter((message) => message.number > number);
 }
 
 /** @returns {{token: string, notes: object} | null} */
@@ -91,7 +114,7 @@ export function keeper(mount) {
   if (renewed && sent > data.acknowledged && !outbox.length) tell("wake"); // The stage waits to be heard.
   // What the user did while the connection was down is for the new session.
   for (const old of renewed ? unheard : []) {
-    if (!["hello", "wake"].includes(old.kind)) tell(old.kind, old);
+    if (!["hello", "wake"].includes(old.kind)) tell(old.kind, { ...old, row: undefined });
   }
   if (renewed && data.narrow !== NARROW.matches) tell("resize", { narrow: NARROW.matches });
 

@@ -27,6 +27,15 @@ let hand = null;
 let held = false;
 /** The number of the last message that changes the screen. A screen from before it is out of date. */
 let awaited = 0;
+/** The id of the slider that sent that message, if one did. */
+let changing = "";
+/** @type {Frame | null | undefined} The frame that was on the stage when it was let go. */
+let played;
+/**
+ * Stands in for a run of the page, after a release that the server took without one.
+ * @type {{heard: number, frame: Frame, stops: Record<string, Stop>} | null}
+ */
+let kept = null;
 /** How many panels are being unpacked or drawn. */
 let drawing = 0;
 let waiting = false;
@@ -64,6 +73,7 @@ export function refresh() {
   if (!held && answered) hand = null;
   document.body.classList.toggle("stage-in-hand", hand !== null);
   if (hand === "drag") return;
+  if (hand && !answered && hand.id !== changing) return put(null); // Its frames are about to change.
   if (hand) return put(framesOf(hand.row).get(hand.value));
   return put(Object.fromEntries([...served].map(([name, { panel }]) => [name, panel])));
 }
@@ -77,12 +87,31 @@ export function hold(stop) {
 
 /**
  * Let go of a slider or a mark, and tell the server. Returns the message's number.
- * @type {(kind: string, details: object) => number}
+ * @type {(kind: string, details: Record<string, any>) => number}
  */
 export function release(kind, details) {
+  const stop = hand !== "drag" && hand?.id === details.id && hand?.value === details.text ? hand : null;
   held = false;
-  awaited = tell(kind, details);
+  changing = details.id ?? "";
+  played = stop && !waiting ? framesOf(stop.row).get(stop.value) : null;
+  awaited = tell(kind, played ? { ...details, row: stop?.row } : details);
   return awaited;
+}
+
+/**
+ * The server has taken a release without running the page, so the played frame is the screen.
+ * @type {(heard: number, stops: Record<string, Stop>) => void}
+ */
+export function keep(heard, stops) {
+  if (heard !== awaited || !played) return;
+  kept = { heard, frame: played, stops };
+  for (const name of served.keys()) served.set(name, { panel: played[name], heard });
+  refresh();
+}
+
+/** A slider's data, brought up to date if the page has not run since a release. @param {any} data */
+export function upToDate(data) {
+  return kept && data.heard < kept.heard ? { ...data, ...kept.stops[data.id], heard: kept.heard } : data;
 }
 
 /** The frame for a place that a dragged mark has passed. @param {Frame} frame */
@@ -143,6 +172,7 @@ addEventListener("resize", () => slots.forEach(refit));
 export function screen(mount) {
   const { name, panel, parts, heard } = mount.data;
   const slot = slotOf(mount);
+  if (kept && heard >= kept.heard) kept = null;
   const arrival = unpacked(panel, parts);
   if (slots.get(name) !== slot) served.delete(name);
   slots.set(name, slot);
@@ -152,7 +182,8 @@ export function screen(mount) {
   draw(async () => {
     const ready = await arrival;
     if (slots.get(name) !== slot || slot.arrival !== arrival) return;
-    served.set(name, { panel: ready, heard });
+    // Streamlit mounts its last data again when the theme changes.
+    served.set(name, kept ? { panel: kept.frame[name], heard: kept.heard } : { panel: ready, heard });
     // A slot that is new has nothing to keep showing.
     if (!slot.html) await slot.show(ready);
     await refresh();

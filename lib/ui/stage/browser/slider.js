@@ -1,7 +1,7 @@
 /** A slider that plays frames while it is held, and writes the link when it is let go. Its box takes exact values. */
 
 import { ask } from "./feeder.js";
-import { hold, release } from "./player.js";
+import { hold, release, upToDate } from "./player.js";
 
 // A pointer that only passes over a slider starts no work.
 const DWELL_MILLISECONDS = 120;
@@ -72,6 +72,10 @@ class Slider {
     this.label.textContent = range.ariaLabel = data.label;
     this.help.title = this.help.ariaLabel = range.ariaDescription = data.help;
     box.ariaLabel = data.boxLabel;
+    if (this.moved && data.row !== this.data.row) {
+      this.data = { ...this.data, row: data.row };
+      hold(this.stop);
+    }
     if (this.moved || data.heard < this.sent) return;
     const typing = document.activeElement === box && data.value === this.data?.value && !this.sent;
     this.data = data;
@@ -90,5 +94,13 @@ const sliders = new WeakMap();
 export function slider({ parentElement, data }) {
   const made = sliders.get(parentElement) ?? new Slider(parentElement);
   sliders.set(parentElement, made);
-  made.update(data);
+  made.update(upToDate(data));
+}
+
+/** Bring every slider up to date, after a release that did not run the page. */
+export function renewSliders() {
+  for (const { parentElement } of document.querySelectorAll(".stage-slider")) {
+    const made = parentElement && sliders.get(parentElement);
+    made?.update(upToDate({ ...made.data, heard: -1 }));
+  }
 }

@@ -39,7 +39,7 @@ def timed(browser, server, link, file):
     page = browser.new_page(viewport=PROJECTOR, locale="en-US")
     visit(page, server, link)
     began = time.perf_counter()
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]").first.set_input_files(file)
     page.wait_for_function(DRAWN, timeout=180_000, polling=50)
     first = time.perf_counter() - began
     settle(page)

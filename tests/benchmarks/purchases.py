@@ -48,7 +48,7 @@ def in_browser(browser, server, file):
     page = browser.new_page(viewport=PROJECTOR, locale="en-US")
     visit(page, server, "/kmeans?tab=segments")
     began = time.perf_counter()
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]").first.set_input_files(file)
     page.get_by_role("button", name="Make one row per").click(timeout=90_000)
     offered = time.perf_counter() - began
     page.wait_for_function(SEGMENTS, polling=50, timeout=90_000)

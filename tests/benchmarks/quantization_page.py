@@ -81,7 +81,7 @@ def main():
         app.visit(page, server, "/quantization?space=oklab")
         on_sample = move_ms(page)
         with memory.watched(server, every=0.1) as readings:
-            page.locator("input[type=file]").set_input_files(photo)
+            page.locator("input[type=file]").first.set_input_files(photo)
             wait_for_full_size(page)
             hands.slider(page, "Number of colours").press("End")
             wait_for_full_size(page)

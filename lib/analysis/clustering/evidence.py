@@ -21,21 +21,24 @@ def judge(found: Segmentation, compute: Compute) -> Judgement:
     return compute(verdict.judge, found.inputs.points, found.clustering.labels)
 
 
-def overlaps(found: Segmentation, compute: Compute) -> np.ndarray:
-    """Each cluster's stability."""
+def overlaps(found: Segmentation, compute: Compute) -> np.ndarray | None:
+    """Each cluster's stability, if there are two or more."""
     inputs, clustering = found.inputs, found.clustering
+    if clustering.count < 2:
+        return None
     return compute(stability.measure, inputs.points, clustering.labels, clustering.refit, inputs.source.seed)
 
 
-def describe(found: Segmentation, compute: Compute) -> list[Block]:
+def describe(found: Segmentation, stable: np.ndarray | None, compute: Compute) -> list[Block]:
+    """`stable` is what `overlaps` gives."""
     judgement, count = judge(found, compute), found.clustering.count
     real: list[Block] = [heading(summary(judgement)), say(*details(judgement, count))]
     if judgement.verdict == Verdict.NO_EVIDENCE:
         params = columns.carried(found.inputs.source, FAMILY.settings)
         real.append(Buttons([Cure(_("See whether another method finds groups"), params, "compare")]))
-    if count < 2:
+    if stable is None:
         return real
-    return [row(real, [heading(_("Stability")), say(*_stability(overlaps(found, compute)))], widths=(3, 2))]
+    return [row(real, [heading(_("Stability")), say(*_stability(stable))], widths=(3, 2))]
 
 
 def summary(judgement: Judgement) -> str:

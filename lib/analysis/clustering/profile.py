@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from lib.analysis.blocks import Block, Table, heading, note, table
@@ -38,10 +39,11 @@ class Entry:
 
 
 def describe(found: Segmentation, compute: Compute) -> list[Block]:
-    blocks, titles = evidence.describe(found, compute), found.titles
+    stable = evidence.overlaps(found, compute)
+    blocks, titles = evidence.describe(found, stable, compute), found.titles
     if not titles:
         return [*blocks, note(*found.inputs.notes)]
-    sizes, lines = _sizes(found, compute), _lines(found, compute)
+    sizes, lines = _sizes(found, stable, compute), _lines(found, compute)
     entries = [*sizes, *(_entry(found, line) for line in lines[:MOST_LINES])]
     heat = Table(
         [_("Cluster"), *titles, _("All rows")],
@@ -53,7 +55,7 @@ def describe(found: Segmentation, compute: Compute) -> list[Block]:
         heat,
         note(*_heat_notes(found, lines), *evidence.notes(found)),
         heading(_("How to recognise each")),
-        table(_recognition_header(), _recognition(found, compute)),
+        table(_recognition_header(), _recognition(found, lines, compute)),
         note(
             _("A rule is the best branch of a tree three questions deep, measured on all rows."),
             _("Typical members have the least mean distance to the rest of their cluster."),
@@ -66,11 +68,12 @@ def sheets(found: Segmentation, compute: Compute) -> dict[str, pd.DataFrame]:
     """Both tables for the workbook, with every line and with numbers as numbers."""
     if not found.titles:
         return {}
-    entries = [*_sizes(found, compute), *(_entry(found, line) for line in _lines(found, compute))]
+    lines = _lines(found, compute)
+    entries = [*_sizes(found, evidence.overlaps(found, compute), compute), *(_entry(found, line) for line in lines)]
     header = [_("Cluster"), *found.titles, _("All rows")]
     return {
         _("Profile"): pd.DataFrame([[entry.label, *entry.values] for entry in entries], columns=header, dtype=object),
-        _("Rules"): pd.DataFrame(_recognition(found, compute), columns=_recognition_header()),
+        _("Rules"): pd.DataFrame(_recognition(found, lines, compute), columns=_recognition_header()),
     }
 
 
@@ -82,7 +85,7 @@ def _shares(label: str, shares: Sequence[float], shades: Sequence[str] = ()) -> 
     return Entry(label, shares, [_percent(share) for share in shares], shades)
 
 
-def _sizes(found: Segmentation, compute: Compute) -> list[Entry]:
+def _sizes(found: Segmentation, stable: np.ndarray | None, compute: Compute) -> list[Entry]:
     """The top of the heat table: how large each segment is, what it weighs, and how stable it is."""
     count, labels = len(found.titles), found.clustering.labels
     sizes = [*found.clustering.sizes[:count].tolist(), len(labels)]
@@ -94,8 +97,8 @@ def _sizes(found: Segmentation, compute: Compute) -> list[Entry]:
     if shares is not None:
         summed = " + ".join(found.total) if len(found.total) <= 2 else _("{count} columns", count=len(found.total))
         entries.append(_shares(_("Share of the total of {name}", name=summed), [*shares.tolist(), 1.0]))
-    if found.clustering.count > 1:
-        means = evidence.overlaps(found, compute)[:count].tolist()
+    if stable is not None:
+        means = stable[:count].tolist()
         entries.append(Entry(_("Stability"), [*means, None], [*(formatted(mean, ".2f") for mean in means), ""]))
     return entries
 
@@ -136,9 +139,9 @@ def _recognition_header() -> list[str]:
     return [_("Cluster"), _("Rule"), _("Members that match"), _("Matches that are members"), _("Typical members")]
 
 
-def _recognition(found: Segmentation, compute: Compute) -> list[list[str]]:
+def _recognition(found: Segmentation, lines: list[Line], compute: Compute) -> list[list[str]]:
     points, labels = found.inputs.points, found.clustering.labels
-    telling = dict.fromkeys(line.column for line in _lines(found, compute) if line.column in points.kinds)
+    telling = dict.fromkeys(line.column for line in lines if line.column in points.kinds)
     kinds = {name: points.kinds[name] for name in list(telling)[:RULE_COLUMNS]}
     learnt = compute(rules.find, found.inputs.source.table, kinds, labels)
     typical = compute(inspection.typical_members, points, labels, len(found.titles))

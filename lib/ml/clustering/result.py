@@ -38,7 +38,9 @@ class Clustering:
 
 def labels_by(estimator: Any, X: np.ndarray) -> np.ndarray:
     """The labels from a copy of the estimator. Few rows may not be enough for all of its clusters."""
-    count = min(estimator.n_clusters, len(np.unique(X, axis=0)))
+    count = estimator.n_clusters
+    if len(np.unique(X[:, 0])) < count:  # Comparing whole rows is slow.
+        count = min(count, len(np.unique(X, axis=0)))
     return clone(estimator).set_params(n_clusters=count).fit_predict(X)
 
 

@@ -21,7 +21,7 @@ def measure(points: Points, labels: np.ndarray, refit: Callable[[np.ndarray], np
     sums, seen = np.zeros(count), np.zeros(count)
     for _resample in range(RESAMPLES):
         # A row that is drawn twice counts once, or it would be its own dense neighbourhood.
-        drawn = np.unique(rng.integers(len(labels), size=len(labels)))
+        drawn = np.flatnonzero(np.bincount(rng.integers(len(labels), size=len(labels))))
         rows = drawn[sampling.at_most(len(drawn), ROWS, seed)]
         if len(rows) > 1:
             sums += overlaps(labels[rows], refit(points[rows]), count)

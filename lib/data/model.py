@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 import pandas as pd
 
 from lib.i18n import Message
+
+# From this many rows, it pays to look for columns that a table holds twice.
+LONG_ROWS = 50_000
 
 
 class Kind(StrEnum):
@@ -54,3 +58,16 @@ class Table:
     codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)  # by column, what means "missing"
     notations: Mapping[str, Notation] = field(default_factory=dict, kw_only=True)  # of the columns that have one
     descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, what the file says of it
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Most columns are written just as they are read, and pickling would copy each of them twice."""
+        if len(self.frame) < LONG_ROWS:
+            return vars(self)
+        alike = [name for name, cells in self.written.items() if cells.equals(self.frame[name])]
+        return vars(self) | {"written": self.written.drop(columns=alike)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        frame, written = state["frame"], state["written"]
+        if len(written.columns) < len(frame.columns):
+            written = pd.DataFrame({name: (written if name in written else frame)[name] for name in frame}, copy=False)
+        vars(self).update(state, written=written)

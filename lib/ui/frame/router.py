@@ -16,7 +16,7 @@ from lib.analysis.settings import Number
 from lib.analysis.sources import DRAWING, UPLOAD
 from lib.i18n import _
 from lib.ui.frame import arrival, controls, downloads, link, page
-from lib.ui.runtime import internals, jobs, session
+from lib.ui.runtime import internals, jobs, memory, session
 from lib.ui.stage import component, keeper
 from lib.ui.tables import sketchpad
 
@@ -40,6 +40,7 @@ def _warm_up() -> None:
     gc.freeze()
     # Idle BLAS threads spin after even a small product, on the cores that workers need.
     threadpool_limits(1)
+    memory.release_large_blocks_at_once()
 
 
 def _language() -> str:

@@ -1,0 +1,17 @@
+import pickle
+
+import pandas as pd
+
+from lib import read_table
+from lib.data.model import LONG_ROWS
+
+
+def test_a_long_table_travels_whole_without_holding_a_column_twice():
+    rows = "".join(f"C{at:020},{at % 7}%,{'?' if at % 9 else '2024-03-01'}\n" for at in range(LONG_ROWS))
+    table = read_table(f"id,share,day\n{rows}".encode(), "long.csv")
+    data = pickle.dumps(table)
+    back = pickle.loads(data)
+    pd.testing.assert_frame_equal(back.frame, table.frame)
+    pd.testing.assert_frame_equal(back.written, table.written)
+    assert (back.kinds, back.digest, back.separator) == (table.kinds, table.digest, ",")
+    assert data.count(b"C00000000000000000007") == 1

@@ -16,7 +16,7 @@ from lib.data.tables import read_table
 from lib.ml.preparation import Recipe
 from lib.ml.supervised import problem, svr
 from tests.benchmarks.memory import peak, watched
-from tests.browser.app import PROJECTOR, chromium, serve, settle, visit
+from tests.browser.app import PROJECTOR, REST_MS, chromium, serve, settle, visit
 from tests.ml.made import categories
 from tests.shared import SHARED
 
@@ -43,7 +43,7 @@ def timed(browser, server, link, file):
     page.wait_for_function(DRAWN, timeout=180_000, polling=50)
     first = time.perf_counter() - began
     settle(page)
-    whole = time.perf_counter() - began - 0.5
+    whole = time.perf_counter() - began - REST_MS / 1000
     if alerts := page.get_by_test_id("stAlert").all_inner_texts():
         print(link, "has no full result:", *alerts)
         whole = float("nan")

@@ -125,6 +125,7 @@ def test_a_dragged_point_refits_before_it_is_let_go_and_can_be_put_back(page, se
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
     expect(metric(page, "Inertia")).not_to_have_text(inertia)
     assert not link(page)
+    assert charts(page).first.bounding_box() == box
     page.mouse.up()
     settle(page)
     assert len(link(page)["moved"]) == 2

@@ -17,7 +17,7 @@ def explain(path: str) -> None:
     texts = lessons.explanations()[path]
     st.subheader(_("How it works"), anchor=False)
     for number, step in enumerate(texts.steps, 1):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.button(_("Show me"), key=f"step-{number}", on_click=_open_step, args=(step, number))
             st.markdown(f"**{number}.** {_(step.text)}", width="stretch")
     for formula in texts.formulas:

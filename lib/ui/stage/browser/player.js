@@ -67,11 +67,21 @@ function put(frame) {
   return draw(() => Promise.all([...slots].map(([name, slot]) => frame?.[name] && slot.show(frame[name]))));
 }
 
+/** Advice comes and goes above the picture. That must not move a dragged mark, nor make a played picture jump about. */
+function steadyHead() {
+  const head = slots.get("head")?.root;
+  if (!head) return;
+  const height = hand ? `${head.getBoundingClientRect().height}px` : "";
+  const dragged = hand === "drag";
+  Object.assign(head.style, { minHeight: height, maxHeight: dragged ? height : "", overflow: dragged ? "hidden" : "" });
+}
+
 /** Show the frame for what the user holds, or else the server's. */
 export function refresh() {
   const answered = [...served.values()].every(({ heard }) => heard >= awaited);
   if (!held && answered) hand = null;
   document.body.classList.toggle("stage-in-hand", hand !== null);
+  steadyHead();
   if (hand === "drag") return;
   if (hand && !answered && hand.id !== changing) return put(null); // Its frames are about to change.
   if (hand) return put(framesOf(hand.row).get(hand.value));
@@ -106,7 +116,10 @@ export function keep(heard, stops) {
   if (heard !== awaited || !played) return;
   kept = { heard, frame: played, stops };
   for (const name of served.keys()) served.set(name, { panel: played[name], heard });
-  refresh();
+  draw(async () => {
+    await refresh();
+    refitAll();
+  });
 }
 
 /** A slider's data, brought up to date if the page has not run since a release. @param {any} data */
@@ -147,6 +160,7 @@ const mounted = new WeakMap();
 function slotOf({ parentElement, data }) {
   const moving = (/** @type {object} */ gesture) => {
     [hand, held] = ["drag", true];
+    steadyHead();
     ask({ gesture });
   };
   const done = (/** @type {object} */ gesture) => {
@@ -164,6 +178,11 @@ function slotOf({ parentElement, data }) {
 /** @param {Slot} slot */
 function refit(slot) {
   for (const chart of slot.charts.values()) chart.fit();
+}
+
+/** Not while the user holds something or draws, since the axes would move under the pointer. */
+function refitAll() {
+  if (!hand && !slots.get("body")?.host.tool) slots.forEach(refit);
 }
 
 addEventListener("resize", () => slots.forEach(refit));
@@ -187,7 +206,7 @@ export function screen(mount) {
     // A slot that is new has nothing to keep showing.
     if (!slot.html) await slot.show(ready);
     await refresh();
-    if (!hand && !slot.host.tool) slots.forEach(refit);
+    refitAll();
   });
   return () => {
     slot.remove();

@@ -142,6 +142,12 @@ def test_files_of_the_first_format_still_give_their_answers(path):
     pd.testing.assert_frame_equal(found, expected, rtol=1e-8)
 
 
+def test_dates_saved_as_a_spreadsheets_serial_numbers_are_refused_and_not_filled_in(tmp_path):
+    pd.read_csv(STORED / "rows.csv").assign(day=range(45600, 45624)).to_csv(tmp_path / "rows.csv", index=False)
+    with pytest.raises(UserError, match="“day” should hold dates, but has values such as “45600”"):
+        load_model(stored("svm_rbf")).apply(tmp_path / "rows.csv")
+
+
 def test_a_file_may_be_indented():
     data = json.dumps(json.loads(stored("svm_rbf")), indent=2).replace("\n", "\r\n").encode("utf-8-sig")
     assert load_model(data).rule.names == ["a", "b"]

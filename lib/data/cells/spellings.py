@@ -11,7 +11,8 @@ from lib.data.cells.text import loosely
 _MOST_LETTERS = 6
 
 
-def _key(label: str) -> str:
+def essence(label: str) -> str:
+    """The same for all spellings of one label."""
     return loosely(unicodedata.normalize("NFKC", label)).rstrip(".。") or label
 
 
@@ -19,7 +20,7 @@ def usual(counts: Mapping[str, int]) -> dict[str, str]:
     """For each label that has a commoner spelling, that spelling. `counts` says how often each occurs."""
     groups = defaultdict(list)
     for label in counts:
-        groups[_key(label)].append(label)
+        groups[essence(label)].append(label)
     alphabet = sum(len(key) == 1 for key in groups) > _MOST_LETTERS
     changes: dict[str, str] = {}
     for key, labels in groups.items():

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from lib.data.cells import numerals
-from lib.data.cells.text import loosely
+from lib.data.cells.spellings import essence
 from lib.data.columns import with_kinds
 from lib.data.model import Kind, Table
 from lib.data.tables import no_usable_row
 from lib.data.tables.template import found_in, lacking
+from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import preparation
 from lib.ml.kept.features import Features, kinds, matrix
@@ -53,6 +54,13 @@ def from_table(features: Features, table: Table, matched: Mapping[str, str] | No
         reason = Message("“{name}” is too large to compute with", name=name)
         skipped |= dict.fromkeys(_too_large(frame[name], table.written[found[name]]), reason)
     inputs = preparation.inputs(frame.drop(index=list(skipped)) if skipped else frame, wanted)
+    for name in [name for name, kind in wanted.items() if kind == Kind.DATE]:
+        if frame[name].count() and not inputs[name].count():
+            raise UserError(
+                "“{column}” should hold dates, but has values such as “{value}”. Save them as dates, like 2024-12-31.",
+                column=found[name],
+                value=str(frame[name].dropna().iloc[0])[:40],
+            )
     blank = inputs.isna().all(axis="columns")
     skipped |= dict.fromkeys(inputs.index[blank], Message("no feature has a usable value"))
     if blank.all():
@@ -68,11 +76,11 @@ def _too_large(values: pd.Series, written: pd.Series) -> pd.Index:
 
 
 def respelled(values: pd.Series, known: Iterable[str]) -> pd.Series:
-    """The labels, with the known spelling for those that differ from it only in letter case or spacing."""
+    """The labels, with the known spelling for those that differ from it only as “YES.” does from “Yes”."""
     exact = dict.fromkeys(known)
-    spellings = {loosely(value): value for value in exact}
-    others = [value for value in values.unique().dropna() if value not in exact and loosely(value) in spellings]
-    return values.replace({value: spellings[loosely(value)] for value in others}) if others else values
+    spellings = {essence(value): value for value in exact}
+    others = [value for value in values.unique().dropna() if value not in exact and essence(value) in spellings]
+    return values.replace({value: spellings[essence(value)] for value in others}) if others else values
 
 
 def from_inputs(features: Features, inputs: pd.DataFrame) -> NewRows:

@@ -53,3 +53,8 @@ def test_a_column_without_values_is_filled_in_and_comes_back(line):
 def test_a_file_with_no_row_to_predict_is_refused_with_the_reason():
     with pytest.raises(UserError, match="no feature has a usable value"):
         predicted("id;area;shop;opens\na;;;\n")
+
+
+def test_a_label_is_known_in_every_spelling_that_training_would_merge():
+    rows, _download = predicted("area;shop;opens\n2.500;North.;9:30\n2.500;ｓｏｕｔｈ;9:30\n")
+    assert (rows.inputs["shop"].tolist(), rows.unseen.empty) == (["north", "south"], True)

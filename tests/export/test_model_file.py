@@ -148,6 +148,12 @@ def test_dates_saved_as_a_spreadsheets_serial_numbers_are_refused_and_not_filled
         load_model(stored("svm_rbf")).apply(tmp_path / "rows.csv")
 
 
+def test_the_number_of_missing_columns_is_said_where_they_are_too_many_to_list():
+    model = load_model(save_model(run("/kmeans?data=wine")))
+    with pytest.raises(UserError, match="lack 13 columns"):
+        model.apply(pd.DataFrame({"other": [1, 2]}))
+
+
 def test_a_file_may_be_indented():
     data = json.dumps(json.loads(stored("svm_rbf")), indent=2).replace("\n", "\r\n").encode("utf-8-sig")
     assert load_model(data).rule.names == ["a", "b"]

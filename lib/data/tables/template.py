@@ -17,6 +17,8 @@ from lib.errors import UserError
 
 # For columns that a table calls something else: the model's name, and the table's.
 Matched = Mapping[str, str]
+# A table that lacks more columns than this is probably another table, so nobody is asked to match them.
+MOST_MATCHED = 12
 
 
 @dataclass(frozen=True)
@@ -172,7 +174,13 @@ def found_in(table: Table, names: Iterable[str], matched: Matched) -> dict[str, 
 
 
 def lacking(names: list[str]) -> UserError:
+    if len(names) > MOST_MATCHED:
+        return UserError(
+            "The new rows lack {count} columns that the model needs, such as {names}. Is this the right file?",
+            count=len(names),
+            names=", ".join(names[:5]),
+        )
     return UserError(
         "The new rows lack columns that the model needs: {names}. Add them, or match them to other columns.",
-        names=", ".join(names[:10]),
+        names=", ".join(names),
     )

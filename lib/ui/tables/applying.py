@@ -12,7 +12,7 @@ from lib.analysis.keeping.changes import Applied
 from lib.analysis.keeping.model import Model
 from lib.data.files import File
 from lib.data.model import Table
-from lib.data.tables.template import Matched
+from lib.data.tables.template import MOST_MATCHED, Matched
 from lib.errors import UserError
 from lib.export import frames, model_file
 from lib.i18n import _
@@ -25,7 +25,6 @@ from lib.ui.stage import mounts
 
 # The roles of the visit's files.
 MODEL, TABLE, EARLIER = "model", "rows to apply to", "earlier rows"
-MOST_MATCHED = 12
 
 
 def choose_model() -> Model | None:
@@ -80,7 +79,7 @@ def explain() -> None:
 def show(model: Model, file: File, earlier: Table | None = None) -> None:
     """`earlier` is the table to compare with, until the user uploads another."""
     table, applied = _applied(model, file, "later")
-    views = {"rows": _("Rows"), "changes": _("What changed")}
+    views = {"rows": _("Each row"), "changes": _("What changed")}
     if not isinstance(model.rule, Amounts):
         views["moves"] = _("Who moved")
     mounts.still(frames.panel(listing.headline(applied)), "applied")

@@ -20,22 +20,32 @@ def server(browser):
         yield started
 
 
-def visiting(browser, **device):
+@pytest.fixture(scope="package")
+def projector(browser):
+    """Shared, for its cache of the app's scripts. A visit belongs to a tab, so each test is a new visitor still."""
+    with browser.new_context(locale="en-US", viewport=app.PROJECTOR) as context:
+        yield context
+
+
+def visiting(context):
     """A new visitor. The test fails if a script on the page throws."""
-    context = browser.new_context(locale="en-US", **device)
     visitor, thrown = context.new_page(), []
     visitor.set_default_timeout(app.PATIENCE_MS)
     visitor.on("pageerror", lambda error: thrown.append(error))
     yield visitor
-    context.close()
+    context.set_offline(False)
+    for tab in context.pages:
+        tab.close()
     assert not thrown
 
 
 @pytest.fixture
-def page(browser):
-    yield from visiting(browser, viewport=app.PROJECTOR)
+def page(projector):
+    yield from visiting(projector)
 
 
 @pytest.fixture
 def phone(browser):
-    yield from visiting(browser, viewport=app.PHONE, has_touch=True, is_mobile=True, user_agent="Mobile")
+    device = {"viewport": app.PHONE, "has_touch": True, "is_mobile": True, "user_agent": "Mobile"}
+    with browser.new_context(locale="en-US", **device) as context:
+        yield from visiting(context)

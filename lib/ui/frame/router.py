@@ -2,7 +2,7 @@
 
 import gc
 import threading
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -59,8 +59,8 @@ def _menu() -> dict[str, list[Any]]:
     return menu
 
 
-def _hear(path: str, message: dict[str, Any]) -> None:
-    """Act on one message from the browser."""
+def _hear(path: str, message: dict[str, Any]) -> bool:
+    """Act on one message from the browser. A run of the page declines none."""
     match message:
         case {"kind": "hello"}:
             keeper.greet(message)
@@ -76,6 +76,7 @@ def _hear(path: str, message: dict[str, Any]) -> None:
         case {"kind": "gesture", "gesture": gesture} if "gestures" in gesture:
             if not sketchpad.takes(gesture):
                 link.write(gestures.changes(link.everything(), gesture))
+    return True
 
 
 def _settle_link(path: str) -> bool:
@@ -83,8 +84,7 @@ def _settle_link(path: str) -> bool:
     changed_page = st.session_state.get("page") not in (None, path)
     if changed_page or internals.came_by_history():
         link.trust_address()
-    for message in keeper.messages():
-        _hear(path, message)
+    keeper.hear(partial(_hear, path))
     wanted = arrival.wanted_link(path)
     if i18n.language.get() != "en" or "lang-chosen" in st.session_state:
         wanted.setdefault("lang", [i18n.language.get()])

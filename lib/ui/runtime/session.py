@@ -35,6 +35,7 @@ class Session:
     extra_time: dict[str, int] = field(default_factory=dict)  # the factor on a call's time budget
     greeted: bool = False  # the tab has said which visit it remembers, if any
     last_message: int = 0  # the number of the last message from the tab that was acted on
+    hearing: threading.Lock = field(default_factory=threading.Lock)  # held while a message is acted on
     run: int = 0  # counts the runs
     grace: float = GRACE_SECONDS  # how long this run's work outlives it
     _jobs: dict[str, tuple[Job, int]] = field(default_factory=dict)  # each with the last run that wanted it

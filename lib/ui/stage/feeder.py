@@ -181,9 +181,8 @@ def mount(
     def serve() -> None:
         request = None
         if feeder.begun:  # The first call is part of the page's run.
-            for message in keeper.messages():
-                if not (who.connected and feeder.takes(message)):
-                    st.rerun()
+            if not (who.connected and keeper.hear(feeder.takes)):
+                st.rerun()
             request = component.report(KEY)
         feeder.begun = True
         state = feeder.state()

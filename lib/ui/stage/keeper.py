@@ -4,19 +4,19 @@ A message is sent again with every run until it is acknowledged, so none is lost
 The feeder's requests carry the messages too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from lib.ui.runtime import session
+from lib.ui.runtime import internals, session
 from lib.ui.stage import component
 
 KEY, FEEDER_KEY = "keeper", "feeder"
 
 
-def unheard() -> list[dict[str, Any]]:
+def _unheard() -> list[dict[str, Any]]:
     """The browser's messages that have not been acted on yet, oldest first. Each has a `kind`."""
     who = session.current()
     reports = [component.report(key) or {} for key in (KEY, FEEDER_KEY)]
@@ -24,12 +24,19 @@ def unheard() -> list[dict[str, Any]]:
     return [sent[number] for number in sorted(sent) if number > who.last_message]
 
 
-def messages() -> Iterator[dict[str, Any]]:
-    """Those messages. Each counts as heard once the caller has dealt with it."""
+def hear(act: Callable[[dict[str, Any]], bool]) -> bool:
+    """Act on each of those messages exactly once. Stops, and returns False, at one that `act` declines.
+
+    A run that is being replaced goes on beside the new one for a moment, hence the lock.
+    """
     who = session.current()
-    for message in unheard():
-        yield message
-        who.last_message = message["number"]
+    with who.hearing:
+        for message in _unheard():
+            with internals.uninterrupted():
+                if not act(message):
+                    return False
+                who.last_message = message["number"]
+    return True
 
 
 def greet(message: dict[str, Any]) -> None:

@@ -36,7 +36,10 @@ class Form:
         """An instance of a settings class. `data` is what its declarations adapt to."""
         context = Context(self, declared(cast(type, settings)), data)
         values = {id: context.value(id) for id in context.declarations}
-        self.show([self.entries[id] for id in values if id in self.entries])
+        # A setting that another adapts to is read early. Entries keep the order of their declarations.
+        entries = {id: self.entries.pop(id) for id in values if id in self.entries}
+        self.entries |= entries
+        self.show(list(entries.values()))
         return settings(**values)
 
     def value(self, setting: Setting) -> Any:

@@ -40,3 +40,9 @@ def test_a_slider_is_not_alone_if_another_control_or_a_message_depends_on_it():
     assert alone(open_page("svm", tab="code")) == alone(open_page("svm", tab="predict")) == []
     assert alone(open_page("svm", C="much")) == []
     assert "quantile" not in alone(open_page("mean_shift", bandwidth=1))
+
+
+@pytest.mark.parametrize(("path", "id"), [("dbscan", "eps"), ("compare", "n_clusters"), ("svm", "C")])
+def test_the_frames_that_come_unasked_are_those_of_the_topmost_slider(path, id):
+    app = open_page(path)
+    assert mounts(app, "feeder")[0]["first"]["id"] == next(iter(sliders(app))) == id

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+from threadpoolctl import threadpool_limits
 
 from lib.analysis.columns import unanswered_note
 from lib.analysis.keeping import changes
@@ -53,7 +54,8 @@ def command(model: Path, table: Path, out: Path, match: tuple[tuple[str, str], .
     if out.exists() and (out.samefile(table) or out.samefile(model)):
         raise click.BadParameter("It would overwrite MODEL or TABLE.", param_hint="OUT")
     try:
-        remarks = _apply(model, table, out, dict(match))
+        with threadpool_limits(1):  # The products are small, and idle threads would spin between them.
+            remarks = _apply(model, table, out, dict(match))
     except (UserError, OSError) as problem:
         raise click.ClickException(str(problem)) from None
     click.echo("\n".join(str(remark) for remark in remarks if remark))

@@ -1,4 +1,4 @@
-"""Decision regions beside predicting every pixel of the same 500x500 grid.
+"""Decision regions beside scikit-learn's prediction of every pixel of the same 500x500 grid.
 
 python -m tests.benchmarks.regions
 """
@@ -19,13 +19,14 @@ from tests.ml.made import outlined, problem_of
 def compare(name, settings):
     problem = problem_of(samples.load(name), recipe=Recipe())
     model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
+    plain = settings.estimator().fit(problem.X[problem.train], problem.y[problem.train])
     grid = tuple(np.linspace(axis.middle - axis.half, axis.middle + axis.half, 500) for axis in (plane.x, plane.y))
     pixels = plane.origin + np.stack(np.meshgrid(*grid), axis=-1).reshape(-1, 2) @ plane.basis
     # Two classes are drawn as outlines, which the app traces on a grid of its own.
     own = None if len(model.classes_) == 2 else grid
     found = regions.of_svm(model, plane, own)
-    agreement = np.mean((found.labels.ravel() if own else outlined(found, *grid)) == model.predict(pixels))
-    dense = min(timeit.repeat(lambda: model.predict(pixels), number=1, repeat=2))
+    agreement = np.mean((found.labels.ravel() if own else outlined(found, *grid)) == plain.predict(pixels))
+    dense = min(timeit.repeat(lambda: plain.predict(pixels), number=1, repeat=2))
     ours = min(timeit.repeat(lambda: regions.of_svm(model, plane, own), number=1, repeat=5))
     print(
         f"{name:8}{settings.kernel:7} {agreement:.4%} of pixels agree, {1000 * ours:4.1f} ms, "

@@ -1,3 +1,5 @@
+import sys
+
 from streamlit.testing.v1 import AppTest
 
 
@@ -22,7 +24,9 @@ def interrupted_while_hearing():
     st.write("done")
 
 
-def test_a_message_is_acted_on_once_though_a_newer_run_comes_meanwhile():
+def test_a_message_is_acted_on_once_though_a_newer_run_comes_meanwhile(monkeypatch):
+    # AppTest leaves its script as the main module, which every new worker would then run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     app = AppTest.from_function(interrupted_while_hearing, default_timeout=60).run()
     assert not app.exception
     assert (app.session_state["acted"], app.markdown[0].value) == ([1], "done")

@@ -27,11 +27,15 @@ def test_a_saved_chart_is_readable_and_a_live_report_plays_with_no_server(page, 
         page.get_by_role("link", name="Pinned").click()
         expect(page.locator("h1")).to_have_text("Report")
         page.reload()
+        expect(page.get_by_role("button", name="Download report")).to_be_visible()
+        app.settle(page)
         page.locator("summary").click()
-        page.get_by_text("Live: the slider").click()
+        expect(page.get_by_text("Live: the slider")).to_be_visible()
+        page.get_by_label("Live: the slider").first.press("Space")
+        expect(page.get_by_label("Live: the slider").first).to_be_checked()
         app.settle(page)
         (file := tmp_path / "report.html").write_bytes(app.downloaded(page, "Download report"))
-    assert file.stat().st_size < 2_000_000
+    assert 500_000 < file.stat().st_size < 2_000_000
 
     page.goto("about:blank")
     page.context.set_offline(True)

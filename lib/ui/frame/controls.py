@@ -13,7 +13,7 @@ from lib.analysis.settings import Choice, Flag, Name, Names, Number, Numbers, Se
 from lib.formats import as_text
 from lib.i18n import _, language
 from lib.ui.frame import layout, link
-from lib.ui.runtime import session
+from lib.ui.runtime import internals, session
 
 # A longer list would slow every redraw, so beyond this a name is typed.
 MOST_LISTED = 2000
@@ -32,7 +32,17 @@ def bound(name: str, value: object, changes: Callable[[Any], Mapping[str, object
         set_in[key] = run
     if run - set_in.get(key, 0) < SENDING_RUNS:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: link.write(changes(st.session_state[key]) or {})}
+    return reporting(key, lambda new: link.write(changes(new) or {}))
+
+
+def reporting(key: str, take: Callable[[Any], object]) -> dict[str, Any]:
+    """Widget keywords that hand each new value to `take`. Streamlit reports a change once, so that must not be cut."""
+
+    def changed() -> None:
+        with internals.uninterrupted():
+            take(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def read(setting: Setting) -> Any:

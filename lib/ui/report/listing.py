@@ -18,7 +18,7 @@ from lib.export.frames import Panel
 from lib.export.report import comparison, document, provenance
 from lib.export.report.exhibit import Exhibit
 from lib.i18n import _, language
-from lib.ui.frame import downloads, layout, link
+from lib.ui.frame import controls, downloads, layout, link
 from lib.ui.frame.text import note, plain
 from lib.ui.report import pins, shelf
 from lib.ui.report.pins import Pin
@@ -58,8 +58,7 @@ def compare(exhibits: Sequence[Exhibit]) -> None:
 
 def _kept(key: str, keep: Callable[[Any], None]) -> dict[str, Any]:
     """Widget keywords that hand each new value to `keep`."""
-    key = f"{key}-{language.get()}"
-    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
+    return controls.reporting(f"{key}-{language.get()}", keep)
 
 
 def arrange(every: Sequence[Pin], exhibits: Sequence[Exhibit]) -> None:

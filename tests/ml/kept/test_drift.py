@@ -9,11 +9,11 @@ from tests.benchmarks.drift import false_alarms, made_table, shifts_named
 
 @pytest.mark.parametrize("rows", [50, 500, 5000])
 def test_batches_without_drift_seldom_raise_an_alarm(rows):
-    assert false_alarms(made_table(20_000), 400, rows, trials=15) <= 1 / 15
+    assert false_alarms(made_table(20_000), 400, rows, trials=30) <= 1 / 15
 
 
 def test_half_a_standard_deviation_is_named():
-    assert shifts_named(made_table(20_000), 1000, trials=21) >= 0.95
+    assert shifts_named(made_table(20_000), 1000, trials=40) >= 0.95
 
 
 def test_the_test_of_a_shift_is_mann_and_whitneys():

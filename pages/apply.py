@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lib.analysis.keeping import changes
+from lib.analysis.saved import changes
 from lib.export import frames
 from lib.i18n import _
 from lib.ui.frame import page

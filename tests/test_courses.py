@@ -5,7 +5,8 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from lib import course_check, launch, lessons, read_table, run
+from lib import launch, lessons, read_table, run
+from lib.cli import course_check, serve
 from lib.data import courses
 from lib.data.model import Kind
 from lib.errors import UserError
@@ -69,7 +70,7 @@ def test_a_course_cannot_name_a_file_outside_its_folder(folder, key, way, monkey
     refusal = "is not a path within the course's folder"
     with pytest.raises(UserError, match=refusal):
         run("/table?data=fruit" if "fruit" in key else "/recommender?data=tasting")
-    monkeypatch.setattr(launch.cli, "main", lambda *args, **kwargs: pytest.fail("it was served"))
+    monkeypatch.setattr(serve.cli, "main", lambda *args, **kwargs: pytest.fail("it was served"))
     done = CliRunner().invoke(launch.main, ["--course", str(folder)])
     assert (done.exit_code, refusal in done.output) == (1, True)
 

@@ -6,11 +6,12 @@ from streamlit import net_util
 from streamlit.web.server.starlette import starlette_app
 
 from lib import launch
+from lib.cli import serve
 from tests.shared import ROOT
 
 
 def hosts(given):
-    return [option.partition("=")[2] for option in launch.options(given) if option.startswith("--server.allowedHosts=")]
+    return [option.partition("=")[2] for option in serve.options(given) if option.startswith("--server.allowedHosts=")]
 
 
 def test_on_loopback_only_local_hosts_are_accepted():
@@ -29,7 +30,7 @@ def test_the_readmes_commands_accept_only_local_hosts(readme):
 def test_a_classroom_server_asks_nobody_for_its_address(monkeypatch):
     answers = []
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "asked")
-    monkeypatch.setattr(launch.cli, "main", lambda *args, **kwargs: answers.append(net_util.get_external_ip()))
+    monkeypatch.setattr(serve.cli, "main", lambda *args, **kwargs: answers.append(net_util.get_external_ip()))
     monkeypatch.setattr(starlette_app, "create_streamlit_middleware", list)
     CliRunner().invoke(launch.main, ["--server.address", "0.0.0.0"])
     assert answers == [None]
@@ -39,8 +40,8 @@ def test_a_classroom_server_asks_nobody_for_its_address(monkeypatch):
 def served(monkeypatch):
     """The options that Streamlit was started with, if it was."""
     started = []
-    monkeypatch.setattr(launch.internals, "adjust_server", lambda middleware: None)
-    monkeypatch.setattr(launch.cli, "main", lambda args, prog_name: started.extend(args[2:]))
+    monkeypatch.setattr(serve.internals, "adjust_server", lambda middleware: None)
+    monkeypatch.setattr(serve.cli, "main", lambda args, prog_name: started.extend(args[2:]))
     return started
 
 
@@ -49,7 +50,7 @@ def served(monkeypatch):
 )
 def test_without_a_command_the_options_go_to_streamlit(given, served):
     assert CliRunner().invoke(launch.main, given).exit_code == 0
-    assert served == launch.options(given)
+    assert served == serve.options(given)
 
 
 def test_the_help_lists_our_commands_and_a_mistyped_one_starts_nothing(served):

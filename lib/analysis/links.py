@@ -14,7 +14,7 @@ from lib.analysis.form import Form
 from lib.analysis.result import Finding, Origin, Result
 from lib.analysis.settings import Params
 from lib.data import columns, images, ratings
-from lib.data.image_files import plain_png
+from lib.data.images.writing import plain_png
 from lib.data.model import Table
 from lib.errors import UserError
 from lib.i18n import LANGUAGES, in_language, language

@@ -18,8 +18,8 @@ from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Choice, Flag, Number, Texts, setting
 from lib.charts import colours
 from lib.data import image_samples
-from lib.data.image_files import hex_codes
 from lib.data.images import Picture
+from lib.data.images.writing import hex_codes
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.quantization import MAX_COLORS, MIN_COLORS, PaletteFit, hex_code, rendering

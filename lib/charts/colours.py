@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lib.charts.base import COLOURS, HEIGHT, INK, Figure, source, spec
-from lib.data.image_files import hex_codes, plain_png
+from lib.data.images.writing import hex_codes, plain_png
 from lib.i18n import N_, _
 from lib.ml.quantization.colour_space import Pixels, to_points
 from lib.ml.quantization.mapping import nearest

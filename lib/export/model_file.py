@@ -15,18 +15,18 @@ from jsonschema import Draft202012Validator
 from jsonschema.validators import extend
 
 from lib.analysis.computing import Compute
-from lib.analysis.keeping import fitted
-from lib.analysis.keeping.model import Model, Training
 from lib.analysis.result import Result
+from lib.analysis.saved import fitted
+from lib.analysis.saved.model import Model, Training
 from lib.data import limits
 from lib.data.model import Kind, Notation
 from lib.data.summaries import Summary
 from lib.data.tables.template import ColumnReading, FileReading, Template
 from lib.errors import UserError
-from lib.ml.kept import features, new_rows, rules
-from lib.ml.kept.drift import Distribution
-from lib.ml.kept.features import Feature
-from lib.ml.kept.rules import Amounts, Classes, Rule, Segments
+from lib.ml.saved import features, new_rows, rules
+from lib.ml.saved.drift import Distribution
+from lib.ml.saved.features import Feature
+from lib.ml.saved.rules import Amounts, Classes, Rule, Segments
 from lib.ml.supervised.machines import Machine
 
 T = TypeVar("T")

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from lib.analysis.quantization import Reduction, at_full_size
-from lib.data.image_files import palette_csv, palette_gpl
 from lib.data.image_samples import SAMPLES
 from lib.data.images import Picture, read_picture
+from lib.data.images.writing import palette_csv, palette_gpl
 from lib.i18n import N_, _
 from lib.ml.quantization.close_up import close_up
 from lib.ml.quantization.rendering import Rendering

@@ -15,8 +15,8 @@ from lib.analysis.form import Form
 from lib.analysis.links import result_of as result_by
 from lib.charts.base import Figure
 from lib.data import rating_samples
-from lib.data.image_files import plain_png
 from lib.data.images import read_image, read_picture
+from lib.data.images.writing import plain_png
 from lib.data.ratings import read_ratings
 from lib.errors import UserError
 from lib.i18n import language

@@ -3,9 +3,9 @@ import numpy as np
 from lib import run
 from lib.analysis.computing import Compute
 from lib.analysis.quantization import Settings, analyse
-from lib.data.image_files import plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image, read_picture
+from lib.data.images.writing import plain_png
 from lib.ml.quantization import dithering, quantize, rendering
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from lib import read_table
 from lib.data import roles
 from lib.ml import preparation
-from lib.ml.kept import drift
+from lib.ml.saved import drift
 from tests.shared import SHARED
 
 MOST_ALARMS, LEAST_NAMED = 1 / 15, 19 / 20

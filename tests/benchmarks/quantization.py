@@ -20,9 +20,9 @@ from sklearn.cluster import KMeans
 from ssimulacra2 import compute_ssimulacra2
 from threadpoolctl import threadpool_limits
 
-from lib.data.image_files import indexed_png, plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image
+from lib.data.images.writing import indexed_png, plain_png
 from lib.ml.quantization import quantize
 from tests.shared import SHARED
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lib.data.image_files import hex_codes, indexed_png, palette_csv, palette_gpl, plain_png
+from lib.data.images.writing import hex_codes, indexed_png, palette_csv, palette_gpl, plain_png
 
 PALETTE = np.array([[0, 0, 0, 0], [1, 2, 3, 128], [255, 0, 16, 255]], dtype=np.uint8)
 

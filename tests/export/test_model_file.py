@@ -16,7 +16,7 @@ from sklearn import clone
 from sklearn.pipeline import make_pipeline
 
 from lib import load_model, read_table, run, save_model
-from lib.analysis.keeping import changes
+from lib.analysis.saved import changes
 from lib.data.columns import from_frame
 from lib.errors import UserError
 from lib.export.model_file import sealed

@@ -17,9 +17,9 @@ from PIL import Image
 from sklearn.cluster import Birch
 
 from lib.analysis.result import Score
-from lib.data.image_files import plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_picture
+from lib.data.images.writing import plain_png
 from lib.data.ratings import Ratings, read_ratings
 from lib.export.scripts import script
 from lib.export.scripts.bundle import as_zip

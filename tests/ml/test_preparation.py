@@ -9,8 +9,8 @@ from lib.data.tables import read_table
 from lib.errors import UserError
 from lib.ml import preparation
 from lib.ml.clustering import points
-from lib.ml.kept import features, new_rows
 from lib.ml.preparation import Recipe
+from lib.ml.saved import features, new_rows
 from lib.ml.supervised import search
 from tests.ml.made import problem_of, table_of
 

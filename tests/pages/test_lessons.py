@@ -5,7 +5,8 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from lib import course_check, lessons
+from lib import lessons
+from lib.cli import course_check
 from lib.data import courses, drawing_links
 from lib.data.drawing import Drawing
 from tests.courses import STORED, copy_of_stored

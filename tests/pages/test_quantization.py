@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lib.data.image_files import indexed_png, plain_png
 from lib.data.image_samples import SAMPLES, load_sample
+from lib.data.images.writing import indexed_png, plain_png
 from lib.ml.quantization import quantize
 from lib.ui.frame import screen
 from tests.pages.driver import button, charts, checked, markup, mounts, move, open_page, scores, slide, upload, words

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from lib.analysis.blocks import Block, Cure, note, row, say
-from lib.analysis.clustering import screen, segments
+from lib.analysis.clustering import presenting, segments
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
@@ -82,14 +82,14 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     tree = compute(agglomerative.grow, inputs.points, linkage, neighbours)
     found = compute(agglomerative.cut, tree, count)
     size, code = int(found.sizes[0]), "np.bincount(labels).max()"
-    result = screen.result(
+    result = presenting.result(
         inputs,
         found,
         settings,
         compute,
         scores=[Score("largest", _("Largest cluster"), size, _("Its number of rows."), code=code)],
         tune=Tab(_("Connectivity and silhouettes"), partial(_connectivity, inputs, settings, found, compute)),
-        steps=partial(screen.show_steps, inputs, compute, steps.of_agglomerative, count, linkage, neighbours),
+        steps=partial(presenting.show_steps, inputs, compute, steps.of_agglomerative, count, linkage, neighbours),
         beside=partial(trees.dendrogram, tree, found),
         tree=Tab(_("Dendrogram"), partial(_whole_tree, tree, found)),
         lopsided=_why_lopsided(settings),

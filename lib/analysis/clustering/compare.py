@@ -8,7 +8,7 @@ from typing import Any
 
 from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
-from lib.analysis.clustering import advice, screen, suggesting
+from lib.analysis.clustering import advice, presenting, suggesting
 from lib.analysis.clustering.agglomerative import LINKAGE
 from lib.analysis.clustering.dbscan import EPS, MIN_SAMPLES, default_eps
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Columns, Inputs, prepare, sample_note
@@ -172,14 +172,14 @@ def _side_by_side(inputs: Inputs, sample: Points, entrants: list[Entrant], truth
     rows = []
     for entrant in entrants:
         if isinstance(found := entrant.outcome, Clustering):
-            cells = [entrant.title, found.count, f"{found.noise_share:.1%}", screen.silhouette_score(found).text]
+            cells = [entrant.title, found.count, f"{found.noise_share:.1%}", presenting.silhouette_score(found).text]
             rows.append([*cells, f"{1000 * found.seconds:,.0f} ms", *([entrant.agreement] if truth else [])])
     header = [_("Algorithm"), _("Clusters"), _("Noise share"), _("Silhouette"), _("Time")]
     return [
         row(*panels[:2], *panels[4:5]),
         row(*panels[2:4], *panels[5:]),
         table([*header, _("Adjusted Rand index")] if truth else header, rows),
-        note(*inputs.notes, sample_note(sample), *screen.picture_notes(sample)),
+        note(*inputs.notes, sample_note(sample), *presenting.picture_notes(sample)),
     ]
 
 

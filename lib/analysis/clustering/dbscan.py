@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, table
-from lib.analysis.clustering import screen
+from lib.analysis.clustering import presenting
 from lib.analysis.clustering.inputs import FAMILY, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
@@ -71,14 +71,14 @@ class Settings(Inspection):
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = compute(dbscan.fit, inputs.points, settings.eps, settings.min_samples)
     meaning = _("The share of points in no cluster.")
-    return screen.result(
+    return presenting.result(
         inputs,
         found,
         settings,
         compute,
         scores=[Score("noise", _("Noise share"), found.noise_share, meaning, form=".1%", code="np.mean(labels < 0)")],
         tune=Tab(_("Choose eps"), partial(_choose_eps, inputs, settings, compute)),
-        steps=partial(screen.show_steps, inputs, compute, steps.of_dbscan, settings.eps, settings.min_samples),
+        steps=partial(presenting.show_steps, inputs, compute, steps.of_dbscan, settings.eps, settings.min_samples),
         picture=density.roles,
         own_columns=lambda: {_("role"): np.array(density.role_names(), dtype=object)[found.roles]},
     )

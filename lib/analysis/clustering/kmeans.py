@@ -7,7 +7,7 @@ import numpy as np
 
 from lib.analysis import gestures
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, say
-from lib.analysis.clustering import screen
+from lib.analysis.clustering import presenting
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
@@ -38,7 +38,7 @@ class Settings(Inspection):
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = compute(kmeans.fit, inputs.points, settings.n_clusters, inputs.source.seed)
     meaning = _("The sum of squared distances from each point to its centre.")
-    return screen.result(
+    return presenting.result(
         inputs,
         found,
         settings,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lib.analysis.blocks import Block, Cure, note, row, say
-from lib.analysis.clustering import screen
+from lib.analysis.clustering import presenting
 from lib.analysis.clustering.inputs import FAMILY, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
@@ -43,14 +43,14 @@ class Settings(Inspection):
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = compute(mean_shift.fit, inputs.points, settings.quantile, settings.bandwidth)
     meaning = _("The window's radius, after preparation.")
-    return screen.result(
+    return presenting.result(
         inputs,
         found,
         settings,
         compute,
         scores=[Score("bandwidth", _("Bandwidth"), found.bandwidth, meaning, code="model.bandwidth")],
         tune=Tab(_("Choose the quantile"), partial(_choose_quantile, inputs, settings, compute)),
-        steps=partial(screen.show_steps, inputs, compute, steps.of_mean_shift, found.bandwidth),
+        steps=partial(presenting.show_steps, inputs, compute, steps.of_mean_shift, found.bandwidth),
         picture=density.modes,
     )
 

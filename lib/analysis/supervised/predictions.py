@@ -6,14 +6,14 @@ import pandas as pd
 from sklearn.compose import TransformedTargetRegressor
 
 from lib.analysis.computing import Compute
-from lib.analysis.keeping import predictions
-from lib.analysis.keeping.predictions import Predictions
+from lib.analysis.saved import predictions
+from lib.analysis.saved.predictions import Predictions
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.picture import Classifier
 from lib.errors import UserError
-from lib.ml.kept import features, new_rows
-from lib.ml.kept.new_rows import NewRows
-from lib.ml.kept.rules import Amounts, Classes
+from lib.ml.saved import features, new_rows
+from lib.ml.saved.new_rows import NewRows
+from lib.ml.saved.rules import Amounts, Classes
 from lib.ml.supervised import svr
 from lib.ml.supervised.machines import Machine
 from lib.ml.supervised.problem import Problem

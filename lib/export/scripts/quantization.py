@@ -6,7 +6,7 @@ from functools import partial
 
 from lib.analysis.quantization import Reduction
 from lib.analysis.result import Score
-from lib.data.image_files import plain_png
+from lib.data.images.writing import plain_png
 from lib.export.scripts.bundle import Script
 from lib.export.scripts.writing import write
 from lib.ml.quantization import LUMA, PIN_WEIGHT, colour_space, dithering, oklab

@@ -23,7 +23,7 @@ MOST_CIRCLES, MOST_MERGES = 40, 40
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class Step:
     """One step of an algorithm."""
 
     sentence: Message  # what happens in it
@@ -35,7 +35,7 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Film:
-    frames: list[Frame]  # in order
+    frames: list[Step]  # in order
     groups: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))  # each centre's final cluster
     radius: float = 0.0  # of the circles
     tree: agglomerative.Dendrogram | None = None  # the top merges, for agglomerative clustering
@@ -66,9 +66,7 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
     def inertia(centres: np.ndarray, labels: np.ndarray) -> float:
         return float(((X - centres[labels]) ** 2).sum())
 
-    frames = [
-        Frame(Message("Start with {count} {count:centre|centres}.", count=len(start)), np.full(len(X), -1), start)
-    ]
+    frames = [Step(Message("Start with {count} {count:centre|centres}.", count=len(start)), np.full(len(X), -1), start)]
     for turn, (centres, labels) in enumerate(states):
         before, now = states[turn - 1][1], inertia(centres, labels)
         if turn == 0:
@@ -77,7 +75,7 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
             text = Message("After the remaining rounds nothing changes. Inertia {inertia:,.1f}.", inertia=now)
         else:
             level = inertia(centres, before)
-            frames.append(Frame(_moved(np.setdiff1d(groups, before), level), before, centres, level=level))
+            frames.append(Step(_moved(np.setdiff1d(groups, before), level), before, centres, level=level))
             changed = int((labels != before).sum())
             text = Message(
                 "Assign: {count} {count:point changes|points change} cluster. Inertia {inertia:,.1f}.",
@@ -86,7 +84,7 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
             )
             if not changed:
                 text = Message("No point changes cluster, so this is the end. Inertia {inertia:,.1f}.", inertia=now)
-        frames.append(Frame(text, labels, centres, level=now))
+        frames.append(Step(text, labels, centres, level=now))
     return Film(frames, groups)
 
 
@@ -110,7 +108,7 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
     first = Message(
         "Start {count} {count:window,|windows, each} with the bandwidth as its radius.", count=len(trail[0])
     )
-    frames = [Frame(first, nobody, trail[0], trail[0])]
+    frames = [Step(first, nobody, trail[0], trail[0])]
     while len(frames) < MOST_FRAMES - 1:
         inside = cdist(trail[-1], X) <= bandwidth
         trail.append(inside @ X / inside.sum(axis=1, keepdims=True))
@@ -118,13 +116,13 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
         if not moving:
             break
         text = Message("Each window moves to the mean of the points inside it. Still climbing: {count}.", count=moving)
-        frames.append(Frame(text, nobody, trail[-1], trail[-1]))
+        frames.append(Step(text, nobody, trail[-1], trail[-1]))
     groups = pairwise_distances_argmin(trail[-1], modes)
     last = Message(
         "Windows that met become one mode, and each point joins its nearest. Modes: {count}.",
         count=len(modes),
     )
-    return Film([*frames, Frame(last, result.labels, modes[groups], modes[:MOST_CIRCLES])], groups, bandwidth)
+    return Film([*frames, Step(last, result.labels, modes[groups], modes[:MOST_CIRCLES])], groups, bandwidth)
 
 
 def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors: int) -> Film:
@@ -135,7 +133,7 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
     # Going backwards from the result, the larger part of each split keeps its colour.
     labels, colours = result.labels.copy(), counting(result.count)
     merged = []
-    frames: list[Frame] = []
+    frames: list[Step] = []
     for count in range(result.count, tree.leaves + 1):
         merge = tree.leaves - count - 1
         if count in counts:
@@ -153,7 +151,7 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
                 merged.append((frame_number, int(labels[members][0])))
             else:
                 text = Message("Many small merges later, {count} {count:cluster is|clusters are} left.", count=count)
-            frames.append(Frame(text, labels.copy()))
+            frames.append(Step(text, labels.copy()))
         if merge >= 0:
             smaller = min(tree.children[merge], key=lambda node: tree.size[node])
             offset = tree.position - tree.start[smaller]
@@ -185,7 +183,7 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
             elif frontier[0] != first:
                 text = Message("These circles reach nobody new, so cluster {cluster} is complete.", cluster=cluster + 1)
             circled = frontier[sampling.at_most(len(frontier), MOST_CIRCLES)]
-            waves.append(Frame(text, labels.copy(), windows=X[circled]))
+            waves.append(Step(text, labels.copy(), windows=X[circled]))
             frontier = new[result.core[new]]
     opening = Message(
         "A point is core if its circle holds at least {count} {count:point|points}, itself included.", count=min_samples
@@ -195,4 +193,4 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
         count=int((labels < 0).sum()),
     )
     shown = np.unique(np.linspace(0, len(waves) - 1, min(len(waves), MOST_FRAMES - 2)).round().astype(int))
-    return Film([Frame(opening, np.full(len(X), -1)), *(waves[i] for i in shown), Frame(closing, labels)], radius=eps)
+    return Film([Step(opening, np.full(len(X), -1)), *(waves[i] for i in shown), Step(closing, labels)], radius=eps)

@@ -6,7 +6,7 @@ import math
 import numpy as np
 from PIL import Image
 
-from lib.data.image_files import indexed_png, plain_png
+from lib.data.images.writing import indexed_png, plain_png
 from lib.ml.quantization.colour_space import Pixels, to_grey
 from lib.ml.quantization.rendering import smoothly_reduced
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lib.data.image_files import indexed_png, plain_png
 from lib.data.images import Picture
+from lib.data.images.writing import indexed_png, plain_png
 from lib.ml.quantization import PaletteFit, Quantized, colour_space, dithering, fit_palette, indices_of, psnr, room_for
 from lib.ml.quantization.colour_space import Histogram, Pixels, count_colours, to_grey
 from lib.ml.quantization.mapping import assign

@@ -7,17 +7,17 @@ from typing import Any
 
 import streamlit as st
 
-from lib.analysis.keeping import changes, listing, moves
-from lib.analysis.keeping.changes import Applied
-from lib.analysis.keeping.model import Model
+from lib.analysis.saved import changes, listing, moves
+from lib.analysis.saved.changes import Applied
+from lib.analysis.saved.model import Model
 from lib.data.files import File
 from lib.data.model import Table
 from lib.data.tables.template import MOST_MATCHED, Matched
 from lib.errors import UserError
 from lib.export import frames, model_file
 from lib.i18n import _
-from lib.ml.kept.features import kinds
-from lib.ml.kept.rules import Amounts
+from lib.ml.saved.features import kinds
+from lib.ml.saved.rules import Amounts
 from lib.ui.frame import controls, downloads, layout, link, picker
 from lib.ui.frame.text import note, plain
 from lib.ui.runtime import session

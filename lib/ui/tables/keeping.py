@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lib.analysis.definition import address
-from lib.analysis.keeping import fitted
-from lib.analysis.keeping.model import Model
+from lib.analysis.saved import fitted
+from lib.analysis.saved.model import Model
 from lib.data.files import File
 from lib.export import model_file
 from lib.i18n import _

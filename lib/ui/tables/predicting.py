@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lib.analysis import columns
-from lib.analysis.keeping import fitted
+from lib.analysis.saved import fitted
 from lib.analysis.supervised import predictions, svr
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor

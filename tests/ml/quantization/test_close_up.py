@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from lib.data.image_files import indexed_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image
+from lib.data.images.writing import indexed_png
 from lib.ml.quantization import quantize
 from lib.ml.quantization.close_up import close_up
 from lib.ml.quantization.colour_space import to_grey

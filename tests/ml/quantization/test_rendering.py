@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lib.data.image_files import plain_png
 from lib.data.image_samples import load_sample
 from lib.data.images import read_image, read_picture
+from lib.data.images.writing import plain_png
 from lib.ml.quantization import quantize
 from lib.ml.quantization.rendering import (
     PREVIEW_PIXELS,

@@ -12,8 +12,8 @@ from lib.data.cells.days import as_date, days
 from lib.data.columns import from_frame
 from lib.data.paired import with_test_rows
 from lib.errors import UserError
-from lib.ml.kept import new_rows
-from lib.ml.kept.features import of_problem
+from lib.ml.saved import new_rows
+from lib.ml.saved.features import of_problem
 from lib.ml.supervised import folds, svm
 from tests.shared import shared
 

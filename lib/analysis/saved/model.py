@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from lib.analysis.keeping import predictions
-from lib.analysis.keeping.predictions import Predictions
+from lib.analysis.saved import predictions
+from lib.analysis.saved.predictions import Predictions
 from lib.data.columns import from_frame
 from lib.data.model import Table
 from lib.data.tables.template import Matched, Template
 from lib.errors import UserError
-from lib.ml.kept.drift import Distribution
-from lib.ml.kept.features import Features, kinds
-from lib.ml.kept.rules import Progress, Rule
+from lib.ml.saved.drift import Distribution
+from lib.ml.saved.features import Features, kinds
+from lib.ml.saved.rules import Progress, Rule
 
 # The command and the library are not held to the limits of an upload.
 LIMITS = {"max_bytes": 500 * 2**20, "max_rows": 2_000_000}

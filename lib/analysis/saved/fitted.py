@@ -7,8 +7,8 @@ import pandas as pd
 
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
-from lib.analysis.keeping.model import Model, Training
 from lib.analysis.result import Result
+from lib.analysis.saved.model import Model, Training
 from lib.analysis.supervised import predictions
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.picture import Classifier
@@ -20,10 +20,10 @@ from lib.i18n import _
 from lib.ml import preparation, sampling
 from lib.ml.clustering.dbscan import DBSCANResult
 from lib.ml.clustering.points import Points
-from lib.ml.kept import drift, features
-from lib.ml.kept.drift import Distribution
-from lib.ml.kept.features import Features
-from lib.ml.kept.rules import Segments
+from lib.ml.saved import drift, features
+from lib.ml.saved.drift import Distribution
+from lib.ml.saved.features import Features
+from lib.ml.saved.rules import Segments
 from lib.ml.supervised.problem import Problem
 
 Fitted = Classifier | Regressor | Segmentation

@@ -13,10 +13,10 @@ from lib.data.tables.template import Matched
 from lib.formats import as_text, joined, listed
 from lib.i18n import N_, _
 from lib.ml import preparation
-from lib.ml.kept import new_rows, rules
-from lib.ml.kept.features import Features, kinds
-from lib.ml.kept.new_rows import NewRows
-from lib.ml.kept.rules import Amounts, Answers, Classes, Progress, Rule, Segments
+from lib.ml.saved import new_rows, rules
+from lib.ml.saved.features import Features, kinds
+from lib.ml.saved.new_rows import NewRows
+from lib.ml.saved.rules import Amounts, Answers, Classes, Progress, Rule, Segments
 from lib.ml.supervised import confidence
 
 ASSIGNED_BY = {

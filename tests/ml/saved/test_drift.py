@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lib.ml.kept import drift
+from lib.ml.saved import drift
 from tests.benchmarks.drift import false_alarms, made_table, shifts_named
 
 

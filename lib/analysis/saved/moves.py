@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis.blocks import Block, note, say
-from lib.analysis.keeping import predictions
-from lib.analysis.keeping.changes import Applied
-from lib.analysis.keeping.model import Model
-from lib.analysis.keeping.predictions import Predictions
+from lib.analysis.saved import predictions
+from lib.analysis.saved.changes import Applied
+from lib.analysis.saved.model import Model
+from lib.analysis.saved.predictions import Predictions
 from lib.charts import changes
 from lib.data import roles
 from lib.data.cells.text import as_cells
@@ -16,7 +16,7 @@ from lib.data.model import Kind, Table
 from lib.data.tables import matching
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml.kept.rules import Classes, Segments
+from lib.ml.saved.rules import Classes, Segments
 
 # Beside the numbers of segments and classes, and -1 for noise.
 ABSENT, UNANSWERED = -2, -3

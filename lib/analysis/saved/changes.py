@@ -7,9 +7,9 @@ import pandas as pd
 
 from lib.analysis import blocks
 from lib.analysis.blocks import Block, heading, note, row, say
-from lib.analysis.keeping import predictions
-from lib.analysis.keeping.model import Model
-from lib.analysis.keeping.predictions import Predictions
+from lib.analysis.saved import predictions
+from lib.analysis.saved.model import Model
+from lib.analysis.saved.predictions import Predictions
 from lib.charts import changes
 from lib.charts.base import Figure
 from lib.data.columns import with_kinds
@@ -19,9 +19,9 @@ from lib.errors import UserError
 from lib.formats import formatted, listed
 from lib.i18n import N_, _
 from lib.ml import preparation
-from lib.ml.kept import drift, features, new_rows
-from lib.ml.kept.drift import Change
-from lib.ml.kept.rules import Amounts, Classes, Progress, Segments
+from lib.ml.saved import drift, features, new_rows
+from lib.ml.saved.drift import Change
+from lib.ml.saved.rules import Amounts, Classes, Progress, Segments
 from lib.ml.supervised import estimates
 
 MEASURES = {

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
 
 from lib import load_model, read_table, run, save_model
-from lib.analysis.keeping import changes, moves
+from lib.analysis.saved import changes, moves
 from lib.data.columns import from_frame
 from lib.data.model import Notation
 from lib.data.tables import Options

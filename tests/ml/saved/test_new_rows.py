@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression
 from lib.data.answers import with_columns
 from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
-from lib.ml.kept import features, new_rows
+from lib.ml.saved import features, new_rows
 from tests.data.tables.test_tables import read
 from tests.export.test_spreadsheets import csv_rows
 from tests.ml.made import problem_of

@@ -6,8 +6,8 @@ import pandas as pd
 from lib.analysis import blocks
 from lib.analysis.blocks import Block, note, say
 from lib.analysis.columns import unanswered_note
-from lib.analysis.keeping import changes
-from lib.analysis.keeping.changes import Applied
+from lib.analysis.saved import changes
+from lib.analysis.saved.changes import Applied
 from lib.data import roles
 from lib.data.model import Table
 from lib.data.tables import ReadTable

@@ -9,8 +9,8 @@ import click
 from threadpoolctl import threadpool_limits
 
 from lib.analysis.columns import unanswered_note
-from lib.analysis.keeping import changes
-from lib.analysis.keeping.changes import Applied
+from lib.analysis.saved import changes
+from lib.analysis.saved.changes import Applied
 from lib.data import limits
 from lib.data.tables import ReadTable
 from lib.errors import UserError

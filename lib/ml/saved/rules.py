@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from lib.ml.clustering.points import as_euclidean
-from lib.ml.kept import features
-from lib.ml.kept.new_rows import NewRows
+from lib.ml.saved import features
+from lib.ml.saved.new_rows import NewRows
 from lib.ml.supervised import confidence
 from lib.ml.supervised.machines import Machine, voted
 

@@ -1,0 +1,1 @@
+"""The commands of `fitscope`, one to a module. `lib.launch` gathers them."""

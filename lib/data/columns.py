@@ -44,6 +44,7 @@ class Column:
     written: pd.Series  # its part of `Table.written`
     notes: tuple[Message, ...] = ()  # what was doubtful in reading it
     notation: Notation | None = None  # how its cells were understood, if there are several ways
+    unit: str | None = None  # what its numbers were written with, such as kg
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -148,7 +149,12 @@ def was_numbers(table: Table, name: str) -> bool:
 
 
 def read_column_as(
-    cells: pa.StringArray, name: str, kind: Kind, mark: str | None, notation: Notation | None = None
+    cells: pa.StringArray,
+    name: str,
+    kind: Kind,
+    mark: str | None,
+    notation: Notation | None = None,
+    unit: str | None = None,
 ) -> Column:
     """Cells as a column of a known kind and notation. `mark` is their decimal mark, or None if they stay text."""
     if notation in durations.SECONDS and kind is Kind.NUMBER:
@@ -166,7 +172,7 @@ def read_column_as(
     if kind is not Kind.NUMBER:
         return Column(kind, _text_series(as_cells(written), kind)[0], written)
     notes = (_strays_note(cells.filter(numbers.strays), name),) if numbers.strays.any() else ()
-    return Column(kind, values, written, notes)
+    return Column(kind, values, written, notes, unit=unit)
 
 
 def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, place: Place) -> Column:

@@ -57,6 +57,7 @@ class Table:
     declared_target: str | None = field(default=None, kw_only=True)  # the column that the file itself says to predict
     codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)  # by column, what means "missing"
     notations: Mapping[str, Notation] = field(default_factory=dict, kw_only=True)  # of the columns that have one
+    units: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # of numbers that were written with one
     descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, what the file says of it
 
     def __getstate__(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from lib.analysis.markup import element
 from lib.analysis.result import Result
 from lib.analysis.settings import changed
 from lib.errors import UserError
-from lib.export import scripts
+from lib.export import notices, scripts
 from lib.export.report import comparison, live, paper, provenance
 from lib.export.report.exhibit import Exhibit, origin_of
 from lib.formats import as_text
@@ -39,7 +39,7 @@ def write(cover: Cover, exhibits: Sequence[Exhibit], server: str = "", compute: 
     body += [_section(number, exhibit, server) for number, exhibit in enumerate(exhibits, 1)]
     body.append(element("footer", _("Made with Fitscope.")))
     if plays:
-        body.append(live.player(compute or Compute()))
+        body += [_licences(), live.player(compute or Compute())]
     return (
         f'<!doctype html>\n<html lang="{language.get()}"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}{SCRIPT_POLICY if plays else ""}">'
@@ -52,6 +52,12 @@ def _style() -> str:
     """The stage's style sheets, then the report's own."""
     sheets = [*sorted(live.BROWSER.glob("*.css")), Path(__file__).with_name("report.css")]
     return re.sub(r"@import .*", "", "".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
+
+
+def _licences() -> str:
+    """The notices of the scripts that a live report holds."""
+    summary = element("summary", _("Licences of the chart libraries"))
+    return f'<details class="licences">{summary}{element("pre", notices.VEGA)}</details>'
 
 
 def _typed(text: str, kind: str = "typed") -> str:

@@ -12,6 +12,8 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from lib.export import notices
+
 FOLDER = Path(__file__).with_name("browser")
 # Every mount sends this, so the real code is a module that the browser fetches once.
 # All mounts wait on one import. Separate imports can end in any order, and old data would then replace new.
@@ -38,6 +40,8 @@ def _write_vega() -> TemporaryDirectory[str]:
     """In a process of its own, since the bundler takes a hundred megabytes that it never gives back."""
     folder = TemporaryDirectory(prefix="fitscope-")
     with Path(folder.name, "vega.js").open("wb") as file:
+        file.write(notices.VEGA_COMMENT.encode())
+        file.flush()
         subprocess.run([sys.executable, "-c", BUNDLER], stdout=file, check=True)
     return folder
 

@@ -3,6 +3,7 @@ import struct
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
 
@@ -13,8 +14,6 @@ from lib.errors import UserError
 from tests.shared import shared
 
 RED, GREEN, BLUE, WHITE = (200, 30, 30), (30, 160, 60), (20, 40, 180), (250, 250, 250)
-# The HEIC library only reads. A real file is among the shared cases.
-WRITABLE = [name for name in images.FORMATS if name != "HEIF"]
 
 
 def quarters():
@@ -185,7 +184,7 @@ def test_a_refusal_names_the_cause(data, cause):
         read_image(data)
 
 
-@pytest.mark.parametrize("file_format", WRITABLE)
+@pytest.mark.parametrize("file_format", images.FORMATS)
 def test_half_a_file_is_called_cut_short(file_format):
     noise = np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8)
     data = saved(noise, file_format)
@@ -194,7 +193,7 @@ def test_half_a_file_is_called_cut_short(file_format):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::PIL.Image.DecompressionBombWarning")
-@pytest.mark.parametrize("file_format", WRITABLE)
+@pytest.mark.parametrize("file_format", images.FORMATS)
 def test_damage_anywhere_gives_pixels_or_a_sentence(file_format):
     rng = np.random.default_rng(1)
     original = np.frombuffer(saved(quarters()[::4, ::4], file_format), dtype=np.uint8)
@@ -264,3 +263,15 @@ def test_the_transparent_grey_is_found_at_any_depth(bits, row):
     }
     parts = (struct.pack(">I", len(v)) + k + v + struct.pack(">I", zlib.crc32(k + v)) for k, v in chunks.items())
     assert read_image(b"\x89PNG\r\n\x1a\n" + b"".join(parts))[0, :, 3].tolist() == [0, 0, 255, 255]
+
+
+def test_heic_is_read_by_a_libheif_that_is_past_cve_2026_84383():
+    assert tuple(map(int, pillow_heif.libheif_version().split("."))) >= (1, 23, 4)
+    assert Image.OPEN["HEIF"][0].__module__.startswith("pillow_heif")
+    assert_quarters(read_image(saved(quarters(), "HEIF", quality=95)), tolerance=4)
+
+
+def test_a_phones_heic_is_turned_upright_once():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    assert_quarters(read_image(saved(np.rot90(quarters()), "HEIF", quality=95, exif=exif.tobytes())), tolerance=4)

@@ -6,7 +6,7 @@ import struct
 from dataclasses import dataclass
 
 import numpy as np
-import pi_heif  # type: ignore[import-untyped]
+import pillow_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
@@ -21,7 +21,7 @@ _NAMES = ("JPEG", "PNG", "WebP", "GIF", "BMP", "TIFF", "AVIF", "HEIC")
 # Pillow brings a PNG's pixels to 8 bits, but not the value that is transparent. This is the factor, by raw mode.
 _TRANSPARENCY_SCALE = {"L;2": 85, "L;4": 17}
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 # `ImageOps.exif_transpose` also writes the metadata back, which fails on tags that some cameras mistype.
 _UPRIGHT = {

@@ -11,6 +11,7 @@ from lib.analysis.settings import MOST_PLACES, Params
 from lib.analysis.sources import Source
 from lib.charts.base import Figure
 from lib.data.model import Kind
+from lib.formats import as_text
 from lib.i18n import _
 
 MOST_MOVED_CELLS = 200
@@ -36,7 +37,7 @@ def hint(figure: Figure) -> str:
 def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
     """A gesture has the figure's `gestures`, and an `x` and `y`. A drag has a `handle`, and a click a `row`."""
     offered, x, y = gesture["gestures"], float(gesture["x"]), float(gesture["y"])
-    place = f"{x:.4g},{y:.4g}" if max(abs(x), abs(y)) < 100 else f"{x:.8g},{y:.8g}"
+    place = f"{as_text(x)},{as_text(y)}"  # The browser has rounded them to a pixel.
     match gesture.get("handle", "").split(":"), offered.get("click"):
         case ["point", row], _:
             return {"moved": _with_point_moved(params.get("moved", []), row, offered["columns"], place.split(","))}

@@ -188,7 +188,7 @@ class Places(Texts):
 
 def spelled_places(places: Sequence[Sequence[float]]) -> list[str] | None:
     """The value of a `Places` parameter. Past the limit, the oldest go."""
-    return [",".join(f"{value:.6g}" for value in place) for place in places[-MOST_PLACES:]] or None
+    return [",".join(f"{value:.12g}" for value in place) for place in places[-MOST_PLACES:]] or None
 
 
 def setting(declaration: Setting, **changes: Any) -> Any:

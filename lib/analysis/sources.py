@@ -196,7 +196,7 @@ class Source:
     flat: bool = False  # the table is x, y and perhaps a class
     box: tuple[float, float, float, float] | None = None  # a drawing's canvas
     reach: float = 0.0  # and the radius of its spray
-    moved: int = 0  # how many rows the user has dragged elsewhere
+    moved: tuple[tuple[int, int, float], ...] = ()  # the cells that the user has changed by dragging points
     ids: Mapping[str, str] = field(default_factory=dict)  # the link's name of each translated column
     marked: Mapping[str, Kind] = field(default_factory=dict)  # the kinds that the user has corrected
     params: Params = field(default_factory=dict)  # the link that named it
@@ -244,9 +244,10 @@ class Source:
         return Cure(_("Keep as written"), {"keep": [*self.params.get("keep", []), *note.columns]})
 
     def _about_moves(self) -> list[Finding]:
-        if not self.moved or self.id == DRAWING:
+        count = len({row for row, _column, _value in self.moved if row < len(self.table.frame)})
+        if not count or self.id == DRAWING:
             return []
-        text = _("Points that you have moved: {count}. Scores and downloads use their new places.", count=self.moved)
+        text = _("Points that you have moved: {count}. Scores and downloads use their new places.", count=count)
         return [Finding(text, advice=True, cure=Cure(_("Put them back"), {"moved": None}))]
 
     def by_id(self, names: Iterable[str]) -> dict[str, str]:
@@ -285,8 +286,7 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
         found = _translated_sample(name, table, language.get(), ordinal) if sample.own_names else Source(name, table)
         found = replace(found, flat=sample.flat)
     if sampling.moved:
-        table = with_cells(found.table, sampling.moved)
-        found = replace(found, table=table, moved=len({row for row, _column, _value in sampling.moved}))
+        found = replace(found, table=with_cells(found.table, sampling.moved), moved=sampling.moved)
     return replace(found, seed=sampling.seed, params={**form.params, "data": [found.id]})
 
 

@@ -47,11 +47,11 @@ def _with(drawing: Drawing, points: list[tuple[float, float, str]]) -> Drawing:
 
 
 def add(drawing: Drawing, x: float, y: float, label: str) -> Drawing:
-    return _with(drawing, [*drawing.points, (round(x, 3), round(y, 3), label)])
+    return _with(drawing, [*drawing.points, (float(x), float(y), label)])
 
 
 def move(drawing: Drawing, index: int, x: float, y: float) -> Drawing:
-    points = [(round(x, 3), round(y, 3), old[2]) if at == index else old for at, old in enumerate(drawing.points)]
+    points = [(float(x), float(y), old[2]) if at == index else old for at, old in enumerate(drawing.points)]
     return _with(drawing, points)
 
 

@@ -12,6 +12,7 @@ from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Name, Names, Number, setting
 from lib.analysis.sources import Source
 from lib.data import roles, summaries
+from lib.data.edits import with_cells
 from lib.data.model import Kind
 from lib.data.paired import Paired, joined
 from lib.errors import UserError
@@ -210,7 +211,8 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
         if source.summary and source.given and source.given.kinds.items() <= test_file.kinds.items():  # Another log.
             test_file = form.compute(summaries.summarise, test_file, source.summary)
         split = replace(split, own_rows=len(source.table.frame))
-        source = replace(source, table=form.compute(joined, source.table, test_file, (*features, task.target)))
+        both = form.compute(joined, source.table, test_file, (*features, task.target))
+        source = replace(source, table=with_cells(both, source.moved) if source.moved else both)
     problem = form.compute(problems.prepare, source.table, task.target, features, recipe, split, classify)
     return Inputs(source, problem, split)
 

@@ -17,6 +17,17 @@ const FLAG_LIFT = 19;
 /** @type {(a: Pixel, b: Pixel) => number} */
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
+/**
+ * The value at a pixel of an axis, with just the decimals that tell it from the next pixel's.
+ * @type {(scale: {invert: (pixel: number) => number}, pixel: number, length: number) => number}
+ */
+function valueAt(scale, pixel, length) {
+  const within = Math.min(Math.max(pixel, 0), length);
+  const value = scale.invert(within);
+  const decimals = Math.ceil(-Math.log10(Math.abs(scale.invert(within + 1) - value)));
+  return Number(value.toFixed(Math.min(Math.max(decimals, 0), 100)));
+}
+
 export class Hand {
   /** @type {Press | null} */
   press = null;
@@ -87,8 +98,7 @@ export class Hand {
   /** A pixel in the units of the axes. @param {Pixel} pixel */
   place([x, y]) {
     const { view } = this.chart;
-    const within = (/** @type {number} */ value, /** @type {number} */ most) => Math.min(Math.max(value, 0), most);
-    return { x: view.scale("x").invert(within(x, view.width())), y: view.scale("y").invert(within(y, view.height())) };
+    return { x: valueAt(view.scale("x"), x, view.width()), y: valueAt(view.scale("y"), y, view.height()) };
   }
 
   /** @type {(marks: Row[], pixel: Pixel, reach: number) => Row | undefined} */

@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
@@ -21,3 +23,10 @@ class File:
     def read(self, reader: Callable[..., T], *options: Any) -> T:
         """What a reader such as `read_table` makes of this file."""
         return reader(self.data, self.name, *options)
+
+
+def contents(path: str | PathLike[str], max_bytes: int) -> bytes:
+    """The bytes of a file on disk. Of one that is too large, just enough for a reader to refuse it."""
+    with Path(path).open("rb") as file:
+        # A pipe has no size.
+        return file.read(min(Path(path).stat().st_size or max_bytes, max_bytes) + 1)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from lib.data.periods import Period
 from lib.i18n import Message
 
 # From this many rows, it pays to look for columns that a table holds twice.
@@ -59,6 +60,7 @@ class Table:
     notations: Mapping[str, Notation] = field(default_factory=dict, kw_only=True)  # of the columns that have one
     units: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # of numbers that were written with one
     descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, what the file says of it
+    period: Period | None = field(default=None, kw_only=True)  # if it summarises a log with dates, the log's days
 
     def __getstate__(self) -> dict[str, Any]:
         """Most columns are written just as they are read, and pickling would copy each of them twice."""

@@ -11,6 +11,7 @@ from lib.data import roles
 from lib.data.cells import dates
 from lib.data.columns import Column, digest, table_parts, unique_names
 from lib.data.model import Kind, Table
+from lib.data.periods import Period
 from lib.errors import UserError
 
 # A few ids that come twice are slips, not a log.
@@ -91,8 +92,8 @@ def summarise(table: Table, summary: Summary) -> Table:
         return Column(kind, *parts)
 
     made = [("count", grouped(table.frame[summary.by]).size())]
-    for name in summary.dates:
-        days = pd.Series(dates.parse(table.frame[name]).astype("datetime64[D]"))
+    dated = {name: pd.Series(dates.parse(table.frame[name]).astype("datetime64[D]")) for name in summary.dates}
+    for name, days in dated.items():
         made.append((f"days since last {name}", (days.max() - grouped(days).max()).dt.days))
     for name in summary.amounts:
         amounts = grouped(table.frame[name])
@@ -107,7 +108,8 @@ def summarise(table: Table, summary: Summary) -> Table:
         columns[name] = Column(Kind.NUMBER if values.dtype.kind in "iuf" else Kind.CATEGORY, values, values)
     columns |= {name: first(name, table.kinds[name]) for name in summary.fixed}
     target = table.declared_target if table.declared_target in summary.fixed else None
-    return Table(table.name, *table_parts(columns), digest(table.digest, summary), declared_target=target)
+    stamp, period = digest(table.digest, summary), Period.of(dated.values())
+    return Table(table.name, *table_parts(columns), stamp, declared_target=target, period=period)
 
 
 def _ids(table: Table, by: str) -> np.ndarray:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,8 +19,9 @@ from lib.analysis.computing import Compute
 from lib.analysis.result import Result
 from lib.analysis.saved import fitted
 from lib.analysis.saved.model import Model, Training
-from lib.data import limits
+from lib.data import files, limits
 from lib.data.model import Kind, Notation
+from lib.data.periods import Period
 from lib.data.summaries import Summary
 from lib.data.tables.template import ColumnReading, FileReading, Template
 from lib.errors import UserError
@@ -31,7 +33,7 @@ from lib.ml.supervised.machines import Machine
 
 T = TypeVar("T")
 
-FORMAT, VERSION = "fitscope-model", 1
+FORMAT, VERSION = "fitscope-model", 2
 SCHEMA = Path(__file__).parents[2] / "data" / "model.schema.json"
 RULES = {Classes: "classes", Amounts: "amounts", Segments: "segments"}
 CHECK_ROWS = 5
@@ -88,8 +90,13 @@ def _evidence(model: Model, rows: dict[str, list[Any]]) -> np.ndarray:
     return rules.answer(model.rule, new_rows.from_inputs(model.features, pd.DataFrame(rows))).evidence
 
 
-def load_model(data: bytes) -> Model:
-    """The model in a file. Nothing in it is run. Raises UserError unless it is whole and passes its self-check."""
+def load_model(data: bytes | str | PathLike[str]) -> Model:
+    """The model in a file, given as its path or its contents. Nothing in it is run.
+
+    Raises UserError unless it is whole and passes its self-check.
+    """
+    if isinstance(data, str | PathLike):
+        data = files.contents(data, limits.MAX_BYTES)
     document = _parsed(data)
     if fault := next(_validator().iter_errors(document), None):
         raise _damaged(fault.json_path[:80])
@@ -200,7 +207,10 @@ def _rule(part: dict[str, Any], width: int) -> Rule:
     points = _array(part["points"], (len(part["points"]), width), place)
     labels = _array(part["labels"], (len(points),), place, "i")
     _require(((labels >= 0) & (labels < count)).all() and (len(points) or part["radius"] is not None), place)
-    return _made(Segments, given, points=points, labels=labels)
+    rows, own = part.get("exceptions", []), part.get("exception_labels", [])
+    exceptions, own = _array(rows, (len(rows), width), place), _array(own, (len(rows),), place, "i")
+    _require(((own >= -1) & (own < count)).all() and (not rows or part["radius"] is not None), place)
+    return _made(Segments, given, points=points, labels=labels, exceptions=exceptions, exception_labels=own)
 
 
 def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:
@@ -236,7 +246,9 @@ def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
         "a".encode((file and file.encoding) or "utf_8")
     except (LookupError, ValueError):
         raise _damaged(place) from None
-    return Template(readings(part["columns"]), file, summary, readings(part["log"]))
+    period = Period(**part["period"]) if part.get("period") else None
+    _require(not period or period.length > 0, place)
+    return Template(readings(part["columns"]), file, summary, readings(part["log"]), period)
 
 
 def _check_answers(model: Model, rows: dict[str, list[Any]], answers: list[float]) -> None:

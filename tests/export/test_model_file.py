@@ -127,6 +127,19 @@ def test_dbscan_without_core_points_calls_everything_noise():
     assert model.apply(pd.DataFrame({"x": [0.5, 1.5], "y": [0.1, 2.5]}))["noise"].all()
 
 
+@pytest.mark.parametrize(("digits", "eps"), [(6, 0.1), (1, 0.1), (1, 0.2)])
+def test_a_loaded_dbscan_gives_its_own_rows_their_own_clusters(digits, eps):
+    """Rows lie between two clusters and, once rounded, at exactly eps from a core point."""
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(1500, 2)).round(digits), columns=["a", "b"])
+    result = run(f"/dbscan?eps={eps}&min_samples=6&scale=none", frame)
+    pd.testing.assert_series_equal(load_model(save_model(result)).apply(frame)["cluster"], result.rows["cluster"])
+
+
+@pytest.mark.parametrize("spelled", [str, Path])
+def test_a_model_is_loaded_by_its_path(spelled):
+    assert load_model(spelled(STORED / "svm_rbf.json")).rule.names == ["a", "b"]
+
+
 @pytest.mark.parametrize("link", ["/svm?target=grade", "/agglomerative?n_clusters=2", "/dbscan?min_samples=3"])
 def test_identifiers_and_unused_columns_stay_out(link):
     table = read_table(customers(60, 1).to_csv(index=False).encode(), "may.csv")
@@ -172,7 +185,7 @@ def stored(name):
         (b'{"format": "other"}', "not a Fitscope model"),
         (b"[" * 100_000, "not a Fitscope model"),
         (pickle.dumps({"a": 1}), "not a Fitscope model"),
-        (b'{"format": "fitscope-model", "version": 2}', "newer Fitscope"),
+        (b'{"format": "fitscope-model", "version": 3}', "newer Fitscope"),
         (b'{"format": "fitscope-model", "version": 1, "li', "damaged"),
         (b'{"format": "fitscope-model", "version": NaN}', "damaged"),
     ],

@@ -60,7 +60,7 @@ def disclosure(fitted: Fitted) -> str:
         text = _("The file holds {count:,} of your rows, the support vectors.", count=rows)
     elif isinstance(fitted.clustering, DBSCANResult):
         rows = int(fitted.clustering.core.sum())
-        text = _("The file holds {count:,} of your rows, the core points.", count=rows)
+        text = _("The file holds {count:,} of your rows, the core points, and any that two clusters reach.", count=rows)
     else:
         clustering = fitted.clustering
         rows = (clustering.sampled or len(clustering.labels)) if clustering.centres is None else 0
@@ -102,11 +102,16 @@ def _segments(found: Segmentation, compute: Compute) -> Segments:
     if clustering.centres is not None:
         return Segments(names, "centres", clustering.centres, np.arange(len(names)), points.metric, None)
     if isinstance(clustering, DBSCANResult):
-        by, chosen, radius = "core points", np.flatnonzero(clustering.core), clustering.eps
-    else:
-        by, chosen, radius = "rows", sampling.at_most(len(points), clustering.sampled or len(points)), None
+        return compute(_by_core_points, names, points, clustering.labels, clustering.core, clustering.eps)
+    chosen = sampling.at_most(len(points), clustering.sampled or len(points))
     rows, first = compute(_distinct, points, chosen)
-    return Segments(names, by, rows, clustering.labels[chosen[first]], points.metric, radius)
+    return Segments(names, "rows", rows, clustering.labels[chosen[first]], points.metric, None)
+
+
+def _by_core_points(names: list[str], points: Points, labels: np.ndarray, core: np.ndarray, eps: float) -> Segments:
+    rows, first = _distinct(points, np.flatnonzero(core))
+    rule = Segments(names, "core points", rows, labels[core][first], points.metric, eps)
+    return rule.true_to(points[~core], labels[~core])
 
 
 def _distinct(points: Points, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

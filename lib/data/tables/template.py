@@ -10,6 +10,7 @@ import pandas as pd
 from lib.data.cells.text import as_cells
 from lib.data.columns import Column, digest, read_column_as, was_numbers, with_date_order, with_kinds
 from lib.data.model import Kind, Notation, Table
+from lib.data.periods import Period
 from lib.data.summaries import Summary, summarise
 from lib.data.tables import TEXT, ReadTable, matching, without_codes
 from lib.data.tables.new_rows import read_like
@@ -55,6 +56,7 @@ class Template:
     file: FileReading | None  # None unless the table came from a file
     summary: Summary | None  # how the table was made from a log, if it was
     log: dict[str, ColumnReading]  # the columns of that log that the summary needs
+    period: Period | None = None  # the days that the log covered
 
     @classmethod
     def of(cls, table: Table, used: Collection[str], given: Table | None, summary: Summary | None) -> Self:
@@ -67,7 +69,7 @@ class Template:
             summary = summary.within([name for name in given.kinds if any(_feeds(name, made) for made in used)])
             log = {name: ColumnReading.of(given, name) for name in summary.columns}
         names = [*used, summary.by] if summary else used
-        return cls({name: ColumnReading.of(table, name) for name in names}, file, summary, log)
+        return cls({name: ColumnReading.of(table, name) for name in names}, file, summary, log, table.period)
 
     def read(self, data: bytes, name: str, matched: Matched, **limits: int) -> Table:
         """A file, read as the training file was. It may be a log, or a summary already."""

@@ -1,7 +1,8 @@
 """The three rules that answer a prepared row: a class, an amount or a segment."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
@@ -14,6 +15,8 @@ from lib.ml.supervised.machines import Machine, voted
 
 # Rows are prepared and answered so many cells at a time, which bounds the memory.
 BATCH_CELLS = 1_000_000
+# Rows that are closer than this share of the radius differ by rounding alone.
+SAME_ROW = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,19 +70,36 @@ class Segments:
     labels: np.ndarray  # each point's segment
     metric: str  # as `Points.metric`
     radius: float | None  # a row that is further than this from every point is noise
+    # DBSCAN gives a row within reach of two clusters to the first that grew, which need not be the nearest.
+    exceptions: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))  # such training rows, prepared
+    exception_labels: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # their segments
 
     def answer(self, X: np.ndarray) -> Answers:
         if not len(self.points):
             return Answers(np.full(len(X), -1), np.zeros(len(X)))
-        X, points = as_euclidean(X, self.metric), as_euclidean(self.points, self.metric)
+        nearest, distances = self._nearest(X, self.points)
+        radius = np.inf if self.radius is None else self.radius
+        given = np.where(distances <= radius, self.labels[nearest], -1)
+        if len(self.exceptions):
+            nearest, gaps = self._nearest(X, self.exceptions)
+            given = np.where(gaps <= SAME_ROW * radius, self.exception_labels[nearest], given)
+        return Answers(given, distances)
+
+    def true_to(self, X: np.ndarray, labels: np.ndarray) -> Self:
+        """This rule, with an exception for each of these rows to which it would give another label."""
+        wrong = self.answer(X).given != labels if len(X) else []
+        exceptions, first = np.unique(X[wrong], axis=0, return_index=True)
+        return replace(self, exceptions=exceptions, exception_labels=labels[wrong][first])
+
+    def _nearest(self, X: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's nearest point, and its distance."""
+        X, points = as_euclidean(X, self.metric), as_euclidean(points, self.metric)
         power = 1 if self.metric == "manhattan" else 2
         # The search rounds less around the origin, and the distance itself is worked out exactly.
         centre = points.mean(axis=0)
         index = NearestNeighbors(n_neighbors=1, p=power).fit(points - centre)
         nearest = index.kneighbors(X - centre, return_distance=False)[:, 0]
-        distances = np.linalg.norm(X - points[nearest], ord=power, axis=1)
-        within = distances <= (np.inf if self.radius is None else self.radius)
-        return Answers(np.where(within, self.labels[nearest], -1), distances)
+        return nearest, np.linalg.norm(X - points[nearest], ord=power, axis=1)
 
 
 Rule = Classes | Amounts | Segments

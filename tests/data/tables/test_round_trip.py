@@ -9,7 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from lib.data.tables import Options, read_table
+from lib.data.tables import read_table
 
 WORDS = {
     "utf-8": ["Köln", "北京", "a, b; c", 'say "hi"', "owner's", "NB", "=1+1"],
@@ -80,9 +80,7 @@ def test_text_files(seed, form):
     separator, numbers, header = form
     for encoding, words in WORDS.items():
         frame = random_frame(rng, words)
-        # Four words are too few to tell a code page by.
-        options = Options(encoding=None if encoding.startswith("utf") else encoding)
-        table = read_table(as_text(rng, frame, separator, numbers, header).encode(encoding), "table.txt", options)
+        table = read_table(as_text(rng, frame, separator, numbers, header).encode(encoding), "table.txt")
         assert_same(table, frame, header)
         assert (table.separator, table.decimal) == (separator, numbers[0])
 

@@ -161,6 +161,7 @@ def test_na_and_none_among_words_are_categories():
     [
         ("gbk", "gb18030", ["性别", "男", "女"]),
         ("cp932", "cp932", ["都市の名前", "東京", "大阪"]),
+        ("cp1252", "cp1252", ["Größe", "Köln", "café"]),
         ("cp1252", "cp1252", ["Straße und Größe", "München – Süd", "Düsseldorf „Königsallee“"]),
         ("cp1251", "cp1251", ["Город проживания", "Москва", "Нижний Новгород"]),
         ("utf-16-le", "utf_16_le", ["city", "Köln", "Oslo"]),

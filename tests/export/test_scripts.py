@@ -36,7 +36,7 @@ QUICK = {
     "svm": {"class_weight": "balanced"},
 }
 PATHS = ["svm", "grid_search", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan"]
-LIBRARIES = {"altair", "fastcluster", "scipy", "numpy", "pandas", "PIL", "sklearn", *sys.stdlib_module_names}
+LIBRARIES = {"altair", "scipy", "numpy", "pandas", "PIL", "sklearn", *sys.stdlib_module_names}
 
 
 def unzip(exported, folder):

@@ -14,7 +14,7 @@ from lib.export.scripts.bundle import Script
 from lib.export.scripts.table import loading
 from lib.export.scripts.writing import write
 from lib.ml import preparation
-from lib.ml.clustering import agglomerative, silhouette
+from lib.ml.clustering import agglomerative, silhouette, ward
 
 
 def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
@@ -30,6 +30,7 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
         model=result.estimator,
         sampled=result.sampled,
         large_tree=isinstance(result.estimator, AgglomerativeClustering) and fitted > agglomerative.FIT_ROWS,
+        ward_tree=ward.ward_tree,
         count=result.count,
         metric=points.metric,
         predicts=hasattr(result.estimator, "predict"),

@@ -121,10 +121,14 @@ class _Writer:
         return repr(value.item() if isinstance(value, np.generic) else value)
 
     def _name(self, thing: Any) -> str:
-        """What the script calls a class or function. Ours are copied in, and others imported."""
+        """What the script calls a class or function. Ours are copied in with their helpers, and others imported."""
         path = thing.__module__.split(".")
         if path[0] == __name__.split(".")[0]:
             self.functions[thing.__name__] = inspect.getsource(thing)
+            for name, helper in inspect.getmembers(sys.modules[thing.__module__], inspect.isfunction):
+                is_called = re.search(rf"\b{name}\(", self.functions[thing.__name__])
+                if is_called and helper.__module__ == thing.__module__ and name not in self.functions:
+                    self._name(helper)
         else:
             self.origins[thing.__name__] = ".".join(path[:2])
         return thing.__name__

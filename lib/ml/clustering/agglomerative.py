@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import fastcluster
 import numpy as np
 from sklearn import clone
 from sklearn.cluster import AgglomerativeClustering
@@ -18,10 +17,11 @@ from lib.ml import sampling
 from lib.ml.clustering import silhouette
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering, by_size, labels_by, possible_count
+from lib.ml.clustering.ward import ward_tree
 
 # scikit-learn's tree needs every pairwise distance: 130 MB at this size.
 FIT_ROWS = 4000
-# fastcluster grows Ward's tree without holding them. Its time goes with rows² × features.
+# `ward_tree` grows Ward's tree without holding them. Its time goes with rows² × features.
 WARD_ROWS, WARD_WORK = 30_000, 20_000**2 * 50
 
 
@@ -78,7 +78,7 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     X, count = points[fitted], len(fitted)
     model = _estimator(linkage, points.metric, min(n_neighbors, count - 1))
     began = time.perf_counter()
-    merges, distances, notes = _by_fastcluster(X) if count > FIT_ROWS else _by_scikit_learn(model, X)
+    merges, distances, notes = _by_ward_tree(X) if count > FIT_ROWS else _by_scikit_learn(model, X)
     seconds = time.perf_counter() - began
 
     size = [1] * count
@@ -137,8 +137,8 @@ def _by_scikit_learn(estimator: AgglomerativeClustering, X: np.ndarray) -> Merge
     return model.children_, model.distances_, tuple(notes)
 
 
-def _by_fastcluster(X: np.ndarray) -> Merges:
-    tree = fastcluster.linkage_vector(X, "ward")
+def _by_ward_tree(X: np.ndarray) -> Merges:
+    tree = ward_tree(X)
     return tree[:, :2].astype(int), tree[:, 2], ()
 
 

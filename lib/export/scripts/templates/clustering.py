@@ -1,5 +1,4 @@
 import altair as alt
-import fastcluster
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster
@@ -14,8 +13,8 @@ X = prepare.fit_transform(data)
 
 # %% Fit
 if given.large_tree:
-    # Ward's tree, as scikit-learn grows it, but without holding every distance: pip install fastcluster
-    tree = fastcluster.linkage_vector(X, "ward")
+    # Ward's tree, as scikit-learn grows it, but without holding every distance.
+    tree = given.ward_tree(X)
     order = np.arange(len(tree), dtype=float)
     labels = fcluster(tree, given.count, "maxclust_monocrit", monocrit=order) - 1
 elif given.sampled:

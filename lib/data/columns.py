@@ -183,6 +183,8 @@ def _number_column(cells: pa.StringArray, numbers: numerals.Numbers, name: str, 
         zeros = cells.filter(pc.starts_with(cells, "0"))
         # 007 is a code, while the 07 of a month or an hour is still a number.
         padded = to_mask(pc.and_(pc.greater(pc.binary_length(zeros), 2), pc.ascii_is_decimal(zeros))).any()
+        # A phone number with the plus of its country is a code too.
+        padded |= whole.min() >= 10**6 and matches(sample(cells), r"\+\d{9,15}").any()
         too_long = whole.max() >= EXACT and to_mask(pc.ascii_is_decimal(sample(cells))).all()
         if numbers_identify(whole, place) or too_long or (padded and values.nunique() > FEW):
             return Column(Kind.IDENTIFIER, values, as_series(cells, ~is_filled(cells)))

@@ -128,3 +128,14 @@ def test_further_sheets_stand_between_the_data_and_the_notes():
     book = openpyxl.load_workbook(io.BytesIO(data))
     assert book.sheetnames == ["Data", "Profile", "Notes"]
     assert list(book["Profile"].values) == [("b",), ("=x",), (2.5,)]
+
+
+@pytest.mark.parametrize("distinct", [40, 3])
+@pytest.mark.parametrize("name", ["contact", "phone"])
+def test_a_phone_number_keeps_its_plus(name, distinct):
+    phones = [f"+4917612345{row % distinct:03}" for row in range(40)]
+    lines = [f"{phone},{row - 20:+},{(row % 7 - 3) * 12_345_678:+}" for row, phone in enumerate(phones)]
+    table = read_table("\n".join([f"{name},change,balance", *lines]).encode(), "calls.csv")
+    assert [line.split(",")[0] for line in to_csv(table.written).decode().splitlines()[1:]] == phones
+    assert [cell.value for cell in openpyxl.load_workbook(io.BytesIO(to_xlsx(table.written))).active["A"][1:]] == phones
+    assert [kind == "number" for kind in table.kinds.values()] == [False, True, True]

@@ -203,6 +203,7 @@ def _rule(part: dict[str, Any], width: int) -> Rule:
     count = len(part["names"])
     if part["type"] == "classes":
         _require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
+        _require(len(part.get("offsets", ())) in (0, count), place)
         return _made(Classes, given, machine=_machine(part["machine"], count, width))
     points = _array(part["points"], (len(part["points"]), width), place)
     labels = _array(part["labels"], (len(points),), place, "i")

@@ -1,5 +1,6 @@
 """What a model says of rows that it may not have seen. The pages, the command and the library all ask here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +18,9 @@ from lib.ml.saved import new_rows, rules
 from lib.ml.saved.features import Features, kinds
 from lib.ml.saved.new_rows import NewRows
 from lib.ml.saved.rules import Amounts, Answers, Classes, Progress, Rule, Segments
-from lib.ml.supervised import confidence
+from lib.ml.supervised.calibration import Calibration
 
+EQUAL_CLASSES = N_("With balancing, the probabilities assume that all classes are equally common.")
 ASSIGNED_BY = {
     "centres": N_("A new row joins the segment whose centre is nearest."),
     "core points": N_("A new row joins the nearest core point within eps, and is noise if there is none."),
@@ -58,8 +60,8 @@ class Predictions:
         if shares is None:
             return added
         added |= {f"P({name})": shares[:, label].round(4) for label, name in enumerate(rule.names)}
-        if rule.balanced:  # A CSV file has no other place for it.
-            added[_("about the probabilities")] = _named([_(confidence.BALANCED)], np.zeros(len(shares), dtype=int))
+        if rule.assumes_equal_classes:  # A CSV file has no other place for it.
+            added[_("about the probabilities")] = _named([_(EQUAL_CLASSES)], np.zeros(len(shares), dtype=int))
         return added
 
     def marks(self) -> dict[str, pd.Series]:
@@ -79,12 +81,13 @@ class Predictions:
             return _(ASSIGNED_BY[rule.by])
         if isinstance(rule, Amounts):
             return ""
-        if rule.temperature is None:
+        if rule.calibration is None:
             return _("There are no probabilities, since the training rows could not be cross-validated.")
         called = {"name": rule.names[rule.positive], "threshold": as_text(rule.threshold)}
         return joined(
             rule.threshold is not None and _("“{name}” is called from P = {threshold}.", **called),
-            rule.balanced and _(confidence.BALANCED),
+            rule.threshold is None and on_balancing(rule.calibration, rule.names, rule.positive),
+            rule.assumes_equal_classes and _(EQUAL_CLASSES),
         )
 
     @property
@@ -108,6 +111,19 @@ class Predictions:
             for name, values in self.rows.unseen.items()
         ]
         return unseen + _beyond_warnings(self.rows)
+
+
+def on_balancing(calibration: Calibration, names: Sequence[str], positive: int) -> str:
+    """Why a row may be called a class that is not its likeliest."""
+    if not calibration.balanced:
+        return ""
+    if len(names) > 2:
+        return _("Probabilities are real rates, so balancing may call a rare class where a common one is likelier.")
+    return _(
+        "Probabilities are real rates. With balancing, “{name}” is called from P = {threshold:.3g}.",
+        name=names[positive],
+        threshold=calibration.boundary(positive),
+    )
 
 
 def of_rows(rule: Rule, sampled: bool, rows: NewRows, progress: Progress | None = None) -> Predictions:

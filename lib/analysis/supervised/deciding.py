@@ -5,8 +5,11 @@ from typing import Any
 
 from lib.analysis.computing import Compute
 from lib.analysis.form import Context
+from lib.analysis.result import Finding, sentences
+from lib.analysis.saved.predictions import on_balancing
 from lib.analysis.settings import Name, Number, decades, setting
 from lib.analysis.supervised.picture import Classifier
+from lib.errors import UserError
 from lib.formats import as_text
 from lib.i18n import N_, _
 from lib.ml.supervised import decision
@@ -27,9 +30,12 @@ def _if_two_classes(context: Context) -> dict[str, Any] | None:
 
 
 def _threshold(context: Context) -> dict[str, Any] | None:
-    """On the slider, "auto" stands where exact probabilities would put it."""
+    """On the slider, "auto" stands where exact probabilities would put it. Balancing puts it at the class's rate."""
     if _if_two_classes(context) is None:
         return None
+    if context["cost_miss"] is None and context["cost_false"] is None and context["class_weight"] == "balanced":
+        problem = context.data.problem
+        return {"worth": float(problem.rates[problem.classes.index(context["positive"])])}
     costs = _costs(context["cost_miss"], context["cost_false"])
     return {"worth": costs.false_alarm / ((costs.miss + costs.false_alarm) or 1)}
 
@@ -84,7 +90,7 @@ def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) 
         return classifier, ""
     problem = classifier.inputs.problem
     classifier = replace(classifier, held=classifier.held_out(compute))
-    rule = Rule(classifier.positive, classifier.temperature(compute))
+    rule = Rule(classifier.positive, classifier.calibration(compute))
     cheapest = compute(decision.proposed, problem, classifier.held_out(compute), rule, classifier.costs)
     threshold = cheapest if isinstance(chosen.threshold, str) else chosen.threshold
     facts = {"name": chosen.positive, "threshold": as_text(threshold), "cheapest": as_text(cheapest)}
@@ -93,3 +99,14 @@ def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) 
     else:
         text = _("“{name}” is called from P = {threshold}; the cheapest in cross-validation is {cheapest}.", **facts)
     return replace(classifier, rule=replace(rule, threshold=threshold)), text
+
+
+def about_balancing(classifier: Classifier, compute: Compute) -> list[Finding]:
+    """Where balancing has put the threshold. It takes cross-validation, so it belongs to a result's slow part."""
+    if classifier.rule or not classifier.settings.balanced:
+        return []
+    try:
+        calibration = classifier.calibration(compute)
+    except UserError:  # Then there are no probabilities to speak of.
+        return []
+    return sentences(on_balancing(calibration, classifier.inputs.problem.classes, classifier.positive))

@@ -93,7 +93,7 @@ def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> li
     else:
         called = int(model.predict(preparation.transform(problem.transformer, cells))[0])
         label = model.positive if len(problem.classes) == 2 else called
-        found = compute(importance.on_probability, problem, model.fit.model, model.temperature(compute), label, cells)
+        found = compute(importance.on_probability, problem, model.fit.model, model.calibration(compute), label, cells)
         what = f"P({problem.classes[label]})"
         share = f"{what} = {found.prediction:.3f}"
         text = _(

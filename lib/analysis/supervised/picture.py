@@ -17,7 +17,8 @@ from lib.charts.layers import Layer
 from lib.i18n import N_, _
 from lib.ml import regions
 from lib.ml.plane import Plane
-from lib.ml.supervised import confidence, decision, search, svm
+from lib.ml.supervised import decision, search, svm
+from lib.ml.supervised.calibration import Calibration, calibrate
 from lib.ml.supervised.decision import Costs, Rule
 from lib.ml.supervised.problem import Problem, prepare, slice_through
 
@@ -73,11 +74,11 @@ class Classifier:
     def held_out(self, compute: Compute) -> search.HeldOut:
         return self.held or compute(search.held_out, self.inputs.problem, self.settings, self.cv)
 
-    def temperature(self, compute: Compute) -> float:
+    def calibration(self, compute: Compute) -> Calibration:
         """What turns decision values into probabilities."""
         if self.rule:
-            return self.rule.temperature
-        return compute(confidence.calibrate, self.inputs.problem, self.held_out(compute), self.settings.balanced)
+            return self.rule.calibration
+        return compute(calibrate, self.inputs.problem, self.held_out(compute), self.settings.balanced)
 
     def decided(self) -> svm.Fit:
         """The fit, scored by the classes that are really given."""
@@ -113,6 +114,11 @@ class Picture:
         return gestures.movable(figure, self.source, len(self.problem.kinds))
 
 
+def _on_own_boundary(rule: Rule) -> str:
+    at = rule.calibration.boundary(rule.positive)
+    return _("The picture shows the SVM's own boundary and mistakes, which lie at P = {threshold:.3g}.", threshold=at)
+
+
 def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> Picture:
     inputs, fit = classifier.inputs, classifier.fit
     problem, plane, about = inputs.problem, chosen.plane(inputs, compute), ""
@@ -139,7 +145,7 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
         )
     notes: list[object] = [
         about,
-        classifier.rule and _("The picture shows the SVM's own boundary and mistakes, which lie at P = 0.5."),
+        classifier.rule and _on_own_boundary(classifier.rule),
         not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
         columns.sample_note(len(fit.shown), len(problem.y)),
     ]

@@ -37,17 +37,18 @@ def rule_of(model: Classifier | Regressor, compute: Compute) -> Classes | Amount
         offset, unit = fitted.transformer_.mean_.item(), fitted.transformer_.scale_.item()
         return Amounts(problem.target, Machine.of(fitted.regressor_), offset, unit)
     try:
-        temperature = model.temperature(compute)
+        calibration = model.calibration(compute)
     except UserError:
-        temperature = None
+        calibration = None
     return Classes(
         target=problem.target,
         names=list(problem.classes),
         machine=Machine.of(fitted),
-        temperature=temperature,
+        temperature=calibration.temperature if calibration else None,
         balanced=model.settings.balanced,
         positive=model.positive,
         threshold=model.rule.threshold if model.rule else None,
+        offsets=calibration.offsets if calibration else (),
     )
 
 

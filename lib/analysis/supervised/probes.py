@@ -7,6 +7,7 @@ import numpy as np
 
 from lib.analysis.blocks import Block, formula, heading, note, say, table
 from lib.analysis.computing import Compute
+from lib.analysis.saved.predictions import on_balancing
 from lib.analysis.supervised.picture import Classifier, Picture
 from lib.charts import layers
 from lib.charts.base import INK
@@ -26,15 +27,16 @@ class Probed:
 def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, float]], compute: Compute) -> Probed:
     plane, model, names = picture.plane, picture.fit.model, picture.problem.classes
     if picture.problem.digest != shown.inputs.problem.digest:  # The picture is of a separate model.
-        shown = Classifier(replace(shown.inputs, problem=picture.problem), shown.settings, picture.fit, cv=shown.cv)
-    temperature = shown.temperature(compute)
-    strength = compute(confidence.shading, model, temperature, plane, picture.regions)
-    assumption = confidence.assumption(shown.settings)
+        inputs = replace(shown.inputs, problem=picture.problem)
+        shown = replace(shown, inputs=inputs, fit=picture.fit, held=None, rule=None)
+    calibration = shown.calibration(compute)
+    strength = compute(confidence.shading, model, calibration, plane, picture.regions)
+    balancing = on_balancing(calibration, names, shown.positive)
     if not probes:
-        return Probed(strength, [], [note(_("Click on the chart to add a probe."), assumption)], [])
+        return Probed(strength, [], [note(_("Click on the chart to add a probe."), balancing)], [])
     places = np.array(probes)
     X = plane.lift(places)
-    classes, probabilities = compute(confidence.judge, model, temperature, X)
+    classes, probabilities = compute(confidence.judge, model, calibration, X)
     decision = compute(confidence.decision, model, X[-1])
     rows = picture.fit.support[decision.vectors]
     ends = plane.place(picture.problem.X[rows], picture.problem.rows[rows])
@@ -47,7 +49,7 @@ def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, floa
         [(index + 1, names[classes[index]], *row) for index, row in enumerate(probabilities.tolist())],
     )
     drawn = [spokes, *layers.flags(places, classes, texts, tips, [f"probe:{index}" for index in range(len(probes))])]
-    return Probed(strength, drawn, [listing, note(assumption)], _arithmetic(picture, decision, len(probes)))
+    return Probed(strength, drawn, [listing, note(balancing)], _arithmetic(picture, decision, len(probes)))
 
 
 def _arithmetic(picture: Picture, found: confidence.Decision, number: int) -> list[Block]:

@@ -12,7 +12,7 @@ from lib.analysis.supervised.picture import Classifier
 from lib.charts import heatmaps, quality
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml.supervised import confidence, curves, estimates, svm
+from lib.ml.supervised import curves, estimates, svm
 from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem
 
@@ -95,14 +95,14 @@ def _curve(classifier: Classifier, test: Confusion, positive: int, id: str, comp
 
 
 def _calibration(classifier: Classifier, sides: dict[str, np.ndarray], positive: int, compute: Compute) -> list[Block]:
-    problem, temperature = classifier.inputs.problem, classifier.temperature(compute)
+    problem, calibration = classifier.inputs.problem, classifier.calibration(compute)
     lines = {}
     for side, rows in sides.items():
-        shares = confidence.probabilities(classifier.fit.decisions[rows], temperature)[:, positive]
+        shares = calibration.probabilities(classifier.fit.decisions[rows])[:, positive]
         lines[side] = curves.calibration(problem.y[rows] == positive, shares)
     reach = min(1.0, math.ceil(10 * max(points.max() for points in lines.values())) / 10)  # Small, for a rare class.
     titles = (f"P({problem.classes[positive]})", _("Share that really is"))
     return [
         quality.unit_curves(lines, titles, (_("exact probabilities"), 0.0, reach), None, CURVE_HEIGHT, reach),
-        note(_("Each dot is a bin of equally many rows."), confidence.assumption(classifier.settings)),
+        note(_("Each dot is a bin of equally many rows.")),
     ]

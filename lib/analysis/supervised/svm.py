@@ -57,24 +57,25 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         *sentences(on_rule or advice.meaning(problem, classifier.fit), matters.boundary_sentence(classifier)),
         *advice.about_classifier(classifier),
     ]
-    result = partial(_result, findings, settings, compute)
+    result = partial(_result, settings, compute)
 
     def cross_validated() -> Result:
         try:
             held = classifier.held_out(compute)
         except UserError:
-            return result(classifier, known | scores.unvalidated(_("not available")))
+            return result(findings, classifier, known | scores.unvalidated(_("not available")))
         rows = min(len(problem.train), search.ROWS)
         remark = _("on a sample of {count:,} rows", count=rows) if rows < len(problem.train) else ""
         validated = replace(classifier, held=held, folds=len(held.rows))
-        return result(validated, known | scores.cross_validated(classifier, held, remark))
+        said = [*findings, *deciding.about_balancing(validated, compute)]
+        return result(said, validated, known | scores.cross_validated(classifier, held, remark))
 
     # Cross-validation is five more fits, and nothing else needs to wait for it.
-    return replace(result(classifier, known | scores.unvalidated(_("not ready yet"))), rest=cross_validated)
+    return replace(result(findings, classifier, known | scores.unvalidated(_("not ready yet"))), rest=cross_validated)
 
 
 def _result(
-    findings: list[Finding], settings: Settings, compute: Compute, classifier: Classifier, known: Mapping[str, Score]
+    settings: Settings, compute: Compute, findings: list[Finding], classifier: Classifier, known: Mapping[str, Score]
 ) -> Result:
     inputs, problem = classifier.inputs, classifier.inputs.problem
     return Result(

@@ -17,6 +17,7 @@ from lib.export.scripts.bundle import Script
 from lib.export.scripts.table import loading
 from lib.export.scripts.writing import Remark, write
 from lib.ml.supervised import folds, search
+from lib.ml.supervised.decision import Rule
 from lib.ml.supervised.problem import Problem
 
 
@@ -28,9 +29,14 @@ def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
         model=model.settings.estimator(),
         folds=model.folds if validated else None,
         positive=model.positive,
-        rule=model.rule and {"temperature": model.rule.temperature, "threshold": model.rule.threshold},
+        rule=model.rule and _plain(model.rule),
         costs=vars(model.costs),
     )
+
+
+def _plain(rule: Rule) -> dict[str, Any]:
+    calibration = rule.calibration
+    return {"temperature": calibration.temperature, "offsets": calibration.offsets or 0, "threshold": rule.threshold}
 
 
 def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:

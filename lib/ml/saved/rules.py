@@ -1,6 +1,6 @@
 """The three rules that answer a prepared row: a class, an amount or a segment."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from lib.ml.clustering.points import as_euclidean
 from lib.ml.saved import features
 from lib.ml.saved.new_rows import NewRows
-from lib.ml.supervised import confidence
+from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.machines import Machine, voted
 
 # Rows are prepared and answered so many cells at a time, which bounds the memory.
@@ -33,16 +33,28 @@ class Classes:
     target: str
     names: list[str]  # of the classes
     machine: Machine
-    temperature: float | None  # see `confidence.calibrate`; None if there were too few rows for it
-    balanced: bool  # whether the probabilities assume that all classes are equally common
+    temperature: float | None  # see `Calibration`; None if there were too few rows for it
+    balanced: bool  # whether the machine was trained with balancing
     positive: int  # the class to be found
     threshold: float | None  # the probability from which a row is positive; None if the SVM decides
+    offsets: Sequence[float] = ()  # see `Calibration`; a file of version 1 has none
+
+    @property
+    def calibration(self) -> Calibration | None:
+        if self.temperature is None:
+            return None
+        return Calibration(self.temperature, tuple(self.offsets), self.balanced and not self.assumes_equal_classes)
+
+    @property
+    def assumes_equal_classes(self) -> bool:
+        """Under balancing, the probabilities of version 1 are those of equally common classes."""
+        return self.balanced and not self.offsets
 
     def answer(self, X: np.ndarray) -> Answers:
         classes, decisions = voted(self.machine.values(X), len(self.names))
-        if self.temperature is None:
+        if self.calibration is None:
             return Answers(classes, decisions)
-        shares = confidence.shares_of(classes, decisions, self.temperature)
+        shares = self.calibration.shares(classes, decisions)
         if self.threshold is not None:
             classes = np.where(shares[:, self.positive] >= self.threshold, self.positive, 1 - self.positive)
         return Answers(classes, decisions, shares)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
 
 from lib.formats import rounded
 from lib.ml.supervised import estimates, metrics, svm
+from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import HeldOut
 
@@ -24,14 +24,14 @@ class Costs:
 
 @dataclass(frozen=True)
 class Rule:
-    """A row is positive if P = 1 / (1 + exp(-2f / temperature)) reaches the threshold, f being signed towards it."""
+    """A row is positive if the probability of that class reaches the threshold."""
 
     positive: int  # the class, 0 or 1
-    temperature: float  # see `confidence.calibrate`
-    threshold: float = 0.5  # at 0.5 this is the SVM's own boundary
+    calibration: Calibration
+    threshold: float = 0.5
 
     def probabilities(self, decisions: np.ndarray) -> np.ndarray:
-        return expit(2 * (decisions if self.positive else -decisions) / self.temperature)
+        return self.calibration.probabilities(decisions)[:, self.positive]
 
     def classes(self, decisions: np.ndarray) -> np.ndarray:
         return np.where(self.probabilities(decisions) >= self.threshold, self.positive, 1 - self.positive)

@@ -10,6 +10,7 @@ from sklearn.inspection import permutation_importance
 
 from lib.ml import preparation
 from lib.ml.supervised import confidence, estimates
+from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.problem import Problem, most_telling
 
 REPEATS, MOST_FEATURES = 5, 40
@@ -72,8 +73,8 @@ def on_amount(problem: Problem, model: Any, row: pd.DataFrame) -> Effects:
     return _effects(problem, model.predict, row)
 
 
-def on_probability(problem: Problem, model: Any, temperature: float, label: int, row: pd.DataFrame) -> Effects:
-    return _effects(problem, lambda X: confidence.judge(model, temperature, X)[1][:, label], row)
+def on_probability(problem: Problem, model: Any, calibration: Calibration, label: int, row: pd.DataFrame) -> Effects:
+    return _effects(problem, lambda X: confidence.judge(model, calibration, X)[1][:, label], row)
 
 
 def _effects(problem: Problem, predict: Callable[[np.ndarray], np.ndarray], row: pd.DataFrame) -> Effects:

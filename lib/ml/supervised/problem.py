@@ -58,6 +58,11 @@ class Problem:
         """Whether any rows are held back. If not, every score is a training score."""
         return self.split.how != "none"
 
+    @property
+    def rates(self) -> np.ndarray:
+        """Each class's share of the training rows."""
+        return np.bincount(self.y[self.train]) / len(self.train)
+
     def groups(self, rows: np.ndarray) -> np.ndarray:
         return self.y[rows] if self.classes else np.zeros(len(rows), dtype=int)
 

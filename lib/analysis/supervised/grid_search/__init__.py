@@ -1,5 +1,6 @@
 """Grid search: try combinations of settings by cross-validation, and test the winner once."""
 
+from dataclasses import replace
 from functools import partial
 
 from lib.analysis import columns
@@ -8,7 +9,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, address
 from lib.analysis.result import Result, Score, Tab, sentences
 from lib.analysis.settings import changed
-from lib.analysis.supervised import advice, kernels, predictions, scores
+from lib.analysis.supervised import advice, deciding, kernels, predictions, scores
 from lib.analysis.supervised.grid_search import edges, rounds, tabs
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.rounds import Race
@@ -18,7 +19,7 @@ from lib.analysis.supervised.picture import Classifier, PictureSettings
 from lib.analysis.supervised.predictions import Regressor
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ml.supervised import estimates, grid, svm, svr, tuning
+from lib.ml.supervised import decision, estimates, grid, svm, svr, tuning
 from lib.ml.supervised.grid import State, Trial
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate
@@ -31,7 +32,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     onward, tested = _onward(found), _tested(found.winner, compute)
     on_edge = [] if found.automatic else edges.findings(found, settings)
     further = [finding.cure for finding in on_edge if finding.cure]
-    return Result(
+    result = Result(
         headline=_headline(found, tested),
         findings=[
             *advice.about_data(inputs, compute),
@@ -49,6 +50,14 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         more_scores={id: score.value for id, score in tested.items()} | {"cv_score": found.score},
         make_rows=partial(predictions.download, found.winner, compute),
     )
+    winner = found.winner
+    if not isinstance(winner, Classifier) or not winner.settings.balanced:
+        return result
+
+    def with_threshold() -> Result:
+        return replace(result, findings=[*result.findings, *deciding.about_balancing(winner, compute)])
+
+    return replace(result, rest=with_threshold)
 
 
 def _shared_settings(problem: Problem, settings: Settings, balanced: bool) -> Candidate:
@@ -98,7 +107,8 @@ def _no_winner(race: Race, scoring: str) -> UserError:
 
 def _trained(inputs: Inputs, best: Candidate, compute: Compute) -> Classifier | Regressor:
     if isinstance(best, svm.Settings):
-        return Classifier(inputs, best, compute(svm.fit, inputs.problem, best))
+        positive = decision.usual_positive(inputs.problem)
+        return Classifier(inputs, best, compute(svm.fit, inputs.problem, best), positive=positive)
     return Regressor(inputs, best, compute(svr.fit, inputs.problem, best))
 
 

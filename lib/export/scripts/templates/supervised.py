@@ -1,6 +1,7 @@
 import altair as alt
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import (
     accuracy_score,
@@ -26,10 +27,10 @@ if given.classes:
     values = pipeline.decision_function(X_test)
     values = np.column_stack([-values, values]) if len(names) == 2 else values
 if given.rule:
-    # The temperature comes from cross-validating the training rows, and so does a proposed threshold.
+    # The calibration comes from cross-validating the training rows, and so does a proposed threshold.
     rule, costs = given.rule, given.costs
-    odds = np.exp(np.clip(2 * values[:, given.positive] / rule["temperature"], -700, 700))
-    called = odds / (1 + odds) >= rule["threshold"]
+    probabilities = softmax(values / rule["temperature"] + rule["offsets"], axis=1)
+    called = probabilities[:, given.positive] >= rule["threshold"]
     predicted = np.where(called, positive, names[1 - given.positive])
     misses, false_alarms = (~called & (y_test == positive)).sum(), (called & (y_test != positive)).sum()
 

@@ -6,7 +6,6 @@ data changes. Users' names appear as titles and values, never as field names.
 """
 
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -18,6 +17,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
+from lib.charts.texts import drawable, inert_title, stand_ins, with_texts
 from lib.i18n import language
 
 # Okabe and Ito's colours, then some of Paul Tol's: distinct with colour blindness, on white and on black.
@@ -82,11 +82,16 @@ def as_svg(figure: Figure, width: int = 640) -> str:
     # Without the labels for screen readers, the picture holds no more of the data than it shows.
     config = {**figure.spec.get("config", {}), "aria": False, "axis": {**AXES, **PAPER_AXES}}
     sized = {} if "width" in figure.spec else {"width": width, "autosize": {"type": "fit", "contains": "padding"}}
-    whole = json.dumps({**sized, **figure.spec, "params": params, "config": config})
-    # There is no window here, so the chart stands in for it.
-    drawn = json.loads(whole.replace("windowSize()[0]", str(width)))
-    svg = vl_convert.vegalite_to_svg({**drawn, "datasets": rows})
-    return re.sub(r"[\x00-\x08\x0b-\x1f]", " ", svg)  # XML cannot hold these, and a user's names may.
+    whole = {**sized, **figure.spec, "params": params, "config": config, "datasets": rows}
+
+    def for_paper(key: str, text: str) -> str:
+        # There is no window here, so the chart stands in for it.
+        return text.replace("windowSize()[0]", str(width)) if key == "expr" else drawable(text)
+
+    drawn = json.dumps(with_texts(whole, for_paper), ensure_ascii=False)
+    swaps = stand_ins(drawn)
+    svg = vl_convert.vegalite_to_svg(json.loads(drawn.translate(swaps)))
+    return svg.translate({stand_in: code for code, stand_in in swaps.items() if stand_in != 0xFFFD})
 
 
 def colours(groups: ArrayLike) -> np.ndarray:
@@ -115,28 +120,14 @@ def source(name: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(name))
 
 
-def _with_inert_titles(part: Any) -> Any:
-    """Vega fails on a title that is a JavaScript property, such as "constructor", or that ends in a backslash.
-
-    An invisible character after every title prevents both.
-    """
-    if isinstance(part, list):
-        return [_with_inert_titles(item) for item in part]
-    if not isinstance(part, dict):
-        return part
-    return {
-        key: f"{value}\u200b" if key == "title" and isinstance(value, str) and value else _with_inert_titles(value)
-        for key, value in part.items()
-    }
-
-
 def spec(build: Callable[..., Any]) -> Callable[..., dict[str, Any]]:
     """Turn a function that builds an Altair chart from hashable arguments into one that returns its cached spec."""
 
     @lru_cache(maxsize=64)
     def built(code: str, *args: Any) -> dict[str, Any]:
         # Validation costs as much as building; the browser tests show that the specs are sound.
-        made = _with_inert_titles(build(*args).to_dict(validate=False))
+        made = build(*args).to_dict(validate=False)
+        made = with_texts(made, lambda key, text: inert_title(text) if key == "title" else text)
         return {"padding": PADDING, **made, "config": {"view": {"stroke": None}, "axis": AXES}}
 
     return lambda *args: built(language.get(), *args)

@@ -8,6 +8,7 @@ from sklearn.cluster import AgglomerativeClustering
 
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.result import Score
+from lib.charts.texts import inert_title
 from lib.data.model import Kind
 from lib.export import spreadsheets
 from lib.export.scripts.bundle import Script
@@ -40,6 +41,8 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
         projected=points.width > 1,
         x=plane.x.title,
         y=plane.y.title,
+        x_title=inert_title(plane.x.title),
+        y_title=inert_title(plane.y.title),
     )
 
 

@@ -22,6 +22,7 @@ from sklearn.base import BaseEstimator
 
 from lib.analysis.result import Score
 from lib.export.scripts.bundle import Script
+from lib.export.scripts.charts import save_chart
 from lib.i18n import _
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -41,6 +42,7 @@ def write(
 ) -> Script:
     """One script from these templates, in their order."""
     writer, cells = _Writer(files), []
+    given["save_chart"] = save_chart
     for name in templates:
         head, mark, body = (TEMPLATES / f"{name}.py").read_text(encoding="utf-8").partition("# %%")
         writer.note_imports(head)
@@ -88,7 +90,8 @@ class _Writer:
 
     def __init__(self, files: Mapping[str, Callable[[], bytes]]) -> None:
         self.files = dict(files)
-        self.modules = {"np": "import numpy as np"}  # the import of each whole module, by its name in the script
+        # The import of each whole module, by its name in the script.
+        self.modules = {"np": "import numpy as np", "json": "import json"}
         self.origins = {"Path": "pathlib"}  # the module of every other imported name
         self.functions: dict[str, str] = {}
 

@@ -58,6 +58,6 @@ elif given.projected:
 else:
     xy = np.column_stack([data.iloc[:, 0], labels])
 dots = pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], "cluster": labels}).sample(min(len(X), 5000), random_state=0)
-x, y = alt.X("x", title=given.x).scale(zero=False), alt.Y("y", title=given.y).scale(zero=False)
+x, y = alt.X("x", title=given.x_title).scale(zero=False), alt.Y("y", title=given.y_title).scale(zero=False)
 chart = alt.Chart(dots).mark_circle().encode(x, y, color="cluster:N")
-chart.save(HERE / "chart.html")
+given.save_chart(chart, HERE / "chart.html")

@@ -101,4 +101,4 @@ scores = {
 entries = pd.DataFrame({"hex": ["#" + bytes(entry).hex() for entry in palette], "pixels": counts})
 chart = alt.Chart(entries).mark_bar(stroke="grey")
 chart = chart.encode(alt.X("pixels"), alt.Y("hex", sort="-x"), alt.Fill("hex", scale=None))
-chart.save(HERE / "chart.html")
+given.save_chart(chart, HERE / "chart.html")

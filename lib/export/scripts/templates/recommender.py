@@ -141,4 +141,4 @@ print(top.to_string(float_format="{:,.3f}".format))
 
 # %% Plot
 chart = alt.Chart(top.reset_index()).mark_bar().encode(x="score:Q", y=alt.Y("item:N", sort=None))
-chart.save(HERE / "chart.html")
+given.save_chart(chart, HERE / "chart.html")

@@ -57,4 +57,4 @@ if given.classes:
     chart = alt.Chart(results[:5000]).mark_rect().encode(x="predicted:N", y="actual:N", color="count()")
 else:
     chart = alt.Chart(results[:5000]).mark_circle().encode(x="actual:Q", y="predicted:Q")
-chart.save(HERE / "chart.html")
+given.save_chart(chart, HERE / "chart.html")

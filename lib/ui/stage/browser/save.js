@@ -90,8 +90,8 @@ class Sheet {
   }
 }
 
-/** @type {(text: string) => string} XML cannot hold control characters, which a user's names may have. */
-const printable = (text) => text.replace(/[^\P{Cc}\t\n]/gu, " ");
+/** @type {(text: string) => string} XML cannot hold control characters, or half of an emoji. */
+const printable = (text) => text.replace(/[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu, " ");
 
 /** @param {import("./chart.js").Chart} chart */
 async function asSvg(chart) {

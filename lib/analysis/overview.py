@@ -47,15 +47,23 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
     if isinstance(table, ReadTable):
         why = _("Titles, empty lines, repeated headers and totals are not rows of data.")
         headline.append(Score("dropped", _("Lines dropped"), table.lines_dropped, why))
-        findings += sentences(
-            table.dropped and _("Lines dropped: {reasons}.", reasons=listed([*map(str, table.dropped)]))
-        )
+        findings += sentences(*_layout(table))
     findings += source.advice
     last = (offer.default or list(table.kinds))[-1]
     tab = Tab(_("Columns"), lambda: [heading(last), *column_card(table, last)])
     return Result(
         headline=headline, findings=findings, tabs={"picture": tab}, model=source, make_rows=table.written.copy
     )
+
+
+def _layout(table: ReadTable) -> list[object]:
+    """Why the table starts where it does, and what was dropped. Doubts come later, as advice."""
+    start, names = table.guesses.get("skip"), table.guesses.get("header")
+    return [
+        table.skip and start and str(start.reason),
+        names and names.sure and str(names.reason),
+        table.dropped and _("Lines dropped: {reasons}.", reasons=listed([*map(str, table.dropped)])),
+    ]
 
 
 def column_card(table: Table, name: str) -> list[Block]:

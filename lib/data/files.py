@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
+
+from lib.data.tables.reading import ReadTable
 
 T = TypeVar("T")
 
@@ -22,7 +24,9 @@ class File:
 
     def read(self, reader: Callable[..., T], *options: Any) -> T:
         """What a reader such as `read_table` makes of this file."""
-        return reader(self.data, self.name, *options)
+        found = reader(self.data, self.name, *options)
+        # The bytes stay here. Within a table they would be copied to a worker for every fit.
+        return cast(T, replace(found, origin=None)) if isinstance(found, ReadTable) else found
 
 
 def contents(path: str | PathLike[str], max_bytes: int) -> bytes:

@@ -23,7 +23,8 @@ from lib.data import files, limits
 from lib.data.model import Kind, Notation
 from lib.data.periods import Period
 from lib.data.summaries import Summary
-from lib.data.tables.template import ColumnReading, FileReading, Template
+from lib.data.tables.reading import ColumnReading, FileReading
+from lib.data.tables.template import Template
 from lib.errors import UserError
 from lib.ml.saved import features, new_rows, rules
 from lib.ml.saved.drift import Distribution

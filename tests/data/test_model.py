@@ -3,12 +3,13 @@ import pickle
 import pandas as pd
 
 from lib import read_table
+from lib.data.files import File
 from lib.data.model import LONG_ROWS
 
 
 def test_a_long_table_travels_whole_without_holding_a_column_twice():
     rows = "".join(f"C{at:020},{at % 7}%,{'?' if at % 9 else '2024-03-01'}\n" for at in range(LONG_ROWS))
-    table = read_table(f"id,share,day\n{rows}".encode(), "long.csv")
+    table = File.of("long.csv", f"id,share,day\n{rows}".encode()).read(read_table)
     data = pickle.dumps(table)
     back = pickle.loads(data)
     pd.testing.assert_frame_equal(back.frame, table.frame)

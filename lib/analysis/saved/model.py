@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
 from lib.analysis.saved import predictions
 from lib.analysis.saved.predictions import Predictions
-from lib.data.columns import from_frame
+from lib.data import files
 from lib.data.model import Table
+from lib.data.tables import Options
 from lib.data.tables.template import Matched, Template
 from lib.errors import UserError
 from lib.ml.saved.drift import Distribution
@@ -18,6 +20,8 @@ from lib.ml.saved.rules import Progress, Rule
 
 # The command and the library are not held to the limits of an upload.
 LIMITS = {"max_bytes": 500 * 2**20, "max_rows": 2_000_000}
+
+Rows: TypeAlias = Table | pd.DataFrame | bytes | str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -40,24 +44,27 @@ class Model:
     rule: Rule
     training: Training
 
-    def apply(self, table: Table | pd.DataFrame | str | PathLike[str], match: Matched | None = None) -> pd.DataFrame:
+    def apply(self, table: Rows, match: Matched | None = None, encoding: str | None = None) -> pd.DataFrame:
         """Every row of the table, with `predicted` or `cluster`. A log is summarised first, as in training.
 
-        A path is read just as the training file was. `match` gives the table's name for a column of the model's.
+        In any form, the table is read just as the training file was. `match` gives the table's name for a column of
+        the model's. `encoding` is that of a text file, if it should not be detected.
         """
-        rows = self.rows(self.read(table, match or {}), match or {})
+        rows = self.rows(self.read(table, match or {}, encoding), match or {})
         return self.predict(rows, match or {}).added_to(rows, title="predicted")
 
-    def read(self, table: Table | pd.DataFrame | str | PathLike[str], matched: Matched) -> Table:
+    def read(self, table: Rows, matched: Matched, encoding: str | None = None) -> Table:
+        if isinstance(table, bytes):
+            return self.reading.read(table, "table", matched, Options(encoding=encoding), **LIMITS)
         if isinstance(table, str | PathLike):
-            with Path(table).open("rb") as file:
-                data = file.read(min(Path(table).stat().st_size or LIMITS["max_bytes"], LIMITS["max_bytes"]) + 1)
-            return self.reading.read(data, Path(table).name, matched, **LIMITS)
-        if isinstance(table, pd.DataFrame):
-            table = from_frame(table, "table")
-        if not isinstance(table, Table) or table.frame.empty:
+            data = files.contents(table, LIMITS["max_bytes"])
+            return self.reading.read(data, Path(table).name, matched, Options(encoding=encoding), **LIMITS)
+        frame = table.frame if isinstance(table, Table) else table
+        if not isinstance(frame, pd.DataFrame) or frame.empty:
             raise UserError("A model is applied to a table with rows in it: a file's path, a table or a DataFrame.")
-        return self.reading.reread(table, matched)
+        if encoding:
+            raise UserError("An encoding applies to a file's path or bytes. This table has been read already.")
+        return self.reading.reread(table, matched, **LIMITS)
 
     def rows(self, table: Table, matched: Matched) -> Table:
         """The rows to answer: the table itself, or its summary."""

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from lib.data.cells import numerals
-from lib.data.cells.text import Grid, to_text
-from lib.data.columns import was_numbers
-from lib.data.model import Table
-from lib.data.tables.layout import Body
+from lib.data.cells.text import to_text
+from lib.data.tables.opening import Cells
+from lib.data.tables.reading import ColumnReading, Reading
 from lib.i18n import N_, Message
 
 
@@ -29,56 +28,50 @@ class Marks:
         return self.of_columns[column] if column in self.numeric else None
 
 
-def find(
-    grid: Grid,
-    body: Body,
-    names: list[str],
-    chosen: str | None,
-    separator: str | None,
-    like: Table | None,
-    known: Mapping[str, str],
-) -> Marks:
-    """A column's mark comes from its own cells, else from the other columns, else from the training table.
-
-    `known` gives the name that a column has in that table.
-    """
-    cells = dict(zip(names, body.columns, strict=True))
-    numeric = [name for name in names if name not in known and numerals.number_share(cells[name]) >= 0.5]
-    numeric += [name for name in known if like and was_numbers(like, known[name])]
-    numeric.sort(key={name: at for at, name in enumerate(names)}.__getitem__)
-    stored = {name for name, source in zip(names, body.sources, strict=True) if source in grid.stored_numbers}
-    found = {name: numerals.evidence(cells[name]) for name in numeric if not chosen and name not in stored}
+def find(cells: Cells, chosen: str | None, reading: Reading, known: Mapping[str, ColumnReading]) -> Marks:
+    """A column's mark comes from its own cells, else from the other columns, else from the training table."""
+    numeric = [
+        name
+        for name, column in cells.columns.items()
+        if (known[name].numeric if name in known else numerals.number_share(column) >= 0.5)
+    ]
+    open_to_doubt = [] if chosen else [name for name in numeric if name not in cells.stored]
+    found = {name: numerals.evidence(cells.columns[name]) for name in open_to_doubt}
     own = {name: evidence.mark for name, evidence in found.items() if evidence.mark}
     doubtful = {name: evidence.doubtful for name, evidence in found.items() if evidence.doubtful}
-    votes = Counter(own.values())
-    settled = len(votes) == 1
 
-    decimal = chosen or max(votes, key=votes.__getitem__, default=".")
-    # Semicolons are what a spreadsheet separates with where the comma is the decimal mark.
-    if not votes and separator == ";" and any("," in value for value in doubtful.values()):
-        decimal = ","
-    marks = dict.fromkeys(names, decimal)
-    if like and like.decimal_marks and not chosen:
-        trained = {name: like.decimal_marks[known[name]] for name in known}
-        if not _saved_another_way(like, separator, decimal, own, trained):
-            marks |= trained
-            settled = settled or separator == _separator(like)
-    marks |= own | dict.fromkeys(stored, ".")
-
+    usual = chosen or _usual_mark(own, doubtful, cells.separator)
+    trained = {} if chosen else _trained_marks(reading, known, cells.separator, usual, own)
+    marks = dict.fromkeys(cells.columns, usual) | trained | own | dict.fromkeys(cells.stored, ".")
+    settled = len(set(own.values())) == 1 or (trained and cells.separator == reading.separator)
     notes = []
     if doubtful and not settled:
         column, value = next(iter(doubtful.items()))
-        notes.append(_doubt_note(column, value, marks[column], can_choose=like is None))
-    return Marks(decimal, marks, set(numeric), bool(chosen or votes or doubtful), notes)
+        notes.append(_doubt_note(column, value, marks[column], can_choose=not reading.columns))
+    return Marks(usual, marks, set(numeric), bool(chosen or own or doubtful), notes)
 
 
-def _saved_another_way(
-    like: Table, separator: str | None, decimal: str, own: dict[str, str], trained: dict[str, str]
-) -> bool:
-    """Whether new rows contradict the `trained` marks, by the columns' `own` marks or by a change of separator."""
+def _usual_mark(own: Mapping[str, str], doubtful: Mapping[str, str], separator: str | None) -> str:
+    """That of most of the columns that show their `own`."""
     if own:
-        return any(mark != trained.get(name, getattr(like, "decimal", ".")) for name, mark in own.items())
-    return separator != _separator(like) and (separator == "," or (separator, decimal) == (";", ","))
+        return Counter(own.values()).most_common(1)[0][0]
+    # Semicolons are what a spreadsheet separates with where the comma is the decimal mark.
+    return "," if separator == ";" and any("," in value for value in doubtful.values()) else "."
+
+
+def _trained_marks(
+    reading: Reading, known: Mapping[str, ColumnReading], separator: str | None, usual: str, own: Mapping[str, str]
+) -> dict[str, str]:
+    """The training table's marks, unless the columns' `own` marks or a change of separator contradict them."""
+    if not any(column.decimal for column in reading.columns.values()):
+        return {}
+    trained = {name: column.decimal or "." for name, column in known.items()}
+    if own:
+        of_others = reading.file.decimal if reading.file else "."
+        contradicted = any(mark != trained.get(name, of_others) for name, mark in own.items())
+    else:
+        contradicted = separator != reading.separator and (separator == "," or (separator, usual) == (";", ","))
+    return {} if contradicted else trained
 
 
 def _doubt_note(column: str, value: str, mark: str, *, can_choose: bool) -> Message:
@@ -98,8 +91,3 @@ def _doubt_note(column: str, value: str, mark: str, *, can_choose: bool) -> Mess
             "choose the other decimal mark."
         )
     return Message(text, value=value, column=column)
-
-
-def _separator(table: Table) -> str | None:
-    """Only a table from a text file has one."""
-    return getattr(table, "separator", None)

@@ -1,4 +1,4 @@
-"""Where a table starts, and whether its first row names the columns."""
+"""Where a table starts, and which further lines belong to its header."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -8,9 +8,12 @@ import pyarrow as pa
 
 from lib.data.cells import dates, numerals
 from lib.data.cells.text import is_in, loosely, matches
+from lib.data.guesses import Guess
+from lib.i18n import Message
 
 _CLOCK = r"\d\d?[:.]\d\d[:.\d]* ?(?:[ap]\.?m\.?)?"
 _MOST_FURTHER_LINES = 2
+_REMARK_MARKS = ("# ", "##", "% ", "! ", "* ", "/*", "//", "```", "sep=")
 
 
 @dataclass(frozen=True)
@@ -48,30 +51,59 @@ def naming_rows(look: Look, typed: np.ndarray) -> np.ndarray:
     return naming
 
 
-def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> int:
+@dataclass(frozen=True)
+class Top:
+    """What each of a file's first rows could be."""
+
+    look: Look
+    typed: np.ndarray  # which columns hold values
+    after_blank: np.ndarray  # the row follows an empty one
+    naming: np.ndarray  # see `naming_rows`
+    remark: np.ndarray  # it starts with the mark of a comment
+    wide: np.ndarray  # it has enough cells to be part of the table
+    first_record: int  # the first row that is plainly data; the number of rows if none is
+
+
+def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> Guess[int]:
     """The header, or else the first row of data. `after_blank` marks the rows that follow an empty one."""
     counts = look.filled.sum(axis=1)
     usual = np.median(counts[len(counts) // 2 :])
     naming = naming_rows(look, typed)
-    remark = np.array(
-        [row[0].startswith(("# ", "##", "% ", "! ", "* ", "/*", "//", "```", "sep=")) for row in look.cells]
-    )
+    remark = np.array([row[0].startswith(_REMARK_MARKS) for row in look.cells])
     # R and pandas leave the cell above the row names empty.
     wide = (counts > usual / 2) | ((counts == usual - 1) & look.filled[:, 1:].all(axis=1) & naming)
-    data = np.flatnonzero((counts >= usual) & ~naming & ~remark)
-    end = int(data[0]) if len(data) else len(counts)
-    # In a narrow table, a line such as "Exported,2024-05-01" passes for data. The empty line below it tells.
-    for row in np.flatnonzero((naming & wide & after_blank)[:10]):
-        if row > end and not (look.cells[:row] == look.cells[row]).all(axis=1).any():
-            return int(row)
-    if candidates := np.flatnonzero((naming & wide)[:end]).tolist():
-        # Group names above the header and units below it repeat or leave cells empty. The first cell does
-        # not count: a header may leave it empty too.
-        return max(candidates, key=lambda row: (not remark[row], len(set(look.cells[row, 1:]) - {""}), counts[row] > 1))
-    holds_data = (look.value[:, typed].any(axis=1) & ~look.word[:, typed].any(axis=1)) | wide
+    records = np.flatnonzero((counts >= usual) & ~naming & ~remark)
+    top = Top(look, typed, after_blank, naming, remark, wide, int(records[0]) if len(records) else len(counts))
+    return _names_after_a_blank(top) or _fullest_names(top) or _first_with_data(top)
+
+
+def _names_after_a_blank(top: Top) -> Guess[int] | None:
+    """In a narrow table, a line such as "Exported,2024-05-01" passes for data. The empty line below it tells."""
+    cells = top.look.cells
+    for row in np.flatnonzero((top.naming & top.wide & top.after_blank)[:10]):
+        if row > top.first_record and not (cells[:row] == cells[row]).all(axis=1).any():
+            return Guess(int(row), Message("The table starts with the names that follow an empty line."))
+    return None
+
+
+def _fullest_names(top: Top) -> Guess[int] | None:
+    """Group names above the header and units below it repeat or leave cells empty."""
+
+    def rank(row: int) -> tuple[bool, int, bool]:
+        # The first cell does not count: a header may leave it empty too.
+        return not top.remark[row], len(set(top.look.cells[row, 1:]) - {""}), top.look.filled[row].sum() > 1
+
+    rows = np.flatnonzero((top.naming & top.wide)[: top.first_record]).tolist()
+    return Guess(max(rows, key=rank), Message("The table starts with the fullest line of names.")) if rows else None
+
+
+def _first_with_data(top: Top) -> Guess[int]:
+    look, typed = top.look, top.typed
+    holds_data = (look.value[:, typed].any(axis=1) & ~look.word[:, typed].any(axis=1)) | top.wide
     labels = np.array([row[0].endswith((":", "：")) for row in look.cells])
-    plausible = np.flatnonzero(holds_data & ~remark & ~labels).tolist()
-    return min(end, len(counts) - 1, *plausible)
+    plausible = np.flatnonzero(holds_data & ~top.remark & ~labels).tolist()
+    row = min(top.first_record, len(look.cells) - 1, *plausible)
+    return Guess(row, Message("The table starts with the first line that is like its rows."))
 
 
 def row_with_names(look: Look, names: Collection[str]) -> int | None:
@@ -80,45 +112,6 @@ def row_with_names(look: Look, names: Collection[str]) -> int | None:
     counts = [len(wanted.intersection(map(loosely, row))) for row in look.cells]
     best = int(np.argmax(counts))
     return best if 2 * counts[best] >= look.filled[best].sum() else None
-
-
-def is_header(look: Look, typed: np.ndarray, row: int) -> bool:
-    """Whether this row, the table's first, names the columns."""
-    cells, below = look.cells[row], look.cells[row + 1 :]
-    if not len(below):
-        return not look.value[row].any()
-    if not typed.any():
-        # In a table of words, a name is a cell that never recurs in its column. Repeated headers do not count.
-        same = below == cells
-        records = same[~same.all(axis=1)]
-        return not (records & look.filled[row]).any()
-    words, values = look.word[row, typed].sum(), look.value[row, typed].sum()
-    if words > values:
-        return True
-    if not values:
-        return False
-
-    # The row may still hold names that are numbers: years, the ids of a ratings matrix, or 0, 1, 2 from pandas.
-    numbers = cells[typed & look.value[row]]
-    if not all(cell.isascii() and cell.isdigit() for cell in numbers) or len(set(numbers)) < len(numbers):
-        return False
-    if words == values:
-        return True
-    if len(numbers) > 1 and not cells[0] and look.filled[row, 1:].all() and look.filled[row + 1 :, 0].all():
-        return True
-    texts = ~typed & look.word[row]
-    if (below[:, texts] == cells[texts]).any():
-        return False
-    names, others = numbers.astype(float), below[:, typed & look.value[row]]
-    if ((names >= 1900) & (names <= 2100)).all() and (len(names) > 1 or words):
-        years_below = matches(pa.array(others.ravel(), pa.string()), r"(?:19|20)\d\d")
-        return bool(years_below.mean() <= 0.3)
-    if words and look.word[row, 0] and len(names) > 1 and (np.diff(names) > 0).all():
-        return True
-    if len(names) > 1 and names[0] <= 1 and (np.diff(names) == 1).all():
-        whole = matches(pa.array(others[others != ""], pa.string()), r"-?\d+")
-        return len(names) >= 6 or bool(names[0] == 0 and whole.mean() < 0.4)
-    return False
 
 
 def further_lines(look: Look, typed: np.ndarray, header: int) -> int:

@@ -1,7 +1,6 @@
 """The table within a grid: its header and rows, without the clutter around and between them."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -10,28 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lib.data import limits
-from lib.data.cells.text import Grid, is_filled, raw_bytes, to_mask
+from lib.data.cells.text import Grid, is_filled, raw_bytes
+from lib.data.guesses import Guess
 from lib.data.model import UnusedLine
-from lib.data.tables import header, orange, totals
+from lib.data.tables import clutter, header, naming, orange
+from lib.data.tables.clutter import LOOK_ROWS, Clutter, Lines
 from lib.data.tables.declarations import Declarations
+from lib.data.tables.reading import Options, Reading
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
-_LOOK_ROWS = 120
 _LOOK_CELLS, _FEWEST_LOOK_ROWS = 50_000, 12
-_NOTE = re.compile(
-    r"(?i)(sources?|notes?|remarks?|quelle|n\.?b\.?)\s*\d*[:：]|[*†‡¹²³©]|[(\[]?\w[)\]] |(数据|资料)?(注|来源|说明)"
-)
-
-
-@dataclass(frozen=True)
-class Expected:
-    """What a file of new rows should look like, going by the training table."""
-
-    names: Collection[str]  # of its columns
-    header: bool = True  # whether it had one
-    sources: Collection[int] = ()  # the positions of its columns in its file
-    row_names: bool = False  # whether its header was one name short
 
 
 @dataclass(frozen=True)
@@ -48,12 +36,66 @@ class Body:
     unused: tuple[UnusedLine, ...] = ()  # the dropped lines that may be records
     row_names: bool = False  # whether the header was one name short
     declared: Declarations = field(default_factory=Declarations)  # by the header's further lines
+    guesses: Mapping[str, Guess[object]] = field(default_factory=dict)  # as in `ReadTable`
 
 
-def find_body(
-    grid: Grid, skip: int | None, has_header: bool | None, max_rows: int, expected: Expected | None = None
-) -> Body:
-    """Find the header and the rows. `skip` and `has_header` are detected where they are None."""
+@dataclass(frozen=True)
+class Start:
+    """Where the table starts, among the lines that have anything in them."""
+
+    row: int
+    header: bool
+    guesses: Mapping[str, Guess[object]]
+    declared: Declarations | None = None  # by the two further lines of Orange's header
+
+
+@dataclass(frozen=True)
+class Heading:
+    names: list[str] | None  # one for each column of the grid
+    further: int = 0  # how many of the next lines belong to the header
+    declared: Declarations = field(default_factory=Declarations)
+
+
+def find_body(grid: Grid, options: Options, reading: Reading, max_rows: int) -> Body:
+    """Find the header and the rows. New rows are expected to be laid out as the `reading` says."""
+    used, counts = _used_lines(grid, options.skip, max_rows)
+    top = used[: min(LOOK_ROWS, max(_LOOK_CELLS // len(grid.columns), _FEWEST_LOOK_ROWS))]
+    look = header.look_at(grid.rows(top))
+    typed = header.value_columns(look)
+    start = _start(grid, top, look, typed, options, reading)
+    line, rows = int(top[start.row]), used[start.row + start.header :]
+    names = list(look.cells[start.row]) if start.header else None
+    width, row_names = _width(grid, line, rows, names, reading)
+    names = ["", *names[:-1]] if names and row_names else names
+    heading = _heading(names, start, top, look, typed)
+    kept, left_out = clutter.find(Lines(grid, rows, counts[rows], typed), names, heading.further, width)
+    limits.check_rows(len(kept), max_rows)
+
+    columns, sources, empty = _kept_columns(grid, kept, heading.names, reading)
+    reasons = [
+        Message("above the table ({count:,})", count=line),
+        Message("empty ({count:,})", count=len(counts) - line - len(used[start.row :])),
+        *(one.counted for one in left_out),
+    ]
+    doubts = [*_header_notes(start, row_names), *(one.doubt for one in left_out)]
+    doubts += [_hidden_note(grid, kept), _short_note(grid, kept), _empty_note(empty)]
+    return Body(
+        columns=columns,
+        sources=sources,
+        names=None if heading.names is None else [heading.names[source] for source in sources],
+        skip=line,
+        lines_dropped=len(counts) - len(kept) - start.header,
+        dropped=tuple(reason for reason in reasons if reason.values["count"]),
+        notes=tuple(filter(None, doubts)),
+        unused=_unused_lines(grid, left_out, range(line + 1, used[-1]), kept, sources),
+        row_names=row_names,
+        declared=heading.declared,
+        guesses=start.guesses,
+    )
+
+
+def _used_lines(grid: Grid, skip: int | None, max_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The lines that are neither skipped nor empty, and how many filled cells each line of the grid has."""
     counts = np.zeros(len(grid.columns[0]), np.int32)
     for column in grid.columns:
         counts += is_filled(column)
@@ -64,107 +106,111 @@ def find_body(
             raise UserError("Nothing is left below line {line}. Skip fewer lines.", line=skip)
         raise UserError("The file is empty. Save the table again and upload that.")
     limits.check_rows(len(used), max_rows, limits.SPARE_ROWS)
+    return used, counts
 
-    top = used[: min(_LOOK_ROWS, max(_LOOK_CELLS // len(grid.columns), _FEWEST_LOOK_ROWS))]
-    look = header.look_at(grid.rows(top))
-    typed = header.value_columns(look)
-    first = 0 if skip is not None else header.first_row(look, typed, np.diff(top, prepend=-1) > 1)
-    by_orange = len(counts) > top[0] + 3 and orange.from_lines(*grid.rows(top[0] + np.array([1, 2])))
-    if by_orange and has_header is not False:
-        first, has_header = 0, True
-    elif expected and (named := header.row_with_names(look, expected.names)) is not None:
-        first, has_header = named, True
-    elif expected and not expected.header:
-        has_header = bool(look.word[first, typed].sum() > look.value[first, typed].sum())
+
+def _start(
+    grid: Grid, top: np.ndarray, look: header.Look, typed: np.ndarray, options: Options, reading: Reading
+) -> Start:
+    """`top` is the first lines that are used. The first rule that applies decides."""
+    if options.header is not False and (start := _start_by_orange(grid, int(top[0]))):
+        return start
+    if reading.columns and (row := header.row_with_names(look, reading.columns)) is not None:
+        return Start(row, True, {"header": Guess(True, Message("The first row has the training table's names."))})
+    guesses: dict[str, Guess[object]] = {}
+    row = 0
+    if options.skip is None:
+        guesses["skip"] = first = header.first_row(look, typed, np.diff(top, prepend=-1) > 1)
+        row = first.value
+    if options.header is not None:
+        return Start(row, options.header, guesses)
+    if reading.file and not reading.file.header:
+        named = bool(look.word[row, typed].sum() > look.value[row, typed].sum())
         # With no header to mark the start, a sparse first line may be a record.
-        first = first if has_header else 0
-    start = int(top[first])
-    if has_header is None:
-        has_header = header.is_header(look, typed, first)
-    names = list(look.cells[first]) if has_header else None
-    rows = used[first + 1 :] if has_header else used[first:]
-    notes: list[Message] = []
-    width = _allowed_width(grid, rows, names)
-    row_names = names is not None and _lacks_corner(grid, start, rows, width)
-    if expected and names is not None:
-        row_names = row_names and (expected.row_names or _saved_by_r(grid, rows))
-        if not row_names:
-            # A few new rows may all be too long, so only their header tells the width.
-            width = grid.uneven.get(start, grid.width)
-    if names is not None and row_names:
-        notes.append(
-            Message("The header is one name short, so the first column is taken to hold the names of the rows.")
-        )
-        names = ["", *names[:-1]]
-
-    repeats = _repeated_headers(grid, rows, names)
-    titles = _title_rows(grid, rows, counts, typed, repeats) | _footnotes(grid, rows, counts, typed)
-    declared = Declarations()
-    if names is not None and by_orange:
-        declared = by_orange
-        titles |= rows <= start + 2
-    elif names is not None and (prefixed := orange.from_names(names)):
-        names, declared = prefixed
-    elif names is not None:
-        further = header.further_lines(look, typed, first)
-        titles[:further] = True
-        names, declared = _with_other_lines(names, look, first, further, top[first] - top[first - 1] == 1)
-    sums = np.zeros(len(rows), bool)
-    sums[~(titles | repeats)] = totals.find(grid, rows[~(titles | repeats)], typed)
-    too_long = _too_long(grid, rows, width) & ~titles
-    kept = rows[~(repeats | titles | sums | too_long)]
-    limits.check_rows(len(kept), max_rows)
-    notes += _row_notes(grid, rows[sums], rows[too_long & ~repeats], kept, width)
-
-    columns, sources, empty = _kept_columns(grid, kept, names, expected)
-    blank = np.array(grid.blank_records, int)
-    left_out = {
-        N_("line {line} has more cells than the table has columns"): rows[too_long & ~repeats & ~sums],
-        N_("line {line} looks like a title, a remark or units"): rows[titles & ~repeats],
-        N_("line {line} looks like a row of totals"): rows[sums],
-        N_("line {line} has only empty cells"): blank[(blank > start) & (blank < used[-1])],
-    }
-    if empty:
-        notes.append(Message("Columns with no values are left out: {columns}.", columns=", ".join(empty)))
-    reasons = [
-        Message("above the table ({count:,})", count=start),
-        Message("empty ({count:,})", count=len(counts) - start - len(used[first:])),
-        Message("the header again ({count:,})", count=int(repeats.sum())),
-        Message("titles or units ({count:,})", count=int((titles & ~repeats).sum())),
-        Message("totals ({count:,})", count=int(sums.sum())),
-        Message("too many cells ({count:,})", count=int((too_long & ~repeats & ~sums).sum())),
-    ]
-    return Body(
-        columns=columns,
-        sources=sources,
-        names=None if names is None else [names[source] for source in sources],
-        skip=start,
-        lines_dropped=len(counts) - len(kept) - (1 if has_header else 0),
-        dropped=tuple(reason for reason in reasons if reason.values["count"]),
-        notes=tuple(notes),
-        unused=_unused_lines(grid, left_out, kept, sources),
-        row_names=row_names,
-        declared=declared,
-    )
+        return Start(row if named else 0, named, {})
+    guesses["header"] = found = naming.is_header(look, typed, row)
+    return Start(row, found.value, guesses)
 
 
-def _with_other_lines(
-    names: list[str], look: header.Look, first: int, further: int, adjoins: bool
-) -> tuple[list[str], Declarations]:
-    """The names, completed from the header's other lines, and the descriptions that its second line gives."""
-    blank = [""] * len(names)
+def _start_by_orange(grid: Grid, line: int) -> Start | None:
+    declared = len(grid.columns[0]) > line + 3 and orange.from_lines(*grid.rows([line + 1, line + 2]))
+    if not declared:
+        return None
+    return Start(0, True, {"header": Guess(True, Message("The first three lines are a header of Orange's."))}, declared)
+
+
+def _width(grid: Grid, line: int, rows: np.ndarray, names: list[str] | None, reading: Reading) -> tuple[int, bool]:
+    """How many fields a row may have, and whether the header, on this `line`, is one name short of that."""
+    if names is None:
+        return grid.width, False
+    width = max([grid.width, *(position + 1 for position, name in enumerate(names) if name)])
+    row_names = _lacks_corner(grid, line, rows, width)
+    if not reading.columns:
+        return width, row_names
+    if row_names and ((reading.file and reading.file.row_names) or _saved_by_r(grid, rows)):
+        return width, True
+    # A few new rows may all be too long, so only their header tells the width.
+    return grid.uneven.get(line, grid.width), False
+
+
+def _lacks_corner(grid: Grid, start: int, rows: np.ndarray, width: int) -> bool:
+    """Whether the header has no cell above the row names, as in R, and the rows do not just end in a separator."""
+    if grid.uneven.get(start) != width - 1 or not len(rows):
+        return False
+    distinct = pc.count_distinct(grid.columns[0].take(rows)).as_py()
+    return bool(is_filled(grid.columns[width - 1])[rows].any()) and distinct == len(rows)
+
+
+def _saved_by_r(grid: Grid, rows: np.ndarray) -> bool:
+    """Whether there are several rows, all of one length, and separated as R separates them."""
+    return grid.separator in (" ", "\t") and len(rows) > 1 and not np.isin(rows, list(grid.uneven)).any()
+
+
+def _heading(names: list[str] | None, start: Start, top: np.ndarray, look: header.Look, typed: np.ndarray) -> Heading:
+    """The names, completed from the header's other lines, and what those lines say of the columns."""
+    if names is None:
+        return Heading(None)
+    if start.declared:
+        # Either of the two lines may be empty.
+        return Heading(names, int(np.count_nonzero(top[1:] <= top[0] + 2)), start.declared)
+    if prefixed := orange.from_names(names):
+        return Heading(prefixed[0], declared=prefixed[1])
+    row, blank = start.row, [""] * len(names)
+    further = header.further_lines(look, typed, row)
     # A lone cell above the header is a title.
-    upper = list(look.cells[first - 1]) if adjoins and look.word[first - 1].sum() > 1 else blank
-    lower = list(look.cells[first + 1]) if further else blank
+    upper = list(look.cells[row - 1]) if top[row] - top[row - 1] == 1 and look.word[row - 1].sum() > 1 else blank
+    lower = list(look.cells[row + 1]) if further else blank
     descriptions = {at: text for at, text in enumerate(lower) if text.strip("-–—") and text != names[at]}
-    return header.completed(names, upper, lower), Declarations(descriptions=descriptions)
+    return Heading(header.completed(names, upper, lower), further, Declarations(descriptions=descriptions))
+
+
+def _kept_columns(
+    grid: Grid, kept: np.ndarray, names: list[str] | None, reading: Reading
+) -> tuple[list[pa.StringArray], list[int], list[str]]:
+    """The kept rows of the columns that have values, their positions, and the names of the others.
+
+    New rows keep their blank columns too, for those are missing cells.
+    """
+    columns, sources, empty = [], [], []
+    trained = set(reading.file.sources if reading.file else ())
+    unbroken = len(kept) > 0 and kept[-1] - kept[0] == len(kept) - 1
+    for position, column in enumerate(grid.columns):
+        cells = column.slice(kept[0], len(kept)) if unbroken else column.take(kept)
+        is_column = reading.columns and (names[position] if names else position in trained)
+        if len(raw_bytes(cells)) or is_column:
+            columns.append(cells)
+            sources.append(position)
+        elif names and names[position]:
+            empty.append(names[position])
+    return columns, sources, empty
 
 
 def _unused_lines(
-    grid: Grid, left_out: dict[str, np.ndarray], kept: np.ndarray, sources: list[int]
+    grid: Grid, left_out: list[Clutter], within: range, kept: np.ndarray, sources: list[int]
 ) -> tuple[UnusedLine, ...]:
-    """The rows that are `left_out` for each reason, in the order of the file."""
-    reasons = {row: reason for reason, rows in left_out.items() for row in rows.tolist()}
+    """The lines that may be records, in the order of the file. Bare separators count only `within` the table."""
+    reasons = {row: one.reason for one in left_out if one.reason for row in one.rows.tolist()}
+    reasons |= {row: N_("line {line} has only empty cells") for row in grid.blank_records if row in within}
     rows = sorted(reasons)
     return tuple(
         UnusedLine(above, _cells_by_column(cells, sources, grid.separator), Message(reasons[row], line=row + 1))
@@ -180,129 +226,33 @@ def _cells_by_column(cells: Sequence[str], sources: list[int], separator: str) -
     return tuple(separator.join(part).rstrip(separator) if any(part[1:]) else part[0] for part in parts)
 
 
-def _saved_by_r(grid: Grid, rows: np.ndarray) -> bool:
-    """Whether there are several rows, all of one length, and separated as R separates them."""
-    return grid.separator in (" ", "\t") and len(rows) > 1 and not np.isin(rows, list(grid.uneven)).any()
-
-
-def _too_long(grid: Grid, rows: np.ndarray, width: int) -> np.ndarray:
-    too_long = np.zeros(len(rows), bool)
-    for column in grid.columns[width:]:
-        too_long |= is_filled(column)[rows]
-    return too_long
-
-
-def _allowed_width(grid: Grid, rows: np.ndarray, names: list[str] | None) -> int:
-    """How many fields a row may have: as many as most rows, or as the header if that is longer."""
-    named = max((position + 1 for position, name in enumerate(names or ()) if name), default=0)
-    return max(grid.width, named)
-
-
-def _lacks_corner(grid: Grid, start: int, rows: np.ndarray, width: int) -> bool:
-    """Whether the header has no cell above the row names, as in R, and the rows do not just end in a separator."""
-    if grid.uneven.get(start) != width - 1 or not len(rows):
-        return False
-    distinct = pc.count_distinct(grid.columns[0].take(rows)).as_py()
-    return bool(is_filled(grid.columns[width - 1])[rows].any()) and distinct == len(rows)
-
-
-def _repeated_headers(grid: Grid, rows: np.ndarray, names: list[str] | None) -> np.ndarray:
-    """Which rows are the header again, as when files were joined."""
-    if names is None or not any(names):
-        return np.zeros(len(rows), bool)
-    same = np.ones(len(rows), bool)
-    for column, name in zip(grid.columns, names, strict=True):
-        if name and same.any():
-            same &= to_mask(pc.equal(column, name))[rows]
-    return same
-
-
-def _title_rows(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray, repeats: np.ndarray) -> np.ndarray:
-    """Which rows are a lone remark, not a record with all but one cell missing."""
-    titles = np.zeros(len(rows), bool)
-    lone = counts[rows] == 1
-    if not lone.any() or lone.all():
-        return titles
-    left = next(position for position, column in enumerate(grid.columns) if is_filled(column)[rows].any())
-    at = np.flatnonzero(lone & is_filled(grid.columns[left])[rows])
-    if not len(at):
-        return titles
-    words = header.look_at([(cell,) for cell in grid.columns[left].take(rows[at]).to_pylist()]).word[:, 0]
-    unseparated = np.array([grid.uneven.get(row) == 1 for row in rows[at].tolist()])
-    above_header = np.append(repeats[1:], False)[at]
-    titles[at] = words & (typed[left] | unseparated | above_header)
-    return titles
-
-
-def _footnotes(grid: Grid, rows: np.ndarray, counts: np.ndarray, typed: np.ndarray) -> np.ndarray:
-    """Which of the last rows are remarks: a cell or two of words, after an empty line or worded like a note."""
-    found = np.zeros(len(rows), bool)
-    short = counts[rows] <= min(2, np.median(counts[rows[:_LOOK_ROWS]]) - 1) if len(rows) else found
-    if not short[-1:].any() or short.all():
-        return found
-    tail = np.arange(max(np.flatnonzero(~short)[-1] + 1, len(rows) - _LOOK_ROWS), len(rows))
-    look = header.look_at(grid.rows(rows[tail]))
-    # Some programs write an empty line after every row.
-    usual_step = np.median(np.diff(rows[:_LOOK_ROWS]))
-    begun = False
-    for at, cells, words in zip(tail, look.cells, look.word, strict=True):
-        filled = np.flatnonzero(cells != "")
-        text = " ".join(cells[filled])
-        misplaced = (words & typed).any() and len(text.split()) > 4
-        begun |= bool(rows[at] - rows[at - 1] > usual_step or _NOTE.match(text) or misplaced or _is_sentence(text))
-        found[at] = begun and (words[filled[-1]] or bool(_NOTE.match(text)) or text.count(":") == 1)
-    return found
-
-
-def _is_sentence(text: str) -> bool:
-    return text.endswith("。") or (len(text.split()) > 4 and text.endswith("."))
-
-
-def _row_notes(grid: Grid, sums: np.ndarray, too_long: np.ndarray, kept: np.ndarray, width: int) -> list[Message]:
+def _header_notes(start: Start, row_names: bool) -> list[Message]:
     notes = []
-    if len(sums) == 1:
-        notes.append(Message("Line {line} is left out as a row of totals.", line=int(sums[0]) + 1))
-    elif len(sums):
-        text = N_("Rows of totals are left out: {count:,}, the first being line {line}.")
-        notes.append(Message(text, count=len(sums), line=int(sums[0]) + 1))
-    if grid.hidden_rows and (hidden := int(np.isin(grid.hidden_rows, kept).sum())):
-        text = N_(
-            "{count:,} of the {rows:,} rows {count:is|are} hidden in the sheet. "
-            "{count:It is|They are} used; delete {count:it if it|them if they} should not be."
-        )
-        notes.append(Message(text, count=hidden, rows=len(kept)))
-    if len(too_long):
-        text = N_(
-            "Lines with more than {width} {width:cell|cells} are left out: {count:,}, the first being line {line}. "
-            "Check the separator, and put quotes around cells that contain it."
-        )
-        notes.append(Message(text, width=width, count=len(too_long), line=int(too_long[0]) + 1))
-    if grid.uneven:
-        needed = max((at + 1 for at, cells in enumerate(grid.columns) if is_filled(cells)[kept].any()), default=0)
-        short = kept[np.isin(kept, [row for row, fields in grid.uneven.items() if fields < needed])]
-        if len(short):
-            text = N_(
-                "Lines with too few cells: {count:,}, the first being line {line}. Their last columns count as missing."
-            )
-            notes.append(Message(text, count=len(short), line=int(short[0]) + 1))
+    if (guess := start.guesses.get("header")) and not guess.sure:
+        notes.append(Message("{reason} If that is wrong, choose what the first row holds.", reason=guess.reason))
+    if row_names:
+        text = N_("The header is one name short, so the first column is taken to hold the names of the rows.")
+        notes.append(Message(text))
     return notes
 
 
-def _kept_columns(
-    grid: Grid, kept: np.ndarray, names: list[str] | None, expected: Expected | None
-) -> tuple[list[pa.StringArray], list[int], list[str]]:
-    """The kept rows of the columns that have values, their positions, and the names of the others.
+def _hidden_note(grid: Grid, kept: np.ndarray) -> Message | None:
+    hidden = int(np.isin(grid.hidden_rows, kept).sum()) if grid.hidden_rows else 0
+    text = N_(
+        "{count:,} of the {rows:,} rows {count:is|are} hidden in the sheet. "
+        "{count:It is|They are} used; delete {count:it if it|them if they} should not be."
+    )
+    return Message(text, count=hidden, rows=len(kept)) if hidden else None
 
-    New rows keep their blank columns too, for those are missing cells.
-    """
-    columns, sources, empty = [], [], []
-    unbroken = len(kept) > 0 and kept[-1] - kept[0] == len(kept) - 1
-    for position, column in enumerate(grid.columns):
-        cells = column.slice(kept[0], len(kept)) if unbroken else column.take(kept)
-        is_column = expected and (names[position] if names else position in expected.sources)
-        if len(raw_bytes(cells)) or is_column:
-            columns.append(cells)
-            sources.append(position)
-        elif names and names[position]:
-            empty.append(names[position])
-    return columns, sources, empty
+
+def _short_note(grid: Grid, kept: np.ndarray) -> Message | None:
+    if not grid.uneven:
+        return None
+    needed = max((at + 1 for at, cells in enumerate(grid.columns) if is_filled(cells)[kept].any()), default=0)
+    short = kept[np.isin(kept, [row for row, fields in grid.uneven.items() if fields < needed])]
+    text = N_("Lines with too few cells: {count:,}, the first being line {line}. Their last columns count as missing.")
+    return Message(text, count=len(short), line=int(short[0]) + 1) if len(short) else None
+
+
+def _empty_note(names: list[str]) -> Message | None:
+    return Message("Columns with no values are left out: {columns}.", columns=", ".join(names)) if names else None

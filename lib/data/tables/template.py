@@ -1,53 +1,25 @@
 """How a model's table was read and summarised, in names alone, so that it can be done again to another file."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
-from lib.data.cells.text import as_cells
-from lib.data.columns import Column, digest, read_column_as, was_numbers, with_date_order, with_kinds
-from lib.data.model import Kind, Notation, Table
+from lib.data.cells import dates
+from lib.data.columns import digest, with_kinds
+from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.summaries import Summary, summarise
-from lib.data.tables import TEXT, ReadTable, matching, without_codes
-from lib.data.tables.new_rows import read_like
+from lib.data.tables import new_rows
+from lib.data.tables.reading import NO_CHOICES, ColumnReading, FileReading, Options, Reading, matching
 from lib.errors import UserError
 
 # For columns that a table calls something else: the model's name, and the table's.
 Matched = Mapping[str, str]
 # A table that lacks more columns than this is probably another table, so nobody is asked to match them.
 MOST_MATCHED = 12
-
-
-@dataclass(frozen=True)
-class ColumnReading:
-    kind: Kind
-    numeric: bool  # whether its cells were read as numbers, even if they then became labels
-    decimal: str | None  # its decimal mark, if one was chosen or seen
-    codes: list[str]  # what means "missing"
-    notation: Notation | None
-
-    @classmethod
-    def of(cls, table: Table, name: str) -> Self:
-        codes = list(table.codes.get(name, ()))
-        mark, notation = table.decimal_marks.get(name), table.notations.get(name)
-        return cls(table.kinds[name], was_numbers(table, name), mark, codes, notation)
-
-
-@dataclass(frozen=True)
-class FileReading:
-    """These are the fields of `ReadTable` that have a bearing on another file."""
-
-    encoding: str | None
-    separator: str | None
-    header: bool
-    decimal: str
-    sheet: str | None
-    sources: list[int]
-    row_names: bool
 
 
 @dataclass(frozen=True)
@@ -61,38 +33,32 @@ class Template:
     @classmethod
     def of(cls, table: Table, used: Collection[str], given: Table | None, summary: Summary | None) -> Self:
         """`given` is the table as it was uploaded, before any summary."""
-        file, log = None, {}
-        if isinstance(given, ReadTable):
-            spelling = (given.encoding, given.separator, given.header, given.decimal, given.sheet)
-            file = FileReading(*spelling, list(given.sources), given.row_names)
+        file, log = FileReading.of(given), {}
         if summary and given:
             summary = summary.within([name for name in given.kinds if any(_feeds(name, made) for made in used)])
             log = {name: ColumnReading.of(given, name) for name in summary.columns}
         names = [*used, summary.by] if summary else used
         return cls({name: ColumnReading.of(table, name) for name in names}, file, summary, log, table.period)
 
-    def read(self, data: bytes, name: str, matched: Matched, **limits: int) -> Table:
+    def read(self, data: bytes, name: str, matched: Matched, chosen: Options = NO_CHOICES, **limits: int) -> Table:
         """A file, read as the training file was. It may be a log, or a summary already."""
-        if self.summary:
-            log = read_like(data, name, self._like(self.log, matched), **limits)
-            if self._is_log(log):
-                return log
-        return read_like(data, name, self._like(self.columns, matched), **limits)
+        return self._read(lambda reading: new_rows.file_as(data, name, reading, chosen, **limits), matched)
 
-    def reread(self, table: Table, matched: Matched) -> Table:
-        """A table that was read without this template, with its codes and notations applied."""
-        readings = self.log if self._is_log(table) else self.columns
-        frame, kinds = table.frame.copy(deep=False), dict(table.kinds)
-        for name, own in found_in(table, readings, matched).items():
-            reading = readings[name]
-            if reading.codes or reading.notation:
-                mark = "." if was_numbers(table, own) else reading.decimal or "."
-                read = partial(_column, own, reading, mark if reading.numeric else None)
-                frame[own] = without_codes(read, as_cells(table.written[own]), tuple(reading.codes)).values
-                kinds[own] = reading.kind
-            if (reading.notation, table.notations.get(own)) == (Notation.FRACTION, Notation.PERCENT):
-                frame[own] /= 100
-        return replace(table, frame=frame, kinds=kinds, digest=digest(table.digest, self))
+    def reread(self, table: Table | pd.DataFrame, matched: Matched, **limits: int) -> Table:
+        """Rows that were read without this template. A table's file is read again, to answer as its path does."""
+        if isinstance(table, pd.DataFrame):
+            return self._read(partial(new_rows.frame_as, table), matched)
+        if origin := new_rows.unchanged_origin(table, **limits):
+            return self.read(origin.data, table.name, matched, origin.options, **limits)
+        return self._read(partial(new_rows.table_as, table), matched)
+
+    def _read(self, reader: Callable[[Reading], Table], matched: Matched) -> Table:
+        def reading(columns: Mapping[str, ColumnReading]) -> Reading:
+            return Reading({matched.get(name, name): one for name, one in columns.items()}, self.file)
+
+        if self.summary and self._is_log(log := reader(reading(self.log))):
+            return log
+        return reader(reading(self.columns))
 
     def missing(self, table: Table, features: Collection[str]) -> list[str]:
         """The columns that these features need and that the table does not have by name."""
@@ -125,7 +91,10 @@ class Template:
             part[list(found.values())].set_axis(list(found), axis=1) for part in (table.frame, table.written)
         )
         kinds = {name: self.log[name].kind for name in found}
-        return summarise(Table(table.name, frame, written, kinds, digest(table.digest, found)), self.summary)
+        rows = summarise(Table(table.name, frame, written, kinds, digest(table.digest, found)), self.summary)
+        # The model may use no date, but its counts and sums still depend on the log's length.
+        days = (dates.parse(table.frame[name]) for name, kind in table.kinds.items() if kind is Kind.DATE)
+        return replace(rows, period=rows.period or Period.of(days))
 
     def _is_log(self, table: Table) -> bool:
         """A summary has most of the columns that summarising makes. A log may have a "count" of its own."""
@@ -135,32 +104,6 @@ class Template:
         if not made:
             return not any(table.frame[by].is_unique for by in matching([self.summary.by], table.kinds).values())
         return 2 * len(matching(made, table.kinds)) <= len(made)
-
-    def _like(self, columns: Mapping[str, ColumnReading], matched: Matched) -> Table:
-        """A table without rows that was read in this way."""
-        columns = {matched.get(name, name): reading for name, reading in columns.items()}
-        numbers = pd.DataFrame(columns=list(columns), dtype=float)
-        frame = numbers.astype({name: "str" for name, one in columns.items() if not one.numeric})
-        marks = {name: one.decimal or "." for name, one in columns.items()}
-        parts: dict[str, Any] = {
-            "name": "",
-            "frame": frame,
-            "written": frame,
-            "kinds": {name: one.kind for name, one in columns.items()},
-            "digest": digest(columns, self.file),
-            "decimal_marks": marks if any(one.decimal for one in columns.values()) else {},
-            "codes": {name: tuple(one.codes) for name, one in columns.items() if one.codes},
-            "notations": {name: one.notation for name, one in columns.items() if one.notation},
-        }
-        if self.file is None:
-            return Table(**parts)
-        parts |= vars(self.file)
-        return ReadTable(**parts, format=TEXT, skip=0, sheets=(), lines_dropped=0, dropped=(), notes=())
-
-
-def _column(name: str, reading: ColumnReading, mark: str | None, cells: Any) -> Column:
-    column = read_column_as(cells, name, reading.kind, mark, reading.notation)
-    return with_date_order(column, name, reading.notation) if reading.kind is Kind.DATE else column
 
 
 def _feeds(name: str, made: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.data.cells import numerals
+from lib.data.cells import numerals, truths
 from lib.data.cells.spellings import essence
 from lib.data.columns import with_kinds
 from lib.data.model import Kind, Table
@@ -76,11 +76,25 @@ def _too_large(values: pd.Series, written: pd.Series) -> pd.Index:
 
 
 def respelled(values: pd.Series, known: Iterable[str]) -> pd.Series:
-    """The labels, with the known spelling for those that differ from it only as “YES.” does from “Yes”."""
-    exact = dict.fromkeys(known)
-    spellings = {essence(value): value for value in exact}
-    others = [value for value in values.unique().dropna() if value not in exact and essence(value) in spellings]
-    return values.replace({value: spellings[essence(value)] for value in others}) if others else values
+    """The labels, with the known spelling for those that differ from it only as “YES.” and 1 do from “Yes”."""
+    exact, labels = dict.fromkeys(known), values.unique().dropna()
+    others = [label for label in labels if label not in exact]
+    if not others:
+        return values
+    changes = truths.respelling(labels, exact)
+    numbers = dict(zip(unpadded(exact), exact, strict=True))
+    if len(numbers) == len(exact):
+        changes |= {
+            label: numbers[bare] for label, bare in zip(others, unpadded(others), strict=True) if bare in numbers
+        }
+    spellings = {essence(label): label for label in exact}
+    changes |= {label: spellings[essence(label)] for label in others if essence(label) in spellings}
+    return values.replace(changes) if changes else values
+
+
+def unpadded(labels: Iterable[str]) -> pd.Index:
+    """The labels with 007 and 7.0 as 7, since spreadsheets and pandas turn one into another."""
+    return pd.Index(list(labels), dtype="str").str.replace(r"^0*(\d+?)(?:[.,]0{1,2})?$", r"\1", regex=True)
 
 
 def from_inputs(features: Features, inputs: pd.DataFrame) -> NewRows:

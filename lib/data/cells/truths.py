@@ -1,0 +1,41 @@
+"""Yes and no, which each program spells in its own way: True, TRUE, t, WAHR, 1."""
+
+from collections.abc import Collection
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lib.data.cells import numerals
+from lib.data.cells.spellings import essence
+from lib.data.cells.text import sample
+
+_YES = ("1", "1.0", "1,0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "是", "真")
+_NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "否", "假")
+_TRUTHS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+
+
+def _meanings(labels: Collection[str]) -> dict[str, bool]:
+    """Empty unless every label is a yes or a no. Beside a 2, a 1 may mean anything."""
+    if not all(essence(label) in _TRUTHS for label in labels):
+        return {}
+    return {label: _TRUTHS[essence(label)] for label in labels}
+
+
+def respelling(labels: Collection[str], known: Collection[str]) -> dict[str, str]:
+    """For each label, the known one that means the same, if those are one yes and one no."""
+    spelled = {truth: label for label, truth in _meanings(known).items()}
+    if not len(known) == len(spelled) == 2:
+        return {}
+    present = [label for label in labels if label not in numerals.GAPS]
+    return {label: spelled[truth] for label, truth in _meanings(present).items()}
+
+
+def as_digits(cells: pa.StringArray) -> pa.StringArray | None:
+    """The cells as 1 and 0. None unless they are words for yes and no."""
+    some = [cell for cell in sample(cells).to_pylist() if cell not in numerals.GAPS]
+    if all(cell[0].isdigit() for cell in some) or not _meanings(some):
+        return None
+    labels = pc.unique(cells).to_pylist()
+    digits = respelling(labels, ["1", "0"])
+    spelled = pa.array([digits.get(label, label) for label in labels], pa.string())
+    return spelled.take(pc.index_in(cells, pa.array(labels, pa.string()))) if digits else None

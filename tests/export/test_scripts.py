@@ -25,6 +25,7 @@ from lib.export.scripts import script
 from lib.export.scripts.bundle import as_zip
 from lib.i18n import in_language
 from tests.analysis.reading import result_of, unfinished, uploaded
+from tests.ml.supervised.test_sampled import payments, sample_early
 from tests.ml.supervised.test_splitting import misleading
 from tests.ml.test_recommender import every_setting, random_ratings
 from tests.pages.files import as_file, awkward
@@ -97,6 +98,22 @@ def test_on_an_upload_with_awkward_names(path, check):
 )
 def test_under_each_split(path, kind, params, check):
     check(result_of(path, misleading(kind, seed=0), **params))
+
+
+@pytest.mark.parametrize(
+    ("path", "rows", "params"),
+    [
+        ("svm", {"errors": 200}, {}),
+        ("svm", {"rows": 1400}, {}),
+        ("svm", {}, {"class_weight": "balanced"}),
+        ("svm", {}, {"class_weight": "balanced", "cost_miss": 20}),
+        ("grid_search", {}, {**QUICK["grid_search"], "poly_C": ""}),
+        ("grid_search", {"errors": 200}, {"search": "auto"}),
+    ],
+)
+def test_where_a_sample_keeps_rare_rows(path, rows, params, check, monkeypatch):
+    sample_early(monkeypatch)
+    check(result_of(path, payments(**rows), **params))
 
 
 def test_names_that_look_like_parts_of_a_template_stay_text(check):

@@ -42,7 +42,7 @@ def kept(result: Result, compute: Compute) -> Model:
     if isinstance(fitted, Segmentation):
         return _of_segments(fitted, result.link, scores, compute)
     source, problem, rule = fitted.inputs.source, fitted.inputs.problem, predictions.rule_of(fitted, compute)
-    answers = _counted(compute(rule.answer, problem.X[problem.test]).given)
+    answers = _counted(compute(rule.answer, problem.X[problem.testing.in_real_mix()]).given)
     columns = compute(_distributions, problem)
     return Model(
         link=result.link,
@@ -71,7 +71,8 @@ def disclosure(fitted: Fitted) -> str:
 
 
 def _distributions(problem: Problem) -> dict[str, Distribution]:
-    return {name: drift.describe(values) for name, values in problem.inputs.items()}
+    rows = problem.among_training(np.arange(len(problem.y))).in_real_mix()
+    return {name: drift.describe(values) for name, values in problem.inputs.iloc[rows].items()}
 
 
 def _counted(given: np.ndarray) -> Distribution:

@@ -5,7 +5,7 @@ import numpy as np
 from lib.analysis import columns
 from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
-from lib.analysis.result import Finding
+from lib.analysis.result import Finding, sentences
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.yardsticks import search_cure
@@ -45,7 +45,10 @@ def meaning(problem: Problem, fit: svm.Fit) -> str:
 def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     """The headline's sentence on the target and the split, then any advice on the table."""
     problem = inputs.problem
-    found = [Finding(inputs.headline), *columns.unscaled(problem.spread, problem.recipe)]
+    found = [
+        *sentences(inputs.headline, problem.weighted and problem.sampled),
+        *columns.unscaled(problem.spread, problem.recipe),
+    ]
     if name := compute(leaks.telltale, problem):
         text = _(
             "“{name}” alone all but gives the target away. Will you know it when you need a prediction?", name=name
@@ -84,7 +87,7 @@ def _on_missed_classes(classifier: Classifier) -> Finding | None:
     test, train = classifier.fit.test, classifier.fit.train
     balance = Cure(_("Balance the classes"), {"class_weight": "balanced"})
     if len(ignored := np.flatnonzero(test.counts.sum(axis=0) + train.counts.sum(axis=0) == 0)):
-        uneven = train.support.max() > 1.5 * train.support[ignored[0]] and not settings.balanced
+        uneven = problem.rates.max() > 1.5 * problem.rates[ignored[0]] and not settings.balanced
         text = _("Class “{name}” is never predicted.", name=problem.classes[ignored[0]])
         return Finding(text, advice=True, cure=balance if uneven else _more_flexible(settings))
     rare = estimates.rare_class(problem)
@@ -101,9 +104,8 @@ def _on_missed_classes(classifier: Classifier) -> Finding | None:
     if len(problem.classes) > 2:
         return Finding(text, advice=True, cure=search_cure(classifier.inputs))
     # At this price, all the rare rows together weigh as much as all the others.
-    counts = np.bincount(problem.y[problem.train])
     name = classifier.inputs.source.ids.get(problem.classes[rare], problem.classes[rare])
-    priced = {"positive": name, "cost_miss": round(counts.max() / counts.min()), "tab": "report"}
+    priced = {"positive": name, "cost_miss": round(problem.rates.max() / problem.rates.min()), "tab": "report"}
     return Finding(text, advice=True, cure=Cure(_("Make a miss cost more"), priced))
 
 

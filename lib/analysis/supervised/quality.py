@@ -12,6 +12,7 @@ from lib.analysis.supervised.picture import Classifier
 from lib.charts import heatmaps, quality
 from lib.errors import UserError
 from lib.i18n import N_, _
+from lib.ml.sampling import Weighted
 from lib.ml.supervised import curves, estimates, svm
 from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem
@@ -33,8 +34,18 @@ def tab(classifier: Classifier, scores: Mapping[str, Score], id: str, compute: C
     return [
         row([matrix], [choice, *curve], widths=widths),
         row(_by_class(problem, fit), [listed]),
-        note(*classifier.inputs.notes),
+        note(_on_weights(problem), *classifier.inputs.notes),
     ]
+
+
+def _on_weights(problem: Problem) -> str:
+    if not np.ptp(weights := problem.test_weights):
+        return ""
+    return _(
+        "The matrix counts the sample's rows. In scores, curves and costs, one row of “{name}” counts for {count:.3g}.",
+        name=problem.classes[weights.argmax()],
+        count=weights.max(),
+    )
 
 
 def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:
@@ -44,7 +55,8 @@ def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:
     scores, support = np.nan_to_num([test.precision, test.recall, test.f1]).T[present], test.support[present]
     rows = [(problem.classes[label], *scores[at].tolist(), int(support[at])) for at, label in enumerate(present)]
     rows.append((_("Mean of the classes"), *scores.mean(axis=0).tolist(), int(support.sum())))
-    rows.append((_("Weighted by rows"), *np.average(scores, axis=0, weights=support).tolist(), int(support.sum())))
+    by_rows = np.average(scores, axis=0, weights=support * test.weights[present])
+    rows.append((_("Weighted by rows"), *by_rows.tolist(), int(support.sum())))
     side = _("Test rows") if problem.tested else _("Training rows")
     return [
         table([_("Class"), _("Precision"), _("Recall"), "F1", side], rows),
@@ -58,33 +70,34 @@ def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:
     ]
 
 
-def _sides(problem: Problem, positive: int) -> dict[str, np.ndarray]:
+def _sides(problem: Problem, positive: int) -> dict[str, Weighted]:
     """The rows of each side that holds both the positive class and another."""
-    seen = problem.train[: svm.TRAINING_SCORE_ROWS]
-    sides = {_("test"): problem.test, _("training"): seen}
+    seen = problem.training.at_most(svm.TRAINING_SCORE_ROWS)
+    sides = {_("test"): problem.testing, _("training"): seen}
     if not problem.tested:
-        sides = {_("training"): problem.test}
-    elif len(seen) < len(problem.train):
-        sides = {_("test"): problem.test, _("{count:,} training rows", count=len(seen)): seen}
+        sides = {_("training"): problem.testing}
+    elif len(seen.rows) < len(problem.train):
+        sides = {_("test"): problem.testing, _("{count:,} training rows", count=len(seen.rows)): seen}
     if not 0 < np.mean(problem.y[problem.test] == positive) < 1:
         raise UserError("A curve needs test rows of “{name}” and of another class.", name=problem.classes[positive])
-    return {name: rows for name, rows in sides.items() if 0 < np.mean(problem.y[rows] == positive) < 1}
+    return {name: side for name, side in sides.items() if 0 < np.mean(side.classes == positive) < 1}
 
 
 def _curve(classifier: Classifier, test: Confusion, positive: int, id: str, compute: Compute) -> list[Block]:
     problem, decisions = classifier.inputs.problem, classifier.fit.decisions
-    sides, is_positive, name = _sides(problem, positive), problem.y == positive, problem.classes[positive]
+    sides, name = _sides(problem, positive), problem.classes[positive]
     if id == "calibration":
         return _calibration(classifier, sides, positive, compute)
     values = decisions[:, positive] if decisions.ndim == 2 else decisions if positive else -decisions
     trace = {"roc": curves.roc, "pr": curves.precision_recall, "gains": curves.gains}[id]
     lines = {}
-    for side, rows in sides.items():
-        area = estimates.auc(is_positive[rows], values[rows]).value
-        lines[f"{side}: AUC {area:.3f}" if id == "roc" else side] = trace(is_positive[rows], values[rows])
-    called, found, rows_in_all = test.counts[:, positive].sum(), float(test.recall[positive]), test.counts.sum()
-    false_alarms = (called - test.counts[positive, positive]) / (rows_in_all - test.support[positive])
-    usual, finding = float(test.support[positive] / rows_in_all), _("“{name}” found (recall)", name=name)
+    for side, scored in sides.items():
+        ranked = scored.classes == positive, values[scored.rows], scored.row_weights
+        lines[f"{side}: AUC {estimates.auc(*ranked).value:.3f}" if id == "roc" else side] = trace(*ranked)
+    counts, found = test.weighted, float(test.recall[positive])
+    called, positives, rows_in_all = counts[:, positive].sum(), counts[positive].sum(), counts.sum()
+    false_alarms = (called - counts[positive, positive]) / (rows_in_all - positives)
+    usual, finding = float(positives / rows_in_all), _("“{name}” found (recall)", name=name)
     titles, chance, point = {
         "roc": ((_("False alarms among the other rows"), finding), (0.0, 1.0), (false_alarms, found)),
         "pr": ((finding, _("Precision")), (usual, usual), (found, np.nan_to_num(test.precision[positive], nan=1))),
@@ -94,12 +107,12 @@ def _curve(classifier: Classifier, test: Confusion, positive: int, id: str, comp
     return [figure, note(len(problem.classes) > 2 and _("“{name}” is set against all other classes.", name=name))]
 
 
-def _calibration(classifier: Classifier, sides: dict[str, np.ndarray], positive: int, compute: Compute) -> list[Block]:
+def _calibration(classifier: Classifier, sides: dict[str, Weighted], positive: int, compute: Compute) -> list[Block]:
     problem, calibration = classifier.inputs.problem, classifier.calibration(compute)
     lines = {}
-    for side, rows in sides.items():
-        shares = calibration.probabilities(classifier.fit.decisions[rows])[:, positive]
-        lines[side] = curves.calibration(problem.y[rows] == positive, shares)
+    for side, scored in sides.items():
+        shares = calibration.probabilities(classifier.fit.decisions[scored.rows])[:, positive]
+        lines[side] = curves.calibration(scored.classes == positive, shares, scored.row_weights)
     reach = min(1.0, math.ceil(10 * max(points.max() for points in lines.values())) / 10)  # Small, for a rare class.
     titles = (f"P({problem.classes[positive]})", _("Share that really is"))
     return [

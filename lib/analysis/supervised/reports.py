@@ -26,9 +26,8 @@ LIFTED = "x² + y²"
 def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
     """Other models and other settings. The pictures come first on a flat sample, where they say most."""
     inputs, problem = classifier.inputs, classifier.inputs.problem
-    own = estimates.of_classes(
-        problem.y[problem.test], classifier.own_on_test(), classifier.fit.decisions[problem.test]
-    )
+    test, decisions = problem.testing, classifier.fit.decisions[problem.test]
+    own = estimates.of_classes(test.classes, classifier.own_on_test(), decisions, test.row_weights)
     others = yardsticks.blocks(inputs, own, compute, classifier.settings.balanced)
     settings = _other_settings(classifier, chosen, compute)
     return [*settings, *others] if inputs.source.flat else [*others, *settings]

@@ -9,8 +9,8 @@ from lib.analysis.result import Score
 from lib.analysis.supervised.picture import Classifier
 from lib.formats import formatted
 from lib.i18n import N_, _
+from lib.ml.intervals import Estimate
 from lib.ml.supervised import estimates, metrics
-from lib.ml.supervised.estimates import Estimate
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import HeldOut
 
@@ -75,12 +75,14 @@ def of_estimates(problem: Problem, found: Mapping[str, Estimate], name: str = ""
 
 def class_estimates(classifier: Classifier) -> dict[str, Estimate]:
     problem, positive, costs = classifier.inputs.problem, classifier.positive, classifier.costs
-    y, predicted = problem.y[problem.test], classifier.tested()
-    found = estimates.of_classes(y, predicted, classifier.fit.decisions[problem.test])
+    y, predicted, weights = problem.y[problem.test], classifier.tested(), problem.testing.row_weights
+    found = estimates.of_classes(y, predicted, classifier.fit.decisions[problem.test], weights)
     found["recall"] = estimates.share(predicted == y, y == positive)
-    found["precision"] = estimates.share(predicted == y, predicted == positive)
+    found["precision"] = estimates.share(predicted == y, predicted == positive, weights)
     if len(problem.classes) == 2:
-        found["cost"] = estimates.total(costs.of_rows(y == positive, predicted == positive))
+        costs = costs.weighted(problem.test_weights, positive)
+        dearest = max(costs.miss, costs.false_alarm)
+        found["cost"] = estimates.total(costs.of_rows(y == positive, predicted == positive), dearest)
     return found
 
 
@@ -97,7 +99,7 @@ def cross_validated(classifier: Classifier, held: HeldOut, remark: str) -> dict[
     problem, rule = classifier.inputs.problem, classifier.rule
     predicted = [rule.classes(values) for values in held.decisions] if rule else held.predicted
     folds = [
-        metrics.confusion(problem.y[rows], classes, len(problem.classes))
+        metrics.confusion(problem.y[rows], classes, len(problem.classes), held.weights)
         for rows, classes in zip(held.rows, predicted, strict=True)
     ]
     means = {id: float(np.mean([getattr(fold, id.removeprefix("cv_")) for fold in folds])) for id in VALIDATED}

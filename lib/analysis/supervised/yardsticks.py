@@ -11,8 +11,8 @@ from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
 from lib.errors import UserError
 from lib.formats import formatted
 from lib.i18n import _
+from lib.ml.intervals import Estimate
 from lib.ml.supervised import estimates, yardsticks
-from lib.ml.supervised.estimates import Estimate
 from lib.ml.supervised.problem import Problem
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lib.analysis.result import Score
 from lib.analysis.supervised.grid_search.found import Search
 from lib.export.scripts.bundle import Script
-from lib.export.scripts.supervised import split_and_prepared
+from lib.export.scripts.supervised import split_and_prepared, templates
 from lib.export.scripts.writing import write
 from lib.ml.supervised import grid, svr
 
@@ -20,7 +20,7 @@ def of_search(found: Search, scores: Sequence[Score]) -> Script:
     cv = found.folds if inputs.problem.split.how == "random" else found.cv
     files, given = split_and_prepared(inputs, model, None if found.automatic else cv)
     return write(
-        ["table", "split", "search"],
+        templates(given, "search"),
         scores,
         files,
         **given,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lib.analysis.result import Score
@@ -28,6 +29,7 @@ def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
         scores,
         model=model.settings.estimator(),
         folds=model.folds if validated else None,
+        fold_C=search.for_folds(model.inputs.problem, model.settings).C,
         positive=model.positive,
         rule=model.rule and _plain(model.rule),
         costs=vars(model.costs),
@@ -47,11 +49,15 @@ def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:
 def _supervised(inputs: Inputs, scores: Sequence[Score], **given: Any) -> Script:
     files, splitting = split_and_prepared(inputs, given.pop("model"), given.pop("folds"))
     given = {"positive": 0, "rule": None} | given
-    return write(["table", "split", "supervised"], scores, files, **splitting, **given)
+    return write(templates(splitting, "supervised"), scores, files, **splitting, **given)
+
+
+def templates(given: dict[str, Any], last: str) -> list[str]:
+    return ["table", "split", "weights", last] if given["weighted"] else ["table", "split", last]
 
 
 def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The files of templates/table.py and templates/split.py, and what those are given."""
+    """The files of the templates that come before the fit, and what those are given."""
     problem = inputs.problem
     target = inputs.source.table.frame[problem.target].iloc[problem.rows].reset_index(drop=True)
     numeric = pd.api.types.is_numeric_dtype(target)
@@ -59,7 +65,9 @@ def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict
         target = pd.Series(problem.y)  # scikit-learn takes fractions for amounts.
     rows = pd.concat([problem.inputs, target.rename(problem.target)], axis=1)
     files = {"data.csv": partial(spreadsheets.to_csv, rows)}
-    listed = problem.split.how != "random"
+    validated = problem.training.at_most(search.ROWS) if cv else problem.training
+    weighted = problem.weighted or bool(np.ptp(validated.weights))
+    listed = weighted or problem.split.how != "random"
     if listed:
         files["split.json"] = partial(_split_json, problem, cv)
     return files, {
@@ -72,12 +80,16 @@ def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict
         "folds": cv,
         "classes": problem.classes,
         "search_rows": search.ROWS,
+        "weighted": weighted,
+        "weights": problem.weights.tolist(),
+        "fold_weights": validated.weights.tolist(),
+        "unbalanced": weighted and model.class_weight is None,
     }
 
 
 def _split_json(problem: Problem, cv: int | None) -> bytes:
     """The rows of each side, and the folds as positions among the training rows."""
-    parts = folds.of(problem, cv, problem.train[: search.ROWS]) if cv else []
+    parts = folds.of(problem, cv, problem.training.at_most(search.ROWS).rows) if cv else []
     places = pd.Index(problem.train)
     listed = [[places.get_indexer(side).tolist() for side in fold] for fold in parts]
     return json.dumps({"train": problem.train.tolist(), "test": problem.test.tolist(), "folds": listed}).encode()

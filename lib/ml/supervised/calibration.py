@@ -48,7 +48,7 @@ def calibrate(problem: Problem, held: HeldOut, balanced: bool) -> Calibration:
     """
     y, scores = problem.y[np.concatenate(held.rows)], _by_class(np.concatenate(held.decisions))
     count, spread = len(problem.classes), scores.std() or 1.0
-    weights = np.ones(len(y))
+    weights = held.weights[y] / held.weights.min()
     # Platt's targets stop short of 1. Otherwise classes that do not overlap would be certain right up to the boundary.
     doubt = 1 / (np.bincount(y, weights)[y, None] + 2)
     targets = np.where(y[:, None] == np.arange(count), 1 - doubt, doubt / (count - 1))

@@ -21,6 +21,10 @@ class Costs:
     def of_rows(self, positive: np.ndarray, called: np.ndarray) -> np.ndarray:
         return self.miss * (positive & ~called) + self.false_alarm * (called & ~positive)
 
+    def weighted(self, weights: np.ndarray, positive: int) -> "Costs":
+        """For rows that count for so many of their class."""
+        return Costs(self.miss * float(weights[positive]), self.false_alarm * float(weights[1 - positive]))
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -44,7 +48,7 @@ def usual_positive(problem: Problem) -> int:
     named = [label for label, name in enumerate(problem.classes) if name.lower() in YES]
     if named and len(problem.classes) == 2:
         return named[0]
-    return len(problem.classes) - 1 - int(np.bincount(problem.y[problem.train])[::-1].argmin())
+    return len(problem.classes) - 1 - int(problem.rates[::-1].argmin())
 
 
 def cheapest(positive: np.ndarray, probabilities: np.ndarray, costs: Costs) -> float:
@@ -70,15 +74,16 @@ def _short_number_between(low: float, high: float) -> float:
 def proposed(problem: Problem, held: HeldOut, rule: Rule, costs: Costs) -> float:
     """The cheapest threshold on cross-validated training rows."""
     positive = problem.y[np.concatenate(held.rows)] == rule.positive
+    costs = costs.weighted(held.weights, rule.positive)
     return cheapest(positive, rule.probabilities(np.concatenate(held.decisions)), costs)
 
 
 def applied(problem: Problem, fit: svm.Fit, rule: Rule) -> svm.Fit:
     """The same fit, scored by the rule's classes instead of its own."""
-    seen, y = problem.train[: svm.TRAINING_SCORE_ROWS], problem.y
+    seen = problem.training.at_most(svm.TRAINING_SCORE_ROWS)
     return replace(
         fit,
-        test=metrics.confusion(y[problem.test], rule.classes(fit.decisions[problem.test]), 2),
-        train=metrics.confusion(y[seen], rule.classes(fit.decisions[seen]), 2),
+        test=metrics.of(problem.testing, rule.classes(fit.decisions[problem.test])),
+        train=metrics.of(seen, rule.classes(fit.decisions[seen.rows])),
         predicted=rule.classes(fit.decisions[fit.shown]),
     )

@@ -37,14 +37,14 @@ class Effects:
     prediction: float  # the amount, or the probability of the class explained
 
 
-def _score(model: Any, measure: str, X: np.ndarray, y: np.ndarray) -> float:
+def _score(model: Any, measure: str, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
     match measure:
         case "auc":
             return estimates.auc(y, model.decision_function(X)).value
         case "r2":
             return estimates.of_amounts(y, model.predict(X))["r2"].value
         case "accuracy":
-            return float(np.mean(model.predict(X) == y))
+            return float(np.average(model.predict(X) == y, weights=weights))
     return estimates.balanced_accuracy(y, model.predict(X)).value
 
 
@@ -52,14 +52,15 @@ def permuted(problem: Problem, model: Any, support_vectors: int) -> Importances:
     """scikit-learn's permutation importance. All the prepared columns of one feature are shuffled together."""
     names, places = most_telling(problem, MOST_FEATURES), preparation.columns_by_feature(problem.transformer)
     affordable = KERNEL_VALUES / (REPEATS * len(names) * max(support_vectors, 1))
-    test = problem.test[: int(np.clip(affordable, LEAST_ROWS, MOST_ROWS))]
+    scored = problem.testing.at_most(int(np.clip(affordable, LEAST_ROWS, MOST_ROWS)))
+    test = scored.rows
     X, measure = problem.X[test], estimates.main_measure(problem)
 
     def score(model: Any, sources: np.ndarray, y: np.ndarray) -> float:
         mixed = X.copy()
         for name, rows in zip(names, sources.T, strict=True):
             mixed[:, places[name]] = X[np.ix_(rows, places[name])]
-        return _score(model, measure, mixed, y)
+        return _score(model, measure, mixed, y, scored.row_weights)
 
     # What is shuffled is the row that each cell is taken from, so that nothing is prepared twice.
     sources = np.tile(np.arange(len(test))[:, None], len(names))
@@ -79,7 +80,8 @@ def on_probability(problem: Problem, model: Any, calibration: Calibration, label
 
 def _effects(problem: Problem, predict: Callable[[np.ndarray], np.ndarray], row: pd.DataFrame) -> Effects:
     """The row's prediction, less its mean prediction when one feature is taken from training rows instead."""
-    x, background = preparation.transform(problem.transformer, row), problem.X[problem.train[:BACKGROUND_ROWS]]
+    x = preparation.transform(problem.transformer, row)
+    background = problem.X[problem.training.in_real_mix()[:BACKGROUND_ROWS]]
     names, places = most_telling(problem, MOST_FEATURES), preparation.columns_by_feature(problem.transformer)
     prediction, moves = float(predict(x)[0]), []
     for name in names:

@@ -16,7 +16,7 @@ BALANCED_ACCURACY, R2 = 0.985, 0.93
 
 def telltale(problem: Problem) -> str | None:
     """The feature, if any, from which alone the training rows' target can be read almost perfectly."""
-    train = problem.train[:MOST_ROWS]
+    train = problem.training.at_most(MOST_ROWS).rows
     if len(problem.kinds) < 3 or len(train) < LEAST_ROWS or np.ptp(problem.y[train]) == 0:
         return None
     y, inputs = problem.y[train], problem.inputs.iloc[train]

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lib.ml.sampling import Weighted
+
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
@@ -14,6 +16,11 @@ class Confusion:
     """A confusion matrix. A class's score is NaN where it would divide by zero."""
 
     counts: np.ndarray  # indexed by [true, predicted]
+    weights: np.ndarray  # for each true class, how many rows one of its rows counts for
+
+    @property
+    def weighted(self) -> np.ndarray:
+        return self.counts * self.weights[:, None]
 
     @property
     def support(self) -> np.ndarray:
@@ -25,15 +32,15 @@ class Confusion:
 
     @property
     def precision(self) -> np.ndarray:
-        return _ratio(self.counts.diagonal(), self.counts.sum(axis=0))
+        return _ratio(self.weighted.diagonal(), self.weighted.sum(axis=0))
 
     @property
     def f1(self) -> np.ndarray:
-        return _ratio(2 * self.counts.diagonal(), self.support + self.counts.sum(axis=0))
+        return _ratio(2 * self.weighted.diagonal(), self.weighted.sum(axis=1) + self.weighted.sum(axis=0))
 
     @property
     def accuracy(self) -> float:
-        return float(self.counts.trace() / self.counts.sum())
+        return float(self.weighted.trace() / self.weighted.sum())
 
     @property
     def balanced_accuracy(self) -> float:
@@ -44,5 +51,11 @@ class Confusion:
         return float(np.nanmean(self.f1))
 
 
-def confusion(true: np.ndarray, predicted: np.ndarray, classes: int) -> Confusion:
-    return Confusion(np.bincount(true * classes + predicted, minlength=classes**2).reshape(classes, classes))
+def confusion(true: np.ndarray, predicted: np.ndarray, classes: int, weights: np.ndarray | None = None) -> Confusion:
+    counts = np.bincount(true * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    return Confusion(counts, np.ones(classes) if weights is None else weights)
+
+
+def of(scored: Weighted, predicted: np.ndarray) -> Confusion:
+    """From a predicted class for each of these rows."""
+    return confusion(scored.classes, predicted, len(scored.weights), scored.weights)

@@ -14,6 +14,7 @@ from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
+from lib.ml.sampling import Weighted
 from lib.ml.supervised import splitting
 from lib.ml.supervised.machines import affordable_rows, scale_gamma
 from lib.ml.supervised.splitting import Rows, Sides
@@ -37,6 +38,8 @@ class Problem:
     rows: np.ndarray  # each row's position in the table
     train: np.ndarray  # indices into `inputs`, `X` and `y`
     test: np.ndarray  # likewise; the training rows again if none are held back
+    weights: np.ndarray  # for each class, how many rows a training row counts for; all 1 unless rare rows were kept
+    test_weights: np.ndarray  # likewise for a test row
     split: Split  # as it was carried out
     reason: Message  # how it was split and why
     units: np.ndarray | None  # rows with the same number here stay on one side of any split
@@ -59,9 +62,26 @@ class Problem:
         return self.split.how != "none"
 
     @property
+    def weighted(self) -> bool:
+        """Whether a sample has kept rare rows, so that some classes count for more than others."""
+        return bool(np.ptp(self.weights))
+
+    @property
+    def training(self) -> Weighted:
+        return self.among_training(self.train)
+
+    @property
+    def testing(self) -> Weighted:
+        return Weighted(self.test, self.groups(self.test), self.test_weights)
+
+    @property
     def rates(self) -> np.ndarray:
-        """Each class's share of the training rows."""
-        return np.bincount(self.y[self.train]) / len(self.train)
+        """Each class's share of the rows that the training rows stand for."""
+        counts = np.bincount(self.groups(self.train)) * self.weights
+        return counts / counts.sum()
+
+    def among_training(self, rows: np.ndarray) -> Weighted:
+        return Weighted(rows, self.groups(rows), self.weights)
 
     def groups(self, rows: np.ndarray) -> np.ndarray:
         return self.y[rows] if self.classes else np.zeros(len(rows), dtype=int)
@@ -69,9 +89,10 @@ class Problem:
     def preview(self) -> Self | None:
         if len(self.train) <= 2 * PREVIEW_TRAIN:
             return None
-        train = self.train[sampling.keeping_rare(self.groups(self.train), PREVIEW_TRAIN)]
-        test = self.test[:PREVIEW_TEST] if self.tested else train
-        return replace(self, train=train, test=test, complete=False, digest=f"{self.digest}/preview")
+        train = self.training.at_most(PREVIEW_TRAIN)
+        test = self.testing.at_most(PREVIEW_TEST) if self.tested else train
+        sides = replace(self, train=train.rows, weights=train.weights, test=test.rows, test_weights=test.weights)
+        return replace(sides, complete=False, digest=f"{self.digest}/preview")
 
     def shown(self) -> np.ndarray:
         """The training and test rows that a chart draws."""
@@ -96,14 +117,7 @@ def prepare(
         y = preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy()
         if len(y) < 5:
             raise UserError("Regression needs at least five rows with a target.")
-    kept = sampling.keeping_rare(y if classify else np.zeros(len(y)), _most_rows(table, kinds, recipe, split))
-    sampled = None
-    if len(kept) < len(y):
-        sampled = Message(
-            "The model is trained and tested on a sample of {count:,} of the {total:,} rows.",
-            count=len(kept),
-            total=len(y),
-        )
+    kept, counts_for, sampled = _sample(y, classes, _most_rows(table, kinds, recipe, split))
     rows, y = rows[kept], y[kept]
 
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
@@ -113,6 +127,7 @@ def prepare(
         rows, inputs, y = rows[kept], inputs[kept].reset_index(drop=True), np.unique(y[kept], return_inverse=True)[1]
         notes += unlearnt
     train, test = sides.train, sides.test
+    weights = np.array([counts_for.get(name, 1.0) for name in classes] or [1.0])
     if (unused := len(y) - len(np.union1d(train, test))) > 0:
         notes.append(Message("Rows left out to keep the two sides apart: {count:,}.", count=unused))
     training = inputs.iloc[train]
@@ -128,6 +143,8 @@ def prepare(
         rows=rows,
         train=train,
         test=test,
+        weights=weights,
+        test_weights=weights,
         split=sides.split,
         reason=sides.reason,
         units=sides.units,
@@ -143,6 +160,28 @@ def prepare(
         notes=tuple(notes),
         digest=repr((table.digest, target, tuple(features), recipe, split, classify)),
     )
+
+
+def _sample(y: np.ndarray, classes: tuple[str, ...], limit: int) -> tuple[np.ndarray, dict[str, float], Message | None]:
+    """The rows that take part, by class name the weights that undo keeping rare rows, and a sentence on a sample."""
+    if len(y) <= limit:
+        return np.arange(len(y)), {}, None
+    groups = y if classes else np.zeros(len(y), dtype=int)
+    sampled = Message(
+        "The model is trained and tested on a sample of {count:,} of the {total:,} rows.", count=limit, total=len(y)
+    )
+    if not sampling.has_rare(groups):
+        return sampling.keeping_rare(groups, limit), {}, sampled
+    sample, rarest = Weighted(np.arange(len(y)), y, np.ones(len(classes))).at_most(limit), np.bincount(y).argmin()
+    sampled = Message(
+        "{sampled} It has {kept:,} of the {count:,} rows of “{name}”. "
+        "Scores and probabilities are weighted back to the whole table's mix.",
+        sampled=sampled,
+        kept=np.count_nonzero(sample.classes == rarest),
+        count=np.count_nonzero(y == rarest),
+        name=classes[rarest],
+    )
+    return sample.rows, dict(zip(classes, sample.weights, strict=True)), sampled
 
 
 def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: Split) -> int:
@@ -206,7 +245,7 @@ def _without_unlearnt(
 
 
 def typical_inputs(problem: Problem) -> pd.DataFrame:
-    return preparation.typical_row(problem.inputs.iloc[problem.train], problem.kinds)
+    return preparation.typical_row(problem.inputs.iloc[problem.training.in_real_mix()], problem.kinds)
 
 
 def _telling_shares(problem: Problem) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from lib.ml import preparation, sampling
+from lib.ml.sampling import Weighted
 from lib.ml.supervised import estimates, machines, metrics, svm, svr
 from lib.ml.supervised.folds import of as folds_of
 from lib.ml.supervised.machines import QuickSVC, QuickSVR
@@ -28,6 +29,11 @@ class Fold(NamedTuple):
     y: np.ndarray  # its classes, or its amounts as the machine takes them
     X_out: np.ndarray  # to validate on
     y_out: np.ndarray  # likewise
+    weights: np.ndarray  # for each class, how many rows a training row counts for
+    weights_out: np.ndarray  # and a validation row
+
+    def machine(self, settings: Candidate) -> QuickSVC | QuickSVR:
+        return settings.machine(self.weights) if isinstance(settings, svm.Settings) else settings.machine()
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,16 +62,18 @@ class HeldOut:
     rows: list[np.ndarray]  # indices into the problem
     predicted: list[np.ndarray]  # their classes
     decisions: list[np.ndarray]  # their decision values; see `svm.judged`
+    weights: np.ndarray  # for each class, how many rows one of these counts for
 
 
 def folds(problem: Problem, cv: int) -> Folds:
     """The problem's folds of up to ROWS training rows, each prepared from its own training rows alone."""
-    train = problem.train[:ROWS]
-    splits = folds_of(problem, cv, train)
+    train = problem.training.at_most(ROWS)
+    splits = folds_of(problem, cv, train.rows)
     matrices = preparation.refit_per_fold(problem.transformer, problem.inputs, splits)
-    parts = [_fold(problem, *split, *pair) for split, pair in zip(splits, matrices, strict=True)]
+    sides = [[Weighted(rows, problem.groups(rows), train.weights) for rows in split] for split in splits]
+    parts = [_fold(problem, inside, outside, *pair) for (inside, outside), pair in zip(sides, matrices, strict=True)]
     validated = [outside for _inside, outside in splits]
-    return Folds(parts, validated, len(problem.classes), len(train), f"{problem.digest}/{cv}")
+    return Folds(parts, validated, len(problem.classes), len(train.rows), f"{problem.digest}/{cv}")
 
 
 def sampled_folds(problem: Problem, cv: int, rows: int, least: int = 20) -> Folds:
@@ -74,47 +82,60 @@ def sampled_folds(problem: Problem, cv: int, rows: int, least: int = 20) -> Fold
     They share the preparation that was learnt from all the training rows.
     """
 
-    def sample(among: np.ndarray, limit: int) -> np.ndarray:
-        return among[sampling.keeping_rare(problem.groups(among), limit, least=least)]
+    def sample(among: np.ndarray, limit: int) -> Weighted:
+        return problem.among_training(among).only(sampling.keeping_rare(problem.groups(among), limit, least=least))
 
     whole = folds_of(problem, cv)
     splits = [(sample(inside, rows), sample(outside, SAMPLE_VALIDATION_ROWS)) for inside, outside in whole]
-    parts = [_fold(problem, inside, outside, problem.X[inside], problem.X[outside]) for inside, outside in splits]
-    validated = [outside for _inside, outside in splits]
+    parts = [
+        _fold(problem, inside, outside, problem.X[inside.rows], problem.X[outside.rows]) for inside, outside in splits
+    ]
+    validated = [outside.rows for _inside, outside in splits]
     size = rows if any(len(inside) > rows for inside, _outside in whole) else 0
     digest = f"{problem.digest}/{cv}/sample {rows} {least}"
     return Folds(parts, validated, len(problem.classes), len(problem.train), digest, size)
 
 
-def _fold(problem: Problem, inside: np.ndarray, outside: np.ndarray, X: np.ndarray, X_out: np.ndarray) -> Fold:
+def _fold(problem: Problem, inside: Weighted, outside: Weighted, X: np.ndarray, X_out: np.ndarray) -> Fold:
     """Amounts are standardised where the features are, as in `svr.fit`. That does not change R²."""
-    y, y_out = problem.y[inside], problem.y[outside]
-    if problem.classes or problem.recipe.scale == "none":
-        return Fold(X, y, X_out, y_out)
-    mean, spread = y.mean(), y.std() or 1.0
-    return Fold(X, (y - mean) / spread, X_out, (y_out - mean) / spread)
+    y, y_out = problem.y[inside.rows], problem.y[outside.rows]
+    if not problem.classes and problem.recipe.scale != "none":
+        mean, spread = y.mean(), y.std() or 1.0
+        y, y_out = (y - mean) / spread, (y_out - mean) / spread
+    return Fold(X, y, X_out, y_out, inside.weights, outside.weights)
+
+
+def for_folds(problem: Problem, settings: svm.Settings) -> svm.Settings:
+    """The settings under which folds that keep a rare class give the model of all the training rows.
+
+    Balanced weights add up to the number of rows, so fewer rows need a larger C. Without it, the rare class's
+    probabilities come out a third too low.
+    """
+    if settings.balanced and len(problem.train) > ROWS and sampling.has_rare(problem.training.classes):
+        return replace(settings, C=settings.C * len(problem.train) / ROWS)
+    return settings
 
 
 def held_out(problem: Problem, settings: svm.Settings, cv: int) -> HeldOut:
     prepared, predicted, decisions = folds(problem, cv), [], []
-    matrix = None
-    for X, y, X_out, _y_out in prepared.parts:
-        matrix = machines.kernel_matrix(settings.machine(), X, spent=matrix)
-        model = svm.trained(settings.machine(), X, y, matrix=matrix)
-        classes, values = svm.judged(model, X_out, prepared.classes)
+    settings, matrix = for_folds(problem, settings), None
+    for fold in prepared.parts:
+        matrix = machines.kernel_matrix(settings.machine(), fold.X, spent=matrix)
+        model = svm.trained(fold.machine(settings), fold.X, fold.y, matrix=matrix)
+        classes, values = svm.judged(model, fold.X_out, prepared.classes)
         predicted.append(classes)
         decisions.append(values)
-    return HeldOut(prepared.validated, predicted, decisions)
+    return HeldOut(prepared.validated, predicted, decisions, prepared.parts[0].weights_out)
 
 
-def measured(model: QuickSVC | QuickSVR, X: np.ndarray, y: np.ndarray, classes: int) -> dict[str, float]:
-    """Every score that a search can go by."""
+def measured(model: QuickSVC | QuickSVR, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+    """Every score that a search can go by. There is a weight for each class."""
     if isinstance(model, QuickSVR):
         return {"r2": 1 - np.mean((y - model.predict(X)) ** 2) / y.var() if np.ptp(y) else np.nan}
-    predicted, decisions = svm.judged(model, X, classes)
-    found = metrics.confusion(y, predicted, classes)
+    predicted, decisions = svm.judged(model, X, len(weights))
+    found = metrics.confusion(y, predicted, len(weights), weights)
     scores = {name: getattr(found, name) for name in ("accuracy", "balanced_accuracy", "f1_macro")}
-    return {**scores, "auc": estimates.auc(y, decisions).value}
+    return {**scores, "auc": estimates.auc(y, decisions, weights[y]).value}
 
 
 def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = None) -> list[Scores]:
@@ -125,19 +146,19 @@ def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = Non
     """
     found: list[list[dict[str, float]]] = [[] for _settings in ladder]
     matrix = None
-    for X, y, X_out, y_out in prepared.parts:
+    for fold in prepared.parts:
         if not found:
             break
-        matrix = machines.kernel_matrix(ladder[0].machine(), X, len(found), spent=matrix)
+        matrix = machines.kernel_matrix(ladder[0].machine(), fold.X, len(found), spent=matrix)
         for step, settings in enumerate(ladder[: len(found)]):
-            model = settings.machine()
-            model.max_iter = effort * len(X) if effort else -1
+            model = fold.machine(settings)
+            model.max_iter = effort * len(fold.X) if effort else -1
             with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-                svm.trained(model, X, y, matrix=matrix)
+                svm.trained(model, fold.X, fold.y, matrix=matrix)
             if model.fit_status_:
                 del found[step:]
                 break
-            found[step].append(measured(model, X_out, y_out, prepared.classes))
+            found[step].append(measured(model, fold.X_out, fold.y_out, fold.weights_out))
     return [{name: np.array([fold[name] for fold in one]) for name in one[0]} for one in found]
 
 
@@ -149,7 +170,8 @@ def validate(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarray:
 def both_scores(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarray:
     """The score on each fold's validation rows and on its training rows: shape (folds, 2)."""
     scores = []
-    for X, y, X_out, y_out in prepared.parts:
-        model = svm.trained(settings.machine(), X, y)
-        scores.append([measured(model, *side, prepared.classes)[scoring] for side in ((X_out, y_out), (X, y))])
+    for fold in prepared.parts:
+        model = svm.trained(fold.machine(settings), fold.X, fold.y)
+        sides = (fold.X_out, fold.y_out, fold.weights_out), (fold.X, fold.y, fold.weights)
+        scores.append([measured(model, *side)[scoring] for side in sides])
     return np.array(scores)

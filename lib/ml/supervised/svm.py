@@ -37,10 +37,17 @@ class Settings(Kernel):
 
     def estimator(self) -> SVC:
         """As the exported script writes it."""
-        return SVC(**self.params(), class_weight="balanced" if self.balanced else None)
+        return SVC(**self.params(), class_weight=class_weight(self.balanced))
 
-    def machine(self) -> QuickSVC:
-        return QuickSVC(**self.params(), class_weight="balanced" if self.balanced else None)
+    def machine(self, weights: np.ndarray | None = None) -> QuickSVC:
+        return QuickSVC(**self.params(), class_weight=class_weight(self.balanced, weights))
+
+
+def class_weight(balanced: bool, weights: np.ndarray | None = None) -> str | dict[int, float] | None:
+    """scikit-learn's setting. Without balancing, the `weights` of a sample give the classes their real mix back."""
+    if balanced:
+        return "balanced"
+    return None if weights is None or not np.ptp(weights) else dict(enumerate((weights / weights.min()).tolist()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,17 +81,17 @@ def trained(estimator: Any, X: np.ndarray, y: np.ndarray, **options: Any) -> Any
 
 def fit(problem: Problem, settings: Settings) -> Fit:
     X, y, count = problem.X, problem.y, len(problem.classes)
-    model = trained(settings.machine(), X[problem.train], y[problem.train])
-    shown, seen = problem.shown(), problem.train[:TRAINING_SCORE_ROWS]
-    needed = np.unique(np.concatenate([shown, seen, problem.test]))
+    model = trained(settings.machine(problem.weights), X[problem.train], y[problem.train])
+    shown, seen = problem.shown(), problem.training.at_most(TRAINING_SCORE_ROWS)
+    needed = np.unique(np.concatenate([shown, seen.rows, problem.test]))
     predicted = np.zeros(len(y), dtype=int)
     decisions = np.full(len(y) if count == 2 else (len(y), count), np.nan)
     predicted[needed], decisions[needed] = judged(model, X[needed], count)
     return Fit(
         model=model,
-        test=metrics.confusion(y[problem.test], predicted[problem.test], count),
-        train=metrics.confusion(y[seen], predicted[seen], count),
-        baseline=float(np.mean(y[problem.test] == np.bincount(y[problem.train]).argmax())),
+        test=metrics.of(problem.testing, predicted[problem.test]),
+        train=metrics.of(seen, predicted[seen.rows]),
+        baseline=metrics.of(problem.testing, np.full(len(problem.test), problem.rates.argmax())).accuracy,
         shown=shown,
         predicted=predicted[shown],
         support=problem.train[model.support_],

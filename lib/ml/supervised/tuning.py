@@ -3,8 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from lib.formats import rounded
 from lib.ml.supervised import grid
 from lib.ml.supervised.grid import Board, Grid, State
@@ -31,8 +29,7 @@ def fold_count(problem: Problem) -> int:
 
 
 def needs_balancing(problem: Problem) -> bool:
-    counts = np.bincount(problem.groups(problem.train))
-    return bool(counts.max() > EVEN * counts.min())
+    return bool(problem.rates.max() > EVEN * problem.rates.min() + grid.TIE)
 
 
 def effort(problem: Problem) -> int:

@@ -9,8 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from lib.ml import preparation
-from lib.ml.supervised import estimates
-from lib.ml.supervised.estimates import Estimate
+from lib.ml.intervals import Estimate
+from lib.ml.supervised import estimates, svm
 from lib.ml.supervised.problem import Problem, most_telling
 
 IDS = ("linear", "trees")
@@ -24,7 +24,7 @@ def _model(problem: Problem, id: str, balanced: bool) -> Any:
     trees = {"min_samples_leaf": leaf, "early_stopping": False, "random_state": problem.split.seed}
     if not problem.classes:
         return Ridge() if id == "linear" else HistGradientBoostingRegressor(**trees)
-    weights = "balanced" if balanced else None
+    weights = svm.class_weight(balanced, problem.weights)
     if id == "linear":
         return LogisticRegression(max_iter=1000, class_weight=weights)
     return HistGradientBoostingClassifier(**trees, class_weight=weights)
@@ -42,7 +42,7 @@ def tested(problem: Problem, id: str, balanced: bool = False) -> dict[str, Estim
     if not problem.classes:
         return estimates.of_amounts(y, model.predict(X))
     scores = model.decision_function(X) if len(problem.classes) == 2 else model.predict_proba(X)
-    return estimates.of_classes(y, model.predict(X), scores)
+    return estimates.of_classes(y, model.predict(X), scores, problem.testing.row_weights)
 
 
 def test_scores(problem: Problem) -> dict[str, dict[str, float]]:

@@ -57,10 +57,16 @@ def test_gains_and_calibration_by_hand():
     assert curves.calibration(positive, scores) == pytest.approx(np.array([[0.2, 0.5], [0.8, 0.5]]))
 
 
-@pytest.mark.parametrize("right", [0, 7, 29, 30])
+@pytest.mark.parametrize("right", [0, 7, 26, 30])
 def test_the_interval_of_a_share_is_wilsons(right):
     expected = binomtest(right, 30).proportion_ci(method="wilson")
     assert estimates.share(np.arange(30) < right).interval() == pytest.approx(tuple(expected))
+
+
+def test_with_one_miss_the_interval_reaches_poissons_bound():
+    low, high = estimates.share(np.arange(30) < 29).interval()
+    assert low == pytest.approx(binomtest(29, 30).proportion_ci(method="wilson").low)
+    assert high == pytest.approx(1 + np.log(0.95) / 30)
 
 
 def test_a_class_whose_rows_all_belong_to_one_group_is_barely_known():

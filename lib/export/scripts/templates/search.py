@@ -1,3 +1,5 @@
+from functools import partial
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -13,11 +15,12 @@ from sklearn.model_selection import GridSearchCV
 
 from .split import X_folds, X_test, X_train, folds, pipeline, y_folds, y_test, y_train
 from .table import HERE, given
+from .weights import fold_pipeline, fold_weights, test_weights, weighted, weights
 
 # %% Fit
 if given.ranks_rows:
 
-    def scorer(fitted, X, y):
+    def scorer(fitted, X, y, sample_weight=None):
         # The mean AUC of each class against the rest.
         if y.nunique() < 2:
             return np.nan
@@ -25,13 +28,17 @@ if given.ranks_rows:
         if values.ndim == 1:
             values = np.column_stack([-values, values])
         by_class = dict(zip(fitted.classes_, values.T, strict=True))
-        return np.mean([roc_auc_score(y == one, by_class.get(one, np.zeros(len(y)))) for one in y.unique()])
+        auc = partial(roc_auc_score, sample_weight=sample_weight)
+        return np.mean([auc(y == one, by_class.get(one, np.zeros(len(y)))) for one in y.unique()])
 else:
     scorer = get_scorer(given.scoring)
 if given.candidates:
     candidates = given.candidates
     grid = [{given.prefix + name: [value] for name, value in one.items()} for one in candidates]
-    search = GridSearchCV(pipeline, grid, cv=folds, scoring=scorer, refit=False)
+    if given.weighted:
+        search = GridSearchCV(fold_pipeline, grid, cv=folds, scoring=weighted(scorer, fold_weights), refit=False)
+    else:
+        search = GridSearchCV(pipeline, grid, cv=folds, scoring=scorer, refit=False)
     search.fit(X_folds, y_folds)
     # A fold that does not define the score is left out.
     by_fold = [search.cv_results_[f"split{fold}_test_score"] for fold in range(search.n_splits_)]
@@ -41,6 +48,8 @@ if given.candidates:
 predicted = pipeline.fit(X_train, y_train).predict(X_test)
 
 # %% Score
+if given.weighted:
+    scorer, accuracy_score = weighted(scorer, weights), partial(accuracy_score, sample_weight=test_weights)
 scores = {
     "cv_score": means.max(),
     "test_score": scorer(pipeline, X_test, y_test),

@@ -17,10 +17,10 @@ else:
     parts = train_test_split(X, y, test_size=given.test_size, random_state=given.seed)
 X_train, X_test, y_train, y_test = parts
 if given.folds:
-    X_folds, y_folds = X_train.head(given.search_rows), y_train.head(given.search_rows)
     if given.listed:
-        folds = split["folds"]
+        X_folds, y_folds, folds = X_train, y_train, split["folds"]
     else:
+        X_folds, y_folds = X_train.head(given.search_rows), y_train.head(given.search_rows)
         folds = given.folds
 
 # %% Prepare

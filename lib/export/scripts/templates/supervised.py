@@ -1,3 +1,5 @@
+from functools import partial
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -6,7 +8,9 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import (
     accuracy_score,
     balanced_accuracy_score,
+    get_scorer,
     mean_absolute_error,
+    precision_score,
     r2_score,
     roc_auc_score,
 )
@@ -14,6 +18,7 @@ from sklearn.model_selection import cross_val_score
 
 from .split import X_folds, X_test, X_train, folds, pipeline, y_folds, y_test, y_train
 from .table import HERE, given
+from .weights import fold_pipeline, fold_weights, test_weights, weighted, weights
 
 # %% Fit
 if given.classes:
@@ -32,24 +37,44 @@ if given.rule:
     probabilities = softmax(values / rule["temperature"] + rule["offsets"], axis=1)
     called = probabilities[:, given.positive] >= rule["threshold"]
     predicted = np.where(called, positive, names[1 - given.positive])
-    misses, false_alarms = (~called & (y_test == positive)).sum(), (called & (y_test != positive)).sum()
+    misses, false_alarms = ~called & (y_test == positive), called & (y_test != positive)
 
 # %% Score
-scores = {
-    "accuracy": accuracy_score(y_test, predicted),
-    "balanced_accuracy": balanced_accuracy_score(y_test, predicted),
-    "auc": np.mean([roc_auc_score(y_test == name, values[:, names.index(name)]) for name in y_test.unique()]),
-    "recall": np.mean(predicted[y_test == positive] == positive),
-    "precision": np.mean(y_test[predicted == positive] == positive),
-    "cost": costs["miss"] * misses + costs["false_alarm"] * false_alarms,
-    "cv_balanced_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds, scoring="balanced_accuracy").mean(),
-    "baseline": accuracy_score(y_test, guessed),
-    "cv_accuracy": cross_val_score(pipeline, X_folds, y_folds, cv=folds).mean(),
-    "r2": r2_score(y_test, predicted),
-    "baseline_r2": r2_score(y_test, guessed),
-    "mae": mean_absolute_error(y_test, predicted),
-    "baseline_mae": mean_absolute_error(y_test, guessed),
-}
+if given.folds:
+    if given.weighted:
+        fold_pipeline.set_params(model__C=given.fold_C)
+        in_folds = partial(cross_val_score, fold_pipeline, X_folds, y_folds, cv=folds)
+    else:
+        in_folds = partial(cross_val_score, pipeline, X_folds, y_folds, cv=folds)
+if given.weighted:
+    auc = partial(roc_auc_score, sample_weight=test_weights)
+    scores = {
+        "accuracy": accuracy_score(y_test, predicted, sample_weight=test_weights),
+        "balanced_accuracy": balanced_accuracy_score(y_test, predicted),
+        "auc": np.mean([auc(y_test == name, values[:, names.index(name)]) for name in y_test.unique()]),
+        "recall": np.mean(predicted[y_test == positive] == positive),
+        "precision": precision_score(y_test == positive, predicted == positive, sample_weight=test_weights),
+        "cost": test_weights @ (costs["miss"] * misses + costs["false_alarm"] * false_alarms),
+        "cv_balanced_accuracy": in_folds(scoring="balanced_accuracy").mean(),
+        "baseline": np.average(y_test == (y_train.value_counts() * weights).idxmax(), weights=test_weights),
+        "cv_accuracy": in_folds(scoring=weighted(get_scorer("accuracy"), fold_weights)).mean(),
+    }
+else:
+    scores = {
+        "accuracy": accuracy_score(y_test, predicted),
+        "balanced_accuracy": balanced_accuracy_score(y_test, predicted),
+        "auc": np.mean([roc_auc_score(y_test == name, values[:, names.index(name)]) for name in y_test.unique()]),
+        "recall": np.mean(predicted[y_test == positive] == positive),
+        "precision": np.mean(y_test[predicted == positive] == positive),
+        "cost": costs["miss"] * misses.sum() + costs["false_alarm"] * false_alarms.sum(),
+        "cv_balanced_accuracy": in_folds(scoring="balanced_accuracy").mean(),
+        "baseline": accuracy_score(y_test, guessed),
+        "cv_accuracy": in_folds(scoring="accuracy").mean(),
+        "r2": r2_score(y_test, predicted),
+        "baseline_r2": r2_score(y_test, guessed),
+        "mae": mean_absolute_error(y_test, predicted),
+        "baseline_mae": mean_absolute_error(y_test, guessed),
+    }
 
 # %% Plot
 results = pd.DataFrame({"actual": y_test, "predicted": predicted})

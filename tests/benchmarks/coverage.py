@@ -12,6 +12,8 @@ from itertools import product
 
 import numpy as np
 
+from lib.ml.clustering import silhouette
+from lib.ml.recommender import evaluation
 from lib.ml.supervised import estimates
 
 LARGE = 200_000
@@ -109,6 +111,25 @@ def coverage(case, trials, seed=0, large=LARGE):
     return (np.mean((low <= truth) & (truth <= high)), np.median(high - low)) if len(low) else (np.nan, np.nan)
 
 
+def of_users(users, rate, trials, seed=0):
+    """The coverage of a recommender's precision@10, and that of the gap between two equally good ones."""
+    rng = np.random.default_rng(seed)
+    first, second = rng.binomial(10, rng.beta(1, 1 / rate - 1, (trials, users)), (2, trials, users)) / 10
+    held = [low <= rate <= high for low, high in map(evaluation.interval, first)]
+    return np.mean(held), np.mean([abs(gaps.mean()) <= evaluation.margin(gaps) for gaps in first - second])
+
+
+def of_silhouette(trials, seed=0):
+    """The coverage of a silhouette that is estimated from a sample. Each trial shuffles the rows."""
+    rng = np.random.default_rng(seed)
+    X = rng.lognormal(size=(silhouette.EXACT_ROWS + 1, 2))
+    labels = (X.sum(axis=1) > 6) * 1
+    truth = silhouette.parts(X, labels, np.arange(len(X))).values.mean()
+    orders = (rng.permutation(len(X)) for _trial in range(trials))
+    found = [silhouette.measure(X[order], labels[order]) for order in orders]
+    return np.mean([abs(one.mean - truth) <= one.error for one in found])
+
+
 def main(trials=1000, seed=0, word=""):
     by_score = {}
     for case in cases():
@@ -118,6 +139,13 @@ def main(trials=1000, seed=0, word=""):
             print(f"{held:.3f} {'short' if held < TARGET else '     '} width {width:7.3f}  {name}", flush=True)
             kind = (case.func.__name__, case.keywords["score"], "grouped" if "size" in case.keywords else "")
             by_score.setdefault(" ".join(kind), []).append(held)
+    for users, rate in product([] if word else [5, 10, 20, 50, 600], [0.01, 0.05, 0.2]):
+        own, gap = of_users(users, rate, int(trials), int(seed))
+        print(f"{own:.3f} precision@10 and {gap:.3f} its gap: users={users} rate={rate}")
+        by_score.setdefault("precision@10", []).append(own)
+        by_score.setdefault("precision@10 gap", []).append(gap)
+    if not word:
+        by_score["silhouette"] = [of_silhouette(int(trials) // 5, int(seed))]
     for kind, held in by_score.items():
         print(f"{kind:50} least {np.nanmin(held):.3f}, mean {np.nanmean(held):.3f} of {len(held)} cases")
 

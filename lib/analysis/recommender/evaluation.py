@@ -94,16 +94,17 @@ def _table(entrants: list[Entrant], is_log: bool) -> Table:
     rows = []
     for entrant in entrants:
         scores = entrant.scores
-        ranking = [_with_margin(scores.precisions), _with_margin(scores.gains), scores.variety]
+        ranking = [_with_interval(scores.precisions), _with_interval(scores.gains), scores.variety]
         rows.append([entrant.label, *ranking, scores.rmse, scores.coverage])
     shown = slice(4 if is_log else None)
     return table(header[shown], [row[shown] for row in rows])
 
 
-def _with_margin(values: np.ndarray) -> str:
+def _with_interval(values: np.ndarray) -> str:
     if len(values) < 2:
         return formatted(float(values[0]) if len(values) else np.nan)
-    return f"{values.mean():.3f} ± {evaluation.margin(values):.3f}"
+    low, high = map(formatted, evaluation.interval(values))
+    return f"{values.mean():.3f} ({_('{low} to {high}', low=low, high=high)})"
 
 
 def _small_print(trial: Trial, dated: bool) -> Text:
@@ -120,7 +121,8 @@ def _small_print(trial: Trial, dated: bool) -> Text:
         users < trial.n_users
         and _("The scores are estimates from {judged:,} of {users:,} users.", judged=users, users=trial.n_users),
         _("Precision@10 is the share of a list that the user turns out to have chosen.") if is_log else precision,
-        _("nDCG@10 also rewards hits near the top: 1 is a perfect list. ± gives the 95% interval."),
+        _("nDCG@10 also rewards hits near the top: 1 is a perfect list."),
+        _("In brackets are 95% intervals."),
         _("Variety is the share of all items that reach someone's list."),
         not is_log and _("RMSE is the typical error of a predicted rating: lower is better."),
         not is_log and _("Coverage is the share of hidden ratings for which a neighbour rated the item."),

@@ -22,7 +22,7 @@ from lib.ml import preparation
 from lib.ml.saved import drift, features, new_rows
 from lib.ml.saved.drift import Change
 from lib.ml.saved.rules import Amounts, Classes, Progress, Segments
-from lib.ml.supervised import estimates
+from lib.ml.supervised import estimates, ties
 
 MEASURES = {
     "accuracy": N_("Accuracy"),
@@ -79,7 +79,9 @@ def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:
         estimated = estimates.of_classes(y[known], answers.given[known], answers.evidence[known])
     else:
         estimated = estimates.of_amounts(y[known], answers.given[known])
-    scores = {id: (one.value, *one.interval()) for id, one in estimated.items()}
+    groups = ties.repeating_identifiers(table, found.rows.positions[known], name)
+    related = next((units for units in groups.values() if ties.can_be_split(units)), None)
+    scores = {id: (one.value, *one.interval(related)) for id, one in estimated.items()}
     return Scored(scores, int(known.sum()), strangers)
 
 

@@ -9,6 +9,7 @@ from scipy import stats
 
 from lib.data.ratings import Ratings
 from lib.errors import UserError
+from lib.ml.intervals import Total
 from lib.ml.recommender import advice, item_weights, rating_matrix
 from lib.ml.recommender.item_weights import ItemWeights
 from lib.ml.recommender.model import N_NEIGHBORS, Model
@@ -55,6 +56,15 @@ def margin(values: np.ndarray) -> float:
     if len(values) < 2:
         return np.nan
     return float(stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
+
+
+def interval(values: np.ndarray) -> tuple[float, float]:
+    """The 95% interval of the mean of two or more users' scores. Most may be 0, so it allows for one more hit."""
+    count = len(values)
+    influence = (values - values.mean()) / np.sqrt(count * (count - 1))
+    luckiest = max(values.max(), 1 / LIST_LENGTH) / count
+    low, high = Total(float(values.mean()), influence, np.ones(count, dtype=bool), luckiest).interval()
+    return low, min(high, 1.0)
 
 
 def is_ahead(first: Scores, second: Scores) -> bool:

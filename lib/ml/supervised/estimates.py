@@ -48,7 +48,7 @@ def _effective_rows(hits: np.ndarray, among: np.ndarray, weights: np.ndarray) ->
         variance = ((weights * (hits - value) / weights.sum()) ** 2).sum()
         return float(value * (1 - value) / variance) if 0 < hits.mean() < 1 else np.inf
 
-    heaviest = [weights[side].max() if side.any() else weights.max() for side in (hits, ~hits)]
+    heaviest = [weights[hits & among].max(initial=weights.min()), weights.max()]
     hits, weights = hits[among], weights[among]
     with_more = worth(np.append(hits, [True, False]), np.append(weights, heaviest)) * len(hits) / (len(hits) + 2)
     return min(worth(hits, weights), with_more)

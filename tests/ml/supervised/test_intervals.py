@@ -5,8 +5,12 @@ from functools import partial
 import numpy as np
 import pytest
 
+from lib import load_model, run, save_model
+from lib.analysis.saved import changes
+from lib.data.columns import from_frame
 from lib.ml.supervised import estimates
-from tests.benchmarks.coverage import coverage, of_amounts, of_classes, of_many_classes
+from tests.benchmarks.coverage import coverage, of_amounts, of_classes, of_many_classes, of_users
+from tests.ml.supervised.test_splitting import misleading
 
 CLASSES = partial(of_classes, negatives=100)
 CASES = [
@@ -27,6 +31,18 @@ CASES = [
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(map(str, case.keywords.values())))
 def test_coverage(case):
     assert coverage(case, trials=300, large=50_000)[0] >= 0.92
+
+
+@pytest.mark.parametrize(("users", "rate"), [(10, 0.01), (50, 0.01), (10, 0.2)])
+def test_coverage_of_a_recommenders_precision(users, rate):
+    assert min(of_users(users, rate, trials=300)) >= 0.92
+
+
+def test_a_saved_models_interval_on_new_rows_counts_people_and_not_their_visits():
+    model, visits = load_model(save_model(run("/svm", misleading("groups", 0)))), misleading("groups", 1)
+    tables = visits, visits.drop(columns="patient_id")
+    grouped, separate = (changes.examine(model, from_frame(one, "new"), {}).scored.scores["accuracy"] for one in tables)
+    assert np.ptp(grouped[1:]) > 1.8 * np.ptp(separate[1:])
 
 
 def test_with_many_rows_the_aucs_interval_is_delongs():

@@ -81,7 +81,7 @@ def first_set(seed=0):
 
 
 def second_set(seed=200):
-    """Shapes that no rule was tuned on. The manual's figures are from this set."""
+    """Shapes that no rule was tuned on, but for the nested arches. The manual's figures are from this set."""
     rng = np.random.default_rng(seed)
 
     def scattered(count, columns, apart):

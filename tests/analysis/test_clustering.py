@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from lib import read_table, run
 from lib.analysis.clustering import naming, profile
 from lib.analysis.computing import Compute
+from lib.analysis.definition import address
 from lib.analysis.form import Form
 from lib.analysis.links import result_of as result_by
 from lib.ml.clustering import comparison, kmeans
@@ -42,9 +45,73 @@ def test_the_suggestion_finds_the_groups(name, path):
 def test_the_suggestions_on_samples():
     moons = run("/compare")
     assert "Suggested: DBSCAN" in said(moons)
-    assert len(moons.figures) == 5
+    assert len(moons.figures) == 6
     assert "True labels" in said(moons, "picture")
     assert "No method finds groups" in said(run("/compare?data=uniform"))
+
+
+def mixed_table(seed):
+    """As real tables are: overlapping groups, a long tail, whole numbers, categories and a few wild rows."""
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(60, 300))
+    X = rng.normal(rng.normal(0, 1.5, (4, 3))[rng.integers(4, size=count)])
+    X[: seed % 4] *= 8
+    extras = {"fare": rng.lognormal(size=count), "rooms": rng.poisson(1, count), "port": rng.choice(list("abc"), count)}
+    return frame_of(X).assign(**dict(list(extras.items())[seed % 3 :]))
+
+
+def check_the_suggestion(table):
+    compared = run("/compare", table)
+    opened = run(compared.link, table)
+    words = said(opened) + said(opened, "segments")
+    for warning in ("Not to be trusted:", "One cluster holds", "A few huge values", "Too small to judge"):
+        assert warning not in words
+    count = opened.scores["clusters"]
+    assert count <= 10
+    assert re.findall(r"(\d+) (?:groups|clusters)", said(compared)) == [str(count)]
+    assert ("It finds" in said(compared)) == (opened.verdict in ("separated", "groups"))
+    assert tables(compared)[0].rows[-1][1] == str(count)
+    (panel,) = [cure for cure in cures(compared) if cure.label.startswith("Suggested")]
+    assert address(panel.path, panel.changes) == compared.link
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_suggested_page_has_nothing_against_the_suggestion(seed):
+    check_the_suggestion(mixed_table(seed))
+
+
+@pytest.mark.parametrize("name", ["Mall_Customers.csv", "winequality-red.csv", "titanic.csv"])
+def test_the_suggestion_holds_on_real_tables(name):
+    check_the_suggestion(read_table(shared(f"tables/{name}").read_bytes(), name))
+
+
+def test_the_three_spirals_are_suggested_and_trusted():
+    data = np.loadtxt(shared("tables/spiral.txt"))
+    opened = run(run("/compare", frame_of(data[:, :2])).link, frame_of(data[:, :2]))
+    assert adjusted_rand_score(data[:, 2], opened.model.clustering.labels) == 1
+    assert "Not to be trusted:" not in said(opened, "segments")
+
+
+def test_the_suggestion_keeps_its_panel_when_the_sliders_move():
+    moved = run("/compare?eps=5&n_clusters=7")
+    assert tables(moved)[0].rows[-1][:2] == ["Suggested: DBSCAN", "2"]
+    assert [row[1] for row in tables(moved)[0].rows if row[0] == "DBSCAN"] == ["1"]
+
+
+def test_nothing_is_suggested_where_no_division_comes_back():
+    compared = run("/compare", frame_of(shapes.structureless("Gaussian", 30, 0, 300)))
+    assert "Nothing is suggested" in said(compared)
+    assert (len(compared.figures), compared.link.partition("?")[0]) == (4, "/compare")
+
+
+def test_the_verdict_says_when_rows_are_too_few():
+    """The same two groups, 3.5 deviations apart, show in 600 rows and not in 30."""
+    few, many = (frame_of(shapes.blobs(np.random.default_rng(0), [(0, 0), (2.5, 2.5)], n, 1)[0]) for n in (15, 300))
+    assert run("/kmeans?n_clusters=2", many).verdict == "groups"
+    result = run("/kmeans?n_clusters=2", few)
+    assert result.verdict == "too few rows"
+    assert "Too few rows to judge" in said(result, "segments") and "one mass" not in said(result, "segments")
+    assert "rows are too few" in said(run("/compare", few))
 
 
 def test_a_panel_from_a_sample_says_so_on_both_pages(monkeypatch):

@@ -143,7 +143,7 @@ def test_one_refusal_in_a_batch_leaves_the_others():
     a, b = 1.7e9 + np.random.default_rng(0).normal(size=(2, 60)) + np.arange(60) % 2 * 8
     result = run("/compare?scale=none", pd.DataFrame({"a": a, "b": b}))
     assert [one.path for one in result.model if isinstance(one.outcome, UserError)] == ["mean_shift"]
-    assert len(blocks(result, Figure)) == len(tables(result)[0].rows) == 3
+    assert len(blocks(result, Figure)) == len(tables(result)[0].rows) == 4  # with the suggestion
     assert any("bandwidth is too small" in note.text for note in blocks(result, Text))
 
 

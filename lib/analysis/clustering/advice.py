@@ -9,21 +9,19 @@ from lib.i18n import _
 from lib.ml.clustering import comparison
 from lib.ml.clustering.result import Clustering
 
-TINY_SHARE, GIANT_SHARE = 0.02, 0.9
-
 
 def about(inputs: Inputs, clustering: Clustering, lopsided: Finding | None) -> list[Finding]:
     """`lopsided` is the algorithm's own reason for one giant cluster, if it has one."""
     points = inputs.points
     if unscaled := columns.unscaled(points.spread, inputs.recipe):
         return unscaled
-    if clustering.count < 2 or clustering.sizes[-1] >= TINY_SHARE * len(points):
+    if not clustering.has_tiny_cluster:
         return []
     advice = []
     if points.skewed:
         text = _("A few huge values make clusters of their own. Long tails: {names}.", names=listed(points.skewed, 3))
         advice.append(Finding(text, advice=True, cure=Cure(_("Take their log"), {"log": True})))
-    if clustering.sizes[0] >= GIANT_SHARE * len(points):
+    if clustering.is_lopsided:
         text = _(
             "One cluster holds {share:.0%} of the rows. The others are a few outlying rows, not segments.",
             share=clustering.sizes[0] / len(points),

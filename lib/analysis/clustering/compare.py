@@ -24,9 +24,10 @@ from lib.data import roles
 from lib.errors import UserError
 from lib.formats import listed
 from lib.i18n import N_, _
-from lib.ml.clustering import agglomerative, comparison, dbscan, kmeans, mean_shift, suggestion
+from lib.ml.clustering import comparison, suggestion
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering
+from lib.ml.clustering.suggestion import Proposal
 
 PANEL_HEIGHT = 195
 
@@ -50,15 +51,8 @@ class JudgedColumns(Columns):
 
 
 def _proposed(context: Context) -> dict[str, Any]:
-    """Every clusterer's best settings. Two share k, so agglomerative clustering has its way only if it is suggested.
-
-    A drawing has none, so that its sliders stay put while points are added.
-    """
-    proposals = [] if context.data.source.reach else suggesting.proposals(context.data, context.form.compute)
-    if not proposals:
-        return {}
-    heeded = [*(one for one in proposals if one.method != "agglomerative"), suggestion.best_of(proposals)]
-    return {name: value for proposal in heeded for name, value in proposal.settings.items()}
+    """A drawing has no proposed settings, so that its sliders stay put while points are added."""
+    return {} if context.data.source.reach else suggesting.best_settings(context.data, context.form.compute)
 
 
 def _as_proposed(id: str) -> Callable[[Context], dict[str, Any]]:
@@ -99,44 +93,44 @@ class Entrant:
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     source, sample, k = inputs.source, inputs.points.sample(comparison.ROWS), settings.n_clusters
     truth = getattr(inputs.columns, "truth", "")
-    fits: Mapping[str, partial[Any]] = {
-        "kmeans": partial(kmeans.fit, sample, n_clusters=k, seed=source.seed),
-        "mean_shift": partial(mean_shift.fit, sample, quantile=settings.quantile),
-        "agglomerative": partial(agglomerative.fit, sample, n_clusters=k, linkage=settings.linkage),
-        "dbscan": partial(dbscan.fit, sample, eps=settings.eps, min_samples=settings.min_samples),
-    }
-    entrants = []
-    for (path, fit), outcome in zip(fits.items(), compute.each(list(fits.values())), strict=True):
-        params = suggesting.link_to(inputs, fit.keywords, outcome.count if isinstance(outcome, Clustering) else 0)
-        agreement = None
-        if truth and isinstance(outcome, Clustering):
-            agreement = comparison.agreement(source.table.frame[truth].iloc[sample.rows], outcome.labels)
-        entrants.append(Entrant(path, _(TITLES[path]), params, outcome, agreement))
+    chosen = [
+        Proposal("kmeans", {"n_clusters": k}),
+        Proposal("mean_shift", {"quantile": settings.quantile}),
+        Proposal("agglomerative", {"n_clusters": k, "linkage": settings.linkage}),
+        Proposal("dbscan", {"eps": settings.eps, "min_samples": settings.min_samples}),
+    ]
+    entrants = _entrants(inputs, sample, chosen, compute)
     merits = {entrant.path: merit for entrant in entrants if (merit := _merit(entrant)) is not None}
-    suggested, link = _suggestion(inputs, compute)
+    best = suggesting.suggested(inputs, compute)
+    suggested, cure = None, None
+    if best:
+        suggested = _entrants(inputs, sample, [best.proposal], compute)[0]
+        suggested = replace(suggested, title=_("Suggested: {method}", method=suggested.title))
+        cure = Cure(_("Open it"), suggested.params, suggested.path)
     return Result(
         headline=[_score(entrant, merits, truth) for entrant in entrants],
         findings=[
             *sentences(truth and _closest(entrants, merits, truth), advice.on_the_log(inputs)),
-            *suggested,
+            Finding(suggesting.explained(best), advice=True, cure=cure),
             *source.advice,
             *columns.unscaled(sample.spread, inputs.recipe),
         ],
-        tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, truth))},
+        tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, suggested, truth))},
         model=entrants,
-        link=link,
+        link=address(suggested.path, suggested.params) if suggested else "",
     )
 
 
-def _suggestion(inputs: Inputs, compute: Compute) -> tuple[list[Finding], str]:
-    """The finding and its link. There is none if all rows are the same."""
-    proposals = suggesting.proposals(inputs, compute)
-    if not proposals:
-        return [], ""
-    best = suggestion.best_of(proposals)
-    params = suggesting.link_to(inputs, best.settings, best.count)
-    cure = Cure(_("Open it"), params, best.method)
-    return [Finding(suggesting.explained(best), advice=True, cure=cure)], address(best.method, params)
+def _entrants(inputs: Inputs, sample: Points, chosen: list[Proposal], compute: Compute) -> list[Entrant]:
+    source, truth, entrants = inputs.source, getattr(inputs.columns, "truth", ""), []
+    fits = [partial(suggestion.fit, one.method, sample, source.seed, **one.settings) for one in chosen]
+    for one, outcome in zip(chosen, compute.each(fits), strict=True):
+        params = suggesting.link_to(inputs, one.settings, outcome.count if isinstance(outcome, Clustering) else 0)
+        agreement = None
+        if truth and isinstance(outcome, Clustering):
+            agreement = comparison.agreement(source.table.frame[truth].iloc[sample.rows], outcome.labels)
+        entrants.append(Entrant(one.method, _(TITLES[one.method]), params, outcome, agreement))
+    return entrants
 
 
 def _merit(entrant: Entrant) -> float | None:
@@ -162,25 +156,33 @@ def _closest(entrants: list[Entrant], merits: Mapping[str, float], truth: str) -
     )
 
 
-def _side_by_side(inputs: Inputs, sample: Points, entrants: list[Entrant], truth: str) -> list[Block]:
+def _side_by_side(
+    inputs: Inputs, sample: Points, entrants: list[Entrant], suggested: Entrant | None, truth: str
+) -> list[Block]:
+    """Two rows of clusterers. In a third column, which no slider moves, the suggestion stands above the true labels."""
     panels = [_panel(inputs, sample, entrant) for entrant in entrants]
+    upper: list[Block] = _panel(inputs, sample, suggested) if suggested else []
+    lower: list[Block] = []
     if truth:
         known = inputs.source.table.frame[truth].iloc[sample.rows]
-        title = say(_("True labels: “{truth}”", truth=truth))
-        panels.append([title, clusters.classes(sample, known, PANEL_HEIGHT)])
-        panels.append([note(_("No clusterer sees the true labels, nor does the suggestion."))])
+        lower = [say(_("True labels: “{truth}”", truth=truth)), clusters.classes(sample, known, PANEL_HEIGHT)]
+    unseen = truth and _("No clusterer sees the true labels, nor does the suggestion.")
+    return [
+        row(*panels[:2], upper),
+        row(*panels[2:], lower),
+        _table([*entrants, suggested] if suggested else entrants, truth),
+        note(unseen, *inputs.notes, sample_note(sample), *presenting.picture_notes(sample)),
+    ]
+
+
+def _table(entrants: list[Entrant], truth: str) -> Block:
     rows = []
     for entrant in entrants:
         if isinstance(found := entrant.outcome, Clustering):
             cells = [entrant.title, found.count, f"{found.noise_share:.1%}", presenting.silhouette_score(found).text]
             rows.append([*cells, f"{1000 * found.seconds:,.0f} ms", *([entrant.agreement] if truth else [])])
     header = [_("Algorithm"), _("Clusters"), _("Noise share"), _("Silhouette"), _("Time")]
-    return [
-        row(*panels[:2], *panels[4:5]),
-        row(*panels[2:4], *panels[5:]),
-        table([*header, _("Adjusted Rand index")] if truth else header, rows),
-        note(*inputs.notes, sample_note(sample), *presenting.picture_notes(sample)),
-    ]
+    return table([*header, _("Adjusted Rand index")] if truth else header, rows)
 
 
 def _panel(inputs: Inputs, sample: Points, entrant: Entrant) -> list[Block]:

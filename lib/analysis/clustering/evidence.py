@@ -42,6 +42,8 @@ def describe(found: Segmentation, stable: np.ndarray | None, compute: Compute) -
 
 
 def summary(judgement: Judgement) -> str:
+    if judgement.verdict == Verdict.TOO_FEW:
+        return _("Too few rows to judge.")
     if judgement.verdict == Verdict.NO_EVIDENCE:
         return _("No evidence.")
     if judgement.verdict == Verdict.SEPARATED:
@@ -51,6 +53,13 @@ def summary(judgement: Judgement) -> str:
 
 def details(judgement: Judgement, count: int) -> list[str]:
     """What was found of each of `count` clusters."""
+    if judgement.verdict == Verdict.TOO_FEW:
+        text = _(
+            "In clusters of under {rows} rows only a wide gap shows, and there is none. "
+            "They may still be real groups: more rows, or fewer clusters, would tell.",
+            rows=verdict.FEW_ROWS,
+        )
+        return [text]
     if not judgement.groups:
         return [_("There are not two clusters large enough to judge.")]
     said = []

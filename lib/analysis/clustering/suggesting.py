@@ -13,7 +13,7 @@ from lib.analysis.settings import Params
 from lib.formats import as_text, joined, listed
 from lib.i18n import N_, _
 from lib.ml.clustering import comparison, suggestion
-from lib.ml.clustering.suggestion import Proposal
+from lib.ml.clustering.suggestion import Proposal, Suggestion
 from lib.ml.clustering.verdict import Verdict
 
 TITLES = {
@@ -31,10 +31,26 @@ WHY = {
 
 
 def proposals(inputs: Inputs, compute: Compute) -> list[Proposal]:
-    """Each clusterer at its best."""
+    """Every clusterer's trials."""
     sample = inputs.points.sample(comparison.ROWS)
     calls = [partial(suggestion.propose, method, sample, inputs.source.seed) for method in suggestion.TRIALS]
-    return [found for found in compute.each(calls) if isinstance(found, Proposal)]
+    return [proposal for found in compute.each(calls) if isinstance(found, list) for proposal in found]
+
+
+def suggested(inputs: Inputs, compute: Compute) -> Suggestion | None:
+    sample = inputs.points.sample(comparison.ROWS)
+    return compute(suggestion.suggest, proposals(inputs, compute), sample, inputs.source.seed)
+
+
+def best_settings(inputs: Inputs, compute: Compute) -> dict[str, Any]:
+    """Every clusterer's best settings. Two share k, so agglomerative clustering has its way only if it is suggested."""
+    tried, settings = proposals(inputs, compute), dict[str, Any]()
+    for method in ("kmeans", "mean_shift", "dbscan"):
+        if own := [proposal for proposal in tried if proposal.method == method]:
+            settings |= suggestion.best_of(own).settings
+    if best := suggested(inputs, compute):
+        settings |= best.proposal.settings
+    return settings
 
 
 def link_to(inputs: Inputs, settings: Mapping[str, Any], count: int) -> Params:
@@ -51,21 +67,32 @@ def link_to(inputs: Inputs, settings: Mapping[str, Any], count: int) -> Params:
     return columns.carried(source, FAMILY.settings, **changes)
 
 
-def explained(best: Proposal) -> str:
+def named(proposal: Proposal) -> str:
+    settings = listed([_spelled(name, value) for name, value in proposal.settings.items()])
+    return _("Suggested: {method} with {settings}.", method=_(TITLES[proposal.method]), settings=settings)
+
+
+def explained(best: Suggestion | None) -> str:
     """Which clusterer suits, with which settings, and why."""
-    settings = listed([_spelled(name, value) for name, value in best.settings.items()])
-    suggested = _("Suggested: {method} with {settings}.", method=_(TITLES[best.method]), settings=settings)
-    if not best.merit:
-        why = _(
-            "No method finds groups that stand apart, so this is only a practical division, with a good silhouette."
-        )
-        return joined(suggested, why)
-    count = len(best.judgement.groups)
-    if best.judgement.verdict == Verdict.SEPARATED:
-        found = _("It finds {count} groups with clear gaps between them.", count=count)
+    if best is None:
+        return _("Nothing is suggested: no method finds clusters that come back when the rows are resampled.")
+    if best.judgement.has_groups:
+        return joined(named(best.proposal), _groups_found(best), _(WHY[best.proposal.method]))
+    if best.judgement.verdict == Verdict.TOO_FEW:
+        why = _("The rows are too few to tell whether its {count} clusters are real groups.", count=best.count)
     else:
-        found = _("It finds {count} groups, between which the points thin out.", count=count)
-    return joined(suggested, found, _(WHY[best.method]))
+        why = _(
+            "No method finds groups that hold up, so its {count} clusters are a practical division.", count=best.count
+        )
+    return joined(named(best.proposal), why)
+
+
+def _groups_found(best: Suggestion) -> str:
+    if len(best.judgement.groups) < best.count:
+        return _("It finds {count} clusters, though not every one is a group of its own.", count=best.count)
+    if best.judgement.verdict == Verdict.SEPARATED:
+        return _("It finds {count} groups with clear gaps between them.", count=best.count)
+    return _("It finds {count} groups, between which the points thin out.", count=best.count)
 
 
 def _spelled(name: str, value: Any) -> str:

@@ -30,6 +30,8 @@ MOST_SEARCHES = 100
 # With more columns than this, a k-d tree is slower than trying every pair.
 TREE_COLUMNS = 15
 ROUNDING = 1e-6
+# The share of the rows that a refit's eps is never widened for, if it had all of them.
+LONELIEST = 0.15
 SUGGEST_ROWS, SWEEP_ROWS, SWEEP_STEPS = 2000, 3000, 10
 
 
@@ -79,7 +81,9 @@ def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
 def _on_fewer_rows(X: np.ndarray, eps: float, min_samples: int, core_share: float, rows: int) -> np.ndarray:
     """The labels for a part of the `rows`. It is less dense, so eps widens until as large a share of it is core."""
     min_samples = max(min(min_samples, 5), round(min_samples * len(X) / rows))
-    wider = float(np.quantile(k_distances(X, min_samples), core_share))
+    # Making even the loneliest rows core would bridge real gaps. Only a much thinner sample needs nearly that.
+    share = min(core_share, 1 - LONELIEST * len(X) / rows)
+    wider = float(np.quantile(k_distances(X, min_samples), share))
     return DBSCAN(eps=max(eps, wider), min_samples=min_samples).fit_predict(X)
 
 

@@ -11,6 +11,8 @@ from lib.i18n import Message
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.silhouette import Silhouette
 
+TINY_SHARE, GIANT_SHARE = 0.02, 0.9
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Clustering:
@@ -34,6 +36,15 @@ class Clustering:
     @property
     def noise_share(self) -> float:
         return float((self.labels < 0).mean())
+
+    @property
+    def has_tiny_cluster(self) -> bool:
+        return self.count > 1 and bool(self.sizes[-1] < TINY_SHARE * len(self.labels))
+
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether one cluster holds nearly all rows, beside a few outlying ones."""
+        return self.has_tiny_cluster and bool(self.sizes[0] >= GIANT_SHARE * len(self.labels))
 
 
 def labels_by(estimator: Any, X: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Which of the four clusterers suits some points, and with which settings. True labels play no part.
 
 Each clusterer tries a few promising settings, and the verdict judges each partition. The best is the one that tells
-the most real groups apart, with the fewest cuts through a group and the least noise.
+the most real groups apart, with the fewest cuts through a group and the least noise. It is suggested only if it also
+passes the checks of its own page; otherwise the next best has its turn.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,10 +19,10 @@ from scipy.stats import entropy
 
 from lib.errors import UserError
 from lib.formats import rounded
-from lib.ml.clustering import dbscan, kmeans, mean_shift, survey
+from lib.ml.clustering import agglomerative, dbscan, kmeans, mean_shift, stability, survey, verdict
 from lib.ml.clustering.points import Points
-from lib.ml.clustering.result import by_size
-from lib.ml.clustering.verdict import Judgement, Terrain, Verdict
+from lib.ml.clustering.result import Clustering, by_size
+from lib.ml.clustering.verdict import Judgement, Terrain
 
 # Each hundredth of the links between nearest neighbours that a partition tears costs about this many of its merit.
 TEAR_COST = 3
@@ -33,19 +34,40 @@ QUANTILES = (0.2, 0.1)
 MIN_SAMPLES, EPS_STEPS = (5, 12), 24
 # DBSCAN's clusters must hold this share of the rows, over a run of eps at least this share as long as the longest.
 LEAST_COVERED, SHORTEST_RUN = 0.7, 0.4
+# Without real groups, these numbers of clusters are the last resort. Few clusters are the likeliest to be stable.
+PLAIN_COUNTS = (4, 3, 2)
 
 Trial = tuple[Mapping[str, Any], np.ndarray]  # settings, and the labels that they give
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """One clusterer at its best."""
+    """A clusterer with settings that are worth a try."""
 
     method: str  # the path of its page
     settings: Mapping[str, Any]  # by the names of that page's parameters
-    count: int  # of clusters
+    merit: float = 0.0  # 0 without real groups, and ln k at best
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A proposal that its own page has nothing against."""
+
+    proposal: Proposal
+    count: int  # of clusters, as that page counts them
     judgement: Judgement  # on those clusters
-    merit: float  # 0 without real groups, and ln k at best
+
+
+def fit(method: str, points: Points, seed: int, **settings: Any) -> Clustering:
+    """What the clusterer's own page gives with these settings."""
+    if method == "kmeans":
+        return kmeans.fit(points, seed=seed, **settings)
+    fits: dict[str, Callable[..., Clustering]] = {
+        "agglomerative": agglomerative.fit,
+        "mean_shift": mean_shift.fit,
+        "dbscan": dbscan.fit,
+    }
+    return fits[method](points, **settings)
 
 
 def best_of(proposals: Sequence[Proposal]) -> Proposal:
@@ -57,25 +79,51 @@ def best_of(proposals: Sequence[Proposal]) -> Proposal:
     return best
 
 
-# A slider's frames are made a few at a time, and each batch asks again. A proposal holds nothing of the table.
+# A slider's frames are made a few at a time, and each batch asks again. Neither cache holds anything of the table.
 @cached(LRUCache(64), key=lambda method, points, seed: (method, points.digest, seed))
-def propose(method: str, points: Points, seed: int) -> Proposal | None:
-    """The best of this clusterer's trials, if it has any."""
+def propose(method: str, points: Points, seed: int) -> list[Proposal]:
+    """This clusterer's trials, each with its merit."""
     if method != "dbscan":
         points = points.sample(TRIAL_ROWS)
-    terrain, proposals = Terrain(points.X), []
-    for settings, found in TRIALS[method](points, seed):
-        labels = by_size(found)[0]
-        judgement = terrain.judge(labels)
-        proposals.append(
-            Proposal(method, settings, int(labels.max()) + 1, judgement, _merit(labels, judgement, terrain))
-        )
-    return best_of(proposals) if proposals else None
+    terrain, trials = Terrain(points.X), TRIALS[method](points, seed)
+    return [Proposal(method, settings, _merit(by_size(labels)[0], terrain)) for settings, labels in trials]
 
 
-def _merit(labels: np.ndarray, judgement: Judgement, terrain: Terrain) -> float:
+@cached(LRUCache(16), key=lambda proposals, points, seed: (repr(proposals), points.digest, seed))
+def suggest(proposals: Sequence[Proposal], points: Points, seed: int) -> Suggestion | None:
+    """The best proposal whose clusters are all large enough to judge and come back in resamples, if there is one."""
+    for proposal in _best_first(proposals):
+        with suppress(UserError):
+            clustering = fit(proposal.method, points, seed, **proposal.settings)
+            if _is_unbalanced(clustering, points):
+                continue
+            judgement = verdict.judge(points, clustering.labels)
+            all_judged = sum(map(len, judgement.groups)) == clustering.count
+            as_promised = judgement.has_groups or not proposal.merit
+            if all_judged and as_promised and stability.all_trusted(points, clustering.labels, clustering.refit, seed):
+                return Suggestion(proposal, clustering.count, judgement)
+    return None
+
+
+def _best_first(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+    """Those that find real groups, by merit. Then K-means' practical divisions, by silhouette."""
+    real = [one for one in proposals if one.merit]
+    while real:
+        yield real.pop(real.index(best_of(real)))
+    divisions = [one for one in proposals if one.method == "kmeans"]
+    counts = dict.fromkeys([*(one.settings["n_clusters"] for one in divisions), *PLAIN_COUNTS])
+    yield from (Proposal("kmeans", {"n_clusters": k}) for k in counts if k <= kmeans.SWEEP_UP_TO)
+
+
+def _is_unbalanced(clustering: Clustering, points: Points) -> bool:
+    """Whether the clusterer's own page would warn that outlying rows have made clusters of their own."""
+    return clustering.is_lopsided or (clustering.has_tiny_cluster and bool(points.skewed))
+
+
+def _merit(labels: np.ndarray, terrain: Terrain) -> float:
     """The entropy of the real groups, less that of the cuts through them. Noise and torn links lower it."""
-    if judgement.verdict == Verdict.NO_EVIDENCE:
+    judgement = terrain.judge(labels)
+    if not judgement.has_groups:
         return 0.0
     sizes = np.bincount(labels[labels >= 0])
     groups = [sizes[list(group)] for group in judgement.groups]
@@ -122,7 +170,9 @@ def _dbscan(points: Points, seed: int) -> Iterator[Trial]:
         runs = [list(run) for count, run in groupby(steps, counts.__getitem__) if count > 1]
         runs.sort(key=len, reverse=True)
         for run in [run for run in runs[:3] if len(run) >= SHORTEST_RUN * len(runs[0])]:
-            eps = run[2 * len(run) // 3]
+            # A stray clump of a few rows would not survive resampling, so an eps without any is preferred.
+            usable = [eps for eps in run if by_size(partitions[eps])[0].max() + 1 == counts[eps]] or run
+            eps = usable[2 * len(usable) // 3]
             yield {"eps": eps, "min_samples": min_samples}, partitions[eps]
 
 

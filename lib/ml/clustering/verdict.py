@@ -32,6 +32,7 @@ class Verdict(StrEnum):
     SEPARATED = "separated"
     GROUPS = "groups"
     NO_EVIDENCE = "no evidence"
+    TOO_FEW = "too few rows"
 
 
 class Border(IntEnum):
@@ -49,6 +50,7 @@ class Judgement:
     apart: tuple[int, ...] = ()  # parted from every neighbour by a gap
     touching: tuple[int, ...] = ()  # parted from every neighbour, but from some only by a valley
     masses: tuple[tuple[int, ...], ...] = ()  # each is two or more clusters that nothing parts
+    few_rows: bool = False  # whether most rows are in clusters so small that a valley between them would be missed
 
     @property
     def groups(self) -> list[tuple[int, ...]]:
@@ -56,9 +58,13 @@ class Judgement:
         return [*((cluster,) for cluster in self.apart + self.touching), *self.masses]
 
     @property
+    def has_groups(self) -> bool:
+        return len(self.groups) >= 2
+
+    @property
     def verdict(self) -> Verdict:
-        if len(self.groups) < 2:
-            return Verdict.NO_EVIDENCE
+        if not self.has_groups:
+            return Verdict.TOO_FEW if self.few_rows else Verdict.NO_EVIDENCE
         return Verdict.GROUPS if self.touching or self.masses else Verdict.SEPARATED
 
 
@@ -87,9 +93,11 @@ class Terrain:
         self.reach = np.maximum(distances, self.spacing[:, None], out=distances)
 
     def judge(self, labels: np.ndarray) -> Judgement:
-        judged = np.flatnonzero(np.bincount(labels[labels >= 0]) >= self.least)
+        sizes = np.bincount(labels[labels >= 0])
+        judged = np.flatnonzero(sizes >= self.least)
+        few_rows = len(sizes) > 1 and bool(sizes[sizes < FEW_ROWS].sum() > sizes.sum() / 2)
         if len(judged) < 2:
-            return Judgement()
+            return Judgement(few_rows=few_rows)
         members = [np.flatnonzero(labels == cluster) for cluster in judged]
         crossings = self._crossings(members)
         borders = np.full(crossings.shape, Border.GAP)
@@ -102,6 +110,7 @@ class Terrain:
             apart=tuple(judged[weakest == Border.GAP].tolist()),
             touching=tuple(judged[weakest == Border.VALLEY].tolist()),
             masses=tuple(group for group in groups if len(group) > 1),
+            few_rows=few_rows,
         )
 
     def _crossings(self, members: list[np.ndarray]) -> np.ndarray:

@@ -125,3 +125,18 @@ def test_dbscan_on_many_rows_is_not_unstable_for_want_of_them(monkeypatch):
     points = sample_points("moons", 3000, 0.04)[0]
     found = dbscan.fit(points, 0.06, 5)
     assert stability.measure(points, found.labels, found.refit, 0)[:2].min() > stability.STABLE
+
+
+def test_dbscan_is_stable_on_thin_shapes_in_which_every_row_is_core():
+    points = points_of(shapes.second_set()["nested arches"][0], Recipe())
+    found = dbscan.fit(points, 0.333, 5)
+    assert found.sizes.tolist() == [250] * 3
+    assert stability.measure(points, found.labels, found.refit, 0).min() > stability.STABLE
+
+
+@pytest.mark.parametrize("k", range(2, 9))
+def test_the_quick_check_of_stability_agrees_with_the_whole(k):
+    points = sample_points("blobs", 200, 1.5)[0]
+    found = kmeans.fit(points, k)
+    trusted = stability.measure(points, found.labels, found.refit, 0).min() >= stability.DOUBTFUL
+    assert stability.all_trusted(points, found.labels, found.refit, 0) == trusted

@@ -15,3 +15,11 @@ def nap(seconds):
 
 def die(*anything):
     os._exit(1)
+
+
+def leave(*anything):
+    os._exit(0)
+
+
+def hang(*anything):
+    time.sleep(600)

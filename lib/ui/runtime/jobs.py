@@ -1,13 +1,17 @@
 """The queue in front of the workers: quick work goes first, and visitors take turns."""
 
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+from pebble import ProcessExpired
 
 from lib.ui.runtime.workers import Pool
 
@@ -28,6 +32,7 @@ class Job:
     attempt: Future[bytes] | None = None  # the pool's future, while a worker has the call
     handed_over: float = 0.0  # when the pool got it
     started: float | None = None  # when a worker was first seen to have begun it
+    retried: bool = False  # a pool has broken under it once
 
     @property
     def seconds(self) -> float:
@@ -117,12 +122,24 @@ class Queue:
             if job.attempt is not attempt:  # It was withdrawn.
                 return
             self._running.remove(job)
-            job.attempt = None
-            if error := attempt.exception():
+            job.attempt = job.started = None
+            error = BrokenProcessPool("The pool was given up.") if attempt.cancelled() else attempt.exception()
+            if isinstance(error, BrokenProcessPool):
+                self._retry_once(job, error)
+            elif error:
                 job.outcome.set_exception(error)
             else:
                 job.outcome.set_result(attempt.result())
             self._fill()
+
+    def _retry_once(self, job: Job, error: BrokenProcessPool) -> None:
+        """The fault is not the job's, and the next pool may be sound."""
+        if job.retried:
+            logging.getLogger(__name__).error("Fitscope's workers cannot start: %s", error)
+            job.outcome.set_exception(ProcessExpired(str(error)))
+        else:
+            job.retried = True
+            self._waiting.insert(0, job)
 
 
 queue = Queue(Pool(WORKERS))

@@ -12,10 +12,14 @@ import os
 import pickle
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +44,10 @@ PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose"
 OUR_JOBS = importlib.util.resolve_name("..stage.batches", __package__)
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3
+# A pool that has not begun a call after this long is given up. And how often that is checked.
+START_SECONDS, GUARD_SECONDS = 60, 0.25
+# What Pebble raises when it can get no process.
+CANNOT_START = (OSError, RuntimeError)
 
 
 def _preloaded() -> list[str]:
@@ -49,6 +57,17 @@ def _preloaded() -> list[str]:
     if namesake.exists() and not namesake.samefile(package.__path__[0]):
         return PRELOADED
     return [*PRELOADED, OUR_JOBS]
+
+
+def _forget_lost_fork_server() -> None:
+    """The fork server's socket is a temporary file. If that is gone, have Python start another in a new folder."""
+    server: Any = forkserver._forkserver  # type: ignore[attr-defined]
+    with server._lock:
+        if server._forkserver_pid is not None and not Path(server._forkserver_address).exists():
+            os.close(server._forkserver_alive_fd)  # It ends with its last worker.
+            server._forkserver_pid = None
+            Path(tempfile.gettempdir()).mkdir(mode=0o700, exist_ok=True)
+            multiprocessing.current_process()._config["tempdir"] = None  # type: ignore[attr-defined]
 
 
 def _exit_with_server() -> None:
@@ -90,33 +109,69 @@ class Pool:
     def __init__(self, size: int, niceness: int = 0) -> None:
         self.size = size
         self._niceness = niceness
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._pebble: ProcessPool | None = None
+        self._handed_over: dict[Future[bytes], float] = {}  # when Pebble got each unfinished call
         atexit.register(self._end_for_good)
 
     def running(self) -> ProcessPool:
         with self._lock:
             if self._pebble is None or not self._pebble.active:
                 self._end()
-                context: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
-                context.set_forkserver_preload(_preloaded())
-                self._pebble = ProcessPool(
-                    self.size, initializer=_start_worker, initargs=[self._niceness], context=context
-                )
-                self._pebble.schedule(int)
+                self._pebble = self._started()
+                threading.Thread(target=self._guard, args=[self._pebble], daemon=True).start()
             return self._pebble
 
     def start(self, call: Callable[[], Any], timeout: float | None = None) -> Future[bytes]:
-        """The call's pickled result. Cancelling the future kills its worker."""
-        return self.running().schedule(_pickled_result, args=[[call]], timeout=timeout)
+        """The call's pickled result. Cancelling the future kills its worker.
+
+        If the pool breaks, the future is cancelled or fails with `BrokenProcessPool`.
+        """
+        with self._lock:
+            try:
+                future: Future[bytes] = self.running().schedule(_pickled_result, args=[[call]], timeout=timeout)
+            except CANNOT_START as error:
+                future = Future()
+                future.set_exception(BrokenProcessPool(repr(error.__cause__ or error)))
+            self._handed_over[future] = time.monotonic()
+            future.add_done_callback(self._handed_over.pop)
+            return future
 
     def renew(self) -> None:
         """Replace every worker, and with it whatever its memory still holds."""
-        with self._lock:
+        with self._lock, suppress(*CANNOT_START):  # The next call tries again.
             self._end()
-        self.running()
+            self.running()
+
+    def _started(self) -> ProcessPool:
+        context: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+        context.set_forkserver_preload(_preloaded())
+        _forget_lost_fork_server()
+        pebble = ProcessPool(self.size, initializer=_start_worker, initargs=[self._niceness], context=context)
+        try:
+            pebble.schedule(int)
+        except CANNOT_START:
+            pebble.stop()
+            pebble.join()
+            raise
+        return pebble
+
+    def _guard(self, pebble: ProcessPool) -> None:
+        """End this pool once it breaks or takes no more calls. Pebble would leave some of them waiting for ever."""
+        while pebble.active and not self._is_stuck():
+            time.sleep(GUARD_SECONDS)
+        with self._lock:
+            if self._pebble is pebble:
+                self._end()
+
+    def _is_stuck(self) -> bool:
+        """The queue hands over a call only when a worker is free, so a sound pool begins it at once."""
+        too_early = time.monotonic() - START_SECONDS
+        return any(since < too_early and not call.running() for call, since in self._handed_over.copy().items())
 
     def _end(self) -> None:
+        for call in self._handed_over.copy():
+            call.cancel()
         if self._pebble is not None:
             self._pebble.stop()
             self._pebble.join()

@@ -49,13 +49,19 @@ def _write_vega() -> TemporaryDirectory[str]:
 def bundle_vega() -> Path:
     """The folder that holds Vega, Vega-Lite and vega-embed as one script. The first call takes two seconds."""
     with _bundling:
+        if not Path(_write_vega().name, "vega.js").exists():  # The temporary folder has been cleaned.
+            _write_vega.cache_clear()
         return Path(_write_vega().name)
 
 
 @cache
+def _vega_in(folder: Path) -> str:
+    return f"{serve('vega', folder)}/vega.js"
+
+
 def vega() -> str:
     """The address of that script. No other host is ever asked for it."""
-    return f"{serve('vega', bundle_vega())}/vega.js"
+    return _vega_in(bundle_vega())
 
 
 def mount(role: str, data: dict[str, Any], key: str) -> None:

@@ -26,9 +26,9 @@ from lib.data.summaries import Summary
 from lib.data.tables.reading import ColumnReading, FileReading
 from lib.data.tables.template import Template
 from lib.errors import UserError
+from lib.ml.matrices import Feature
 from lib.ml.saved import features, new_rows, rules
 from lib.ml.saved.drift import Distribution
-from lib.ml.saved.features import Feature
 from lib.ml.saved.rules import Amounts, Classes, Rule, Segments
 from lib.ml.supervised.machines import Machine
 

@@ -17,13 +17,22 @@ from lib.data.columns import hours
 from lib.data.model import Kind, Table
 from lib.errors import UserError
 from lib.formats import readable
+from lib.ml.matrices import MISSING as MISSING
+from lib.ml.matrices import Feature, matrix, on_calendar, on_circle, signed_log
 
-MISSING = "(missing)"
 RARE_SHARE, MAX_CATEGORIES = 0.01, 30
 SKEWED = 1.0
 MAX_CELLS = 40_000_000
 # Beyond this, squared distances overflow.
 MAX_MAGNITUDE = 1e100
+# The kind of column that each part of the transformer takes, and its form unless it has an encoder.
+PARTS = {
+    "numbers": (Kind.NUMBER, "number"),
+    "skewed": (Kind.NUMBER, "log"),
+    "times": (Kind.TIME, "clock"),
+    "dates": (Kind.DATE, "calendar"),
+    "categories": (Kind.CATEGORY, ""),
+}
 # How an equation writes the columns that each part of the transformer makes of a feature.
 TERM_FORMS = {
     "numbers": ["{}"],
@@ -60,21 +69,6 @@ class Scaling:
     def prepared(self, original: Any) -> Any:
         value = signed_log(original) if self.log else np.asarray(original)
         return (value - self.offset) / self.unit
-
-
-def signed_log(values: np.ndarray) -> np.ndarray:
-    return np.sign(values) * np.log1p(np.abs(values))
-
-
-def on_circle(hour: np.ndarray) -> np.ndarray:
-    angle = 2 * np.pi * hour / 24
-    return np.hstack([np.sin(angle), np.cos(angle)])
-
-
-def on_calendar(day: np.ndarray) -> np.ndarray:
-    """From days since 1970: the years elapsed, then the season, weekday and hour, each as a point on a circle."""
-    angles = [2 * np.pi * (day % period) / period for period in (365.25, 7, 1)]
-    return np.hstack([day / 365.25, *(wave(angle) for angle in angles for wave in (np.sin, np.cos))])
 
 
 def feature_kinds(table: Table, features: Sequence[str]) -> dict[str, Kind]:
@@ -161,7 +155,7 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
     label = ("fill", SimpleImputer(strategy="constant", fill_value=MISSING, keep_empty_features=True))
     time_steps = codes() if ordinal else [("circle", FunctionTransformer(on_circle)), *scale()]
     category_steps = codes() if ordinal else [("encode", one_hot)]
-    # `transform` and `refit_per_fold` rely on every part starting with its "fill" step.
+    # `as_features` and `refit_per_fold` rely on every part starting with its "fill" step.
     parts = [
         ("numbers", [fill(), *scale()], [name for name in columns_of(Kind.NUMBER) if name not in skewed]),
         ("skewed", [fill(), ("log", FunctionTransformer(signed_log)), *scale()], skewed),
@@ -178,17 +172,41 @@ def transformer(rows: pd.DataFrame, kinds: Mapping[str, Kind], recipe: Recipe) -
 
 
 def transform(fitted: ColumnTransformer, rows: pd.DataFrame) -> np.ndarray:
-    """Equals `fitted.transform(rows)`, which on a small table spends nearly all its time on checks and dispatch."""
-    blocks = []
-    for _part, pipeline, columns in fitted.transformers_:
-        fill, *steps = pipeline.named_steps.values()
-        block = rows[columns].to_numpy()
-        if pd.isna(block).any():
-            block = fill.transform(rows[columns])
-        for step in steps:
-            block = step.transform(block)
-        blocks.append(block)
-    return _joined(blocks)
+    """Equals `fitted.transform(rows)`, and is worked out as for a saved model."""
+    return matrix(as_features(fitted), rows)
+
+
+def as_features(fitted: ColumnTransformer, spans: Mapping[str, list[float]] | None = None) -> list[Feature]:
+    """What the transformer has learnt, as plain numbers. `spans` has the range of each number and date."""
+    places = columns_by_feature(fitted)
+    offsets, units = (part.tolist() for part in terms(fitted)[1:])
+    found = {}
+    for part, pipeline, names in fitted.transformers_:
+        encoder, fills = pipeline.named_steps.get("encode"), pipeline["fill"].statistics_.tolist()
+        (kind, form), one_hot = PARTS[part], isinstance(encoder, OneHotEncoder)
+        for at, name in enumerate(names):
+            values, own = encoder.categories_[at].tolist() if encoder else [], places[name].tolist()
+            found[name] = Feature(
+                name=name,
+                kind=kind,
+                form="onehot" if one_hot else "code" if encoder else form,
+                fill=fills[at],
+                places=own,
+                offsets=[offsets[place] for place in own],
+                units=[units[place] for place in own],
+                values=values,
+                marks=_marks(values, encoder.infrequent_categories_[at]) if one_hot else [],
+                span=spans.get(name, []) if spans else [],
+            )
+    return [found[name] for name in places]
+
+
+def _marks(values: list[str], rare: np.ndarray | None) -> list[int]:
+    """Rare values share the last term, and unseen values join them if there are any."""
+    pooled = set() if rare is None else set(rare)
+    own = {value: term for term, value in enumerate(value for value in values if value not in pooled)}
+    other = len(own) if pooled else -1
+    return [*(own.get(value, other) for value in values), other]
 
 
 def _joined(blocks: Sequence[np.ndarray]) -> np.ndarray:
@@ -202,7 +220,7 @@ def refit_per_fold(
     parts = [(pipeline, _as_array(rows[columns], part)) for part, pipeline, columns in template.transformers]
     matrices = []
     for inside, outside in splits:
-        blocks = [_refit_steps(pipeline, block[inside], block[outside]) for pipeline, block in parts]
+        blocks = [_refit_part(pipeline, block[inside], block[outside]) for pipeline, block in parts]
         training, validation = zip(*blocks, strict=True)
         matrices.append((_joined(training), _joined(validation)))
     return matrices
@@ -215,17 +233,14 @@ def _as_array(rows: pd.DataFrame, part: str) -> np.ndarray:
     return np.column_stack([pd.factorize(rows[name].fillna(MISSING), sort=True)[0] for name in rows])
 
 
-def _refit_steps(pipeline: Pipeline, training: np.ndarray, validation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Run the steps on bare arrays. Without gaps there is nothing to fill, so that step is skipped."""
+def _refit_part(template: Pipeline, training: np.ndarray, validation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """On bare arrays, which spares most of scikit-learn's checks. Without gaps there is nothing to fill."""
     has_gaps = pd.isna(training).any() or pd.isna(validation).any()
+    pipeline = clone(template if has_gaps else template[1:])
+    if not pipeline.steps:
+        return training, validation
     # A frame is stored by column, and the layout decides how a mean is rounded.
-    training = np.asfortranarray(training)
-    for name, template in pipeline.steps:
-        if has_gaps or name != "fill":
-            step = clone(template)
-            training = step.fit_transform(training)
-            validation = step.transform(validation)
-    return training, validation
+    return pipeline.fit_transform(np.asfortranarray(training)), pipeline.transform(validation)
 
 
 def is_skewed(values: pd.Series) -> bool:

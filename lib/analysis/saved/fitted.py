@@ -20,9 +20,9 @@ from lib.i18n import _
 from lib.ml import preparation, sampling
 from lib.ml.clustering.dbscan import DBSCANResult
 from lib.ml.clustering.points import Points
+from lib.ml.matrices import Features
 from lib.ml.saved import drift, features
 from lib.ml.saved.drift import Distribution
-from lib.ml.saved.features import Features
 from lib.ml.saved.rules import Segments
 from lib.ml.supervised.problem import Problem
 

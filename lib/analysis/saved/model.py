@@ -14,8 +14,9 @@ from lib.data.model import Table
 from lib.data.tables import Options
 from lib.data.tables.template import Matched, Template
 from lib.errors import UserError
+from lib.ml.matrices import Features
 from lib.ml.saved.drift import Distribution
-from lib.ml.saved.features import Features, kinds
+from lib.ml.saved.features import kinds
 from lib.ml.saved.rules import Progress, Rule
 
 # The command and the library are not held to the limits of an upload.

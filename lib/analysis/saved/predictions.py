@@ -14,8 +14,9 @@ from lib.data.tables.template import Matched
 from lib.formats import as_text, joined, listed
 from lib.i18n import N_, _
 from lib.ml import preparation
+from lib.ml.matrices import Features
 from lib.ml.saved import new_rows, rules
-from lib.ml.saved.features import Features, kinds
+from lib.ml.saved.features import kinds
 from lib.ml.saved.new_rows import NewRows
 from lib.ml.saved.rules import Amounts, Answers, Classes, Progress, Rule, Segments
 from lib.ml.supervised.calibration import Calibration

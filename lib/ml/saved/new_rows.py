@@ -16,7 +16,8 @@ from lib.data.tables.template import found_in, lacking
 from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import preparation
-from lib.ml.saved.features import Features, kinds, matrix
+from lib.ml.matrices import Features, matrix
+from lib.ml.saved.features import kinds
 
 
 @dataclass(frozen=True, eq=False)

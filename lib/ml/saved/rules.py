@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from lib.ml.clustering.points import as_euclidean
-from lib.ml.saved import features
+from lib.ml.matrices import matrix, width
 from lib.ml.saved.new_rows import NewRows
 from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.machines import Machine, voted
@@ -121,10 +121,10 @@ Progress = Callable[[float], object]  # is told the share of the rows that each 
 def answer(rule: Rule, rows: NewRows, progress: Progress | None = None) -> Answers:
     def batches() -> Iterator[Answers]:
         contests = 1 if isinstance(rule, Segments) else len(rule.machine.intercepts)
-        size = 1 + BATCH_CELLS // max(features.width(rows.features), contests)
+        size = 1 + BATCH_CELLS // max(width(rows.features), contests)
         for start in range(0, len(rows.inputs), size):
             batch = rows.inputs.iloc[start : start + size]
-            yield rule.answer(features.matrix(rows.features, batch))
+            yield rule.answer(matrix(rows.features, batch))
             if progress:
                 progress(len(batch) / len(rows.inputs))
 

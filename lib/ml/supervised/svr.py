@@ -11,6 +11,7 @@ from sklearn.svm import SVR
 
 from lib.data import weekdays
 from lib.data.model import Kind
+from lib.ml import preparation
 from lib.ml.supervised import svm
 from lib.ml.supervised.machines import QuickSVR
 from lib.ml.supervised.problem import Problem, typical_inputs
@@ -89,4 +90,4 @@ def along(problem: Problem, name: str) -> tuple[np.ndarray, np.ndarray]:
         values = np.linspace(problem.inputs[name].min(), problem.inputs[name].max(), CURVE_POINTS)
     rows = typical_inputs(problem).iloc[np.zeros(len(values), dtype=int)].reset_index(drop=True)
     rows[name] = values
-    return values, problem.transformer.transform(rows)
+    return values, preparation.transform(problem.transformer, rows)

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import sources
+from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
+from lib.analysis.result import Finding
 from lib.analysis.settings import Choice, Flag, Name, Number, Texts, setting
 from lib.data import rating_samples
-from lib.data.ratings import Ratings, Reading
+from lib.data.ratings import Ratings, Reading, baskets, long_tables
 from lib.i18n import N_
 from lib.ml import recommender
 from lib.ml.recommender import rating_matrix
@@ -23,7 +25,14 @@ from lib.ml.recommender.search import find_items
 SAMPLES = {"tastes": N_("300 viewers (synthetic)"), "tiny": N_("7 viewers (synthetic)")}
 METHODS = {"tuned": N_("Tuned"), "textbook": N_("Textbook"), "items": N_("Items")}
 SIMILARITIES = {"pearson": N_("Pearson"), "euclidean": N_("Euclidean")}
-LAYOUTS = {"long": N_("One user and item"), "users": N_("A user's items"), "items": N_("An item's users")}
+LAYOUTS = {
+    "long": N_("One user and item"),
+    "lists": N_("A user, and a list in one cell"),
+    "baskets": N_("A basket's items"),
+    "named": N_("A name, then a basket's items"),
+    "users": N_("A user's items"),
+    "items": N_("An item's users"),
+}
 VALUES = {"ratings": N_("Ratings"), "counts": N_("Counts")}
 # The page opens on the first of so many users who has a few items with evidence that can be seen.
 USERS_TRIED, ENOUGH_ITEMS, LEAST_EVIDENCE = 20, 3, 0.01
@@ -40,7 +49,7 @@ def _layout(context: Context) -> dict[str, Any]:
 def _role(label: str, help: str, position: int, blank: str = "") -> Any:
     def adapt(context: Context) -> dict[str, Any] | None:
         found: Ratings = context.data
-        if context["layout"] != "long" or not found.reading.roles:
+        if context["layout"] not in long_tables.LAYOUTS or not found.reading.roles:
             return None
         options, place = {name: name for name in found.columns}, "data" if found.unsure else "more"
         return {"options": options, "default": found.reading.roles[position], "place": place}
@@ -51,7 +60,9 @@ def _role(label: str, help: str, position: int, blank: str = "") -> Any:
 def _values(context: Context) -> dict[str, Any] | None:
     """Bare pairs have no numbers to ask about."""
     found: Ratings = context.data
-    if context["layout"] == "long" and found.reading.roles and not context["rating_column"]:
+    if context["layout"] in baskets.LAYOUTS:
+        return None
+    if context["layout"] in long_tables.LAYOUTS and found.reading.roles and not context["rating_column"]:
         return None
     if found.reading.roles and context["rating_column"] != found.reading.roles[2]:
         return {"default": "counts" if context["rating_column"] in found.count_columns else "ratings"}
@@ -60,7 +71,7 @@ def _values(context: Context) -> dict[str, Any] | None:
 
 def _date(context: Context) -> dict[str, Any] | None:
     found: Ratings = context.data
-    if context["layout"] != "long" or len(found.columns) < 3:
+    if context["layout"] not in long_tables.LAYOUTS or len(found.columns) < 3:
         return None
     return {"options": {name: name for name in found.columns}, "default": found.reading.time}
 
@@ -111,12 +122,27 @@ class Layout:
         chosen = bool(self.user_column) and roles != detected.roles
         counts = self.values != "ratings"
         return Reading(
-            layout=self.layout if self.layout != detected.layout else None,
+            layout=self.layout if self.layout != detected.layout or chosen else None,
             roles=roles if chosen else None,
             encoding=self.encoding if self.encoding != detected.encoding else None,
             counts=counts if chosen or counts != detected.counts else None,
             time=self.date_column if self.user_column and (chosen or self.date_column != detected.time) else None,
         )
+
+
+def questions(ratings: Ratings) -> list[Finding]:
+    """Each doubtful guess in reading the file, with a button for the other possibility."""
+    findings = []
+    for question in ratings.questions:
+        other, changes = question.reading, dict[str, object].fromkeys(NAMES)
+        if other.layout:
+            changes["layout"] = other.layout
+        if other.roles:
+            changes["rating_column"] = other.roles[2]
+        if other.counts is not None:
+            changes["values"] = "counts" if other.counts else "ratings"
+        findings.append(Finding(str(question.text), advice=True, cure=Cure(str(question.answer), changes)))
+    return findings
 
 
 @dataclass(frozen=True)

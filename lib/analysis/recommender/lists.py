@@ -38,7 +38,7 @@ def analyse(given: Inputs, settings: Settings, compute: Compute) -> Result:
     model = recommender.Model(given.matrix, settings.method, settings.similarity, settings.n_neighbors, weights)
     advice = recommender.advise(model, who)
     top = top_list(advice)
-    findings = sentences(_meaning(advice, top), _caution(advice))
+    findings = [*sentences(_meaning(advice, top), _caution(advice)), *inputs.questions(given.ratings)]
     for text in unknown[:MOST_NOTICES]:
         notice = _("“{value}” in the link is not a rating of an item in this data.", value=text[:60])
         findings.append(Finding(notice, advice=True))

@@ -1,9 +1,9 @@
-"""Reading ratings and logs: long tables, matrices, JSON and MovieLens's zips, with an optional file of titles."""
+"""Reading ratings and logs: long tables, matrices, baskets, JSON and MovieLens's zips, perhaps with titles."""
 
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,28 +11,16 @@ import pandas as pd
 
 from lib.data import limits
 from lib.data.columns import digest, unique_names
-from lib.data.model import Table
-from lib.data.ratings import from_json
-from lib.data.ratings import layouts as layouts
-from lib.data.ratings.layouts import Rows
+from lib.data.ratings import from_json, from_table
 from lib.data.ratings.roles import look_counted, named
-from lib.data.tables import Options, ReadTable, read_table
+from lib.data.ratings.rows import Question, ids
+from lib.data.ratings.rows import Reading as Reading
+from lib.data.tables import Options
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
 # The ratings file and the titles file of each MovieLens edition.
 MOVIELENS_FILES = {"ratings.csv": "movies.csv", "ratings.dat": "movies.dat", "u.data": "u.item"}
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file. What is None is detected."""
-
-    layout: str | None = None  # a row holds one rating ("long"), or all of a user's ("users") or item's ("items")
-    roles: tuple[str, ...] | None = None  # a long table's user, item and rating columns ("" for no rating)
-    encoding: str | None = None  # a Python codec name
-    counts: bool | None = None  # whether the numbers are counts, such as quantities or plays, and not ratings
-    time: str | None = None  # a long table's column of dates ("" for none)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +30,14 @@ class Ratings:
     name: str  # of the file or sample
     frame: pd.DataFrame  # columns user, item (both text) and rating, with no gaps and no pair twice
     digest: str  # stands for the contents in cache keys
-    reading: Reading = Reading()  # how the file was read
+    reading: Reading = field(default_factory=Reading)  # how the file was read
     columns: tuple[str, ...] = ()  # all that a long table had
     repeats: int = 0  # how many rows repeated a pair
     notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
     times: np.ndarray | None = None  # numbers in the order of time, one for each row of the frame, if it is dated
     count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
     unsure: bool = False  # whether the columns were guessed among several, so that the user should check them
+    questions: tuple[Question, ...] = ()  # other guesses that the user should check
 
     @property
     def is_log(self) -> bool:
@@ -61,11 +50,8 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
     limits.check_bytes(len(data))
     reading = reading or Reading()
     (inner, inner_name), titles = _unzip(data, name)
-    if from_json.is_json(inner, inner_name):
-        encoding: str | None
-        rows, encoding = from_json.read(inner, reading.encoding, reading.layout, reading.roles, reading.time)
-    else:
-        rows, encoding = _table_rows(inner, inner_name, reading)
+    reader = from_json if from_json.is_json(inner, inner_name) else from_table
+    rows, encoding = reader.read(inner, reading)
     counts = rows.counts if reading.counts is None else reading.counts
     counts = look_counted(rows.frame["rating"]) if counts is None else counts
     complete, notes = _complete_rows(rows.frame)
@@ -82,6 +68,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
         times=frame["time"].to_numpy() if rows.time else None,
         count_columns=rows.count_columns,
         unsure=rows.unsure,
+        questions=rows.questions,
     )
     if rows.titles is not None:
         ratings = _apply_titles(ratings, rows.titles)
@@ -90,7 +77,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
 
 def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     """The ratings with each item's id replaced by its title, from a table of ids and titles."""
-    table = _read_table(data, name, Options())
+    table = from_table.untidied(data, Options())
     columns = list(table.frame)
     keys = [key for key in named("item", columns) if key not in named("title", columns)]
     key = (keys or columns)[0]
@@ -98,7 +85,7 @@ def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     title = next((column for column in words if column != key), None)
     if title is None:
         raise UserError("A file of titles needs a column of item ids and a column of titles.")
-    titles = layouts.ids(table.written[title]).set_axis(layouts.ids(table.written[key]))
+    titles = ids(table.written[title]).set_axis(ids(table.written[key]))
     # Among words alone, a first row of data cannot be told from a header. As a row, a header does no harm.
     if table.header:
         titles = pd.concat([titles, pd.Series({key: title}, dtype="str")])
@@ -150,38 +137,6 @@ def _unzip(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, str]
         raise UserError(
             "The file cannot be unpacked. It may be cut short or protected by a password. Download or save it again."
         ) from error
-
-
-def _read_table(data: bytes, name: str, options: Options) -> ReadTable:
-    """Not tidied: a user may be called NA, and 999 plays are no mark for a gap."""
-    return read_table(data, name, options, max_rows=layouts.MAX_RATINGS, tidy=False)
-
-
-def _table_rows(data: bytes, name: str, reading: Reading) -> tuple[Rows, str | None]:
-    options = Options(encoding=reading.encoding, header=True if reading.layout in ("users", "items") else None)
-    table = _read_table(data, name, options)
-    corner = str(table.written.iloc[0, 0])
-    # A matrix whose items go by number has a header that looks like data, all but its corner.
-    if not table.header and (named("user", [corner]) or named("item", [corner])):
-        table = _read_table(data, name, replace(options, header=True))
-    elif table.header and reading.layout in (None, "long") and _header_is_a_row(table):
-        table = _read_table(data, name, replace(options, header=False))
-    layout = reading.layout or layouts.find_layout(table, table.header)
-    rows = layouts.long(table, reading.roles, reading.time) if layout == "long" else layouts.wide(table, layout)
-    # Ids are text here, so the table's doubts about their spelling or kind do not apply.
-    unused = set(table.frame) - {rows.roles[2]} if rows.roles else {layouts.name_column(table)}
-    notes = [note for note in table.notes if note.values.get("column") not in unused]
-    if table.lines_dropped:
-        notes.append(Message("Lines outside the table are left out: {count:,}.", count=table.lines_dropped))
-    return replace(rows, notes=(*rows.notes, *notes)), table.encoding
-
-
-def _header_is_a_row(table: Table) -> bool:
-    """Among words alone, a first row gives itself away by a name that comes again in its column."""
-    columns = list(table.frame)
-    if len(table.frame.select_dtypes("str").columns) < len(columns) or named("user", columns) or named("item", columns):
-        return False
-    return any((table.frame[name] == name).any() for name in columns)
 
 
 def _complete_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:

@@ -1,16 +1,16 @@
-"""Ratings in JSON: {user: {item: rating}} or {user: [item]}, or a table as pandas and web services write it."""
+"""Ratings in JSON: {user: {item: rating}} or {user: [item]}, [[item]], or a table as programs write it."""
 
 import json
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
+from lib.data.cells.text import to_text
 from lib.data.columns import from_frame
-from lib.data.ratings import layouts as layouts
-from lib.data.ratings.layouts import Rows
+from lib.data.ratings import baskets, layouts, long_tables
 from lib.data.ratings.roles import named
+from lib.data.ratings.rows import Reading, Rows, check_count, ids
 from lib.data.tables.decoding import decode
 from lib.errors import UserError
 
@@ -26,15 +26,13 @@ def is_json(data: bytes, name: str) -> bool:
     return bool(start.strip()) and name.lower().endswith(".json")
 
 
-def read(
-    data: bytes, encoding: str | None, layout: str | None, roles: Sequence[str] | None, time: str | None
-) -> tuple[Rows, str]:
+def read(data: bytes, reading: Reading) -> tuple[Rows, str]:
     """The rows, and the file's encoding."""
-    text = decode(data, encoding)
-    return _parse(text.utf8, layout, roles, time), text.encoding
+    text = decode(data, reading.encoding)
+    return _parse(text.utf8, reading), text.encoding
 
 
-def _parse(text: bytes, layout: str | None, roles: Sequence[str] | None, time: str | None) -> Rows:
+def _parse(text: bytes, reading: Reading) -> Rows:
     try:
         top = json.loads(text, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
@@ -50,14 +48,18 @@ def _parse(text: bytes, layout: str | None, roles: Sequence[str] | None, time: s
     if isinstance(top, _Pairs) and len(top) == 1 and _holds_objects(top[0][1]):
         top = top[0][1]
     if isinstance(top, _Pairs) and top and all(_is_list_of_names(items) for user, items in top):
-        return _listed_rows(top, layout, roles, time)
+        return _listed_rows(top, reading)
+    if type(top) is list and top and all(map(_is_list_of_names, top)):
+        layout = reading.layout if reading.layout in baskets.LAYOUTS else None
+        if rows := baskets.read(([to_text(item) for item in basket] for basket in top), layout):
+            return rows
     if not _holds_objects(top):
         raise _wrong_shape()
     if not isinstance(top, _Pairs):
-        return _long_rows(pd.DataFrame(map(dict, top)), roles, time)
+        return _long_rows(pd.DataFrame(map(dict, top)), reading)
     if _has_column_names(top):
-        return _long_rows(pd.DataFrame({key: dict(column) for key, column in top}), roles, time)
-    return _nested_rows(top, layout)
+        return _long_rows(pd.DataFrame({key: dict(column) for key, column in top}), reading)
+    return _nested_rows(top, reading.layout)
 
 
 def _has_column_names(top: _Pairs) -> bool:
@@ -69,11 +71,11 @@ def _is_list_of_names(node: object) -> bool:
     return type(node) is list and not any(isinstance(value, list) for value in node)
 
 
-def _listed_rows(top: _Pairs, layout: str | None, roles: Sequence[str] | None, time: str | None) -> Rows:
+def _listed_rows(top: _Pairs, reading: Reading) -> Rows:
     """Each user's list of items, or else a table as a list for each column."""
     if _has_column_names(top):
-        return _long_rows(pd.DataFrame({key: pd.Series(column) for key, column in top}), roles, time)
-    return _nested_rows(_Pairs((user, [(item, 1) for item in items]) for user, items in top), layout)
+        return _long_rows(pd.DataFrame({key: pd.Series(column) for key, column in top}), reading)
+    return _nested_rows(_Pairs((user, [(item, 1) for item in items]) for user, items in top), reading.layout)
 
 
 def _holds_objects(node: object) -> bool:
@@ -83,17 +85,17 @@ def _holds_objects(node: object) -> bool:
     return all(isinstance(value, _Pairs) for value in values)
 
 
-def _long_rows(frame: pd.DataFrame, roles: Sequence[str] | None, time: str | None) -> Rows:
-    return layouts.long(from_frame(frame, ""), roles, time)
+def _long_rows(frame: pd.DataFrame, reading: Reading) -> Rows:
+    return long_tables.read(from_frame(frame, ""), reading)
 
 
 def _nested_rows(top: _Pairs, layout: str | None) -> Rows:
-    layouts.check_count(sum(value is not None for outer, rated in top for inner, value in rated))
+    check_count(sum(value is not None for outer, rated in top for inner, value in rated))
     entries = [(outer, inner, value) for outer, rated in top for inner, value in rated if value is not None]
     if any(isinstance(value, list) for outer, inner, value in entries):
         raise _wrong_shape()
     frame = pd.DataFrame(entries, columns=["outer", "inner", "value"], dtype=object)
-    outer, inner = layouts.ids(frame["outer"]), layouts.ids(frame["inner"])
+    outer, inner = ids(frame["outer"]), ids(frame["inner"])
     if layout not in ("users", "items"):
         layout = layouts.orientation(outer.drop_duplicates(), inner.drop_duplicates())
     ratings = pd.to_numeric(frame["value"], errors="coerce").to_numpy(float)

@@ -1,64 +1,32 @@
-"""From a table to (user, item, rating) rows: a long list of ratings or purchases, or a matrix either way round."""
+"""Whether a table is long or a matrix, and a matrix's ratings, either way round."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from lib.data.cells import dates
-from lib.data.cells.text import to_text
 from lib.data.columns import unique_names, with_kinds
 from lib.data.model import Kind, Table
-from lib.data.ratings import roles
-from lib.data.ratings.roles import LARGEST_RATING, named
+from lib.data.ratings.roles import LARGEST_RATING, look_counted, named
+from lib.data.ratings.rows import Question, Reading, Rows, check_count, ids, row_numbers
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
-MAX_RATINGS = 2_000_000
-
+MATRICES = ("users", "items")
+ROWS_SEEN = 200
 _LOOKS_LIKE_TITLE = r"(?i)\(\d{4}\)|\b(?:the|of|and)\b|《"
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Ratings as a file has them, before cleaning."""
-
-    frame: pd.DataFrame  # columns user, item, rating and perhaps time, with gaps and repeats still in it
-    layout: str  # "long", "users" or "items"
-    notes: tuple[Message, ...] = ()  # what was guessed or left out
-    columns: tuple[str, ...] = ()  # all that a long table had
-    roles: tuple[str, ...] = ()  # which of them are the user, the item and the rating ("" for none)
-    titles: pd.Series | None = None  # by item id, if the table had a column of them
-    time: str = ""  # the column that dates the rows, if any
-    counts: bool | None = None  # whether the ratings are counts; None if only their values can tell
-    count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
-    unsure: bool = False  # whether the user's or the item's column is a guess among several
-
-
-def check_count(count: int) -> None:
-    if count > MAX_RATINGS:
-        raise UserError(
-            "The file has more ratings than the limit of {limit:,}. Upload a part of it.", limit=MAX_RATINGS
-        )
-
-
-def ids(values: pd.Series) -> pd.Series:
-    """Ids as text, so that 196, 196.0 and "196" are one. A blank is missing."""
-
-    def text(value: object) -> str | None:
-        words = unicodedata.normalize("NFC", " ".join(to_text(value).split()))
-        return re.sub(r"^(\d+)\.0+$", r"\1", words) or None
-
-    codes, distinct = pd.factorize(values)
-    return pd.Series(pd.array([text(value) for value in distinct], dtype="str").take(codes, allow_fill=True))
+_TICKS = {
+    **dict.fromkeys(["1", "true", "t", "yes", "y", "x", "是", "✓", "√"], 1.0),
+    **dict.fromkeys(["0", "false", "f", "no", "n", "否"], 0.0),
+    **dict.fromkeys(["?", "-", "na", "nan"], np.nan),
+}
 
 
 def find_layout(table: Table, header: bool) -> str:
     columns = list(table.frame)
     user, item, rating = (named(role, columns) for role in ("user", "item", "rating"))
+    if header and _is_ticked(table):
+        return "items" if name_column(table) in item else _way_round(table)
     one_value = len(rating + named("count", columns)) == 1
     if (item and (user or named("basket", columns))) or (one_value and (item or user) and len(columns) <= 4):
         return "long"
@@ -77,15 +45,52 @@ def find_layout(table: Table, header: bool) -> str:
         )
     if not header or labels.nunique() <= 0.7 * len(labels):
         return "long"
-    if corner in user + item:
-        return "users" if corner in user else "items"
-    return orientation(ids(labels), pd.Series(others))
+    return "items" if corner in item else _way_round(table)
+
+
+def _way_round(table: Table) -> str:
+    corner = name_column(table)
+    if not corner or named("user", [corner]) or named("basket", [corner]):
+        return "users"
+    return orientation(ids(table.frame[corner]), pd.Series([name for name in table.frame if name != corner]))
+
+
+def _ticks(cells: pd.Series) -> np.ndarray | None:
+    """1, 0 or NaN for each cell, if a column holds nothing but yes and no, however they are written."""
+    if len(cells.head(ROWS_SEEN).unique()) > 6:
+        return None
+    codes, distinct = pd.factorize(cells)
+    words = [str(value).lower().removesuffix(".0") for value in distinct]
+    return np.array([*map(_TICKS.get, words), np.nan])[codes] if set(words) <= set(_TICKS) else None
+
+
+def has_names_above_ticks(table: Table) -> bool:
+    """Whether the first row is a header that passed for data, since True and False are words too."""
+    columns = [cells for _name, cells in table.frame.head(ROWS_SEEN).items()]
+    return sum(_ticks(cells) is None and _ticks(cells[1:]) is not None for cells in columns) > len(columns) / 2
+
+
+def _is_ticked(table: Table) -> bool:
+    """Whether a table has a column of yes and no for each item, and a row for each basket."""
+    head = table.frame.head(ROWS_SEEN)
+    others = [name for name in head if _ticks(head[name]) is None]
+    ticked, corner = len(head.columns) - len(others), name_column(table)
+    if ticked < max(2, 0.6 * (len(head.columns) - 1)) or (named("item", others) and len(others) > 1):
+        return False
+    return not corner or bool(named("user", [corner])) or head[corner].nunique() > 0.7 * len(head)
 
 
 def name_column(table: Table) -> str:
-    """The column that names a matrix's rows: the first, unless another is headed "user" or "movie"."""
-    columns = list(table.frame)
-    return next(iter(named("user", columns) + named("item", columns)), columns[0])
+    """The column that names a matrix's rows: the first that is no item, unless another is headed "user" or "movie".
+
+    It is "" if all columns hold yes and no.
+    """
+    columns = [name for name, cells in table.frame.head(ROWS_SEEN).items() if _ticks(cells) is None]
+    first = table.frame.columns[0]
+    # The first ids of a small table can be 0 and 1.
+    if first not in columns and (named("user", [first]) or named("basket", [first])):
+        return str(first)
+    return next(iter(named("user", columns) + named("item", columns) + named("basket", columns) + columns), "")
 
 
 def orientation(outer: pd.Series, inner: pd.Series) -> str:
@@ -99,91 +104,60 @@ def oriented(outer: pd.Series, inner: pd.Series, ratings: np.ndarray, layout: st
     return pd.DataFrame({"user": user.array, "item": item.array, "rating": ratings})
 
 
-def wide(table: Table, layout: str) -> Rows:
-    """A matrix with a header and a column of names. An empty cell is no rating."""
+def wide(table: Table, layout: str, counts: bool | None) -> Rows:
+    """A matrix with a header. An empty cell is no rating, and among counts a 0 is none either."""
     first = name_column(table)
-    others = [name for name in table.frame if name != first]
-    numbers, left_out = {}, []
-    for name in others:
-        try:
-            numbers[name] = with_kinds(table, {name: Kind.NUMBER}).frame[name]
-        except UserError:
-            left_out.append(name)
-    if not numbers:
-        raise UserError("No column but the names holds numbers, so this is not a matrix of ratings.")
-    notes = []
-    if left_out:
-        notes.append(Message("Columns without numbers are left out: {names}.", names=", ".join(left_out)))
-    # The header keeps two people of one name apart, so the rows do too.
-    labels = ids(table.written[first]).dropna()
-    labels = pd.Series(unique_names(labels), labels.index, dtype="str").reindex(table.frame.index)
+    numbers, notes = _numbers(table, [name for name in table.frame if name != first])
     cells = pd.DataFrame(numbers).to_numpy(float)
-    rated = ~np.isnan(cells)
+    questions: tuple[Question, ...] = ()
+    if counts is None:
+        counts, questions = _are_choices(cells, of_baskets=bool(named("basket", [first])))
+    rated = ~np.isnan(cells) & (cells != 0) if counts else ~np.isnan(cells)
     check_count(int(rated.sum()))
     rows, columns = np.nonzero(rated)
-    headings = ids(pd.Series(list(numbers)))
-    frame = oriented(labels.take(rows), headings.take(columns), cells[rated], layout)
-    return Rows(frame, layout, tuple(notes))
+    # The header keeps two people of one name apart, so the rows do too. In a log, both rows are that customer's.
+    labels = ids(table.written[first]) if first else row_numbers(len(cells))
+    if not (counts and named("user", [first])):
+        labels = pd.Series(unique_names(labels.dropna()), labels.dropna().index, dtype="str").reindex(labels.index)
+    frame = oriented(labels.take(rows), ids(pd.Series(list(numbers))).take(columns), cells[rated], layout)
+    return Rows(frame, layout, notes, counts=counts, questions=questions)
 
 
-def long(table: Table, chosen: Sequence[str] | None = None, time: str | None = None) -> Rows:
-    """One rating or interaction a row. `chosen` names the user, item and rating columns. What is None is found."""
-    columns = list(table.frame)
-    check_count(len(table.frame))
-    if len(columns) < 2:
-        raise UserError("The file has only one column. It needs one of users and one of items.")
-    user, item = chosen[:2] if chosen else roles.user_and_item(table)
-    value = chosen[2] if chosen else roles.value_column(table, user, item)
-    time = roles.time_column(table, user, item, value) if time is None else time
-    used = [user, item, *filter(None, [value])]
-    if len(set(used) & set(columns)) < len(used):
-        raise UserError("Choose three different columns of the file for the user, the item and any rating or count.")
-    frame = pd.DataFrame({"user": ids(table.written[user]), "item": ids(table.written[item]), "rating": 1.0})
-    if value:
-        frame["rating"] = with_kinds(table, {value: Kind.NUMBER}).frame[value].astype(float)
-    if time:
-        frame["time"] = _times(table, time)
-    titles = None
-    if title := [name for name in named("title", columns) if name not in used]:
-        titles = ids(table.written[title[0]]).set_axis(frame["item"])
-    guessed = not chosen and not (named("user", [user]) and named("item", [item]))
-    numbers = table.frame.drop(columns=[user, item]).select_dtypes("number")
-    # Without a header, user, item, rating and time are the custom.
-    usual = value and columns == [f"x{at + 1}" for at in range(len(columns))] and set(columns) <= {*used, time}
-    return Rows(
-        frame,
-        "long",
-        notes=() if chosen else _role_notes(table, user, item, value),
-        columns=tuple(columns),
-        roles=(user, item, value),
-        titles=titles,
-        time=time,
-        counts=not value or roles.are_counts(value, frame["rating"]),
-        count_columns=tuple(name for name in numbers if roles.are_counts(name, numbers[name])),
-        unsure=guessed and not usual,
+def _numbers(table: Table, names: list[str]) -> tuple[dict[str, np.ndarray], tuple[Message, ...]]:
+    """The columns that stand for items, and a note on the others."""
+    ticked, numbers = _is_ticked(table), {}
+    for name in names:
+        values = _ticks(table.frame[name]) if ticked else None
+        if values is None:
+            with suppress(UserError):
+                values = with_kinds(table, {name: Kind.NUMBER}).frame[name].to_numpy(float)
+            # Beside yes and no, a column of quantities is mostly 0. A total or a price is not.
+            if ticked and values is not None and np.mean(values > 1) > 0.5:
+                values = None
+        if values is not None:
+            numbers[name] = values
+    if not numbers:
+        raise UserError("No column but the names holds numbers, so this is not a matrix of ratings.")
+    left_out = ", ".join(name for name in names if name not in numbers)
+    text = (
+        N_("Columns that are no items are left out: {names}.")
+        if ticked
+        else N_("Columns without numbers are left out: {names}.")
     )
+    return numbers, (Message(text, names=left_out),) if left_out else ()
 
 
-def _times(table: Table, name: str) -> np.ndarray:
-    """Numbers in the order of a column's dates, with NaN where there is none."""
-    if name in table.frame and table.frame[name].dtype.kind in "iuf":
-        return table.frame[name].to_numpy(float)
-    if table.kinds.get(name) is not Kind.DATE:
-        raise UserError("“{column}” holds neither dates nor numbers. Choose another date column, or none.", column=name)
-    return (dates.parse(table.frame[name]) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-
-
-def _role_notes(table: Table, user: str, item: str, value: str) -> tuple[Message, ...]:
-    """What was guessed, and which column was passed over although its name says rating."""
-    notes = []
-    said = not value or named("rating", [value]) or named("count", [value])
-    if not (named("user", [user]) and named("item", [item]) and said):
-        text = N_("“{user}” is read as the user and “{item}” as the item.")
-        if value:
-            text = N_("“{user}” is read as the user, “{item}” as the item and “{rating}” as the rating or count.")
-        notes.append(Message(text, user=user, item=item, rating=value))
-    for name in named("rating", list(table.frame)):
-        if name not in (user, item, value) and roles.repeats_within(table, name, user, item):
-            text = N_("“{name}” is not the rating: it has one value for each item or each user.")
-            notes.append(Message(text, name=name))
-    return tuple(notes)
+def _are_choices(cells: np.ndarray, *, of_baskets: bool) -> tuple[bool, tuple[Question, ...]]:
+    """Whether the numbers are counts, so that 0 means "not chosen", and any doubt about that."""
+    zeros, ones, blanks = (int(np.sum(mask)) for mask in (cells == 0, cells == 1, np.isnan(cells)))
+    if of_baskets or (zeros + ones == cells.size) or (ones + blanks == cells.size):
+        return True, ()
+    if zeros + ones + blanks == cells.size and zeros > blanks:
+        text = Message("A 0 is read as not chosen, as an empty cell is.")
+        return True, (Question(text, Message("It is a dislike"), Reading(counts=False)),)
+    if look_counted(pd.Series(cells.ravel())):
+        return True, ()
+    if zeros + ones + blanks == cells.size or zeros > (cells.size - blanks) / 2:
+        text = Message("A 0 is read as a low rating.")
+        return False, (Question(text, Message("It means not chosen"), Reading(counts=True)),)
+    return False, ()

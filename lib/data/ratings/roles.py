@@ -1,4 +1,4 @@
-"""Which columns of a long table hold the user, the item, the rating or count, and the time."""
+"""Which columns of a long table hold the user, the item and the time, and what columns' names say."""
 
 import re
 from collections.abc import Sequence
@@ -14,24 +14,31 @@ _PEOPLE = (
     "|person|member|student|reader|用户|用戶|观众|顾客|客户|会员"
 )
 _THINGS = (
-    "item|movie|film|product|article|book|song|track|album|video|anime|joke|game|business|artist"
+    "item|lineitem|movie|film|product|article|book|song|track|album|video|anime|joke|game|business|artist"
     "|电影|影片|物品|商品|产品|图书|歌曲"
 )
 _RATINGS = "rating|score|star|grade|rate|overall|评分|評分|打分|分数"
-_COUNTS = "count|quantity|qty|unit|play|playtime|listen|view|click|visit|purchase|purchased|bought|hour|minute"
+_COUNTS = "count|quantity|qty|unit|play|playtime|listen|view|click|visit|purchase|purchased|bought|hours|minutes"
 _TITLE = rf"({_THINGS})?(title|名称|片名|标题)|({_THINGS})(name|description|名)"
 _ID = "id|no|number|code|key|编号"
 # Matched against a whole column name, in lower case and without spaces or punctuation.
 _NAMES = {
     "user": rf"({_PEOPLE})s?({_ID}|name|email|名)?|uid",
-    "basket": rf"(order|basket|invoice|transaction|session|receipt|订单)({_ID}|号)?",
-    "item": rf"({_THINGS})s?({_ID})?|iid|mid|isbn|asin|sku|stockcode|{_TITLE}",
+    "contact": r"email(address)?|邮箱",
+    "shopper": rf"(customer|cust|client|buyer|shopper|household|顾客|客户|会员)s?({_ID}|name|email|名)?",
+    "basket": rf"(order|basket|cart|invoice|transaction|session|receipt|订单)({_ID}|name|号)?|tid",
+    "item": rf"({_THINGS})s?({_ID}|sku)?|iid|mid|isbn|asin|sku|stockcode|{_TITLE}",
+    "items": rf"({_THINGS}|sku|purchase)(s|ids|names|s?list|列表|清单)(bought|purchased)?",
+    "description": r"description|desc|描述|商品描述",
+    "place": rf"(order|invoice)?(store|shop|branch|till|aisle|line|position|pos|seq|sequence)({_ID}|nr|nbr|num)?"
+    r"|addtocartorder|(order)?(hour|hourofday|dow|weekday)|门店(号|编号)?|行号|序号",
     "rating": rf"({_PEOPLE}|{_THINGS}|review|star|my|your)?({_RATINGS})s?\d*",
     "count": rf"(n|num|total|order|{_THINGS}|{_COUNTS})?({_COUNTS})s?(played|sold|ordered)?|times|.*(数量|次数)",
     "other": r".*(price|cost|amount|total|revenue|sales|value|discount|tax|id|code|价|金额)|age|year|month|week|day",
     "title": _TITLE,
     "time": r"(?!playtime).*(time|timestamp|date|时间|日期)|(created|ordered|purchased|rated|played)(at|on)|ts",
 }
+_NO_IDS = ("rating", "count", "time", "title", "place")
 # Columns with larger numbers hold ids, times or amounts, unless they look like counts or the header says otherwise.
 LARGEST_RATING = 100
 # Seconds or milliseconds since 1970, from 1990 to 2065.
@@ -43,6 +50,22 @@ ENOUGH_ROWS = 20
 def named(role: str, columns: Sequence[str]) -> list[str]:
     """The columns whose names say that they hold the role, which is a key of `_NAMES`."""
     return [name for name in columns if re.fullmatch(_NAMES[role], re.sub(r"[\W_]", "", name.lower()))]
+
+
+def has_role(name: str) -> bool:
+    """Whether a column's name says anything of what it holds."""
+    return any(named(role, [name]) for role in _NAMES)
+
+
+def is_headless(table: Table) -> bool:
+    return list(table.frame) == [f"x{at + 1}" for at in range(len(table.frame.columns))]
+
+
+def order_column(table: Table) -> str:
+    """The column of orders or baskets, or "". Shopify heads it "Name", and numbers them from #1001."""
+    columns = list(table.frame)
+    shopify = ["Name"] if "Name" in columns and "Lineitem name" in columns else []
+    return next(iter(named("basket", columns) + shopify), "")
 
 
 def look_counted(values: pd.Series) -> bool:
@@ -67,15 +90,13 @@ def are_counts(name: str, values: pd.Series) -> bool:
 def user_and_item(table: Table) -> tuple[str, str]:
     """By name where the header tells, and otherwise the first columns that could be ids, the user's first."""
     columns = list(table.frame)
-    found = {role: names[0] for role in ("user", "item") if (names := named(role, columns))}
-    if "user" not in found and (baskets := named("basket", columns)):
-        found["user"] = baskets[0]
-    taken = [*found.values(), *(name for role in ("rating", "count", "time", "title") for name in named(role, columns))]
+    found = {role: name for role, name in (("user", named_user(table)), ("item", _named_item(table))) if name}
+    taken = [*found.values(), *(name for role in _NO_IDS for name in named(role, columns))]
     rest = [name for name in columns if name not in taken and _could_be_ids(table, name)]
     missing = [role for role in ("user", "item") if role not in found]
-    untimed = [name for name in columns if name in taken or not _are_unix_times(table.frame[name])]
+    untimed = [name for name in columns if name in taken or not are_unix_times(table.frame[name])]
     # pandas and R write a first column that counts the rows.
-    if len(untimed) > 3 and len(rest) > len(missing) and _counts_rows(table.frame[rest[0]]):
+    if len(untimed) > 3 and len(rest) > len(missing) and counts_rows(table.frame[rest[0]]):
         rest.pop(0)
     if len(table.frame) >= ENOUGH_ROWS:
         rest = [name for name in rest if not table.frame[name].is_unique]
@@ -90,36 +111,36 @@ def user_and_item(table: Table) -> tuple[str, str]:
     return found["user"], found["item"]
 
 
+def named_user(table: Table) -> str:
+    """The column of people, or else of their addresses, or else of orders. An empty one does not count."""
+    columns = list(table.frame)
+    names = [*named("user", columns), *named("contact", columns), order_column(table)]
+    return next((name for name in names if name and table.frame[name].notna().any()), "")
+
+
+def _named_item(table: Table) -> str:
+    """The column of items, or else of their descriptions. An empty one does not count."""
+    columns = list(table.frame)
+    names = [name for name in named("item", columns) + named("description", columns) if table.frame[name].notna().any()]
+    return next(iter(names), "")
+
+
+def owner_of(table: Table, listed: str) -> str:
+    """The column that says whose lists those in `listed` are, or "" if there is none."""
+    rest = [name for name in table.frame if name != listed and not has_role(name) and _could_be_ids(table, name)]
+    ids = [name for name in table.frame if name.lower() == "id"]
+    owner = named_user(table)
+    return owner if owner not in ("", listed) else next(iter(ids + rest), "")
+
+
 def _could_be_ids(table: Table, name: str) -> bool:
     values = table.frame[name]
     fractions = values.dtype.kind == "f" and (values % 1 > 0).any()
     return table.kinds[name] not in (Kind.DATE, Kind.TIME) and not fractions
 
 
-def _counts_rows(values: pd.Series) -> bool:
+def counts_rows(values: pd.Series) -> bool:
     return values.dtype.kind in "iu" and bool((values.diff()[1:] == 1).all())
-
-
-def value_column(table: Table, user: str, item: str) -> str:
-    """The column of ratings or else of counts, or "" if there is neither."""
-    rest = [name for name in table.frame if name not in (user, item)]
-    candidates = named("rating", rest) + named("count", table.frame[rest].select_dtypes("number").columns)
-    spoken_for = {name for role in _NAMES for name in named(role, rest)}
-    unnamed = [name for name in rest if name not in spoken_for and _could_be_values(table, name, user)]
-    repeats = {name: repeats_within(table, name, user, item) for name in candidates + unnamed}
-    # A header is believed against a few equal values, if no other named column varies.
-    believed = [name for name in candidates if repeats[name] < ENOUGH_ROWS / 4]
-    varying = [name for name in unnamed if repeats[name] < 2]
-    return min(believed, key=lambda name: repeats[name] > 0) if believed else next(iter(varying), "")
-
-
-def _could_be_values(table: Table, name: str, user: str) -> bool:
-    values = table.frame[name]
-    if values.dtype.kind not in "iuf" or table.kinds[name] is Kind.TIME or _are_unix_times(values):
-        return False
-    if _counts_rows(values) and table.frame.columns.get_loc(name) < table.frame.columns.get_loc(user):
-        return False
-    return values.median() <= LARGEST_RATING or (look_counted(values) and values.min() < values.median() / 2)
 
 
 def repeats_within(table: Table, name: str, *ids: str) -> int:
@@ -143,12 +164,12 @@ def time_column(table: Table, user: str, item: str, value: str) -> str:
     dates = [name for name in rest if table.kinds[name] is Kind.DATE]
     candidates = named("time", dates) + dates
     candidates += [name for name in named("time", numbers) if table.kinds[name] is not Kind.TIME]
-    candidates += [name for name in numbers if not named("other", [name]) and _are_unix_times(table.frame[name])]
+    candidates += [name for name in numbers if not named("other", [name]) and are_unix_times(table.frame[name])]
     for name in candidates:
         if table.frame[name].nunique() > 1 and repeats_within(table, name, user, item) < ENOUGH_ROWS / 4:
             return name
     return ""
 
 
-def _are_unix_times(values: pd.Series) -> bool:
+def are_unix_times(values: pd.Series) -> bool:
     return values.dtype.kind in "iuf" and any(low < values.min() and values.max() < high for low, high in _UNIX_TIMES)

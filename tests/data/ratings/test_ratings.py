@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lib.data import rating_samples
-from lib.data.ratings import Reading, layouts, read_ratings, with_titles
+from lib.data.ratings import Reading, read_ratings, with_titles
 from lib.errors import UserError
 from tests.ratings import MOVIELENS, zipped
 from tests.shared import shared
@@ -228,7 +228,7 @@ def test_a_file_without_ratings_gets_a_reason(text, message):
 
 @pytest.mark.parametrize("form", ["long", "wide", "nested"])
 def test_the_limit_holds_in_every_layout(form, monkeypatch):
-    monkeypatch.setattr(layouts, "MAX_RATINGS", 6)
+    monkeypatch.setattr("lib.data.ratings.rows.MAX_RATINGS", 6)
     with pytest.raises(UserError, match="limit of 6"):
         read(FORMS[form])
 

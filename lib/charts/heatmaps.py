@@ -36,6 +36,9 @@ def search(board: Board, scoring: str, starred: Sequence[Candidate], scale_gamma
         gamma = gamma_of(candidate, scale_gamma)
         return candidate.kernel != "rbf", candidate.kernel, gamma if candidate.kernel == "rbf" else candidate.degree
 
+    # The current settings may differ from another candidate only in what no axis shows.
+    one_a_cell = {(one.C, _column(one)): one for one in [*reversed(board), *starred]}.values()
+    board = {candidate: trial for candidate, trial in board.items() if candidate in one_a_cell}
     means = np.array([trial.mean(scoring) for trial in board.values()])
     known = means[np.isfinite(means)] if np.isfinite(means).any() else np.zeros(1)
     # An R² can be far below 0, which would leave no shades for the others.

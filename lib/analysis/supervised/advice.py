@@ -59,10 +59,10 @@ def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
 
 
 def about_classifier(classifier: Classifier) -> list[Finding]:
-    """Only the gravest finding, since the others tend to follow from it."""
+    """For a model that beats guessing. Only the gravest finding, since the others tend to follow from it."""
     fit, settings = classifier.fit, classifier.settings
     test, train = fit.test, fit.train
-    if not classifier.rule and (missing := _on_missed_classes(classifier)):
+    if not classifier.rule and (missing := on_missed_classes(classifier)):
         return [missing]
     if train.accuracy - test.accuracy > max(WIDE_GAP, FEW_MISTAKES / test.counts.sum()):
         text = _(
@@ -73,23 +73,21 @@ def about_classifier(classifier: Classifier) -> list[Finding]:
         tame = settings.C <= 1 and settings.gamma == "scale"
         cure = None if tame else Cure(_("Smooth the model"), {"C": min(settings.C, 1), "gamma": None})
         return [Finding(text, advice=True, cure=cure)]
-    if classifier.rule:  # The user has weighed the mistakes, so accuracy is beside the point.
-        return []
-    # Balancing gives up accuracy on purpose, so it is judged by balanced accuracy.
-    chance = 1 / np.count_nonzero(test.support)
-    guessing = test.balanced_accuracy <= chance + 0.02 if settings.balanced else test.accuracy <= fit.baseline
-    text = _("The model is no better than always guessing the commonest class.")
-    return [Finding(text, advice=True, cure=_more_flexible(settings))] if guessing else []
+    return []
 
 
-def _on_missed_classes(classifier: Classifier) -> Finding | None:
+def balancing_cure() -> Cure:
+    return Cure(_("Balance the classes"), {"class_weight": "balanced"})
+
+
+def on_missed_classes(classifier: Classifier) -> Finding | None:
     problem, settings = classifier.inputs.problem, classifier.settings
     test, train = classifier.fit.test, classifier.fit.train
-    balance = Cure(_("Balance the classes"), {"class_weight": "balanced"})
+    balance = balancing_cure()
     if len(ignored := np.flatnonzero(test.counts.sum(axis=0) + train.counts.sum(axis=0) == 0)):
         uneven = problem.rates.max() > 1.5 * problem.rates[ignored[0]] and not settings.balanced
         text = _("Class “{name}” is never predicted.", name=problem.classes[ignored[0]])
-        return Finding(text, advice=True, cure=balance if uneven else _more_flexible(settings))
+        return Finding(text, advice=True, cure=balance if uneven else default_kernel_cure(settings))
     rare = estimates.rare_class(problem)
     if rare is None or not test.recall[rare] < 0.5:
         return None
@@ -109,7 +107,7 @@ def _on_missed_classes(classifier: Classifier) -> Finding | None:
     return Finding(text, advice=True, cure=Cure(_("Make a miss cost more"), priced))
 
 
-def _more_flexible(settings: svm.Settings) -> Cure | None:
+def default_kernel_cure(settings: svm.Settings) -> Cure | None:
     """The default RBF kernel, unless that is what is in use."""
     if settings.params() == svm.Kernel().params():
         return None

@@ -16,6 +16,7 @@ from lib.analysis.supervised import (
     kernels,
     matters,
     picture,
+    poor,
     predictions,
     probes,
     quality,
@@ -52,10 +53,12 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     classifier, on_rule = deciding.decided(classifier, settings, compute)
     estimated = scores.class_estimates(classifier)
     known = scores.of_estimates(problem, estimated, settings.positive) | {"baseline": scores.baseline(classifier)}
+    failing = poor.findings(classifier)
     findings = [
+        *failing,
         *advice.about_data(inputs, compute),
         *sentences(on_rule or advice.meaning(problem, classifier.fit), matters.boundary_sentence(classifier)),
-        *advice.about_classifier(classifier),
+        *([] if failing else advice.about_classifier(classifier)),
     ]
     result = partial(_result, settings, compute)
 

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import columns, gestures
-from lib.analysis.blocks import Block, Cure, note, row, table
+from lib.analysis.blocks import Block, note, row, table
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Name, Number, decades, setting
-from lib.analysis.supervised import advice, kernels, matters, predictions, scores, yardsticks
+from lib.analysis.supervised import advice, kernels, matters, poor, predictions, scores, yardsticks
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
 from lib.analysis.supervised.predictions import Regressor
 from lib.charts import models
@@ -73,7 +73,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             known["mae"],
             Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
         ],
-        findings=[*advice.about_data(inputs, compute), *_meaning(regressor), *_advice(regressor)],
+        findings=[*poor.findings(regressor), *advice.about_data(inputs, compute), *_meaning(regressor)],
         tabs={
             "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
             "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),
@@ -98,14 +98,6 @@ def _meaning(regressor: Regressor) -> list[Finding]:
         _("Errors within ± {tube} cost nothing.", tube=readable(fit.tube)),
         problem.recipe.scale != "none" and _("That is epsilon times the target's standard deviation."),
     )
-
-
-def _advice(regressor: Regressor) -> list[Finding]:
-    if regressor.fit.r2 > regressor.fit.baseline_r2 + 0.01:
-        return []
-    fresh = Cure(_("Use the default settings"), {**kernels.DEFAULTS, "epsilon": None, "scale": None})
-    cure = None if regressor.settings == svr.Settings() else fresh
-    return [Finding(_("The model is no better than always guessing the mean."), advice=True, cure=cure)]
 
 
 def _picture(regressor: Regressor, along: str, compute: Compute) -> list[Block]:

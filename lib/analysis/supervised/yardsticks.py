@@ -6,7 +6,7 @@ from functools import partial
 from lib.analysis import columns
 from lib.analysis.blocks import Block, Buttons, Cure, heading, note, say, table
 from lib.analysis.computing import Compute
-from lib.analysis.supervised import scores
+from lib.analysis.supervised import kernels, scores
 from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
 from lib.errors import UserError
 from lib.formats import formatted
@@ -15,14 +15,17 @@ from lib.ml.intervals import Estimate
 from lib.ml.supervised import estimates, yardsticks
 from lib.ml.supervised.problem import Problem
 
+# The settings that an automatic search starts from.
+CURRENT = (*kernels.DEFAULTS, "class_weight", "epsilon")
+
 
 def search_cure(inputs: Inputs) -> Cure:
-    """The link to the automatic search, on the same rows."""
+    """The link to the automatic search, on the same rows and with the current settings."""
+    current = {name: inputs.source.params.get(name) for name in CURRENT}
     if inputs.problem.classes:
-        params = columns.carried(inputs.source, CLASSIFICATION.settings, search="auto")
+        params = columns.carried(inputs.source, CLASSIFICATION.settings, search="auto", **current)
     else:
-        epsilon = inputs.source.params.get("epsilon")
-        params = columns.carried(inputs.source, REGRESSION.settings, search="auto", task="regression", epsilon=epsilon)
+        params = columns.carried(inputs.source, REGRESSION.settings, search="auto", task="regression", **current)
     return Cure(_("Find good settings"), params, "grid_search")
 
 

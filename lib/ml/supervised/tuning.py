@@ -9,7 +9,7 @@ from lib.ml.supervised.grid import Board, Grid, State
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate
 
-SAMPLE_ROWS = 1000
+SAMPLE_ROWS, FINAL_ROWS = 1000, 5000
 # As multiples of gamma="scale". The last two are tried only if the leader has the one before them.
 GAMMAS, FIRST_GAMMAS = (0.03, 0.2, 1, 5, 25, 125), 4
 RBF_C, LINEAR_C = (0.1, 1, 10, 100), (0.01, 0.1, 1, 10)
@@ -19,6 +19,7 @@ MOST_STEPS = 2
 # A near tie has at most this share more error than the best, where error is 1 - AUC or 1 - R².
 NEAR_TIE = 0.02
 MOST_TRAILING = 0.05
+CHANCE = {"auc": 0.5, "r2": 0.0}
 # Classes are about even if the commonest is no more than this many times the rarest.
 EVEN = 1.25
 
@@ -91,8 +92,23 @@ def choose(board: Board, problem: Problem) -> Candidate | None:
     for candidate in misplaced(board):
         del scores[candidate]
     top = max(scores.values())
-    near = [candidate for candidate, score in scores.items() if score >= top - NEAR_TIE * (1 - top) - grid.TIE]
+    near = [candidate for candidate, score in scores.items() if _nearly_ties(score, top)]
     return min(near, key=lambda one: (one.kernel != "linear", grid.gamma_of(one, problem.scale_gamma), one.C))
+
+
+def replaces(best: Candidate, current: Candidate, board: Board, scoring: str) -> bool:
+    """Whether the search has found a reason to change the current settings. A near tie is none."""
+    scores = grid.means(board, scoring)
+    if best not in scores or current not in scores:
+        return current not in scores
+    if scores[best] <= CHANCE.get(scoring, 0):
+        # Where nothing does better than chance, the worst folds decide the means.
+        return not (board[best].scores[scoring] <= board[current].scores[scoring]).any()
+    return current in misplaced(board) or not _nearly_ties(scores[current], scores[best])
+
+
+def _nearly_ties(score: float, top: float) -> bool:
+    return score >= top - NEAR_TIE * (1 - top) - grid.TIE
 
 
 def beyond(board: Board, problem: Problem) -> list[Candidate]:

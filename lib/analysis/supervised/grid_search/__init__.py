@@ -7,10 +7,10 @@ from lib.analysis import columns
 from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, address
-from lib.analysis.result import Result, Score, Tab, sentences
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import changed
-from lib.analysis.supervised import advice, deciding, kernels, predictions, scores
-from lib.analysis.supervised.grid_search import edges, rounds, tabs
+from lib.analysis.supervised import advice, deciding, kernels, poor, predictions, scores
+from lib.analysis.supervised.grid_search import current, edges, rounds, tabs
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.rounds import Race
 from lib.analysis.supervised.grid_search.settings import EITHER_TASK, MEASURES, Settings
@@ -29,15 +29,17 @@ GENTLER = {"rbf_C": "1,10", "rbf_gamma": "0.01,0.1", "linear_C": "1", "poly_C": 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = (_automatic if settings.search == "auto" else _through_grid)(inputs, settings, compute)
-    onward, tested = _onward(found), _tested(found.winner, compute)
+    onward, tested = _onward(found, found.winner.settings), _tested(found.winner, compute)
     on_edge = [] if found.automatic else edges.findings(found, settings)
     further = [finding.cure for finding in on_edge if finding.cure]
     result = Result(
         headline=_headline(found, tested),
         findings=[
+            *poor.after_search(found.winner, may_balance=not found.automatic),
             *advice.about_data(inputs, compute),
             *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
             *on_edge,
+            *_against_current(found, compute),
         ],
         tabs={
             "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, further, compute)),
@@ -88,11 +90,29 @@ def _automatic(inputs: Inputs, settings: Settings, compute: Compute) -> Search:
     problem = inputs.problem
     base = _shared_settings(problem, settings, tuning.needs_balancing(problem))
     race = _race(problem, tuning.candidates(problem, base), "auc" if problem.classes else "r2", compute)
-    rounds.find_good_settings(race)
+    start = _current_settings(problem, settings)
+    best = rounds.find_good_settings(race, start)
     scoring = tuning.scoring(race.board, problem)
-    if (best := tuning.choose(race.board, problem)) is None:
+    if best is None:
         raise _no_winner(race, scoring)
-    return Search(_trained(inputs, best, compute), race.board, scoring, tuning.fold_count(problem), automatic=True)
+    winner = _trained(inputs, best, compute)
+    return Search(winner, race.board, scoring, tuning.fold_count(problem), automatic=True, current=start)
+
+
+def _current_settings(problem: Problem, settings: Settings) -> Candidate:
+    """With only what its kernel uses, as on its own page."""
+    shared = _shared_settings(problem, settings, settings.class_weight == "balanced")
+    kernel = svm.Kernel(settings.kernel, settings.C, settings.gamma, settings.degree, settings.coef0)
+    return replace(shared, **{"coef0": svm.Kernel.coef0, **kernel.params()})
+
+
+def _against_current(found: Search, compute: Compute) -> list[Finding]:
+    if found.current is None or found.current == found.winner.settings:
+        return []
+    if found.board[found.current].state is not State.SCORED:
+        return sentences(_("The current settings did not finish, so the winner is not compared with them."))
+    back = replace(_onward(found, found.current), label=_("Keep the current settings"))
+    return current.findings(found.winner, _trained(found.winner.inputs, found.current, compute), back, compute)
 
 
 def _no_winner(race: Race, scoring: str) -> UserError:
@@ -112,9 +132,9 @@ def _trained(inputs: Inputs, best: Candidate, compute: Compute) -> Classifier | 
     return Regressor(inputs, best, compute(svr.fit, inputs.problem, best))
 
 
-def _onward(found: Search) -> Cure:
-    """The link to the winner on its own page."""
-    source, best = found.winner.inputs.source, found.winner.settings
+def _onward(found: Search, best: Candidate) -> Cure:
+    """The link to these settings on their own page."""
+    source = found.winner.inputs.source
     if isinstance(best, svr.Settings):
         params = columns.carried(source, REGRESSION.settings, **best.params(), epsilon=best.epsilon)
         return Cure(_("Open the winner on the SVM regression page"), params, "svr")
@@ -182,15 +202,20 @@ def _automatic_meaning(found: Search) -> list[object]:
             count=len(means),
             winner=kernels.described(best),
         ),
-        found.score < max(means.values()) - grid.TIE and _reason_for_runner_up(found),
+        _reason_for_choice(found),
         isinstance(best, svm.Settings) and best.balanced and _("Balancing is on, so every class counts the same."),
     ]
 
 
-def _reason_for_runner_up(found: Search) -> str:
-    if grid.best(grid.means(found.board, found.scoring)) in tuning.misplaced(found.board):
+def _reason_for_choice(found: Search) -> str:
+    means = grid.means(found.board, found.scoring)
+    if found.winner.settings == found.current:
+        return _("These are the current settings: no other did clearly better.")
+    if found.score >= max(means.values()) - grid.TIE:
+        return ""
+    if grid.best(means) in tuning.misplaced(found.board):
         return _("The top scorer ranks the rows well but classifies them worse.")
-    return _("It is the smoothest of those that all but tie for the top score.")
+    return _("Several settings score about the same, so the simplest was chosen.")
 
 
 ANALYSIS = Analysis(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.predictions import Regressor
 from lib.ml.supervised.grid import Board
+from lib.ml.supervised.search import Candidate
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Search:
     scoring: str  # the id of the measure that they competed on
     cv: int  # the folds that were asked for
     automatic: bool  # whether the app chose the candidates
+    current: Candidate | None = None  # the settings that an automatic search started from
 
     @property
     def score(self) -> float:

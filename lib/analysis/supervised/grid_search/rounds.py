@@ -106,10 +106,28 @@ def _last_resort(board: Board) -> list[Candidate]:
     return [] if grid.having(board, State.SCORED) else [ladder[0] for ladder in grid.ladders(board)]
 
 
-def find_good_settings(race: Race) -> None:
-    """Score the candidates on a sample, and follow the leader for as long as it lies on their edge."""
+def find_good_settings(race: Race, current: Candidate) -> Candidate | None:
+    """The best candidate on a sample, after following it for as long as it lies on their edge; or else `current`."""
     problem = race.problem
-    folds = race.sample(tuning.fold_count(problem), tuning.SAMPLE_ROWS, least=tuning.SAMPLE_ROWS)
-    race.run(grid.ladders(race.board), folds, tuning.effort(problem))
+    cv, effort = tuning.fold_count(problem), tuning.effort(problem)
+    folds = race.sample(cv, tuning.SAMPLE_ROWS, least=tuning.SAMPLE_ROWS)
+    race.run(grid.ladders(race.board), folds, effort)
     for _step in range(tuning.MOST_STEPS):
-        race.run(grid.ladders(tuning.beyond(race.board, problem)), folds, tuning.effort(problem))
+        race.run(grid.ladders(tuning.beyond(race.board, problem)), folds, effort)
+    best = tuning.choose(race.board, problem)
+    if current not in grid.having(race.board, State.SCORED):
+        race.run([[current]], folds)
+    if best is None or best == current:
+        return tuning.choose(race.board, problem)
+    return best if _beats(race, best, current) else current
+
+
+def _beats(race: Race, best: Candidate, current: Candidate) -> bool:
+    """A small sample favours smooth settings, so on a large table the two meet again on more rows."""
+    problem, board = race.problem, race.board
+    if len(problem.train) > search.ROWS and current in grid.having(board, State.SCORED):
+        folds = race.sample(tuning.fold_count(problem), tuning.FINAL_ROWS, least=tuning.FINAL_ROWS)
+        final = replace(race, board={}, sketch=lambda _so_far: race.sketch(race.board))
+        final.run([[best], [current]], folds.each_alone()[-1])
+        board = final.board
+    return tuning.replaces(best, current, board, tuning.scoring(race.board, problem))

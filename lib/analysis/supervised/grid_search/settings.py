@@ -77,6 +77,21 @@ def _for_amounts(context: Context) -> Mapping[str, Any] | None:
     return None if context.data.problem.classes else {}
 
 
+def _current(id: str) -> Any:
+    """One of the settings that an automatic search starts from. It has no control."""
+    declaration = declared(kernels.KernelSettings)[id]
+    return setting(declaration, place="", adapt=lambda context: {} if context["search"] == "auto" else None)
+
+
+def _for_either(context: Context) -> Mapping[str, Any]:
+    """The grid's candidates share it. An automatic search only starts from it."""
+    return {} if context["search"] == "grid" else {"place": ""}
+
+
+def _for_either_of_classes(context: Context) -> Mapping[str, Any] | None:
+    return _for_either(context) if context.data.problem.classes else None
+
+
 def _values(id: str, label: str, one: Number, place: str = "main", kind: type[Numbers] = Numbers) -> Any:
     declaration = kind(label, LIST_HELP, getattr(Grid, id), low=one.low, high=one.high, whole=one.whole, place=place)
     return setting(declaration, adapt=_for_grid)
@@ -119,9 +134,9 @@ class Settings(PictureSettings):
     linear_C: tuple[float, ...] = _values("linear_C", N_("Linear: C"), kernels.C)
     poly_C: tuple[float, ...] = _values("poly_C", N_("Poly: C"), kernels.C, "more")
     poly_degree: tuple[float, ...] = _values("poly_degree", N_("Poly: degree"), kernels.DEGREE, "more")
-    coef0: float = setting(kernels.COEF0, adapt=_for_grid)
+    coef0: float = setting(kernels.COEF0, adapt=_for_either)
     cv: int = setting(kernels.CV, place="more", adapt=_for_grid)
-    class_weight: str = setting(kernels.CLASS_WEIGHT, place="more", adapt=_for_grid_of_classes)
+    class_weight: str = setting(kernels.CLASS_WEIGHT, place="more", adapt=_for_either_of_classes)
     epsilon: float = setting(declared(svr.Settings)["epsilon"], place="more", adapt=_for_amounts)
     drop: bool = setting(
         Flag(
@@ -132,6 +147,10 @@ class Settings(PictureSettings):
         place="more",
         adapt=_for_large_grid,
     )
+    kernel: str = _current("kernel")
+    C: float = _current("C")
+    gamma: float | str = _current("gamma")
+    degree: int = _current("degree")
     vary: str = setting(Setting(default="C"), place="")
 
     @property

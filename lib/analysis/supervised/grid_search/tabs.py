@@ -85,7 +85,8 @@ def candidates(found: Search) -> list[Block]:
             place = _("{rank} (tie)", rank=ranks[one])
         else:
             place = str(ranks[one])
-        rows.append((place, kernels.described(one), board[one].mean(scoring), board[one].spread(scoring)))
+        name = _("{settings} (current)", settings=kernels.described(one)) if one == found.current else None
+        rows.append((place, name or kernels.described(one), board[one].mean(scoring), board[one].spread(scoring)))
     means = _("Mean of {count} folds", count=found.folds)
     blocks: list[Block] = [table([_("Rank"), _("Candidate"), means, _("Standard deviation")], rows)]
     if grid.having(board, *BRACKETS) and not found.automatic:

@@ -1,0 +1,56 @@
+"""How an automatic search's winner compares with the settings that it started from."""
+
+from lib.analysis.blocks import Cure
+from lib.analysis.computing import Compute
+from lib.analysis.result import Finding, sentences
+from lib.analysis.supervised import kernels, scores
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.predictions import Regressor
+from lib.formats import formatted, joined
+from lib.i18n import _
+from lib.ml.intervals import Estimate
+from lib.ml.supervised import estimates
+
+Model = Classifier | Regressor
+
+
+def findings(winner: Model, current: Model, back: Cure, compute: Compute) -> list[Finding]:
+    """On the test rows, which took no part in the choice. `back` opens the current settings on their own page."""
+    problem = winner.inputs.problem
+    id = estimates.main_measure(problem)
+    new, old = _estimates(winner, compute), _estimates(current, compute)
+    facts = {
+        "settings": kernels.described(current.settings),
+        "score": scores.label(problem, id),
+        "new": formatted(new[id].value),
+        "old": formatted(old[id].value),
+    }
+    balancing = _on_balancing(winner, current, new, old)
+    if not problem.tested or not round(new[id].value, 3) < round(old[id].value, 3):
+        text = _("{score} is {new}, against {old} for the current settings, “{settings}”.", **facts)
+        return sentences(text, balancing)
+    text = _("The winner does worse than the current settings, “{settings}”: {score} is {new} against {old}.", **facts)
+    clear = new[id].minus(old[id]).interval(estimates.blocks_of(problem))[1] < 0
+    return [Finding(joined(text, not clear and _("The gap may be noise.")), True, back), *sentences(balancing)]
+
+
+def _estimates(model: Model, compute: Compute) -> dict[str, Estimate]:
+    if isinstance(model, Classifier):
+        return scores.class_estimates(model)
+    problem = model.inputs.problem
+    return estimates.of_amounts(problem.y[problem.test], compute(model.fit.model.predict, problem.X[problem.test]))
+
+
+def _on_balancing(winner: Model, current: Model, new: dict[str, Estimate], old: dict[str, Estimate]) -> str:
+    """The price of turning it on, which the AUC does not show."""
+    if not isinstance(winner, Classifier) or not isinstance(current, Classifier):
+        return ""
+    if not winner.settings.balanced or current.settings.balanced or new["accuracy"].value >= old["accuracy"].value:
+        return ""
+    return _(
+        "Accuracy falls from {old:.3f} to {new:.3f}, and balanced accuracy goes from {before:.3f} to {after:.3f}.",
+        old=old["accuracy"].value,
+        new=new["accuracy"].value,
+        before=old["balanced_accuracy"].value,
+        after=new["balanced_accuracy"].value,
+    )

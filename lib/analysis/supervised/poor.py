@@ -1,0 +1,89 @@
+"""A model that does no better than guessing. That is said first, with what to do about it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lib.analysis.blocks import Cure
+from lib.analysis.result import Finding
+from lib.analysis.supervised import advice, kernels, scores
+from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.yardsticks import search_cure
+from lib.formats import formatted, joined
+from lib.i18n import _
+from lib.ml.supervised import svr
+from lib.ml.supervised.problem import Problem
+
+# A lead over the baseline of no more than this is none.
+SLIGHT_BALANCED_ACCURACY, SLIGHT_R2 = 0.02, 0.01
+
+
+def findings(model: Classifier | Regressor) -> list[Finding]:
+    """For a model's own page, where a button can change its settings."""
+    if not (verdict := _verdict(model)):
+        return []
+    remedy = _remedy(model)
+    return [replace(remedy, text=joined(verdict, remedy.text))]
+
+
+def after_search(winner: Classifier | Regressor, may_balance: bool) -> list[Finding]:
+    if not (verdict := _verdict(winner)):
+        return []
+    missed = isinstance(winner, Classifier) and advice.on_missed_classes(winner)
+    if missed and missed.cure == advice.balancing_cure() and may_balance:
+        return [replace(missed, text=joined(verdict, missed.text))]
+    return [Finding(joined(verdict, _beyond_settings(winner.inputs.problem)), advice=True)]
+
+
+def _verdict(model: Classifier | Regressor) -> str:
+    """Empty if the model beats guessing."""
+    return _on_classes(model) if isinstance(model, Classifier) else _on_amounts(model)
+
+
+def _on_classes(classifier: Classifier) -> str:
+    problem, test = classifier.inputs.problem, classifier.fit.test
+    id, value, baseline, slight = "accuracy", test.accuracy, classifier.fit.baseline, 0.0
+    # Balancing and thresholds give up accuracy on purpose, so they are judged by balanced accuracy or by AUC.
+    if classifier.rule:
+        id, value, baseline = "auc", scores.class_estimates(classifier)["auc"].value, 0.5
+    elif classifier.settings.balanced:
+        id, value, baseline = "balanced_accuracy", test.balanced_accuracy, 1 / np.count_nonzero(test.support)
+        slight = SLIGHT_BALANCED_ACCURACY
+    if not value <= baseline + slight:
+        return ""
+    guessing = _("The model is no better than always guessing the commonest class.")
+    return joined(guessing, _below(problem, id, value, float(baseline)))
+
+
+def _on_amounts(regressor: Regressor) -> str:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    if fit.r2 <= fit.baseline_r2 + SLIGHT_R2:
+        guessing = _("The model is no better than always guessing the mean.")
+        return joined(guessing, _below(problem, "r2", fit.r2, fit.baseline_r2))
+    return _("R² is below 0: the model misses by more than the test rows vary.") if fit.r2 < 0 else ""
+
+
+def _below(problem: Problem, id: str, value: float, baseline: float) -> str:
+    shown = {"score": scores.label(problem, id), "value": formatted(value), "baseline": formatted(baseline)}
+    return _("{score} is {value}, below the baseline of {baseline}.", **shown) if value < baseline - 0.001 else ""
+
+
+def _remedy(model: Classifier | Regressor) -> Finding:
+    """The likeliest cause among the settings. If they are the usual ones, it may lie in the table."""
+    if isinstance(model, Regressor):
+        fresh = Cure(_("Use the default settings"), {**kernels.DEFAULTS, "epsilon": None, "scale": None})
+        cure = None if model.settings == svr.Settings() else fresh
+    elif not model.rule and (missed := advice.on_missed_classes(model)) and missed.cure:
+        return missed
+    else:
+        cure = advice.default_kernel_cure(model.settings)
+    if cure:
+        return Finding("", advice=True, cure=cure)
+    return Finding(_beyond_settings(model.inputs.problem), advice=True, cure=search_cure(model.inputs))
+
+
+def _beyond_settings(problem: Problem) -> str:
+    if problem.split.how == "time":
+        return _("What held for the earlier rows may not hold later. Try other columns, or predict a change.")
+    return _("The features may say little about “{target}”. Try other columns, or more rows.", target=problem.target)

@@ -1,7 +1,12 @@
 """The command `fitscope apply`: a saved model on a table, without the browser."""
 
+import io
+import os
+import shutil
+import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +16,6 @@ from threadpoolctl import threadpool_limits
 from lib.analysis.columns import unanswered_note
 from lib.analysis.saved import changes
 from lib.analysis.saved.changes import Applied
-from lib.data import limits
 from lib.data.tables import ReadTable
 from lib.errors import UserError
 from lib.export import model_file, spreadsheets
@@ -32,7 +36,7 @@ READING, ANSWERING, WRITING = 150, 700, 150
     "out",
     required=True,
     metavar="OUT",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
     help="The .csv or .xlsx file to write.",
 )
 @click.option(
@@ -42,7 +46,8 @@ READING, ANSWERING, WRITING = 150, 700, 150
     metavar="NEEDED COLUMN",
     help="Take TABLE's COLUMN for the model's column NEEDED.",
 )
-def command(model: Path, table: Path, out: Path, match: tuple[tuple[str, str], ...]) -> None:
+@click.option("--encoding", metavar="CODEC", help="TABLE's encoding, such as gb18030 or cp1252, if it is misread.")
+def command(model: Path, table: Path, out: Path, match: tuple[tuple[str, str], ...], encoding: str | None) -> None:
     """Apply a saved model to a table.
 
     OUT gets every row of TABLE with its prediction or its segment. It is written whole or not at all.
@@ -53,21 +58,38 @@ def command(model: Path, table: Path, out: Path, match: tuple[tuple[str, str], .
         raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
     if out.exists() and (out.samefile(table) or out.samefile(model)):
         raise click.BadParameter("It would overwrite MODEL or TABLE.", param_hint="OUT")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A console's code page may lack the letters of a column's name.
     try:
-        with threadpool_limits(1):  # The products are small, and idle threads would spin between them.
-            remarks = _apply(model, table, out, dict(match))
+        # The products are small, and idle threads would spin between them.
+        with threadpool_limits(1), _unwinding_when_ended():
+            remarks = _apply(model, table, out, dict(match), encoding)
+        click.echo("\n".join(str(remark) for remark in remarks if remark))
     except (UserError, OSError) as problem:
         raise click.ClickException(str(problem)) from None
-    click.echo("\n".join(str(remark) for remark in remarks if remark))
 
 
-def _apply(saved: Path, table: Path, out: Path, matched: dict[str, str]) -> list[object]:
+@contextmanager
+def _unwinding_when_ended() -> Iterator[None]:
+    """By default these signals end Python on the spot, which would leave its temporary files behind."""
+    ending = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup, one of them is ignored.
+    ending = [number for number in ending if signal.getsignal(number) == signal.SIG_DFL]
+    for number in ending:
+        signal.signal(number, lambda number, _frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in ending:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _apply(saved: Path, table: Path, out: Path, matched: dict[str, str], encoding: str | None) -> list[object]:
     """Returns what there is to say about it."""
-    with saved.open("rb") as file:
-        model = model_file.load_model(file.read(limits.MAX_BYTES + 1))
+    model = model_file.load_model(saved)
     steps = READING + ANSWERING + WRITING
     with click.progressbar(length=steps, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        given = model.read(table, matched)
+        given = model.read(table, matched, encoding)
         bar.update(READING)
         applied = changes.examine(model, given, matched, lambda share: bar.update(int(share * ANSWERING)))
         rows = applied.found.added_to(applied.table, title="predicted")
@@ -85,6 +107,7 @@ def _remarks(applied: Applied) -> list[str]:
         _("Rows predicted: {count:,}.", count=len(found.rows.inputs)),
         unanswered_note(len(found.rows.skipped) + len(applied.table.unused)),
         *(f"{_(changes.MEASURES[id])}: {formatted(float(value))}" for id, (value, *_interval) in scores.items()),
+        str(applied.caveat or ""),
         changes.verdict(applied.drifted),
         *found.warnings,
         *found.notes,
@@ -92,8 +115,13 @@ def _remarks(applied: Applied) -> list[str]:
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:
-    """The file takes its name only when it is complete."""
+    """The file takes its name only when it is complete. If it replaces another, the same people may read it."""
+    path = path.resolve()  # A link stays a link.
     with TemporaryDirectory(dir=path.parent, prefix=".fitscope-") as folder:
         with (draft := Path(folder) / path.name).open("wb") as file:
             file.writelines(parts)
+        if path.exists():
+            shutil.copymode(path, draft)
+            with suppress(PermissionError, AttributeError):  # Windows has no groups.
+                os.chown(draft, -1, path.stat().st_gid)
         draft.replace(path)

@@ -4,13 +4,17 @@ import csv
 import io
 import math
 import re
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
@@ -89,8 +93,7 @@ def to_xlsx(frame: pd.DataFrame, notes: Sequence[str] = (), sheets: Mapping[str,
     Further `sheets` follow the data under their titles, and the notes come last.
     """
     file = io.BytesIO()
-    # In this mode each finished row goes to a temporary file, which closing the workbook removes.
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    with _workbook(file) as book:
         for title, table in {_("Data"): frame, **(sheets or {})}.items():
             _write_sheet(book, title, table)
         if notes:
@@ -100,6 +103,19 @@ def to_xlsx(frame: pd.DataFrame, notes: Sequence[str] = (), sheets: Mapping[str,
             for row, line in enumerate(lines):
                 last.write_string(row, 0, line)
     return file.getvalue()
+
+
+@contextmanager
+def _workbook(file: io.BytesIO) -> Iterator[xlsxwriter.Workbook]:
+    """Each finished row goes to a temporary file. A full disk raises OSError, and nothing is left behind."""
+    with TemporaryDirectory(prefix="fitscope-sheets-", ignore_cleanup_errors=True) as folder:
+        try:
+            with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book:
+                yield book
+        except FileCreateError as problem:
+            # This closes the half-written archive. Left to the garbage collector, it would print a traceback.
+            traceback.clear_frames(problem.args[0].__traceback__)
+            raise problem.args[0] from None
 
 
 def _write_sheet(book: xlsxwriter.Workbook, title: str, frame: pd.DataFrame) -> None:

@@ -163,7 +163,7 @@ def _scattered_remarks(lines: Lines) -> np.ndarray:
 
 
 def _start_of_odd_rows(lines: Lines) -> int:
-    """From where on every row is half empty, or has words in place of most of its values."""
+    """From where on every row is half empty, or has words in place of half its values."""
     end = len(lines.rows)
     usual = np.median(lines.counts[:LOOK_ROWS]) if end else 0
     # The last row usually settles it.
@@ -172,7 +172,7 @@ def _start_of_odd_rows(lines: Lines) -> int:
         odd = lines.counts[part] <= min(max(usual / 2, 2), usual - 1)
         if end and not odd.all():
             look = header.look_at(lines.grid.rows(lines.rows[part]))
-            odd |= look.word[:, lines.typed].sum(axis=1) > look.value[:, lines.typed].sum(axis=1)
+            odd |= look.word[:, lines.typed].sum(axis=1) >= look.value[:, lines.typed].sum(axis=1).clip(1)
         if not odd.all():
             return part.start + int(np.flatnonzero(~odd)[-1]) + 1
     return end

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib.data.tables import read_table
+from lib.data.tables import Options, read_table
 
 
 def read(rows):
@@ -48,3 +48,54 @@ def test_the_parts_of_a_question_get_names():
     table = read([["Respondent ID", "Again?", "Rate us", ""], ["", "Response", "Price", "Speed"], *answers])
     assert list(table.frame) == ["Respondent ID", "Again?", "Rate us: Price", "Rate us: Speed"]
     assert len(table.frame) == 20
+
+
+PUPILS = [[f"pupil {n}", 50 + n % 7, 60.5 + n % 5, 70 + n % 3, "ab"[n % 2]] for n in range(30)]
+NAMES, BLANK = ["name", "maths", "art", "music", "class"], [""] * 5
+
+
+@pytest.mark.parametrize(
+    "remarks",
+    [
+        [BLANK, ["", "checked", "", "by", "Anna"], BLANK, ["see", "", "sheet 2", "", "too"]],
+        [["", "", "ask Bob", "", ""], ["", "resit", "", "", "in May"], ["", "", "", 42, ""]],
+        [BLANK, ["Key", "out of 100", "out of 80", "oral", "form"], ["", "pass mark", 40, "", ""]],
+        [["Notes:", "late", "", "see", "file"], ["updated", "by Anna", "", "2024-05-01", "twice"]],
+    ],
+)
+def test_remarks_scattered_below_a_table_are_not_rows(remarks):
+    table = read([NAMES, *PUPILS, *remarks])
+    assert table.frame.to_numpy().tolist() == PUPILS
+    assert len(table.unused) == len(remarks)
+    assert "left out as remarks" in " ".join(map(str, table.notes))
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [["Ann", "absent", "absent", "absent", "a"], ["Ben", "absent", "absent", "", "b"]],
+        [["Ann", "ill", "", "", ""], ["Ben", "", "", "", "a"]],
+        [BLANK, ["Ann", 51, "", "", ""], ["Ben", "", 62, "", ""]],
+        [["", 51, "", "", "a"], ["", "", 62, "", ""]],
+    ],
+)
+def test_records_with_gaps_at_the_end_of_a_table_are_rows(records):
+    assert len(read([NAMES, *PUPILS, *records]).frame) == len(PUPILS) + 2
+
+
+@pytest.mark.parametrize(
+    ("text", "header", "reason", "sure"),
+    [
+        ("a,b\n1,2\n3,4\n", True, "words where the others have numbers", True),
+        ("country,2019,2020\nPeru,1.5,2\nChad,3,4\n", True, "holds years", True),
+        ("red,small\nblue,big\nred,big\n", False, "comes again", True),
+        ("Ann,Oslo\nBen,Rome\nCem,Lima\n", True, "none of its words comes again", False),
+        ("1,2,3,4\n5,3,3,1\n2,2,4,1\n", False, "like the rows below", False),
+    ],
+)
+def test_the_header_has_a_reason_and_a_doubt_is_told(text, header, reason, sure):
+    table = read_table(text.encode(), "table.csv")
+    guess = table.guesses["header"]
+    assert (guess.value, reason in str(guess.reason), guess.sure) == (header, True, sure)
+    assert [reason in str(note) for note in table.notes] == ([] if sure else [True])
+    assert not read_table(text.encode(), "table.csv", Options(header=header)).notes

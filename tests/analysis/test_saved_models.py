@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
 
 from lib import load_model, read_table, run, save_model
-from lib.analysis.saved import changes, moves
+from lib.analysis.saved import changes, listing, moves
 from lib.data.columns import from_frame
 from lib.data.model import Notation
 from lib.data.tables import Options
@@ -81,3 +81,55 @@ def test_who_moved_who_is_new_and_who_is_gone():
     assert moves.describe(model, found)[0].text == "1 stayed, 1 moved, 1 is new and 1 is gone."
     with pytest.raises(UserError, match="“e” more than once"):
         moves.between(may, examined(model, pd.DataFrame({"id": ["e", "e"], "spend": [1.5, 2.5]})), "id")
+
+
+@pytest.mark.parametrize("spellings", [("{}.0", "{}"), ("{}", "{}.0"), ("{:08}", "{}"), ("{}.0", "{:08}")])
+def test_ids_are_paired_though_they_gained_a_point_or_lost_their_zeros(spellings):
+    model = kept("/kmeans?n_clusters=2", pd.DataFrame({"spend": [1.1, 1.2, 1.3, 9.1, 9.2]}))
+
+    def period(form, spends):
+        lines = ["customer_id,spend", *(f"{form.format(id)},{spend}" for id, spend in spends.items())]
+        return changes.examine(model, model.read("\n".join(lines).encode(), {}), {})
+
+    may = period(spellings[0], {17052: 1.5, 170520: 1.5, 0: 9.5, 5: 1.5})
+    june = period(spellings[1], {170520: 9.5, 17052: 1.5, 0: 9.5, 50: 1.5})
+    assert moves.identifiers(may.table, june.table) == ["customer_id"]
+    found = moves.rows(model, moves.between(may, june, "customer_id"), "customer_id")
+    assert found["change"].tolist() == ["moved", "stayed", "stayed", "new", "gone"]
+
+
+def purchases(first, last):
+    """Nobody changes: ten customers buy every day, and ten once a week."""
+    days = enumerate(pd.date_range(first, last).astype("str"))
+    rows = [(f"C{who}", day, 5.5 + who + at % 2) for at, day in days for who in range(10 if at % 7 else 20)]
+    return pd.DataFrame(rows, columns=["customer_id", "day", "spend"])
+
+
+def test_logs_of_different_lengths_are_not_compared_and_both_are_named():
+    result = run("/kmeans?n_clusters=2&per=customer_id&features=count", purchases("2024-01-01", "2024-12-31"))
+    model, log = load_model(save_model(result)), purchases("2025-01-01", "2025-01-31")
+    year, month = changes.examine(model, result.model.inputs.source.table, {}), examined(model, log)
+    spans = r"2024-01-01 to 2024-12-31 \(366 days\).*2025-01-01 to 2025-01-31 \(31 days\)"
+    with pytest.raises(UserError, match=spans):
+        moves.between(year, month, "customer_id")
+    with pytest.warns(UserWarning, match=spans):
+        model.apply(log)
+    assert "(366 days), and this one covers 2025-01-01" in listing.headline(month)[0].text
+
+
+def test_months_are_alike_whatever_a_stray_date_says():
+    model = kept("/kmeans?n_clusters=2&per=customer_id&features=count", log := purchases("2025-01-01", "2025-01-31"))
+    later = purchases("2025-02-01", "2025-02-28")
+    later.loc[0, "day"] = "1970-01-01"
+    february = examined(model, later)
+    said, _chart, method = moves.describe(model, moves.between(examined(model, log), february, "customer_id"))
+    assert (said.text, february.caveat) == ("20 stayed, 0 moved, 0 are new and 0 are gone.", None)
+    assert "2025-01-31 (31 days) with 2025-02-01" in method.text
+
+
+def test_means_can_be_compared_over_any_lengths():
+    model = kept(
+        "/kmeans?n_clusters=2&per=customer_id&features=spend+(mean)", log := purchases("2025-01-01", "2025-06-30")
+    )
+    month = examined(model, purchases("2025-07-01", "2025-07-31"))
+    assert (len(moves.between(examined(model, log), month, "customer_id").frame), month.caveat) == (20, None)

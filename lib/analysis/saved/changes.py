@@ -14,10 +14,11 @@ from lib.charts import changes
 from lib.charts.base import Figure
 from lib.data.columns import with_kinds
 from lib.data.model import Kind, Table
+from lib.data.periods import Period
 from lib.data.tables.template import Matched, found_in
 from lib.errors import UserError
 from lib.formats import formatted, listed
-from lib.i18n import N_, _
+from lib.i18n import N_, Message, _
 from lib.ml import preparation
 from lib.ml.saved import drift, features, new_rows
 from lib.ml.saved.drift import Change
@@ -51,12 +52,15 @@ class Applied:
     found: Predictions
     drifted: dict[str, Change]  # the largest change first
     scored: Scored | None  # None without the target
+    period: Period | None  # see `Model.period`
+    caveat: Message | None  # see `Model.caveat`
 
 
 def examine(model: Model, table: Table, matched: Matched, progress: Progress | None = None) -> Applied:
     rows = model.rows(table, matched)
     found = model.predict(rows, matched, progress)
-    return Applied(rows, found, drift.drifted(model.training.columns, found.rows.inputs), score(rows, found, matched))
+    drifted = drift.drifted(model.training.columns, found.rows.inputs)
+    return Applied(rows, found, drifted, score(rows, found, matched), model.period(rows), model.caveat(rows))
 
 
 def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:

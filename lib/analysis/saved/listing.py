@@ -18,7 +18,7 @@ ROWS, ANSWERS = 6, 3
 
 def headline(applied: Applied) -> list[Block]:
     count = _("Rows predicted: {count:,}.", count=len(applied.found.rows.inputs))
-    return [say(count, changes.verdict(applied.drifted))]
+    return [say(count, applied.caveat, changes.verdict(applied.drifted))]
 
 
 def first_rows(applied: Applied, given: Table) -> list[Block]:

@@ -1,5 +1,6 @@
 """A model that no longer needs its training table."""
 
+import warnings
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,9 +12,11 @@ from lib.analysis.saved import predictions
 from lib.analysis.saved.predictions import Predictions
 from lib.data import files
 from lib.data.model import Table
+from lib.data.periods import Period
 from lib.data.tables import Options
 from lib.data.tables.template import Matched, Template
 from lib.errors import UserError
+from lib.i18n import Message
 from lib.ml.matrices import Features
 from lib.ml.saved.drift import Distribution
 from lib.ml.saved.features import kinds
@@ -52,6 +55,8 @@ class Model:
         the model's. `encoding` is that of a text file, if it should not be detected.
         """
         rows = self.rows(self.read(table, match or {}, encoding), match or {})
+        if caveat := self.caveat(rows):
+            warnings.warn(str(caveat), stacklevel=2)
         return self.predict(rows, match or {}).added_to(rows, title="predicted")
 
     def read(self, table: Rows, matched: Matched, encoding: str | None = None) -> Table:
@@ -70,6 +75,22 @@ class Model:
     def rows(self, table: Table, matched: Matched) -> Table:
         """The rows to answer: the table itself, or its summary."""
         return self.reading.rows(table, kinds(self.features), matched)
+
+    def period(self, rows: Table) -> Period | None:
+        """The days that the rows summarise, if the answers depend on how many those are."""
+        return rows.period if self.reading.grows_with_time(kinds(self.features)) else None
+
+    def caveat(self, rows: Table) -> Message | None:
+        """A warning if the rows come from a much shorter or longer log than the training rows did."""
+        then, now = self.reading.period, self.period(rows)
+        if not then or not now or then.is_as_long_as(now):
+            return None
+        return Message(
+            "The model was made from a log of {then}, and this one covers {now}. Counts and sums grow with time, "
+            "so these answers mislead. Use a log that is as long, or make the model from one like this.",
+            then=then,
+            now=now,
+        )
 
     def predict(self, rows: Table, matched: Matched, progress: Progress | None = None) -> Predictions:
         return predictions.of_table(self.features, self.rule, self.training.sampled, rows, matched, progress)

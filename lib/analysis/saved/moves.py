@@ -1,5 +1,7 @@
 """Who moved between two periods, who is new and who is gone."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -13,15 +15,24 @@ from lib.data import roles
 from lib.data.cells.text import as_cells
 from lib.data.columns import unique_names
 from lib.data.model import Kind, Table
+from lib.data.periods import Period
 from lib.data.tables import matching
 from lib.errors import UserError
 from lib.i18n import N_, _
+from lib.ml.saved.new_rows import unpadded
 from lib.ml.saved.rules import Classes, Segments
 
 # Beside the numbers of segments and classes, and -1 for noise.
 ABSENT, UNANSWERED = -2, -3
 EVENTS = {"stayed": N_("stayed"), "moved": N_("moved"), "new": N_("new"), "gone": N_("gone"), "": N_("no result")}
 MOST_SHOWN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    frame: pd.DataFrame  # by id, the later file's first: the answer `before` and `now`, and the `event`
+    then: Period | None  # of the earlier log; see `Model.period`
+    now: Period | None
 
 
 def identifiers(earlier: Table, later: Table) -> list[str]:
@@ -33,18 +44,47 @@ def identifiers(earlier: Table, later: Table) -> list[str]:
     return list(dict.fromkeys([*named, *whole]))
 
 
-def between(earlier: Applied, later: Applied, by: str) -> pd.DataFrame:
-    """Indexed by the identifier: the answer `before` and `now`, and the `event`. The later file's rows come first."""
-    before = _by_id(earlier.table, earlier.found, matching([by], earlier.table.kinds)[by])
+def between(earlier: Applied, later: Applied, by: str) -> Moves:
+    _require_comparable(earlier, later)
     now = _by_id(later.table, later.found, by)
+    before = _by_id(earlier.table, earlier.found, matching([by], earlier.table.kinds)[by])
+    before.index = _spelled_as(before.index, now.index)
     ids = now.index.union(before.index, sort=False)
     old, new = (answers.reindex(ids, fill_value=ABSENT) for answers in (before, now))
     cases = [old == ABSENT, new == ABSENT, (old == UNANSWERED) | (new == UNANSWERED), old == new]
-    return pd.DataFrame({"before": old, "now": new, "event": np.select(cases, ["new", "gone", "", "stayed"], "moved")})
+    events = np.select(cases, ["new", "gone", "", "stayed"], "moved")
+    return Moves(pd.DataFrame({"before": old, "now": new, "event": events}), earlier.period, later.period)
+
+
+def _require_comparable(earlier: Applied, later: Applied) -> None:
+    """Two logs must be about as long, unless the later one is the earlier one continued."""
+    then, now = earlier.period, later.period
+    if then and now and not then.is_as_long_as(now) and not (now.first == then.first and now.last > then.last):
+        raise UserError(
+            "“{earlier}” covers {then}, and “{later}” covers {now}. Counts and sums grow with time, so rows would "
+            "seem to move that have not. Compare two logs that are equally long.",
+            earlier=earlier.table.name,
+            then=then,
+            later=later.table.name,
+            now=now,
+        )
+
+
+def _spelled_as(ids: pd.Index, others: pd.Index) -> pd.Index:
+    """The ids, where 007 or 7.0 becomes the others' 7. That takes exactly one of each without a partner."""
+
+    def unpaired(own: pd.Index, partners: pd.Index) -> pd.Series:
+        alone = own.difference(partners, sort=False)
+        by_number = pd.Series(alone, index=unpadded(alone))
+        return by_number[~by_number.index.duplicated(keep=False)]
+
+    old, new = unpaired(ids, others).align(unpaired(others, ids), join="inner")
+    partners = pd.Series(new.array, index=old.array).reindex(ids)
+    return ids.where(partners.isna().to_numpy(), partners.array)
 
 
 def _by_id(table: Table, found: Predictions, by: str) -> pd.Series:
-    """Identifiers are compared as written, so 007 is not 7. Rows without one are left out."""
+    """By the identifier as it was written. Rows without one are left out."""
     given = np.full(len(table.frame), UNANSWERED)
     given[found.rows.positions] = found.answers.given
     ids = pd.Index(as_cells(table.written[by]).to_pandas(), dtype="str")
@@ -64,15 +104,17 @@ def _titles(model: Model) -> dict[int, str]:
     return predictions.titles(model.rule) | {UNANSWERED: _("no result")}
 
 
-def rows(model: Model, moves: pd.DataFrame, by: str) -> pd.DataFrame:
+def rows(model: Model, found: Moves, by: str) -> pd.DataFrame:
     """The download."""
+    moves = found.frame
     titles, events = _titles(model), {event: _(text) for event, text in EVENTS.items()}
     columns = [moves.index, moves["before"].map(titles), moves["now"].map(titles), moves["event"].map(events)]
     names = unique_names([by, _("before"), _("now"), _("change")])
     return pd.DataFrame({name: pd.array(values, dtype="str") for name, values in zip(names, columns, strict=True)})
 
 
-def describe(model: Model, moves: pd.DataFrame) -> list[Block]:
+def describe(model: Model, found: Moves) -> list[Block]:
+    moves = found.frame
     events = moves["event"].value_counts()
     counts = {event: int(events.get(event, 0)) for event in ("stayed", "moved", "new", "gone")}
     titles, sizes = _titles(model), pd.concat([moves["before"], moves["now"]]).value_counts()
@@ -88,6 +130,7 @@ def describe(model: Model, moves: pd.DataFrame) -> list[Block]:
         changes.moves(grid.to_numpy(), [*names, _("new")], [*names, _("gone")]),
         note(
             _("Both files are answered by the same model. Rows without an identifier are left out."),
+            found.then and found.now and _("This compares {then} with {now}.", then=found.then, now=found.now),
             len(names) < len(present) and _("The chart shows the {count} largest groups.", count=len(names)),
         ),
     ]

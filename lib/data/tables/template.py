@@ -96,6 +96,11 @@ class Template:
         days = (dates.parse(table.frame[name]) for name, kind in table.kinds.items() if kind is Kind.DATE)
         return replace(rows, period=rows.period or Period.of(days))
 
+    def grows_with_time(self, features: Iterable[str]) -> bool:
+        """Whether any of these features is a count, a sum or the like, which is larger in a longer log."""
+        made = (name for name in features if name not in self.log)
+        return bool(self.summary) and not all(name.endswith((" (mean)", " (commonest)")) for name in made)
+
     def _is_log(self, table: Table) -> bool:
         """A summary has most of the columns that summarising makes. A log may have a "count" of its own."""
         if not self.summary:

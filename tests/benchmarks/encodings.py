@@ -16,106 +16,106 @@ MOST_MISREAD = 0.05
 CHINESE = ("gbk", "big5")
 # Ten tables for each code page. A column is a bare name if it holds numbers, and else `name:value/value`.
 TABLES = {
-    "gbk": """学号,语文,数学,英语
-        id,score,level:及格/不及格
-        门店:朝阳店/海淀店/浦东店,客流,营业额
-        部门:财务/研发/人事,工龄,月薪,离职:是/否
-        身高,体重
-        id,weather:晴/阴/雨,visitors
-        品种:玉米/小麦/水稻,施肥量,亩产
-        血压,血糖,诊断:健康/患病
-        user,pay:微信/支付宝/现金,amount
-        车型:轿车/货车,里程,油耗""",
-    "big5": """座號,國文,數學
-        id,score,level:及格/不及格
-        縣市:新竹/臺南/花蓮,人口,面積
-        部門:業務/研發/會計,年資,薪水
-        身高,體重
-        id,weather:晴/陰/雨,visitors
-        飲料:紅茶/綠茶/奶茶,杯數
-        血壓,血糖,診斷:健康/患病
-        user,pay:信用卡/現金,amount
-        屋齡,坪數,總價""",
-    "cp932": """出席番号,国語,算数
-        id,plan:無料/有料,months
-        都道府県:北海道/京都府/沖縄県,人口
-        部署:営業/総務/開発,勤続年数,給与
-        身長,体重
-        id,weather:晴れ/曇り/雨,visitors
-        商品名:おにぎり/パン/お茶,個数
-        血圧,喫煙:あり/なし
-        user,pay:カード/現金,amount
-        築年数,駅からの距離,家賃""",
-    "cp949": """학번,국어,수학
-        id,plan:무료/유료,months
-        지역:대구/인천/광주,인구
-        부서:영업/총무/개발,근속 연수,급여
-        키,몸무게
-        id,weather:맑음/흐림/비,visitors
-        상품명:김밥/라면/커피,수량
-        혈압,흡연:있음/없음
-        user,pay:카드/현금,amount
-        면적,층수,보증금""",
-    "cp1252": """Schüler,Prüfung,Fehltage
-        id,país:España/México/Perú,ventas
-        Région:Bretagne/Île-de-France,Salarié,Durée
-        item,cost:£4.50/£12.00/£7.25,sold
-        Município:Brasília/Goiânia,População,Preço
-        Fläche,Miete in €,Küche:ja/nein
-        Kön:man/kvinna,Ålder,Längd
-        età,attività:sì/no,peso
-        name:Zoë/René/Chloé,score,hours
-        día:lunes/miércoles/sábado,número,tamaño""",
-    "cp1250": """Uczeń,Średnia,Nieobecności
-        id,miasto:Gdańsk/Poznań/Wrocław,cena
-        Oddělení:účetní/výroba,Mzda,Počet dětí
-        Város:Szeged/Veszprém,Népesség,Előfizető
-        Výška,Hmotnost,Kuřák:ano/ne
-        Powierzchnia,Piętro,Czynsz
-        Županija:Istarska/Međimurska,Plaća
-        Kraj:Košický/Žilinský,Počet,Tržby
-        dzień:poniedziałek/środa/piątek,sprzedaż
-        Életkor,Jövedelem,Végzettség:középfokú/felsőfokú""",
-    "cp1251": """Ученик,Алгебра,Физика
-        id,plan:бесплатный/платный,months
-        Область:Тверская/Самарская,Население
-        Отдел:продажи/склад,Стаж,Оклад
-        Рост,Вес
-        id,weather:ясно/дождь/снег,visitors
-        Товар:хліб/молоко/цукор,Кількість
-        Налягане,Пушач:да/не
-        user,pay:карта/наличные,amount
-        Площадь,Этаж,Стоимость""",
-    "cp1253": """Μαθητής,Άλγεβρα,Φυσική
-        id,plan:δωρεάν/συνδρομή,months
-        Νομός:Χανίων/Λάρισας,Πληθυσμός
-        Τμήμα:πωλήσεις/αποθήκη,Μισθός
-        Ύψος,Βάρος
-        id,weather:ήλιος/βροχή,visitors
-        Προϊόν:λάδι/μέλι/τυρί,Ποσότητα
-        Πίεση,Φύλο:άνδρας/γυναίκα
-        user,pay:κάρτα/μετρητά,amount
-        Εμβαδόν,Όροφος,Ενοίκιο""",
-    "cp1254": """Öğrenci,Sınav,Devamsızlık
-        id,plan:ücretsiz/aylık,months
-        İl:Eskişehir/Diyarbakır,Nüfus
-        Bölüm:satış/üretim,Kıdem,Maaş
-        Boy,Ağırlık
-        id,weather:güneşli/yağmurlu,visitors
-        Ürün:çay/fındık/kayısı,Miktar
-        Tansiyon,Tanı:sağlıklı/hasta
-        user,pay:kredi kartı/nakit,amount
-        Alan,Oda sayısı,Kira""",
-    "cp1256": """الطالب,الرياضيات,العلوم
-        id,plan:مجاني/مدفوع,months
-        المدينة:القاهرة/الرياض/عمان,السكان
-        القسم:المبيعات/المخزن,الراتب
-        الطول,الوزن
-        id,weather:مشمس/ممطر,visitors
-        المنتج:تمر/أرز/شاي,الكمية
-        الضغط,التشخيص:سليم/مريض
-        user,pay:بطاقة/نقدا,amount
-        المساحة,الطابق,الإيجار""",
+    "gbk": """班级:一班/二班/三班,物理,化学
+        id,amount,status:已发货/待付款/退款
+        省份:广东/四川/浙江,人口,产值
+        学历:大专/本科/研究生,工作年限,工资
+        长度,宽度
+        id,size:大号/中号/小号,price
+        水果:西瓜/葡萄/橙子,单价,库存
+        心率,体温,吸烟:从不/偶尔/经常
+        user,rating:满意/一般/不满意,visits
+        贷款金额,利率,逾期次数""",
+    "big5": """班級:甲班/乙班,物理,化學
+        id,amount,status:已出貨/待付款/退款
+        行政區:大安區/信義區/中山區,戶數
+        學歷:高中/大學/碩士,工作年數,月薪
+        長度,寬度
+        id,size:大杯/中杯/小杯,price
+        水果:鳳梨/芒果/蓮霧,單價,庫存
+        心跳,體溫,抽菸:從不/偶爾/經常
+        user,rating:滿意/普通/不滿意,visits
+        貸款金額,利率,逾期次數""",
+    "cp932": """学年,理科,社会
+        id,amount,status:発送済み/未払い/返品
+        市区町村:横浜市/札幌市/神戸市,世帯数
+        学歴:高卒/大卒,経験年数,年収
+        長さ,幅
+        id,size:大盛り/並,price
+        果物:いちご/ぶどう/メロン,単価,在庫
+        心拍数,体温,運動:毎日/ときどき
+        user,rating:満足/普通/不満,visits
+        借入額,金利,延滞回数""",
+    "cp949": """학년,과학,사회
+        id,amount,status:배송 완료/결제 대기/환불
+        자치구:강남구/마포구/종로구,세대수
+        학력:고졸/대졸,경력,연봉
+        길이,너비
+        id,size:대형/중형/소형,price
+        과일:딸기/포도/수박,단가,재고
+        맥박,체온,운동:매일/가끔
+        user,rating:만족/보통/불만,visits
+        대출 금액,금리,연체 횟수""",
+    "cp1252": """Länge,Höhe,Stückzahl
+        id,amount,statut:expédié/payé/remboursé
+        Provincia:Cádiz/León/Málaga,Población
+        job,salary:£31000/£45500/£28250,years
+        Profissão:médico/técnico,Salário,Experiência
+        station,Temperatur (°C),Niederschlag
+        Frugt:æble/pære/jordbær,Pris,Mængde
+        località:Forlì/Cefalù/Roma,quantità
+        Ikä,Pituus,Työ:kyllä/ei
+        Préstamo,Interés,Categoría:pequeño/mediano""",
+    "cp1250": """Długość,Szerokość
+        id,amount,status:wysłane/opłacone/zwrot
+        Město:Třebíč/Děčín/Olomouc,Domácnosti
+        Gyümölcs:szőlő/körte/alma,Egységár,Készlet
+        Vzdělání:základní/střední,Praxe,Plat
+        Tętno,Ciśnienie,Pali:często/nigdy
+        Voće:kruška/šljiva/grožđe,Količina
+        Dĺžka,Šírka,Hĺbka
+        województwo:śląskie/małopolskie,ludność
+        Hitelösszeg,Kamatláb,Késések száma""",
+    "cp1251": """Класс,Химия,История
+        id,amount,status:отправлен/оплачен/возврат
+        Район:Центральный/Северный,Домохозяйства
+        Образование:среднее/высшее,Опыт,Зарплата
+        Длина,Ширина
+        id,size:большой/средний/малый,price
+        Фрукт:яблуко/груша/слива,Ціна,Залишок
+        Пулс,Температура,Спорт:често/рядко
+        user,rating:хорошо/плохо,visits
+        Сумма кредита,Ставка,Просрочки""",
+    "cp1253": """Τάξη,Χημεία,Ιστορία
+        id,amount,status:απεστάλη/πληρώθηκε/επιστροφή
+        Δήμος:Βόλου/Καβάλας,Νοικοκυριά
+        Εκπαίδευση:λύκειο/πτυχίο,Εμπειρία
+        Μήκος,Πλάτος
+        id,size:μεγάλο/μεσαίο/μικρό,price
+        Φρούτο:μήλο/σύκο/καρπούζι,Απόθεμα
+        Σφυγμός,Άσκηση:συχνά/σπάνια
+        user,rating:καλό/κακό,visits
+        Δάνειο,Επιτόκιο,Καθυστερήσεις""",
+    "cp1254": """Sınıf,Kimya,Coğrafya
+        id,amount,status:gönderildi/ödendi/iade alındı
+        İlçe:Kadıköy/Beşiktaş/Üsküdar,Hane sayısı
+        Eğitim:lise/üniversite,Deneyim,Ücret
+        Uzunluk,Genişlik
+        id,size:büyük/orta/küçük,price
+        Meyve:şeftali/üzüm/çilek,Satış fiyatı
+        Nabız,Ateş,Spor:sık/nadiren
+        user,rating:iyi/kötü/kararsız,visits
+        Kredi tutarı,Faiz oranı,Gecikme""",
+    "cp1256": """الصف,الكيمياء,التاريخ
+        id,amount,status:تم الشحن/قيد الدفع/مسترد
+        المحافظة:الجيزة/أسوان/الإسكندرية,الأسر
+        التعليم:ثانوي/جامعي,الخبرة,الأجر
+        العرض,الارتفاع
+        id,size:كبير/متوسط/صغير,price
+        الفاكهة:تفاح/عنب/رمان,السعر,المخزون
+        النبض,الرياضة:دائما/نادرا
+        user,rating:جيد/سيئ,visits
+        القرض,الفائدة,مرات التأخير""",
 }
 
 

@@ -52,6 +52,7 @@ def _detect(data: bytes) -> str | None:
     return chardet.detect(
         data[:BLOCK] if plain else _telling_part(data),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["euc_jis_2004"],  # No spreadsheet writes it, and a few words of Big5 look like it.
         prefer_superset=not plain,
         compat_names=False,
         empty_input_encoding="utf-8" if plain else "cp1252",

@@ -12,6 +12,7 @@ from tests.shared import shared
         ("gbk", "sex", ["男", "女"]),
         ("gbk", "身份证号", ["a", "b"]),
         ("big5", "sex", ["男", "女"]),
+        ("big5", "level", ["及格", "不及格"]),
         ("cp932", "answer", ["はい", "いいえ"]),
         ("cp1252", "Größe", ["Köln", "café"]),
         ("cp1252", "Größe", ["a", "b"]),

@@ -31,6 +31,7 @@ class Notation(StrEnum):
     MINUTES = "minutes"
     HOURS = "hours"
     DAYS = "days"
+    ABBREVIATED = "abbreviated"  # 5k is 5,000, and so with M and B
     DAY_FIRST = "day first"  # 03/04/2024 is in April
     MONTH_FIRST = "month first"
 

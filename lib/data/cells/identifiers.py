@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lib.data.cells.text import matches, numbers_in
 
 _OWNERS = "customer|cust|client|user|item|movie|product|order|patient|student|passenger|employee|row|record"
 # These patterns are searched for in a name's words, in lower case with single spaces.
 _ID = re.compile(
     rf"^id\b|\b(id|uuid|guid|isbn|ssn|zip|zip ?code|post(al)? ?code|({_OWNERS})id)$"
     r"|^(tele)?phone( number| no)?$|(?<=[^\x00-\x7f])id$"
-    r"|编号|序号|学号|工号|账号|单号|卡号|手机号|邮编|身份证"
+    r"|^(invoice|receipt)( (no|nr|num|number|#))?$|^(transaction|bill) (no|nr|num|number|#)$"
+    r"|发票号|编号|序号|学号|工号|账号|单号|卡号|手机号|邮编|身份证"
 )
 # A column that says who a row is about: customer, patient_no, 会员号.
 PERSON_NAME = re.compile(
@@ -66,6 +71,33 @@ def numbers_identify(values: np.ndarray, place: Place) -> bool:
         and (values % 10 == 0).mean() < 0.3
         and len(pd.unique(values)) >= 0.9 * len(values)
     )
+
+
+def are_lettered_codes(numbers: pa.StringArray, others: pa.StringArray, place: Place) -> bool:
+    """Whether the `others` among some whole `numbers` are the same kind of code with a letter: C5004 among 5003."""
+    if not len(numbers) or not matches(numbers, r"\d{3,}").all():
+        return False
+    lettered = others.filter(matches(others, r"[a-z]{1,3}-?\d+|\d+[a-z]"))
+    digits = pc.binary_length(pc.replace_substring_regex(lettered, r"\D", "")).to_numpy()
+    lengths = pc.binary_length(numbers).to_numpy()
+    # An amount may have a slip or a currency's letters. But unlike amounts, codes are all about as long.
+    alike = np.isin(digits, lengths).sum() if (lengths == np.median(lengths)).mean() >= 0.9 else 0
+    return bool((len(lettered) > 0 and _is_named_as_code(place)) or alike >= max(2, len(others) / 2))
+
+
+def are_rounded(cells: pa.StringArray, place: Place) -> bool:
+    """Whether some filled cells are long ids that a spreadsheet has made into numbers such as 9.90101E+17."""
+    rounded = cells.filter(matches(cells, r"[1-9](?:[.,]\d+)?E\+[12]\d"))
+    if not len(rounded):
+        return False
+    exponents = numbers_in(rounded, r"\+(?P<exponent>\d+)")["exponent"]
+    # Without a name to go by: all have one length, which is past the 15 digits that a spreadsheet keeps.
+    one_length = len(rounded) == len(cells) > FEW and exponents.min() == exponents.max() and 15 <= exponents[0] <= 18
+    return _is_named_as_code(place) or bool(one_length)
+
+
+def _is_named_as_code(place: Place) -> bool:
+    return any(pattern.search(place.words) for pattern in (_ID, _MAYBE_ID, PERSON_NAME))
 
 
 def texts_identify(distinct: int, count: int, place: Place) -> bool:

@@ -1,5 +1,6 @@
 """Numbers as people write them: decimal commas, thousands separators, currency signs and marks for a gap."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -18,7 +19,8 @@ _GAP_WORDS = (
 )
 GAPS = frozenset(form for word in _GAP_WORDS for form in (word, word.lower(), word.upper(), word.title()))
 
-_UNITS = "$€£¥￥₹₩%"
+CURRENCIES = "$€£¥￥₹₩"
+_UNITS = CURRENCIES + "%"
 _SPACES = " \xa0\u2009\u202f"
 _GROUPING = _SPACES + "'’"
 _OTHER = {".": ",", ",": "."}
@@ -34,6 +36,10 @@ def _number_pattern(mark: str) -> str:
 
 _NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
 _EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
+_AFFIXED = (
+    rf"^(?P<sign>[(+−-]?)(?P<currency>[{CURRENCIES}]?)[{_SPACES}]?(?P<number>[+−-]?[\d.,{_GROUPING}]*\d)"
+    rf"(?P<suffix>[{_SPACES}]?(?:[^\d{_SPACES}.,%％()+:'-][^\d()]{{0,11}}|\D{{0,8}}m[23]))?(?P<end>\)?)$"
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class Numbers:
 
     values: np.ndarray  # NaN for a gap or a stray
     strays: np.ndarray  # a mask of the cells that are neither a number nor a gap
+    suffixed: bool = False  # whether some were read with a unit or a multiplier after them
 
 
 @dataclass(frozen=True)
@@ -59,14 +66,37 @@ def _without_units(cells: pa.StringArray) -> pa.StringArray:
         cells = pa.array([cell.translate(_TO_ASCII) for cell in cells.to_pylist()], pa.string())
         text = bytes(raw_bytes(cells))
     # Only the commonest sign goes: dollars among euros are not on one scale.
-    if units := Counter({unit: text.count(unit.encode()) for unit in _UNITS if unit.encode() in text}):
-        unit = f"[{_SPACES}]?[{units.most_common(1)[0][0]}][{_SPACES}]?"
+    if sign := _commonest(_UNITS, text):
+        unit = f"[{_SPACES}]?[{sign}][{_SPACES}]?"
         cells = pc.replace_substring_regex(cells, rf"^([(+-]?){unit}|{unit}(\)?)$", r"\1\2")
     if b"(" in text:
         cells = pc.replace_substring_regex(cells, r"^\((\d[\d.,]*)\)$", r"-\1")
     if pc.any(pc.ends_with(cells, "-")).as_py():
         cells = pc.replace_substring_regex(cells, r"^(\d[\d.,]*)-$", r"-\1")
     return cells
+
+
+def _commonest(signs: str, text: bytes) -> str | None:
+    counts = Counter({sign: text.count(sign.encode()) for sign in signs if sign.encode() in text})
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def currency(cells: pa.StringArray) -> str | None:
+    """The currency sign that `parse` drops."""
+    return _commonest(CURRENCIES, bytes(raw_bytes(cells)))
+
+
+def without_affixes(cells: pa.StringArray) -> tuple[pa.StringArray, pa.StringArray]:
+    """The cells without what stands around their numbers, and that: "$6.1M" gives "6.1" and "$|M"."""
+    sign, money, number, suffix, end = pc.extract_regex(cells, _AFFIXED).flatten()
+    bare = pc.coalesce(pc.binary_join_element_wise(sign, number, end, ""), cells)
+    return bare, pc.binary_join_element_wise(money, suffix, "|").fill_null("|")
+
+
+def _without_suffixes(cells: pa.StringArray) -> pa.StringArray:
+    """The look at the bytes spares most columns the pattern."""
+    suffixed = re.search(rb"\d ?[A-Za-z\x80-\xff]", raw_bytes(cells)[:100_000])
+    return without_affixes(cells)[0] if suffixed else cells
 
 
 def is_number(cells: pa.StringArray) -> np.ndarray:
@@ -83,14 +113,14 @@ def _are_bare(cells: pa.StringArray) -> bool:
 
 
 def number_share(cells: pa.StringArray) -> float:
-    """The share of numbers among the cells that are not gaps, estimated from a sample."""
+    """The share of numbers among the cells that are not gaps, with or without a unit, estimated from a sample."""
     some = sample(cells)
     if _are_bare(some):
         return 1.0
     if is_in(some, GAPS).all():
         some = sample(cells.filter(~is_in(cells, GAPS)))
     some = some.filter(~is_in(some, GAPS))
-    return float(is_number(some).mean()) if len(some) else 0.0
+    return float(is_number(_without_suffixes(some)).mean()) if len(some) else 0.0
 
 
 def evidence(cells: pa.StringArray) -> Evidence:
@@ -105,12 +135,14 @@ def evidence(cells: pa.StringArray) -> Evidence:
 
 
 def _evidence_in(cells: pa.StringArray) -> Evidence:
-    bare = _without_units(cells)
+    bare = _without_units(_without_suffixes(cells))
     point, comma = matches(bare, _NUMBER["."]), matches(bare, _NUMBER[","])
     for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
     if for_point or for_comma:
         return Evidence(mark="." if for_point >= for_comma else ",")
     doubtful = cells.filter(matches(bare, _EITHER_WAY))
+    if matches(doubtful, r".*[$£¥￥].*,.*").any():
+        return Evidence(mark=".")  # Nobody writes these currencies with a comma and three decimals.
     return Evidence(doubtful=doubtful[0].as_py() if len(doubtful) else None)
 
 

@@ -9,11 +9,10 @@ import pandas as pd
 
 from lib.data.cells import numerals, truths
 from lib.data.cells.spellings import essence
-from lib.data.columns import with_kinds
+from lib.data.columns import check_dates, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.tables import no_usable_row
 from lib.data.tables.template import found_in, lacking
-from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml import preparation
 from lib.ml.matrices import Features, matrix
@@ -56,12 +55,7 @@ def from_table(features: Features, table: Table, matched: Mapping[str, str] | No
         skipped |= dict.fromkeys(_too_large(frame[name], table.written[found[name]]), reason)
     inputs = preparation.inputs(frame.drop(index=list(skipped)) if skipped else frame, wanted)
     for name in [name for name, kind in wanted.items() if kind == Kind.DATE]:
-        if frame[name].count() and not inputs[name].count():
-            raise UserError(
-                "“{column}” should hold dates, but has values such as “{value}”. Save them as dates, like 2024-12-31.",
-                column=found[name],
-                value=str(frame[name].dropna().iloc[0])[:40],
-            )
+        check_dates(inputs[name], table.written[found[name]], found[name])
     blank = inputs.isna().all(axis="columns")
     skipped |= dict.fromkeys(inputs.index[blank], Message("no feature has a usable value"))
     if blank.all():

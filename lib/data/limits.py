@@ -5,6 +5,10 @@ from lib.errors import UserError
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
+# A typed file can store a text, or a run of zeros, once for any number of cells.
+# Reading takes a few times this much memory (benchmark `unpacking`).
+MAX_TYPED_BYTES = 300 * MEGABYTE
+BYTES_PER_CELL = 12
 MAX_ROWS = 500_000
 # Empty cells take memory but little or no room in a file, so the size of the file does not bound them.
 MAX_CELLS = 50_000_000
@@ -22,12 +26,17 @@ def check_bytes(size: int, limit: int = MAX_BYTES) -> None:
         )
 
 
-def check_unpacked(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
+def check_unpacked(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
+    if size > limit:
         raise UserError(
             "Unpacked, the file is larger than the limit of {limit} MB. Save the part that you need as CSV.",
-            limit=MAX_UNPACKED_BYTES // MEGABYTE,
+            limit=limit // MEGABYTE,
         )
+
+
+def check_typed(cells: int, text_bytes: int) -> None:
+    """For ARFF, SPSS, Stata and Parquet."""
+    check_unpacked(cells * BYTES_PER_CELL + text_bytes, MAX_TYPED_BYTES)
 
 
 def check_rows(rows: int, limit: int, spare: int = 0) -> None:

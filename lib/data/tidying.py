@@ -60,16 +60,16 @@ def without_numbers(column: Column, named: Sequence[str]) -> Column:
     return replace(column, values=column.values.mask(column.values.isin(numbers)))
 
 
-def tidy(columns: Mapping[str, Column], untouched: Collection[str]) -> Tidied:
-    """Find the codes and the second spellings in all but the `untouched` columns."""
-    result = dict(columns)
+def tidy(columns: Mapping[str, Column], untouched: Collection[str], refusals: Mapping[str, tuple[str, ...]]) -> Tidied:
+    """Find the codes and the second spellings in all but the `untouched` columns. `refusals` are known codes."""
+    result = dict(columns) | {name: _without(columns[name], named) for name, named in refusals.items()}
     kinds = {name: column.kind for name, column in columns.items() if name not in untouched}
-    found = _number_codes({name: columns[name].values for name, kind in kinds.items() if kind is Kind.NUMBER})
+    found = _number_codes({name: result[name].values for name, kind in kinds.items() if kind is Kind.NUMBER})
     for name, named in found.items():
-        result[name] = without_numbers(columns[name], named)
+        result[name] = without_numbers(result[name], named)
     notes = []
     for name in (name for name, kind in kinds.items() if kind is Kind.CATEGORY):
-        values = columns[name].values
+        values = result[name].values
         counts = values.value_counts(sort=False).to_dict()
         if gaps := codes.among_labels(counts, name):
             found[name] = tuple(gaps)
@@ -78,8 +78,15 @@ def tidy(columns: Mapping[str, Column], untouched: Collection[str]) -> Tidied:
             values = values.mask(values.isin(list(usual)), values.map(usual))
             notes.append(_spelling_note(name, usual, sum(counts[label] for label in usual)))
         result[name] = replace(columns[name], values=values)
+    found |= {name: (*named, *found.get(name, ())) for name, named in refusals.items()}
     lost = {name: int(columns[name].values.count() - result[name].values.count()) for name in found}
     return Tidied(result, found, [*_code_notes(found, lost), *notes])
+
+
+def _without(column: Column, named: Sequence[str]) -> Column:
+    if column.values.dtype.kind in "iuf":
+        return without_numbers(column, named)
+    return replace(column, values=column.values.mask(column.values.isin(named)))
 
 
 def _number_codes(columns: Mapping[str, pd.Series]) -> dict[str, tuple[str, ...]]:

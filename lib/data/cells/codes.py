@@ -1,7 +1,8 @@
 """Values that stand for "no value": -999 among measurements, and NA among labels."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,10 @@ _PLACES = re.compile(
     r"|(?i:europe|asia|africa|oceania)"
 )
 _PLACE_COLUMN = re.compile(r"(?i)continent|country|\biso")
+_REFUSAL = re.compile(
+    r"(?i)[-\d\W]*(refus(al|ed)|(do ?n.?t|does ?n.?t|do not) know|no (answer|response)|not (applicable|answered|asked)"
+    r"|prefer not to|inapplicable|missing$|dk\b|拒绝回答|拒答|不知道|不适用|缺失)"
+)
 
 
 def among_numbers(values: np.ndarray, known: Collection[float] = ()) -> list[float]:
@@ -87,3 +92,22 @@ def among_labels(labels: Collection[str], column: str) -> list[str]:
         if abbreviated or any(_PLACES.fullmatch(label) for label in others):
             found.remove("NA")
     return found
+
+
+def among_labelled(distinct: Collection[Any], labels: Mapping[Any, str]) -> list[Any]:
+    """The values of a survey's variable that its labels mark as "no answer".
+
+    In any language, that is a labelled code apart from a scale of bare numbers, unless it reads like "99 or more".
+    """
+    labelled = sorted(value for value in distinct if value in labels)
+    scale = [value for value in distinct if value not in labels and not isinstance(value, str)]
+
+    def stands_apart(value: float) -> bool:
+        return value < 0 <= min(scale) or (value in _CODES | _COMPANIONS and value > max(scale) + 1)
+
+    return [
+        value
+        for value in labelled
+        if _REFUSAL.match(labels[value])
+        or (len(scale) >= _FEWEST_OTHERS and stands_apart(value) and not re.search(r"\d", labels[value]))
+    ]

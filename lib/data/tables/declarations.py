@@ -13,3 +13,4 @@ class Declarations:
     kinds: Mapping[int, Kind] = field(default_factory=dict)  # the others are detected
     descriptions: Mapping[int, str] = field(default_factory=dict)  # a variable's label, a survey's question, or a unit
     target: int | None = None  # the column to predict
+    codes: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # the values that are labelled as refusals

@@ -33,6 +33,7 @@ class Cells:
     stored: frozenset[str]  # those that held real numbers, which are now spelled with a point
     lengths: frozenset[str] = frozenset()  # those that held lengths of time
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # those that the file declares
+    refusals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the values that it labels as such
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Opened:
             stored=frozenset(name for at, name in self.names.items() if at in self.grid.stored_numbers),
             lengths=frozenset(name for at, name in self.names.items() if at in self.grid.durations),
             kinds=self.by_name(body.declared.kinds),
+            refusals=self.by_name(body.declared.codes),
         )
 
 

@@ -41,7 +41,9 @@ def read(cells: Cells, options: Options, reading: Reading, *, tidy: bool = True)
         how = partial(_as_known, known[name]) if name in known else partial(_as_detected, cells)
         reader = partial(how, name, marks.of(name), options.dates)
         columns[name] = _without_codes(reader, column, codes.get(name, ()))
-    tidied = tidying.tidy(columns, untouched={*options.keep, *known} if tidy else set(columns))
+    kept = set(options.keep if tidy else columns)
+    refusals = {name: values for name, values in cells.refusals.items() if name not in kept}
+    tidied = tidying.tidy(columns, {*kept, *known}, refusals)
     codes |= {name: (*codes.get(name, ()), *found) for name, found in tidied.codes.items()}
     doubts = (note for column in columns.values() for note in column.notes)
     return Values(tidied.columns, marks, codes, (*tidied.notes, *doubts))

@@ -30,6 +30,15 @@ CASES = {
     "excel_russian.csv": (40, 0, "Город", "category", ""),
     "excel_big5.csv": (40, 0, "購買", "category", ""),
     "excel_turkish.csv": (40, 0, "Şehir", "category", ""),
+    "zh_units.csv": (120, 0, "总价", "number", "“556万” is read as 5,560,000"),
+    "zh_wan_few.csv": (120, 0, "销量", "number", "“1.0万” is read as 10,000"),
+    "log_dates_as_digits.csv": (300, 0, "date", "date", ""),
+    "date_zh_ampm.csv": (100, 0, "日期", "date", ""),
+    "date_quarter.csv": (100, 0, "日期", "date", ""),
+    "zh_idcard_after_excel.csv": (120, 0, "身份证号", "identifier", "has rounded the ids"),
+    "stata_labelled_refusals.dta": (120, 8, "trust", "number", "77, 88 is taken"),
+    "log_quantity_price.csv": (300, 0, "InvoiceNo", "identifier", ""),
+    "enc_pounds_cp1252.csv": (300, 0, "price", "number", ""),
     "durations_mmss.csv": (60, 0, "finish_time", "number", "1948 seconds"),
     "durations_short.xlsx": (60, 0, "finish", "number", "9526 seconds"),
 }
@@ -61,6 +70,11 @@ def test_saved_another_way_it_reads_the_same(name):
 def test_a_chosen_decimal_mark_holds_for_new_rows():
     training = read_table(case("decimal_train.csv"), "train.csv", Options(decimal=","))
     assert read_like(case("decimal_new.csv"), "new.csv", training).frame["Flaeche"].tolist() == [2500, 8100, 5000]
+
+
+def test_refusals_do_not_count_in_a_mean():
+    table = read_table(case("stata_labelled_refusals.dta"), "survey.dta")
+    assert table.frame["trust"].mean() == pytest.approx(5.04, abs=0.005)
 
 
 def test_images():

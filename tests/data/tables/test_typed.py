@@ -3,11 +3,15 @@
 import datetime
 import io
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from lib.data.tables import read_table
+from lib.data import limits
+from lib.data.tables import Options, read_table
 from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
 
@@ -131,3 +135,126 @@ def test_orange(header):
     table = read_table((header + "1.5\t0\t7\tclay\n2.5\t1\t3\tsand\n?\t1\t4\tclay\n").encode(), "trees.tab")
     assert table.kinds == {"size": "number", "kind": "category", "plot": "identifier", "soil": "category"}
     assert (cells(table)["size"], table.declared_target) == ([1.5, 2.5, None], "kind")
+
+
+def saved(tmp_path, suffix, frame, **options):
+    {"sav": pyreadstat.write_sav, "dta": pyreadstat.write_dta}[suffix](frame, tmp_path / "file", **options)
+    return (tmp_path / "file").read_bytes()
+
+
+def parquet(columns, **options):
+    file = io.BytesIO()
+    pq.write_table(pa.table(columns), file, **options)
+    return file.getvalue()
+
+
+MAY = (datetime.date(2024, 5, 1) - datetime.date(1582, 10, 14)).days * 86_400
+
+
+@pytest.mark.parametrize(
+    ("suffix", "form", "stored", "wanted"),
+    [
+        ("sav", "TIME8", [93_600, 60], [93_600, 60]),
+        ("sav", "DTIME11", [3600, 180_000], [3600, 180_000]),
+        ("sav", "TIME8", [48_600, 60_000], ["13:30:00", "16:40:00"]),
+        ("sav", "MOYR8", [MAY, MAY + 31 * 86_400], ["2024-05-01", "2024-06-01"]),
+        ("sav", "QYR8", [MAY - 30 * 86_400, MAY + 61 * 86_400], ["2024-04-01", "2024-07-01"]),
+        ("sav", "DATETIME20", [MAY + 48_600, MAY], ["2024-05-01 13:30:00", "2024-05-01"]),
+        ("sav", "DATE11", [MAY, 1e13], ["2024-05-01", None]),
+        ("sav", "DATE11", [MAY, 1e300], ["2024-05-01", None]),
+        ("dta", "%td", [23_497, -1], ["2024-05-01", "1959-12-31"]),
+        ("dta", "%tdDD/NN/CCYY", [23_497, 1e9], ["2024-05-01", None]),
+        ("dta", "%tw", [3329, -1], ["2024-01-08", "1959-12-24"]),
+        ("dta", "%tm", [772, -1], ["2024-05-01", "1959-12-01"]),
+        ("dta", "%tq", [257, 0], ["2024-04-01", "1960-01-01"]),
+        ("dta", "%th", [129, 0], ["2024-07-01", "1960-01-01"]),
+        ("dta", "%ty", [2024, 1950], ["2024-01-01", "1950-01-01"]),
+        ("dta", "%tcHH:MM", [48_600_000, 60_000_000], ["13:30:00", "16:40:00"]),
+    ],
+)
+def test_what_spss_and_stata_store_as_numbers(tmp_path, suffix, form, stored, wanted):
+    frame = pd.DataFrame({"v": [*stored, None], "n": [1.5, 2, 7]}, dtype=float)
+    table = read_table(saved(tmp_path, suffix, frame, variable_format={"v": form}), "a")
+    assert cells(table)["v"] == [*wanted, None]
+    assert ("not dates" in " ".join(map(str, table.notes))) == (None in wanted)
+
+
+def test_old_timestamps_and_half_floats_in_parquet():
+    ends = pa.array([datetime.datetime(2024, 5, 1), datetime.datetime(9999, 12, 31)], pa.timestamp("ms"))
+    data = parquet(
+        {"end": ends, "size": np.float16([1.5, 2])}, use_deprecated_int96_timestamps=True, store_schema=False
+    )
+    table = read_table(data, "a.parquet")
+    assert (cells(table), table.kinds["end"]) == ({"end": ["2024-05-01", "9999-12-31"], "size": [1.5, 2]}, "date")
+
+
+@pytest.mark.parametrize(
+    ("form", "cell", "wanted"),
+    [
+        ('"dd/MM/yyyy"', "03/04/2024", "2024-04-03"),
+        ("yy-MM-dd", "03-04-05", "2003-04-05"),
+        ("'ddMMyyyy HHmm'", "'03042024 1330'", "2024-04-03 13:30:00"),
+        ("\"yyyy-dd-MM'T'HH:mm:ssZ\"", "2024-03-04T13:30:00+0200", "2024-04-03 13:30:00"),
+        ('"d MMM yyyy h:mm a"', '"3 Apr 2024 1:30 PM"', "2024-04-03 13:30:00"),
+        ("", "2024-04-03T13:30:00", "2024-04-03T13:30:00"),
+    ],
+)
+def test_an_arff_date_is_read_in_its_declared_format(form, cell, wanted):
+    text = f"@relation a\n@attribute seen date {form}\n@attribute n real\n@data\n{cell},1.5\n?,2\n"
+    table = read_table(text.encode(), "a.arff")
+    assert (cells(table)["seen"], table.notes) == ([wanted, None], ())
+
+
+@pytest.mark.parametrize("suffix", ["sav", "dta"])
+def test_values_labelled_as_refusals_are_missing(tmp_path, suffix):
+    scale = [0, 1, 2, 4, 5, 7, 9, 10]
+    frame = pd.DataFrame({"trust": [*scale, 77, 88], "mut": [*scale, -2, 98], "age": [*range(40, 49), 99]})
+    labels = {
+        "trust": {0: "None at all", 10: "Complete", 77: "Refusal", 88: "Don't know"},
+        "mut": {0: "gar nicht", 10: "sehr", -2: "verweigert", 98: "weiß nicht"},
+        "age": {99: "99 or older"},
+        "voted": {1: "Yes", 2: "No", 3: "Refused"},
+    }
+    data = saved(tmp_path, suffix, frame.assign(voted=[1, 2] * 4 + [1, 3]), variable_value_labels=labels)
+    table = read_table(data, "survey")
+    assert cells(table)["trust"] == cells(table)["mut"] == [*scale, None, None]
+    assert (cells(table)["age"][-1], cells(table)["voted"][-2:]) == (99, ["Yes", None])
+    assert "In “trust”, 77, 88 is taken to mean “missing” (cells: 2)." in map(str, table.notes)
+    assert cells(read_table(data, "survey", Options(keep=("trust",))))["trust"][-1] == 88
+    assert cells(read_like(b"trust,age\n77,40\n", "new.csv", table))["trust"] == [None]
+
+
+def long_strings(version):
+    file = io.BytesIO()
+    pd.DataFrame({"text": ["x" * 3000, "y"] * 500}).to_stata(file, write_index=False, version=version)
+    return file.getvalue()
+
+
+TEXTS = {"text": ["x" * 3000, "x" * 3000 + "y"] * 500}
+SPARSE = "@relation a\n{}@data\n" + "{{0 1}}\n{{}}\n" * 500
+SWELLING = {
+    "a dictionary": lambda _folder: parquet(TEXTS),
+    "shared prefixes": lambda _folder: parquet(TEXTS, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"),
+    "runs of numbers": lambda _folder: parquet({f"c{at}": [1, 2] * 500 for at in range(100)}),
+    "sparse rows": lambda _folder: SPARSE.format("".join(f"@attribute c{n} real\n" for n in range(100))).encode(),
+    "an implied label": lambda _folder: SPARSE.format(f"@attribute c {{{'x' * 3000},1}}\n").encode(),
+    "compressed SPSS": lambda folder: saved(folder, "sav", pd.DataFrame(TEXTS), compress=True),
+    "long labels": lambda folder: saved(
+        folder,
+        "dta",
+        pd.DataFrame({"v": [1, 2] * 500}),
+        variable_value_labels={"v": {1: "x" * 3000, 2: "y"}},
+    ),
+    "long strings, Stata 13": lambda _folder: long_strings(117),
+    "long strings, Stata 14": lambda _folder: long_strings(118),
+}
+
+
+@pytest.mark.parametrize("name", SWELLING)
+def test_a_small_file_counts_with_all_that_it_stands_for(name, tmp_path, monkeypatch):
+    data = SWELLING[name](tmp_path)
+    assert len(data) < 100_000
+    assert len(read_table(data, "a").frame) == 1000
+    monkeypatch.setattr(limits, "MAX_TYPED_BYTES", limits.MEGABYTE)
+    with pytest.raises(UserError, match="Unpacked, the file is larger than the limit of 1 MB"):
+        read_table(data, "a")

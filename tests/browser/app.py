@@ -54,8 +54,8 @@ def free_port():
 
 
 @contextmanager
-def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None, options=(), port=None, **variables):
-    """A fresh server on loopback. `command` stands in for `streamlit run script`."""
+def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None, options=(), port=None, folder="", **variables):
+    """A fresh server on loopback. `command` stands in for `streamlit run script`. `folder` is its sub-path."""
     port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
     flags = [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false"]
@@ -64,7 +64,7 @@ def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None, options=(), 
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         for _ in range(600):
-            with suppress(OSError), direct.open(f"{server.url}/_stcore/health", timeout=2):
+            with suppress(OSError), direct.open(f"{server.url}{folder}/_stcore/health", timeout=2):
                 break
             assert process.poll() is None, "the server did not start"
             time.sleep(0.1)

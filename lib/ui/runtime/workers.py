@@ -61,7 +61,7 @@ def _preloaded() -> list[str]:
 
 def _forget_lost_fork_server() -> None:
     """The fork server's socket is a temporary file. If that is gone, have Python start another in a new folder."""
-    server: Any = forkserver._forkserver  # type: ignore[attr-defined]
+    server: Any = forkserver._forkserver
     with server._lock:
         if server._forkserver_pid is not None and not Path(server._forkserver_address).exists():
             os.close(server._forkserver_alive_fd)  # It ends with its last worker.

@@ -184,7 +184,7 @@ def _spelling_notes(frame: pd.DataFrame) -> list[Message]:
     notes = []
     for column in ("user", "item"):
         names = frame[column].drop_duplicates()
-        keys = names.str.normalize("NFKC").str.lower().str.rstrip(".。")
+        keys = names.str.normalize("NFKC").str.lower().str.replace("’", "'").str.rstrip(".。")
         again = keys[keys.duplicated()]
         if len(again):
             first, second = names[keys == again.iloc[0]][:2]

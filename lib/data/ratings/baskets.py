@@ -40,6 +40,7 @@ class Shape:
     labels: int  # the cells before the items in each line
     name: int | None  # which of them names the basket or its customer
     sure: bool  # of those two
+    end: int | None = None  # the place of a last column that holds no items
 
 
 def lines_of(text: bytes) -> Iterator[Line]:
@@ -48,7 +49,8 @@ def lines_of(text: bytes) -> Iterator[Line]:
     separator = _separator([re.sub(r'"[^"]*"', '"', line).strip(" ") for line in head if line.strip()])
     source = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
     try:
-        yield from csv.reader(source, delimiter=separator, skipinitialspace=True)
+        unfenced = (line for line in source if not line.startswith("```"))
+        yield from csv.reader(unfenced, delimiter=separator, skipinitialspace=True)
     except csv.Error:
         raise UserError(
             "A cell of the file runs on for pages. Look for a quotation mark that is never closed."
@@ -81,6 +83,8 @@ def read(lines: Iterable[Line], layout: str | None) -> Rows | None:
     notes = [Message("Each line is read as one basket, and its items as chosen together.")]
     if skipped := sum(map(bool, head[: shape.top])):
         notes.append(Message("Lines outside the table are left out: {count:,}.", count=skipped))
+    if shape.end:
+        notes.append(Message("The last column holds no items, and is left out."))
     questions = () if shape.sure or not items else (_question(shape, users[0], items[0]),)
     layout = "baskets" if shape.name is None else "named"
     return Rows(frame, layout, tuple(notes), counts=True, questions=questions)
@@ -109,7 +113,7 @@ def _pairs(lines: Iterable[Line], shape: Shape) -> tuple[list[str], list[str]]:
     users: list[str] = []
     items: list[str] = []
     for number, line in enumerate(filter(None, lines), 1):
-        chosen = [cell for cell in line[shape.labels :] if cell]
+        chosen = [cell for cell in line[shape.labels : shape.end] if cell]
         if chosen:
             users += [str(number) if shape.name is None else line[shape.name]] * len(chosen)
             items += chosen
@@ -128,21 +132,37 @@ def _question(shape: Shape, user: str, item: str) -> Question:
 def _shape(head: list[Line], layout: str | None) -> Shape | None:
     """None if no `layout` is given, and these first lines are no baskets."""
     top = _title_lines(head)
-    header = top < len(head) and _is_header(head[top])
+    header = top < len(head) and (_is_header(head[top]) or _names_its_columns(head[top:]))
     body = [line for line in head[top + header :] if line]
+    end = _last_column(body)
+    body = [line[:end] for line in body]
     labels = _label_count(body)
     if layout is None and not _are_baskets([line[labels:] for line in body], first=body[0] if body else []):
         return None
     names = [at for at in range(labels) if not _is_date_or_size(body, at)]
     if layout == "baskets" and names:
-        return Shape(top + header, 0, None, sure=True)
+        return Shape(top + header, 0, None, sure=True, end=end)
     if layout == "named" and not names:
-        return Shape(top + header, max(labels, 1), 0, sure=True)
+        return Shape(top + header, max(labels, 1), 0, sure=True, end=end)
     people = [at for at in names if header and named("user", head[top][at : at + 1])]
-    name = next(iter(people + names), None)
     # In a few lines, an item may stand nowhere but first by chance.
     sure = bool(layout) or header or len(body) >= ENOUGH_ROWS or (not labels and _share_elsewhere(body, 0) >= 0.5)
-    return Shape(top + header, labels, name, sure)
+    return Shape(top + header, labels, next(iter(people + names), None), sure, end)
+
+
+def _last_column(body: list[Line]) -> int | None:
+    """The place of a column beyond the padding, such as one of totals or remarks."""
+    if len(set(map(len, body))) != 1 or not any("" in line for line in body):
+        return None
+    last = {line[-1] for line in body}
+    return None if any(last.intersection(line[:-1]) for line in body) else len(body[0]) - 1
+
+
+def _names_its_columns(lines: list[Line]) -> bool:
+    """Whether each item has a column of its own, which holds its name or nothing."""
+    header, *body = lines
+    own = all(cell in ("", name) for line in body for cell, name in zip(line[1:], header[1:], strict=False))
+    return own and len(header) > 2 and "" not in header[1:] and any("" in line for line in body)
 
 
 def _title_lines(head: list[Line]) -> int:
@@ -174,7 +194,7 @@ def _is_header(line: Line) -> bool:
 def _label_count(body: list[Line]) -> int:
     """How many of the first cells are no items: their values stand nowhere else, or they number the lines."""
     for at in range(MOST_LABELS):
-        if not body or sum(len(line) > at + 1 for line in body) < NEARLY_ALL * len(body):
+        if not body or sum(len(line) > at + 1 and bool(line[at]) for line in body) < NEARLY_ALL * len(body):
             return at
         if not (_share_elsewhere(body, at) < 0.1 or _is_date_or_size(body, at) or _counts_lines(body, at)):
             return at
@@ -204,16 +224,18 @@ def _counts_lines(body: list[Line], at: int) -> bool:
 
 def _are_baskets(baskets: list[Line], first: Line) -> bool:
     """Whether lines are sets of items, and not a table's rows. `first` is the whole first line."""
-    cells = [cell for basket in baskets for cell in basket]
-    lengths = Counter(map(len, baskets))
-    sets = sum("" not in basket and len(set(basket)) == len(basket) for basket in baskets)
-    if not cells or max(lengths) < 2 or sets < NEARLY_ALL * len(baskets):
+    gaps = sum("" in basket for basket in baskets) > (1 - NEARLY_ALL) * len(baskets)
+    sets = [[cell for cell in basket if cell] for basket in baskets]
+    cells, lengths = [cell for items in sets for cell in items], Counter(map(len, sets))
+    if not cells or max(lengths) < 2 or sum(len(set(items)) == len(items) for items in sets) < NEARLY_ALL * len(sets):
         return False
     if named("user", first) and named("item", first) and not set(first) <= set(cells[len(first) :]):
         return False
-    ragged = len(lengths) >= 3 and max(lengths.values()) <= 0.8 * len(baskets)
+    ragged = len(lengths) >= 3 and max(lengths.values()) <= 0.8 * len(sets)
     if sum(map(bool, map(_NUMBER.fullmatch, cells))) > len(cells) / 4:
         # Ids and ratings also turn up in several columns, so numbers need more evidence.
-        return ragged and all(map(str.isdecimal, cells))
-    moving = lists.moved_share(baskets) >= lists.LEAST_MOVED
-    return moving and (ragged or max(lengths) > 2 or len(lengths) > 1)
+        return ragged and not gaps and all(map(str.isdecimal, cells))
+    places = {(at, cell) for basket in baskets for at, cell in enumerate(basket) if cell}
+    if ragged and len(places) == len({at for at, cell in places}) == len(set(cells)):
+        return True  # Each item has a column of its own.
+    return lists.moved_share(baskets) >= lists.LEAST_MOVED and (max(lengths) > 2 or len(lengths) > 1)

@@ -66,13 +66,16 @@ def _ticks(cells: pd.Series) -> np.ndarray | None:
 
 def has_names_above_ticks(table: Table) -> bool:
     """Whether the first row is a header that passed for data, since True and False are words too."""
-    columns = [cells for _name, cells in table.frame.head(ROWS_SEEN).items()]
+    columns = [cells for _name, cells in table.frame.iloc[:ROWS_SEEN, :20].items()]
     return sum(_ticks(cells) is None and _ticks(cells[1:]) is not None for cells in columns) > len(columns) / 2
 
 
 def _is_ticked(table: Table) -> bool:
     """Whether a table has a column of yes and no for each item, and a row for each basket."""
     head = table.frame.head(ROWS_SEEN)
+    # A few columns from all over settle most tables.
+    if all(_ticks(head[name]) is None for name in head.columns[:: 1 + len(head.columns) // 10]):
+        return False
     others = [name for name in head if _ticks(head[name]) is None]
     ticked, corner = len(head.columns) - len(others), name_column(table)
     if ticked < max(2, 0.6 * (len(head.columns) - 1)) or (named("item", others) and len(others) > 1):
@@ -85,12 +88,12 @@ def name_column(table: Table) -> str:
 
     It is "" if all columns hold yes and no.
     """
-    columns = [name for name, cells in table.frame.head(ROWS_SEEN).items() if _ticks(cells) is None]
-    first = table.frame.columns[0]
-    # The first ids of a small table can be 0 and 1.
-    if first not in columns and (named("user", [first]) or named("basket", [first])):
-        return str(first)
-    return next(iter(named("user", columns) + named("item", columns) + named("basket", columns) + columns), "")
+    columns = list(table.frame)
+    owners = named("user", columns) + named("item", columns) + named("basket", columns)
+    # The first ids of a small table can be 0 and 1, and "book" can be an item.
+    if owners[:1] == columns[:1] and not named("item", columns[:1]):
+        return str(columns[0])
+    return next((name for name in owners + columns if _ticks(table.frame[name][:ROWS_SEEN]) is None), "")
 
 
 def orientation(outer: pd.Series, inner: pd.Series) -> str:

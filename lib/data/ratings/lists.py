@@ -30,7 +30,8 @@ def moved_share(lists: Iterable[Sequence[str]]) -> float:
     places: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for items in lists:
         for place, item in enumerate(items):
-            places[item][place] += 1
+            if item:
+                places[item][place] += 1
     repeats = sum(seen.total() - 1 for seen in places.values())
     return sum(seen.total() - max(seen.values()) for seen in places.values()) / max(repeats, 1)
 

@@ -11,6 +11,7 @@ from lib import run
 from lib.analysis.form import Form
 from lib.analysis.recommender.inputs import Layout
 from lib.data.ratings import read_ratings
+from lib.data.ratings.baskets import lines_of, look_like_baskets
 from lib.errors import UserError
 from tests.data.ratings.test_ratings import notes, read, rows
 from tests.shared import SHARED
@@ -60,6 +61,9 @@ FORMS = {
     "padded": lambda baskets: padded(baskets).to_csv(index=False, header=False),
     "as pandas writes them": lambda baskets: padded(baskets).to_csv(),
     "Item 1, Item 2": lambda baskets: padded(baskets).add_prefix("Item ").to_csv(index=False),
+    "before a total": lambda baskets: padded(baskets).assign(total=9.5).to_csv(index=False, header=False),
+    "a column each": lambda baskets: ticks(baskets).apply(lambda had: had.map({True: had.name})).to_csv(index=False),
+    "in a code fence": lambda baskets: f"```csv\n{lines(baskets)}```\n",
     "after an id": lambda baskets: lines(baskets, before=lambda number, basket: [f"T{number}"]),
     "after their size": lambda baskets: lines(baskets, before=lambda number, basket: [str(len(basket))]),
     "after a date": lambda baskets: lines(baskets, before=lambda number, basket: [f"2024-05-0{number // 9 + 1}"]),
@@ -104,6 +108,20 @@ def test_items_can_be_numbers(separator):
     assert contents(read(lines(baskets, separator))) == sorted(map(sorted, baskets))
     named = read(lines(baskets, separator, before=lambda number, basket: [str(number + 1)]))
     assert contents(named) == sorted(map(sorted, baskets))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ratings_with_gaps_are_never_baskets(seed):
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(3, 40))
+    long = pd.DataFrame(
+        {"a": rng.integers(1, 9, count), "b": np.arange(count) % 13 + 1, "c": rng.integers(1, 6, count)}
+    )
+    long["d"] = np.where(rng.random(count) < 0.5, "seen", "")
+    assert not look_like_baskets(lines_of(long.to_csv(index=False, header=bool(seed % 2)).encode()))
+    ranks = [dict(zip(GOODS, rng.permutation(5)[: rng.integers(2, 6)] + 1, strict=False)) for _user in range(count)]
+    wide = pd.DataFrame(ranks, dtype="Int64").add_prefix("user ", axis=0)
+    assert read(wide.to_csv()).reading.layout == "users"
 
 
 def test_the_limit_holds_for_baskets(monkeypatch):

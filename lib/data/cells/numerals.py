@@ -1,7 +1,6 @@
 """Numbers as people write them: decimal commas, thousands separators, currency signs and marks for a gap."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,8 +76,8 @@ def _without_units(cells: pa.StringArray) -> pa.StringArray:
 
 
 def _commonest(signs: str, text: bytes) -> str | None:
-    counts = Counter({sign: text.count(sign.encode()) for sign in signs if sign.encode() in text})
-    return counts.most_common(1)[0][0] if counts else None
+    found = [sign for sign in signs if sign.encode() in text]
+    return max(found, key=lambda sign: text.count(sign.encode()), default=None)
 
 
 def currency(cells: pa.StringArray) -> str | None:
@@ -95,7 +94,8 @@ def without_affixes(cells: pa.StringArray) -> tuple[pa.StringArray, pa.StringArr
 
 def _without_suffixes(cells: pa.StringArray) -> pa.StringArray:
     """The look at the bytes spares most columns the pattern."""
-    suffixed = re.search(rb"\d ?[A-Za-z\x80-\xff]", raw_bytes(cells)[:100_000])
+    lettered = bytes(raw_bytes(cells)).translate(None, b"0123456789.,+-% ").replace(b"NA", b"")
+    suffixed = lettered and re.search(rb"\d ?[A-Za-z\x80-\xff]", raw_bytes(cells)[:100_000])
     return without_affixes(cells)[0] if suffixed else cells
 
 
@@ -128,10 +128,11 @@ def evidence(cells: pa.StringArray) -> Evidence:
     some = sample(cells)
     if _are_bare(some) and any("." in cell[-3:] or "." in cell[:-4] for cell in some[:10].to_pylist()):
         return Evidence(mark=".")  # A point between thousands has three digits after it.
+    text = bytes(raw_bytes(cells))
+    if text.isascii() and b"." not in text and b"," not in text:
+        return Evidence()
     found = _evidence_in(some)
-    if found.mark is None and any(mark in bytes(raw_bytes(cells)) for mark in (b".", b",")):
-        return _evidence_in(pc.unique(cells))
-    return found
+    return found if found.mark or len(some) == len(cells) else _evidence_in(pc.unique(cells))
 
 
 def _evidence_in(cells: pa.StringArray) -> Evidence:

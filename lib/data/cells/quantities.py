@@ -22,7 +22,7 @@ _LETTERS = {"k": 1e3, "千": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "t":
 _PLAINLY_MULTIPLIERS = ("k", "K", "M", "千", "bn")
 # More endings than this, and a slip in every 50 cells, are words: 12 Elm St, 7 Oak Rd.
 _MOST_UNITS = 3
-_UNIT = re.compile(r"(?!(?:st|nd|rd|th|s)$)(?:°?[^\W\d_]+|°|[$€£¥₹₩])(?:[ ./·]*(?:[^\W\d_]+|(?<=m)[23]))*")
+_UNIT = re.compile(r"(?!(?:st|nd|rd|th|s)\b)(?:°?[^\W\d_]+|°|[$€£¥₹₩])(?:[ ./·]*(?:[^\W\d_]+|(?<=m)[23]))*")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def find(cells: pa.StringArray, mark: str, *, certain: bool = False) -> Finding 
             units[spellings.setdefault(_essence(unit), unit)] += count
     named = [unit for unit, _count in units.most_common()]
     if units.total() >= len(cells) / 2:
-        lettered = len(named) > 1 and all(len(unit) == 1 and unit.isupper() for unit in named)
+        lettered = len(named) > 1 and all(re.fullmatch(r"[A-Za-z]?", suffix) for suffix in suffixes)
         if lettered or len(named) > _MOST_UNITS + len(cells) // 50 or not _UNIT.fullmatch(_plain(named[0])):
             return None
         return Finding(Measure(named[0], abbreviated), *named[1:2])

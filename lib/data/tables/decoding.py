@@ -50,7 +50,7 @@ def some_words(data: bytes, encoding: str) -> list[str]:
 def _detect(data: bytes) -> str | None:
     plain = data.isascii()
     return chardet.detect(
-        data[:BLOCK] if plain else _telling_part(data),
+        _telling_part(data),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         exclude_encodings=["euc_jis_2004"],  # No spreadsheet writes it, and a few words of Big5 look like it.
         prefer_superset=not plain,
@@ -63,7 +63,7 @@ def _telling_part(data: bytes) -> bytes:
     """The words beyond ASCII, each once. chardet knows prose, so a table's digits and repeats mislead it."""
     if b"\0" in data[:BLOCK]:
         return data  # UTF-16 and binary data cannot be cut into words.
-    words = dict.fromkeys(_WORDS.findall(_lines_beyond_ascii(data)))
+    words = dict.fromkeys([] if data.isascii() else _WORDS.findall(_lines_beyond_ascii(data)))
     return b"".join(word + b"\n" for word in words if not word.isascii())
 
 

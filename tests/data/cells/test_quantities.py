@@ -86,6 +86,8 @@ def test_another_unit_in_a_later_file_is_a_missing_cell_with_a_note(training, la
         ["2K", "4K", "8K"],
         ["1班", "2班", "3班"],
         ["1st", "2nd", "3rd", "4th"],
+        ["1st class", "2nd class", "3rd class"],
+        ["170a", "171a", "172a", "171b", "221b"],
         ["1980s", "1990s", "2000s"],
         ["12A", "31C", "44B", "27K"],
         ["3室2厅", "2室1厅", "1室1厅"],

@@ -1,5 +1,6 @@
 """Grid search: try combinations of settings by cross-validation, and test the winner once."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -39,7 +40,6 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             *advice.about_data(inputs, compute),
             *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
             *on_edge,
-            *_against_current(found, compute),
         ],
         tabs={
             "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, further, compute)),
@@ -52,14 +52,14 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         more_scores={id: score.value for id, score in tested.items()} | {"cv_score": found.score},
         make_rows=partial(predictions.download, found.winner, compute),
     )
-    winner = found.winner
-    if not isinstance(winner, Classifier) or not winner.settings.balanced:
-        return result
 
-    def with_threshold() -> Result:
-        return replace(result, findings=[*result.findings, *deciding.about_balancing(winner, compute)])
+    def whole() -> Result:
+        winner = found.winner
+        threshold = deciding.about_balancing(winner, compute) if isinstance(winner, Classifier) else []
+        return replace(result, findings=[*result.findings, *_against_current(found, compute), *threshold])
 
-    return replace(result, rest=with_threshold)
+    # Those sentences take further fits, and nothing else needs to wait for them.
+    return replace(result, rest=whole) if found.automatic or settings.class_weight == "balanced" else result
 
 
 def _shared_settings(problem: Problem, settings: Settings, balanced: bool) -> Candidate:
@@ -109,10 +109,11 @@ def _current_settings(problem: Problem, settings: Settings) -> Candidate:
 def _against_current(found: Search, compute: Compute) -> list[Finding]:
     if found.current is None or found.current == found.winner.settings:
         return []
-    if found.board[found.current].state is not State.SCORED:
-        return sentences(_("The current settings did not finish, so the winner is not compared with them."))
-    back = replace(_onward(found, found.current), label=_("Keep the current settings"))
-    return current.findings(found.winner, _trained(found.winner.inputs, found.current, compute), back, compute)
+    if found.board[found.current].state is State.SCORED:
+        back = replace(_onward(found, found.current), label=_("Keep the current settings"))
+        with suppress(UserError):
+            return current.findings(found.winner, _trained(found.winner.inputs, found.current, compute), back, compute)
+    return sentences(_("The current settings did not finish, so the winner is not compared with them."))
 
 
 def _no_winner(race: Race, scoring: str) -> UserError:

@@ -18,7 +18,8 @@ def _undefined(rows: int) -> Estimate:
 def blocks_of(problem: Problem) -> np.ndarray | None:
     """Numbers that put related test rows together: by group or by stretch of time, whichever makes fewer blocks."""
     ways = [] if problem.units is None else [problem.units[problem.test]]
-    if problem.moments is not None:
+    # A test file may lack the dates that its training table has.
+    if problem.moments is not None and (problem.split.how == "time" or np.ptp(problem.moments[problem.test])):
         ways.append((rankdata(problem.moments[problem.test], "min") - 1) // np.sqrt(len(problem.test)))
     return min((np.unique(way, return_inverse=True)[1] for way in ways), key=np.max, default=None)
 

@@ -15,8 +15,9 @@ from lib.i18n import Message
 from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
 from lib.ml.sampling import Weighted
-from lib.ml.supervised import splitting
+from lib.ml.supervised import overlap, splitting
 from lib.ml.supervised.machines import affordable_rows, scale_gamma
+from lib.ml.supervised.overlap import Overlap
 from lib.ml.supervised.splitting import Rows, Sides
 from lib.ml.supervised.splitting import Split as Split
 
@@ -42,8 +43,9 @@ class Problem:
     test_weights: np.ndarray  # likewise for a test row
     split: Split  # as it was carried out
     reason: Message  # how it was split and why
+    overlap: Overlap | None  # says so if test rows that the user chose are not new to the model
     units: np.ndarray | None  # rows with the same number here stay on one side of any split
-    moments: np.ndarray | None  # under a split by time, each row's place in time
+    moments: np.ndarray | None  # each row's place in time, if folds must follow it
     kinds: Mapping[str, Kind]  # of the features
     recipe: Recipe  # how they were prepared
     transformer: ColumnTransformer  # fitted on the training rows alone
@@ -121,7 +123,11 @@ def prepare(
     rows, y = rows[kept], y[kept]
 
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
-    sides = splitting.divide(Rows(table, rows, inputs, target, y, len(classes)), split)
+    taking_part = Rows(table, rows, inputs, target, y, len(classes))
+    sides = splitting.divide(taking_part, split)
+    if split.how == "file":
+        sides = overlap.with_dates(taking_part, sides)
+    met = overlap.find(taking_part, sides, split)
     if classify:
         kept, sides, classes, unlearnt = _without_unlearnt(sides, y, classes)
         rows, inputs, y = rows[kept], inputs[kept].reset_index(drop=True), np.unique(y[kept], return_inverse=True)[1]
@@ -147,6 +153,7 @@ def prepare(
         test_weights=weights,
         split=sides.split,
         reason=sides.reason,
+        overlap=met,
         units=sides.units,
         moments=sides.moments,
         kinds=kinds,

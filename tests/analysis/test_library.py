@@ -173,3 +173,11 @@ def test_a_tab_works_only_when_it_is_opened(path, tab, work):
     assert work not in compute.names
     assert result.tabs[tab].blocks()
     assert work in compute.names
+
+
+def test_each_panel_of_the_comparison_opens_the_clusters_that_it_shows():
+    table = uploaded(awkward())
+    compared = run("/compare?seed=3&scale=robust&n_clusters=5&linkage=average", table)
+    for entrant in compared.model:
+        opened = run(link(entrant.path, **entrant.params), table)
+        assert opened.model.clustering.labels.tolist() == entrant.outcome.labels.tolist()

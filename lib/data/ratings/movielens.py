@@ -15,16 +15,8 @@ MAX_BYTES = 10 * 2**20
 
 def fetch(url: str, timeout: float = TIMEOUT_SECONDS) -> bytes:
     """The zip at `url`. Gives up on a server that is silent or still sending after `timeout` seconds."""
-    deadline, data = time.monotonic() + timeout, bytearray()
     try:
-        with requests.get(url, timeout=timeout, stream=True) as response:
-            response.raise_for_status()
-            for chunk in response.iter_content(4096):
-                data += chunk
-                if time.monotonic() > deadline:
-                    raise requests.Timeout
-                if len(data) > MAX_BYTES:
-                    break
+        data = _download(url, timeout)
     except requests.Timeout as error:
         raise UserError(
             "GroupLens did not send the file within {seconds} s. Try again, or download {url} and upload it.",
@@ -34,7 +26,7 @@ def fetch(url: str, timeout: float = TIMEOUT_SECONDS) -> bytes:
     except requests.HTTPError as error:
         raise UserError(
             "GroupLens answered with error {status}. Try again later, or download {url} and upload it.",
-            status=response.status_code,
+            status=getattr(error.response, "status_code", ""),
             url=url,
         ) from error
     except requests.exceptions.SSLError as error:
@@ -53,4 +45,18 @@ def fetch(url: str, timeout: float = TIMEOUT_SECONDS) -> bytes:
             "What came back is not the MovieLens file: the network may want a login. Download {url} and upload it.",
             url=url,
         )
+    return data
+
+
+def _download(url: str, timeout: float) -> bytes:
+    """The answer, cut off just past MAX_BYTES."""
+    deadline, data = time.monotonic() + timeout, bytearray()
+    with requests.get(url, timeout=timeout, stream=True) as response:
+        response.raise_for_status()
+        for chunk in response.iter_content(4096):
+            data += chunk
+            if time.monotonic() > deadline:
+                raise requests.Timeout
+            if len(data) > MAX_BYTES:
+                break
     return bytes(data)

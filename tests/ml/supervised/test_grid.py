@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
 
 from lib.analysis.supervised import kernels
 from lib.data import samples
@@ -30,6 +32,17 @@ def test_ties_share_a_rank_and_only_those_that_finished_have_one():
     trials = [scored([0.1, 0.2]), Trial(State.UNFINISHED), scored([0.15, np.nan]), scored([0.1, 0.1])]
     board = {rbf(C, 1): trial for C, trial in enumerate(trials)}
     assert grid.ranks(grid.means(board, "auc")) == {rbf(0, 1): 1, rbf(2, 1): 1, rbf(3, 1): 3}
+
+
+@pytest.mark.parametrize("scoring", ["accuracy", "f1_macro", "balanced_accuracy"])
+def test_the_spread_over_the_folds_is_scikit_learns(scoring):
+    problem, settings = problem_of(samples.load("wine"), recipe=Recipe()), rbf(10, 0.3)
+    pipeline = make_pipeline(problem.transformer, settings.estimator())
+    rows, y = problem.inputs.iloc[problem.train], problem.y[problem.train]
+    expected = cross_val_score(pipeline, rows, y, cv=4, scoring=scoring)
+    trial = Trial(State.SCORED, {scoring: search.validate(search.folds(problem, 4), scoring, settings)})
+    assert expected.std() > 0
+    assert (trial.mean(scoring), trial.spread(scoring)) == pytest.approx((expected.mean(), expected.std()))
 
 
 def test_a_slow_candidate_goes_on_only_while_a_larger_c_helps():

@@ -94,6 +94,7 @@ def curve(
         name, values = _("{name} (year)", name=name), as_years(values)
         xy[:, 0], typed[:, 0] = as_years(xy[:, 0]), as_years(typed[:, 0])
     plane = planes.framed(planes.of_values((name, problem.target), values, np.append(problem.y, typed[:, 1])), box)
+    plane = planes.in_units(plane, problem.symbols)
     if len(values) > 2:
         units = np.array([plane.x.half, plane.y.half]) / CURVE_PIXELS
         kept = corners(np.column_stack([values, predicted]) / units)
@@ -113,10 +114,9 @@ def curve(
 def against_actual(problem: Problem, fit: svr.Fit, marked: float | None = None, **options: Any) -> Figure:
     """`marked` is a typed row's prediction."""
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
-    plane, ends = (
-        planes.of_values(titles, problem.y, np.append(problem.y, marked or problem.y[0])),
-        [problem.y.min(), problem.y.max()],
-    )
+    plane = planes.of_values(titles, problem.y, np.append(problem.y, marked or problem.y[0]))
+    plane = planes.in_units(plane, problem.symbols, (problem.target, problem.target))
+    ends = [problem.y.min(), problem.y.max()]
     dots = _points(problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), False)
     legend = [*_point_keys(problem, None), Key("┄", INK, _("perfect prediction"))]
     if marked is not None:
@@ -133,6 +133,7 @@ def residuals(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
     reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube, 1e-12)))
     titles = (_("Predicted {name}", name=problem.target), _("Actual minus predicted"))
     plane = planes.of_values(titles, problem.y, np.array([-reach, reach]))
+    plane = planes.in_units(plane, problem.symbols, (problem.target, problem.target))
     tube = [np.column_stack([ends, [side * fit.tube] * 2]) for side in (-1, 1)]
     dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), False)
     legend = [*_point_keys(problem, None), Key("┄", COLOURS[4], _("epsilon tube"))]

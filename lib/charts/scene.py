@@ -28,7 +28,7 @@ class Shape(NamedTuple):
 
 
 def shape_of(plane: Plane) -> Shape:
-    return Shape((plane.x.title, plane.y.title), (plane.x.scaling.log, plane.y.scaling.log), plane.equal)
+    return Shape((plane.x.label, plane.y.label), (plane.x.scaling.log, plane.y.scaling.log), plane.equal)
 
 
 def ranges(plane: Plane) -> dict[str, list[float]]:

@@ -26,6 +26,12 @@ class Axis:
     scaling: Scaling  # between the user's units and prepared ones
     middle: float  # of the range to show, in prepared units
     half: float  # half the length of that range
+    unit: str | None = None  # such as kg
+
+    @property
+    def label(self) -> str:
+        """The title, with the unit unless it ends in one already."""
+        return f"{self.title} ({self.unit})" if self.unit and not self.title.endswith((")", "）", "]")) else self.title
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +136,12 @@ def choose(X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], 
     if not names and len(numbers) == X.shape[1] <= 2:
         names = list(numbers)
     return through_columns(X, numbers, names, anchor) if names else principal(X)
+
+
+def in_units(plane: Plane, units: Mapping[str, str], names: tuple[str, str] | None = None) -> Plane:
+    """The same plane, with the units of its columns. Their `names` are the axes' titles unless they are given."""
+    x, y = names or (plane.x.title, plane.y.title)
+    return replace(plane, x=replace(plane.x, unit=units.get(x)), y=replace(plane.y, unit=units.get(y)))
 
 
 def framed(plane: Plane, box: Box | None) -> Plane:

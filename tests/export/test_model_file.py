@@ -155,10 +155,14 @@ def test_files_of_the_first_format_still_give_their_answers(path):
     pd.testing.assert_frame_equal(found, expected, rtol=1e-8)
 
 
-def test_dates_saved_as_a_spreadsheets_serial_numbers_are_refused_and_not_filled_in(tmp_path):
-    pd.read_csv(STORED / "rows.csv").assign(day=range(45600, 45624)).to_csv(tmp_path / "rows.csv", index=False)
-    with pytest.raises(UserError, match="“day” should hold dates, but has values such as “45600”"):
-        load_model(stored("svm_rbf")).apply(tmp_path / "rows.csv")
+def test_dates_saved_as_a_spreadsheets_serial_numbers_are_read_and_other_numbers_refused(tmp_path):
+    def applied(days):
+        pd.read_csv(STORED / "rows.csv").assign(day=days).to_csv(tmp_path / "rows.csv", index=False)
+        return load_model(stored("svm_rbf")).apply(tmp_path / "rows.csv").drop(columns="day")
+
+    pd.testing.assert_frame_equal(applied(range(45600, 45624)), applied(pd.date_range("2024-11-04", periods=24)))
+    with pytest.raises(UserError, match="“day” should hold dates, but has values such as “100”"):
+        applied(range(100, 124))
 
 
 def test_the_number_of_missing_columns_is_said_where_they_are_too_many_to_list():

@@ -135,7 +135,7 @@ def prepare(
         kinds=kinds,
         transformer=transformer,
         numbers=numbers,
-        plane=plane.framed(plane.choose(X, numbers, axes, X.mean(axis=0)), box),
+        plane=plane.in_units(plane.framed(plane.choose(X, numbers, axes, X.mean(axis=0)), box), table.units),
         filled=int(rows.isna().to_numpy().sum()),
         skewed=tuple(name for name in numbers if not recipe.log and preparation.is_skewed(rows[name])),
         spread=preparation.spread_ratio(X, numbers),

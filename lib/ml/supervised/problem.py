@@ -47,6 +47,7 @@ class Problem:
     units: np.ndarray | None  # rows with the same number here stay on one side of any split
     moments: np.ndarray | None  # each row's place in time, if folds must follow it
     kinds: Mapping[str, Kind]  # of the features
+    symbols: Mapping[str, str]  # by column, the unit of its numbers, such as kg
     recipe: Recipe  # how they were prepared
     transformer: ColumnTransformer  # fitted on the training rows alone
     numbers: Mapping[str, Scaling]  # for each number feature, the way back to its units
@@ -157,6 +158,7 @@ def prepare(
         units=sides.units,
         moments=sides.moments,
         kinds=kinds,
+        symbols=table.units,
         recipe=recipe,
         transformer=transformer,
         numbers=numbers,
@@ -289,4 +291,4 @@ def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | Non
     rest = (name for name in ranked if name not in names)
     chosen = [name or next(rest) for name in names] if len(ranked) >= 2 else []
     anchor = preparation.transform(problem.transformer, typical_inputs(problem))[0]
-    return plane.framed(plane.choose(problem.X, problem.numbers, chosen, anchor), box)
+    return plane.in_units(plane.framed(plane.choose(problem.X, problem.numbers, chosen, anchor), box), problem.symbols)

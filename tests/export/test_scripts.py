@@ -116,6 +116,14 @@ def test_where_a_sample_keeps_rare_rows(path, rows, params, check, monkeypatch):
     check(result_of(path, payments(**rows), **params))
 
 
+def test_where_the_earliest_fold_has_one_class_and_is_left_out(check):
+    frame = misleading("drift", seed=0)
+    frame.loc[:49, "outcome"] = "won"
+    result = result_of("svm", frame)
+    assert result.model.folds == 4
+    check(result)
+
+
 def test_names_that_look_like_parts_of_a_template_stay_text(check):
     X = np.random.default_rng(0).normal(size=(2, 30))
     check(result_of("kmeans", uploaded(as_file(**{"given.model": X[0], "# %% Load": X[1]}))))

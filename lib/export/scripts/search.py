@@ -16,9 +16,7 @@ def of_search(found: Search, scores: Sequence[Score]) -> Script:
     scaled_target = isinstance(best, svr.Settings) and inputs.problem.recipe.scale != "none"
     model = best.estimator(scaled_target) if isinstance(best, svr.Settings) else best.estimator()
     finished = [] if found.automatic else [one.params() for one in grid.means(found.board, found.scoring)]
-    # The script of a random split makes its own folds, so it needs the number that was possible.
-    cv = found.folds if inputs.problem.split.how == "random" else found.cv
-    files, given = split_and_prepared(inputs, model, None if found.automatic else cv)
+    files, given = split_and_prepared(inputs, model, None if found.automatic else found.cv)
     return write(
         templates(given, "search"),
         scores,
@@ -27,5 +25,5 @@ def of_search(found: Search, scores: Sequence[Score]) -> Script:
         candidates=finished,
         prefix="model__regressor__" if scaled_target else "model__",
         scoring=found.scoring,
-        ranks_rows=found.scoring == "auc",
+        ranks_rows=found.scoring == "auc" or (found.automatic and bool(inputs.problem.classes)),
     )

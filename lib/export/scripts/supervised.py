@@ -28,7 +28,7 @@ def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
         model.inputs,
         scores,
         model=model.settings.estimator(),
-        folds=model.folds if validated else None,
+        folds=model.cv if validated and model.folds else None,
         fold_C=search.for_folds(model.inputs.problem, model.settings).C,
         positive=model.positive,
         rule=model.rule and _plain(model.rule),
@@ -66,10 +66,11 @@ def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict
     rows = pd.concat([problem.inputs, target.rename(problem.target)], axis=1)
     files = {"data.csv": partial(spreadsheets.to_csv, rows)}
     validated = problem.training.at_most(search.ROWS) if cv else problem.training
+    parts = folds.of(problem, cv, validated.rows) if cv else []
     weighted = problem.weighted or bool(np.ptp(validated.weights))
     listed = weighted or problem.split.how != "random"
     if listed:
-        files["split.json"] = partial(_split_json, problem, cv)
+        files["split.json"] = partial(_split_json, problem, parts)
     return files, {
         **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
         **vars(problem.split),
@@ -77,7 +78,7 @@ def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict
         "reason": Remark(problem.reason),
         "prepare": problem.transformer,
         "model": model,
-        "folds": cv,
+        "folds": len(parts),
         "classes": problem.classes,
         "search_rows": search.ROWS,
         "weighted": weighted,
@@ -87,9 +88,8 @@ def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict
     }
 
 
-def _split_json(problem: Problem, cv: int | None) -> bytes:
+def _split_json(problem: Problem, parts: list[folds.Fold]) -> bytes:
     """The rows of each side, and the folds as positions among the training rows."""
-    parts = folds.of(problem, cv, problem.training.at_most(search.ROWS).rows) if cv else []
     places = pd.Index(problem.train)
     listed = [[places.get_indexer(side).tolist() for side in fold] for fold in parts]
     return json.dumps({"train": problem.train.tolist(), "test": problem.test.tolist(), "folds": listed}).encode()

@@ -137,10 +137,12 @@ def from_frame(frame: pd.DataFrame, name: str, kinds: Mapping[str, Kind] | None 
             identifies = whole is not None and numbers_identify(whole, place)
             columns[label] = Column(Kind.IDENTIFIER if identifies else Kind.NUMBER, values, values)
         else:
-            columns[label] = text_column(as_cells(values), place)
+            column = text_column(as_cells(values), place)
+            columns[label] = with_date_order(column, label, None) if column.kind is Kind.DATE else column
     frame, written, found = table_parts(columns)
     rows = pd.util.hash_pandas_object(frame, index=False).to_numpy()
-    return Table(name, frame, written, found, digest(rows.tobytes(), found))
+    notations = {label: column.notation for label, column in columns.items() if column.notation}
+    return Table(name, frame, written, found, digest(rows.tobytes(), found), notations=notations)
 
 
 def table_parts(columns: Mapping[str, Column]) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Kind]]:

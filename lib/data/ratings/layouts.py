@@ -30,7 +30,8 @@ def find_layout(table: Table, header: bool) -> str:
     one_value = len(rating + named("count", columns)) == 1
     if (item and (user or named("basket", columns))) or (one_value and (item or user) and len(columns) <= 4):
         return "long"
-    corner = name_column(table)
+    if not (corner := name_column(table)):
+        return "long"
     others = [name for name in columns if name != corner]
     labels, numbers = table.frame[corner], table.frame[others].select_dtypes("number")
     if numbers.shape[1] < max(2, 0.6 * len(others)) or numbers.median().max() > LARGEST_RATING:

@@ -70,7 +70,7 @@ def _value_column(table: Table, user: str, item: str) -> tuple[str, tuple[Questi
     guess = values.is_value(table, name, user, item)
     question = Question(guess.reason, Message("Use it"), Reading(roles=(user, item, name)))
     if guess.value:
-        question = Question(guess.reason, Message("Leave it out"), Reading(roles=(user, item, "")))
+        question = Question(guess.reason, Message("Do not use it"), Reading(roles=(user, item, "")))
     return name if guess.value else "", () if guess.sure else (question,)
 
 

@@ -206,6 +206,7 @@ def test_movielens_zips():
         ("user,item,rating\n", "no rows"),
         ("%PDF-1.7 ...", "PDF"),
         ("user\nAnn\nBen\n", "only one column"),
+        ("vote\nyes\nno\nyes\n", "only one column"),
         ("user,item,rating\nAnn,Up,good\nBen,Up,bad\n", "cannot be a number"),
         ("movieId,title,genres\n1,Up,Comedy\n2,Heat,Crime\n", "file of titles"),
         ("5.1,3.5,1.4\n4.9,3.1,1.5\n5.1,3.2,1.3\n", "No two of the columns"),

@@ -126,6 +126,16 @@ def test_real_numbers_among_words_need_no_mark(model):
     pd.testing.assert_series_equal(model.apply(mixed)["predicted"], model.apply(plain)["predicted"])
 
 
+def test_a_dataframe_may_have_any_types_and_any_index():
+    frame = homes(np.random.default_rng(0), 40, 29).assign(lift=lambda rows: rows["lift"] > 0)
+    features = "&".join(f"features={name}" for name in frame.columns[:-1])
+    result = run(f"/svr?target=price&split=none&{features}", frame)
+    model, expected = load_model(save_model(result)), result.model.fit.model.predict(result.model.inputs.problem.X)
+    others = frame.astype({"zone": "category", "stock": "Int64", "lift": float, "area": object}).set_axis([7] * 40)
+    for rows in (frame, others, frame.convert_dtypes(), frame.astype("str"), frame.astype({"zone": int})):
+        assert model.apply(rows)["predicted"].tolist() == pytest.approx(expected)
+
+
 def test_the_library_takes_an_encoding(model):
     assert model.apply("area;shop\n2.500;Žůž\n".encode("cp852"), encoding="cp852")["shop"].tolist() == ["Žůž"]
 

@@ -98,6 +98,12 @@ def test_ids_are_paired_though_they_gained_a_point_or_lost_their_zeros(spellings
     assert found["change"].tolist() == ["moved", "stayed", "stayed", "new", "gone"]
 
 
+def test_whole_numbers_with_a_gap_are_offered_as_ids():
+    model = kept("/kmeans?n_clusters=2", pd.DataFrame({"spend": [1.1, 1.2, 1.3, 9.1, 9.2]}))
+    table = model.read(b"konto,spend\n17052.0,1.5\n,2.5\n17060.0,9.5\n", {})
+    assert moves.identifiers(table, table) == ["konto"]
+
+
 def purchases(first, last):
     """Nobody changes: ten customers buy every day, and ten once a week."""
     days = enumerate(pd.date_range(first, last).astype("str"))

@@ -39,7 +39,7 @@ def identifiers(earlier: Table, later: Table) -> list[str]:
     """The columns that both tables have and that could say who a row is, the likeliest first."""
     shared, counts = matching(later.kinds, earlier.kinds), roles.distinct(later)
     unique = [name for name in shared if counts[name] == later.frame[name].count() > 0]
-    whole = [name for name in unique if later.kinds[name] != Kind.NUMBER or later.frame[name].dtype.kind in "iu"]
+    whole = [name for name in unique if later.kinds[name] != Kind.NUMBER or not (later.frame[name] % 1).any()]
     named = sorted((name for name in roles.identifiers(later) if name in shared), key=lambda name: name not in unique)
     return list(dict.fromkeys([*named, *whole]))
 

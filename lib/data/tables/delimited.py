@@ -72,9 +72,21 @@ def find_dialect(text: bytes, skip: int, separator: str | None) -> Dialect:
     # The first lines may happen to have no quotes, so finding none does not rule them out.
     quote = "'" if found.quotechar == "'" else '"'
     dialect = Dialect(choices.get(found.delimiter or "", separator or ""), quote)
+    if separator is None and dialect.separator == " ":
+        dialect = _fitting_every_line(head, dialect)
     # A space or comma in a few cells of a lone column separates nothing.
     alone = separator is None and _usual_width(_split_lines(head, dialect), dialect) == 1
     return Dialect("", quote) if alone else dialect
+
+
+def _fitting_every_line(head: str, spaces: Dialect) -> Dialect:
+    """Spaces within cells, as in long dates, may split the rows evenly. A separator that fits the header too wins."""
+    for separator in (" ", "\t", ";", "|", ","):
+        dialect = Dialect(separator, spaces.quote)
+        widths = {len(row) for row in _split_lines(head, dialect)}
+        if len(widths) == 1 and widths != {1}:
+            return dialect
+    return spaces
 
 
 def _outside_quotes(text: bytes, quote: bytes, change: Callable[[bytes], bytes]) -> bytes:

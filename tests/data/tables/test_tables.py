@@ -225,6 +225,13 @@ def test_clutter_changes_nothing_and_is_counted(text, dropped):
     assert table.lines_dropped == dropped == sum(reason.values["count"] for reason in table.dropped)
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+def test_spaces_in_every_row_do_not_beat_the_separator_of_the_header(separator):
+    rows = "".join(f"Wed Dec 15 04:30:{n + 10} +0000 2021{separator}{n / 2}\n" for n in range(30))
+    table = read(f"when{separator}x\n{rows}")
+    assert (list(table.frame), len(table.frame)) == (["when", "x"], 30)
+
+
 def test_an_empty_cell_between_tabs_is_missing():
     assert column(read("Title\na\tb\tc\n1\t\t3\n4\t5\t6\n7\t8\t9\n"), "b") == [None, 5, 8]
 

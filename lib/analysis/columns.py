@@ -25,7 +25,12 @@ REASONS = {
     "date": N_("{name} (date)"),
     "constant": N_("{name} (constant)"),
     "class": N_("{name} (looks like a class)"),
+    "leak": N_("{name} (gives the target away)"),
+    "copy": N_("{name} (repeats another column)"),
+    "chosen": N_("{name} (your choice)"),
 }
+# The changes to a link that let go of the chart's axes, since a feature that is dropped may be on one.
+ANY_AXES = {"x": None, "y": None, "along": None}
 FEATURES = Names(N_("Features"), N_("The columns that the model may use."), place="columns")
 X_AXIS = Name(N_("Across the chart"), N_("The feature on the horizontal axis."), place="columns", blank=N_("Automatic"))
 Y_AXIS = Name(N_("Up the chart"), N_("The feature on the vertical axis."), place="columns", blank=N_("Automatic"))
@@ -70,12 +75,17 @@ class Preparation:
 TABLE_SETTINGS = (Reading, Sampling, Preparation)
 
 
-def features_on_offer(source: Source, target: str | None = None, truth: str = "") -> dict[str, Any]:
-    """Adapts FEATURES. The target, the true labels, and what the user marked as an identifier are never one."""
+def features_on_offer(
+    source: Source, target: str | None = None, truth: str = "", leaks: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Adapts FEATURES. The target, the true labels, and what the user marked as an identifier are never one.
+
+    `leaks` are on offer, but not chosen at first.
+    """
     offer = roles.features(source.table, target, clustering=target is None)
     barred = {truth, *(name for name, kind in source.marked.items() if kind == Kind.IDENTIFIER)}
     options = [name for name in offer.options if name not in barred]
-    usual = {"x", "y"} if source.flat else set(offer.default)
+    usual = {"x", "y"} if source.flat else set(offer.default) - set(leaks)
     default = [name for name in options if name in usual]
     offered = {"options": source.by_id(options), "default": tuple(default), "barred": source.by_id(source.table.kinds)}
     return offered | {"place": ""} if len(default) > MOST_LISTED else offered

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lib.analysis import columns, sources
+from lib.analysis import assumptions, columns, sources
 from lib.analysis.blocks import Block, Text, heading, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
@@ -52,7 +52,12 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
     last = (offer.default or list(table.kinds))[-1]
     tab = Tab(_("Columns"), lambda: [heading(last), *column_card(table, last)])
     return Result(
-        headline=headline, findings=findings, tabs={"picture": tab}, model=source, make_rows=table.written.copy
+        headline=headline,
+        findings=findings,
+        assumptions=assumptions.of_table(source),
+        tabs={"picture": tab},
+        model=source,
+        make_rows=table.written.copy,
     )
 
 

@@ -40,9 +40,21 @@ class Finding:
     text: str
     advice: bool = False
     cure: Cure | None = None
+    assumed: bool = False  # it says no more than the result's assumptions, so a page that shows those may skip it
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """Something that was decided about an uploaded table, and the ways to decide otherwise."""
+
+    id: str  # "row", "target", "split" or "left_out"
+    label: str
+    value: str  # as it is now, in a few words
+    reason: str
+    alternatives: Sequence[Cure]  # the likeliest first
 
 
 def sentences(*texts: object) -> list[Finding]:
@@ -73,6 +85,7 @@ class Result:
     findings: Sequence[Finding]
     tabs: Mapping[str, Tab]  # by id; the first is the picture
     model: Any  # what was fitted, with all that it was fitted from
+    assumptions: Sequence[Assumption] = ()  # only for an uploaded table
     opens: str = "picture"  # the tab that is open unless the link names another
     link: str = ""  # gives this model; for a search or a comparison, its winner
     more_scores: Mapping[str, float] = field(default_factory=dict)  # those that are not in the headline

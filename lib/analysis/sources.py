@@ -218,11 +218,7 @@ class Source:
         if self.given is None:
             return []
         if self.summary:
-            by = self.summary.by
-            rows = int(self.given.frame[by].count())
-            text = _("One row per “{column}”, summarised from {rows:,} rows.", column=by, rows=rows)
-            without = len(self.given.frame) - rows
-            return sentences(text, without and _("Rows without one are left out: {count:,}.", count=without))
+            return sentences(*summaries.described(self.given, self.summary))
         if "per" in self.params or not (offered := summaries.repeating(self.given)):
             return []
         by = offered[0]

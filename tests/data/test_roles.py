@@ -30,11 +30,11 @@ def named(file="table.csv", **columns):
     ("table", "likely"),
     [
         (named(a=AMOUNT[0], is_fraud=WORD, card=CODE), ["is_fraud"]),
-        (named(colour=WORD, pet=WORD, a=AMOUNT[0]), ["colour"]),
+        (named(colour=WORD, pet=WORD, a=AMOUNT[0]), ["colour", "pet"]),
         (named("smokers.csv", a=AMOUNT[0], smoker=WORD, pet=WORD), ["smoker"]),
         (replace(named(pet=WORD, a=AMOUNT[0], label=WORD), declared_target="pet"), ["pet"]),
         (named(a=AMOUNT[0], pet=WORD, sex=WORD), ["pet"]),
-        (named(colour=WORD, a=AMOUNT[0], shape=WORD), ["colour", "shape"]),
+        (named(colour=WORD, a=AMOUNT[0], shape=WORD), ["shape", "colour"]),
         (named(churned=WORD, defaulted=WORD, a=AMOUNT[0]), ["churned", "defaulted"]),
     ],
 )
@@ -48,9 +48,9 @@ def test_the_files_name_tells_the_amount():
 
 def test_a_toss_up_is_asked_about_and_an_answer_is_named_in_the_headline():
     table = named(colour=WORD, a=AMOUNT[0], shape=WORD[::-1])
-    with pytest.raises(UserError, match="any of colour, shape"):
+    with pytest.raises(UserError, match="any of shape, colour"):
         run("/svm", table)
-    assert str(run("/svm?target=shape", table).findings[0]).startswith("Predicting “shape”.")
+    assert "Predicting “shape”. Split at random." in map(str, run("/svm?target=shape", table).findings)
 
 
 def test_a_wide_table_shows_its_most_telling_columns_and_can_leave_one_out():

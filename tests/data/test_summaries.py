@@ -3,14 +3,16 @@
 import json
 from dataclasses import asdict
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from lib import read_table, run
+from lib import load_model, read_table, run, save_model
 from lib.data import summaries
 from lib.data.tables.template import Template
 from lib.errors import UserError
 from tests.pages.files import purchases
+from tests.shared import shared
 
 LOG = b"""customer_id,order_id,date,amount,shop,born
 007,A,13/01/2024,10,north,1980
@@ -83,3 +85,62 @@ def test_new_rows_may_be_a_log_or_a_summary_and_need_no_target():
         template = Template.of(like, like.kinds, log, summary)
         found = template.rows(template.read(frame.to_csv(index=False).encode(), "new.csv", {}), ["count"], {})
         pd.testing.assert_frame_equal(found.frame, expected)
+
+
+SALES = b"""InvoiceNo,CustomerID,Quantity,UnitPrice
+5000,1014,3,2.5
+5000,1014,1,10
+5001,1020,4,1.25
+5002,1014,2,10
+C5003,1014,-1,10
+"""
+AS_IDS = "kind=identifier:CustomerID&kind=identifier:InvoiceNo"
+
+
+def test_quantities_and_prices_give_orders_and_spend_net_of_returns():
+    rows = run(f"/table?{AS_IDS}&per=CustomerID", read_table(SALES, "sales.csv")).rows
+    assert rows[["orders", "spend"]].to_numpy().tolist() == [[2, 27.5], [1, 5]]
+    assert "UnitPrice (sum)" not in rows and rows["InvoiceNo (distinct)"].tolist() == [3, 1]
+
+
+def shop(guests=0):
+    rng = np.random.default_rng(0)
+    customers = np.append(np.zeros(guests, dtype=int), rng.integers(1001, 1031, 300))
+    count = len(customers)
+    lines = {"quantity": rng.integers(1, 9, count), "price": rng.choice([0.5, 2.5, 8, 20], count)}
+    return pd.DataFrame({"customer_id": customers, "order_id": 5000 + np.arange(count) // 2, **lines})
+
+
+def test_a_lines_whole_price_is_summed_and_a_total_is_not_made_twice():
+    log = shop()
+    whole = summaries.plan(read(log.assign(price=log["quantity"] * 2.5)), "customer_id")
+    assert (whole.amounts, whole.spend) == (("quantity", "price"), ())
+    totalled = summaries.plan(read(log.assign(paid=log["quantity"] * log["price"])), "customer_id")
+    assert (totalled.amounts, totalled.prices, totalled.spend) == (("quantity", "paid"), ("price",), ())
+
+
+def test_guests_are_pointed_out_and_left_out_by_a_saved_model_too():
+    result = run("/kmeans?per=customer_id&features=spend&features=orders", read(shop(guests=60)))
+    assert len(result.rows) == 30
+    assert any("“0” seems to stand for anyone, such as a guest, so its 60 rows" in one.text for one in result.findings)
+    answered = load_model(save_model(result)).apply(read(shop(guests=6)))
+    assert answered["cluster"].tolist() == result.rows["cluster"].tolist()
+
+
+def test_customer_0_is_somebody_where_ids_count_from_0():
+    log = shop().assign(customer_id=lambda rows: rows["customer_id"] - 1001)
+    assert summaries.plan(read(pd.concat([log, log[log["customer_id"] == 0]])), "customer_id").nobody == ()
+
+
+def case(name):
+    return read_table(shared(f"../cases/{name}").read_bytes(), name)
+
+
+def test_the_shared_logs():
+    result = run("/kmeans?per=CustomerID", case("log_quantity_price.csv"))
+    customer = result.rows.set_index(result.rows["CustomerID"].astype(str)).loc["1014"]
+    assert (customer["orders"], customer["spend"]) == (5, pytest.approx(270.10))
+    assert not [name for name in result.model.inputs.columns.features if "Invoice" in name and "days" not in name]
+    assert len(run("/table?per=CustomerID", case("log_guest_id_0.csv")).rows) == 37
+    offer = next(one for one in run("/table", case("log_unknown_id_name.csv")).findings if one.cure)
+    assert (offer.cure.changes["per"], offer.text[-11:]) == ("Kundennummer", "50 of them.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from lib.analysis import columns, gestures
+from lib.analysis import assumptions, columns, gestures
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
 from lib.analysis.clustering import advice, presenting, suggesting
 from lib.analysis.clustering.agglomerative import LINKAGE
@@ -115,6 +115,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             *source.advice,
             *columns.unscaled(sample.spread, inputs.recipe),
         ],
+        assumptions=assumptions.of_table(inputs.source, inputs.columns.features),
         tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, suggested, truth))},
         model=entrants,
         link=address(suggested.path, suggested.params) if suggested else "",

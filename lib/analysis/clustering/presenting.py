@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lib.analysis import columns, gestures
+from lib.analysis import assumptions, columns, gestures
 from lib.analysis.blocks import Block, Table, note, row
 from lib.analysis.clustering import advice, evidence, inspector, profile, segments
 from lib.analysis.clustering.inputs import Inputs, Inspection, sample_note
@@ -62,6 +62,7 @@ def result(
             *inputs.source.advice,
             *advice.about(inputs, clustering, lopsided),
         ],
+        assumptions=assumptions.of_table(inputs.source, inputs.columns.features),
         tabs={id: tab for id, tab in tabs.items() if tab},
         opens="segments" if len(inputs.points.kinds) > columns.MOST_PICTURED else "picture",
         model=found,

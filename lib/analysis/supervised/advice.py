@@ -9,6 +9,7 @@ from lib.analysis.result import Finding, sentences
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.picture import Classifier
 from lib.analysis.supervised.yardsticks import search_cure
+from lib.formats import joined, listed
 from lib.i18n import _
 from lib.ml.supervised import estimates, leaks, svm
 from lib.ml.supervised.problem import Problem
@@ -46,16 +47,32 @@ def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     """The headline's sentence on the target and the split, then any advice on the table."""
     problem = inputs.problem
     found = [
-        *sentences(inputs.headline, problem.weighted and problem.sampled),
+        Finding(inputs.headline, assumed=True),
+        *sentences(problem.weighted and problem.sampled),
+        *_on_formula(inputs),
         *columns.unscaled(problem.spread, problem.recipe),
     ]
-    if name := compute(leaks.telltale, problem):
+    if (name := compute(leaks.telltale, problem)) and name not in inputs.leaks:
         text = _(
             "“{name}” alone all but gives the target away. Will you know it when you need a prediction?", name=name
         )
-        cure = Cure(_("Leave it out"), {**inputs.leaving_out(name), "x": None, "y": None, "along": None})
+        cure = Cure(_("Leave it out"), inputs.leaving_out(name))
         found.append(Finding(text, advice=True, cure=cure))
     return [*found, *inputs.source.advice]
+
+
+def _on_formula(inputs: Inputs) -> list[Finding]:
+    """How the target was worked out from other columns, and whether the model sees them."""
+    if inputs.formula is None:
+        return []
+    formula, features = inputs.formula.reason, inputs.problem.kinds
+    used = [name for name in inputs.leaks if name in features]
+    if not used:
+        gone = _("Left out for giving the target away: {names}.", names=listed(inputs.leaks))
+        return [Finding(joined(formula, gone))]
+    text = joined(formula, _("Will you know {names} when you need a prediction?", names=listed(used)))
+    cure = Cure(_("Leave out {names}", names=listed(used)), inputs.leaving_out(*used))
+    return [Finding(text, advice=True, cure=cure if len(used) < len(features) else None)]
 
 
 def about_classifier(classifier: Classifier) -> list[Finding]:

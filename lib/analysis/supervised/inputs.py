@@ -7,19 +7,22 @@ from typing import Any, Self
 from pandas.api.types import is_numeric_dtype
 
 from lib.analysis import columns, sources
+from lib.analysis.assumptions import Question
+from lib.analysis.blocks import Cure
 from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Name, Names, Number, setting
 from lib.analysis.sources import Source
 from lib.data import roles, summaries
 from lib.data.edits import with_cells
-from lib.data.model import Kind
+from lib.data.guesses import Guess
+from lib.data.model import Kind, Table
 from lib.data.paired import Paired, joined
 from lib.errors import UserError
 from lib.formats import listed
 from lib.i18n import N_, _
+from lib.ml.supervised import formulas
 from lib.ml.supervised import problem as problems
-from lib.ml.supervised import ties
 from lib.ml.supervised.problem import Problem, Split
 
 TARGET = Name(N_("Target"), N_("The column to predict."), place="data", resets=("positive", "threshold"))
@@ -56,10 +59,13 @@ TEST_SIZE = Number(
 
 def _likely_targets(source: Source, classify: bool) -> list[str]:
     """One column, or several if it is a toss-up. A sample always opens on a picture."""
-    if classify and source.flat and len(source.table.kinds) > 2:
-        return [list(source.table.kinds)[2]]
-    likely = (roles.likely_classes if classify else roles.likely_amounts)(source.table)
-    return likely if source.id == sources.UPLOAD else likely[-1:]
+    table, place = source.table, 2 if classify else 1
+    if source.flat and len(table.kinds) > place:
+        return [list(table.kinds)[place]]
+    if source.id == sources.UPLOAD:
+        return (roles.likely_classes if classify else roles.likely_amounts)(table)
+    usual = (roles.default_class if classify else roles.default_amount)(table)
+    return [usual] if usual else []
 
 
 def _target(context: Context, classify: bool) -> dict[str, Any]:
@@ -71,7 +77,20 @@ def _target(context: Context, classify: bool) -> dict[str, Any]:
 
 
 def _features(context: Context) -> dict[str, Any] | None:
-    return columns.features_on_offer(context.data, context["target"]) if context["target"] else None
+    source, target = context.data, context["target"]
+    if not target:
+        return None
+    formula = _formula(source, target)
+    return columns.features_on_offer(source, target, leaks=formula.value if formula and formula.sure else ())
+
+
+def _formula(source: Source, target: str) -> Guess[tuple[str, ...]] | None:
+    return formulas.behind(source.table, target) if source.id == sources.UPLOAD else None
+
+
+def predicting(name: str) -> Cure:
+    """The choice of an upload's column as the target."""
+    return Cure(name, {**dict.fromkeys(TARGET.resets), **columns.ANY_AXES, "target": name})
 
 
 def _without(context: Context) -> dict[str, Any] | None:
@@ -93,16 +112,14 @@ def _group(context: Context) -> dict[str, Any] | None:
     source, table = context.data, context.data.table
     names = [name for name in table.kinds if name != context["target"]]
     if context["split"] == "group":
-        repeating = [
-            name for name in roles.identifiers(table) if roles.distinct(table)[name] < table.frame[name].count()
-        ]
+        repeating = [guess.value.column for guess in roles.groupings(table)]
         default = next((name for name in repeating if name in names), "")
         return {"options": source.by_id(names), "default": default, "blank": N_("None chosen")}
     if context["split"] == "time":
         ordered = [name for name in names if table.kinds[name] == Kind.DATE or is_numeric_dtype(table.frame[name])]
         return {
             "options": source.by_id(ordered),
-            "default": next((name for name in ties.clocks(table) if name in ordered), ""),
+            "default": next((name for name in roles.clocks(table) if name in ordered), ""),
             "blank": N_("The order of the rows"),
             "help": N_("The rows that come last by this column are the test rows."),
         }
@@ -141,6 +158,12 @@ class Inputs:
     source: Source
     problem: Problem  # with all its training rows, or a preview's
     split: Split  # as the user set it
+    own: Table  # the source's table, without the rows of any test file
+    formula: Guess[tuple[str, ...]] | None  # the columns from which the target was worked out, and how
+
+    @property
+    def leaks(self) -> tuple[str, ...]:
+        return self.formula.value if self.formula else ()
 
     def preview(self) -> Self | None:
         sample = self.problem.preview()
@@ -151,12 +174,12 @@ class Inputs:
         """What is predicted, and how the rows were split and why."""
         return _("Predicting “{target}”. {split}", target=self.problem.target, split=self.problem.reason)
 
-    def leaving_out(self, name: str) -> dict[str, object]:
-        """The changes to the link that drop a feature."""
+    def leaving_out(self, *names: str) -> dict[str, object]:
+        """The changes to the link that drop these features."""
         source, kinds = self.source, self.problem.kinds
         if len(kinds) > columns.MOST_LISTED:
-            return {"without": [*source.params.get("without", []), *source.by_id([name])]}
-        return {"features": list(source.by_id(other for other in kinds if other != name))}
+            return {"without": [*source.params.get("without", []), *source.by_id(names)], **columns.ANY_AXES}
+        return {"features": list(source.by_id(other for other in kinds if other not in names)), **columns.ANY_AXES}
 
     @property
     def notes(self) -> list[object]:
@@ -184,10 +207,8 @@ class Inputs:
 
 def _no_target(source: Source, classify: bool) -> UserError:
     if likely := _likely_targets(source, classify):
-        return UserError(
-            "Which column should be predicted? It could be any of {names}. Choose the target in the sidebar.",
-            names=listed(likely),
-        )
+        text = N_("Which column should be predicted? It could be any of {names}. Choose one as the target.")
+        return Question(text, names=listed(likely)).offering([predicting(name) for name in likely])
     if classify:
         return UserError(
             "This table has no class column: none holds just a few labels that repeat. To predict an amount, "
@@ -202,6 +223,7 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
     task = form.read(ClassTask if classify else AmountTask, source)
     if not task.target:
         raise _no_target(source, classify)
+    own, formula = source.table, _formula(source, task.target)
     recipe = form.read(columns.Preparation, source).recipe
     features = tuple(name for name in task.features if name not in task.without)
     split = Split(task.test_size, isinstance(task, ClassTask) and task.stratify, source.seed, task.split, task.group)
@@ -214,7 +236,7 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
         both = form.compute(joined, source.table, test_file, (*features, task.target))
         source = replace(source, table=with_cells(both, source.moved) if source.moved else both)
     problem = form.compute(problems.prepare, source.table, task.target, features, recipe, split, classify)
-    return Inputs(source, problem, split)
+    return Inputs(source, problem, split, own, formula)
 
 
 CLASSIFICATION = Family(

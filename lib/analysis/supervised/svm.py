@@ -12,6 +12,7 @@ from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Choice, Flag, Places, setting
 from lib.analysis.supervised import (
     advice,
+    assumptions,
     deciding,
     kernels,
     matters,
@@ -85,6 +86,7 @@ def _result(
         headline=[known[id] for id in scores.headline_ids(classifier)],
         more_scores={id: score.value for id, score in known.items()},
         findings=findings,
+        assumptions=assumptions.of(inputs),
         tabs={
             "picture": Tab(_("Picture"), partial(_picture, classifier, settings, compute)),
             "report": Tab(_("Quality"), partial(quality.tab, classifier, known, settings.curve, compute)),

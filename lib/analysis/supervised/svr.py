@@ -14,7 +14,7 @@ from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Name, Number, decades, setting
-from lib.analysis.supervised import advice, kernels, matters, poor, predictions, scores, yardsticks
+from lib.analysis.supervised import advice, assumptions, kernels, matters, poor, predictions, scores, yardsticks
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
 from lib.analysis.supervised.predictions import Regressor
 from lib.charts import models
@@ -74,6 +74,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
         ],
         findings=[*poor.findings(regressor), *advice.about_data(inputs, compute), *_meaning(regressor)],
+        assumptions=assumptions.of(inputs),
         tabs={
             "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
             "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),

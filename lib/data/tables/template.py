@@ -35,7 +35,7 @@ class Template:
         """`given` is the table as it was uploaded, before any summary."""
         file, log = FileReading.of(given), {}
         if summary and given:
-            summary = summary.within([name for name in given.kinds if any(_feeds(name, made) for made in used)])
+            summary = summary.within([name for name in given.kinds if summary.feeds(name, used)])
             log = {name: ColumnReading.of(given, name) for name in summary.columns}
         names = [*used, summary.by] if summary else used
         return cls({name: ColumnReading.of(table, name) for name in names}, file, summary, log, table.period)
@@ -65,7 +65,7 @@ class Template:
         needed = features
         if self.summary and self._is_log(table):
             by = self.summary.by
-            needed = [name for name in self.log if name == by or any(_feeds(name, made) for made in features)]
+            needed = [name for name in self.log if name == by or self.summary.feeds(name, features)]
         found = matching(needed, table.kinds)
         return [name for name in needed if name not in found]
 
@@ -109,11 +109,6 @@ class Template:
         if not made:
             return not any(table.frame[by].is_unique for by in matching([self.summary.by], table.kinds).values())
         return 2 * len(matching(made, table.kinds)) <= len(made)
-
-
-def _feeds(name: str, made: str) -> bool:
-    """Whether a column of a summary is made from this column of the log."""
-    return any(made == start or made.startswith(f"{start} (") for start in (name, f"days since last {name}"))
 
 
 def found_in(table: Table, names: Iterable[str], matched: Matched) -> dict[str, str]:

@@ -1,15 +1,19 @@
 """Which rows a model learns from, and on which it is tested."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
+from lib.data import roles
+from lib.data.guesses import Guess
 from lib.data.model import Table
+from lib.data.roles.groups import BY_VALUE, Grouping
 from lib.errors import UserError
-from lib.i18n import N_, Message
+from lib.i18n import Message
 from lib.ml.supervised import ties
 
 # Of the units with rows on both sides of a cut in time, one in so many is tested on, and the others are trained on.
@@ -71,7 +75,7 @@ def divide(rows: Rows, split: Split) -> Sides:
 
 def _copies(rows: Rows) -> np.ndarray | None:
     """The units that copies make. Rows of different dates are not copies, whether or not the date is a feature."""
-    clocks = [name for name in ties.clocks(rows.table) if name != rows.target and name not in rows.inputs]
+    clocks = [name for name in roles.clocks(rows.table) if name != rows.target and name not in rows.inputs]
     dates = rows.table.frame[clocks].iloc[rows.positions].reset_index(drop=True)
     return ties.copies(pd.concat([rows.inputs, dates], axis="columns"), rows.y)
 
@@ -92,26 +96,40 @@ def _tied(rows: Rows) -> tuple[np.ndarray | None, list[str]]:
 
 def _as_the_table_needs(rows: Rows, split: Split) -> Sides:
     units, names = _tied(rows)
-    clocks = [name for name in ties.clocks(rows.table) if name != rows.target]
-    times = {name: ties.moments_of(rows.table, name, rows.positions) for name in clocks}
-    ordered = [name for name in times if ties.in_order(times[name])]
-    drifting = (name for name in times if ties.drifts(times[name], rows.y, rows.classes > 0, units))
-    if clock := next(iter(ordered), None) or next(drifting, None):
-        why = N_("Tested on the latest rows, as the target drifts with “{name}”.")
-        if ordered:
-            why = N_("Tested on the latest rows, as the table is in order of “{name}”.")
-        reason = Message(why, name=clock)
+    if found := next(_telling_times(rows, units), None):
+        clock, moments, reason = found
         if names:
             reason = Message("{reason} No “{name}” is on both sides.", reason=reason, name=names[0])
-        sides = _by_time(rows, replace(split, column=clock), times[clock], units, reason)
+        sides = _by_time(rows, replace(split, column=clock), moments, units, reason)
         if _can_learn(rows, sides):
             return sides
     if units is None:
         return _at_random(rows, split)
     if not names:
         return _with_copies_together(rows, split, units)
-    reason = Message("Split by “{name}”, so that rows that share one stay together.", name="”, “".join(names))
+    reason = _grouping(rows.table, names[0]).reason if len(names) == 1 else Message(BY_VALUE, name="”, “".join(names))
     return _by_unit(rows, replace(split, column=names[0]), units, reason)
+
+
+def _telling_times(rows: Rows, units: np.ndarray | None) -> Iterator[tuple[str, np.ndarray, Message]]:
+    """Each column that calls for a split by time, with the rows' moments and the reason. The clearest come first."""
+    clocks = [name for name in roles.clocks(rows.table) if name != rows.target]
+    times = {name: ties.moments_of(rows.table, name, rows.positions) for name in clocks}
+    for name, moments in times.items():
+        if ties.in_order(moments):
+            yield name, moments, Message("Tested on the latest rows, as the table is in order of “{name}”.", name=name)
+    for panel in roles.periods(rows.table):
+        if panel.sure and (name := panel.value) in times:
+            yield name, times[name], Message("{reason} The latest rows are tested.", reason=panel.reason)
+    for name, moments in times.items():
+        if ties.drifts(moments, rows.y, rows.classes > 0, units):
+            yield name, moments, Message("Tested on the latest rows, as the target drifts with “{name}”.", name=name)
+
+
+def _grouping(table: Table, column: str) -> Guess[Grouping]:
+    """How a column groups the rows: as was detected, or else by its values."""
+    plain = Guess(Grouping(column), Message(BY_VALUE, name=column))
+    return next((guess for guess in roles.groupings(table) if guess.value.column == column), plain)
 
 
 def _with_copies_together(rows: Rows, split: Split, units: np.ndarray) -> Sides:
@@ -160,14 +178,14 @@ def _sides(train: np.ndarray, test: np.ndarray, split: Split, how: str, reason: 
 def _by_column(rows: Rows, split: Split) -> Sides:
     if not split.column:
         raise UserError("Choose the column to split by, under More.")
-    units = ties.units_of(rows.table.written[split.column].iloc[rows.positions])
+    grouping = _grouping(rows.table, split.column)
+    units = ties.units_of(grouping.value.labels(rows.table, rows.positions))
     if len(np.unique(units)) < 2:
         raise UserError("“{name}” has one value, so it cannot split the rows. Choose another.", name=split.column)
     copies = _copies(rows)
     if copies is not None and ties.can_be_split(joined := ties.merged(units, copies)):
         units = joined
-    reason = Message("Split by “{name}”, so that rows that share one stay together.", name=split.column)
-    return _by_unit(rows, split, units, reason)
+    return _by_unit(rows, split, units, grouping.reason)
 
 
 def _by_unit(rows: Rows, split: Split, units: np.ndarray, reason: Message) -> Sides:

@@ -1,6 +1,5 @@
 """What ties a table's rows to each other, so that a random split would flatter a model: ids, copies and time."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,17 +10,16 @@ from scipy.sparse.csgraph import connected_components
 from lib.data import roles
 from lib.data.cells.days import days
 from lib.data.model import Kind, Table
+from lib.data.roles.clocks import LEAST_DATES
+from lib.data.roles.evidence import pairs
 
-LEAST_UNITS, LEAST_DATES = 4, 5
+LEAST_UNITS = 4
 # Rows repeat by nature in a table with so few different ones, or with so many of each.
 FEW_PATTERNS, MANY_REPEATS = 20, 20
 # The share of steps from one date to the next that go the same way in a table "in date order".
 MOSTLY = 0.9
 # How many standard errors alike the targets of neighbours in time must be to count as drift.
 DRIFT = 3.5
-BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日")
-CLOCK = re.compile(r"\b(date|datetime|timestamp)\b|日期|时间戳")
-YEAR = re.compile(r"^(year|年份?)$")
 
 
 def units_of(values: pd.Series) -> np.ndarray:
@@ -46,8 +44,8 @@ def can_be_split(units: np.ndarray) -> bool:
 def repeating_identifiers(table: Table, rows: np.ndarray, target: str) -> dict[str, np.ndarray]:
     """The units of each identifier that repeats, those of people first."""
     found = {}
-    for name in roles.identifiers(table):
-        values = table.written[name].iloc[rows]
+    for grouping in (guess.value for guess in roles.groupings(table) if guess.sure):
+        name, values = grouping.column, grouping.labels(table, rows)
         counts = values.value_counts()
         # A value in most rows is a placeholder, such as 0 for every guest.
         units = units_of(values.mask(values.isin(counts.index[counts > len(rows) / 2])))
@@ -59,47 +57,27 @@ def repeating_identifiers(table: Table, rows: np.ndarray, target: str) -> dict[s
 def copies(inputs: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     """Units of rows with the same features, or None if there are none, or if the table has them by nature."""
     patterns = pd.factorize(pd.util.hash_pandas_object(inputs, index=False))[0]
-    count, pairs = patterns.max() + 1, _pairs(patterns)
-    if not pairs or len(y) > MANY_REPEATS * count:
+    count, equal = patterns.max() + 1, pairs(patterns)
+    if not equal or len(y) > MANY_REPEATS * count:
         return None
     every_pair = len(y) * (len(y) - 1) / 2
     # If the columns were unrelated, so many pairs of rows would agree in all of them.
-    by_chance = every_pair * np.prod([_pairs(pd.factorize(inputs[name])[0] + 1) / every_pair for name in inputs])
-    if count <= FEW_PATTERNS and by_chance > pairs / 20:
+    by_chance = every_pair * np.prod([pairs(pd.factorize(inputs[name])[0] + 1) / every_pair for name in inputs])
+    if count <= FEW_PATTERNS and by_chance > equal / 20:
         return None
     labels = pd.factorize(y)[0]
     # A copy has its original's target. Rows that merely look alike often do not.
-    differing = 1 - _pairs(pd.factorize(patterns * len(y) + labels)[0]) / pairs
-    if by_chance > pairs / 1.5 or (by_chance > pairs / 20 and differing > (1 - _pairs(labels) / every_pair) / 2):
+    differing = 1 - pairs(pd.factorize(patterns * len(y) + labels)[0]) / equal
+    if by_chance > equal / 1.5 or (by_chance > equal / 20 and differing > (1 - pairs(labels) / every_pair) / 2):
         return None
     return patterns
 
 
-def _pairs(codes: np.ndarray) -> float:
-    """How many pairs of rows have the same code."""
-    sizes = np.bincount(codes)
-    return float(sizes @ (sizes - 1)) / 2
-
-
 def moments_of(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
     """The rows' places in time, by a column of dates or numbers. A row without one counts as the earliest."""
-    values = table.frame[name]
-    numbers = (days(values) if table.kinds[name] == Kind.DATE else values.astype(float)).iloc[rows]
+    dated = table.kinds[name] == Kind.DATE
+    numbers = days(table.frame[name]).iloc[rows] if dated else roles.timeline(table, name, rows)
     return numbers.fillna(numbers.min()).fillna(0).to_numpy()
-
-
-def clocks(table: Table) -> list[str]:
-    """The columns that may say when a row was recorded."""
-
-    def is_clock(name: str) -> bool:
-        words = roles.words(name)
-        if table.kinds[name] == Kind.DATE:
-            return not BIRTH.search(words)
-        yearly = YEAR.search(words) and roles.distinct(table)[name] >= len(table.frame) / 2
-        named = yearly or (CLOCK.search(words) and not BIRTH.search(words))
-        return bool(named) and pd.api.types.is_numeric_dtype(table.frame[name])
-
-    return [name for name in table.kinds if is_clock(name)]
 
 
 def in_order(moments: np.ndarray) -> bool:

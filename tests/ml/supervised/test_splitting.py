@@ -107,8 +107,8 @@ def test_dates_without_order_or_drift_change_nothing():
 
 def test_without_stratifying_the_split_is_scikit_learns_plain_one():
     expected = train_test_split(np.arange(300), test_size=0.25, random_state=5)[1]
-    for classify in (True, False):
-        problem = problem_at(misleading("drift", 0), classify, stratify="false", seed="5")
+    for classify, target in ((True, "outcome"), (False, "m11")):
+        problem = problem_at(misleading("drift", 0), classify, target=target, stratify="false", seed="5")
         assert problem.test.tolist() == expected.tolist()
 
 

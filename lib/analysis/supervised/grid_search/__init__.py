@@ -10,7 +10,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, address
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import changed
-from lib.analysis.supervised import advice, deciding, kernels, poor, predictions, scores
+from lib.analysis.supervised import advice, assumptions, deciding, kernels, poor, predictions, scores
 from lib.analysis.supervised.grid_search import current, edges, rounds, tabs
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.rounds import Race
@@ -41,6 +41,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
             *on_edge,
         ],
+        assumptions=assumptions.of(inputs),
         tabs={
             "picture": Tab(_("Picture"), partial(tabs.winner_and_heatmap, found, settings, onward, further, compute)),
             "candidates": Tab(_("Candidates"), partial(tabs.candidates, found)),

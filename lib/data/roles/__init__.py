@@ -1,0 +1,40 @@
+"""What each column is for, until the user says otherwise: the target, a feature, a group of rows, or time."""
+
+from lib.data.roles.clocks import clocks, periods, timeline
+from lib.data.roles.evidence import distinct, words
+from lib.data.roles.groups import MAX_CLASSES, Grouping, groupings, identifiers, placeholders
+from lib.data.roles.selection import Features, features, telling
+from lib.data.roles.targets import (
+    amount_columns,
+    class_columns,
+    default_amount,
+    default_class,
+    likely_amounts,
+    likely_classes,
+    ranked_targets,
+    true_labels,
+)
+
+__all__ = [
+    "MAX_CLASSES",
+    "Features",
+    "Grouping",
+    "amount_columns",
+    "class_columns",
+    "clocks",
+    "default_amount",
+    "default_class",
+    "distinct",
+    "features",
+    "groupings",
+    "identifiers",
+    "likely_amounts",
+    "likely_classes",
+    "periods",
+    "placeholders",
+    "ranked_targets",
+    "telling",
+    "timeline",
+    "true_labels",
+    "words",
+]

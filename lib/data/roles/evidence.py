@@ -1,0 +1,141 @@
+"""What the values say about how columns go together. All but `distinct` look at a sample, so size costs little."""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from lib.data.cells.identifiers import Place
+from lib.data.model import Kind, Table
+
+F = TypeVar("F", bound=Callable[..., Any])
+SAMPLE_ROWS = 4000
+# Of a wider table, half as many columns from each end are examined.
+MOST_COLUMNS = 60
+
+
+def once_per_table(function: F) -> F:
+    """Remember the answers for as long as the table, which is the first argument, lives."""
+    answers: WeakKeyDictionary[Table, dict[Hashable, Any]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def remembering(table: Table, *args: Hashable) -> Any:
+        known = answers.setdefault(table, {})
+        if args not in known:
+            known[args] = function(table, *args)
+        return known[args]
+
+    return cast(F, remembering)
+
+
+@lru_cache(maxsize=2**15)
+def words(name: str) -> str:
+    """A name in lower case, with single spaces between its words."""
+    return Place(name, 0, 0).words
+
+
+@once_per_table
+def distinct(table: Table) -> dict[str, int]:
+    """The number of different values in each column."""
+    return {name: int(count) for name, count in table.frame.nunique().items()}
+
+
+@once_per_table
+def sample_rows(table: Table) -> np.ndarray:
+    """Positions, in order. The first rows show which stand together, and random ones show the rest of the table."""
+    count, half = len(table.frame), SAMPLE_ROWS // 2
+    if count <= SAMPLE_ROWS:
+        return np.arange(count)
+    later = half + np.random.default_rng(0).choice(count - half, half, replace=False)
+    return np.concatenate([np.arange(half), np.sort(later)])
+
+
+@once_per_table
+def sampled(table: Table, name: str) -> pd.Series:
+    return table.frame[name].iloc[sample_rows(table)]
+
+
+@once_per_table
+def codes(table: Table, name: str) -> np.ndarray:
+    """For each sampled row, the place of its value among the sorted values, or -1 if it has none."""
+    return pd.factorize(sampled(table, name), sort=True)[0]
+
+
+@once_per_table
+def examined(table: Table) -> list[str]:
+    """The columns that vary and whose values are looked at."""
+    names, half = [name for name, count in distinct(table).items() if count > 1], MOST_COLUMNS // 2
+    return names if len(names) <= MOST_COLUMNS else names[:half] + names[-half:]
+
+
+def is_whole(table: Table, name: str) -> bool:
+    """Whether a column holds whole numbers."""
+    values = sampled(table, name)
+    return values.dtype.kind in "iuf" and not (values.to_numpy(float, na_value=np.nan) % 1 > 0).any()
+
+
+def pairs(labels: np.ndarray) -> float:
+    """How many pairs of rows have the same label. Labels are numbers from 0."""
+    sizes = np.bincount(labels)
+    return float(sizes @ (sizes - 1)) / 2
+
+
+def combined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """A label for each combination of two labels."""
+    return pd.factorize(first * (second.max() + 2) + second)[0]
+
+
+def are_crossed(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether hardly any combination comes twice, though by chance many would: each firm has each year once."""
+    known = (first >= 0) & (second >= 0)
+    first, second = first[known], second[known]
+    if len(first) < 2:
+        return False
+    by_chance = pairs(first) * pairs(second) / (len(first) * (len(first) - 1) / 2)
+    return by_chance >= 7 and pairs(combined(first, second)) <= by_chance / 10
+
+
+def are_even(labels: np.ndarray) -> bool:
+    """Whether most labels have the very same number of rows, as in a designed study."""
+    sizes = np.bincount(labels[labels >= 0])
+    return len(sizes) > 0 and np.bincount(sizes).max() >= 0.8 * len(sizes)
+
+
+def likeness(groups: np.ndarray, values: np.ndarray) -> float:
+    """How much closer values are within a group than between neighbouring groups: 1 if equal, 0 if no closer.
+
+    Both are `codes`. Comparing with neighbours tells a label from a quantity: people aged 41 resemble each other,
+    but no more than they resemble those aged 42.
+    """
+    known = (groups >= 0) & (values >= 0)
+    groups, values = np.unique(groups[known], return_inverse=True)[1], values[known].astype(float)
+    sizes = np.bincount(groups)
+    repeats = len(groups) - len(sizes)
+    if len(sizes) < 2 or not repeats:
+        return 0.0
+    means = np.bincount(groups, values) / sizes
+    squares = np.bincount(groups, (values - means[groups]) ** 2)
+    variances = squares / sizes
+    # Both are the mean squared difference between two rows.
+    within = 2 * squares.sum() / repeats
+    neighbours = np.diff(means) ** 2 + variances[1:] + variances[:-1]
+    between = np.average(neighbours, weights=np.minimum(sizes[1:], sizes[:-1]))
+    # An age group is the same for all of one age, but it hardly ever differs between neighbours either.
+    return float((between - within) / max(between, values.var(), 1e-9))
+
+
+def separation(table: Table, name: str) -> float:
+    """How far a column's labels differ in the other columns: the shares of variance that they explain, added up."""
+    others = [other for other in examined(table) if other != name and table.kinds[other] != Kind.IDENTIFIER]
+    if not others:
+        return 0.0
+    values = np.column_stack([codes(table, other) for other in others])
+    centred, labels = values - values.mean(axis=0), codes(table, name) + 1
+    sizes = np.bincount(labels)
+    sums = np.column_stack([np.bincount(labels, column) for column in centred.T])
+    shares = (sums**2 / np.maximum(sizes, 1)[:, None]).sum(axis=0) / np.maximum((centred**2).sum(axis=0), 1e-9)
+    by_chance = 3 * len(sizes) / len(labels)
+    return float(np.maximum(shares - by_chance, 0).sum())

@@ -1,0 +1,260 @@
+"""Which columns say whose a row is, so that the rows that share one belong together."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lib.data.cells.identifiers import PERSON_NAME, Place, are_rounded
+from lib.data.cells.text import as_cells
+from lib.data.guesses import Guess
+from lib.data.model import Kind, Table
+from lib.data.roles import evidence
+from lib.data.roles.clocks import clocks, holds_years, periods
+from lib.data.roles.evidence import codes, distinct, once_per_table, sampled, words
+from lib.i18n import N_, Message
+
+# A column called "subject" with fewer values than this may hold school subjects.
+LEAST_GROUPS, MANY_GROUPS = 8, 20
+MAX_CLASSES = 50
+# With fewer rows for each value, the repeats may be slips or coincidences.
+ROWS_PER_GROUP = 1.5
+# Values of `evidence.likeness`: rows are all but the same, are alike, or have something in common.
+SAME, ALIKE, RELATED = 0.8, 0.5, 0.15
+BY_VALUE = N_("Split by “{name}”, so that rows that share one stay together.")
+# These patterns are searched for in a name's words.
+NUMBERED_NAME = re.compile(r"(^|\w )(id|no|nr|number|key|#)$|nummer$|^(id|n[uú]m[eé]ro( d[eu])?) |号$")
+UNIT_NAME = re.compile(r"^(account|acct|konto|kunde|cliente?|firm|company|hospital|store|device|账户)$")
+ORDER_NAME = re.compile(r"invoice|order|receipt|transaction|rechnung|bestell|订单|单号|发票")
+MEASURE_NAME = re.compile(
+    r"price|cost|fee|amount|\b(age|time|year|month|week|day|hour|dose|size|count|total|score)s?\b|价|金额|[年月日]"
+)
+CLASS_NAME = re.compile(
+    r"^(y|type|group|cluster|category|result|status)$"
+    r"|(^|[^a-z])(target|class|classes|label|labels|species|variety|outcome|survived|churn|purchased|diagnosis)$"
+    r"|^(target|class|label)[^a-z]|类别|分类|标签|目标"
+)
+# These are matched with values.
+CODE = r"[^\W\d]{0,12}[-_ #]?\d+[^\W\d]?"
+MONEY = r"[$€£¥￥]\s?\d|\d\s?[$€£¥元万]|^\d+[.,]\d\d$"
+STEM = r"^(.+)[-_./](?:[^\W\d]{0,6}\d{1,3}|[A-Za-z])$"
+NOBODY = re.compile(r"0+|-\d+|9{4,}|guest|anonymous|unknown|none|walk.?in|-|游客|散客|匿名|未知", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Rows belong together if they have the same value in a column or, for ids such as 309_1, the same stem."""
+
+    column: str
+    by_stem: bool = False
+
+    def labels(self, table: Table, rows: np.ndarray) -> pd.Series:
+        """These rows' groups. A row that belongs to nobody has none."""
+        values = table.written[self.column].iloc[rows]
+        if self.by_stem:
+            return values.str.replace(STEM, r"\1", regex=True)
+        if self.column not in identifiers(table):
+            return values
+        return values.mask(is_among(table.frame[self.column].iloc[rows], placeholders(table, self.column)))
+
+
+@once_per_table
+def identifiers(table: Table) -> list[str]:
+    """The columns that say whose or which a row is, those of people first."""
+    people = [name for name in table.kinds if _names_people(table, name)]
+    read = [name for name, kind in table.kinds.items() if kind == Kind.IDENTIFIER]
+    return list(dict.fromkeys([*people, *read, *_unmarked(table)]))
+
+
+@once_per_table
+def groupings(table: Table) -> list[Guess[Grouping]]:
+    """The ways in which rows belong together, by people first. One that is not sure need not decide the split."""
+    found = (_by_stem(table, name) or _by_value(table, name) for name in identifiers(table))
+    return [guess for guess in found if guess]
+
+
+def _names_people(table: Table, name: str) -> bool:
+    """Whether a column says whose row it is, even if there are too few people for it to be read as an identifier."""
+    found = PERSON_NAME.search(words(name).replace("#", "no"))
+    if not found or table.kinds[name] in (Kind.DATE, Kind.TIME):
+        return False
+    whole = table.kinds[name] != Kind.NUMBER or evidence.is_whole(table, name)
+    return whole and distinct(table)[name] >= (4 if found["id"] else LEAST_GROUPS)
+
+
+@once_per_table
+def _unmarked(table: Table) -> list[str]:
+    """The columns that were read as numbers or categories, but whose values show them to be ids."""
+    found: list[str] = []
+    known = [name for name in evidence.examined(table) if table.kinds[name] == Kind.IDENTIFIER]
+    known += [name for name in evidence.examined(table) if _names_people(table, name)]
+    for name in evidence.examined(table):
+        if name in known or not _may_group(table, name):
+            continue
+        # A firm's sector and a patient's weight are alike within its rows too, but they only describe it.
+        if not any(describes(table, name, unit) for unit in [*known, *found]) and _shows_groups(table, name):
+            found.append(name)
+    return found
+
+
+def _may_group(table: Table, name: str) -> bool:
+    if not LEAST_GROUPS <= distinct(table)[name] <= len(table.frame) / ROWS_PER_GROUP:
+        return False
+    if MEASURE_NAME.search(words(name)) or name == table.declared_target or name in clocks(table):
+        return False
+    if table.kinds[name] == Kind.NUMBER:
+        return evidence.is_whole(table, name) and sampled(table, name).min() >= 0 and not holds_years(table, name)
+    # The firms of a panel are known when their later years are predicted, so they stay a feature.
+    return table.kinds[name] == Kind.CATEGORY and not _is_panel(table)
+
+
+def _shows_groups(table: Table, name: str) -> bool:
+    """The less a column looks like an id, the more its groups' rows must resemble each other."""
+    values, labels = sampled(table, name).dropna(), codes(table, name)
+    if labels.max() < 1 or np.bincount(labels + 1)[1:].max() > len(labels) / 3:
+        return False
+    numbered = bool(NUMBERED_NAME.search(words(name)))
+    if _are_serials(values, least_digits=4 if numbered else 5):
+        return True
+    if numbered or UNIT_NAME.search(words(name)):
+        return _likeness(table, name) >= RELATED
+    may_be_class = CLASS_NAME.search(words(name)) or name == evidence.examined(table)[-1]
+    if may_be_class and distinct(table)[name] <= MAX_CLASSES:  # Rows of a class are alike too.
+        return False
+    needed = _likeness_needed(values, labels)
+    return needed is not None and _likeness(table, name) >= needed
+
+
+def _likeness_needed(values: pd.Series, labels: np.ndarray) -> float | None:
+    """The signs of an id are values like 1, 2, 3 or S01, S02, rows that stand together, equal sizes and many groups."""
+    different = pd.Series(values.unique())
+    together, even, many = _stand_together(labels), evidence.are_even(labels), len(different) >= MANY_GROUPS
+    if values.dtype.kind in "iuf":
+        coded = different.max() - different.min() < 1.25 * len(different)
+        listed = together and many and (different.is_monotonic_increasing or different.min() >= 100)
+    else:
+        coded, listed = different.str.fullmatch(CODE).mean() >= 0.9, False
+        many = many and (not coded or different.str.contains(r"\d\d").any())  # not grades A1 to G5
+    if coded and together and many:
+        return RELATED
+    if listed or (coded and (together or even)) or (together and even and many):
+        return ALIKE
+    return SAME if coded and many else None
+
+
+def _are_serials(values: pd.Series, least_digits: int) -> bool:
+    """Numbers of one length that repeat though they are neither round, as prices are, nor close for want of room."""
+    if values.dtype.kind not in "iuf":
+        return False
+    different = values.unique()
+    digits = len(str(int(different.min())))
+    if len(different) < 20 or digits < least_digits or different.max() >= 10**digits:
+        return False
+    return np.isin(different % 10, (0, 5, 9)).mean() < 0.55
+
+
+def _stand_together(labels: np.ndarray) -> bool:
+    """Whether the rows of each label follow each other in the table."""
+    return 1 + np.count_nonzero(np.diff(labels)) <= 1.1 * (labels.max() + 1)
+
+
+def describes(table: Table, name: str, unit: str) -> bool:
+    """Whether a column never changes among the rows that share an id."""
+    units = codes(table, unit) + 1
+    shared = evidence.pairs(units)
+    return shared >= len(units) / 4 and evidence.pairs(evidence.combined(units, codes(table, name))) == shared
+
+
+def _likeness(table: Table, name: str, labels: np.ndarray | None = None) -> float:
+    """The likeness of a column's groups in the other column where it is greatest, less what chance may give."""
+    labels = codes(table, name) if labels is None else labels
+    count = labels.max() + 1
+    found = [0.0]
+    for other in evidence.examined(table):
+        values = codes(table, other)
+        renames = values.max() + 1 == count == evidence.combined(labels, values).max() + 1
+        if other != name and not renames and table.kinds[other] != Kind.IDENTIFIER:
+            found.append(evidence.likeness(labels, values))
+    return max(found) - 1 / np.sqrt(max(np.count_nonzero(labels >= 0) - count, 1))
+
+
+def _by_value(table: Table, name: str) -> Guess[Grouping] | None:
+    if distinct(table)[name] == table.frame[name].count():
+        return None
+    # Ids that a spreadsheet has rounded only seem to repeat.
+    if are_rounded(as_cells(table.written[name].head(400).dropna()), Place(name, 0, 0)):
+        return None
+    if not _names_people(table, name) and (_is_description(table, name) or _restarts(table, name)):
+        return None
+    of_panel = name in _unmarked(table) and _is_panel(table)
+    return Guess(Grouping(name), Message(BY_VALUE, name=name), sure=not of_panel)
+
+
+def _is_panel(table: Table) -> bool:
+    return any(guess.sure for guess in periods(table))
+
+
+def _is_description(table: Table, name: str) -> bool:
+    """Whether a column holds prices, free text or mere names, which two rows may share by coincidence."""
+    values = sampled(table, name).dropna()
+    if values.dtype.kind in "iuf" or values.empty or NUMBERED_NAME.search(words(name)):
+        return False
+    if values.str.contains(MONEY).mean() > 0.5 or MEASURE_NAME.search(words(name)):
+        return True
+    spaces, seldom = values.str.count(" ").median(), len(table.frame) < ROWS_PER_GROUP * distinct(table)[name]
+    if spaces >= 1 and seldom:
+        return True
+    if not spaces and values.str.contains(r"\d").mean() > 0.5:
+        return False
+    return _likeness(table, name) < (ALIKE if seldom or spaces >= 3 else RELATED)
+
+
+def _restarts(table: Table, name: str) -> bool:
+    """Whether a code is counted anew within another column, so that rows that share one have nothing in common."""
+    labels = codes(table, name)
+    others = (other for other in evidence.examined(table) if other != name and other not in clocks(table))
+    crossed = not _stand_together(labels) and any(evidence.are_crossed(labels, codes(table, one)) for one in others)
+    return crossed and _likeness(table, name) < RELATED
+
+
+def _by_stem(table: Table, name: str) -> Guess[Grouping] | None:
+    values = sampled(table, name)
+    if values.dtype.kind in "iuf" or values.head(200).str.match(STEM).mean() < 0.9:
+        return None
+    stems = pd.factorize(values.str.replace(STEM, r"\1", regex=True), sort=True)[0]
+    count = stems.max() + 1
+    if not LEAST_GROUPS <= count <= values.nunique() / 1.1 or _likeness(table, name, stems) < 2 * RELATED:
+        return None
+    text = Message("Split by the first part of “{name}”, as rows that share it resemble each other.", name=name)
+    return Guess(Grouping(name, by_stem=True), text)
+
+
+@once_per_table
+def placeholders(table: Table, name: str) -> tuple[str, ...]:
+    """The values of an id that stand for nobody in particular, such as 0 for every guest."""
+    counts = sampled(table, name).value_counts()
+    if len(counts) < 5:
+        return ()
+    found = []
+    for value, count in counts.head(3).items():
+        text, others = _as_text(value), counts.drop(value)
+        # Where ids count from 0, that is somebody, unless it has far more rows than anyone.
+        next_to_others = text.isdigit() and any(abs(int(text) - other) == 1 for other in _numbers(others.index))
+        usual = 3 * others.max() if next_to_others else others.median()
+        if count > usual and NOBODY.fullmatch(text):
+            found.append(text)
+    return tuple(found)
+
+
+def is_among(values: pd.Series, texts: tuple[str, ...]) -> pd.Series:
+    """Which of a column's values are among these `placeholders`."""
+    return values.isin(_numbers(pd.Index(texts)) if values.dtype.kind in "iuf" else texts)
+
+
+def _numbers(values: pd.Index) -> pd.Index:
+    return pd.Index(pd.to_numeric(values, errors="coerce")).dropna()
+
+
+def _as_text(value: object) -> str:
+    return str(value).removesuffix(".0")

@@ -1,0 +1,236 @@
+"""Which column is to be predicted. Each clue gives points, and a column is sure only with a clear lead."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from lib.data.cells.identifiers import PERSON_NAME
+from lib.data.guesses import Guess
+from lib.data.model import Kind, Table
+from lib.data.roles import evidence
+from lib.data.roles.clocks import clocks, holds_years
+from lib.data.roles.evidence import codes, distinct, once_per_table, words
+from lib.data.roles.groups import CLASS_NAME, MAX_CLASSES, describes, groupings, identifiers
+from lib.i18n import N_, Message
+
+# Whole numbers with more values than this are taken for amounts, unless the column is named like a class.
+MAX_CODES = 10
+# The lead in points that makes a target sure, and how many columns a question offers.
+CLEAR_LEAD, MOST_OFFERED = 1.75, 6
+
+# These patterns are searched for in a name's words.
+TARGET_NAME = re.compile(r"\b(target|labels?|outcome|dep ?var)$|^(target|label) |^(class(es)?|response)$|标签|目标")
+OUTCOME_NAME = re.compile(
+    r"\b(default(ed)?|churn(ed)?|attrition|exited|fraud(ulent)?|spam|surviv(ed|al)|died|dead|death|deceased|disease"
+    r"|malignant|relapsed?|readmitted|approved|accepted|admit(ted)?|rejected|passed|fail(ed|ure)|success(ful)?|won"
+    r"|convert(ed)?|clicked|bought|purchased?|subscribed|cancell?ed|responded|response|result|decision|verdict|quality"
+    r"|risk|defect(ive)?|class|species|variety|diagnosis|status|event|choice|vote)\b|^left$|结果|违约|流失|类别|分类"
+)
+AMOUNT_NAME = re.compile(
+    r"\b(price|value|sales|charges|revenue|profit|salary|wages?|earnings|yield|score|rating|quality|response)$"
+    r"|preis$|^pre[cç]io|^prix|价格|[房总售]价|销量|销售额"
+)
+# Columns that describe a row or a treatment, and are seldom what is predicted.
+TRAIT_NAME = re.compile(
+    r"\b(sex|gender|race)$|^((fe)?male|age|ethnicity|married|marital( status)?|educ(ation)?|region|country|state|city"
+    r"|(week)?day|month|year|hour|season|site|batch|block|treat(ment)?|trt|dose|lat(itude)?|lon(g|gitude)?"
+    r"|星期|性别|年龄|地区|城市)$"
+)
+# What a summary of a log calls its columns.
+SUMMARY_NAME = re.compile(r"^(count|orders)$|^days since last |\((sum|mean|distinct)\)$")
+
+# Each clue's points, and the reason that is given if it is a column's best.
+CLUES = {
+    "declared": (100.0, N_("The file declares it to be the target.")),
+    "called target": (7.0, N_("Its name says that it is the target.")),
+    "in file name": (4.0, N_("The file is named after it.")),
+    "called outcome": (3.0, N_("It is named like an outcome.")),
+    "called amount": (2.0, N_("It is named like an outcome.")),
+    "named and at an end": (1.5, ""),
+    "last": (1.5, N_("It is the last column.")),
+    "last by custom": (4.0, N_("It is the last column.")),
+    "first": (1.5, N_("It is the first column.")),
+    "finely measured": (2.5, ""),
+    "yes or no": (1.0, ""),
+    "after the numbers": (1.0, ""),
+    "best told apart": (1.0, ""),
+    "many labels": (-2.0, ""),
+    "one of a set": (-2.0, ""),
+    "few values": (-2.5, ""),
+    "designed": (-3.0, ""),
+    "trait": (-4.0, ""),
+    "fixed in a group": (-4.0, ""),
+}
+# A column, one of CLUES, and how far it applies, from 0 to 1.
+Clues = Iterator[tuple[str, str, float]]
+
+
+def _holds_classes(table: Table, name: str) -> bool:
+    count = distinct(table)[name]
+    if not 2 <= count <= MAX_CLASSES:
+        return False
+    values = table.frame[name]
+    # Classes repeat; in a handful of rows they need only repeat once.
+    if count > max(0.6 * values.count(), min(3, values.count() - 1)):
+        return False
+    if table.kinds[name] == Kind.NUMBER:
+        if SUMMARY_NAME.search(name):
+            return False
+        named = name.lower() != "y" and bool(CLASS_NAME.search(name.strip().lower()))
+        return (named or count <= MAX_CODES) and (count == 2 or evidence.is_whole(table, name))
+    return table.kinds[name] == Kind.CATEGORY
+
+
+@once_per_table
+def class_columns(table: Table) -> list[str]:
+    return [name for name in table.kinds if _holds_classes(table, name)]
+
+
+def amount_columns(table: Table) -> list[str]:
+    return [name for name, kind in table.kinds.items() if kind == Kind.NUMBER and distinct(table)[name] > 1]
+
+
+@once_per_table
+def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
+    """The columns that could be the class or the amount to predict, the likeliest first. Only that one can be sure."""
+    clues = clues_by_column(table, classify)
+    points = {name: sum(CLUES[clue][0] * share for clue, share in found.items()) for name, found in clues.items()}
+    ranked = sorted(points, key=points.__getitem__)[::-1]  # A tie goes to the later column.
+    if len(ranked) == 1:
+        return [Guess(ranked[0], Message("No other column could be the target."))]
+    sure = bool(ranked) and points[ranked[0]] >= max(points[ranked[1]] + CLEAR_LEAD, 0)
+    return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
+
+
+def _reason(clues: dict[str, float]) -> Message:
+    told = [CLUES[clue] for clue in clues if CLUES[clue][1]]
+    return Message(max(told)[1] if told else N_("Its values look most like an outcome's."))
+
+
+def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]:
+    """For each column that could be the target, the clues that apply, and how far."""
+    suitable = class_columns(table) if classify else amount_columns(table)
+    apart = {*identifiers(table), *clocks(table)} - {table.declared_target}
+    names = [name for name in suitable if name not in apart] or suitable
+    if not names:
+        return {}
+    usable = [name for name, count in distinct(table).items() if count > 1 and name not in apart] or names
+    by_values = _as_classes(table, names, usable) if classify else _as_amounts(table, names)
+    clues: dict[str, dict[str, float]] = {name: {} for name in names}
+    by_name = [clue for clue in _by_name(table, names, usable, classify) if clue[2]]
+    named = {name for name, clue, _share in by_name if CLUES[clue][0] > 0}
+    for name, clue, share in chain(by_name, _by_place(usable, named), by_values):
+        if name in clues and share:
+            clues[name][clue] = float(share)
+    for name in set(_fixed_in_groups(table)) & clues.keys():
+        clues[name]["fixed in a group"] = 1
+    return clues
+
+
+def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify: bool) -> Clues:
+    file, stems = words(table.name.rsplit(".", 1)[0]), Counter(_stem(name) for name in usable)
+    # Beside an x, a y is a coordinate, unless the table ends with it.
+    coordinates = "x" in map(words, usable) and words(usable[-1]) != "y"
+    for name in names:
+        said = words(re.sub(r"\s*[(\[（].*", "", name))  # without its unit
+        trait = bool(TRAIT_NAME.search(said)) or (coordinates and said in ("x", "y"))
+        outcome = not trait and bool((OUTCOME_NAME if classify else AMOUNT_NAME).search(said))
+        yield name, "declared", name == table.declared_target
+        yield name, "called target", bool(TARGET_NAME.search(said)) or (said == "y" and not coordinates)
+        yield name, "called outcome" if classify else "called amount", outcome
+        yield name, "in file name", not trait and _is_named_after(file, said)
+        yield name, "trait", trait
+        yield name, "one of a set", stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
+
+
+def _stem(name: str) -> str:
+    """What the columns of a set share: `price` in price_a and price_b, or `q` in q1 and q2."""
+    return re.split(r"(?<=.)[ \d]|(?<=^是否)", words(name))[0]
+
+
+def _is_unnamed(name: str) -> bool:
+    return bool(re.fullmatch(r"x\d+", name))
+
+
+def _is_named_after(file: str, name: str) -> bool:
+    """As house_prices.csv is after `price`, and smoke.csv after `smoker`."""
+    if len(name) < 3 or name[:5] not in file or PERSON_NAME.search(name):
+        return False
+    shortened = any(len(word) >= 5 and name.startswith(word) and " " not in name for word in file.split())
+    return shortened or bool(re.search(rf"\b{re.escape(name)}(s|es)?\d*\b", file))
+
+
+def _by_place(usable: Sequence[str], named: set[str]) -> Clues:
+    """Tables keep their answer at one end: the right if they have no header or two columns, or end in a total."""
+    by_custom = _is_unnamed(usable[-1]) or len(usable) == 2 or words(usable[-1]) in ("count", "cnt", "total")
+    yield usable[0], "first", not _is_unnamed(usable[0])
+    yield usable[-1], "last by custom" if by_custom and not named else "last", True
+    yield usable[0], "named and at an end", named == {usable[0]}
+    yield usable[-1], "named and at an end", usable[-1] in named
+
+
+def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Clues:
+    for name in names:
+        count = distinct(table)[name]
+        yield name, "yes or no", count == 2
+        coded = count > 2 and table.kinds[name] == Kind.NUMBER and not OUTCOME_NAME.search(words(name))
+        yield name, "many labels", count > MAX_CODES or coded
+    yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
+    if len(names) > 1 and usable[-1] in names:
+        told = {name: evidence.separation(table, name) for name in evidence.examined(table) if name in names}
+        yield usable[-1], "best told apart", told.pop(usable[-1], 0) > 1.5 * max(told.values(), default=0)
+
+
+def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
+    """An outcome takes whatever value it comes to. What was set or ticked has a few, often equally many times."""
+    counts, examined = distinct(table), set(evidence.examined(table))
+    most = max(counts[name] for name in names)
+    for name in names:
+        scale = counts[name] > 2 and AMOUNT_NAME.search(words(name))  # such as a rating from 1 to 5
+        yield name, "finely measured", 0.8 if scale and counts[name] <= MAX_CODES else math.log(counts[name], most)
+        yield name, "few values", not scale and counts[name] <= min(MAX_CODES, len(table.frame) / 2)
+        if name in examined and counts[name] <= len(evidence.sample_rows(table)) / 3:
+            yield name, "designed", evidence.are_even(codes(table, name)) or holds_years(table, name)
+
+
+def _fixed_in_groups(table: Table) -> Iterator[str]:
+    """The columns that describe a patient, say, rather than one of the patient's visits."""
+    for group in groupings(table)[:1]:
+        yield from (name for name in evidence.examined(table) if describes(table, name, group.value.column))
+
+
+def _likely(table: Table, classify: bool) -> list[str]:
+    ranked = ranked_targets(table, classify)
+    return [guess.value for guess in ranked[: 1 if ranked and ranked[0].sure else MOST_OFFERED]]
+
+
+def likely_classes(table: Table) -> list[str]:
+    """The column that holds the class to predict or, if that is not sure, those that may, the likeliest first."""
+    return _likely(table, True)
+
+
+def likely_amounts(table: Table) -> list[str]:
+    """The number column to predict or, if that is not sure, those that may be it, the likeliest first."""
+    return _likely(table, False)
+
+
+def default_class(table: Table) -> str | None:
+    """The class column, where nobody can be asked. In doubt, the last column is preferred."""
+    likely = likely_classes(table)
+    return next((name for name in likely[:2] if name == list(table.kinds)[-1]), next(iter(likely), None))
+
+
+def default_amount(table: Table) -> str | None:
+    """The amount to predict, where nobody can be asked. In doubt, the last that is a measurement."""
+    if len(likely := likely_amounts(table)) <= 1:
+        return next(iter(likely), None)
+    varied = [name for name in amount_columns(table) if distinct(table)[name] > 2]
+    return ([name for name in varied if not TRAIT_NAME.search(words(name))] or varied or likely[:1])[-1]
+
+
+def true_labels(table: Table) -> str | None:
+    """The class column, if its name or its place at the end says that it is the answer."""
+    name = default_class(table)
+    return name if name and (name == list(table.kinds)[-1] or CLASS_NAME.search(name.strip().lower())) else None

@@ -1,0 +1,109 @@
+"""Groups and time are found from the values, and look-alikes are not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lib import read_table
+from lib.data import roles
+from tests.ml.supervised.test_splitting import problem_at
+
+SEEDS = pytest.mark.parametrize("seed", range(3))
+UNIT = np.repeat(np.arange(40), 5)
+
+
+def read(frame):
+    return read_table(frame.to_csv(index=False).encode(), "made.csv")
+
+
+def split_of(frame):
+    problem = problem_at(read(frame), classify=False, target="level")
+    return problem.split.how, problem.split.column
+
+
+def measured(seed, alike=True, **first):
+    """40 people with 5 rows each."""
+    rng = np.random.default_rng(seed)
+    own = rng.normal(size=(3, 40))[:, UNIT] if alike else rng.normal(size=(3, 200))
+    a, b, level = (own + rng.normal(0, 0.3, (3, 200))).round(3)
+    return pd.DataFrame({**first, "a": a, "b": b, "level": level})
+
+
+@SEEDS
+@pytest.mark.parametrize(
+    ("name", "ids", "shuffled"),
+    [
+        ("subject#", UNIT + 1, True),
+        ("account", 7 * UNIT + 3, True),
+        ("Kundennummer", 10_007 + 131 * UNIT, True),
+        ("koira", UNIT + 1, False),
+        ("koira", [f"K{unit:02}" for unit in UNIT], True),
+        ("take", [f"{300 + unit}_{row % 5 + 1}" for row, unit in enumerate(UNIT)], True),
+    ],
+)
+def test_an_id_under_any_name_keeps_its_rows_together(name, ids, shuffled, seed):
+    frame = measured(seed, **{name: ids})
+    frame = frame.sample(frac=1, random_state=seed) if shuffled else frame
+    problem = problem_at(read(frame), classify=False, target="level")
+    units = UNIT[frame.index][problem.rows]
+    assert (problem.split.column, name in problem.kinds) == (name, False)
+    assert not set(units[problem.train]) & set(units[problem.test])
+
+
+@SEEDS
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("remark", [f"the parcel came {row % 130} days late" for row in range(200)]),
+        ("asking", [f"${row % 120},000 or near" for row in range(200)]),
+        ("koira", UNIT + 1),
+        ("take", [f"{300 + unit}_{row % 5 + 1}" for row, unit in enumerate(UNIT)]),
+        ("id card no", [f"9.9010{row % 9}E+17" for row in range(200)]),
+    ],
+)
+def test_values_that_repeat_among_unlike_rows_are_no_groups(name, values, seed):
+    assert split_of(measured(seed, alike=False, **{name: values})) == ("random", "")
+
+
+@SEEDS
+def test_codes_that_restart_in_each_state_are_no_groups(seed):
+    frame = measured(seed, alike=False, state=np.repeat(list("ABCDE"), 40), county_id=np.tile(np.arange(40) * 2 + 1, 5))
+    assert split_of(frame) == ("random", "")
+
+
+@SEEDS
+def test_a_quantity_that_the_table_is_sorted_by_stays_a_feature(seed):
+    frame = measured(seed, alike=False, girth=UNIT + 20)
+    frame = frame.assign(level=frame["level"] + UNIT, stout=UNIT > 20)
+    assert roles.identifiers(read(frame)) == []
+
+
+@SEEDS
+@pytest.mark.parametrize("order", ["year", "firm", "a"])
+def test_a_panel_is_tested_on_its_latest_years_in_any_order(order, seed):
+    frame = measured(seed, alike=False, firm=np.tile(list("ABCDEFGHIJ"), 20), year=np.repeat(np.arange(2000, 2020), 10))
+    frame = frame.sample(frac=0.85, random_state=seed).sort_values(order)
+    problem = problem_at(read(frame), classify=False, target="level")
+    years = frame["year"].to_numpy()[problem.rows]
+    assert years[problem.train].max() < years[problem.test].min()
+    assert "firm" in problem.kinds and len(problem.train) + len(problem.test) == len(frame)
+
+
+def test_a_series_in_years_and_months_is_cut_within_a_year():
+    months = np.arange(36)
+    frame = measured(0, alike=False).head(36).assign(year=2020 + months // 12, month=months % 12 + 1)
+    assert sorted(problem_at(read(frame), classify=False, target="level").test) == list(range(27, 36))
+
+
+@SEEDS
+def test_a_cars_year_is_a_feature_even_if_the_table_is_sorted_by_it(seed):
+    rng = np.random.default_rng(seed)
+    frame = measured(seed, alike=False, make=rng.choice(list("ABCDEFGH"), 200), year=rng.integers(1995, 2020, 200))
+    assert split_of(frame.assign(level=frame["level"] + frame["year"]).sort_values("year")) == ("random", "")
+
+
+def test_a_large_table_is_judged_from_a_sample():
+    rng, unit = np.random.default_rng(0), np.tile(np.arange(3000), 10)
+    frame = pd.DataFrame({"year": np.repeat(np.arange(2000, 2010), 3000), "koira": unit + 1})
+    table = read(frame.assign(level=rng.normal(size=3000)[unit] + rng.normal(0, 0.1, len(unit))))
+    assert (roles.clocks(table), roles.identifiers(table)) == (["year"], ["koira"])

@@ -1,0 +1,73 @@
+"""Columns from which the target was worked out are left out, and honest ones are not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lib import run
+from lib.data.columns import from_frame
+from lib.ml.supervised import formulas
+
+
+def parts(seed):
+    rng = np.random.default_rng(seed)
+    return pd.DataFrame({name: rng.integers(20, 60 * size, 200) for size, name in enumerate("abcde", 1)}), rng
+
+
+def behind(frame, y):
+    return formulas.behind(from_frame(frame.assign(y=y), "made"), "y")
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("formula", "columns", "said"),
+    [
+        (lambda t: t.a + t.b + t.d, "abd", "“y” is “a” + “b” + “d”."),
+        (lambda t: t.e - t.a, "ae", "“y” is “e” − “a”."),
+        (lambda t: (t.a + t.b).mask(t.index % 50 == 0, 0), "ab", "“y” is “a” + “b”."),
+        (lambda t: (t.a + t.b).where(t.index % 10 > 0), "ab", "“y” is “a” + “b”."),
+        (lambda t: 1000 - t.a - t.b, "ab", "“y” can be worked out from “a”, “b”."),
+        (lambda t: ((t.c + t.d + t.e) / 3).round(), "cde", "“y” can be worked out from “c”, “d”, “e”."),
+        (lambda t: t.a * t.e, "e", "“y” is “a” × “e”."),
+        (lambda t: np.log(t.c).round(3), "c", "“y” is “c” on another scale."),
+        (lambda t: np.where(t.d > 100, "high", "low"), "d", "“y” is “d” cut into bands."),
+    ],
+)
+def test_a_formula_is_found(formula, columns, said, seed):
+    frame, _rng = parts(seed)
+    found = behind(frame, formula(frame))
+    assert (found.value, str(found.reason), found.sure) == (tuple(columns), said, True)
+
+
+def test_columns_that_were_made_from_the_target():
+    frame, rng = parts(0)
+    y = rng.normal(size=200)
+    assert behind(frame.assign(low=y < -0.5), y).value == ("low",)
+    assert behind(frame.assign(fee=(y < 0) * 9.5), np.where(y < 0, "left", "stayed")).value == ("fee",)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_target_that_is_merely_easy_has_no_formula(seed):
+    frame, rng = parts(seed)
+    assert behind(frame, frame.a + frame.b + rng.normal(0, 4, 200)) is None
+    assert behind(frame, np.where(rng.random(200) < 0.9, 0, rng.integers(1, 4, 200))) is None
+    kind = rng.integers(0, 2, 200)
+    assert behind(frame.assign(petal=rng.normal(size=200) + 12 * kind), kind) is None
+    prices = rng.normal(0.5, 0.1, 200).cumsum()
+    assert behind(frame.assign(opening=prices + rng.normal(0, 0.05, 200)), prices) is None
+
+
+def test_the_parts_are_left_out_until_the_user_puts_them_back():
+    frame, _rng = parts(0)
+    table = frame.assign(total=frame.a + frame.b)
+    honest, flattered = run("/svr", table), run("/svr?features=a&features=b&features=c", table)
+    assert honest.scores["r2"] < 0.1 and flattered.scores["r2"] > 0.9
+    assert "“total” is “a” + “b”. Left out for giving the target away: a, b." in map(str, honest.findings)
+    advice = next(finding for finding in flattered.findings if "Will you know a, b" in finding.text)
+    assert advice.cure.changes["features"] == ["c"]
+
+
+def test_an_exercise_keeps_its_features():
+    frame, _rng = parts(0)
+    assert not behind(frame[["a", "b"]], frame.a + frame.b).sure
+    assert not behind(frame, 3 * frame.a - 2 * frame.b).sure

@@ -50,6 +50,7 @@ def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
         Finding(inputs.headline, assumed=True),
         *sentences(problem.weighted and problem.sampled),
         *_on_formula(inputs),
+        *_on_overlap(problem),
         *columns.unscaled(problem.spread, problem.recipe),
     ]
     if (name := compute(leaks.telltale, problem)) and name not in inputs.leaks:
@@ -73,6 +74,13 @@ def _on_formula(inputs: Inputs) -> list[Finding]:
     text = joined(formula, _("Will you know {names} when you need a prediction?", names=listed(used)))
     cure = Cure(_("Leave out {names}", names=listed(used)), inputs.leaving_out(*used))
     return [Finding(text, advice=True, cure=cure if len(used) < len(features) else None)]
+
+
+def _on_overlap(problem: Problem) -> list[Finding]:
+    if problem.overlap is None:
+        return []
+    cure = Cure(_("Split automatically"), {"split": "auto"}) if problem.split.how == "random" else None
+    return [Finding(str(problem.overlap.text), advice=problem.overlap.flatters, cure=cure)]
 
 
 def about_classifier(classifier: Classifier) -> list[Finding]:

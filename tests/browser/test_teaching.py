@@ -128,7 +128,7 @@ def test_a_stroke_sprays_on_the_comparison_too(page, server):
     visit(page, server, "/compare?data=drawing&tool=spray")
     box = charts(page).first.bounding_box()
     drag(page, (box["x"] + 100, box["y"] + 80), (box["x"] + 400, box["y"] + 200))
-    expect(charts(page)).to_have_count(4)
+    expect(charts(page)).to_have_count(5)  # The four clusterers, and the suggestion.
     before, box = len(marks(page)), charts(page).last.bounding_box()
     assert before > 12
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -15,7 +15,8 @@ def on_one_scale(
     Unless a scale is `wanted`, 5% is 5 among percentages, and 0.05 among fractions.
     """
     text = bytes(raw_bytes(cells))
-    if b"%" not in text and "％".encode() not in text:
+    # Looking for several bytes is many times slower than for one.
+    if b"%" not in text and (text.isascii() or "％".encode() not in text):
         return values, None
     signed = matches(cells, ".*[%％].*")
     telling = np.abs(values) > 0

@@ -41,7 +41,9 @@ def find(lines: Lines, names: list[str] | None, further: int, width: int) -> tup
     """The rows of the table, and the other lines. The first `further` lines belong to the header."""
     grid, rows = lines.grid, lines.rows
     repeats = _repeated_headers(grid, rows, names)
-    titles = (_title_rows(lines, repeats) | _footnotes(lines) | (np.arange(len(rows)) < further)) & ~repeats
+    titles = _title_rows(lines, repeats) | _footnotes(lines)
+    titles[:further] = True
+    titles &= ~repeats
     scattered = _scattered_remarks(lines) & ~repeats & ~titles
     left = ~(repeats | titles | scattered)
     sums = np.zeros(len(rows), bool)

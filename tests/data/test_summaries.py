@@ -123,7 +123,7 @@ def test_guests_are_pointed_out_and_left_out_by_a_saved_model_too():
     result = run("/kmeans?per=customer_id&features=spend&features=orders", read(shop(guests=60)))
     assert len(result.rows) == 30
     assert any("“0” seems to stand for anyone, such as a guest, so its 60 rows" in one.text for one in result.findings)
-    answered = load_model(save_model(result)).apply(read(shop(guests=6)))
+    answered = load_model(save_model(result)).apply(read(shop(guests=60)[55:]))
     assert answered["cluster"].tolist() == result.rows["cluster"].tolist()
 
 
@@ -144,3 +144,11 @@ def test_the_shared_logs():
     assert len(run("/table?per=CustomerID", case("log_guest_id_0.csv")).rows) == 37
     offer = next(one for one in run("/table", case("log_unknown_id_name.csv")).findings if one.cure)
     assert (offer.cure.changes["per"], offer.text[-11:]) == ("Kundennummer", "50 of them.")
+
+
+def test_sums_and_means_keep_their_unit():
+    log = read_table(b"customer,weight\nAnn,2 kg\nBen,3 kg\nAnn,4 kg\n", "log.csv")
+    assert summaries.summarise(log, summaries.plan(log, "customer")).units == {
+        "weight (sum)": "kg",
+        "weight (mean)": "kg",
+    }

@@ -49,6 +49,7 @@ def periods(table: Table) -> list[Guess[str]]:
     return [guess for guess in found if guess]
 
 
+@once_per_table
 def holds_years(table: Table, name: str) -> bool:
     if table.kinds[name] != Kind.NUMBER or not evidence.is_whole(table, name):
         return False

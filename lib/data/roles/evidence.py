@@ -1,12 +1,13 @@
 """What the values say about how columns go together. All but `distinct` look at a sample, so size costs little."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from lib.data.cells.identifiers import Place
 from lib.data.model import Kind, Table
@@ -40,7 +41,13 @@ def words(name: str) -> str:
 @once_per_table
 def distinct(table: Table) -> dict[str, int]:
     """The number of different values in each column."""
-    return {name: int(count) for name, count in table.frame.nunique().items()}
+    frame, counts = table.frame, {}
+    if len(frame) <= SAMPLE_ROWS:  # Sorting all at once is quicker than hashing thousands of short columns.
+        floats = frame.select_dtypes(float)
+        ordered = np.sort(floats.to_numpy(float, na_value=np.nan), axis=0)
+        found = (ordered[1:] > ordered[:-1]).sum(axis=0) + (~np.isnan(ordered[:1])).sum(axis=0)
+        counts = dict(zip(floats.columns, found.tolist(), strict=True))
+    return {name: counts[name] if name in counts else frame[name].nunique() for name in frame.columns}
 
 
 @once_per_table
@@ -71,10 +78,13 @@ def examined(table: Table) -> list[str]:
     return names if len(names) <= MOST_COLUMNS else names[:half] + names[-half:]
 
 
+@once_per_table
 def is_whole(table: Table, name: str) -> bool:
     """Whether a column holds whole numbers."""
     values = sampled(table, name)
-    return values.dtype.kind in "iuf" and not (values.to_numpy(float, na_value=np.nan) % 1 > 0).any()
+    if values.dtype.kind != "f":
+        return values.dtype.kind in "iu"
+    return not (np.abs(np.modf(values.to_numpy(float, na_value=np.nan))[0]) > 0).any()
 
 
 def pairs(labels: np.ndarray) -> float:
@@ -104,38 +114,48 @@ def are_even(labels: np.ndarray) -> bool:
     return len(sizes) > 0 and np.bincount(sizes).max() >= 0.8 * len(sizes)
 
 
-def likeness(groups: np.ndarray, values: np.ndarray) -> float:
-    """How much closer values are within a group than between neighbouring groups: 1 if equal, 0 if no closer.
+@once_per_table
+def all_codes(table: Table) -> np.ndarray:
+    """The `codes` of the `examined` columns, side by side."""
+    return np.column_stack([codes(table, name) for name in examined(table)])
+
+
+def _sums(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each label, the sum of each column."""
+    return csr_array((np.ones(len(labels)), (labels, np.arange(len(labels))))) @ values
+
+
+def likeness(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each column, how much closer it is within a group than between neighbouring groups: 1 if equal, 0 if not.
 
     Both are `codes`. Comparing with neighbours tells a label from a quantity: people aged 41 resemble each other,
     but no more than they resemble those aged 42.
     """
-    known = (groups >= 0) & (values >= 0)
-    groups, values = np.unique(groups[known], return_inverse=True)[1], values[known].astype(float)
-    sizes = np.bincount(groups)
-    repeats = len(groups) - len(sizes)
-    if len(sizes) < 2 or not repeats:
-        return 0.0
-    means = np.bincount(groups, values) / sizes
-    squares = np.bincount(groups, (values - means[groups]) ** 2)
-    variances = squares / sizes
+    groups, values = groups[groups >= 0], values[groups >= 0].astype(float)
+    sizes = np.bincount(groups)[:, None]
+    if not 2 <= len(sizes) < len(groups):
+        return np.zeros(values.shape[1])
+    means = _sums(groups, values) / sizes
+    variances = _sums(groups, values**2) / sizes - means**2
     # Both are the mean squared difference between two rows.
-    within = 2 * squares.sum() / repeats
-    neighbours = np.diff(means) ** 2 + variances[1:] + variances[:-1]
-    between = np.average(neighbours, weights=np.minimum(sizes[1:], sizes[:-1]))
+    within = 2 * (sizes * variances).sum(axis=0) / (len(groups) - len(sizes))
+    neighbours = np.diff(means, axis=0) ** 2 + variances[1:] + variances[:-1]
+    between = np.average(neighbours, axis=0, weights=np.minimum(sizes[1:], sizes[:-1]).ravel())
     # An age group is the same for all of one age, but it hardly ever differs between neighbours either.
-    return float((between - within) / max(between, values.var(), 1e-9))
+    return (between - within) / np.maximum(np.maximum(between, values.var(axis=0)), 1e-9)
 
 
-def separation(table: Table, name: str) -> float:
-    """How far a column's labels differ in the other columns: the shares of variance that they explain, added up."""
-    others = [other for other in examined(table) if other != name and table.kinds[other] != Kind.IDENTIFIER]
-    if not others:
-        return 0.0
-    values = np.column_stack([codes(table, other) for other in others])
-    centred, labels = values - values.mean(axis=0), codes(table, name) + 1
-    sizes = np.bincount(labels)
-    sums = np.column_stack([np.bincount(labels, column) for column in centred.T])
-    shares = (sums**2 / np.maximum(sizes, 1)[:, None]).sum(axis=0) / np.maximum((centred**2).sum(axis=0), 1e-9)
-    by_chance = 3 * len(sizes) / len(labels)
-    return float(np.maximum(shares - by_chance, 0).sum())
+def separations(table: Table, names: Sequence[str]) -> dict[str, float]:
+    """How far each column's labels differ in the other columns: the shares of variance that they explain, added up."""
+    centred = all_codes(table) - all_codes(table).mean(axis=0)
+    totals = np.maximum((centred**2).sum(axis=0), 1e-9)
+    telling = np.array([table.kinds[name] != Kind.IDENTIFIER for name in examined(table)])
+    found = {}
+    for place, name in enumerate(examined(table)):
+        if name in names:
+            labels = codes(table, name) + 1
+            sizes = np.bincount(labels)
+            shares = (_sums(labels, centred) ** 2 / np.maximum(sizes, 1)[:, None]).sum(axis=0) / totals
+            beyond_chance = np.maximum(shares - 3 * len(sizes) / len(labels), 0) * telling
+            found[name] = float(np.delete(beyond_chance, place).sum())
+    return found

@@ -18,6 +18,8 @@ from lib.i18n import N_, Message
 # A column called "subject" with fewer values than this may hold school subjects.
 LEAST_GROUPS, MANY_GROUPS = 8, 20
 MAX_CLASSES = 50
+# Values whose rows are scattered over the table are taken for ids only if each has at most so many rows.
+SMALL_GROUP = 50
 # With fewer rows for each value, the repeats may be slips or coincidences.
 ROWS_PER_GROUP = 1.5
 # Values of `evidence.likeness`: rows are all but the same, are alike, or have something in common.
@@ -115,7 +117,8 @@ def _shows_groups(table: Table, name: str) -> bool:
     if labels.max() < 1 or np.bincount(labels + 1)[1:].max() > len(labels) / 3:
         return False
     numbered = bool(NUMBERED_NAME.search(words(name)))
-    if _are_serials(values, least_digits=4 if numbered else 5):
+    leading = name in evidence.examined(table)[:3]
+    if (numbered or leading) and _are_serials(values, least_digits=4 if numbered else 5):
         return True
     if numbered or UNIT_NAME.search(words(name)):
         return _likeness(table, name) >= RELATED
@@ -140,7 +143,7 @@ def _likeness_needed(values: pd.Series, labels: np.ndarray) -> float | None:
         return RELATED
     if listed or (coded and (together or even)) or (together and even and many):
         return ALIKE
-    return SAME if coded and many else None
+    return SAME if coded and many and len(labels) <= SMALL_GROUP * len(different) else None
 
 
 def _are_serials(values: pd.Series, least_digits: int) -> bool:
@@ -170,13 +173,16 @@ def _likeness(table: Table, name: str, labels: np.ndarray | None = None) -> floa
     """The likeness of a column's groups in the other column where it is greatest, less what chance may give."""
     labels = codes(table, name) if labels is None else labels
     count = labels.max() + 1
-    found = [0.0]
-    for other in evidence.examined(table):
+    found = zip(evidence.examined(table), evidence.likeness(labels, evidence.all_codes(table)), strict=True)
+
+    def is_witness(other: str) -> bool:
+        """Another id is none, and nor is the same column under other labels."""
         values = codes(table, other)
         renames = values.max() + 1 == count == evidence.combined(labels, values).max() + 1
-        if other != name and not renames and table.kinds[other] != Kind.IDENTIFIER:
-            found.append(evidence.likeness(labels, values))
-    return max(found) - 1 / np.sqrt(max(np.count_nonzero(labels >= 0) - count, 1))
+        return other != name and not renames and table.kinds[other] != Kind.IDENTIFIER
+
+    best = next((value for other, value in sorted(found, key=lambda one: -one[1]) if is_witness(other)), 0.0)
+    return float(best - 1 / np.sqrt(max(np.count_nonzero(labels >= 0) - count, 1)))
 
 
 def _by_value(table: Table, name: str) -> Guess[Grouping] | None:

@@ -38,6 +38,11 @@ TRAIT_NAME = re.compile(
     r"|(week)?day|month|year|hour|season|site|batch|block|treat(ment)?|trt|dose|lat(itude)?|lon(g|gitude)?"
     r"|星期|性别|年龄|地区|城市)$"
 )
+# Columns that are mostly inputs, but may be the target.
+INPUT_NAME = re.compile(
+    r"\b(exper(ience)?|tenure|years|school(ing)?|child(ren)?|kids|income|size|height|length|width|area|dist(ance)?"
+    r"|temp(erature)?|pop(ulation)?|(bed|bath)?rooms|urban|union|black|white|hispanic)\b"
+)
 # What a summary of a log calls its columns.
 SUMMARY_NAME = re.compile(r"^(count|orders)$|^days since last |\((sum|mean|distinct)\)$")
 
@@ -55,13 +60,14 @@ CLUES = {
     "finely measured": (2.5, ""),
     "yes or no": (1.0, ""),
     "after the numbers": (1.0, ""),
-    "best told apart": (1.0, ""),
-    "many labels": (-2.0, ""),
+    "best told apart": (1.5, ""),
+    "many labels": (-3.0, ""),
+    "called input": (-1.5, ""),
     "one of a set": (-2.0, ""),
     "few values": (-2.5, ""),
-    "designed": (-3.0, ""),
-    "trait": (-4.0, ""),
-    "fixed in a group": (-4.0, ""),
+    "designed": (-4.0, ""),
+    "trait": (-5.0, ""),
+    "fixed in a group": (-5.0, ""),
 }
 # A column, one of CLUES, and how far it applies, from 0 to 1.
 Clues = Iterator[tuple[str, str, float]]
@@ -142,6 +148,7 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
         yield name, "called outcome" if classify else "called amount", outcome
         yield name, "in file name", not trait and _is_named_after(file, said)
         yield name, "trait", trait
+        yield name, "called input", not trait and not outcome and bool(INPUT_NAME.search(said))
         yield name, "one of a set", stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
 
 
@@ -179,7 +186,7 @@ def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Cl
         yield name, "many labels", count > MAX_CODES or coded
     yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
     if len(names) > 1 and usable[-1] in names:
-        told = {name: evidence.separation(table, name) for name in evidence.examined(table) if name in names}
+        told = evidence.separations(table, names)
         yield usable[-1], "best told apart", told.pop(usable[-1], 0) > 1.5 * max(told.values(), default=0)
 
 

@@ -48,8 +48,8 @@ def sparse_arff(path, rows, columns):
 
 
 def spss_texts(path, rows, length):
-    # One long cell sets the width of the column.
-    pyreadstat.write_sav(pd.DataFrame({"text": ["x" * length, *["a", "b"] * (rows // 2)]}), path, compress=True)
+    texts = pd.Series(["😀" + "x" * length, "😀" + "y" * length] * (rows // 2), dtype=object)
+    pyreadstat.write_sav(pd.DataFrame({"text": texts}), path, compress=True)
 
 
 def spss_numbers(path, rows, columns):
@@ -60,9 +60,10 @@ def spss_numbers(path, rows, columns):
 def stata_long_strings(path, rows, length):
     """A file of short strings, in which the one that it stores is then made long."""
     file = io.BytesIO()
-    frame = pd.DataFrame({"text": ["@", ""] * (rows // 2), "n": np.arange(rows) % 3})
+    frame = pd.DataFrame({"text": ["@"] * rows, "n": np.arange(rows) % 3})
     frame.to_stata(file, write_index=False, version=118, convert_strl=["text"])
-    data = file.getvalue().replace(b"\2\0\0\0@\0", (length + 1).to_bytes(4, "little") + b"x" * length + b"\0")
+    text = "😀".encode().ljust(length, b"x")
+    data = file.getvalue().replace(b"\2\0\0\0@\0", (length + 1).to_bytes(4, "little") + text + b"\0")
     start = data.index(b"<map>") + 5
     places = np.frombuffer(data, "<i8", 14, start) + (np.arange(14) > 10) * (length - 1)
     path.write_bytes(data[:start] + places.tobytes() + data[start + places.nbytes :])
@@ -74,7 +75,7 @@ FILES = [
     (parquet_prefixes, (100_000, 20_000), (15_000, 20_000)),
     (parquet_numbers, (100_000, 500), (100_000, 240)),
     (sparse_arff, (10_000, 5000), (10_000, 2400)),
-    (spss_texts, (40_000, 20_000), (15_000, 20_000)),
+    (spss_texts, (20_000, 20_000), (15_000, 20_000)),
     (spss_numbers, (100_000, 300), (100_000, 240)),
     (stata_long_strings, (400_000, 20_000), (15_000, 20_000)),
 ]

@@ -123,7 +123,8 @@ def in_iso(cells: pa.StringArray) -> np.ndarray | None:
 
 def distinct_days(cells: pa.StringArray) -> pa.DictionaryArray:
     """The cells without weekdays and times of day. Few then differ, so that the dictionary is quick to read."""
-    coded = pc.dictionary_encode(pc.replace_substring_regex(cells, r"[ T]\d\d?:[\d:.]+(?: ?[AP]M)?$", " 00:00"))
+    time = r"[ T]\d\d?:[\d:.]+ ?(?:[AP]M|Z|UTC|[+-][\d:]+)?$"
+    coded = pc.dictionary_encode(pc.replace_substring_regex(cells, time, " 00:00"))
     return pa.DictionaryArray.from_arrays(coded.indices, _respelled(coded.dictionary))
 
 

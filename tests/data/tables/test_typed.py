@@ -13,6 +13,7 @@ import pytest
 from lib.data import limits
 from lib.data.tables import Options, read_table
 from lib.data.tables.new_rows import read_like
+from lib.data.tables.typed import statistical
 from lib.errors import UserError
 
 ARFF = """% A remark, with a comma
@@ -54,6 +55,8 @@ def test_a_bad_arff_file_is_refused_with_its_cause():
         read_table(ARFF.replace("02,0", "02,3").encode(), "trees.arff")
     with pytest.raises(UserError, match="attributes cannot be read"):
         read_table(ARFF.replace("real", "relational").encode(), "trees.arff")
+    with pytest.raises(UserError, match="attributes cannot be read"):
+        read_table(ARFF.replace("{0,1}", "{}").encode(), "trees.arff")
 
 
 def test_spss(tmp_path):
@@ -121,6 +124,7 @@ def test_parquet_columns_of_other_types():
     table = read_table(written(frame.assign(code=pd.Categorical([1, 2]), nothing=None), "Parquet"), "a.parquet")
     assert (cells(table)["took"], cells(table)["ok"]) == ([90, 30], ["true", "false"])
     assert "left out: tags" in str(table.notes[0])
+    assert cells(read_table(parquet({"a.b": [1.5, 2], "a": [{"b": 1}, {"b": 2}]}), "a.parquet")) == {"a.b": [1.5, 2]}
 
 
 @pytest.mark.parametrize(
@@ -258,3 +262,11 @@ def test_a_small_file_counts_with_all_that_it_stands_for(name, tmp_path, monkeyp
     monkeypatch.setattr(limits, "MAX_TYPED_BYTES", limits.MEGABYTE)
     with pytest.raises(UserError, match="Unpacked, the file is larger than the limit of 1 MB"):
         read_table(data, "a")
+
+
+@pytest.mark.parametrize(("suffix", "options"), [("sav", {}), ("sav", {"compress": True}), ("dta", {})])
+def test_a_file_that_is_read_in_blocks_comes_out_whole(suffix, options, tmp_path, monkeypatch):
+    frame = pd.DataFrame({"n": np.arange(50) / 4, "text": [f"row {n}" for n in range(50)], "m": -np.arange(50) / 2})
+    monkeypatch.setattr(statistical, "CELLS_AT_ONCE", 100)
+    monkeypatch.setattr(statistical, "_TEXT_BYTES_AT_ONCE", 100)
+    assert cells(read_table(saved(tmp_path, suffix, frame, **options), "a")) == frame.to_dict("list")

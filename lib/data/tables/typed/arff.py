@@ -55,7 +55,7 @@ def _parse(attributes: list[tuple[str, str, str]], lines: list[str]) -> tuple[li
     unread = iter(["@relation table", *head, "@data", *lines])
     try:
         found = _arff.load(unread, return_type=_arff.DENSE_GEN)
-    except (_arff.ArffException, ValueError):
+    except (_arff.ArffException, ValueError, IndexError):
         raise UserError(
             "The ARFF file's attributes cannot be read. Each must be numeric, nominal, a string or a date, "
             "and have a name of its own."
@@ -66,7 +66,7 @@ def _parse(attributes: list[tuple[str, str, str]], lines: list[str]) -> tuple[li
     limits.check_typed(len(lines) * len(kinds), len(lines) * implied)
     try:
         return list(names), _columns(found["data"], kinds)
-    except (_arff.ArffException, ValueError):
+    except (_arff.ArffException, ValueError, IndexError):
         line = lines[-1 - len(list(unread))]
         raise UserError(
             "Row “{row}” of the ARFF file does not fit its attributes. Correct or remove it.", row=line[:60]

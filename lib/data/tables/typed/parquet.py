@@ -27,6 +27,8 @@ def read(data: bytes, max_rows: int) -> Contents:
     # Repeated texts stay stored once until their size is known. Old timestamps (INT96) overflow in nanoseconds.
     repeated = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page} - _prefixed(chunks)
     table = ParquetFile(pa.BufferReader(data), read_dictionary=repeated, coerce_int96_timestamp_unit="us").read(names)
+    # A name such as a.b also asks for that part of a nested column.
+    table = table.select([at for at, field in enumerate(table.schema) if _is_flat(field.type)])
     declared = {field.name: _kind(field) for field in schema}
     kinds = {at: kind for at, name in enumerate(table.column_names) if (kind := declared[name])}
     notes = []

@@ -21,6 +21,9 @@ from lib.data.tables.declarations import Declarations
 from lib.data.tables.typed import calendars
 from lib.data.tables.typed.contents import CELLS_AT_ONCE, Contents, as_texts, check_size
 
+# In Python, a text with one emoji takes four bytes for every letter.
+_TEXT_BYTES_AT_ONCE = 50 * limits.MEGABYTE
+
 
 def read_spss(data: bytes, max_rows: int) -> Contents:
     return _read(partial(_call, pyreadstat.read_sav, data), calendars.from_spss, max_rows)
@@ -42,15 +45,16 @@ def _read(
     long_strings: tuple[int, int, int] = (0, 0, 0),
 ) -> Contents:
     about = load(metadataonly=True)[1]
-    names, rows = about.column_names, _checked_rows(load, about, max_rows, long_strings)
+    rows, text_bytes = _size(load, about, max_rows, long_strings)
+    check_size(rows, about.number_columns, max_rows, text_bytes)
     kinds, refusals = {}, {}
 
     def columns() -> Iterator[pa.Array]:
-        for at, (name, column) in enumerate(_stored_columns(load, names, rows)):
+        for at, (name, column) in enumerate(_stored_columns(load, about, rows, text_bytes)):
             labels = about.variable_value_labels.get(name, {})
-            numeric = about.readstat_variable_types[name] != "string"
+            numeric = pa.types.is_floating(column.type)
             form = about.original_variable_types[name] or ""
-            if numeric and (moments := in_calendar(column.cast(pa.float64()).to_numpy(False), form)) is not None:
+            if numeric and (moments := in_calendar(column.to_numpy(False), form)) is not None:
                 if pa.types.is_timestamp(moments.type):
                     kinds[at] = Kind.DATE
                 yield moments
@@ -66,11 +70,11 @@ def _read(
 
     texts, numbers = as_texts(columns())
     descriptions = {at: label for at, label in enumerate(about.column_labels) if label}
-    return Contents(names, texts, numbers, Declarations(kinds, descriptions, codes=refusals))
+    return Contents(about.column_names, texts, numbers, Declarations(kinds, descriptions, codes=refusals))
 
 
-def _checked_rows(load: Callable[..., Any], about: Any, max_rows: int, long_strings: tuple[int, int, int]) -> int:
-    """The number of rows, once the file is known to be within the limits. A text counts with its declared width."""
+def _size(load: Callable[..., Any], about: Any, max_rows: int, long_strings: tuple[int, int, int]) -> tuple[int, int]:
+    """The number of rows, and the most bytes that the texts can take. A text counts with its declared width."""
     widths = about.variable_storage_width
     texts = [widths[name] for name, kind in about.readstat_variable_types.items() if kind == "string"]
     rows = about.number_rows
@@ -82,8 +86,7 @@ def _checked_rows(load: Callable[..., Any], about: Any, max_rows: int, long_stri
     # Stata's long strings have the width 0. Each is stored once, and any further cell may repeat the longest.
     count, total, longest = long_strings
     repeats = max(rows * texts.count(0) - count, 0)
-    check_size(rows, about.number_columns, max_rows, rows * sum(texts) + total + repeats * longest)
-    return int(rows)
+    return rows, rows * sum(texts) + total + repeats * longest
 
 
 def _long_strings(data: bytes) -> tuple[int, int, int]:
@@ -100,12 +103,20 @@ def _long_strings(data: bytes) -> tuple[int, int, int]:
     return len(lengths), sum(lengths), max(lengths, default=0)
 
 
-def _stored_columns(load: Callable[..., Any], names: list[str], rows: int) -> Iterator[tuple[str, pa.Array]]:
-    step = max(1, CELLS_AT_ONCE // max(rows, 1))
-    for start in range(0, len(names), step):
-        some = load(usecols=names[start : start + step], row_limit=rows)[0]
-        for name in names[start : start + step]:
-            yield name, pa.array(some.pop(name), from_pandas=True)
+def _stored_columns(load: Callable[..., Any], about: Any, rows: int, text_bytes: int) -> Iterator[tuple[str, pa.Array]]:
+    """Each column's name and values. The library makes a Python object of each cell, so it reads a block at a time."""
+    width = max(1, CELLS_AT_ONCE // max(rows, 1))
+    height = rows // (1 + text_bytes // _TEXT_BYTES_AT_ONCE) + 1
+    types = about.readstat_variable_types
+    for start in range(0, about.number_columns, width):
+        parts: dict[str, list[pa.Array]] = {name: [] for name in about.column_names[start : start + width]}
+        for offset in range(0, max(rows, 1), height):
+            block = load(usecols=list(parts), row_offset=offset, row_limit=height)[0]
+            for name, arrays in parts.items():
+                kind = pa.string() if types[name] == "string" else pa.float64()
+                arrays.append(pa.array(block.pop(name), kind, from_pandas=True))
+        for name in list(parts):
+            yield name, pa.concat_arrays(parts.pop(name))
 
 
 def _are_categories(distinct: list[Any], labels: Mapping[Any, str], nominal: bool) -> bool:

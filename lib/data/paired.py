@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from lib.data.cells.labels import respelled
 from lib.data.columns import digest, with_kinds
-from lib.data.model import Table
+from lib.data.model import Kind, Table
 from lib.data.tables import matching
 from lib.errors import UserError
 
@@ -34,9 +35,13 @@ def joined(own: Table, test: Table, needed: Sequence[str]) -> Table:
             names=", ".join(missing[:10]),
         )
     test = with_kinds(test, {found[name]: own.kinds[name] for name in needed})
+    rows = test.frame.copy(deep=False)
+    for name in needed:
+        if own.kinds[name] is Kind.CATEGORY:
+            rows[found[name]] = respelled(rows[found[name]], own.frame[name].dropna().unique())
 
     def stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         return pd.concat([first, second[list(found.values())].set_axis(list(found), axis=1)], ignore_index=True)
 
-    frame, written = stacked(own.frame, test.frame), stacked(own.written, test.written)
+    frame, written = stacked(own.frame, rows), stacked(own.written, test.written)
     return replace(own, frame=frame, written=written, digest=digest(own.digest, test.digest))

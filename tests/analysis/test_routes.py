@@ -13,6 +13,7 @@ from lib.data.cells.text import to_text
 from lib.data.columns import with_kinds
 from lib.data.files import File
 from lib.data.model import Kind, Notation
+from lib.data.paired import with_test_rows
 from lib.data.tables import Options
 from lib.data.tables.new_rows import read_like
 from lib.launch import main
@@ -138,6 +139,14 @@ def test_a_dataframe_may_have_any_types_and_any_index():
 
 def test_the_library_takes_an_encoding(model):
     assert model.apply("area;shop\n2.500;Žůž\n".encode("cp852"), encoding="cp852")["shop"].tolist() == ["Žůž"]
+
+
+def test_a_test_file_may_spell_its_labels_in_another_way():
+    first = read_table(b"lift,size,sold\n" + b"True,1.5,Yes\nFalse,1.5,No\nTrue,2.5,Yes\nFalse,2.5,No\n" * 5, "may.csv")
+    test = read_like(b"lift,size,sold\n1,1.7,YES\n0,1.8,NO\n1,2.2,YES\n0,2.3,NO\n", "june.csv", first)
+    result = run("/svm?target=sold&split=file", with_test_rows(first, test))
+    problem = result.model.inputs.problem
+    assert (set(problem.inputs["lift"][problem.test]), result.scores["accuracy"]) == ({"True", "False"}, 1)
 
 
 def test_a_code_beside_other_codes_is_not_taken_for_a_yes():

@@ -12,6 +12,7 @@ from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
 from lib.charts import changes
 from lib.charts.base import Figure
+from lib.data.cells.labels import respelled
 from lib.data.columns import with_kinds
 from lib.data.model import Kind, Table
 from lib.data.periods import Period
@@ -20,7 +21,7 @@ from lib.errors import UserError
 from lib.formats import formatted, listed
 from lib.i18n import N_, Message, _
 from lib.ml import preparation
-from lib.ml.saved import drift, features, new_rows
+from lib.ml.saved import drift, features
 from lib.ml.saved.drift import Change
 from lib.ml.saved.rules import Amounts, Classes, Progress, Segments
 from lib.ml.supervised import estimates, ties
@@ -69,7 +70,7 @@ def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:
         return None
     if isinstance(rule, Classes):
         labels = preparation.as_labels(table.frame[name]).astype("str").iloc[found.rows.positions]
-        y = pd.Index(rule.names).get_indexer(new_rows.respelled(labels, rule.names))
+        y = pd.Index(rule.names).get_indexer(respelled(labels, rule.names))
         known, strangers = y >= 0, int(labels.count() - np.count_nonzero(y >= 0))
     else:
         try:

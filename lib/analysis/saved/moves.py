@@ -12,6 +12,7 @@ from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
 from lib.charts import changes
 from lib.data import roles
+from lib.data.cells.labels import unpadded
 from lib.data.cells.text import as_cells
 from lib.data.columns import unique_names
 from lib.data.model import Kind, Table
@@ -19,7 +20,6 @@ from lib.data.periods import Period
 from lib.data.tables import matching
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml.saved.new_rows import unpadded
 from lib.ml.saved.rules import Classes, Segments
 
 # Beside the numbers of segments and classes, and -1 for noise.

@@ -71,7 +71,8 @@ def first_row(look: Look, typed: np.ndarray, after_blank: np.ndarray) -> Guess[i
     naming = naming_rows(look, typed)
     remark = np.array([row[0].startswith(_REMARK_MARKS) for row in look.cells])
     # R and pandas leave the cell above the row names empty.
-    wide = (counts > usual / 2) | ((counts == usual - 1) & look.filled[:, 1:].all(axis=1) & naming)
+    cornerless = (counts == usual - 1) & look.filled[:, 1:].all(axis=1)
+    wide = (counts > usual / 2) | (cornerless & (naming | (typed[0] and not typed[1:].any())))
     records = np.flatnonzero((counts >= usual) & ~naming & ~remark)
     top = Top(look, typed, after_blank, naming, remark, wide, int(records[0]) if len(records) else len(counts))
     return _names_after_a_blank(top) or _fullest_names(top) or _first_with_data(top)

@@ -56,7 +56,8 @@ def _alone(row: FirstRow) -> Guess[bool] | None:
 
 def _among_words(row: FirstRow) -> Guess[bool] | None:
     """A name is a cell that never recurs in its column. That says little if no other cell does."""
-    if row.typed.any():
+    # pandas numbers the rows in a first column that has no name.
+    if row.typed[1:].any() or (row.typed[0] and (row.cells[0] or len(row.cells) == 1)):
         return None
     same = row.below == row.cells
     records = ~same.all(axis=1)  # not the header again

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lib.data import tidying
-from lib.data.cells import truths
+from lib.data.cells import labels
 from lib.data.cells.text import as_series, is_filled
 from lib.data.columns import Column, read_column, read_column_as, with_date_order
 from lib.data.model import Kind, Notation
@@ -52,7 +52,7 @@ def read(cells: Cells, options: Options, reading: Reading, *, tidy: bool = True)
 def _as_known(
     known: ColumnReading, name: str, mark: str | None, date_order: Notation | None, cells: pa.StringArray
 ) -> Column:
-    if known.kind is Kind.NUMBER and (digits := truths.as_digits(cells)):
+    if known.kind is Kind.NUMBER and (digits := labels.as_digits(cells)):
         column = read_column_as(digits, name, known.kind, ".")
         return replace(column, written=as_series(cells, ~is_filled(cells)))
     column = read_column_as(cells, name, known.kind, mark, known.notation, known.unit)

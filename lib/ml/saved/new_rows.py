@@ -1,14 +1,14 @@
 """Preparing rows that a model has not seen, just as its training rows were."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lib.data.cells import numerals, truths
-from lib.data.cells.spellings import essence
+from lib.data.cells import numerals
+from lib.data.cells.labels import respelled
 from lib.data.columns import check_dates, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.tables import no_usable_row
@@ -68,28 +68,6 @@ def _too_large(values: pd.Series, written: pd.Series) -> pd.Index:
     words = written[values.isna() & ~written.isin(numerals.GAPS)]
     numbers = values.fillna(pd.to_numeric(words, errors="coerce"))
     return values.index[numbers.abs() > preparation.MAX_MAGNITUDE]
-
-
-def respelled(values: pd.Series, known: Iterable[str]) -> pd.Series:
-    """The labels, with the known spelling for those that differ from it only as “YES.” and 1 do from “Yes”."""
-    exact, labels = dict.fromkeys(known), values.unique().dropna()
-    others = [label for label in labels if label not in exact]
-    if not others:
-        return values
-    changes = truths.respelling(labels, exact)
-    numbers = dict(zip(unpadded(exact), exact, strict=True))
-    if len(numbers) == len(exact):
-        changes |= {
-            label: numbers[bare] for label, bare in zip(others, unpadded(others), strict=True) if bare in numbers
-        }
-    spellings = {essence(label): label for label in exact}
-    changes |= {label: spellings[essence(label)] for label in others if essence(label) in spellings}
-    return values.replace(changes) if changes else values
-
-
-def unpadded(labels: Iterable[str]) -> pd.Index:
-    """The labels with 007 and 7.0 as 7, since spreadsheets and pandas turn one into another."""
-    return pd.Index(list(labels), dtype="str").str.replace(r"^0*(\d+?)(?:[.,]0{1,2})?$", r"\1", regex=True)
 
 
 def from_inputs(features: Features, inputs: pd.DataFrame) -> NewRows:

@@ -1,7 +1,8 @@
-"""Yes and no, which each program spells in its own way: True, TRUE, t, WAHR, 1."""
+"""Labels that a later file spells in another way than the first: 1 or WAHR for True, and 7 for 007."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,6 +15,27 @@ _NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "�
 _TRUTHS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
+def respelled(values: pd.Series, known: Iterable[str]) -> pd.Series:
+    """The labels, with the known spelling for those that differ from it only as “YES.” and 1 do from “Yes”."""
+    exact, labels = dict.fromkeys(known), values.unique().dropna()
+    others = [label for label in labels if label not in exact]
+    if not others:
+        return values
+    changes = _same_truths(labels, exact)
+    numbers = dict(zip(unpadded(exact), exact, strict=True))
+    if len(numbers) == len(exact):  # Otherwise the padding tells known labels apart.
+        pairs = zip(others, unpadded(others), strict=True)
+        changes |= {label: numbers[bare] for label, bare in pairs if bare in numbers}
+    spellings = {essence(label): label for label in exact}
+    changes |= {label: spellings[essence(label)] for label in others if essence(label) in spellings}
+    return values.mask(values.isin(list(changes)), values.map(changes)) if changes else values
+
+
+def unpadded(labels: Iterable[str]) -> pd.Index:
+    """The labels with 007 and 7.0 as 7, since spreadsheets and pandas turn one into another."""
+    return pd.Index(list(labels), dtype="str").str.replace(r"^0*(\d+?)(?:[.,]0{1,2})?$", r"\1", regex=True)
+
+
 def _meanings(labels: Collection[str]) -> dict[str, bool]:
     """Empty unless every label is a yes or a no. Beside a 2, a 1 may mean anything."""
     if not all(essence(label) in _TRUTHS for label in labels):
@@ -21,7 +43,7 @@ def _meanings(labels: Collection[str]) -> dict[str, bool]:
     return {label: _TRUTHS[essence(label)] for label in labels}
 
 
-def respelling(labels: Collection[str], known: Collection[str]) -> dict[str, str]:
+def _same_truths(labels: Collection[str], known: Collection[str]) -> dict[str, str]:
     """For each label, the known one that means the same, if those are one yes and one no."""
     spelled = {truth: label for label, truth in _meanings(known).items()}
     if not len(known) == len(spelled) == 2:
@@ -36,6 +58,6 @@ def as_digits(cells: pa.StringArray) -> pa.StringArray | None:
     if all(cell[0].isdigit() for cell in some) or not _meanings(some):
         return None
     labels = pc.unique(cells).to_pylist()
-    digits = respelling(labels, ["1", "0"])
+    digits = _same_truths(labels, ["1", "0"])
     spelled = pa.array([digits.get(label, label) for label in labels], pa.string())
     return spelled.take(pc.index_in(cells, pa.array(labels, pa.string()))) if digits else None

@@ -1,6 +1,6 @@
 """Agglomerative clustering: merge the closest two clusters, again and again."""
 
-from lib.ui.frame import page, screen
+from lib.ui.shell import page, screen
 from lib.ui.tables import segments, source
 
 page.start("agglomerative")

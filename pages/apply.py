@@ -5,7 +5,7 @@ import streamlit as st
 from lib.analysis.saved import changes
 from lib.export import frames
 from lib.i18n import _
-from lib.ui.frame import page
+from lib.ui.shell import page
 from lib.ui.stage import mounts
 from lib.ui.tables import applying
 

@@ -1,6 +1,6 @@
 """The four clusterers on the same data."""
 
-from lib.ui.frame import page, screen
+from lib.ui.shell import page, screen
 from lib.ui.tables import source
 
 page.start("compare")

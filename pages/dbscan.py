@@ -1,6 +1,6 @@
 """DBSCAN: clusters are dense regions, and what is left over is noise."""
 
-from lib.ui.frame import page, screen
+from lib.ui.shell import page, screen
 from lib.ui.tables import segments, source
 
 page.start("dbscan")

@@ -1,6 +1,6 @@
 """K-means: every point belongs to the nearest of k centres."""
 
-from lib.ui.frame import page, screen
+from lib.ui.shell import page, screen
 from lib.ui.tables import segments, source
 
 page.start("kmeans")

@@ -1,6 +1,6 @@
 """Mean shift: windows climb to the peaks of the density, and each peak is a cluster."""
 
-from lib.ui.frame import page, screen
+from lib.ui.shell import page, screen
 from lib.ui.tables import segments, source
 
 page.start("mean_shift")

@@ -1,7 +1,7 @@
 """Image quantization: choosing a few colours for a picture is K-means in colour space."""
 
 from lib.ui import images
-from lib.ui.frame import page, screen
+from lib.ui.shell import page, screen
 
 page.start("quantization")
 picture = images.choose()

@@ -1,7 +1,7 @@
 """The recommender: what people rated or bought suggests what to try next."""
 
-from lib.ui.frame import page, screen
 from lib.ui.ratings import downloads, source, stars
+from lib.ui.shell import page, screen
 
 page.start("recommender")
 ratings = source.choose()

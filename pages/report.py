@@ -2,21 +2,22 @@
 
 import streamlit as st
 
-from lib.ui.frame import page
-from lib.ui.report import listing, pins
+from lib.ui import report
+from lib.ui.runtime import session
+from lib.ui.shell import page, work_file
+from lib.work import pins
 
 page.start("report")
-every = pins.every()
+every = pins.every(session.work())
 if not every:
-    listing.explain_pins()
-    listing.offer_undo()
+    report.explain_pins()
+    work_file.offer_opening()
     st.stop()
 
-exhibits = [listing.exhibit(pin) for pin in every]
+exhibits = [report.exhibit(pin) for pin in every]
 left, right = st.columns([7, 3], gap="large")
 with left:
-    listing.compare(exhibits)
-    listing.arrange(every, exhibits)
-    listing.offer_undo()
+    report.compare(exhibits)
+    report.arrange(every, exhibits)
 with right:
-    listing.offer_file(exhibits)
+    report.offer_file(exhibits)

@@ -5,8 +5,9 @@ import streamlit as st
 from lib.analysis.sources import UPLOAD
 from lib.data import roles
 from lib.i18n import _
-from lib.ui.frame import downloads, link, page, screen
+from lib.ui.shell import downloads, page, screen, widgets
 from lib.ui.tables import cards, reading, source
+from lib.work.state import UNSEEN, without
 
 page.start("table")
 table = None
@@ -22,8 +23,9 @@ if (chosen := shown.result.model) is None:  # A drawing with too few points.
 cards.preview(chosen.table)
 cards.show(chosen.table, editable=chosen.id == UPLOAD)
 
+named = without(chosen.params, *UNSEEN)
 with st.container(horizontal=True, vertical_alignment="center"):
-    link.to("kmeans", _("Find clusters in it"), chosen.params)
+    widgets.link("kmeans", _("Find clusters in it"), named)
     if roles.default_class(chosen.table):
-        link.to("svm", _("Predict a class"), chosen.params)
+        widgets.link("svm", _("Predict a class"), named)
     downloads.table_buttons(lambda: shown.result.rows, f"{chosen.stem}_clean")

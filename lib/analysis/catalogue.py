@@ -64,9 +64,3 @@ class Tool:
 TOOLS = {tool.path: tool for tool in [Tool("apply", APPLY, N_("Apply a model")), Tool("report", "", N_("Report"))]}
 # Every page but the home page, in the menu's order.
 MENU: dict[str, Page | Tool] = {**PAGES, **TOOLS}
-
-
-def scoped(data: str, *scopes: str) -> set[str]:
-    """Among all pages on this kind of data, the parameters that have one of these scopes."""
-    analyses = [page.analysis for page in PAGES.values() if page.analysis.family.data == data]
-    return {id for analysis in analyses for id, setting in analysis.parameters.items() if setting.scope in scopes}

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode
 
 from lib.analysis import linked_data
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.analysis.result import Finding, Result
-from lib.analysis.settings import Params, Setting, declared
+from lib.analysis.settings import Setting, declared
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,3 @@ class Analysis:
             data = linked_data.find(form.params, self.family.data)
         inputs = self.family.prepare(form, data, self.sample)
         return inputs, form.read(self.settings, inputs)
-
-
-def address(path: str, params: Params) -> str:
-    return f"/{path}?{urlencode(params, doseq=True)}".removesuffix("?")

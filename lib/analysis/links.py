@@ -8,8 +8,9 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pandas as pd
 
+from lib.analysis.addresses import address
 from lib.analysis.catalogue import PAGES
-from lib.analysis.definition import Analysis, address
+from lib.analysis.definition import Analysis
 from lib.analysis.form import Form
 from lib.analysis.result import Finding, Origin, Result
 from lib.analysis.settings import Params

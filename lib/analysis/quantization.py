@@ -84,7 +84,8 @@ class Settings:
         )
     )
     pin: tuple[str, ...] = setting(
-        Colours(N_("Pinned colours"), N_("Hex codes that the palette must hold. K-means chooses the other colours."))
+        Colours(N_("Pinned colours"), N_("Hex codes that the palette must hold. K-means chooses the other colours.")),
+        scope="units",
     )
     seed: int = setting(sources.SEED)
     plane: str = setting(

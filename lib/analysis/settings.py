@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from lib.analysis.addresses import Params as Params
+from lib.analysis.addresses import decoded
+from lib.errors import UserError
 from lib.formats import as_text, rounded
+from lib.i18n import _
 
 DECADE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 MOST_PLACES = 30
-# The parameters of a link. Most have one value.
-Params = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,15 @@ class Number(Setting):
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
             raise ValueError(text)
         return int(value) if self.whole else value
+
+    def refusal(self) -> UserError:
+        """What to say of a typed text that is no value."""
+        span = {"name": _(self.label), "low": as_text(self.low), "high": as_text(self.high)}
+        if isinstance(self, Numbers):
+            return UserError("{name} takes up to {most} numbers from {low} to {high}.", most=self.most, **span)
+        if self.whole:
+            return UserError("{name} takes a whole number from {low} to {high}.", **span)
+        return UserError("{name} takes a number from {low} to {high}, with a point for decimals.", **span)
 
     def stops(self, *also: float | str) -> list[str]:
         """The slider's positions in order, as a link spells them. They include the default and `also`."""
@@ -140,6 +151,7 @@ class Name(Setting):
     blank: str = ""  # if given, the empty name is on offer too, under this label
 
     def parse(self, text: str) -> str:
+        text = decoded([text], self.options)[0]
         if text not in self.options and not (self.blank and not text):
             raise ValueError(text)
         return self.options.get(text, "")
@@ -153,6 +165,7 @@ class Names(Name):
     barred: Sequence[str] = ()  # ids that exist but are not on offer just now, such as the target's
 
     def parse_all(self, texts: Sequence[str]) -> tuple[str, ...]:
+        texts = decoded(texts, [*self.options, *self.barred])
         if unknown := set(texts) - {"", *self.options, *self.barred}:
             raise ValueError(min(unknown))
         chosen = tuple(name for id, name in self.options.items() if id in texts)

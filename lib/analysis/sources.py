@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
+from lib.analysis.addresses import decoded
 from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding, sentences
@@ -150,6 +151,10 @@ class Reading:
         Setting(N_("One row per"), N_("Sums up the rows that share an identifier, such as a customer's purchases."))
     )
 
+    def kinds_in(self, table: Table) -> dict[str, Kind]:
+        """The corrected kinds, by the name of the column."""
+        return {name: kind for text, kind in self.kind for name in decoded([text], table.kinds)}
+
     def options(self) -> Options:
         given = {name: value for name, value in vars(self).items() if name not in ("kind", "per")}
         return Options(**{name: MEANINGS.get(name, {}).get(value, value) for name, value in given.items()})
@@ -228,7 +233,7 @@ class Source:
             rows=int(self.given.frame[by].count()),
             count=roles.distinct(self.given)[by],
         )
-        return [Finding(text, advice=True, cure=Cure(_("Make one row per “{column}”", column=by), summarising(by)))]
+        return [Finding(text, advice=True, cure=Cure(_("Make one row per “{column}”", column=by), {"per": by}))]
 
     def _doubts(self) -> list[Finding]:
         notes = self.given.notes if isinstance(self.given, ReadTable) else ()
@@ -248,14 +253,6 @@ class Source:
 
     def by_id(self, names: Iterable[str]) -> dict[str, str]:
         return {self.ids.get(name, name): name for name in names}
-
-
-def summarising(by: str) -> dict[str, object]:
-    """The changes to a link that summarise by this column, or by none. What was set for the other table goes."""
-    # The catalogue imports every page, and they import this module.
-    from lib.analysis import catalogue
-
-    return {**dict.fromkeys(sorted(catalogue.scoped("table", "names", "units"))), "per": by}
 
 
 def sample_id(form: Form, ids: Iterable[str], default: str) -> str:
@@ -287,7 +284,7 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
 
 
 def _uploaded(form: Form, data: Table) -> Source:
-    marked = {name: kind for name, kind in form.read(Reading).kind if name in data.kinds}
+    marked = {name: kind for name, kind in form.read(Reading).kinds_in(data).items() if name in data.kinds}
     given = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
     by = form.value(Name(id="per", options={name: name for name in given.kinds}, blank="none"))
     if not by:

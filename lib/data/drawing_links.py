@@ -1,4 +1,4 @@
-"""A drawing as a parameter of a link. One that is too large leaves only its size and a fingerprint there."""
+"""A drawing as a parameter of a link. In an address, one that is too large leaves only a fingerprint."""
 
 import base64
 import json
@@ -9,8 +9,6 @@ from lib.data.drawing import CLASSES, MAX_POINTS, Drawing
 from lib.errors import UserError
 
 PARAMETER = "drawn"
-# Half of what common proxies allow an address, which leaves room for the settings.
-MOST_CHARACTERS = 4000
 MOST_UNPACKED_BYTES = 100 * MAX_POINTS
 FARTHEST = 1e100
 
@@ -25,11 +23,16 @@ def _as_json(drawing: Drawing) -> bytes:
 
 def spell(drawing: Drawing) -> str:
     """The value of the parameter."""
-    text = _as_json(drawing)
-    packed = base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
-    if len(packed) > MOST_CHARACTERS:
-        return f"{len(drawing.points)}.{zlib.crc32(text):08x}"
-    return packed
+    return base64.urlsafe_b64encode(zlib.compress(_as_json(drawing), 9)).decode().rstrip("=")
+
+
+def fingerprint(text: str) -> str:
+    """What stands in an address for a drawing that is too large for it."""
+    try:
+        count = len(parse(text).points)
+    except UserError:
+        count = 0
+    return f"{count}.{zlib.crc32(text.encode()):08x}"
 
 
 def left_out(text: str) -> int:

@@ -17,9 +17,9 @@ from typing import Any
 import pyarrow as pa
 
 from lib.analysis import markup
+from lib.analysis.addresses import address
 from lib.analysis.blocks import Block, Buttons, Cure, Image, Row, Table, Text, Wiper
-from lib.analysis.definition import address
-from lib.analysis.result import Finding, Result, Score
+from lib.analysis.result import Assumption, Finding, Result, Score
 from lib.analysis.settings import changed
 from lib.charts.base import Figure
 from lib.formats import joined
@@ -125,13 +125,25 @@ def frame(result: Result, tab: str) -> Frame:
 
 
 def head(result: Result) -> str:
-    sentence = joined(*(finding.text for finding in result.findings if not finding.advice))
-    advice = [_advice(finding) for finding in result.findings if finding.advice]
+    """A finding that says no more than the strip of assumptions is left to that."""
+    findings = [finding for finding in result.findings if not (finding.assumed and result.assumptions)]
+    sentence = joined(*(finding.text for finding in findings if not finding.advice))
+    advice = [_advice(finding) for finding in findings if finding.advice]
     if more := advice[MOST_ADVICE:]:
         summary = markup.element("summary", _("More notes ({count})", count=len(more)))
         advice[MOST_ADVICE:] = [f"<details>{summary}{''.join(more)}</details>"]
     scores = "".join(map(_score, result.headline))
     return f'<dl class="scores">{scores}</dl>{markup.element("p", sentence)}{"".join(advice)}'
+
+
+def strip(assumptions: Sequence[Assumption]) -> Panel:
+    """What was assumed about an upload. Each assumption unfolds to its reason and its alternatives."""
+    folds = (
+        f'<details name="assumed" data-assumed="{one.id}"><summary>{escape(one.label)} {markup.element("b", one.value)}'
+        f"</summary><div>{markup.element('small', one.reason)}{''.join(map(_button, one.alternatives))}</div></details>"
+        for one in assumptions
+    )
+    return Panel(f'<div class="strip">{"".join(folds)}</div>')
 
 
 def _score(score: Score) -> str:
@@ -150,7 +162,7 @@ def _button(cure: Cure, pressed: bool | None = None) -> str:
     if cure.path:
         return f'<a href="{escape(address(cure.path, changed({}, cure.changes))[1:])}">{escape(cure.label)} →</a>'
     state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
-    return f'<button data-changes="{escape(json.dumps(cure.changes))}"{state}>{escape(cure.label)}</button>'
+    return f'<button data-changes="{escape(_as_json(cure.changes).decode())}"{state}>{escape(cure.label)}</button>'
 
 
 def panel(blocks: Sequence[Block]) -> Panel:

@@ -14,9 +14,9 @@ from lib.charts.thumbnails import HEIGHT, thumbnail
 from lib.data.courses import Course, Lesson
 from lib.export import frames
 from lib.i18n import _
-from lib.ui.frame import layout, lesson_card, link
-from lib.ui.frame.text import note, plain
+from lib.ui.shell import layout, lesson_card, widgets
 from lib.ui.stage import mounts
+from lib.ui.text import note, plain
 
 POINTS = "160"
 # The page on which a course's file opens, by its kind.
@@ -35,7 +35,7 @@ def _picture(path: str) -> frames.Panel:
 def card(page: Page) -> None:
     """The style sheet stretches its link over all of it."""
     with st.container(key=f"card-{page.path}", border=True, height="stretch"):
-        link.to(page.path, _(page.title))
+        widgets.link(page.path, _(page.title))
         mounts.still(replace(layout.current().compute, shared=True)(_picture, page.path), page.path)
         note(_(page.blurb))
 
@@ -45,7 +45,7 @@ def list_lessons(lessons: Sequence[Lesson]) -> None:
     for column, part in zip(st.columns(2), (lessons[:half], lessons[half:]), strict=True):
         for lesson in part:
             with column.container(gap=None):
-                link.to(lesson.path, lesson_card.heading(lesson), lesson.params)
+                widgets.link(lesson.path, lesson_card.heading(lesson), lesson.params)
                 note(lesson.question)
 
 
@@ -59,4 +59,4 @@ def present(course: Course) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_("The course's data:"), width="content")
             for named in course.data.values():
-                link.to(FIRST_PAGES[named.kind], named.label, {"data": named.id})
+                widgets.link(FIRST_PAGES[named.kind], named.label, {"data": named.id})

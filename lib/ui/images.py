@@ -8,30 +8,25 @@ import streamlit as st
 
 from lib.analysis.quantization import Reduction, at_full_size
 from lib.data.image_samples import SAMPLES
-from lib.data.images import Picture, read_picture
+from lib.data.images import Picture
 from lib.data.images.writing import palette_csv, palette_gpl
-from lib.i18n import N_, _
+from lib.i18n import _
 from lib.ml.quantization.close_up import close_up
 from lib.ml.quantization.rendering import Rendering
-from lib.ui.frame import controls, downloads, layout, picker
-from lib.ui.frame.screen import Screen
-from lib.ui.frame.text import note, plain
 from lib.ui.runtime import session
+from lib.ui.shell import downloads, layout, picker, widgets
+from lib.ui.shell.screen import Shown
 from lib.ui.stage import component
+from lib.ui.text import note
+from lib.work.actions import Set
 
 CLOSE_UPS = "close-ups"
-
-IMAGES = picker.Family(
-    "image",
-    lambda file, params: picker.read(file, read_picture),
-    N_("Or upload an image"),
-    N_("JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF or HEIC, of up to 50 MB and 64 megapixels."),
-)
 
 
 def choose() -> Picture | None:
     """The user's own image, or None for a sample. Beneath the picker stand its credit, or what reading it changed."""
-    choice, picture = picker.pick(IMAGES, {id: _(sample.label) for id, sample in SAMPLES.items()})
+    formats = _("JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF or HEIC, of up to 50 MB and 64 megapixels.")
+    choice, picture = picker.pick(_("Or upload an image"), formats, {id: _(one.label) for id, one in SAMPLES.items()})
     with layout.current().places["data"]:
         if picture:
             note(*picture.notes)
@@ -40,27 +35,28 @@ def choose() -> Picture | None:
     return picture
 
 
-def offer_pins(screen: Screen) -> None:
+def offer_pins(screen: Shown) -> None:
     """A box for hex codes, in the fold of further settings. A mistyped code leaves the pins as they are."""
     if "more" not in (places := layout.current().places):
         return
     setting, pins = screen.form.entries["pin"].setting, screen.form.entries["pin"].value
+    visit = session.current().visit
 
-    def changes(text: str) -> dict[str, object]:
+    def respond(text: str) -> Set | None:
         try:
-            return {"pin": ",".join(code[1:] for code in setting.parse_all([text])) or None}
+            return Set({"pin": ",".join(code[1:] for code in setting.parse_all([text])) or None})
         except ValueError as bad:
-            st.session_state["mistyped-pin"] = str(bad)[:60]
-            return {}
+            visit.problem = _(
+                "“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=str(bad)[:60]
+            )
+        return None
 
     with places["more"]:
-        keywords = controls.bound("pin", ", ".join(pins), changes)
-        st.text_input(_(setting.label), help=_(setting.help), placeholder="#ffffff, #e4002b", **keywords)
-        if bad := st.session_state.pop("mistyped-pin", ""):
-            st.warning(plain(_("“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=bad)))
+        keywords = widgets.bound("pin", text := ", ".join(pins), respond)
+        st.text_input(_(setting.label), text, help=_(setting.help), placeholder="#ffffff, #e4002b", **keywords)
 
 
-def below_picture(screen: Screen) -> None:
+def below_picture(screen: Shown) -> None:
     _offer_files(screen)
     if screen.result.model.close_ups:
         _serve_close_ups(screen.result.model)
@@ -88,7 +84,7 @@ def _serve_close_ups(reduction: Reduction) -> None:
         serve()
 
 
-def _offer_files(screen: Screen) -> None:
+def _offer_files(screen: Shown) -> None:
     """Always the full-size result, even when it is asked for before its scores have arrived."""
     reduction: Reduction = screen.result.model
     palette = reduction.fit.palette

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from lib import read_table, run
+from lib.analysis.addresses import address
 from lib.analysis.assumptions import Question
-from lib.analysis.definition import address
 from lib.analysis.settings import changed
 from tests.shared import shared
 

@@ -7,9 +7,9 @@ from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from lib import read_table, run
+from lib.analysis.addresses import address
 from lib.analysis.clustering import naming, profile
 from lib.analysis.computing import Compute
-from lib.analysis.definition import address
 from lib.analysis.form import Form
 from lib.analysis.links import result_of as result_by
 from lib.ml.clustering import comparison, kmeans
@@ -173,13 +173,12 @@ def test_a_name_follows_its_cluster_while_that_stays_largely_the_same():
         return result_by("kmeans", Form({"n_clusters": [str(k)]}, names=kept), None).model
 
     four = at(4)
-    for cluster, name in enumerate("abcd"):
-        four.rename(kept, cluster, name)
+    kept[four.subject] = {four.name_key(cluster): name for cluster, name in enumerate("abcd")}
     three = at(3)
     assert set(three.names) == {1, 2}  # The largest is two that have merged.
     for cluster, name in three.names.items():
         assert set(four.clustering.labels[three.clustering.labels == cluster]) == {"abcd".index(name)}
-    three.rename(kept, 1, "")
+    kept[three.subject][three.name_key(1)] = ""
     assert len(at(4).names) == 3
 
 

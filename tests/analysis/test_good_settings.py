@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lib import read_table, run
-from lib.analysis.definition import address
+from lib.analysis.addresses import address
 from lib.analysis.supervised.yardsticks import search_cure
 from lib.ml.supervised import search, svm, tuning
 from lib.ml.supervised.grid import State, Trial
@@ -121,3 +121,10 @@ def test_a_negative_r2_is_poor_even_where_the_training_mean_does_worse():
     result = run("/svr?split=time", pd.DataFrame({"x": np.sort(x) + 0.5, "price": np.sort(x) * 2.5}))
     assert result.scores["baseline_r2"] < result.scores["r2"] < 0
     assert result.findings[0].text.startswith("R² is below 0")
+
+
+def test_the_costs_decide_the_winners_classes_and_go_back_with_it():
+    plain, priced = (run(f"/grid_search?data=imbalanced&search=auto{costs}") for costs in ("", "&cost_miss=40"))
+    assert "cost_miss=40" in priced.link and "is called from P" in repr(priced)
+    assert priced.scores["accuracy"] != plain.scores["accuracy"]
+    assert priced.scores["accuracy"] == run(priced.link).scores["accuracy"]

@@ -11,9 +11,9 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 
 from lib import read_table, run
+from lib.analysis.addresses import address
 from lib.analysis.catalogue import PAGES
 from lib.analysis.computing import Compute
-from lib.analysis.definition import address
 from lib.analysis.form import Form
 from lib.analysis.settings import changed
 from lib.analysis.supervised.grid_search import rounds

@@ -1,6 +1,6 @@
 """A class on one server, on loopback and without browsers.
 
-python -m tests.benchmarks.classroom lesson [id]   150 visitors on one lesson, each moving a slider every 5 s
+python -m tests.benchmarks.classroom lesson [id]   300 visitors on one lesson, each moving a slider every 5 s
 python -m tests.benchmarks.classroom bystander     one visitor's sample, while thirty others fit Telco
 """
 
@@ -11,7 +11,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import parse_qs
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from tests.benchmarks.visitor import Visitor
 from tests.browser.app import serve
 from tests.shared import ROOT, shared
 
-VISITORS, PAUSE, FITTERS = 150, 5, 30
+VISITORS, PAUSE, FITTERS = 300, 5, 30
 RELEASE = "2f28a10"
 MOVES = 12
 STOPS = [stop for stop in PAGES["svm"].analysis.parameters["C"].stops() if float(stop) <= 1000]
@@ -33,18 +32,19 @@ def processor_seconds(server):
 
 
 def attend(server, link, number, moves, pause):
-    """Open the lesson, fetch its frames and move the slider. Returns each move's run."""
+    """Open the lesson, fetch its frames, move the slider, and open another tab. Returns the runs, by their kind."""
     rng = np.random.default_rng(number)
     time.sleep(rng.uniform(0, 3 * pause))
     with Visitor(server, "svm") as visitor:
-        visitor.run(**link)
+        runs = {"opening": [visitor.run(**link)], "a move": []}
         played = sorted(set(STOPS) & set(visitor.fetch_frames()))
-        runs = []
         for _ in range(moves):
             time.sleep(pause * rng.uniform(0.8, 1.2))
             stop = str(rng.choice(played))
-            runs.append(visitor.release(stop))
-            assert parse_qs(visitor.query)["C"] == [stop]
+            runs["a move"].append(visitor.release(stop))
+        time.sleep(pause * rng.uniform(0.8, 1.2))
+        runs["another tab"] = [visitor.tell("set", changes={"tab": "report"})]
+        assert visitor.mounts["messages"][2]["screen"]["params"]["C"] == [stop]
     return runs
 
 
@@ -65,19 +65,21 @@ def lesson(id="margin"):
     link = next(one.params for one in lessons.load() if one.id == id)
     released = released_cost(link)
     with serve() as server:
-        alone = np.median([run.seconds for run in attend(server, link, VISITORS, 20, 0.1)])
+        attend(server, link, VISITORS, 20, 0.1)
         before = processor_seconds(server)
         with ThreadPoolExecutor(VISITORS) as threads, watched(server, every=5) as readings:
             attending = [threads.submit(attend, server, link, number, MOVES, PAUSE) for number in range(VISITORS)]
-            runs = [run for future in attending for run in future.result()]
-        cost = (processor_seconds(server) - before) / len(runs)
-    failed = sum("exception" in run.first or "feeder" not in run.first for run in runs)
-    middle, slow = np.percentile([run.seconds for run in runs], [50, 95])
-    print(f"{len(runs)} moves, {failed} errors, at most {max(readings)[0]:.0f} MB")
-    print(f"a move, with its share of opening the page and its frames: {1000 * cost:.0f} ms of processor time")
+            visits = [future.result() for future in attending]
+        cost = (processor_seconds(server) - before) / (VISITORS * MOVES)
+    by_kind = {kind: [run for visit in visits for run in visit[kind]] for kind in visits[0]}
+    by_kind["all"] = [run for runs in by_kind.values() for run in runs]
+    failed = sum("exception" in run.first or "prefetching" not in run.first for run in by_kind["all"] if run.seconds)
+    print(f"{VISITORS} visitors, {failed} errors, at most {max(readings)[0]:.0f} MB")
+    print(f"a move, with its share of all else: {1000 * cost:.0f} ms of processor time")
     print(f"released version {1000 * released:.0f} ms: {cost / released:.2f} of that (target 0.33)")
-    print(f"a lone visitor waits {1000 * alone:.0f} ms; the class's median is {1000 * middle:.0f} ms")
-    print(f"95th percentile {1000 * slow:.0f} ms, {slow / alone:.1f} times (target 10)")
+    for kind, runs in by_kind.items():
+        middle, slow = 1000 * np.percentile([run.seconds for run in runs], [50, 95])
+        print(f"{kind:12} {len(runs):5} waits: median {middle:.0f} ms, 95th percentile {slow:.0f} ms (target 500)")
 
 
 def bystander():

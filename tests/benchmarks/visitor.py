@@ -3,7 +3,7 @@
 import json
 import time
 from dataclasses import dataclass, field
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -28,7 +28,8 @@ class Visitor:
         self.query = ""
         self.url = server.url
         self.mounts = {}  # by role: the element's id, its fragment's id and its data
-        self.messages = 0  # how many it has sent
+        self.messages = 0  # how many it has made
+        self.outbox = []  # those that are not sent yet
         self.uploader = self.session = None  # their ids
 
     def __enter__(self):
@@ -42,15 +43,23 @@ class Visitor:
     def run(self, **params):
         """Run the page at this link, to its end."""
         self.query = urlencode(params, doseq=True)
-        return self._ask(BackMsg())
+        if "messages" not in self.mounts:
+            return self._ask(BackMsg())
+        return self.tell("open", screen={"path": self.path, "params": parse_qs(self.query), "files": {}})
+
+    def tell(self, kind, lazily=False, **details):
+        self.messages += 1
+        self.outbox.append({**details, "kind": kind, "number": self.messages})
+        if lazily:
+            return Run()
+        run = self._report("messages", {"visit": self.mounts["messages"][2]["id"], "messages": self.outbox})
+        self.outbox = []
+        return run
 
     def release(self, value):
-        """Let go of the main slider at a stop whose frame has come."""
-        _element, _fragment, data = self.mounts["feeder"]
-        self.messages += 1
-        message = {"kind": "type", "id": data["first"]["id"], "row": data["first"]["row"], "text": value}
-        post = {"session": self.mounts["keeper"][2]["session"], "messages": [message | {"number": self.messages}]}
-        return self._report("feeder" if message["id"] in data["alone"] else "keeper", post)
+        """Let go of the main slider at a stop whose frame has come. Where that is all, a browser asks for nothing."""
+        data = self.mounts["prefetching"][2]
+        return self.tell("type", data["first"]["id"] in data["alone"], id=data["first"]["id"], text=value)
 
     def _report(self, role, report):
         element, fragment, _data = self.mounts[role]
@@ -62,11 +71,11 @@ class Visitor:
     def fetch_frames(self):
         """Ask for the frames of the main slider until there are no more."""
         have = []
-        while "feeder" in self.mounts:
-            data = self.mounts["feeder"][2]
+        while "prefetching" in self.mounts:
+            data = self.mounts["prefetching"][2]
             wish = {**data["first"], "screen": data["screen"], "have": have, "bytes": 0, "parts": [], "number": 1}
-            self._report("feeder", wish)
-            reply = self.mounts["feeder"][2]["reply"]
+            self._report("prefetching", wish)
+            reply = self.mounts["prefetching"][2]["reply"]
             have += reply["frames"]
             if reply["done"]:
                 break
@@ -79,11 +88,8 @@ class Visitor:
         with requests.Session() as direct:
             direct.trust_env = False
             direct.put(self.url + address, files={"file": (file.name, file.read_bytes())}).raise_for_status()
-        element, _fragment, data = self.mounts["keeper"]
-        hello = {"session": data["session"], "messages": [{"kind": "hello", "token": "", "number": 1}]}
         request = BackMsg()
         widgets = request.rerun_script.widget_states.widgets
-        widgets.add(id=element, json_value=json.dumps({"report": hello}))
         widgets.add(id=self.uploader).file_uploader_state_value.uploaded_file_info.add(file_id="1", name=file.name)
         return lambda: self._ask(request)
 
@@ -95,8 +101,6 @@ class Visitor:
             message = ForwardMsg.FromString(self.socket.recv(timeout=180))
             run.seconds = time.perf_counter() - began
             run.first.setdefault(self._kind(message.delta), run.seconds)
-            if message.HasField("page_info_changed"):
-                self.query = message.page_info_changed.query_string
             self.session = message.new_session.initialize.session_id or self.session
             if message.HasField("script_finished") and message.script_finished in FINISHED:
                 return run

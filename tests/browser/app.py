@@ -82,10 +82,10 @@ def chromium():
 
 
 SETTLED = """rest => {
-    const {stage = 'settled', feeder = 'idle'} = document.body.dataset;
+    const {stage = 'settled', prefetching = 'idle', messages} = document.body.dataset;
     const has = selector => document.querySelector(selector);
-    const idle = stage == 'settled' && feeder == 'idle'
-        && has('[data-test-script-state="notRunning"]') && (has('link[href$="stage.css"]') || has('.stSlider'))
+    const idle = stage == 'settled' && prefetching == 'idle' && (messages == 'idle' || has('.stSlider'))
+        && has('[data-test-script-state="notRunning"]')
         && !has('[data-testid="stSkeleton"], [data-stale="true"], [data-figure]:not(:has(canvas, svg))');
     window.idleSince = idle ? window.idleSince || Date.now() : 0;
     const done = idle && Date.now() - window.idleSince > rest;
@@ -114,6 +114,14 @@ def upload(page, path, nth=0):
 def metric(page, label):
     """The value of the score with this label."""
     return page.locator("[data-score]").filter(has=page.get_by_text(label, exact=True)).locator("b")
+
+
+def choose(page, label, option):
+    """Pick from a list."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
 
 
 def go_by_menu(page, section, title):

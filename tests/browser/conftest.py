@@ -22,7 +22,7 @@ def server(browser):
 
 @pytest.fixture(scope="package")
 def projector(browser):
-    """Shared, for its cache of the app's scripts. A visit belongs to a tab, so each test is a new visitor still."""
+    """Shared, for its cache of the app's scripts. Its storage is cleared after each test."""
     with browser.new_context(locale="en-US", viewport=app.PROJECTOR) as context:
         yield context
 
@@ -34,8 +34,13 @@ def visiting(context):
     visitor.on("pageerror", lambda error: thrown.append(error))
     yield visitor
     context.set_offline(False)
+    origins = {"/".join(tab.url.split("/")[:3]) for tab in context.pages if tab.url.startswith("http")}
     for tab in context.pages:
         tab.close()
+    with context.new_page() as blank:
+        for origin in origins:
+            wipe = {"origin": origin, "storageTypes": "local_storage"}
+            context.new_cdp_session(blank).send("Storage.clearDataForOrigin", wipe)
     assert not thrown
 
 

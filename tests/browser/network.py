@@ -18,6 +18,8 @@ class Network(socketserver.ThreadingTCPServer):
         self.delay = 0.0  # seconds, each way
         self.down = False
         self.sockets = []
+        self.passing = threading.Event()
+        self.passing.set()
 
     def finish_request(self, request, address):
         if self.down:
@@ -41,8 +43,18 @@ class Network(socketserver.ThreadingTCPServer):
         with suppress(OSError):
             for due, data in iter(parts.get, None):
                 time.sleep(max(0, due - time.monotonic()))
+                self.passing.wait()
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_RDWR)
+
+    @contextmanager
+    def held(self):
+        """Nothing gets through until the block ends."""
+        self.passing.clear()
+        try:
+            yield
+        finally:
+            self.passing.set()
 
     def cut(self):
         self.down = True

@@ -134,6 +134,10 @@ def test_names_that_are_syntax_somewhere_are_drawn_as_typed(page, server, tmp_pa
     for section, title in [(None, None), ("Predict", "SVM classification"), ("Predict", "SVM regression")]:
         if section:
             go_by_menu(page, section, title)
+        if title == "SVM regression":  # Either column could be its target, so the page asks.
+            page.get_by_role("button", name=names[1], exact=True).click()
+            expect(metric(page, "Test R²")).to_be_visible()
+            settle(page)
         until(lambda: all(items(chart) and is_painted(chart) for chart in charts(page).all()))
         assert all(name in axis_titles(page) for name in names)
 
@@ -152,9 +156,10 @@ def test_the_last_result_stays_when_the_scripts_arrive_after_several(page, serve
     page.goto(server.url + "/svm")
     for kernel in ["Linear", "Poly"] * 4 + ["RBF"]:
         page.get_by_role("radio", name=kernel).click()
-        expect(page).to_have_url(re.compile(f"kernel={kernel.lower()}"))
+        expect(page.locator(".st-key-slider-svm-degree")).to_have_count(kernel == "Poly")
     held[0].continue_()
     settle(page)
+    assert page.url.endswith("/svm?kernel=rbf")
     shown = page.get_by_test_id("stMain").inner_text()
     page.unroute("**/player.js")
     visit(page, server, "/svm")

@@ -10,7 +10,7 @@ import requests
 from playwright.sync_api import expect
 
 from tests.browser import hands
-from tests.browser.app import PHONE, metric, serve, settle, visit
+from tests.browser.app import PHONE, choose, metric, serve, settle, visit
 from tests.browser.charts import charts, items, marks, until
 from tests.browser.network import network_to
 
@@ -67,10 +67,11 @@ def test_a_release_runs_no_page_and_all_that_follows_has_its_value(page, server)
     visit(page, server, "/svm")
     first = on_stage(page)
     received.clear()
+    let_go_at(page, "C", 9)
     let_go_at(page, "C", 5)
+    assert not any(b"stage-head" in message for message in received)
     low_c = on_stage(page)
     let_go_at(page, "gamma", -20)
-    assert not any(b"stage-head" in message for message in received)
     both, address = on_stage(page), page.url
     assert first != low_c != both and set(link(page)) == {"C", "gamma"}
 
@@ -90,6 +91,34 @@ def test_a_release_runs_no_page_and_all_that_follows_has_its_value(page, server)
     page.goto(address + "&seed=0")
     settle(page)
     assert on_stage(page) == both
+
+
+def test_frames_come_ahead_and_a_slider_then_needs_no_server(page):
+    with serve() as own, network_to(own) as network:
+        visit(page, network, "/kmeans")
+        with network.held():
+            places, shown = hands.grab(page, "Clusters (k)"), []
+            for place in places:
+                page.mouse.move(*place)
+                hands.until_playing(page)
+                shown.append(metric(page, "Clusters").inner_text())
+            page.mouse.up()
+            assert shown == [str(k) for k in range(1, len(places) + 1)]
+            expect(page).to_have_url(re.compile(f"n_clusters={len(places)}$"))
+        page.reload()
+        expect(metric(page, "Clusters")).to_have_text(shown[-1])
+
+
+def test_a_zoom_does_not_outlive_its_data(page, server):
+    def zoom():
+        return charts(page).first.evaluate("({chart}) => chart.view.signal('view')[0]")
+
+    visit(page, server, "/kmeans")
+    page.get_by_role("button", name="Zoom in").first.click()
+    let_go_at(page, "Clusters (k)", 2)
+    assert zoom() > 1
+    choose(page, "Data", "Moons")
+    until(lambda: zoom() == 1)
 
 
 def test_an_arrow_key_at_once_after_the_focus_is_heard(page, server):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lib import run
+from lib.analysis.addresses import address
 from lib.data import drawing, drawing_links, samples
 from lib.data.drawing import Drawing
 from lib.errors import UserError
@@ -31,10 +32,12 @@ def test_the_library_runs_a_drawings_link():
 
 
 def test_a_large_one_says_that_its_points_are_missing():
-    first, second = drawing_links.spell(sprayed(150)), drawing_links.spell(sprayed(150, seed=1))
+    first, second = (
+        address("svm", {"data": ["drawing"], "drawn": [drawing_links.spell(sprayed(150, seed))]}) for seed in (0, 1)
+    )
     assert first != second
     with pytest.raises(UserError, match="has 1,200 points, too many for a link, so they are missing"):
-        run(f"/svm?data=drawing&drawn={first}")
+        run(first)
 
 
 def packed(*parts):

@@ -236,3 +236,8 @@ def test_the_recommenders_script_gives_the_same_list(settings, seed, tmp_path):
     top = names["top"]
     assert list(top.index) == list(result.rows["item"])
     np.testing.assert_allclose(top, result.rows[top.columns], atol=1e-8)
+
+
+def test_the_script_of_a_search_with_costs_prints_its_scores(printed):
+    result = result_of("grid_search", data="imbalanced", search="auto", cost_miss=40)
+    assert printed(script(result))[-len(result.headline) :] == on_screen(result)

@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from lib import run
+from lib.analysis.settings import changed
 from tests.shared import ROOT
 
 
@@ -41,32 +42,62 @@ def mounts(app, role):
 
 def tell(app, kind, **details):
     """Send a message as the browser would."""
-    keeper = mounts(app, "keeper")[0]
-    message = {**details, "kind": kind, "number": keeper["acknowledged"] + 1}
-    app.session_state["keeper"] = {"report": {"session": keeper["session"], "messages": [message]}}
+    tab = mounts(app, "messages")[0]
+    return report(app, messages=[{**details, "kind": kind, "number": tab["heard"] + 1}])
+
+
+def report(app, **parts):
+    app.session_state["messages"] = {"report": {"visit": mounts(app, "messages")[0]["id"], **parts}}
     return checked(app.run())
+
+
+def hello(app, tab=None, written=None, token=None):
+    """Hand the server what a browser has stored."""
+    return report(app, hello={"tab": tab, "written": written or {}, "screen": None, "heard": 0}, token=token)
 
 
 def checked(app):
     """The app after the browser has answered what the server asked of it. Fails on an exception."""
     assert not app.exception, app.exception[0].value + "\n" + "\n".join(app.exception[0].stack_trace[-3:])
-    keeper = mounts(app, "keeper")[0]
-    if keeper["redirect"]:
-        app.query_params = parse_qs(keeper["redirect"]["query"], keep_blank_values=True)
-        return checked(app.run())
-    return tell(app, "hello", token="") if keeper["asked"] else app
+    tab = mounts(app, "messages")[0]
+    app.query_params = parse_qs(tab["address"].partition("?")[2], keep_blank_values=True)
+    if tab["astray"]:
+        return checked(app.switch_page(f"pages/{tab['screen']['path']}.py").run())
+    return hello(app) if tab["needs_greeting"] else app
+
+
+def work(app):
+    return app.session_state["visit"].work
 
 
 def by_menu(app, path):
-    app.query_params = {}
-    return checked(app.switch_page(f"pages/{path}.py").run())
+    return follow(app, path)
+
+
+def follow(app, path, params=None):
+    return tell(app, "go", screen={"path": path, "params": params or {}, "files": {}})
+
+
+def follow_link(app, label):
+    link = next(one.proto for one in app.get("page_link") if unescaped(one.proto.label) == label)
+    return follow(app, link.page or "home", parse_qs(link.query_string, keep_blank_values=True))
+
+
+def write(app, label, text, nth=0):
+    """Type in one of the boxes that the browser stores."""
+    box = [data for data in mounts(app, "textBox") if data["label"] == label][nth]
+    return tell(app, "write", key=box["key"], value=text)
 
 
 def downloaded(app, label):
     """The file that a download button gives."""
-    file = mounts(checked(button(app, label).click().run()), "download")[0]
-    tell(app, "saved", id=file["id"])
-    return base64.b64decode(file["base64"])
+    data = b""
+    checked(button(app, label).click().run())
+    while pieces := mounts(app, "download"):
+        data += base64.b64decode(pieces[0]["base64"])
+        tell(app, "saved", id=pieces[0]["id"], bytes=len(data))
+    assert data, words(app)
+    return data
 
 
 def unescaped(markdown):
@@ -135,10 +166,9 @@ def press(app, label):
 
 
 def move(app, **params):
-    """Change the link within the same visit."""
-    app.session_state["replaced-links"] = []
-    app.query_params.update({name: value if isinstance(value, list) else str(value) for name, value in params.items()})
-    return checked(app.run())
+    """Change the link within the same visit. None removes a parameter."""
+    screen = work(app).screen
+    return tell(app, "open", screen={"path": screen.path, "params": changed(screen.params, params), "files": {}})
 
 
 def param(app, name):

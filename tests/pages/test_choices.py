@@ -1,20 +1,27 @@
 """Choices hold together: across a change of target, kind, page or file."""
 
+import re
+
 import numpy as np
 import pytest
 
+from lib.data import drawing_links
+from lib.data.drawing import Drawing
 from lib.data.files import File
-from lib.ui.runtime import compute, visit
+from lib.ui.runtime import compute, uploads
+from lib.ui.shell import downloads
 from tests.pages.driver import (
     by_menu,
     checked,
+    downloaded,
+    hello,
+    markup,
     mounts,
     move,
     open_page,
     param,
     press,
     scores,
-    tell,
     upload,
     words,
 )
@@ -103,24 +110,48 @@ def test_a_polynomial_has_its_lower_powers():
     assert scores(open_page("svm", data="circles", kernel="poly", coef0=0))["Test accuracy"] == "0.667"
 
 
-def test_a_drawing_and_ratings_come_back_from_the_tabs_notes():
-    notes = {
-        "drawing": {
-            "points": [[1, 1, "A"], [1, 2, "A"], [8, 8, "B"], [9, 8, "B"]],
-            "box": [0, 15, 0, 10],
-            "reach": 0.6,
-        },
-        "rated": {"tastes": ["5:Red Orbit (sci-fi)"]},
-    }
-    app = tell(open_page("kmeans", data="drawing", n_clusters=2), "hello", token="of a restarted server", notes=notes)
+def test_a_drawing_and_ratings_come_back_from_the_browsers_storage():
+    points = ((1, 1, "A"), (1, 2, "A"), (8, 8, "B"), (9, 8, "B"))
+    written = {"drawing": [drawing_links.spell(Drawing(points))], "rated/tastes": ["5:Red Orbit (sci-fi)"]}
+    app = move(hello(open_page("kmeans"), written=written), data="drawing", n_clusters=2)
     assert scores(app)["Inertia"] == "1.000"
     assert "(sci-fi)” comes first" in words(move(by_menu(app, "recommender"), visitor="true"))
-    assert mounts(app, "keeper")[0]["notes"]["drawing"] == notes["drawing"]
+    assert mounts(app, "messages")[0]["written"] == written
 
 
-def test_visits_that_are_away_stay_within_their_room():
-    visits = [visit.begin() for _ in range(3)]
-    for one in visits:
-        one.files["table"] = File("large.csv", bytes(visit.AWAY_BYTES * 2 // 5), "")
-        visit.suspend(one)
-    assert [bool(visit.begin(one.token).files) for one in visits] == [False, True, True]
+def test_files_that_are_away_stay_within_their_room():
+    for token in "abc":
+        uploads.keep_while_away(token, list(uploads.find(token, ["d"], [large_file()]).values()))
+    assert [bool(uploads.find(token, ["d"])) for token in "abc"] == [False, True, True]
+
+
+def large_file():
+    return File("large.csv", bytes(uploads.AWAY_BYTES * 2 // 5), "d")
+
+
+def test_the_strip_says_what_was_assumed_and_changes_it_with_one_click():
+    app = open_page("svm", shop())
+    assert re.findall(r'data-assumed="(\w+)"', markup(app)) == ["row", "target", "split", "left_out"]
+    assert "Target sold" in " ".join(words(app).split())
+    assert "Predicting “sold” from b, c, size," in words(press(app, "Leave out “a”"))
+    assert "data-assumed" not in markup(open_page("svm"))
+
+
+def test_an_unclear_target_is_asked_for_and_one_click_answers():
+    rng = np.random.default_rng(0)
+    app = open_page("svr", as_file(**{name: rng.normal(size=60).round(2) for name in ("north", "east", "south")}))
+    assert "Which column should be predicted?" in words(app) and not scores(app)
+    assert "Test R²" in scores(press(app, "east"))
+    assert param(app, "target") == "east"
+
+
+def test_the_words_of_a_file_that_is_not_utf_8_stand_beside_its_encoding():
+    text = "性别,身高\n" + "".join(f"{'男女'[n % 2]},{150 + n}\n" for n in range(30))
+    assert "Read as: 性别" in words(open_page("kmeans", ("people.csv", text.encode("gbk"))))
+
+
+def test_a_file_too_large_for_one_message_comes_in_pieces(monkeypatch):
+    app = open_page("table", data="iris")
+    whole = downloaded(app, "Download CSV")
+    monkeypatch.setattr(downloads, "PIECE_BYTES", len(whole) // 3)
+    assert downloaded(app, "Download CSV") == whole

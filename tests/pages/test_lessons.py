@@ -9,9 +9,25 @@ from lib import lessons
 from lib.cli import course_check
 from lib.data import courses, drawing_links
 from lib.data.drawing import Drawing
+from lib.work import pins
 from tests.courses import STORED, copy_of_stored
 from tests.data.test_drawing_links import sprayed
-from tests.pages.driver import button, checked, mounts, move, open_page, param, press, scores, sliders, unescaped, words
+from tests.pages.driver import (
+    button,
+    checked,
+    follow_link,
+    move,
+    open_page,
+    param,
+    press,
+    scores,
+    sliders,
+    tell,
+    unescaped,
+    words,
+    work,
+    write,
+)
 
 folder = pytest.fixture(copy_of_stored, name="folder")
 
@@ -34,20 +50,21 @@ def test_a_lesson_shows_its_controls_alone_and_takes_an_answer(folder):
         ["Scaling", "Data"],
         ["Data", "Scaling"],
     )
-    app.text_area(key="answer-pears-0").set_value("*Ten*, for a <narrow> margin")
-    press(app, "Save with this screen")
-    [pin] = mounts(move(app, C=1), "keeper")[0]["notes"]["pins"]["list"]
-    assert pin["answers"] == {"Which C would you choose, and why?": "*Ten*, for a <narrow> margin"}
-    assert (pin["params"]["C"], pin["params"]["data"]) == (["10"], ["fruit"])
+    write(app, "Which C would you choose, and why?", "*Ten*, for a <narrow> margin")
+    assert "Saved in your report" not in words(app)
+    assert "Saved in your report" in words(press(app, "Save with this screen"))
+    [pin] = pins.every(work(move(app, C=1)))
+    assert pins.answers(work(app), pin.id) == {"Which C would you choose, and why?": "*Ten*, for a <narrow> margin"}
+    assert (pin.screen.params["C"], pin.screen.params["data"]) == (["10"], ["fruit"])
     assert press(app, "Close").sidebar.expander
 
 
 def test_a_card_follows_a_link_to_another_page_and_leads_back():
     app = open_page("table", data="moons", lesson="density")
     assert "K-means cuts these moons in half." in words(app)
-    assert links(app)["Find clusters in it"]["lesson"] == ["density"]
     assert links(app)["Back to the lesson"]["noise"] == ["0.05"]
     assert not app.warning
+    assert param(follow_link(app, "Find clusters in it"), "lesson") == "density"
 
 
 def test_the_last_lesson_has_an_ending(folder):
@@ -70,7 +87,8 @@ def test_the_text_made_from_a_screen_is_a_course_that_gives_that_screen(tmp_path
     data = (STORED / "files" / "fruit.csv").read_bytes()
     app = open_page("svm", ("Our fruit.csv", data))
     app.session_state["fold-more"] = app.session_state["lesson-maker"] = True
-    app.session_state["maker-title"] = 'Say "pear" \\ 梨'
+    tell(app, "write", key="maker/title", value='Say "pear" \\ 梨')
+    app.session_state["fold-more"] = app.session_state["lesson-maker"] = True
     move(app, target="fruit", C=0.05, missing="sugar=0")
     text = "\n".join(code.value for code in app.code)
     (tmp_path / "Our fruit.csv").write_bytes(data)
@@ -88,7 +106,8 @@ def test_a_drawing_reaches_a_second_visitor_who_can_undo_it():
     press(app, "Clear")
     assert drawing_links.parse(param(app, "drawn")) == Drawing()
     assert drawing_links.parse(param(press(app, "Undo"), "drawn")) == small
-    move(app, drawn=drawing_links.spell(sprayed(150)))
+    tell(app, "gesture", gesture={"x": 1, "y": 1, "gestures": {"columns": [0, 1]}})
+    move(app, drawn=drawing_links.fingerprint(drawing_links.spell(sprayed(150))))
     assert "too many for a link, so they are missing" in words(app)
-    assert scores(app)["Number of rows"] == "40"
+    assert scores(app)["Number of rows"] == "41"
     assert not button(app, "Undo").disabled

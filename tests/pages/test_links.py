@@ -104,4 +104,5 @@ def test_the_screen_has_the_scores_that_the_library_gives(path, own):
     assert scores(app) == {score.label: score.text for score in result.headline}
     # /compare has its scores in a table.
     assert all(formatted(value) in words(app) for value in (result.scores.values() if path == "compare" else ()))
-    assert all(finding.text in words(app) for finding in result.findings)
+    assert all(finding.text in words(app) for finding in result.findings if not finding.assumed)
+    assert all(one.value in words(app) for one in result.assumptions)

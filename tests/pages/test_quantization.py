@@ -7,7 +7,7 @@ from PIL import Image
 from lib.data.image_samples import SAMPLES, load_sample
 from lib.data.images.writing import indexed_png, plain_png
 from lib.ml.quantization import quantize
-from lib.ui.frame import screen
+from lib.ui.shell import screen
 from tests.pages.driver import button, charts, checked, markup, mounts, move, open_page, scores, slide, upload, words
 
 TABS = ("clusters", "tune", "levels", "learn", "code")
@@ -57,8 +57,7 @@ def test_every_tab_draws(mode, file):
     app = open_page("quantization", file, data="balloons", mode=mode, dither="true")
     drawn = {}
     for tab in TABS:
-        app.query_params["tab"] = tab
-        assert not checked(app.run()).warning
+        assert not move(app, tab=tab).warning
         drawn[tab] = len(charts(app)), markup(app).count("data-image"), len(app.latex), len(app.code)
     assert drawn == {
         "clusters": (2, 0, 0, 0),
@@ -91,8 +90,7 @@ def test_a_damaged_upload_is_named_and_the_last_one_stays():
 
 def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_settings():
     app = open_page("quantization", data="upload", n_colors=3)
-    app.query_params["file"] = "made.png"
-    assert "needs the file “made.png”" in words(checked(app.run()))
+    assert "needs the file “made.png”" in words(move(app, file="made.png"))
     assert scores(upload(app, made(flower((60, 40)))))["Colours"] == "3"
 
 

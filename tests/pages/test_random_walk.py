@@ -34,15 +34,17 @@ def test_no_setting_raises(path, monkeypatch):
 
     for _ in range(STEPS):
         app.session_state["fold-more"] = app.session_state["fold-columns"] = True
-        app.query_params["tab"] = rng.choice(tabs)
+        move(app, tab=rng.choice(tabs))
         if rng.random() < 0.15:
             upload(app, rng.choice(FILES))
         elif rng.random() < 0.1:
             move(app, point=rng.choice([1, 2, 99]), probe=["1,2", "1e9,-1e9"], confidence="true", moved="2:1:5")
         for slider in rng.sample(list(sliders(app).values()), min(1, len(sliders(app)))):
-            app.query_params[slider["id"]] = extreme(slider["stops"])
+            slide(app, slider["id"], extreme(slider["stops"]))
             if rng.random() < 0.3:
                 slide(app, slider["id"], rng.choice(TYPED))
+        app.session_state["fold-more"] = app.session_state["fold-columns"] = True
+        checked(app.run())
         # Buttons are left alone: one of them fetches from the internet.
         widget = rng.choice([*app.selectbox, *app.selectbox[:1], *app.toggle, *app.text_input, *app.button_group[1:]])
         if widget.type == "toggle":

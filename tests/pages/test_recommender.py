@@ -9,11 +9,12 @@ import pytest
 from lib.data import rating_samples
 from lib.data.ratings import movielens
 from lib.ml import recommender
-from lib.ui.frame import controls
+from lib.ui.shell import controls
 from tests.pages.driver import (
     chart_data,
     charts,
     checked,
+    follow,
     mounts,
     move,
     open_page,
@@ -41,9 +42,7 @@ def listed(app):
 
 
 def link_to_upload(name, **link):
-    app = open_page("recommender")
-    app.query_params.update(data="upload", file=name, **link)
-    return checked(app.run())
+    return move(open_page("recommender"), data="upload", file=name, **link)
 
 
 def test_it_opens_on_a_labelled_sample_with_a_list_and_its_reasons():
@@ -63,8 +62,8 @@ def test_the_courses_numbers_are_on_the_screen():
     upload(app, shared("course/ratings.json"))
     assert "“Jerry Maguire” is" in words(app) and "= 3.3478" in words(app)
     assert scores(app)["Top item's plain mean"] == "3.300"
-    app.query_params.update(tab="neighbours", other="John Carson")
-    assert "= 0.3483" in words(checked(app.run())) and "= 0.9912" in words(app)
+    move(app, tab="neighbours", other="John Carson")
+    assert "= 0.3483" in words(app) and "= 0.9912" in words(app)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +86,7 @@ def test_a_visitor_gets_popular_items_and_then_a_list_of_their_own():
     assert "Pearson is 0 until the ratings vary" in words(app)
     checked(widget(app.button, "Remove all my ratings").click().run())
     assert scores(app)["Items rated"] == "0"
-    assert len(checked(widget(app.button, "Bring my ratings back").click().run()).query_params["rated"]) == 3
+    assert len(checked(widget(app.button, "Undo").click().run()).query_params["rated"]) == 3
 
 
 def test_a_visitors_ratings_outlast_another_sample_and_a_lesson():
@@ -95,8 +94,7 @@ def test_a_visitors_ratings_outlast_another_sample_and_a_lesson():
     rated = app.query_params["rated"]
     checked(widget(app.selectbox, "Data").set_value("tiny").run())
     assert checked(widget(app.selectbox, "Data").set_value("tastes").run()).query_params["rated"] == rated
-    app.query_params = {}
-    move(app, lesson="neighbours", data="tastes")
+    follow(app, "recommender", {"lesson": ["neighbours"], "data": ["tastes"]})
     assert move(app, visitor="true").query_params["rated"] == rated
 
 
@@ -200,7 +198,7 @@ def test_both_downloads():
 
     def saved(nth, label, reader):
         file = mounts(checked([b for b in app.button if b.label == label][nth].click().run()), "download")[0]
-        tell(app, "saved", id=file["id"])
+        tell(app, "saved", id=file["id"], bytes=file["size"])
         return reader(io.BytesIO(base64.b64decode(file["base64"])))
 
     mine, everyone = (

@@ -1,5 +1,7 @@
 """A slider that is let go without a run of the page must change nothing but the stage."""
 
+import re
+
 import pytest
 
 from lib.analysis.catalogue import PAGES
@@ -10,14 +12,14 @@ def around_the_stage(app, moved):
     """Every element but the stage's own, and what the other sliders show."""
     elements = [node for node in app._tree if not hasattr(node, "children")]
     elements = [node for node in elements if node.type not in ("bidi_component", "empty")]
-    # Streamlit is sent a widget's value in the first few runs only.
-    texts = [[line for line in str(node.proto).splitlines() if "value" not in line.split(":")[0]] for node in elements]
+    # The link to the search takes the sliders' values when it is followed.
+    texts = [re.sub(r'query_string: ".*search=auto.*', "", str(node.proto)) for node in elements]
     others = {id: (data["value"], data["stops"]) for id, data in sliders(app).items() if id != moved}
     return texts, others, [data["panel"] for data in mounts(app, "still")]
 
 
 def alone(app):
-    return [id for data in mounts(app, "feeder") for id in data["alone"]]
+    return [id for data in mounts(app, "prefetching") for id in data["alone"]]
 
 
 @pytest.mark.parametrize("path", [path for path in PAGES if path not in ("table", "grid_search")])
@@ -45,4 +47,4 @@ def test_a_slider_is_not_alone_if_another_control_or_a_message_depends_on_it():
 @pytest.mark.parametrize(("path", "id"), [("dbscan", "eps"), ("compare", "n_clusters"), ("svm", "C")])
 def test_the_frames_that_come_unasked_are_those_of_the_topmost_slider(path, id):
     app = open_page(path)
-    assert mounts(app, "feeder")[0]["first"]["id"] == next(iter(sliders(app))) == id
+    assert mounts(app, "prefetching")[0]["first"]["id"] == next(iter(sliders(app))) == id

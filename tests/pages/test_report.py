@@ -1,6 +1,7 @@
 import re
 
-from lib.ui.report import pins
+from lib.work import pins
+from lib.work.actions import EditPin, SaveAnswers
 from tests.pages import driver
 from tests.pages.driver import by_menu, checked, downloaded, open_page, press, slide, words
 
@@ -9,7 +10,7 @@ SECOND = ("points.csv", FIRST[1] + b"20,20.5\n21,20.1\n")
 
 
 def visit_of(app):
-    return app.session_state["session"].visit
+    return app.session_state["visit"]
 
 
 def row(app, label):
@@ -22,12 +23,12 @@ def test_pins_are_annotated_reordered_removed_and_brought_back():
     assert "Pin" not in [button.label for button in app.button]
     app = by_menu(press(slide(app, "n_clusters", 5), "Pin"), "report")
     assert row(app, "Clusters") == ["2", "5"]
-    checked(app.text_area[0].set_value("Too *few* <b>").run())
+    driver.write(app, "Note", "Too *few* <b>")
     assert row(press(app, "↓"), "Clusters") == ["5", "2"]
     assert row(press(app, "Remove"), "Clusters") == ["2"]
-    assert row(press(app, "Bring back the removed pin"), "Clusters") == ["5", "2"]
-    for pin in visit_of(app).topic("pins")["list"]:
-        pin["tabs"] = []
+    assert row(press(app, "Undo"), "Clusters") == ["5", "2"]
+    for pin in pins.every(driver.work(app)):
+        visit_of(app).act(EditPin(pin.id, {"tabs": []}))
     page = downloaded(app, "Download report").decode()
     assert '<h2>2. K-means</h2><p class="typed">Too *few* &lt;b&gt;</p>' in page
 
@@ -45,6 +46,7 @@ def test_a_pin_keeps_its_upload_when_another_takes_its_place():
 def test_a_pin_whose_data_is_gone_says_so_and_recovers_with_the_same_file():
     app = press(open_page("kmeans", FIRST, n_clusters=2), "Pin")
     visit_of(app).files.clear()
+    visit_of(app).token = "as after a restart"
     app = by_menu(app, "report")
     assert "no longer has this pin's data" in words(app)
     assert b"no longer has" in downloaded(app, "Download report")
@@ -54,9 +56,10 @@ def test_a_pin_whose_data_is_gone_says_so_and_recovers_with_the_same_file():
 
 def test_an_answer_goes_with_the_screen_that_it_was_last_given_on():
     def answer(app, text):
-        app.session_state[pins.WISH] = {"Why?": (text, "kmeans", {})}
-        kept = visit_of(checked(app.run())).topic("pins")["list"]
-        return [(pin["params"]["n_clusters"], pin["answers"]) for pin in kept]
+        driver.tell(app, "write", key="draft/why/0", value=text)
+        visit_of(app).act(SaveAnswers("why", ("Why?",)))
+        work = driver.work(checked(app.run()))
+        return [(pin.screen.params["n_clusters"], pins.answers(work, pin.id)) for pin in pins.every(work)]
 
     app = open_page("kmeans", n_clusters=2)
     assert answer(app, "Because") == [(["2"], {"Why?": "Because"})]

@@ -128,7 +128,7 @@ def test_a_log_is_summarised_on_the_spot_for_every_page():
     summary = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
     assert (len(summary), summary["count"].sum()) == (40, 400)
     assert scores(choose(app, "One row per", ""))["Number of rows"] == "400"
-    assert "repeats" not in words(app)
+    assert "repeats:" not in words(app)
 
 
 def test_a_very_wide_table_shows_its_most_telling_columns():

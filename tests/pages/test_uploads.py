@@ -20,6 +20,7 @@ from tests.pages.driver import (
     scores,
     upload,
     words,
+    write,
 )
 from tests.pages.files import NAMES, as_file, awkward
 from tests.shared import SHARED, shared
@@ -65,11 +66,7 @@ def test_awkward_names_stay_text(path):
 def test_segments_come_back_whole_named_and_inert():
     name, data = awkward()
     app = open_page("dbscan", (name, data), tab="segments", data="upload", features=NAMES[:1], eps=0.06)
-    checked(
-        app.text_input[next(i for i, box in enumerate(app.text_input) if "cluster 1" in box.label)]
-        .set_value("=big")
-        .run()
-    )
+    write(app, "Name of cluster 1", "=big")
     header, *rows = csv.reader(io.StringIO(downloaded(app, "Download CSV").decode("utf-8-sig")))
     assert header[7] == "cluster"
     assert len(set(header)) == len(header) == 9 + 4
@@ -180,7 +177,8 @@ def test_a_telltale_feature_can_be_left_out():
     rng = np.random.default_rng(0)
     left = rng.choice(["yes", "no"], 200)
     app = open_page(
-        "svm", as_file(a=rng.normal(size=200), b=rng.normal(size=200), fee=(left == "yes") * 9.5, left=left)
+        "svm",
+        as_file(a=rng.normal(size=200), b=rng.normal(size=200), fee=(left == "yes") * 9.5 + rng.random(200), left=left),
     )
     assert "“fee” alone all but gives the target away" in words(app)
     assert "Predicting “left” from a, b," in words(press(app, "Leave it out"))

@@ -8,11 +8,12 @@ import pytest
 from pebble import ProcessExpired
 
 from lib.ml.clustering import kmeans
-from lib.ui.frame import screen
-from lib.ui.frame.text import plain
 from lib.ui.runtime import cache, compute, jobs, waiting
 from lib.ui.runtime.session import Session
 from lib.ui.runtime.visit import Visit
+from lib.ui.shell import screen
+from lib.ui.text import plain
+from lib.work.state import Work
 from tests.pages.driver import button, charts, open_page, press, scores, words
 from tests.ui import work
 
@@ -67,7 +68,7 @@ def test_visitors_take_turns(queue):
 
 
 def test_threads_that_start_and_end_jobs_at_once_leave_none_behind(queue):
-    who = Session(Visit())
+    who = Session(Visit(Work(), narrow=False, needs_greeting=False))
 
     def churn(seed):
         for key in np.random.default_rng(seed).integers(0, 3, 30):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from lib.analysis import assumptions, columns, gestures
+from lib.analysis.addresses import address
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
 from lib.analysis.clustering import advice, presenting, suggesting
 from lib.analysis.clustering.agglomerative import LINKAGE
@@ -15,7 +16,7 @@ from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Columns, Inputs, 
 from lib.analysis.clustering.mean_shift import QUANTILE
 from lib.analysis.clustering.suggesting import TITLES
 from lib.analysis.computing import Compute
-from lib.analysis.definition import Analysis, address
+from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Name, Params, setting

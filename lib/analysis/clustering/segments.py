@@ -28,11 +28,6 @@ class Segmentation:
     clustering: Clustering
     total: tuple[str, ...] = ()  # the columns of whose sum each segment's share is shown
 
-    @cached_property
-    def partition(self) -> str:
-        """Stands for these very labels."""
-        return hashlib.sha256(self.clustering.labels.tobytes()).hexdigest()[:16]
-
     @property
     def subject(self) -> str:
         """Stands for the table's rows, to which names belong. Dragging a point does not change it."""
@@ -48,7 +43,8 @@ class Segmentation:
     @property
     def names(self) -> dict[int, str]:
         """What the user calls each cluster that has a name."""
-        return {cluster: self.inputs.names[self.subject][key].strip() for cluster, key in self.name_keys.items()}
+        typed = {cluster: self.inputs.names[self.subject][key].strip() for cluster, key in self.name_keys.items()}
+        return {cluster: name for cluster, name in typed.items() if name}
 
     @property
     def titles(self) -> list[str]:
@@ -56,13 +52,9 @@ class Segmentation:
         count, names = min(self.clustering.count, profiles.MOST_CLUSTERS), self.names
         return [f"{cluster + 1} {names.get(cluster, '')}".strip() for cluster in range(count)]
 
-    def rename(self, kept: dict[str, dict[str, str]], cluster: int, name: str) -> None:
-        """Give a cluster this name, or none, among the names that are `kept` for all tables."""
-        names, labels = kept.setdefault(self.subject, {}), self.clustering.labels
-        while old := naming.heirs(names, labels).get(cluster):
-            del names[old]
-        if name.strip():
-            names[naming.fingerprint(labels, cluster)] = name
+    def name_key(self, cluster: int) -> str:
+        """The key under which this cluster's name is kept, or would be."""
+        return self.name_keys.get(cluster) or naming.fingerprint(self.clustering.labels, cluster)
 
 
 def sampled_note(clustering: Clustering) -> str:

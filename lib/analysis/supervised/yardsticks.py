@@ -6,7 +6,9 @@ from functools import partial
 from lib.analysis import columns
 from lib.analysis.blocks import Block, Buttons, Cure, heading, note, say, table
 from lib.analysis.computing import Compute
+from lib.analysis.settings import declared
 from lib.analysis.supervised import kernels, scores
+from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
 from lib.errors import UserError
 from lib.formats import formatted
@@ -16,7 +18,7 @@ from lib.ml.supervised import estimates, yardsticks
 from lib.ml.supervised.problem import Problem
 
 # The settings that an automatic search starts from.
-CURRENT = (*kernels.DEFAULTS, "class_weight", "epsilon")
+CURRENT = (*kernels.DEFAULTS, "class_weight", "epsilon", *declared(DecisionSettings))
 
 
 def search_cure(inputs: Inputs) -> Cure:

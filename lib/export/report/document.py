@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+from lib.analysis.addresses import address
 from lib.analysis.computing import Compute
-from lib.analysis.definition import address
 from lib.analysis.markup import element
 from lib.analysis.result import Result
 from lib.analysis.settings import changed

@@ -1,6 +1,6 @@
 """A slider that works in a saved file: its frames, and the stage's own player to play them.
 
-`offline.js` stands in for the server. It takes the place of the two modules through which the player talks to it.
+`offline.js` stands in for the server.
 """
 
 import base64
@@ -27,7 +27,6 @@ from lib.formats import as_text
 from lib.i18n import _, in_language, language
 
 BROWSER = Path(__file__).parents[2] / "ui" / "stage" / "browser"
-STOOD_IN_FOR = ("feeder.js", "keeper.js")
 IMPORT = re.compile(r'^(import .*?|\} from )"\./([\w.]+)";$', re.MULTILINE)
 # What one live pin may take of the file, which leaves room for the player and Vega within 2 MB. And of the user's time.
 PIN_BYTES, PIN_SECONDS = 1_400_000, 40
@@ -125,8 +124,6 @@ def _modules() -> dict[str, str]:
     while waiting:
         if (name := waiting.pop()) not in addresses:
             text = (BROWSER / name).read_text(encoding="utf-8")
-            for replaced in STOOD_IN_FOR:
-                text = text.replace(f'"./{replaced}"', '"./offline.js"')
             waiting += [found[2] for found in IMPORT.finditer(text)]
             # Such an address has no folder, so imports go by name.
             text = IMPORT.sub(r'\1"\2";', text)

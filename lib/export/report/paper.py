@@ -32,7 +32,7 @@ CUT_HINT = N_("The cut: drag it")
 def head(result: Result) -> str:
     """The scores and every finding, without the buttons that cure them."""
     findings = [replace(finding, cure=None) for finding in result.findings]
-    return frames.head(replace(result, findings=findings)).replace("<details>", "<details open>")
+    return frames.head(replace(result, findings=findings, assumptions=())).replace("<details>", "<details open>")
 
 
 def inert(blocks: Sequence[Block], *, scripted: bool) -> list[Block]:

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 
 from lib.analysis.result import Score
 from lib.analysis.supervised.grid_search.found import Search
+from lib.analysis.supervised.picture import Classifier
 from lib.export.scripts.bundle import Script
-from lib.export.scripts.supervised import split_and_prepared, templates
+from lib.export.scripts.supervised import of_classifier, split_and_prepared, templates
 from lib.export.scripts.writing import write
 from lib.ml.supervised import grid, svr
 
 
 def of_search(found: Search, scores: Sequence[Score]) -> Script:
     """A grid is searched again among the candidates that finished. Of an automatic search, the winner is fitted."""
+    if isinstance(found.winner, Classifier) and found.winner.rule:
+        return of_classifier(found.winner, scores)
     inputs, best = found.winner.inputs, found.winner.settings
     scaled_target = isinstance(best, svr.Settings) and inputs.problem.recipe.scale != "none"
     model = best.estimator(scaled_target) if isinstance(best, svr.Settings) else best.estimator()

@@ -5,12 +5,12 @@ import streamlit as st
 from lib.analysis.recommender import takeaway
 from lib.i18n import _
 from lib.ml.recommender import everyone
-from lib.ui.frame import downloads
-from lib.ui.frame.screen import Screen
-from lib.ui.frame.text import note
+from lib.ui.shell import downloads
+from lib.ui.shell.screen import Shown
+from lib.ui.text import note
 
 
-def offer(screen: Screen) -> None:
+def offer(screen: Shown) -> None:
     advice = screen.result.model.advice
     with st.expander(_("Download the lists"), icon=":material/download:"):
         this, all_users = st.columns(2)

@@ -1,7 +1,6 @@
 """Everything that reaches past Streamlit's public API. Check each function before raising its version bound."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from starlette.middleware import Middleware
@@ -9,25 +8,6 @@ from streamlit import net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.starlette import starlette_app
-
-
-def came_by_history() -> bool:
-    """Whether Back or Forward started this run."""
-    context = get_script_run_ctx()
-    return bool(context and context.is_history_navigation)
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """A newer run does not end this one within the block. Otherwise any look at the link or the state could."""
-    context = get_script_run_ctx()
-    assert context is not None
-    runner = context.yield_check.__self__  # type: ignore[attr-defined]
-    before, runner._execing = runner._execing, False
-    try:
-        yield
-    finally:
-        runner._execing = before
 
 
 def forget_upload(file: UploadedFile) -> None:

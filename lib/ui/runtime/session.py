@@ -1,4 +1,4 @@
-"""One connected tab: its visit, its work in progress, and what happens when it goes."""
+"""One connection of a tab: its computations, and what happens when it goes."""
 
 import asyncio
 import threading
@@ -10,9 +10,10 @@ from uuid import uuid4
 
 import streamlit as st
 
-from lib.ui.runtime import cache, internals, jobs, memory, visit
+from lib.ui.runtime import cache, internals, jobs, memory, uploads
 from lib.ui.runtime.jobs import Job
 from lib.ui.runtime.visit import Visit
+from lib.work.state import Work
 
 # Work outlives its run this long, so that a rerun with the same settings can take it over.
 GRACE_SECONDS = 0.7
@@ -33,9 +34,6 @@ class Session:
     connected: bool = True
     stopped: dict[str, str] = field(default_factory=dict)  # why a call was stopped: "user", "time" or "killed"
     extra_time: dict[str, int] = field(default_factory=dict)  # the factor on a call's time budget
-    greeted: bool = False  # the tab has said which visit it remembers, if any
-    last_message: int = 0  # the number of the last message from the tab that was acted on
-    hearing: threading.Lock = field(default_factory=threading.Lock)  # held while a message is acted on
     run: int = 0  # counts the runs
     grace: float = GRACE_SECONDS  # how long this run's work outlives it
     _jobs: dict[str, tuple[Job, int]] = field(default_factory=dict)  # each with the last run that wanted it
@@ -90,11 +88,6 @@ class Session:
                 timer.daemon = True
                 timer.start()
 
-    def resume(self, token: str) -> None:
-        """Change to the visit that this tab had before a reload or a lost connection."""
-        visit.suspend(self.visit)
-        self.visit = visit.begin(token)
-
     def leave(self) -> None:
         self.connected = False
         self.end_jobs()
@@ -102,18 +95,21 @@ class Session:
         cache.forget(self.id)
         for queue in jobs.QUEUES:
             queue.forget(self.id)
-        visit.suspend(self.visit)
-        self.visit = Visit(self.visit.token)
+        self.visit.suspend()
 
 
 def current() -> Session:
     """This tab's session. Like any look at Streamlit's state, it raises if a newer run is due or the tab has closed."""
     session: Session | None = st.session_state.get("session")
     if session is None or not session.connected:
-        session = Session(visit.begin(session.visit.token if session else ""))
+        session = Session(st.session_state["visit"])
         _until_disconnected(session.id, session)
         st.session_state["session"] = session
     return session
+
+
+def work() -> Work:
+    return current().visit.work
 
 
 def _disconnected(watched: tuple[Session, Callable[[], None]]) -> None:
@@ -123,7 +119,7 @@ def _disconnected(watched: tuple[Session, Callable[[], None]]) -> None:
         later, reconnect = asyncio.get_running_loop().call_later, st.get_option("server.disconnectedSessionTTL")
         later(RECONNECT_SHARE * reconnect, close)
         later(reconnect, _tidy_up)
-        later(visit.AWAY_SECONDS + 1, _tidy_up)
+        later(uploads.AWAY_SECONDS + 1, _tidy_up)
 
 
 @st.cache_resource(scope="session", on_release=_disconnected, show_spinner=False)
@@ -134,7 +130,7 @@ def _until_disconnected(id: str, _session: Session) -> tuple[Session, Callable[[
 
 def _tidy_up() -> None:
     def tidy() -> None:
-        if visit.end_overdue():
+        if uploads.end_overdue():
             for queue in jobs.QUEUES:
                 queue.renew_if_idle()
         memory.release()

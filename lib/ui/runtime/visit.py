@@ -1,67 +1,79 @@
-"""What a visitor has brought, which outlives a reload or a closed laptop.
+"""One tab's work, with its files and with what the user has begun but not finished."""
 
-Files stay in the server's memory under a secret token, which only the visitor's tab knows. Everything small is in
-`notes`, of which the tab keeps a copy, so that even a restart of the server loses nothing but the files.
-"""
-
-import os
 import secrets
-import threading
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
-from cachetools import TTLCache
-
-from lib.data.drawing import Drawing
+from lib.analysis.settings import Params
 from lib.data.files import File
+from lib.ui.runtime import uploads
+from lib.work import actions as do
+from lib.work import stored
+from lib.work.change import ON_A_SCREEN, change
+from lib.work.state import Work
 
-AWAY_SECONDS = 60 * float(os.environ.get("FITSCOPE_AWAY_MINUTES", "45"))
-AWAY_BYTES = int(os.environ.get("FITSCOPE_AWAY_MB", "300")) * 2**20
-# What a visit costs besides its files, so that many small ones are bounded too.
-VISIT_BYTES = 2**20
+# The files of so many replaced uploads stay, for Undo and Back.
+EARLIER_UPLOADS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
-    token: str = field(default_factory=secrets.token_urlsafe)
-    files: dict[str, File] = field(default_factory=dict)  # by role, such as "table" or "titles"
-    notes: dict[str, dict[str, Any]] = field(default_factory=dict)  # by topic; only what JSON can hold
-    undo: list[Drawing] = field(default_factory=list)  # the earlier states of the drawing
-
-    def topic(self, name: str) -> dict[str, Any]:
-        """One part of the notes, to read or to change."""
-        return self.notes.setdefault(name, {})
+    work: Work
+    narrow: bool  # the window is a phone's
+    needs_greeting: bool  # its first screen shows the visitor's own things, so it waits for what the browser stores
+    id: str = field(default_factory=secrets.token_hex)
+    token: str = field(default_factory=secrets.token_urlsafe)  # see uploads.py
+    greeted: bool = False
+    can_store: bool = True
+    heard: int = 0  # the number of the last message from the tab that was acted on
+    touched: deque[Callable[[], None]] = field(default_factory=deque)  # acts on each widget that the user has changed
+    widgets: dict[str, Any] = field(default_factory=dict)  # by name, what the browser shows in each
+    presses: dict[str, Any] = field(default_factory=dict)  # by button, those whose slow work has not ended
+    files: dict[str, File] = field(default_factory=dict)  # by digest
+    # By role. A file, or another way to read it, becomes part of the work only once it has been read.
+    attempts: dict[str, do.UseFile] = field(default_factory=dict)
+    refused: dict[str, do.UseFile] = field(default_factory=dict)
+    problem: str = ""  # why the last attempt failed
+    bad: Params = field(default_factory=dict)  # the link's values that were given a notice
 
     @property
-    def size(self) -> int:
-        return VISIT_BYTES + sum(len(file.data) for file in self.files.values())
+    def on(self) -> tuple[str, str]:
+        """The page and the data in view."""
+        return self.work.path, self.work.screen.data
 
+    def act(self, action: do.Action, on: tuple[str, str] | None = None) -> None:
+        """The only place where the work changes. It calls nothing of Streamlit, so no newer run can cut it short."""
+        if self.bad and isinstance(action, (*ON_A_SCREEN, do.UseFile)):
+            self.work, self.bad = change(self.work, do.Dismiss(self.bad)), {}
+        self.work, self.problem = change(self.work, action, on), ""
+        self.hold()
 
-_lock = threading.Lock()
-_present: dict[str, Visit] = {}
-_away: TTLCache[str, Visit] = TTLCache(AWAY_BYTES, AWAY_SECONDS, getsizeof=lambda visit: visit.size)
+    def attempt(self, action: do.UseFile, *files: File) -> None:
+        self.attempts[action.role] = action
+        self.hold(*files)
 
+    def withdraw(self, role: str) -> None:
+        self.attempts.pop(role, None)
+        self.refused.pop(role, None)
 
-def begin(token: str = "") -> Visit:
-    """The visit that this token left, or a new one. A duplicated tab gets a visit of its own with the same files."""
-    with _lock:
-        visit = _away.pop(token, None) or Visit()
-        if original := _present.get(token):
-            visit.files, visit.undo = dict(original.files), list(original.undo)
-        _present[visit.token] = visit
-        return visit
+    def use(self, role: str, file: File) -> None:
+        """Put a file in a role without reading it first."""
+        self.files[file.digest] = file
+        self.act(do.UseFile(role, file.digest))
 
+    def hold(self, *new: File) -> None:
+        """Hold just the files that the work needs, or may need again."""
+        earlier = [step["files"] for step in self.work.undo if "files" in step][-EARLIER_UPLOADS:]
+        digests = stored.needed(self.work).union(*(files.values() for files in earlier))
+        digests |= {tried.digest for tried in [*self.attempts.values(), *self.refused.values()] if tried.digest}
+        self.files = uploads.find(self.token, digests, [*self.files.values(), *new])
 
-def suspend(visit: Visit) -> None:
-    """Keep a visit for its tab to come back to. If the room is full, those that left first make way."""
-    with _lock, suppress(ValueError):  # It is larger than all the room.
-        del _present[visit.token]
-        if visit.files or visit.undo:
-            _away[visit.token] = replace(visit, notes={})  # The tab brings those back.
+    def file(self, role: str) -> File | None:
+        return self.files.get(self.work.files.get(role, ""))
 
-
-def end_overdue() -> bool:
-    """Drop the visits whose time is up. Returns whether there were any."""
-    with _lock:
-        return bool(_away.expire())
+    def suspend(self) -> None:
+        """The connection is gone. The work stays for as long as Streamlit lets the tab reconnect."""
+        uploads.keep_while_away(self.token, list(self.files.values()))
+        self.files, self.presses = {}, {}

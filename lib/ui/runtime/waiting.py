@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -12,11 +13,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lib.analysis.blocks import Block
 from lib.analysis.result import Finding
+from lib.analysis.settings import changed
 from lib.i18n import _
-from lib.ui.frame import link
-from lib.ui.frame.text import plain
 from lib.ui.runtime import session
 from lib.ui.runtime.jobs import Job
+from lib.ui.text import plain
+from lib.work.actions import Set
 
 # Work that ends sooner than this shows neither progress nor a preview.
 PATIENCE_SECONDS = 0.4
@@ -76,9 +78,11 @@ class Waiting:
             parts["all"].empty()
 
     def _bar(self, key: str) -> dict[str, DeltaGenerator]:
+        who = session.current()
+
         def cancel() -> None:
-            session.current().stopped[key] = "user"
-            session.current().end_jobs()
+            who.stopped[key] = "user"
+            who.end_jobs()
 
         # Bars take turns in one slot. Otherwise that of a run which was cut short would stay beside the next.
         if self._slot is None or self._slot[0] is not self.place:
@@ -91,24 +95,26 @@ class Waiting:
             return {"all": place, "bar": bar, "cause": st.container(horizontal=True, vertical_alignment="center")}
 
     def _button(self, label: str, on_click: Callable[[], None]) -> None:
-        st.button(plain(label), key=f"waiting-{label}-{next(self._buttons)}", on_click=on_click)
+        key = f"waiting-{label}-{next(self._buttons)}"
+        st.button(plain(label), key=key, on_click=session.current().visit.touched.append, args=(on_click,))
 
     def _say_cause(self, write: Callable[[str], Any], lead: str) -> None:
         write(plain(f"{lead} {self.cause or _('Fewer rows or columns would be quicker.')}"))
-        cure = self.cause.cure if self.cause else None
-        if cure and link.with_changes(cure.changes) != link.everything():
-            self._button(cure.label, lambda: link.write(cure.changes))
+        cure, visit = self.cause.cure if self.cause else None, session.current().visit
+        if cure and changed(visit.work.params, cure.changes) != visit.work.params:
+            self._button(cure.label, partial(visit.act, Set(cure.changes), visit.on))
 
     def offer_ways_out(
         self, text: str, key: str, stopped: Sequence[str], *, more_time: bool = False, blameless: bool = False
     ) -> None:
         """Say that work has stopped. Trying again lets the calls `stopped` run, under the time budget of `key`."""
-        factor = session.current().extra_time.get(key, 1) * (MORE_TIME if more_time else 1)
+        who = session.current()
+        factor = who.extra_time.get(key, 1) * (MORE_TIME if more_time else 1)
 
         def again() -> None:
-            session.current().extra_time[key] = factor
+            who.extra_time[key] = factor
             for call in stopped:
-                session.current().stopped.pop(call, None)
+                who.stopped.pop(call, None)
 
         with self.place.container():
             message, buttons = st.container(), st.container(horizontal=True)

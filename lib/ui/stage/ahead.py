@@ -23,13 +23,12 @@ from lib.ml.quantization.rendering import PREVIEW_PIXELS
 from lib.ui.runtime import cache, session
 from lib.ui.runtime.jobs import Queue
 from lib.ui.stage import batches
+from lib.work.state import UNSEEN
 
 # Data past these sizes takes too long a fit for its frames to be worth computing ahead.
 LARGE_ROWS, LARGE_CELLS, LARGE_RATINGS = 3000, 100_000, 200_000
 # A batch of frames is given up after this long.
 STUCK_SECONDS = 4
-# These change nothing in a frame.
-UNSEEN = ("lesson", "idea", "tool", "pen", "lang")
 
 
 @dataclass(frozen=True)

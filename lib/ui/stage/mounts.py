@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import streamlit as st
-
 from lib.analysis import markup
 from lib.analysis.form import Entry
 from lib.analysis.result import Result
@@ -14,22 +12,26 @@ from lib.export.frames import Panel
 from lib.formats import as_text
 from lib.i18n import _
 from lib.ui.runtime import session
-from lib.ui.stage import component, feeder
+from lib.ui.stage import component, prefetching
 from lib.ui.stage.ahead import Question
+from lib.work.state import last
 
 
 def _shown(panel: Panel) -> dict[str, Any]:
-    tool = st.query_params.get("tool", "point") if st.query_params.get("data") == DRAWING else ""
+    screen = session.work().screen
+    tool = last(screen.params, "tool", "point") if screen.data == DRAWING else ""
+    subject = [screen.data, *(screen.params.get(name) for name in ("sheet", "per", "features", "x", "y", "view"))]
     return {
         "panel": panel.outline,
         "parts": panel.parts,
-        "host": {"vega": component.vega(), "words": markup.stage_words(), "tool": tool},
+        "host": {"vega": component.vega(), "words": markup.stage_words(), "tool": tool, "subject": str(subject)},
     }
 
 
 def screen(name: str, panel: Panel) -> None:
     """The "head" or the "body" of the page's result, which sliders and drags can play."""
-    component.mount("screen", {"name": name, "heard": session.current().last_message, **_shown(panel)}, f"stage-{name}")
+    heard = session.current().visit.heard
+    component.mount("screen", {"name": name, "heard": heard, **_shown(panel)}, f"stage-{name}")
 
 
 def head(result: Result) -> None:
@@ -51,7 +53,7 @@ def slider(entry: Entry, question: Question) -> None:
         "boxLabel": _("{name}, exact value", name=_(setting.label)),
         "value": as_text(entry.value),
         "stops": setting.stops(entry.value),
-        "row": feeder.row_name(question, setting),
-        "heard": session.current().last_message,
+        "row": prefetching.row_name(question, setting),
+        "heard": session.current().visit.heard,
     }
     component.mount("slider", data, f"slider-{question.path}-{setting.id}")

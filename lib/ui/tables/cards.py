@@ -11,10 +11,11 @@ from lib.data.model import Kind, Table
 from lib.data.tables import ReadTable
 from lib.export import frames
 from lib.i18n import N_, _
-from lib.ui.frame import controls
-from lib.ui.frame.text import note, plain
+from lib.ui.runtime import session
+from lib.ui.shell import widgets
 from lib.ui.stage import mounts
 from lib.ui.tables import reading
+from lib.ui.text import note, plain
 
 KINDS = {
     Kind.NUMBER: N_("Number"),
@@ -56,8 +57,6 @@ def _most_telling(table: Table, most: int) -> list[str]:
 def show(table: Table, *, editable: bool) -> None:
     """Each column's kind, missing cells and distribution, a page of them at a time."""
     names = list(table.kinds)
-    # The columns of a summary are made, not read.
-    editable = editable and isinstance(table, ReadTable)
     if len(names) > PREVIEW_COLUMNS:
         label = _("The most telling columns. Type a name to see another.")
         chosen = st.selectbox(_("Columns shown"), names, None, placeholder=label, label_visibility="collapsed")
@@ -85,13 +84,9 @@ def show(table: Table, *, editable: bool) -> None:
 
 def _kind(table: Table, name: str, editable: bool) -> None:
     title, labels = f"**{plain(name)}**", {kind: _(label) for kind, label in KINDS.items()}
-    if not editable:
+    if not (editable and isinstance(table, ReadTable)):  # The columns of a summary are made, not read.
         st.markdown(f"{title} :gray-badge[{labels[table.kinds[name]]}]")
         return
-    st.selectbox(
-        title,
-        list(labels),
-        format_func=labels.__getitem__,
-        help=_("What this column holds. Identifiers and dates are left out of the models."),
-        **controls.bound(f"kind-{name}", table.kinds[name], partial(reading.change_kind, name)),
-    )
+    change = partial(reading.change_kind, session.current().visit, table, name)
+    why = _("What this column holds. Identifiers and dates are left out of the models.")
+    widgets.select(title, labels, table.kinds[name], change, help=why)

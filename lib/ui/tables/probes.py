@@ -4,21 +4,21 @@ import pandas as pd
 import streamlit as st
 
 from lib.analysis.settings import spelled_places
-from lib.ui.frame import link
-from lib.ui.frame.screen import Screen
+from lib.ui.runtime import session
+from lib.ui.shell.screen import Shown
+from lib.work.actions import Set
 
 
-def edit(screen: Screen) -> None:
+def edit(screen: Shown) -> None:
     if screen.settings is None or not screen.settings.confidence:
         return
     places, plane = screen.settings.probe, screen.settings.plane(screen.result.model.inputs, screen.compute)
     titles = {"x": plane.x.title, "y": plane.y.title or "–"}
     config = {key: st.column_config.NumberColumn(title, format="plain") for key, title in titles.items()}
     rows = pd.DataFrame(list(places), columns=["x", "y"], dtype=float)
-    edited = st.data_editor(
-        rows, num_rows="dynamic", hide_index=True, column_config=config, key=f"probes-{places}", width=360
-    )
-    # A half-typed row is no probe yet, and must not reset the editor.
+    key = f"probes-{places}"
+    edited = st.data_editor(rows, num_rows="dynamic", hide_index=True, column_config=config, key=key, width=360)
     if not edited.isna().any(axis=None) and edited.to_numpy().tolist() != rows.to_numpy().tolist():
-        link.write({"probe": spelled_places(edited.to_numpy().tolist())})
+        visit = session.current().visit  # A half-typed row is no probe yet, and must not reset the editor.
+        visit.act(Set({"probe": spelled_places(edited.to_numpy().tolist())}))
         st.rerun()

@@ -1,22 +1,28 @@
 """The controls for how an upload is read. A change reaches the link only if the file can be read that way."""
 
-from dataclasses import replace
-from typing import Any, cast
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from lib.analysis import catalogue
 from lib.analysis.form import Form
-from lib.analysis.settings import Choice, Setting, declared
+from lib.analysis.settings import Choice, changed, declared
 from lib.analysis.sources import MEANINGS, Reading
 from lib.data.model import Kind, Notation
 from lib.data.tables import TEXT, WORKBOOK, ReadTable, format_of
+from lib.data.tables.decoding import some_words
 from lib.data.tidying import Change
 from lib.errors import UserError
+from lib.formats import listed
 from lib.i18n import _
-from lib.ui.frame import controls, layout, link, picker
-from lib.ui.frame.text import note, plain
-from lib.ui.tables.source import TABLES, encodings
+from lib.ui.runtime import session
+from lib.ui.runtime.visit import Visit
+from lib.ui.shell import layout, picker, widgets
+from lib.ui.text import note, plain
+from lib.work.actions import UseFile
+from lib.work.state import file_name, only
 
 # The controls for the layout of each format. The other formats declare theirs.
 LAYOUT = {
@@ -24,103 +30,71 @@ LAYOUT = {
     WORKBOOK: ("sheet", "skip", "header", "decimal"),
     "ARFF": ("encoding",),
 }
+OPTIONS = [id for id in declared(Reading) if id not in ("kind", "per")]
 
 
-def _in_force() -> Reading:
-    return Form(link.with_changes({})).read(Reading)
+def _reread(visit: Visit, changes: Mapping[str, object]) -> None:
+    """Try the upload another way, or else the file that was refused. That may take two changes, so they add up."""
+    before = visit.refused.get("table") or UseFile("table", visit.work.files.get("table"))
+    visit.attempt(UseFile("table", before.digest, {**before.changes, **changes}))
 
 
-def change_kind(name: str, kind: Kind) -> None:
-    kinds = {**dict(_in_force().kind), name: kind}
-    if file := picker.held(TABLES):
-        picker.offer(TABLES, file, {"kind": [f"{kind}:{name}" for name, kind in kinds.items()]})
-
-
-def _reread(reading: Reading) -> None:
-    """Try the last file offered again, even one that was refused. With another layout, kinds are detected anew."""
-    changes = {id: list(value) or None if isinstance(value, tuple) else value for id, value in vars(reading).items()}
-    if replace(reading, missing=(), keep=()) == replace(_in_force(), missing=(), keep=(), kind=()):
-        del changes["kind"]
-    if (reading.sheet, reading.per or None) != (_in_force().sheet, _in_force().per or None):
-        changes |= dict.fromkeys(catalogue.scoped("table", "names", "units"))
-    if refused := picker.refused(TABLES):
-        st.session_state["tried-reading"] = {refused.digest: reading}
-    if file := refused or picker.held(TABLES):
-        picker.offer(TABLES, file, changes)
+def change_kind(visit: Visit, table: ReadTable, name: str, kind: Kind) -> None:
+    kinds = {**Form(visit.work.params).read(Reading).kinds_in(table), name: kind}
+    visit.withdraw("table")
+    _reread(visit, {"kind": [f"{kind}:{name}" for name, kind in kinds.items() if name in table.kinds]})
 
 
 def offer_choices(table: object) -> None:
     """How the upload was read, with each finding open to change. If the last file was refused, they are for that."""
-    refused, held = picker.refused(TABLES), picker.held(TABLES)
+    visit = session.current().visit
     with layout.current().places["main"]:
-        if refused:
-            if (format := _format_of_refused(refused.data)) in LAYOUT:
-                note(_("“{name}” could not be read. Other settings may help.", name=refused.name))
-            # It may take two changes to make a file readable, so those that failed are remembered.
-            _controls(
-                st.session_state.get("tried-reading", {}).get(refused.digest, Reading()),
-                None,
-                format,
-            )
-            if held:
-                label = plain(_("Keep “{name}”", name=held.name))
-                st.button(label, key="keep-upload", on_click=picker.withdraw, args=(TABLES,))
+        if (refused := visit.refused.get("table")) and (file := visit.files.get(refused.digest or "")):
+            with suppress(UserError):  # No setting could help.
+                if ids := LAYOUT.get(format_of(file.data), ()):
+                    note(_("“{name}” could not be read. Other settings may help.", name=file.name))
+                for id in ids:
+                    control(id, None)
+            if held := visit.work.files.get("table"):
+                label = plain(_("Keep “{name}”", name=file_name(held)))
+                st.button(label, key="keep-upload", on_click=visit.withdraw, args=("table",))
         elif isinstance(table, ReadTable):
-            _controls(chosen := replace(_in_force(), kind=()), table, table.format)
-            _cell_controls(chosen, table)
-            if chosen != Reading(per=chosen.per):
-                st.button(
-                    _("Detect everything again"), key="detect-again", on_click=_reread, args=(Reading(per=chosen.per),)
-                )
+            has_dates = {Notation.DAY_FIRST, Notation.MONTH_FIRST} & set(table.notations.values())
+            for id in [*LAYOUT.get(table.format, ()), *["dates"] * bool(has_dates), "missing", "keep"]:
+                control(id, table)
+            if only(visit.work.params, *OPTIONS):
+                again = partial(_reread, visit, dict.fromkeys(OPTIONS))
+                st.button(_("Detect everything again"), key="detect-again", on_click=again)
 
 
-def _format_of_refused(data: bytes) -> str:
-    """Empty if no setting could help."""
-    try:
-        return format_of(data)
-    except UserError:
-        return ""
+def control(id: str, table: ReadTable | None) -> None:
+    """The control of one option. It shows what the table was read with, or else what was chosen."""
+    visit, setting = session.current().visit, declared(Reading)[id]
+    params = visit.work.params if table else changed({}, visit.refused["table"].changes)
+    value = getattr(Form(params).read(Reading), id)
+    if table and id in LAYOUT.get(table.format, ()):
+        spellings = {meaning: word for word, meaning in MEANINGS.get(id, {}).items()}
+        value = spellings.get(getattr(table, id), getattr(table, id))
+    label, more = _(setting.label), dict[str, Any](help=_(setting.help), placeholder=_("Automatic"))
 
+    def respond(new: object) -> None:
+        _reread(visit, {id: None if new == [] else new})
 
-def _controls(chosen: Reading, table: ReadTable | None, format: str) -> None:
-    for id in LAYOUT.get(format, ()):
-        setting = declared(Reading)[id]
-        if id == "sheet" and table:
-            st.selectbox(options=table.sheets, **_keywords(setting, chosen, table))
-        elif id == "skip":
-            st.number_input(min_value=0, value=None, step=1, **_keywords(setting, chosen, table))
-        elif isinstance(setting, Choice):
-            _select(setting, chosen, table)
-
-
-def _select(setting: Choice, chosen: Reading, table: ReadTable | None) -> None:
-    labels = encodings(table) if setting.id == "encoding" else {id: _(label) for id, label in setting.options.items()}
-    st.selectbox(options=list(labels), index=None, format_func=labels.__getitem__, **_keywords(setting, chosen, table))
-
-
-def _cell_controls(chosen: Reading, table: ReadTable) -> None:
-    """What cells mean. Each control shows only where it applies."""
-    settings = declared(Reading)
-    if {Notation.DAY_FIRST, Notation.MONTH_FIRST} & set(table.notations.values()):
-        _select(cast(Choice, settings["dates"]), chosen, None)
-    keywords = _keywords(settings["missing"], chosen, None, _("Type your own"))
-    st.multiselect(options=chosen.missing, accept_new_options=True, select_all=False, **keywords)
-    tidied = [name for note in table.notes if isinstance(note, Change) for name in note.columns]
-    if options := list(dict.fromkeys([*chosen.keep, *tidied])):
-        st.multiselect(options=options, **_keywords(settings["keep"], chosen, None, _("None chosen")))
-
-
-def _keywords(setting: Setting, chosen: Reading, table: ReadTable | None, blank: str = "") -> dict[str, Any]:
-    """They show what the table was read with, or else what was chosen."""
-    id = setting.id
-    spellings = {meaning: word for word, meaning in MEANINGS.get(id, {}).items()}
-    shown = spellings.get(getattr(table, id), getattr(table, id)) if table else getattr(chosen, id)
-    # What was set for one sheet says nothing about another.
-    kept = Reading() if id == "sheet" else chosen
-
-    def change(new: Any) -> None:
-        value: Any = tuple(new) if isinstance(new, list) else new
-        _reread(replace(kept, **{id: value}))
-
-    keywords = controls.bound(f"read-{id}", list(shown) if isinstance(shown, tuple) else shown, change)
-    return {"label": _(setting.label), "help": _(setting.help), "placeholder": blank or _("Automatic"), **keywords}
+    if id == "skip":
+        st.number_input(label, 0, value=value, step=1, **more, **widgets.bound(id, value, respond))
+    elif isinstance(setting, Choice):
+        # The encoding that was detected may be a rare one.
+        labels = {value: value.replace("_", "-").upper()} if value and value not in setting.options else {}
+        widgets.select(label, labels | {id: _(text) for id, text in setting.options.items()}, value, respond, **more)
+    elif id == "sheet" and table:
+        widgets.select(label, {name: name for name in table.sheets}, value, respond, **more)
+    elif id == "missing":
+        more |= {"placeholder": _("Type your own"), "accept_new_options": True}
+        widgets.several(label, {code: code for code in value}, value, respond, **more)
+    elif table:
+        tidied = [name for note in table.notes if isinstance(note, Change) for name in note.columns]
+        if names := {name: name for name in [*value, *tidied]}:
+            widgets.several(label, names, value, respond, help=_(setting.help), placeholder=_("None chosen"))
+    if id == "encoding" and table and value not in (None, "utf_8") and (file := visit.file("table")):
+        words = picker.reader(file)(some_words, file.data, value)
+        note(words and _("Read as: {words}", words=listed(words)))

@@ -1,77 +1,59 @@
-"""The sidebar's choice of table: a sample, the visitor's upload, or their drawing."""
+"""The sidebar's choice of table: a sample, the visitor's upload, or their drawing. And a file of test rows."""
 
-import streamlit as st
+from typing import Any
 
-from lib.analysis.form import Form
-from lib.analysis.settings import Params, declared
-from lib.analysis.sources import DRAWING, ENCODINGS, Reading, summarising
-from lib.data import samples, summaries
-from lib.data.columns import with_kinds
+from lib.analysis import own_data
+from lib.analysis.settings import declared
+from lib.analysis.sources import DRAWING, Reading
+from lib.data import samples
 from lib.data.drawing import Drawing
-from lib.data.files import File
-from lib.data.tables import ReadTable, read_table
-from lib.i18n import N_, _
-from lib.ui.frame import controls, layout, link, picker
-from lib.ui.frame.text import note
-from lib.ui.tables import sketchpad
-
-
-def _read(file: File, params: Params) -> ReadTable:
-    reading = Form(params).read(Reading)
-    table = picker.read(file, read_table, reading.options())
-    return layout.current().compute(with_kinds, table, dict(reading.kind)) if reading.kind else table
-
-
-TABLES = picker.Family(
-    "table",
-    _read,
-    N_("Or upload a table"),
-    N_("CSV, text, Excel, ARFF, SPSS, Stata or Parquet, up to 50 MB. It is kept only for your visit."),
-)
+from lib.data.tables import ReadTable
+from lib.i18n import _
+from lib.ui.runtime import session
+from lib.ui.shell import layout, page, picker, widgets
+from lib.ui.tables import reading, sketchpad
+from lib.ui.text import note
+from lib.work.actions import Set
+from lib.work.state import last
 
 
 def choose() -> ReadTable | Drawing | None:
     """Draws the picker. Returns the user's own data, or None for a sample."""
-    labels = {name: _(sample.label) for name, sample in samples.SAMPLES.items()}
-    choice, table = picker.pick(TABLES, {DRAWING: _("Draw your own"), **labels})
+    labels = {DRAWING: _("Draw your own"), **{name: _(sample.label) for name, sample in samples.SAMPLES.items()}}
+    formats = _("CSV, text, Excel, ARFF, SPSS, Stata or Parquet, up to 50 MB. It is kept only for your visit.")
+    choice, table = picker.pick(_("Or upload a table"), formats, labels)
     if table:
         with layout.current().places["data"]:
-            if layout.current().path != "table":
+            if session.work().path != "table":
                 _name_the_reading(table)
             _offer_summary(table)
     return sketchpad.toolbar() if choice == DRAWING else table
+
+
+def with_test_file(data: Any) -> Any:
+    """The page's data, paired with the test file if the link asks for one."""
+    form, files = picker.opened(session.work().screen)
+    if own_data.wants_test_file(data, form):
+        with layout.current().places["data"], page.section():
+            why = _("A table with the same columns, the target included.")
+            picker.companion(own_data.TEST_ROWS, _("Test file"), why)
+            return own_data.with_test_file(data, form, files)
+    return data
 
 
 def _name_the_reading(table: ReadTable) -> None:
     """The sheet and an unusual encoding. Doubts stand among the page's findings, and `/table` has the choices."""
     if len(table.sheets) > 1:
         note(_("Sheet: {name}", name=table.sheet))
-    if table.encoding not in (None, "utf_8") or "encoding" in link.everything():
-        setting, labels = declared(Reading)["encoding"], encodings(table)
-        keywords = controls.bound("encoding", table.encoding, _change_encoding)
-        st.selectbox(_(setting.label), list(labels), format_func=labels.__getitem__, help=_(setting.help), **keywords)
+    if table.encoding not in (None, "utf_8") or "encoding" in session.work().params:
+        reading.control("encoding", table)
     if len(table.sheets) > 1 or table.notes:
-        link.to("table", _("Check how the file was read"))
-
-
-def encodings(table: ReadTable | None) -> dict[str, str]:
-    """The labels of the encodings on offer. The one that was detected may be a rare one."""
-    found = {table.encoding: table.encoding.replace("_", "-").upper()} if table and table.encoding else {}
-    return found | {name: _(label) for name, label in ENCODINGS.items()}
-
-
-def _change_encoding(encoding: str) -> None:
-    """Garbled names change with it, so what the link says about columns goes."""
-    changes = dict.fromkeys([*TABLES.scoped("names"), "kind", "keep", "per"])
-    if file := picker.held(TABLES):
-        picker.offer(TABLES, file, {**changes, "encoding": encoding})
+        widgets.link("table", _("Check how the file was read"))
 
 
 def _offer_summary(table: ReadTable) -> None:
-    setting, chosen = declared(Reading)["per"], link.everything().get("per", [""])[-1]
-    chosen = chosen if chosen in table.kinds else ""
-    names = {name: name for name in [*summaries.repeating(table), chosen] if name}
-    if names:
-        labels = {"": _("Line of the file"), **names}
-        keywords = controls.bound("per", chosen, summarising)
-        st.selectbox(_(setting.label), list(labels), format_func=labels.__getitem__, help=_(setting.help), **keywords)
+    """The way back to the log. The strip has it too, but only where the page has a result."""
+    setting, chosen = declared(Reading)["per"], last(session.work().params, "per")
+    if chosen in table.kinds:
+        labels = {"": _("Line of the file"), chosen: chosen}
+        widgets.select(_(setting.label), labels, chosen, lambda by: Set({"per": by}), help=_(setting.help))

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from lib.analysis import columns
+from lib.analysis.addresses import address
 from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
-from lib.analysis.definition import Analysis, address
+from lib.analysis.definition import Analysis
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import changed
 from lib.analysis.supervised import advice, assumptions, deciding, kernels, poor, predictions, scores
@@ -20,7 +21,7 @@ from lib.analysis.supervised.picture import Classifier, PictureSettings
 from lib.analysis.supervised.predictions import Regressor
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ml.supervised import decision, estimates, grid, svm, svr, tuning
+from lib.ml.supervised import estimates, grid, svm, svr, tuning
 from lib.ml.supervised.grid import State, Trial
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate
@@ -39,6 +40,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             *poor.after_search(found.winner, may_balance=not found.automatic),
             *advice.about_data(inputs, compute),
             *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
+            *_on_costs(found.winner, settings, compute),
             *on_edge,
         ],
         assumptions=assumptions.of(inputs),
@@ -57,10 +59,16 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     def whole() -> Result:
         winner = found.winner
         threshold = deciding.about_balancing(winner, compute) if isinstance(winner, Classifier) else []
-        return replace(result, findings=[*result.findings, *_against_current(found, compute), *threshold])
+        return replace(result, findings=[*result.findings, *_against_current(found, settings, compute), *threshold])
 
     # Those sentences take further fits, and nothing else needs to wait for them.
     return replace(result, rest=whole) if found.automatic or settings.class_weight == "balanced" else result
+
+
+def _on_costs(winner: Classifier | Regressor, settings: Settings, compute: Compute) -> list[Finding]:
+    if not (isinstance(winner, Classifier) and winner.rule):
+        return []
+    return sentences(deciding.decided(winner, settings.decision, compute)[1])
 
 
 def _shared_settings(problem: Problem, settings: Settings, balanced: bool) -> Candidate:
@@ -83,7 +91,7 @@ def _through_grid(inputs: Inputs, settings: Settings, compute: Compute) -> Searc
     rounds.through_grid(race, settings.cv, scoring, settings.drop)
     if not (means := grid.means(race.board, scoring)):
         raise _no_winner(race, scoring)
-    winner = _trained(inputs, grid.best(means), compute)
+    winner = _trained(inputs, grid.best(means), settings, compute)
     return Search(winner, race.board, scoring, settings.cv, automatic=False)
 
 
@@ -96,7 +104,7 @@ def _automatic(inputs: Inputs, settings: Settings, compute: Compute) -> Search:
     scoring = tuning.scoring(race.board, problem)
     if best is None:
         raise _no_winner(race, scoring)
-    winner = _trained(inputs, best, compute)
+    winner = _trained(inputs, best, settings, compute)
     return Search(winner, race.board, scoring, tuning.fold_count(problem), automatic=True, current=start)
 
 
@@ -107,13 +115,14 @@ def _current_settings(problem: Problem, settings: Settings) -> Candidate:
     return replace(shared, **{"coef0": svm.Kernel.coef0, **kernel.params()})
 
 
-def _against_current(found: Search, compute: Compute) -> list[Finding]:
+def _against_current(found: Search, settings: Settings, compute: Compute) -> list[Finding]:
     if found.current is None or found.current == found.winner.settings:
         return []
     if found.board[found.current].state is State.SCORED:
         back = replace(_onward(found, found.current), label=_("Keep the current settings"))
         with suppress(UserError):
-            return current.findings(found.winner, _trained(found.winner.inputs, found.current, compute), back, compute)
+            before = _trained(found.winner.inputs, found.current, settings, compute)
+            return current.findings(found.winner, before, back, compute)
     return sentences(_("The current settings did not finish, so the winner is not compared with them."))
 
 
@@ -127,10 +136,13 @@ def _no_winner(race: Race, scoring: str) -> UserError:
     return UserError("No candidate finished. Scale the features, or try smaller values of C.")
 
 
-def _trained(inputs: Inputs, best: Candidate, compute: Compute) -> Classifier | Regressor:
+def _trained(inputs: Inputs, best: Candidate, settings: Settings, compute: Compute) -> Classifier | Regressor:
     if isinstance(best, svm.Settings):
-        positive = decision.usual_positive(inputs.problem)
-        return Classifier(inputs, best, compute(svm.fit, inputs.problem, best), positive=positive)
+        chosen, fit = settings.decision, compute(svm.fit, inputs.problem, best)
+        positive = inputs.problem.classes.index(chosen.positive)
+        classifier = Classifier(inputs, best, fit, positive=positive, costs=chosen.costs)
+        # A grid's winner is tested on the very score that it won by.
+        return deciding.decided(classifier, chosen, compute)[0] if settings.search == "auto" else classifier
     return Regressor(inputs, best, compute(svr.fit, inputs.problem, best))
 
 
@@ -142,7 +154,7 @@ def _onward(found: Search, best: Candidate) -> Cure:
         return Cure(_("Open the winner on the SVM regression page"), params, "svr")
     params = columns.carried(
         source,
-        (*CLASSIFICATION.settings, PictureSettings),
+        (*CLASSIFICATION.settings, PictureSettings, deciding.DecisionSettings),
         **best.params(),
         class_weight="balanced" if best.balanced else "none",
         cv=None if found.automatic else found.cv,

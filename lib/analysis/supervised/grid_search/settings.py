@@ -8,6 +8,7 @@ from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Number, Numbers, Setting, declared, setting
 from lib.analysis.supervised import inputs, kernels, svr
+from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.grid_search.rounds import SMALL_ROWS
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.picture import PictureSettings
@@ -75,6 +76,16 @@ def _for_large_grid(context: Context) -> Mapping[str, Any] | None:
 
 def _for_amounts(context: Context) -> Mapping[str, Any] | None:
     return None if context.data.problem.classes else {}
+
+
+def _decision(id: str) -> Any:
+    """As it was on the SVM's page. It decides an automatic winner's classes, and goes back with any winner."""
+    declaration = declared(DecisionSettings)[id]
+
+    def adapt(context: Context) -> Any:
+        return declaration.adapt(context) if declaration.adapt and context.data.problem.classes else None
+
+    return setting(declaration, place="", adapt=adapt)
 
 
 def _current(id: str) -> Any:
@@ -151,7 +162,15 @@ class Settings(PictureSettings):
     C: float = _current("C")
     gamma: float | str = _current("gamma")
     degree: int = _current("degree")
+    positive: str = _decision("positive")
+    cost_miss: float | None = _decision("cost_miss")
+    cost_false: float | None = _decision("cost_false")
+    threshold: float | str = _decision("threshold")
     vary: str = setting(Setting(default="C"), place="")
+
+    @property
+    def decision(self) -> DecisionSettings:
+        return DecisionSettings(self.positive, self.cost_miss, self.cost_false, self.threshold)
 
     @property
     def grid(self) -> Grid:

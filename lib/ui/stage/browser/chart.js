@@ -10,6 +10,7 @@ import { PAPER, saveButtons } from "./save.js";
  * @property {string} vega the address of the Vega bundle
  * @property {Record<string, string>} words
  * @property {string} tool the drawing tool in hand, if any
+ * @property {string} subject stands for the data and the columns in view, to which a zoom belongs
  * @property {(gesture: object) => void} moving a drag is under way
  * @property {(gesture: object) => void} done a click, or the end of a drag or stroke
  */

@@ -234,6 +234,10 @@ export class Hand {
     this.look(zoom, across + ((2 * x) / view.width() - 1) * shift, up + (1 - (2 * y) / view.height()) * shift);
   }
 
+  unzoom() {
+    if (this.zoom[0] > 1) this.look(1, 0, 0);
+  }
+
   /** The view stays within the whole picture. @type {(zoom: number, across: number, up: number) => void} */
   look(zoom, across, up) {
     const most = 1 - 1 / zoom;

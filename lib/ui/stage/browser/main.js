@@ -2,9 +2,9 @@
 
 import { closeUps } from "./close_ups.js";
 import { download } from "./download.js";
-import { feeder } from "./feeder.js";
-import { keeper } from "./keeper.js";
-import { screen, still } from "./player.js";
+import { messages, tell, textBox } from "./messages.js";
+import { connect, screen, still } from "./player.js";
+import { ask, prefetching, takesAlone } from "./prefetching.js";
 import { slider } from "./slider.js";
 
 /**
@@ -15,7 +15,8 @@ import { slider } from "./slider.js";
  */
 
 /** @type {Record<string, (mount: Mount) => void | (() => void)>} */
-const ROLES = { keeper, download, screen, still, slider, feeder, closeUps };
+const ROLES = { messages, textBox, download, screen, still, slider, prefetching, closeUps };
+connect({ ask, tell, takesAlone });
 
 const style = document.createElement("link");
 style.rel = "stylesheet";

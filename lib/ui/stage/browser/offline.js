@@ -1,10 +1,7 @@
-/**
- * Stands in for the server in a saved report. There the player imports `ask` and `tell` from this module, and not from
- * feeder.js and keeper.js. See lib/export/report/live.py.
- */
+/** Stands in for the server in a saved report. See lib/export/report/live.py. */
 
 import { bytesOf, unpacked } from "./parts.js";
-import { framesOf, refresh, screen } from "./player.js";
+import { connect, framesOf, refresh, screen } from "./player.js";
 import { slider } from "./slider.js";
 
 /** @type {Map<string, LivePin>} By the name of its row of frames. */
@@ -81,12 +78,12 @@ class LivePin {
 }
 
 /** @param {any} about a slider's stop, or a drag, which has no frames here */
-export function ask(about) {
+function ask(about) {
   pins.get(about?.row)?.feed();
 }
 
 /** @type {(kind: string, details: any) => number} */
-export function tell(kind, { id, text }) {
+function tell(kind, { id, text }) {
   if (kind === "type") pins.get(id)?.take(text);
   heard++;
   // The answer comes after the teller has noted the number of its message.
@@ -98,6 +95,7 @@ export function tell(kind, { id, text }) {
 
 /** Play every live pin of the page. @param {{vega: string, words: object}} given Vega is deflated, in base 64 */
 export async function start({ vega, words }) {
+  connect({ ask, tell, takesAlone: () => 0 });
   const inflated = new Blob([bytesOf(vega)]).stream().pipeThrough(new DecompressionStream("deflate"));
   const script = new Blob([await new Response(inflated).text()], { type: "text/javascript" });
   const host = { vega: URL.createObjectURL(script), words, tool: "" };

@@ -21,6 +21,13 @@ export function bytesOf(base64) {
   return bytes;
 }
 
+/** @type {(file: Blob, name: string) => void} */
+export function saveFile(file, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
 /** @param {string} base64 */
 function inflated(base64) {
   return new Response(new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream("deflate"))).json();

@@ -3,8 +3,6 @@
  * Where that value has no frame yet, the last one stays and is marked as waiting.
  */
 
-import { ask } from "./feeder.js";
-import { tell } from "./keeper.js";
 import { unpacked } from "./parts.js";
 import { Slot } from "./slot.js";
 
@@ -12,7 +10,19 @@ import { Slot } from "./slot.js";
  * @typedef {import("./parts.js").Panel} Panel
  * @typedef {Record<string, Panel>} Frame A panel for the "head" and one for the "body".
  * @typedef {{id: string, row: string, value: string}} Stop A slider, the name of its row of frames, and a value.
+ * @typedef {object} Transport How the player reaches the server, or what stands in for it.
+ * @property {(about: Stop | {gesture: object} | null) => void} ask for frames
+ * @property {(kind: string, details: any) => number} tell of an action, and get the number of its message
+ * @property {(stop: Stop) => number} takesAlone a release that needs no answer: the same number, or else 0
  */
+
+/** @type {Transport} */
+export let transport;
+
+/** @param {Transport} given */
+export function connect(given) {
+  transport = given;
+}
 
 const MOST_ROWS = 4;
 
@@ -29,16 +39,13 @@ let held = false;
 let awaited = 0;
 /** The id of the slider that sent that message, if one did. */
 let changing = "";
-/** @type {Frame | null | undefined} The frame that was on the stage when it was let go. */
-let played;
-/**
- * Stands in for a run of the page, after a release that the server took without one.
- * @type {{heard: number, frame: Frame, stops: Record<string, Stop>} | null}
- */
-let kept = null;
+/** The slider was let go with no need of the server, so its frame stays as the screen. */
+let alone = false;
 /** How many panels are being unpacked or drawn. */
 let drawing = 0;
 let waiting = false;
+
+const inHand = () => hand !== null && !alone;
 
 /** @param {string} row */
 export function framesOf(row) {
@@ -56,7 +63,7 @@ async function draw(work) {
   try {
     await work();
   } finally {
-    if (--drawing === 0) document.body.dataset.stage = waiting ? "waiting" : hand ? "playing" : "settled";
+    if (--drawing === 0) document.body.dataset.stage = waiting ? "waiting" : inHand() ? "playing" : "settled";
   }
 }
 
@@ -71,7 +78,7 @@ function put(frame) {
 function steadyHead() {
   const head = slots.get("head")?.root;
   if (!head) return;
-  const height = hand ? `${head.getBoundingClientRect().height}px` : "";
+  const height = inHand() ? `${head.getBoundingClientRect().height}px` : "";
   const dragged = hand === "drag";
   Object.assign(head.style, { minHeight: height, maxHeight: dragged ? height : "", overflow: dragged ? "hidden" : "" });
 }
@@ -80,7 +87,7 @@ function steadyHead() {
 export function refresh() {
   const answered = [...served.values()].every(({ heard }) => heard >= awaited);
   if (!held && answered) hand = null;
-  document.body.classList.toggle("stage-in-hand", hand !== null);
+  document.body.classList.toggle("stage-in-hand", inHand());
   steadyHead();
   if (hand === "drag") return;
   if (hand && !answered && hand.id !== changing) return put(null); // Its frames are about to change.
@@ -90,8 +97,8 @@ export function refresh() {
 
 /** A slider is at this stop. @param {Stop} stop */
 export function hold(stop) {
-  [hand, held] = [stop, true];
-  ask(stop);
+  [hand, held, alone] = [stop, true, false];
+  transport.ask(stop);
   refresh();
 }
 
@@ -103,28 +110,11 @@ export function release(kind, details) {
   const stop = hand !== "drag" && hand?.id === details.id && hand?.value === details.text ? hand : null;
   held = false;
   changing = details.id ?? "";
-  played = stop && !waiting ? framesOf(stop.row).get(stop.value) : null;
-  awaited = tell(kind, played ? { ...details, row: stop?.row } : details);
+  const number = stop && !waiting ? transport.takesAlone(stop) : 0;
+  alone = number > 0;
+  awaited = number || transport.tell(kind, details);
+  if (alone) draw(async () => refresh()?.then(refitAll));
   return awaited;
-}
-
-/**
- * The server has taken a release without running the page, so the played frame is the screen.
- * @type {(heard: number, stops: Record<string, Stop>) => void}
- */
-export function keep(heard, stops) {
-  if (heard !== awaited || !played) return;
-  kept = { heard, frame: played, stops };
-  for (const name of served.keys()) served.set(name, { panel: played[name], heard });
-  draw(async () => {
-    await refresh();
-    refitAll();
-  });
-}
-
-/** A slider's data, brought up to date if the page has not run since a release. @param {any} data */
-export function upToDate(data) {
-  return kept && data.heard < kept.heard ? { ...data, ...kept.stops[data.id], heard: kept.heard } : data;
 }
 
 /** The frame for a place that a dragged mark has passed. @param {Frame} frame */
@@ -132,25 +122,11 @@ export function follow(frame) {
   if (hand === "drag") put(frame);
 }
 
-/** Frames are shared between lessons, so their links get the lesson only here. @param {string} link */
-function withLesson(link) {
-  const address = new URL(link);
-  const lesson = new URLSearchParams(location.search).get("lesson");
-  address.searchParams.delete("lesson");
-  if (lesson) address.searchParams.set("lesson", lesson);
-  return address;
-}
-
 /** @param {MouseEvent} event */
-function clicked(event) {
-  const target = /** @type {HTMLElement} */ (event.target);
-  if (target.dataset.changes) tell("set", { changes: JSON.parse(target.dataset.changes) });
-  if (target instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
-    // Within the app, so that the page does not load again.
-    event.preventDefault();
-    history.pushState({}, "", withLesson(target.href));
-    dispatchEvent(new PopStateEvent("popstate"));
-  }
+function clicked({ target }) {
+  const button = /** @type {HTMLElement} */ (target);
+  if (button.dataset.changes) button.closest("[data-assumed]")?.removeAttribute("open");
+  if (button.dataset.changes) transport.tell("set", { changes: JSON.parse(button.dataset.changes) });
 }
 
 /** @type {WeakMap<HTMLElement, Slot>} */
@@ -159,16 +135,17 @@ const mounted = new WeakMap();
 /** @param {import("./main.js").Mount} mount */
 function slotOf({ parentElement, data }) {
   const moving = (/** @type {object} */ gesture) => {
-    [hand, held] = ["drag", true];
+    [hand, held, alone] = ["drag", true, false];
     steadyHead();
-    ask({ gesture });
+    transport.ask({ gesture });
   };
   const done = (/** @type {object} */ gesture) => {
-    ask(null);
+    transport.ask(null);
     release("gesture", { gesture });
   };
   const slot = mounted.get(parentElement) ?? new Slot(parentElement, { ...data.host, moving, done });
   mounted.set(parentElement, slot);
+  if (slot.host.subject !== data.host.subject) for (const chart of slot.charts.values()) chart.hand.unzoom();
   Object.assign(slot.host, data.host);
   slot.root.onclick = clicked;
   slot.root.dataset.waiting = slot.host.words.waiting;
@@ -182,7 +159,7 @@ function refit(slot) {
 
 /** Not while the user holds something or draws, since the axes would move under the pointer. */
 function refitAll() {
-  if (!hand && !slots.get("body")?.host.tool) slots.forEach(refit);
+  if (!inHand() && !slots.get("body")?.host.tool) slots.forEach(refit);
 }
 
 addEventListener("resize", () => slots.forEach(refit));
@@ -191,7 +168,6 @@ addEventListener("resize", () => slots.forEach(refit));
 export function screen(mount) {
   const { name, panel, parts, heard } = mount.data;
   const slot = slotOf(mount);
-  if (kept && heard >= kept.heard) kept = null;
   const arrival = unpacked(panel, parts);
   if (slots.get(name) !== slot) served.delete(name);
   slots.set(name, slot);
@@ -201,8 +177,7 @@ export function screen(mount) {
   draw(async () => {
     const ready = await arrival;
     if (slots.get(name) !== slot || slot.arrival !== arrival) return;
-    // Streamlit mounts its last data again when the theme changes.
-    served.set(name, kept ? { panel: kept.frame[name], heard: kept.heard } : { panel: ready, heard });
+    served.set(name, { panel: ready, heard });
     // A slot that is new has nothing to keep showing.
     if (!slot.html) await slot.show(ready);
     await refresh();

@@ -1,12 +1,13 @@
 /** Saves a chart as it stands, with its title and legend, in dark ink on white whatever the page's theme. */
 
+import { saveFile } from "./parts.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 export const PAPER = { color: "#1d2630", fontFamily: "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif" };
 const MARGIN = 14;
 const [TITLE_SIZE, TEXT_SIZE, LINE] = [16, 13, 1.45];
 const LEAST_WIDTH = 260;
 const PNG_SCALE = 2;
-const KEEP_MILLISECONDS = 60_000;
 
 /** @typedef {{text: string, colour?: string}[]} Phrase Words that stay together on one line. */
 
@@ -118,10 +119,7 @@ async function save(chart, format) {
   const svg = await asSvg(chart);
   const file = format === "png" ? await asPng(svg) : new Blob([svg], { type: "image/svg+xml" });
   const stem = titleOf(chart.place).replace(/[^\p{L}\p{N}]+/gu, "_");
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });
-  link.download = `${stem.slice(0, 80)}.${format}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MILLISECONDS);
+  saveFile(file, `${stem.slice(0, 80)}.${format}`);
 }
 
 /** The buttons that save a chart. @param {import("./chart.js").Chart} chart */

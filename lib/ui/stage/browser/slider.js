@@ -1,7 +1,6 @@
 /** A slider that plays frames while it is held, and writes the link when it is let go. Its box takes exact values. */
 
-import { ask } from "./feeder.js";
-import { hold, release, upToDate } from "./player.js";
+import { hold, release, transport } from "./player.js";
 
 // A pointer that only passes over a slider starts no work.
 const DWELL_MILLISECONDS = 120;
@@ -37,9 +36,9 @@ class Slider {
       this.keyDown = true;
     };
     range.onkeyup = range.onblur = () => this.letGo();
-    range.onfocus = range.onpointerdown = () => ask(this.stop);
+    range.onfocus = range.onpointerdown = () => transport.ask(this.stop);
     root.onpointerenter = (event) => {
-      if (!event.buttons) this.dwell = setTimeout(() => ask(this.stop), DWELL_MILLISECONDS);
+      if (!event.buttons) this.dwell = setTimeout(() => transport.ask(this.stop), DWELL_MILLISECONDS);
     };
     root.onpointerleave = () => clearTimeout(this.dwell);
     box.onchange = () => this.tell(box.value);
@@ -72,6 +71,7 @@ class Slider {
     this.label.textContent = range.ariaLabel = data.label;
     this.help.title = this.help.ariaLabel = range.ariaDescription = data.help;
     box.ariaLabel = data.boxLabel;
+    range.dataset.owner = data.id;
     if (this.moved && data.row !== this.data.row) {
       this.data = { ...this.data, row: data.row };
       hold(this.stop);
@@ -94,13 +94,5 @@ const sliders = new WeakMap();
 export function slider({ parentElement, data }) {
   const made = sliders.get(parentElement) ?? new Slider(parentElement);
   sliders.set(parentElement, made);
-  made.update(upToDate(data));
-}
-
-/** Bring every slider up to date, after a release that did not run the page. */
-export function renewSliders() {
-  for (const { parentElement } of document.querySelectorAll(".stage-slider")) {
-    const made = parentElement && sliders.get(parentElement);
-    made?.update(upToDate({ ...made.data, heard: -1 }));
-  }
+  made.update(data);
 }

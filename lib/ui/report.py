@@ -1,0 +1,114 @@
+"""The report page: the pins side by side, the controls of each, and the download."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urljoin
+
+import streamlit as st
+
+from lib.analysis import own_data
+from lib.analysis.catalogue import PAGES
+from lib.analysis.form import Form
+from lib.analysis.links import result_of
+from lib.analysis.sources import DRAWING
+from lib.errors import UserError
+from lib.export.frames import Panel
+from lib.export.report import comparison, document, provenance
+from lib.export.report.exhibit import Exhibit
+from lib.i18n import _, language
+from lib.ui.runtime import session
+from lib.ui.runtime.compute import Stopped
+from lib.ui.shell import downloads, layout, picker, widgets
+from lib.ui.stage import mounts
+from lib.ui.text import note, plain
+from lib.work import actions as do
+from lib.work import pins
+from lib.work.pins import Pin
+from lib.work.state import kind_of
+
+MOST_TITLE, MOST_NOTE = 120, 10_000
+
+
+def exhibit(pin: Pin) -> Exhibit:
+    """The pin with its result. The fits are those that its page made, while the cache has them."""
+    work, screen = session.work(), pin.screen
+    title, words = (work.written.get(f"{part}/{pin.id}", "") for part in ("title", "note"))
+    made = Exhibit(screen.path, screen.params, None, "", title, words, pins.answers(work, pin.id), pin.tabs, pin.live)
+    reading, files = picker.opened(screen)
+    if len(files) < len(screen.files):
+        lost = _("The server no longer has this pin's data. Open the pin and give the same data again.")
+        return replace(made, problem=lost)
+    compute = replace(layout.current().compute, shared=not files and screen.data != DRAWING)
+    try:
+        data = own_data.read_somehow(kind_of(screen.path), reading, files) if files else None
+        data = own_data.with_test_file(data, reading, files)
+        return replace(made, result=result_of(screen.path, Form(screen.params, compute, work.names), data))
+    except UserError as problem:
+        return replace(made, problem=str(problem))
+    except Stopped:
+        return replace(made, problem=_("This result was not computed to its end."))
+
+
+def explain_pins() -> None:
+    st.markdown(_("Nothing is pinned yet. Press “Pin” beside a page's title to keep its result here."))
+    note(_("Pins are compared side by side, and saved as one file to hand in or to send."))
+    widgets.link("svm", _(PAGES["svm"].title))
+
+
+def compare(exhibits: Sequence[Exhibit]) -> None:
+    mounts.still(Panel(comparison.side_by_side(exhibits)), "pins")
+
+
+def arrange(every: Sequence[Pin], exhibits: Sequence[Exhibit]) -> None:
+    """A line for each pin, which unfolds to the user's words and choices."""
+    st.subheader(_("Pins"), anchor=False)
+    for number, (pin, shown) in enumerate(zip(every, exhibits, strict=True), 1):
+        with st.container(horizontal=True, key=f"pin-line-{pin.id}", gap="xsmall"):
+            with st.expander(plain(f"{number}. {shown.name}"), key=f"fold-{pin.id}", icon=":material/edit:"):
+                _annotate(pin, shown)
+            why = _("Go back to this screen, on its data.")
+            widgets.button(_("Open"), do.Open(pin.screen), key=f"open-{pin.id}", help=why)
+            for sign, by, why, end in [("↑", -1, _("Move up"), every[0]), ("↓", 1, _("Move down"), every[-1])]:
+                widgets.button(sign, do.MovePin(pin.id, by), key=f"move{by}-{pin.id}", help=why, disabled=pin is end)
+            widgets.button(_("Remove"), do.RemovePin(pin.id), key=f"remove-{pin.id}", type="tertiary")
+        if shown.problem:
+            st.warning(plain(shown.problem))
+
+
+def _annotate(pin: Pin, shown: Exhibit) -> None:
+    def editing(name: str, value: object) -> dict[str, Any]:
+        return widgets.bound(f"{name}-{pin.id}", value, lambda new: do.EditPin(pin.id, {name: new}), language.get())
+
+    widgets.text_box(_("Name"), f"title/{pin.id}", MOST_TITLE, placeholder=_(PAGES[pin.screen.path].title))
+    for question, answer in shown.answers.items():
+        st.markdown(f"**{plain(question)}**")
+        st.text(answer)
+    widgets.text_box(_("Note"), f"note/{pin.id}", MOST_NOTE, lines=4)
+    if len(labels := shown.offered_tabs) > 1:
+        chosen = shown.shown_tabs if pin.tabs is None else [id for id in pin.tabs if id in labels]
+        look: dict[str, Any] = {"selection_mode": "multi", "default": chosen, "format_func": labels.__getitem__}
+        st.pills(_("Tabs in the report"), list(labels), **look, **editing("tabs", chosen))
+    if shown.slider:
+        label = _("Live: the slider “{name}” works in the file", name=_(shown.slider.setting.label))
+        why = _("Anyone can move it, with no server. The file grows.")
+        st.toggle(label, pin.live, help=why, **editing("live", pin.live))
+
+
+def offer_file(exhibits: Sequence[Exhibit]) -> None:
+    """The cover's texts, what the file will hold, and the download."""
+
+    def file() -> bytes:
+        # The address of this page, without its last part.
+        server = urljoin(st.context.url or "", ".").rstrip("/.")
+        everyone = replace(layout.current().compute, shared=True)
+        return document.write(document.Cover(**session.work().entries("cover")), exhibits, server, everyone).encode()
+
+    st.subheader(_("Save as one file"), anchor=False)
+    with st.container(horizontal=True):
+        widgets.text_box(_("Title"), "cover/title", MOST_TITLE, placeholder=_("Report"))
+        widgets.text_box(_("Author"), "cover/author", MOST_TITLE)
+    widgets.text_box(_("Your notes"), "cover/notes", MOST_NOTE, lines=4)
+    note(*provenance.disclosure(exhibits))
+    layout.current().compute.waiting.place = st.container()  # The top of the page may be out of sight.
+    downloads.button(_("Download report"), file, "report.html")

@@ -1,1 +1,0 @@
-"""Pins, and the page that makes a report of them."""

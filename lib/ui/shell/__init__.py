@@ -1,0 +1,1 @@
+"""What every page has: the menu, the controls, and the way from data to the screen."""

@@ -1,0 +1,72 @@
+"""The card at the top of a page, for a link that names a lesson or a step of the Learn tab."""
+
+import streamlit as st
+
+from lib import lessons
+from lib.analysis.catalogue import PAGES
+from lib.analysis.settings import Choice
+from lib.data.courses import Lesson
+from lib.i18n import _
+from lib.ui.runtime import session
+from lib.ui.shell import controls, layout, lesson_maker, teaching, widgets
+from lib.ui.text import note, plain
+from lib.work import actions as do
+from lib.work import pins
+
+ANSWER_CHARACTERS = 4000
+
+
+def heading(lesson: Lesson) -> str:
+    return f"{lesson.number}. {lesson.title}"
+
+
+def show(path: str) -> None:
+    """A lesson's card stays while its links lead to other pages. Making a lesson is offered beneath an open “More”."""
+    lesson = lessons.find(session.work().params)
+    if lesson is None:
+        controls.read(Choice(id="lesson", options={}))  # Gives the notice on an unknown one.
+    if not teaching.show_step(path) and lesson:
+        _card(lesson, path)
+    if "more" in layout.current().places and path in PAGES:
+        with st.sidebar:
+            lesson_maker.offer(path)
+
+
+def _card(lesson: Lesson, path: str) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key="lesson"):
+        first_line = " · ".join(filter(None, [f"**{plain(heading(lesson))}**", plain(lesson.question)]))
+        st.markdown(f"{first_line}  \n{plain(lesson.attempt)}", width="stretch")
+        if lesson.notice:
+            with st.popover(_("What to notice")):
+                st.markdown(plain(lesson.notice))
+        if lesson.ask and path in PAGES:
+            _questions(lesson)
+        if path != lesson.path:
+            widgets.link(lesson.path, _("Back to the lesson"), lesson.params)
+        elif following := lessons.following(lesson):
+            widgets.link(following.path, _("Next lesson"), following.params)
+        else:
+            _ending(lesson)
+        widgets.button(_("Close"), do.Set({"lesson": None}), type="tertiary", key="close-lesson")
+
+
+def _questions(lesson: Lesson) -> None:
+    """Saving is a step of its own, so that a student can change the screen and then save the same answer again."""
+    work = session.work()
+    with st.popover(_("Answer"), key="lesson-answers"):
+        for number, question in enumerate(lesson.ask):
+            widgets.text_box(question, f"draft/{lesson.id}/{number}", ANSWER_CHARACTERS, lines=3)
+        widgets.button(_("Save with this screen"), do.SaveAnswers(lesson.id, tuple(lesson.ask)), key="save-answers")
+        if work.entries(f"answer/{lesson.id}") and not pins.unsaved(work, lesson.id, len(lesson.ask)):
+            note(_("Saved in your report."))
+        else:
+            note(_("Each answer goes into your report, with the screen as it is when you save."))
+        widgets.link("report", _("Open the report"))
+
+
+def _ending(lesson: Lesson) -> None:
+    with st.popover(_("Finish")):
+        st.markdown(plain(lessons.course_of(lesson).ending or _("That was the last lesson.")))
+        widgets.link("table", _("Try a table of your own"))
+        widgets.link("report", _("Open the report"))
+        widgets.link("home", _("All lessons"))

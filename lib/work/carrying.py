@@ -1,0 +1,155 @@
+"""The rules for which settings carry over to another page, target or file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+
+from lib.analysis.addresses import lengthened
+from lib.analysis.catalogue import PAGES
+from lib.analysis.settings import Params, changed, declared
+from lib.analysis.sources import DRAWING, UPLOAD, Sampling
+from lib.analysis.supervised.deciding import DecisionSettings
+from lib.analysis.supervised.yardsticks import CURRENT
+from lib.data import courses
+from lib.work.state import COMPANIONS, Work, file_name, kind_of, last, merged, only, without
+
+# These mean nothing for another target.
+DECISION = tuple(declared(DecisionSettings))
+# What is predicted from what, and at which costs. Pages with the same task share these.
+SHARED = ("target", "features", "without", "split", "group", *DECISION)
+PREDICTING = ("classification", "regression")
+
+
+@cache
+def scoped(kind: str, *scopes: str) -> tuple[str, ...]:
+    """Among all pages on this kind of data, the parameters that have one of these scopes."""
+    settings = [one for path in PAGES if kind_of(path) == kind for one in PAGES[path].analysis.parameters.values()]
+    return tuple({one.id: None for one in settings if one.scope in scopes})
+
+
+def naming_the_data(kind: str) -> tuple[str, ...]:
+    return ("data", "file", *scoped(kind, "reading"))
+
+
+def of_the_data(kind: str) -> tuple[str, ...]:
+    """The parameters that mean nothing for other data."""
+    return ("file", *scoped(kind, "reading", "names", "units"))
+
+
+def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
+    """The parameters that lose their meaning when this one changes."""
+    if name == "data":
+        return (*of_the_data(kind), "idea")
+    if kind != "table":
+        return ()
+    if name == "encoding":  # Only names beyond ASCII read differently.
+        naming = only(params, *scoped(kind, "names"), "kind", "keep", "per")
+        return tuple(id for id, values in naming.items() if not "".join(values).isascii())
+    return {
+        "sheet": scoped(kind, "reading", "names", "units"),
+        "separator": ("kind",),
+        "skip": ("kind",),
+        "header": ("kind",),
+        "per": scoped(kind, "names", "units"),
+        "target": DECISION,
+    }.get(name, ())
+
+
+def with_changes(work: Work, changes: Mapping[str, object]) -> Work:
+    """The work with these changes to its link, and without what they outdate."""
+    kind, wished = kind_of(work.path), changed(work.params, changes)
+    differing = [name for name in changes if last(wished, name) != last(work.params, name)]
+    outdated = {other for name in differing for other in _outdated_by(name, kind, wished)}
+    params = without(wished, *(outdated - set(changes)))
+    if "data" in differing:
+        work = replace(work, opened={})
+        params |= _as_last_read(work, kind) if params.get("data") == [UPLOAD] else {}
+    return replace(work, params=params)
+
+
+def _as_last_read(work: Work, kind: str) -> Params:
+    """The parameters that name the upload, and say how it was read."""
+    return {"file": [file_name(work.files.get(kind, ""))], **work.choices.get(f"reading/{work.files.get(kind)}", {})}
+
+
+def with_reading_noted(work: Work) -> Work:
+    """An upload is read the same way when it is chosen again."""
+    kind, screen = kind_of(work.path), work.screen
+    if kind not in screen.files:
+        return work
+    reading = only(work.params, *scoped(kind, "reading")) or None
+    return replace(work, choices=merged(work.choices, {f"reading/{screen.data}": reading}))
+
+
+def with_upload(work: Work, kind: str, digest: str) -> Work:
+    """The work on a new upload. A file with the name of the one before it keeps the choice of columns."""
+    before, name, params = work.files.get(kind), file_name(digest), work.params
+    on_upload = params.get("data") == [UPLOAD]
+    is_named = on_upload and last(params, "file", name) == name
+    replaces = kind in work.screen.files
+    if not is_named:
+        params = without(params, *scoped(kind, "reading", "names"))
+    if not (is_named and (before == digest or not replaces)):
+        # A link may give values for a file that is about to be uploaded. Those set for other data go.
+        given = {} if replaces else work.opened
+        params = without(params, *(id for id in scoped(kind, "units") if params.get(id) != given.get(id)))
+    if replaces and before != digest:  # The visitor's ratings are kept for each file by itself.
+        params = without(params, "rated")
+    params = changed(params, {"data": UPLOAD, "file": name, "idea": None})
+    return replace(with_file_in_use(work, kind, digest), params=params, opened={})
+
+
+def with_file_in_use(work: Work, kind: str, digest: str) -> Work:
+    """What belonged to the upload before goes: its companions, and every page's values in its units."""
+    if (before := work.files.get(kind)) in (None, digest):
+        return replace(work, files={**work.files, kind: digest})
+    links = {
+        path: without(link, *scoped(kind, "units")) if last(link, "file") == file_name(before or "") else link
+        for path, link in work.links.items()
+    }
+    files = merged(work.files, {**dict.fromkeys(COMPANIONS.get(kind, ())), kind: digest})
+    return replace(work, links=links, files=files)
+
+
+def arrival(work: Work, path: str, given: Params) -> Params:
+    """The link that following one of the app's own links leads to."""
+    given, kind = lengthened(without(given, "lang"), work.params), kind_of(path)
+    lesson = only(work.params, "lesson") if given else {}
+    if path not in PAGES:
+        return given
+    if not without(given, *naming_the_data(kind), *declared(Sampling), "tab"):
+        return _remembered(work, path, given) | given | lesson
+    if last(given, "search") == "auto" and "lesson" not in given:  # A slider may have moved since the link was drawn.
+        given = without(given, *CURRENT) | only(work.params, *CURRENT)
+    return lesson | given
+
+
+def _remembered(work: Work, path: str, given: Params) -> Params:
+    """The page's latest settings, on the data that the link names or else on the data in use."""
+    kind, link = kind_of(path), without(work.links.get(path, {}), "lesson" if given else "")
+    relatives = [other for other_path, other in work.links.items() if kind_of(other_path) == kind]
+    own = relatives and last(relatives[-1], "data") in (UPLOAD, DRAWING, *courses.served().data)
+    if source := given if "data" in given else relatives[-1] if own else {}:
+        if not _same_data(source, link):
+            link = without(link, *scoped(kind, "names", "units"), "lesson")
+        link = without(link, *naming_the_data(kind)) | only(source, *naming_the_data(kind))
+    return _with_shared_columns(work, path, link) if "data" in link else link
+
+
+def _with_shared_columns(work: Work, path: str, link: Params) -> Params:
+    """The link with the target and the features that were last chosen for its task on its data."""
+    tasks = [(_task(other_path, other), other) for other_path, other in work.links.items() if _same_data(other, link)]
+    predicting = [task for task, _other in tasks if task in PREDICTING]
+    if (setting := PAGES[path].analysis.parameters.get("task")) and predicting and predicting[-1] != _task(path, link):
+        link = changed(link, setting.changes(predicting[-1]))
+    colleagues = [other for task, other in tasks if task == _task(path, link)]
+    return without(link, *SHARED) | only(colleagues[-1], *SHARED) if colleagues else link
+
+
+def _task(path: str, params: Params) -> str:
+    """The id of the family whose columns a link works on. A search can be for either of two."""
+    return last(params, "task", PAGES[path].analysis.family.id)
+
+
+def _same_data(first: Params, second: Params) -> bool:
+    return all(last(first, name) == last(second, name) for name in ("data", "file", "sheet", "per"))

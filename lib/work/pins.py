@@ -1,0 +1,99 @@
+"""Pinned screens, and the answers that go with them. A pin's result is computed again whenever it is needed."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from lib.analysis.catalogue import PAGES
+from lib.errors import UserError
+from lib.work.state import NEW_ROWS, UNSEEN, Screen, Work, merged, without
+
+MOST_PINS = 40
+Entries = dict[str, Any]  # changes to what is written
+
+
+@dataclass(frozen=True)
+class Pin:
+    id: str
+    screen: Screen
+    place: int  # pins with lower numbers come first
+    wanted: bool = False  # the user pinned or edited it, so it stays even without an answer
+    live: bool = False  # its main slider works in the saved report
+    tabs: Sequence[str] | None = None  # the ids of the tabs to report, or None for the usual ones
+
+
+def every(work: Work) -> list[Pin]:
+    """The pins in the report's order."""
+    pins = [Pin(id, **{**pin, "screen": Screen(**pin["screen"])}) for id, pin in work.entries("pin").items()]
+    return sorted((pin for pin in pins if pin.screen.path in PAGES), key=lambda pin: (pin.place, pin.id))
+
+
+def as_pinned(screen: Screen) -> Screen:
+    """A pin's link always names its data, and holds nothing that leaves the result as it is."""
+    params = {"data": [PAGES[screen.path].analysis.sample], **without(screen.params, *UNSEEN)}
+    return replace(screen, params=params, files=merged(screen.files, {NEW_ROWS: None}))
+
+
+def id_of(screen: Screen) -> str:
+    """The same screen has the same id, so that pinning it twice, or in two tabs, makes one pin."""
+    return hashlib.sha256(json.dumps(asdict(as_pinned(screen)), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def answers(work: Work, id: str) -> dict[str, str]:
+    """By question, the answers that were saved with a pin. Two lessons may ask the same."""
+    found: dict[str, str] = {}
+    for _key, answer in sorted(work.entries("answer").items()):
+        if answer["pin"] == id:
+            found[answer["question"]] = "\n\n".join(filter(None, [found.get(answer["question"]), answer["text"]]))
+    return found
+
+
+def pinning(work: Work, wanted: bool = True) -> Entries:
+    """The entry that pins the screen in view."""
+    key, pins = f"pin/{id_of(work.screen)}", every(work)
+    if key not in work.written and len(pins) >= MOST_PINS:
+        raise UserError("A report holds at most {count} pins. Remove one first.", count=MOST_PINS)
+    new = {"screen": asdict(as_pinned(work.screen)), "place": pins[-1].place + 1 if pins else 0}
+    return {key: work.written.get(key, new) | ({"wanted": True} if wanted else {})}
+
+
+def editing(work: Work, id: str, changes: Mapping[str, Any]) -> Entries:
+    key = f"pin/{id}"
+    return {key: {**work.written[key], **changes, "wanted": True}} if key in work.written else {}
+
+
+def moving(work: Work, id: str, by: int) -> Entries:
+    order = [pin.id for pin in every(work)]
+    if id in order:
+        at = order.index(id)
+        order.insert(max(at + by, 0), order.pop(at))
+    return {f"pin/{id}": {**work.written[f"pin/{id}"], "place": place} for place, id in enumerate(order)}
+
+
+def removing(work: Work, id: str) -> Entries:
+    answered = [f"answer/{key}" for key, answer in work.entries("answer").items() if answer["pin"] == id]
+    return dict.fromkeys([f"pin/{id}", f"title/{id}", f"note/{id}", *answered])
+
+
+def unsaved(work: Work, lesson: str, count: int) -> list[int]:
+    """The numbers of the lesson's questions whose typed answer is not the one in the report."""
+    typed, saved = work.entries(f"draft/{lesson}"), work.entries(f"answer/{lesson}")
+    return [at for at in range(count) if typed.get(str(at), "").strip() != saved.get(str(at), {}).get("text", "")]
+
+
+def answering(work: Work, lesson: str, questions: Sequence[str]) -> Entries:
+    """The answers that have changed go with the screen in view. If none has, all of them move to it."""
+    entries: Entries = {}
+    for at in unsaved(work, lesson, len(questions)) or range(len(questions)):
+        text = work.written.get(f"draft/{lesson}/{at}", "").strip()
+        answer = {"question": questions[at], "text": text, "pin": id_of(work.screen)}
+        entries[f"answer/{lesson}/{at}"] = answer if text else None
+    after = replace(work, written=merged(work.written, entries))
+    for pin in every(after):
+        has_words = answers(after, pin.id) or any(after.written.get(f"{part}/{pin.id}") for part in ("title", "note"))
+        if not (pin.wanted or has_words):
+            entries[f"pin/{pin.id}"] = None
+    after = replace(work, written=merged(work.written, entries))
+    return entries | (pinning(after, wanted=False) if any(entries.values()) else {})

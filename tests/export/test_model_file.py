@@ -19,7 +19,7 @@ from lib import load_model, read_table, run, save_model
 from lib.analysis.saved import changes
 from lib.data.columns import from_frame
 from lib.errors import UserError
-from lib.export.model_file import sealed
+from lib.export.model_file import VERSION, sealed
 from lib.ml import preparation
 
 STORED = Path(__file__).parent.parent / "models_v1"
@@ -147,12 +147,34 @@ def test_identifiers_and_unused_columns_stay_out(link):
     assert [word for word in ("customer_id", "C1-", "secret", "hush") if word in text] == []
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
-def test_files_of_the_first_format_still_give_their_answers(path):
-    expected = pd.read_csv(STORED / "answers" / f"{path.stem}.csv")
-    rows = load_model(path.read_bytes()).apply(STORED / "rows.csv")
+@pytest.mark.parametrize(
+    "path", sorted(STORED.parent.glob("models_v*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_files_of_every_format_still_give_their_answers(path):
+    expected = pd.read_csv(path.parent / "answers" / f"{path.stem}.csv")
+    rows = load_model(path.read_bytes()).apply(path.parent / "rows.csv")
     found = pd.read_csv(io.StringIO(rows[expected.columns].to_csv(index=False)))
     pd.testing.assert_frame_equal(found, expected, rtol=1e-8)
+
+
+def test_the_present_format_has_stored_examples():
+    examples = (STORED.parent / f"models_v{VERSION}").glob("*.json")
+    assert {json.loads(path.read_bytes())["version"] for path in examples} == {VERSION}
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "values"),
+    [
+        ("dbscan", "rule", {"exceptions": [[1.0]]}),
+        ("dbscan", "rule", {"exception_labels": []}),
+        ("dbscan", "rule", {"radius": None}),
+        ("kmeans_orders", "reading", {"period": {"first": 9, "last": 1}}),
+    ],
+)
+def test_the_parts_that_version_2_added_must_fit(name, part, values):
+    document = json.loads((STORED.parent / "models_v2" / f"{name}.json").read_bytes())
+    with pytest.raises(UserError, match="damaged"):
+        load_model(sealed(document | {part: document[part] | values}))
 
 
 def test_dates_saved_as_a_spreadsheets_serial_numbers_are_read_and_other_numbers_refused(tmp_path):

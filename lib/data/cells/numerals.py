@@ -120,7 +120,10 @@ def number_share(cells: pa.StringArray) -> float:
     if is_in(some, GAPS).all():
         some = sample(cells.filter(~is_in(cells, GAPS)))
     some = some.filter(~is_in(some, GAPS))
-    return float(is_number(_without_suffixes(some)).mean()) if len(some) else 0.0
+    # A few cells rule most columns of words out.
+    if not matches(some[:: 1 + len(some) // 40], r"\W{0,4}[\d０-９].*").any():
+        return 0.0
+    return float(is_number(_without_suffixes(some)).mean())
 
 
 def evidence(cells: pa.StringArray) -> Evidence:

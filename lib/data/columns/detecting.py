@@ -156,9 +156,12 @@ def text_column(cells: pa.StringArray, place: Place) -> Column:
 
 def _calendar_kind(some: pa.StringArray) -> Kind | None:
     """DATE or TIME, if most of some filled cells are that."""
-    if len(some) and dates.is_date(some).mean() >= MOST:
-        return Kind.DATE
-    return Kind.TIME if len(some) and is_time(some).mean() >= MOST else None
+    # A few cells rule most columns out.
+    few = some[:: 1 + len(some) // 20]
+    for kind, test in ((Kind.DATE, dates.is_date), (Kind.TIME, is_time)):
+        if len(some) and test(few).any() and test(some).mean() >= MOST:
+            return kind
+    return None
 
 
 def is_time(cells: pa.StringArray) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 import chardet
+import pyarrow as pa
 
 from lib.errors import UserError
 
@@ -32,7 +33,7 @@ def decode(data: bytes, encoding: str | None) -> Text:
     encoding = "utf_8" if encoding in ("ascii", "utf-8-sig") else encoding.replace("-", "_")
     try:
         utf8 = _checked_utf8(data) if encoding == "utf_8" else data.decode(encoding).encode()
-    except (UnicodeError, LookupError):
+    except (UnicodeError, LookupError, pa.ArrowInvalid):
         raise UserError(
             "Part of the file is not text in the encoding {encoding}. Choose another encoding.",
             encoding=encoding.replace("_", "-").upper(),
@@ -74,8 +75,7 @@ def _lines_beyond_ascii(data: bytes) -> bytes:
 
 
 def _checked_utf8(data: bytes) -> bytes:
-    """Raise UnicodeError unless the data is UTF-8. Decoding in blocks is nearly three times as fast as all at once."""
-    blocks = (data[at : at + BLOCK] for at in range(0, len(data), BLOCK))
-    for _text in codecs.iterdecode(blocks, "utf_8"):
-        pass
+    """Raise ArrowInvalid unless the data is UTF-8. Arrow checks it in place, several times as fast as Python."""
+    bounds = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    pa.LargeStringArray.from_buffers(1, bounds, pa.py_buffer(data)).validate(full=True)
     return data

@@ -1,11 +1,11 @@
-"""Apply a model: a saved model on a new table, and what has changed since it was made."""
+"""Apply a model: a saved model on a typed row or a new table, and what has changed since it was made."""
 
 import streamlit as st
 
 from lib.analysis.saved import changes
 from lib.export import frames
 from lib.i18n import _
-from lib.ui.shell import page
+from lib.ui.shell import page, screen
 from lib.ui.stage import mounts
 from lib.ui.tables import applying
 
@@ -18,7 +18,9 @@ if model is None:
     applying.explain()
     st.stop()
 mounts.still(frames.panel(changes.summary(model)), "model")
-if file is None:
-    st.info(_("Now upload the new rows in the sidebar."))
-    st.stop()
-applying.show(model, file)
+screen.offer_pin()
+if file:
+    applying.show(model, file)
+else:
+    st.info(_("Type one row here, or upload new rows in the sidebar."))
+    applying.one_row(model)

@@ -8,13 +8,13 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from lib.analysis import own_data
-from lib.analysis.catalogue import PAGES
+from lib.analysis.catalogue import MENU, PAGES
 from lib.analysis.form import Form
 from lib.analysis.links import result_of
 from lib.analysis.sources import DRAWING
 from lib.errors import UserError
 from lib.export.frames import Panel
-from lib.export.report import comparison, document, provenance
+from lib.export.report import applying, comparison, document, provenance
 from lib.export.report.exhibit import Exhibit
 from lib.i18n import _, language
 from lib.ui.runtime import session
@@ -41,6 +41,8 @@ def exhibit(pin: Pin) -> Exhibit:
         return replace(made, problem=lost)
     compute = replace(layout.current().compute, shared=not files and screen.data != DRAWING)
     try:
+        if screen.path == applying.PATH:
+            return replace(made, params={}, result=applying.result(files, pins.choices(screen), compute))
         data = own_data.read_somehow(kind_of(screen.path), reading, files) if files else None
         data = own_data.with_test_file(data, reading, files)
         return replace(made, result=result_of(screen.path, Form(screen.params, compute, work.names), data))
@@ -80,7 +82,7 @@ def _annotate(pin: Pin, shown: Exhibit) -> None:
     def editing(name: str, value: object) -> dict[str, Any]:
         return widgets.bound(f"{name}-{pin.id}", value, lambda new: do.EditPin(pin.id, {name: new}), language.get())
 
-    widgets.text_box(_("Name"), f"title/{pin.id}", MOST_TITLE, placeholder=_(PAGES[pin.screen.path].title))
+    widgets.text_box(_("Name"), f"title/{pin.id}", MOST_TITLE, placeholder=_(MENU[pin.screen.path].title))
     for question, answer in shown.answers.items():
         st.markdown(f"**{plain(question)}**")
         st.text(answer)

@@ -3,14 +3,19 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from lib.analysis.catalogue import PAGES
 from lib.errors import UserError
-from lib.work.state import NEW_ROWS, UNSEEN, Screen, Work, merged, without
+from lib.export.report import applying
+from lib.work.state import NEW_ROWS, UNSEEN, Screen, Work, last, merged, without
 
 MOST_PINS = 40
+PINNABLE = (*PAGES, applying.PATH)
+# The topic of the choices on “Apply a model”.
+APPLYING = "applying"
 Entries = dict[str, Any]  # changes to what is written
 
 
@@ -27,11 +32,38 @@ class Pin:
 def every(work: Work) -> list[Pin]:
     """The pins in the report's order."""
     pins = [Pin(id, **{**pin, "screen": Screen(**pin["screen"])}) for id, pin in work.entries("pin").items()]
-    return sorted((pin for pin in pins if pin.screen.path in PAGES), key=lambda pin: (pin.place, pin.id))
+    return sorted((pin for pin in pins if pin.screen.path in PINNABLE), key=lambda pin: (pin.place, pin.id))
+
+
+def in_view(work: Work) -> Screen:
+    """The screen to pin. “Apply a model” has no link, so its parameters are its choices, as JSON."""
+    if work.path != applying.PATH:
+        return work.screen
+    files = {role: work.files[role] for role in applying.ROLES if role in work.files}
+    return Screen(work.path, {key: [json.dumps(value)] for key, value in work.chosen(APPLYING).items()}, files)
+
+
+def choices(screen: Screen) -> dict[str, Any]:
+    """Those of a pin of “Apply a model”. One that is damaged is passed over."""
+    found = {}
+    for key in screen.params:
+        with suppress(ValueError, RecursionError):
+            found[key] = json.loads(last(screen.params, key))
+    return found
+
+
+def reopened(work: Work, screen: Screen) -> Work:
+    """The work with the files and the choices of such a pin."""
+    others = {key: value for key, value in work.choices.items() if not key.startswith(f"{APPLYING}/")}
+    own = {f"{APPLYING}/{key}": value for key, value in choices(screen).items()}
+    files = merged(work.files, {**dict.fromkeys(applying.ROLES), **screen.files})
+    return replace(work, files=files, choices=others | own)
 
 
 def as_pinned(screen: Screen) -> Screen:
     """A pin's link always names its data, and holds nothing that leaves the result as it is."""
+    if screen.path not in PAGES:
+        return screen
     params = {"data": [PAGES[screen.path].analysis.sample], **without(screen.params, *UNSEEN)}
     return replace(screen, params=params, files=merged(screen.files, {NEW_ROWS: None}))
 
@@ -52,10 +84,10 @@ def answers(work: Work, id: str) -> dict[str, str]:
 
 def pinning(work: Work, wanted: bool = True) -> Entries:
     """The entry that pins the screen in view."""
-    key, pins = f"pin/{id_of(work.screen)}", every(work)
+    key, pins = f"pin/{id_of(in_view(work))}", every(work)
     if key not in work.written and len(pins) >= MOST_PINS:
         raise UserError("A report holds at most {count} pins. Remove one first.", count=MOST_PINS)
-    new = {"screen": asdict(as_pinned(work.screen)), "place": pins[-1].place + 1 if pins else 0}
+    new = {"screen": asdict(as_pinned(in_view(work))), "place": pins[-1].place + 1 if pins else 0}
     return {key: work.written.get(key, new) | ({"wanted": True} if wanted else {})}
 
 
@@ -88,7 +120,7 @@ def answering(work: Work, lesson: str, questions: Sequence[str]) -> Entries:
     entries: Entries = {}
     for at in unsaved(work, lesson, len(questions)) or range(len(questions)):
         text = work.written.get(f"draft/{lesson}/{at}", "").strip()
-        answer = {"question": questions[at], "text": text, "pin": id_of(work.screen)}
+        answer = {"question": questions[at], "text": text, "pin": id_of(in_view(work))}
         entries[f"answer/{lesson}/{at}"] = answer if text else None
     after = replace(work, written=merged(work.written, entries))
     for pin in every(after):

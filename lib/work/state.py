@@ -34,6 +34,11 @@ def without(params: Params, *names: str) -> Params:
     return {name: values for name, values in params.items() if name not in names}
 
 
+def under(topic: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+    start = f"{topic}/"
+    return {key.removeprefix(start): value for key, value in entries.items() if key.startswith(start)}
+
+
 def file_name(digest: str) -> str:
     """A file's digest is the hash of its contents, a slash, and its name."""
     return digest.partition("/")[2]
@@ -79,8 +84,11 @@ class Work:
 
     def entries(self, topic: str) -> dict[str, Any]:
         """What is written under the keys `topic/…`, by the rest of the key."""
-        start = f"{topic}/"
-        return {key.removeprefix(start): value for key, value in self.written.items() if key.startswith(start)}
+        return under(topic, self.written)
+
+    def chosen(self, topic: str) -> dict[str, Any]:
+        """Likewise, of the choices."""
+        return under(topic, self.choices)
 
     @property
     def names(self) -> dict[str, dict[str, str]]:

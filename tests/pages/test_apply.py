@@ -1,10 +1,22 @@
 import io
+import re
 
 import pandas as pd
 
 from lib import load_model
 from tests.export.test_model_file import STORED, customers
-from tests.pages.driver import by_menu, chart_data, checked, downloaded, open_page, press, upload, words
+from tests.pages.driver import (
+    by_menu,
+    chart_data,
+    checked,
+    downloaded,
+    open_page,
+    press,
+    unescaped,
+    upload,
+    words,
+    work,
+)
 
 
 def as_file(frame, name):
@@ -43,3 +55,31 @@ def test_a_clustering_page_compares_new_rows_with_its_own_table():
     assert "nearest fitted row" in words(app)
     assert "35 stayed, 0 moved, 0 are new and 5 are gone." in words(view(app, "moves"))
     assert "Segments made from 40 rows" in words(press(app, "Open in “Apply a model”"))
+
+
+def test_a_saved_model_answers_a_typed_row_as_it_does_in_a_file():
+    app = open_page("apply", STORED / "svm_rbf.json")
+    app = checked(next(box for box in app.number_input if box.label == "size").set_value(9.0).run())
+    typed = {unescaped(box.label): box.value for box in [*app.number_input, *app.selectbox, *app.date_input]}
+    typed |= {unescaped(box.label): f"{box.value:%H:%M}" for box in app.time_input}
+    found = load_model(STORED / "svm_rbf.json").apply(pd.DataFrame([typed]).astype("str").to_csv(index=False).encode())
+    assert typed["size"] == 9 and unescaped(app.metric[0].value) == found["predicted"][0]
+    assert all(f"{name} = {found[name][0]:.3f}" in words(app) for name in found.filter(like="P("))
+
+
+def test_each_view_is_pinned_with_its_files_and_its_choices():
+    may, june = (customers(60, seed).rename(columns={"size": "bulk"}) for seed in (1, 2))
+    app = open_page("apply", STORED / "svm_rbf.json")
+    app = checked(next(box for box in app.number_input if box.label == "size").set_value(7.25).run())
+    app = upload(press(app, "Pin"), as_file(june, "june.csv"), nth=1)
+    app = press(view(checked(app.selectbox[0].set_value("bulk").run()), "changes"), "Pin")
+    app = upload(view(app, "moves"), as_file(may, "may.csv"), where="main")
+    app = press(checked(app.selectbox[1].set_value("bulk").run()), "Pin")
+    moved = re.search(r"\d+ stayed, \d+ moved", words(app))[0]
+    app = by_menu(upload(app, STORED / "kmeans_log.json"), "report")
+    assert "svm_rbf.json + june.csv + may.csv" in words(app) and "Balanced accuracy" in words(app)
+    first, second, third = downloaded(app, "Download report").decode().split("<article>")[1:]
+    assert "7.25" in first and "Share now" in second and moved in third and "Share now" not in third
+    app = checked([one for one in app.button if one.label == "Open"][1].click().run())
+    assert "Predicts “grade”" in words(app) and "Share now" in words(app) and not app.query_params
+    assert "may.csv" not in str(work(app).files) and "Pinned" in [link.proto.label for link in app.get("page_link")]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import blocks
-from lib.analysis.blocks import Block, heading, note, row, say
+from lib.analysis.blocks import Block, Text, heading, note, row, say
 from lib.analysis.saved import predictions
 from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
@@ -176,7 +176,12 @@ def _bars(change: Change, kind: Kind) -> Figure:
     return changes.then_and_now([labels[at] for at in used], then[used], now[used])
 
 
-def summary(model: Model) -> list[Block]:
+def has_moves(model: Model) -> bool:
+    """Rows move between classes or segments."""
+    return not isinstance(model.rule, Amounts)
+
+
+def summary(model: Model) -> list[Text]:
     """What a model is, for someone who has only its file."""
     rule, names = model.rule, listed([feature.name for feature in model.features])
     facts = {"rows": model.training.rows, "names": names}

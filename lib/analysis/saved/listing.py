@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import blocks
-from lib.analysis.blocks import Block, note, say
+from lib.analysis.blocks import Block, Text, note, say
 from lib.analysis.columns import unanswered_note
 from lib.analysis.saved import changes
 from lib.analysis.saved.changes import Applied
@@ -16,7 +16,7 @@ from lib.i18n import _
 ROWS, ANSWERS = 6, 3
 
 
-def headline(applied: Applied) -> list[Block]:
+def headline(applied: Applied) -> list[Text]:
     count = _("Rows predicted: {count:,}.", count=len(applied.found.rows.inputs))
     return [say(count, applied.caveat, changes.verdict(applied.drifted))]
 

@@ -41,6 +41,8 @@ def identifiers(earlier: Table, later: Table) -> list[str]:
     unique = [name for name in shared if counts[name] == later.frame[name].count() > 0]
     whole = [name for name in unique if later.kinds[name] != Kind.NUMBER or not (later.frame[name] % 1).any()]
     named = sorted((name for name in roles.identifiers(later) if name in shared), key=lambda name: name not in unique)
+    if not named and not whole:
+        raise UserError("The two files have no identifier in common, so their rows cannot be paired.")
     return list(dict.fromkeys([*named, *whole]))
 
 

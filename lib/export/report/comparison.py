@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from lib.analysis.catalogue import PAGES
+from lib.analysis.catalogue import MENU
 from lib.analysis.form import Entry
 from lib.analysis.markup import element
 from lib.analysis.result import Result
@@ -67,7 +67,7 @@ def _subject(result: Result) -> Cells:
     origin = origin_of(result)
     name = provenance.name(origin)
     return {
-        "page": Cell(_("Page"), _(PAGES[origin.path].title), origin.path, main=False),
+        "page": Cell(_("Page"), _(MENU[origin.path].title), origin.path, main=False),
         "data": Cell(_("Data"), name, (name, provenance.digest(origin))),
     }
 

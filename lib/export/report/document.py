@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 
 from lib.analysis.addresses import address
+from lib.analysis.catalogue import PAGES
 from lib.analysis.computing import Compute
 from lib.analysis.markup import element
 from lib.analysis.result import Result
@@ -102,6 +103,7 @@ def _fact(label: str, html: str) -> str:
 
 def _link(exhibit: Exhibit, server: str) -> str:
     params = changed(exhibit.params, {"lang": None if language.get() == "en" else language.get()})
+    params = params if exhibit.path in PAGES else {}
     link = escape(server + address(exhibit.path, params))
     return _fact(_("Link"), f'<a href="{link}">{link}</a>' if server else f"<code>{link}</code>")
 
@@ -114,7 +116,7 @@ def _method(exhibit: Exhibit, result: Result, server: str) -> str:
         _link(exhibit, server),
     ]
     html = f'{element("h3", _("How this was made"))}<dl class="facts">{"".join(facts)}</dl>'
-    if len(result.tabs) == 1:  # Such a page has no Code tab, and no script.
+    if len(result.tabs) == 1 or exhibit.path not in PAGES:  # Such a page has no Code tab, and no script.
         return html
     about = element("small", _("It prints the pinned scores. Its data comes with “Download script” on the Code tab."))
     script = element("pre", scripts.script(result).text)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from lib.analysis.catalogue import PAGES
+from lib.analysis.catalogue import MENU
 from lib.analysis.form import Entry
 from lib.analysis.result import Origin, Result
 from lib.analysis.settings import Number, Params
@@ -33,7 +33,7 @@ class Exhibit:
 
     @property
     def name(self) -> str:
-        return self.title.strip() or _(PAGES[self.path].title)
+        return self.title.strip() or _(MENU[self.path].title)
 
     @property
     def offered_tabs(self) -> dict[str, str]:

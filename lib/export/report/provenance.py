@@ -14,6 +14,7 @@ from lib.data.images import Picture
 from lib.data.paired import Paired
 from lib.data.ratings import Ratings
 from lib.data.tables import ReadTable
+from lib.export.report.applying import Application
 from lib.export.report.exhibit import Exhibit, origin_of
 from lib.formats import joined, listed
 from lib.i18n import N_, _
@@ -25,7 +26,7 @@ RATINGS_SIZE = N_(
 MARKDOWN_LINK = r"\[(.*?)\]\((.*?)\)"
 
 
-def _subject(origin: Origin) -> Source | Picture | Ratings:
+def _subject(origin: Origin) -> Source | Picture | Ratings | Application:
     """The data within a page's inputs."""
     inputs: Any = origin.inputs
     return inputs.ratings if isinstance(inputs, recommending.Inputs) else getattr(inputs, "source", inputs)
@@ -71,6 +72,8 @@ def describe(origin: Origin) -> str:
             size = {"rows": len(table.frame), "columns": len(table.kinds)}
             told = [_(TABLE_SIZE, name=called, **size)]
             told += _reading(origin.data or subject.given)
+        case Application():
+            told = [called]
         case Picture(pixels=pixels):
             height, width = pixels.shape[:2]
             told = [_("{name}: {width:,} × {height:,} pixels.", name=called, width=width, height=height)]
@@ -117,6 +120,8 @@ def disclosure(exhibits: Sequence[Exhibit]) -> list[str]:
         match _subject(origin):
             case Picture():
                 text = _("The file holds the picture “{name}”, as large as the screen shows it.", name=name(origin))
+            case Application():
+                text = _("From “{name}” the file holds the rows and the counts that its tabs show.", name=name(origin))
             case Ratings():
                 text = _(
                     "From “{name}” the file holds the users, items and ratings that its tabs show.", name=name(origin)

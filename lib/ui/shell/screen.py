@@ -28,7 +28,7 @@ from lib.ui.stage import mounts, prefetching
 from lib.ui.stage.ahead import Question
 from lib.work import actions as do
 from lib.work import pins
-from lib.work.state import Work, without
+from lib.work.state import without
 
 # The slow part of a result on large data starts only when the settings have rested this long.
 REST_SECONDS = 1.0
@@ -75,17 +75,17 @@ def live(data: Any) -> Shown:
         with here.places["strip"]:
             mounts.still(frames.strip(result.assumptions), "strip")
     if settings is not None:
-        with here.places["pin"]:
-            _offer_pin(work)
+        offer_pin()
     return Shown(question, form, settings, result, compute)
 
 
-def _offer_pin(work: Work) -> None:
-    if f"pin/{pins.id_of(work.screen)}" in work.written:
-        widgets.link("report", _("Pinned"), icon="check")
-    else:
-        why = _("Keep this result, to compare it with others and to put it in a report.")
-        widgets.button(_("Pin"), do.PinScreen(), key="pin", icon=":material/push_pin:", help=why, type="tertiary")
+def offer_pin() -> None:
+    work, why = session.work(), _("Keep this result, to compare it with others and to put it in a report.")
+    with layout.current().places["pin"]:
+        if f"pin/{pins.id_of(pins.in_view(work))}" in work.written:
+            widgets.link("report", _("Pinned"), icon="check")
+        else:
+            widgets.button(_("Pin"), do.PinScreen(), key="pin", icon=":material/push_pin:", help=why, type="tertiary")
 
 
 def _analysed(form: Form, data: Any, compute: InWorkers) -> tuple[Any, Result]:

@@ -6,25 +6,24 @@ from typing import Any
 
 import streamlit as st
 
-from lib.analysis.saved import changes, listing, moves
+from lib.analysis import columns
+from lib.analysis.saved import changes, listing, moves, typed
 from lib.analysis.saved.changes import Applied
 from lib.analysis.saved.model import Model
 from lib.data.files import File
 from lib.data.model import Table
 from lib.data.tables.template import MOST_MATCHED, Matched
-from lib.errors import UserError
-from lib.export import frames, model_file
+from lib.export import frames
+from lib.export.report.applying import EARLIER, MODEL, TABLE, VIEWS, loaded
 from lib.i18n import _
 from lib.ml.saved.features import kinds
-from lib.ml.saved.rules import Amounts
 from lib.ui.runtime import session
 from lib.ui.shell import downloads, layout, picker, widgets
 from lib.ui.stage import mounts
+from lib.ui.tables import typed_row
 from lib.ui.text import note, plain
+from lib.work import pins
 from lib.work.actions import Choose, UseFile
-
-# The roles of the visit's files.
-MODEL, TABLE, EARLIER = "model", "rows to apply to", "earlier rows"
 
 
 def choose_model() -> Model | None:
@@ -32,16 +31,12 @@ def choose_model() -> Model | None:
     visit, compute = session.current().visit, layout.current().compute
 
     def readable(attempt: UseFile) -> UseFile:
-        compute(_loaded, visit.files[attempt.digest or ""])
+        compute(loaded, visit.files[attempt.digest or ""])
         return attempt
 
     picker.offer(MODEL, _("Model"), _("The file that “Save model” gave you. Opening it runs no code."))
     picker.finish(MODEL, readable)
-    return compute(_loaded, file) if (file := picker.in_role(MODEL)) else None
-
-
-def _loaded(file: File) -> Model:
-    return model_file.load_model(file.data)
+    return compute(loaded, file) if (file := picker.in_role(MODEL)) else None
 
 
 def choose_table(role: str = TABLE) -> File | None:
@@ -55,26 +50,25 @@ def explain() -> None:
             "and you see what has changed since the model was made."
         )
     )
-    note(
-        _("No model yet? “Save model” is on the Predict tab of the SVM pages, and on the Segments tab of a clustering.")
-    )
+    note(_("No model yet? “Save model” is on the Predict tab of a model, and on the Segments tab of a clustering."))
     with st.container(horizontal=True):
         widgets.link("svm", _("Predict a class"), {"tab": "predict"})
         widgets.link("kmeans", _("Find segments"), {"tab": "segments"})
 
 
 def show(model: Model, file: File, earlier: Table | None = None) -> None:
-    """`earlier` is the table to compare with, until the user uploads another."""
+    """`earlier` is the table to compare with, until the user uploads another. Only a fitting page has one."""
     table, applied = _applied(model, file, "later")
-    views = {"rows": _("Each row"), "changes": _("What changed")}
-    if not isinstance(model.rule, Amounts):
-        views["moves"] = _("Who moved")
+    offered = {"moves": changes.has_moves(model), "one": earlier is None}
+    views = {id: _(label) for id, label in VIEWS.items() if offered.get(id, True)}
     mounts.still(frames.panel(listing.headline(applied)), "applied")
     view = _chosen("view", widgets.in_a_row, _("Show"), views, label_visibility="collapsed")
     if view == "changes":
         mounts.still(frames.panel(changes.describe(model, applied)), "changes")
     elif view == "moves":
         _who_moved(model, applied, earlier)
+    elif view == "one":
+        one_row(model)
     else:
         found = applied.found
         for warning in found.warnings:
@@ -83,13 +77,26 @@ def show(model: Model, file: File, earlier: Table | None = None) -> None:
         mounts.still(frames.panel(listing.first_rows(applied, table)), "predictions")
 
 
+def one_row(model: Model) -> None:
+    answer, names = st.container(), [feature.name for feature in model.features]
+    shown = names[: typed_row.WIDE_FIELDS] if len(names) > columns.MOST_LISTED else names
+    row = typed_row.form(model.features, typed.usual_row(model), shown, f"{pins.APPLYING}/typed")
+    if len(shown) < len(names):
+        note(_("These are the first {count} features. The others keep their typical values.", count=len(shown)))
+    found = typed.predicted(model, row)
+    with answer:
+        typed_row.show_answer(found)
+    for warning in found.warnings:
+        st.warning(plain(warning))
+
+
 def _stem(table: Table) -> str:
     return table.name.rsplit(".", 1)[0]
 
 
 def _chosen(name: str, widget: Callable[..., None], label: str, labels: Mapping[str, str], **more: Any) -> str:
     """Draws a choice that is in no link, and returns it. The first option is the default."""
-    key = f"applying/{name}"
+    key = f"{pins.APPLYING}/{name}"
     value = session.work().choices.get(key)
     value = value if isinstance(value, str) and value in labels else next(iter(labels))
     widget(label, labels, value, partial(Choose, key), name=key, **more)
@@ -136,8 +143,7 @@ def _who_moved(model: Model, later: Applied, table: Table | None) -> None:
     else:
         chart.info(_("Upload last period's file too, to see who moved, who is new and who is gone."))
         return
-    if not (options := compute(moves.identifiers, earlier.table, later.table)):
-        raise UserError("The two files have no identifier in common, so their rows cannot be paired.")
+    options = compute(moves.identifiers, earlier.table, later.table)
     with side:
         why = _("Says who a row is, in both files.")
         by = _chosen("by", widgets.select, _("Identifier"), {name: name for name in options}, help=why)

@@ -10,6 +10,7 @@ from lib.analysis.saved import fitted
 from lib.analysis.saved.model import Model
 from lib.data.files import File
 from lib.export import model_file
+from lib.export.report.applying import MODEL
 from lib.i18n import _
 from lib.ui.runtime import session
 from lib.ui.shell import downloads, layout, page
@@ -48,7 +49,7 @@ def _offer_saving(screen: Shown) -> None:
     def save() -> bytes:
         """The file also stays in the work, for the page that applies it."""
         data = layout.current().compute(model_file.to_bytes, _model(screen))
-        visit.use(applying.MODEL, File.of(name, data))
+        visit.use(MODEL, File.of(name, data))
         return data
 
     def save_and_apply(press: downloads.Press) -> None:

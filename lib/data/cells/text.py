@@ -20,6 +20,7 @@ from lib.i18n import Message
 PADDING = " \t\r\n\0\xa0\u2009\u202f\u3000\u200b\ufeff"
 # Arrow compiles a pattern anew at each call, so Python is quicker for fewer cells than this.
 _FEW_CELLS = 200
+_MANY_CELLS = 10_000
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,9 @@ def to_mask(answers: pa.BooleanArray) -> np.ndarray:
 
 
 def is_in(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
+    # Names and dates are longer than any mark for a gap, and their lengths are quicker to look at.
+    if len(cells) > _MANY_CELLS and np.diff(offsets(cells)).min() > max(len(value.encode()) for value in values):
+        return np.zeros(len(cells), bool)
     return to_mask(pc.is_in(cells, _as_array(frozenset(values))))
 
 

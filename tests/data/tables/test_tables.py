@@ -151,6 +151,11 @@ def test_row_names_from_r_get_their_own_column():
     assert "one name short" in notes(table)
 
 
+def test_one_gap_among_many_long_names_is_found():
+    table = read("city,v\n" + "Amsterdam,1\nRotterdam,2\n" * 6000 + "NULL,3\n")
+    assert table.frame["city"].isna().sum() == 1
+
+
 def test_na_and_none_among_words_are_categories():
     table = read("region,v\nEU,1\nNA,2\nAPAC,3\nNone,4\n,5\n?,6\n")
     assert column(table, "region") == ["EU", "NA", "APAC", "None", None, None]

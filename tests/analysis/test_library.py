@@ -57,8 +57,9 @@ def test_each_page_runs_on_its_sample(path):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_each_kind_of_data_gives_the_same_scores(path):
+    chosen = {"target": "cluster"} if path == "svr" else {}  # A DataFrame has no file name to tell it.
     first, *others = (
-        result_of(path, data, **QUICK).scores for data in OF_EACH_KIND[PAGES[path].analysis.family.data]()
+        result_of(path, data, **QUICK, **chosen).scores for data in OF_EACH_KIND[PAGES[path].analysis.family.data]()
     )
     first.pop("dropped", None)  # Only a file has lines.
     assert first

@@ -107,3 +107,18 @@ def test_a_large_table_is_judged_from_a_sample():
     frame = pd.DataFrame({"year": np.repeat(np.arange(2000, 2010), 3000), "koira": unit + 1})
     table = read(frame.assign(level=rng.normal(size=3000)[unit] + rng.normal(0, 0.1, len(unit))))
     assert (roles.clocks(table), roles.identifiers(table)) == (["year"], ["koira"])
+
+
+@SEEDS
+def test_pupils_who_are_numbered_within_each_school_are_split_by_school(seed):
+    rng = np.random.default_rng(seed)
+    school = np.repeat(np.arange(60), rng.integers(8, 30, 60))
+    frame = pd.DataFrame({"school": school + 1, "level": rng.normal(size=60)[school] + rng.normal(size=len(school))})
+    frame = frame.assign(student=frame.groupby("school").cumcount() + 1, a=rng.normal(size=len(school)))
+    assert split_of(frame) == ("group", "school")
+
+
+def test_a_panel_whose_unit_takes_two_columns():
+    keys = pd.MultiIndex.from_product([list("ABCDE"), list("wxyz"), range(2000, 2010)], names=["land", "crop", "year"])
+    frame = measured(0, alike=False, **keys.to_frame(index=False))
+    assert split_of(frame.sample(frac=0.8, random_state=0)) == ("time", "year")

@@ -18,21 +18,21 @@ NAMES = [
 
 
 def awkward(rows=120):
-    """Two groups, under column names and cells that are syntax somewhere. The first is the amount to predict."""
+    """Two groups, under column names and cells that are syntax somewhere. The file is named after its amount."""
     rng = np.random.default_rng(0)
     group = np.arange(rows) % 2
     columns = [
         (5 * group + rng.normal(size=rows)).round(3),
-        np.where(rng.random(rows) < 0.05, np.nan, (3 * group + rng.lognormal(size=rows)).round(1)),
-        rng.normal(40, 9, rows).round(),
+        np.where(rng.random(rows) < 0.05, np.nan, (3 * group + rng.lognormal(size=rows)).round(3)),
+        rng.normal(40, 9, rows).round(1),
         rng.choice(["=1+1", "@SUM(A1)", "NA", "-low"], rows),
         [f"{hour:02}:30" for hour in rng.integers(0, 24, rows)],
         rng.choice(["<b>x</b>", "it's"], rows),
-        rng.normal(size=rows).round(1),
+        rng.normal(size=rows).round(2),
         np.array(["$a$ [no](x)", "+yes"])[np.where(rng.random(rows) < 0.15, 1 - group, group)],
     ]
     frame = pd.DataFrame({"id": [f"{i:05}" for i in range(rows)], **dict(zip(NAMES, columns, strict=True))})
-    return "awkward.csv", frame.to_csv(index=False).encode()
+    return "awkward-clusters.csv", frame.to_csv(index=False).encode()
 
 
 def as_file(name="made.csv", **columns):

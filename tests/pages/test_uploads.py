@@ -100,15 +100,15 @@ def test_a_bad_file_leaves_the_one_before():
 
 
 def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_columns():
-    app = move(open_page("kmeans"), data="upload", file="awkward.csv", features=NAMES[:2])
-    assert "This link needs the file “awkward.csv”" in words(app)
+    app = move(open_page("kmeans"), data="upload", file="awkward-clusters.csv", features=NAMES[:2])
+    assert "This link needs the file “awkward-clusters.csv”" in words(app)
     assert not charts(app)
     assert "120 rows on Sepal.Length, mass [kg]." in words(upload(app, awkward()))
 
 
 def test_another_visitor_does_not_get_the_upload():
     open_page("kmeans", awkward())
-    assert not charts(move(open_page("kmeans"), data="upload", file="awkward.csv"))
+    assert not charts(move(open_page("kmeans"), data="upload", file="awkward-clusters.csv"))
 
 
 def test_one_feature():

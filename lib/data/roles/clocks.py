@@ -1,6 +1,7 @@
 """Which columns say when a row was recorded."""
 
 import re
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -81,9 +82,13 @@ def _as_years(table: Table, name: str) -> Guess[str] | None:
 
 
 def _panel_unit(table: Table, year: str, moments: np.ndarray) -> str | None:
-    others = (name for name in evidence.examined(table) if name != year)
-    repeating = (name for name in others if distinct(table)[name] <= len(table.frame) / 2)
-    return next((name for name in repeating if evidence.are_crossed(codes(table, name), moments)), None)
+    """The column, or the categories together, of which no value has a moment twice."""
+    most = len(table.frame) / 2
+    names = [name for name in evidence.examined(table) if name != year and distinct(table)[name] <= most]
+    units = {name: codes(table, name) for name in names}
+    if labels := [name for name in names if table.kinds[name] == Kind.CATEGORY][:3]:
+        units["”, “".join(labels)] = reduce(evidence.combined, (units[name] for name in labels))
+    return next((name for name, unit in units.items() if evidence.are_crossed(unit, moments)), None)
 
 
 def _as_steps(table: Table, name: str) -> Guess[str] | None:

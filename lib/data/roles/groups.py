@@ -125,16 +125,16 @@ def _shows_groups(table: Table, name: str) -> bool:
     may_be_class = CLASS_NAME.search(words(name)) or name == evidence.examined(table)[-1]
     if may_be_class and distinct(table)[name] <= MAX_CLASSES:  # Rows of a class are alike too.
         return False
-    needed = _likeness_needed(values, labels)
+    needed = _likeness_needed(values, labels, distinct(table)[name])
     return needed is not None and _likeness(table, name) >= needed
 
 
-def _likeness_needed(values: pd.Series, labels: np.ndarray) -> float | None:
+def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int) -> float | None:
     """The signs of an id are values like 1, 2, 3 or S01, S02, rows that stand together, equal sizes and many groups."""
     different = pd.Series(values.unique())
     together, even, many = _stand_together(labels), evidence.are_even(labels), len(different) >= MANY_GROUPS
     if values.dtype.kind in "iuf":
-        coded = different.max() - different.min() < 1.25 * len(different)
+        coded = different.max() - different.min() < 1.25 * count
         listed = together and many and (different.is_monotonic_increasing or different.min() >= 100)
     else:
         coded, listed = different.str.fullmatch(CODE).mean() >= 0.9, False
@@ -191,7 +191,7 @@ def _by_value(table: Table, name: str) -> Guess[Grouping] | None:
     # Ids that a spreadsheet has rounded only seem to repeat.
     if are_rounded(as_cells(table.written[name].head(400).dropna()), Place(name, 0, 0)):
         return None
-    if not _names_people(table, name) and (_is_description(table, name) or _restarts(table, name)):
+    if _restarts(table, name) or (not _names_people(table, name) and _is_description(table, name)):
         return None
     of_panel = name in _unmarked(table) and _is_panel(table)
     return Guess(Grouping(name), Message(BY_VALUE, name=name), sure=not of_panel)
@@ -219,9 +219,20 @@ def _is_description(table: Table, name: str) -> bool:
 def _restarts(table: Table, name: str) -> bool:
     """Whether a code is counted anew within another column, so that rows that share one have nothing in common."""
     labels = codes(table, name)
-    others = (other for other in evidence.examined(table) if other != name and other not in clocks(table))
-    crossed = not _stand_together(labels) and any(evidence.are_crossed(labels, codes(table, one)) for one in others)
-    return crossed and _likeness(table, name) < RELATED
+    if _stand_together(labels):
+        return False
+    others = [codes(table, other) for other in evidence.examined(table) if other != name and other not in clocks(table)]
+    if _names_people(table, name):  # Customers are crossed with products too, so people need plainer signs.
+        others = [blocks for blocks in others if _counts_within(labels, blocks)]
+    return any(evidence.are_crossed(labels, blocks) for blocks in others) and _likeness(table, name) < RELATED
+
+
+def _counts_within(labels: np.ndarray, blocks: np.ndarray) -> bool:
+    """Whether the labels run 1, 2, 3 within blocks of unequal lengths, as pupils' numbers do within schools."""
+    if not _stand_together(blocks) or evidence.are_even(blocks):
+        return False
+    starts = np.flatnonzero(np.diff(blocks, prepend=-2))
+    return np.mean(np.diff(labels) == 1) > 0.7 and np.mean(labels[starts] == 0) > 0.7
 
 
 def _by_stem(table: Table, name: str) -> Guess[Grouping] | None:

@@ -102,7 +102,7 @@ def circles(plane: Plane, centres: np.ndarray, radius: float) -> list[np.ndarray
 
 
 def classes(plane: Plane, regions: Regions, strength: np.ndarray | None = None) -> list[Layer]:
-    """An SVM's regions. Two plain ones are drawn as paths, which spares the browser a second paint for an image."""
+    """A model's regions. Two plain ones are drawn as paths, which spares the browser a second paint for an image."""
     if regions.frame is None:
         return [_painted(plane, regions, strength)]
     outlines = [plane.original(path) for path in regions.outlines]

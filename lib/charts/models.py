@@ -1,4 +1,4 @@
-"""Pictures of a fitted SVM or SVR."""
+"""Pictures of a fitted model."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from lib.i18n import _
 from lib.ml import plane as planes
 from lib.ml.plane import Plane
 from lib.ml.regions import Regions, corners
-from lib.ml.supervised import svm, svr
+from lib.ml.supervised import fits
 from lib.ml.supervised.problem import Problem
 
 MOST_IN_LEGEND = 10
@@ -21,7 +21,7 @@ MOST_IN_LEGEND = 10
 CURVE_PIXELS = (140, 50)
 
 
-def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bool = True) -> list[Layer]:
+def _points(problem: Problem, fit: fits.Fit, xy: np.ndarray, ringed: bool = True) -> list[Layer]:
     """Training rows filled, test rows hollow, and a ring around each support vector."""
     groups, tested = problem.groups(fit.shown), np.isin(fit.shown, problem.test) & problem.tested
     colour, size = colours(groups), clusters.dot_size(len(xy))
@@ -35,16 +35,18 @@ def _points(problem: Problem, fit: svm.Fit | svr.Fit, xy: np.ndarray, ringed: bo
     return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips, row=problem.rows[fit.shown])]
 
 
-def _point_keys(problem: Problem, fit: svm.Fit | svr.Fit | None) -> list[Key]:
+def _point_keys(problem: Problem, fit: fits.Fit | None) -> list[Key]:
     keys = [Key("●", INK, _("training"))]
     if problem.tested:
         keys.append(Key("○", INK, _("test")))
-    return [*keys, Key("◉", INK, _("support vectors: {count:,}", count=len(fit.support)))] if fit else keys
+    if fit and len(fit.support):
+        keys.append(Key("◉", INK, _("support vectors: {count:,}", count=len(fit.support))))
+    return keys
 
 
 def boundary(
     problem: Problem,
-    fit: svm.Fit,
+    fit: fits.ClassFit,
     plane: Plane,
     regions: Regions,
     *more: Layer,
@@ -69,13 +71,17 @@ def boundary(
     legend = [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
     legend += [*_point_keys(problem, fit), Key("✕", ALERT, _("mistake"))]
     if regions.margins:
-        legend.append(Key("┄", INK, _("margin")))
+        legend.append(Key("┄", INK, _("margin") if len(fit.support) else _("odds of 3 to 1")))
     return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
+
+
+def _tube_sides(fit: fits.AmountFit) -> tuple[float, ...]:
+    return () if fit.tube is None else (-fit.tube, fit.tube)
 
 
 def curve(
     problem: Problem,
-    fit: svr.Fit,
+    fit: fits.AmountFit,
     name: str,
     values: np.ndarray,
     predicted: np.ndarray,
@@ -99,9 +105,9 @@ def curve(
         units = np.array([plane.x.half, plane.y.half]) / CURVE_PIXELS
         kept = corners(np.column_stack([values, predicted]) / units)
         values, predicted = values[kept], predicted[kept]
-    edges = [np.column_stack([values, predicted + side * fit.tube]) for side in (-1, 1) if alone]
+    edges = [np.column_stack([values, predicted + side]) for side in _tube_sides(fit) if alone]
     legend = [*_point_keys(problem, fit if alone else None), Key("━", COLOURS[4], _("prediction"))]
-    if alone:
+    if edges:
         legend.append(Key("┄", COLOURS[4], _("epsilon tube")))
     line = layers.lines([np.column_stack([values, predicted])], COLOURS[4], 3)
     dots = _points(problem, fit, xy, alone)
@@ -111,7 +117,7 @@ def curve(
     return scene.figure(plane, layers.lines(edges, COLOURS[4], dashed=True), line, *dots, legend=legend, **options)
 
 
-def against_actual(problem: Problem, fit: svr.Fit, marked: float | None = None, **options: Any) -> Figure:
+def against_actual(problem: Problem, fit: fits.AmountFit, marked: float | None = None, **options: Any) -> Figure:
     """`marked` is a typed row's prediction."""
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
     plane = planes.of_values(titles, problem.y, np.append(problem.y, marked or problem.y[0]))
@@ -127,14 +133,16 @@ def against_actual(problem: Problem, fit: svr.Fit, marked: float | None = None, 
     )
 
 
-def residuals(problem: Problem, fit: svr.Fit, **options: Any) -> Figure:
+def residuals(problem: Problem, fit: fits.AmountFit, **options: Any) -> Figure:
     errors, ends = problem.y[fit.shown] - fit.predicted, [problem.y.min(), problem.y.max()]
     # A range in round steps, so that the axis seldom changes while a slider moves.
-    reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube, 1e-12)))
+    reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube or 0, 1e-12)))
     titles = (_("Predicted {name}", name=problem.target), _("Actual minus predicted"))
     plane = planes.of_values(titles, problem.y, np.array([-reach, reach]))
     plane = planes.in_units(plane, problem.symbols, (problem.target, problem.target))
-    tube = [np.column_stack([ends, [side * fit.tube] * 2]) for side in (-1, 1)]
+    tube = [np.column_stack([ends, [side, side]]) for side in _tube_sides(fit)]
     dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), False)
-    legend = [*_point_keys(problem, None), Key("┄", COLOURS[4], _("epsilon tube"))]
+    legend = _point_keys(problem, None)
+    if tube:
+        legend.append(Key("┄", COLOURS[4], _("epsilon tube")))
     return scene.figure(plane, layers.lines(tube, COLOURS[4], dashed=True), *dots, legend=legend, **options)

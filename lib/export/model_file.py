@@ -3,12 +3,11 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,13 +25,13 @@ from lib.data.summaries import Summary
 from lib.data.tables.reading import ColumnReading, FileReading
 from lib.data.tables.template import Template
 from lib.errors import UserError
+from lib.export import model_predictors
+from lib.export.model_parts import array, damaged, made, require
 from lib.ml.matrices import Feature
 from lib.ml.saved import features, new_rows, rules
 from lib.ml.saved.drift import Distribution
 from lib.ml.saved.rules import Amounts, Classes, Rule, Segments
-from lib.ml.supervised.machines import Machine
-
-T = TypeVar("T")
+from lib.ml.supervised.predictors import Predictor
 
 FORMAT, VERSION = "fitscope-model", 2
 SCHEMA = Path(__file__).parents[2] / "data" / "model.schema.json"
@@ -50,7 +49,7 @@ FORMS = {
 
 
 def save_model(result: Result) -> bytes:
-    """The model file of a result from an SVM page, a search or a clustering page."""
+    """The model file of a result from a page that predicts or clusters."""
     return to_bytes(fitted.kept(result, Compute()))
 
 
@@ -63,14 +62,16 @@ def to_bytes(model: Model) -> bytes:
     data = sealed(json.loads(json.dumps({"format": FORMAT, "version": VERSION, **parts}, default=_plain)))
     if len(data) > limits.MAX_BYTES:
         raise UserError(
-            "This model holds so many rows that its file would pass the limit of {limit} MB. "
-            "Fit it on fewer rows or columns.",
+            "This model is so large that its file would pass the limit of {limit} MB. "
+            "Fit it on fewer rows or columns, or with fewer trees.",
             limit=limits.MAX_BYTES // limits.MEGABYTE,
         )
     return data
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Predictor):
+        return model_predictors.written(value)
     return vars(value) if is_dataclass(value) else value.tolist()
 
 
@@ -100,13 +101,13 @@ def load_model(data: bytes | str | PathLike[str]) -> Model:
         data = files.contents(data, limits.MAX_BYTES)
     document = _parsed(data)
     if fault := next(_validator().iter_errors(document), None):
-        raise _damaged(fault.json_path[:80])
+        raise damaged(fault.json_path[:80])
     if document["checksum"] != _checksum(document):
-        raise _damaged("$.checksum")
+        raise damaged("$.checksum")
     prepared = [_feature(one) for one in document["features"]]
     places = sorted(place for feature in prepared for place in feature.places)
     names = features.kinds(prepared)
-    _require(places == list(range(len(places))) and len(names) == len(prepared), "$.features")
+    require(places == list(range(len(places))) and len(names) == len(prepared), "$.features")
     rule, training = _rule(document["rule"], len(places)), _training(document["training"], names)
     model = Model(document["link"], _template(document["reading"], names), prepared, rule, training)
     _check_answers(model, **document["check"])
@@ -121,7 +122,7 @@ def _parsed(data: bytes) -> dict[str, Any]:
         json.dumps(document, ensure_ascii=False).encode()  # JSON can spell halves of characters.
     except (ValueError, RecursionError):
         if FORMAT.encode() in data[:200]:
-            raise _damaged("$") from None
+            raise damaged("$") from None
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise UserError("This is not a Fitscope model. “Save model” makes one, as a .json file.")
@@ -149,84 +150,47 @@ def _validator() -> Any:
     return extend(Draft202012Validator, type_checker=strict)(json.loads(SCHEMA.read_bytes()))
 
 
-def _damaged(place: str) -> UserError:
-    return UserError("The model file is damaged or was edited (at {place}). Save the model again.", place=place)
-
-
-def _require(holds: object, place: str) -> None:
-    """For what a schema cannot say: that the parts fit each other."""
-    if not holds:
-        raise _damaged(place)
-
-
-def _array(values: list[Any], shape: tuple[int, ...], place: str, types: str = "if") -> np.ndarray:
-    """The schema leaves long lists of numbers to this, which is a hundred times as quick."""
-    try:
-        array = np.array(values) if values else np.empty((0, *shape[1:]), dtype=int)
-    except ValueError:
-        raise _damaged(place) from None
-    _require(array.shape == shape and array.dtype.kind in types, place)
-    return array.astype(float) if "f" in types else array
-
-
-def _made(holder: Callable[..., T], part: dict[str, Any], **converted: Any) -> T:
-    """A dataclass from its part of the file, with some fields converted."""
-    return holder(**part | converted)
-
-
 def _feature(part: dict[str, Any]) -> Feature:
-    feature, place = _made(Feature, part, kind=Kind(part["kind"])), "$.features"
+    feature, place = made(Feature, part, kind=Kind(part["kind"])), "$.features"
     (kinds, terms), count, values = FORMS[feature.form], len(feature.places), feature.values
-    _require(feature.kind in kinds and count == (terms or count) == len(feature.offsets) == len(feature.units), place)
-    _require(all(isinstance(one, str) == (feature.kind == Kind.CATEGORY) for one in (feature.fill, *values)), place)
-    _require(bool(values) == (feature.form in ("code", "onehot")) and len(set(values)) == len(values), place)
-    _require(feature.form != "onehot" or len(feature.marks) == len(values) + 1, place)
-    _require(len(feature.span) in ((0, 2) if feature.kind in (Kind.NUMBER, Kind.DATE) else (0,)), place)
+    require(feature.kind in kinds and count == (terms or count) == len(feature.offsets) == len(feature.units), place)
+    require(all(isinstance(one, str) == (feature.kind == Kind.CATEGORY) for one in (feature.fill, *values)), place)
+    require(bool(values) == (feature.form in ("code", "onehot")) and len(set(values)) == len(values), place)
+    require(feature.form != "onehot" or len(feature.marks) == len(values) + 1, place)
+    require(len(feature.span) in ((0, 2) if feature.kind in (Kind.NUMBER, Kind.DATE) else (0,)), place)
     return feature
-
-
-def _machine(part: dict[str, Any], classes: int, width: int) -> Machine:
-    """`classes` is 0 for regression."""
-    place, contests, vectors = "$.rule.machine", math.comb(classes, 2) or 1, len(part["vectors"])
-    if part["kernel"] == "linear":
-        vectors, weights = contests, (0, 0)
-    else:
-        weights = (max(classes - 1, 1), vectors)
-        _require(len(part["counts"]) == classes and (not classes or sum(part["counts"]) == vectors), place)
-    shapes = {"vectors": (vectors, width), "weights": weights, "intercepts": (contests,)}
-    return _made(Machine, part, **{name: _array(part[name], shape, place) for name, shape in shapes.items()})
 
 
 def _rule(part: dict[str, Any], width: int) -> Rule:
     given, place = {key: value for key, value in part.items() if key != "type"}, "$.rule"
     if part["type"] == "amounts":
-        return _made(Amounts, given, machine=_machine(part["machine"], 0, width))
+        return made(Amounts, given, machine=model_predictors.read(part["machine"], 0, width))
     count = len(part["names"])
     if part["type"] == "classes":
-        _require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
-        _require(len(part.get("offsets", ())) in (0, count), place)
-        return _made(Classes, given, machine=_machine(part["machine"], count, width))
-    points = _array(part["points"], (len(part["points"]), width), place)
-    labels = _array(part["labels"], (len(points),), place, "i")
-    _require(((labels >= 0) & (labels < count)).all() and (len(points) or part["radius"] is not None), place)
+        require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
+        require(len(part.get("offsets", ())) in (0, count), place)
+        return made(Classes, given, machine=model_predictors.read(part["machine"], count, width))
+    points = array(part["points"], (len(part["points"]), width), place)
+    labels = array(part["labels"], (len(points),), place, "i")
+    require(((labels >= 0) & (labels < count)).all() and (len(points) or part["radius"] is not None), place)
     rows, own = part.get("exceptions", []), part.get("exception_labels", [])
-    exceptions, own = _array(rows, (len(rows), width), place), _array(own, (len(rows),), place, "i")
-    _require(((own >= -1) & (own < count)).all() and (not rows or part["radius"] is not None), place)
-    return _made(Segments, given, points=points, labels=labels, exceptions=exceptions, exception_labels=own)
+    exceptions, own = array(rows, (len(rows), width), place), array(own, (len(rows),), place, "i")
+    require(((own >= -1) & (own < count)).all() and (not rows or part["radius"] is not None), place)
+    return made(Segments, given, points=points, labels=labels, exceptions=exceptions, exception_labels=own)
 
 
 def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:
     def distribution(given: dict[str, Any]) -> Distribution:
         one = Distribution(**given)
         bins = len(one.edges) + 1 if one.edges else len(one.labels)
-        _require(len(one.counts) == bins and sum(one.counts) + one.missing and one.edges == sorted(one.edges), place)
+        require(len(one.counts) == bins and sum(one.counts) + one.missing and one.edges == sorted(one.edges), place)
         return one
 
     place = "$.training"
     columns = {name: distribution(given) for name, given in part["columns"].items()}
-    _require(columns.keys() == names.keys(), place)
-    _require(not any(columns[name].edges for name in names if names[name] == Kind.CATEGORY), place)
-    return _made(Training, part, columns=columns, answers=distribution(part["answers"]))
+    require(columns.keys() == names.keys(), place)
+    require(not any(columns[name].edges for name in names if names[name] == Kind.CATEGORY), place)
+    return made(Training, part, columns=columns, answers=distribution(part["answers"]))
 
 
 def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
@@ -242,26 +206,26 @@ def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
     if part["summary"]:
         lists: dict[str, Any] = {key: tuple(value) for key, value in part["summary"].items() if key != "by"}
         summary = Summary(part["summary"]["by"], **lists)
-        _require(set(summary.columns) == part["log"].keys(), place)
-    _require(names.keys() <= part["columns"].keys(), place)
+        require(set(summary.columns) == part["log"].keys(), place)
+    require(names.keys() <= part["columns"].keys(), place)
     try:
         "a".encode((file and file.encoding) or "utf_8")
     except (LookupError, ValueError):
-        raise _damaged(place) from None
+        raise damaged(place) from None
     period = Period(**part["period"]) if part.get("period") else None
-    _require(not period or period.length > 0, place)
+    require(not period or period.length > 0, place)
     return Template(readings(part["columns"]), file, summary, readings(part["log"]), period)
 
 
 def _check_answers(model: Model, rows: dict[str, list[Any]], answers: list[float]) -> None:
     place, kinds = "$.check", features.kinds(model.features)
-    _require(rows.keys() == kinds.keys() and len({len(cells) for cells in rows.values()}) == 1, place)
+    require(rows.keys() == kinds.keys() and len({len(cells) for cells in rows.values()}) == 1, place)
     for name, cells in rows.items():
-        _require(all(one is None or isinstance(one, str) == (kinds[name] == Kind.CATEGORY) for one in cells), place)
+        require(all(one is None or isinstance(one, str) == (kinds[name] == Kind.CATEGORY) for one in cells), place)
     try:
         with np.errstate(over="raise", invalid="raise"):
             found = _evidence(model, rows).ravel()
     except FloatingPointError:
-        raise _damaged(place) from None
+        raise damaged(place) from None
     if len(found) != len(answers) or not np.allclose(found, answers, rtol=1e-6, atol=1e-6):
         raise UserError("The model fails its self-check: it does not give the answers that it gave when it was saved.")

@@ -13,7 +13,10 @@ from contourpy import contour_generator
 from sklearn.svm import SVC
 
 from lib.ml.plane import GRID_PIXELS, Plane
+from lib.ml.supervised import surfaces
+from lib.ml.supervised.linear import Weights
 from lib.ml.supervised.machines import pairs
+from lib.ml.supervised.trees import Trees
 
 STRAY_PIXELS = 0.05
 
@@ -27,7 +30,7 @@ class Regions:
     labels: np.ndarray  # (len(ys), len(xs))
     frame: np.ndarray | None = None  # a closed path a little wider than the grid
     outlines: tuple[np.ndarray, ...] = ()  # of the second class within the frame: anticlockwise, holes clockwise
-    margins: tuple[np.ndarray, ...] = ()  # where the decision value is -1 or 1
+    margins: tuple[np.ndarray, ...] = ()  # where the decision value is -1 or 1, or the odds are 3 to 1
 
 
 def nearest_centre(centres: np.ndarray, plane: Plane) -> list[np.ndarray]:
@@ -58,6 +61,21 @@ def _nearer_part(corners: list[Any], site: list[float], other: list[float]) -> l
     return kept
 
 
+def of_model(model: Any, plane: Plane) -> Regions:
+    """What `model.predict` would say at each pixel of the plane's grid."""
+    if isinstance(model, SVC):
+        return of_svm(model, plane)
+    predictor, two = model.predictor, len(model.classes_) == 2
+    if two and isinstance(predictor, Weights):
+        xs, ys = plane.grid(GRID_PIXELS // 4)
+        return _of_two_classes(xs, ys, surfaces.of_weights(predictor, plane, xs, ys), np.log(3))
+    xs, ys = plane.grid()
+    if isinstance(predictor, Trees) and plane.explained is None:
+        labels = surfaces.of_trees(predictor, len(model.classes_), plane, xs, ys)
+        return _of_two_classes(xs, ys, labels - 0.5, None) if two else Regions(xs, ys, labels)
+    return Regions(xs, ys, surfaces.refined(model, plane, xs, ys))
+
+
 def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:
     """What `model.predict` would say at each pixel of the plane's grid. `model.gamma` must be a number."""
     count = len(model.classes_)
@@ -80,7 +98,8 @@ def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None 
     return Regions(xs, ys, labels)
 
 
-def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray) -> Regions:
+def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray, margin: float | None = 1) -> Regions:
+    """Lines are also traced where the decision value is ± `margin`."""
     # Traced in pixels. The outermost are moved out, so that an outline's run along the frame is not seen.
     across, up = (np.concatenate([[-10], np.arange(1, len(ticks) - 1), [len(ticks) + 9]]) for ticks in (xs, ys))
     contours: Any = contour_generator(across, up, decision, line_type="Separate", fill_type="OuterOffset")
@@ -90,7 +109,7 @@ def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray) -> Reg
 
     areas = contours.filled(0, np.inf)
     outlines = [ring for points, starts in zip(*areas, strict=True) for ring in np.split(points, starts[1:-1])]
-    margins = [*contours.lines(-1), *contours.lines(1)]
+    margins = [*contours.lines(-margin), *contours.lines(margin)] if margin else []
     frame = placed(np.column_stack([across[[0, -1, -1, 0, 0]], up[[0, 0, -1, -1, 0]]]))
     labels = (decision >= 0).view(np.uint8)
     return Regions(xs, ys, labels, frame, tuple(map(placed, outlines)), tuple(map(placed, margins)))

@@ -5,7 +5,7 @@ import pytest
 
 from lib import read_table
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import problem, svm
+from lib.ml.supervised import fits, problem, svm
 from tests.analysis.reading import chart_data, cures, legend, result_of, said, tables
 from tests.shared import shared
 
@@ -64,7 +64,9 @@ def test_events_with_default_preparation():
     events, features = table("event.txt"), ["x1", "x3", "x4", "x5"]
     splits = [problem.Split(seed=seed, how="random") for seed in range(10)]
     tasks = (problem.prepare(events, "x6", features, Recipe(), split, True) for split in splits)
-    assert np.mean([svm.fit(task, svm.Settings(balanced=True)).test.balanced_accuracy for task in tasks]) >= 0.80
+    assert (
+        np.mean([fits.of_classes(task, svm.Settings(balanced=True)).test.balanced_accuracy for task in tasks]) >= 0.80
+    )
 
 
 def test_traffic():

@@ -31,7 +31,7 @@ SMALL = "cv=3&linear_C=1&poly_C=&rbf_C=1,10&rbf_gamma=0.01,scale"
 def plain_means(found, scoring):
     """What GridSearchCV makes of the candidates that finished."""
     problem, finished = found.winner.inputs.problem, list(grid.means(found.board, found.scoring))
-    models = [one.estimator() if problem.classes else one.estimator(scaled=True) for one in finished]
+    models = [one.estimator(problem) for one in finished]
     pipeline = Pipeline([("prepare", problem.transformer), ("model", models[0])])
     search = GridSearchCV(pipeline, {"model": models}, cv=found.cv, scoring=scoring, refit=False)
     return search.fit(problem.inputs.iloc[problem.train], problem.y[problem.train]).cv_results_["mean_test_score"]

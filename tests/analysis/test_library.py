@@ -160,7 +160,7 @@ class Counting(Compute):
 @pytest.mark.parametrize(
     ("path", "tab", "work"),
     [
-        ("svm", "picture", "of_svm"),
+        ("svm", "picture", "of_model"),
         ("grid_search", "curve", "both_scores"),
         ("kmeans", "segments", "judge"),
         ("dbscan", "tune", "sweep"),

@@ -50,7 +50,7 @@ def main(timed):
     table = read_table((SHARED / "tables" / "Telco-Customer-Churn.csv").read_bytes(), "telco.csv")
     result = run("/svm", table)
     problem = result.model.inputs.problem
-    pipeline = make_pipeline(clone(problem.transformer), result.model.settings.estimator())
+    pipeline = make_pipeline(clone(problem.transformer), result.model.settings.estimator(problem))
     pipeline.fit(problem.inputs.iloc[problem.train], problem.y[problem.train])
     with TemporaryDirectory() as folder:
         model, rows, out = (Path(folder) / name for name in ("model.json", "rows.csv", "out.csv"))

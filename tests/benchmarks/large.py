@@ -14,7 +14,7 @@ from sklearn.metrics import silhouette_score
 
 from lib.data.tables import read_table
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import problem, svr
+from lib.ml.supervised import fits, problem, svr
 from tests.benchmarks.memory import peak, watched
 from tests.browser.app import PROJECTOR, REST_MS, chromium, serve, settle, visit
 from tests.ml.made import categories
@@ -71,7 +71,7 @@ def traffic(browser, file):
     task = problem.prepare(table, "x5", ["x1", "x2", "x3", "x4"], Recipe(), problem.Split(), False)
     for _ in range(5):
         began = time.perf_counter()
-        svr.fit(task, svr.Settings(C=10, epsilon=0.2))
+        fits.of_amounts(task, svr.Settings(C=10, epsilon=0.2))
         baseline = time.perf_counter() - began
         with serve() as server:
             first = timed(browser, server, "/svr?C=10&epsilon=0.2", file)[0]

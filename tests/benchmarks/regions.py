@@ -11,15 +11,15 @@ from threadpoolctl import threadpool_limits
 from lib.data import samples
 from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import svm
+from lib.ml.supervised import fits, svm
 from lib.ml.supervised.problem import slice_through
 from tests.ml.made import outlined, problem_of
 
 
 def compare(name, settings):
     problem = problem_of(samples.load(name), recipe=Recipe())
-    model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
-    plain = settings.estimator().fit(problem.X[problem.train], problem.y[problem.train])
+    model, plane = fits.of_classes(problem, settings).model, slice_through(problem, ("", ""), None)
+    plain = settings.estimator(problem).fit(problem.X[problem.train], problem.y[problem.train])
     grid = tuple(np.linspace(axis.middle - axis.half, axis.middle + axis.half, 500) for axis in (plane.x, plane.y))
     pixels = plane.origin + np.stack(np.meshgrid(*grid), axis=-1).reshape(-1, 2) @ plane.basis
     # Two classes are drawn as outlines, which the app traces on a grid of its own.

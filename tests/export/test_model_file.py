@@ -70,7 +70,7 @@ def test_a_loaded_svm_answers_as_the_pipeline_does(seed):
     page = f"/svm?target=grade&cv=2&class_weight={['none', 'balanced'][seed % 2]}" if classes else "/svr?target=amount"
     result = run(f"{page}&kernel={kernel}&split=random&C=0.5&{options}", customers(150, seed, classes or 2))
     problem, settings = result.model.inputs.problem, result.model.settings
-    estimator = settings.estimator() if classes else settings.estimator(problem.recipe.scale != "none")
+    estimator = settings.estimator(problem)
     pipeline = make_pipeline(clone(problem.transformer), estimator)
     pipeline.fit(problem.inputs.iloc[problem.train], problem.y[problem.train])
     found, inputs = new_rows_for(result, problem.kinds)

@@ -11,8 +11,7 @@ from lib.analysis.result import Result
 from lib.analysis.saved.model import Model, Training
 from lib.analysis.supervised import predictions
 from lib.analysis.supervised.grid_search.found import Search
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.data.model import Table
 from lib.data.tables.template import Template
 from lib.errors import UserError
@@ -25,6 +24,7 @@ from lib.ml.saved import drift, features
 from lib.ml.saved.drift import Distribution
 from lib.ml.saved.rules import Segments
 from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.trees import Trees
 
 Fitted = Classifier | Regressor | Segmentation
 
@@ -32,7 +32,7 @@ Fitted = Classifier | Regressor | Segmentation
 def of(result: Result) -> Fitted:
     fitted = result.model.winner if isinstance(result.model, Search) else result.model
     if not isinstance(fitted, Fitted):
-        raise UserError("Only an SVM, a search's winner or one clustering can be saved as a model.")
+        raise UserError("Only a model that predicts, a search's winner or one clustering can be saved as a model.")
     return fitted
 
 
@@ -56,8 +56,12 @@ def kept(result: Result, compute: Compute) -> Model:
 def disclosure(fitted: Fitted) -> str:
     """What the file gives away of the table."""
     if not isinstance(fitted, Segmentation):
-        rows = len(fitted.fit.support) if fitted.settings.kernel != "linear" else 0
+        rows = fitted.predictor.rows_held
         text = _("The file holds {count:,} of your rows, the support vectors.", count=rows)
+        if not len(fitted.fit.support):
+            text = _("The file holds all {count:,} training rows, with their targets.", count=rows)
+        if isinstance(fitted.predictor, Trees):
+            return _("The file holds no rows, but a leaf with few rows gives away roughly what they are.")
     elif isinstance(fitted.clustering, DBSCANResult):
         rows = int(fitted.clustering.core.sum())
         text = _("The file holds {count:,} of your rows, the core points, and any that two clusters reach.", count=rows)

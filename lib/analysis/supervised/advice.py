@@ -6,12 +6,12 @@ from lib.analysis import columns
 from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
 from lib.analysis.result import Finding, sentences
+from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import Inputs
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.yardsticks import search_cure
+from lib.analysis.supervised.models import Classifier
 from lib.formats import joined, listed
 from lib.i18n import _
-from lib.ml.supervised import estimates, leaks, svm
+from lib.ml.supervised import estimates, fits, leaks
 from lib.ml.supervised.problem import Problem
 
 WIDE_GAP = 0.12
@@ -19,7 +19,7 @@ WIDE_GAP = 0.12
 FEW_MISTAKES = 2
 
 
-def meaning(problem: Problem, fit: svm.Fit) -> str:
+def meaning(problem: Problem, fit: fits.ClassFit) -> str:
     test = fit.test
     counts = {"right": int(test.counts.trace()), "rows": int(test.counts.sum())}
     if not problem.tested:
@@ -83,11 +83,10 @@ def _on_overlap(problem: Problem) -> list[Finding]:
     return [Finding(str(problem.overlap.text), advice=problem.overlap.flatters, cure=cure)]
 
 
-def about_classifier(classifier: Classifier) -> list[Finding]:
+def about_classifier(classifier: Classifier, guide: Guide) -> list[Finding]:
     """For a model that beats guessing. Only the gravest finding, since the others tend to follow from it."""
-    fit, settings = classifier.fit, classifier.settings
-    test, train = fit.test, fit.train
-    if not classifier.rule and (missing := on_missed_classes(classifier)):
+    test, train = classifier.fit.test, classifier.fit.train
+    if not classifier.rule and (missing := on_missed_classes(classifier, guide)):
         return [missing]
     if train.accuracy - test.accuracy > max(WIDE_GAP, FEW_MISTAKES / test.counts.sum()):
         text = _(
@@ -95,9 +94,7 @@ def about_classifier(classifier: Classifier) -> list[Finding]:
             train=train.accuracy,
             test=test.accuracy,
         )
-        tame = settings.C <= 1 and settings.gamma == "scale"
-        cure = None if tame else Cure(_("Smooth the model"), {"C": min(settings.C, 1), "gamma": None})
-        return [Finding(text, advice=True, cure=cure)]
+        return [Finding(text, advice=True, cure=guide.smoother)]
     return []
 
 
@@ -105,14 +102,14 @@ def balancing_cure() -> Cure:
     return Cure(_("Balance the classes"), {"class_weight": "balanced"})
 
 
-def on_missed_classes(classifier: Classifier) -> Finding | None:
+def on_missed_classes(classifier: Classifier, guide: Guide) -> Finding | None:
     problem, settings = classifier.inputs.problem, classifier.settings
     test, train = classifier.fit.test, classifier.fit.train
     balance = balancing_cure()
     if len(ignored := np.flatnonzero(test.counts.sum(axis=0) + train.counts.sum(axis=0) == 0)):
         uneven = problem.rates.max() > 1.5 * problem.rates[ignored[0]] and not settings.balanced
         text = _("Class “{name}” is never predicted.", name=problem.classes[ignored[0]])
-        return Finding(text, advice=True, cure=balance if uneven else default_kernel_cure(settings))
+        return Finding(text, advice=True, cure=balance if uneven else guide.reset)
     rare = estimates.rare_class(problem)
     if rare is None or not test.recall[rare] < 0.5:
         return None
@@ -125,16 +122,8 @@ def on_missed_classes(classifier: Classifier) -> Finding | None:
     if not settings.balanced:
         return Finding(text, advice=True, cure=balance)
     if len(problem.classes) > 2:
-        return Finding(text, advice=True, cure=search_cure(classifier.inputs))
+        return Finding(text, advice=True, cure=guide.search)
     # At this price, all the rare rows together weigh as much as all the others.
     name = classifier.inputs.source.ids.get(problem.classes[rare], problem.classes[rare])
     priced = {"positive": name, "cost_miss": round(problem.rates.max() / problem.rates.min()), "tab": "report"}
     return Finding(text, advice=True, cure=Cure(_("Make a miss cost more"), priced))
-
-
-def default_kernel_cure(settings: svm.Settings) -> Cure | None:
-    """The default RBF kernel, unless that is what is in use."""
-    if settings.params() == svm.Kernel().params():
-        return None
-    label = _("Use the default settings") if settings.kernel == "rbf" else _("Try the RBF kernel")
-    return Cure(label, {"kernel": "rbf", "gamma": None, "C": None})

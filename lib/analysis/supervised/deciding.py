@@ -8,7 +8,7 @@ from lib.analysis.form import Context
 from lib.analysis.result import Finding, sentences
 from lib.analysis.saved.predictions import on_balancing
 from lib.analysis.settings import Name, Number, decades, setting
-from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.models import Classifier
 from lib.errors import UserError
 from lib.formats import as_text
 from lib.i18n import N_, _
@@ -19,8 +19,10 @@ from lib.ml.supervised.decision import Costs, Rule
 THRESHOLDS = (*decades(0.002, 0.02), *(step / 100 for step in range(3, 10)), *(step / 50 for step in range(5, 50)))
 
 
-def _positive(context: Context) -> dict[str, Any]:
+def _positive(context: Context) -> dict[str, Any] | None:
     problem = context.data.problem
+    if not problem.classes:
+        return None
     options = context.data.source.by_id(problem.classes)
     return {"options": options, "default": problem.classes[decision.usual_positive(problem)]}
 
@@ -85,7 +87,7 @@ class DecisionSettings:
 
 
 def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) -> tuple[Classifier, str]:
-    """The classifier with its rule, and a sentence on that. With no cost and no threshold the SVM decides by itself."""
+    """The classifier with its rule, and a sentence on that. With no cost and no threshold the model decides alone."""
     if chosen.threshold == "auto" and not chosen.priced:
         return classifier, ""
     problem = classifier.inputs.problem

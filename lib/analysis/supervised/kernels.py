@@ -40,21 +40,6 @@ COEF0 = Number(
     place="more",
     course=0,
 )
-CLASS_WEIGHT = Choice(
-    N_("Balancing"),
-    N_("Weighs rare classes up, so that every class counts the same in total."),
-    "none",
-    options={"none": N_("Off"), "balanced": N_("On")},
-)
-CV = Number(
-    N_("Folds"),
-    N_("Into how many parts cross-validation cuts the training rows."),
-    5,
-    low=2,
-    high=10,
-    step=1,
-    whole=True,
-)
 DEFAULTS = dict.fromkeys(one.name for one in fields(Kernel))
 
 
@@ -81,6 +66,14 @@ class KernelSettings:
 
     def of_kernel(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in DEFAULTS}
+
+
+def reset_cure(kernel: Kernel) -> Cure | None:
+    """The default RBF kernel, unless that is what is in use."""
+    if kernel.params() == Kernel().params():
+        return None
+    label = _("Use the default settings") if kernel.kernel == "rbf" else _("Try the RBF kernel")
+    return Cure(label, {"kernel": "rbf", "gamma": None, "C": None})
 
 
 def described(kernel: Kernel) -> str:

@@ -1,4 +1,4 @@
-"""The "What matters" tab: which columns a model leans on, why one row gets its prediction, and a linear equation."""
+"""The "What matters" tab: which columns a model leans on, and why one row gets its prediction."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,22 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.analysis.blocks import Block, formula, heading, note, row, say
+from lib.analysis.blocks import Block, note, row, say
 from lib.analysis.computing import Compute
 from lib.analysis.form import Context
 from lib.analysis.settings import Number, setting
 from lib.analysis.supervised import scores
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.charts import quality
 from lib.errors import UserError
 from lib.formats import readable
 from lib.i18n import N_, _
 from lib.ml import preparation
-from lib.ml.supervised import equations, importance
-from lib.ml.supervised.problem import Problem
+from lib.ml.supervised import importance
 
-MOST_BARS, MOST_EQUATIONS = 10, 6
+MOST_BARS = 10
 
 
 def _row(context: Context) -> dict[str, Any]:
@@ -53,12 +51,12 @@ def tab(model: Classifier | Regressor, number: int, compute: Compute) -> list[Bl
         one_row = _one_row(model, number, compute)
     except UserError as reason:
         one_row = [note(reason)]
-    return [row(_overall(model, compute), one_row), *_equations(model)]
+    return [row(_overall(model, compute), one_row)]
 
 
 def _overall(model: Classifier | Regressor, compute: Compute) -> list[Block]:
     problem = model.inputs.problem
-    found = compute(importance.permuted, problem, model.fit.model, len(model.fit.support))
+    found = compute(importance.permuted, problem, model.fit.model, model.predictor.effort)
     means, spreads = np.nan_to_num(found.drops.mean(axis=1)), np.nan_to_num(found.drops.std(axis=1))
     top = np.argsort(-means, kind="stable")[:MOST_BARS]
     title = _("{score}: drop when the column is shuffled", score=scores.label(problem, found.measure))
@@ -79,13 +77,13 @@ def _overall(model: Classifier | Regressor, compute: Compute) -> list[Block]:
     ]
 
 
-def _inputs_of(model: Classifier | Regressor, number: int) -> pd.DataFrame:
+def inputs_of(model: Classifier | Regressor, number: int) -> pd.DataFrame:
     problem = model.inputs.problem
     return preparation.inputs(model.inputs.source.table.frame.iloc[[number - 1]], problem.kinds)
 
 
 def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> list[Block]:
-    problem, cells = model.inputs.problem, _inputs_of(model, number)
+    problem, cells = model.inputs.problem, inputs_of(model, number)
     if isinstance(model, Regressor):
         found = compute(importance.on_amount, problem, model.fit.model, cells)
         what = problem.target
@@ -108,46 +106,4 @@ def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> li
         say(text),
         quality.bars([labels[at] for at in top], found.moves[top], 0.0, _("Effect on {name}", name=what)),
         note(_("Each bar is what this value adds, against other rows' values in its place. They need not add up.")),
-    ]
-
-
-def _margin(problem: Problem, linear: equations.Linear) -> str:
-    if problem.recipe.scale == "none":
-        return _("The margin is {width:.3g} wide.", width=linear.margin)
-    return _("The margin is {width:.3g} wide, in scaled units.", width=linear.margin)
-
-
-def boundary_sentence(classifier: Classifier) -> str:
-    """For the headline, where the picture shows one straight line."""
-    problem = classifier.inputs.problem
-    if classifier.settings.kernel != "linear" or len(problem.classes) > 2 or problem.X.shape[1] > 2:
-        return ""
-    linear = equations.of_classifier(problem, classifier.fit.model)[0, 1]
-    if not linear.has_boundary:
-        return ""
-    return _("The boundary is {equation}. {margin}", equation=linear.boundary(), margin=_margin(problem, linear))
-
-
-def _equations(model: Classifier | Regressor) -> list[Block]:
-    problem, blocks = model.inputs.problem, list[Block]()
-    if model.settings.kernel != "linear":
-        return []
-    if isinstance(model, Regressor):
-        blocks.append(formula(f"{problem.target} = {equations.of_regressor(problem, model.fit.model).text()}"))
-        every = []
-    else:
-        every = list(equations.of_classifier(problem, model.fit.model).items())
-    for (first, second), linear in every[:MOST_EQUATIONS]:
-        names = {"first": problem.classes[first], "second": problem.classes[second]}
-        sides = _("Where f is positive, “{second}” wins over “{first}”.", **names)
-        blocks += [formula(f"f = {linear.text()}"), note(sides, linear.has_boundary and _margin(problem, linear))]
-    cut = problem.X.shape[1] > equations.MOST_TERMS
-    return [
-        heading(_("The equation, in your units")),
-        *blocks,
-        note(
-            len(problem.numbers) < len(problem.kinds) and _("A term in square brackets is 1 if it holds, and else 0."),
-            cut and _("The {count} strongest terms are written out.", count=equations.MOST_TERMS),
-            len(every) > MOST_EQUATIONS and _("These are the first {count} pairs of classes.", count=MOST_EQUATIONS),
-        ),
     ]

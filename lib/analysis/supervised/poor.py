@@ -4,33 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from lib.analysis.blocks import Cure
 from lib.analysis.result import Finding
-from lib.analysis.supervised import advice, kernels, scores
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
-from lib.analysis.supervised.yardsticks import search_cure
+from lib.analysis.supervised import advice, scores
+from lib.analysis.supervised.guide import Guide
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.formats import formatted, joined
 from lib.i18n import _
-from lib.ml.supervised import svr
 from lib.ml.supervised.problem import Problem
 
 # A lead over the baseline of no more than this is none.
 SLIGHT_BALANCED_ACCURACY, SLIGHT_R2 = 0.02, 0.01
 
 
-def findings(model: Classifier | Regressor) -> list[Finding]:
+def findings(model: Classifier | Regressor, guide: Guide) -> list[Finding]:
     """For a model's own page, where a button can change its settings."""
     if not (verdict := _verdict(model)):
         return []
-    remedy = _remedy(model)
+    remedy = _remedy(model, guide)
     return [replace(remedy, text=joined(verdict, remedy.text))]
 
 
 def after_search(winner: Classifier | Regressor, may_balance: bool) -> list[Finding]:
     if not (verdict := _verdict(winner)):
         return []
-    missed = isinstance(winner, Classifier) and advice.on_missed_classes(winner)
+    missed = isinstance(winner, Classifier) and advice.on_missed_classes(winner, Guide("SVM"))
     if missed and missed.cure == advice.balancing_cure() and may_balance:
         return [replace(missed, text=joined(verdict, missed.text))]
     return [Finding(joined(verdict, _beyond_settings(winner.inputs.problem)), advice=True)]
@@ -69,18 +66,14 @@ def _below(problem: Problem, id: str, value: float, baseline: float) -> str:
     return _("{score} is {value}, below the baseline of {baseline}.", **shown) if value < baseline - 0.001 else ""
 
 
-def _remedy(model: Classifier | Regressor) -> Finding:
+def _remedy(model: Classifier | Regressor, guide: Guide) -> Finding:
     """The likeliest cause among the settings. If they are the usual ones, it may lie in the table."""
-    if isinstance(model, Regressor):
-        fresh = Cure(_("Use the default settings"), {**kernels.DEFAULTS, "epsilon": None, "scale": None})
-        cure = None if model.settings == svr.Settings() else fresh
-    elif not model.rule and (missed := advice.on_missed_classes(model)) and missed.cure:
+    missed = isinstance(model, Classifier) and not model.rule and advice.on_missed_classes(model, guide)
+    if missed and missed.cure:
         return missed
-    else:
-        cure = advice.default_kernel_cure(model.settings)
-    if cure:
-        return Finding("", advice=True, cure=cure)
-    return Finding(_beyond_settings(model.inputs.problem), advice=True, cure=search_cure(model.inputs))
+    if guide.reset:
+        return Finding("", advice=True, cure=guide.reset)
+    return Finding(_beyond_settings(model.inputs.problem), advice=True, cure=guide.search)
 
 
 def _beyond_settings(problem: Problem) -> str:

@@ -1,49 +1,31 @@
 """What a fitted model says of rows that it may not have seen."""
 
-from dataclasses import dataclass
-
 import pandas as pd
-from sklearn.compose import TransformedTargetRegressor
 
 from lib.analysis.computing import Compute
 from lib.analysis.saved import predictions
 from lib.analysis.saved.predictions import Predictions
-from lib.analysis.supervised.inputs import Inputs
-from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.errors import UserError
 from lib.ml.saved import features, new_rows
 from lib.ml.saved.new_rows import NewRows
 from lib.ml.saved.rules import Amounts, Classes
-from lib.ml.supervised import svr
-from lib.ml.supervised.machines import Machine
 from lib.ml.supervised.problem import Problem
-
-
-@dataclass(frozen=True)
-class Regressor:
-    """The `model` of the regression page's result."""
-
-    inputs: Inputs
-    settings: svr.Settings
-    fit: svr.Fit
 
 
 def rule_of(model: Classifier | Regressor, compute: Compute) -> Classes | Amounts:
     """The fitted model as plain numbers, which is how it answers new rows and how it is saved."""
-    problem, fitted = model.inputs.problem, model.fit.model
+    problem = model.inputs.problem
     if isinstance(model, Regressor):
-        if not isinstance(fitted, TransformedTargetRegressor):
-            return Amounts(problem.target, Machine.of(fitted), 0.0, 1.0)
-        offset, unit = fitted.transformer_.mean_.item(), fitted.transformer_.scale_.item()
-        return Amounts(problem.target, Machine.of(fitted.regressor_), offset, unit)
+        return Amounts(problem.target, model.predictor, *model.settings.target_scale(model.fit.model))
     try:
-        calibration = model.calibration(compute)
+        calibration = None if model.own_calibration else model.calibration(compute)
     except UserError:
         calibration = None
     return Classes(
         target=problem.target,
         names=list(problem.classes),
-        machine=Machine.of(fitted),
+        machine=model.predictor,
         temperature=calibration.temperature if calibration else None,
         balanced=model.settings.balanced,
         positive=model.positive,

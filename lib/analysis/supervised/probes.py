@@ -8,7 +8,8 @@ import numpy as np
 from lib.analysis.blocks import Block, formula, heading, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.saved.predictions import on_balancing
-from lib.analysis.supervised.picture import Classifier, Picture
+from lib.analysis.supervised.models import Classifier
+from lib.analysis.supervised.picture import Picture
 from lib.charts import layers
 from lib.charts.base import INK
 from lib.charts.layers import Layer

@@ -1,4 +1,4 @@
-"""The SVM page's "Quality" tab: the confusion matrix, one curve, and every score."""
+"""A classifier's "Quality" tab: the confusion matrix, one curve, and every score."""
 
 import math
 from collections.abc import Mapping
@@ -8,12 +8,12 @@ import numpy as np
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, table
 from lib.analysis.computing import Compute
 from lib.analysis.result import Score
-from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.models import Classifier
 from lib.charts import heatmaps, quality
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.sampling import Weighted
-from lib.ml.supervised import curves, estimates, svm
+from lib.ml.supervised import curves, estimates, fits
 from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem
 
@@ -48,7 +48,7 @@ def _on_weights(problem: Problem) -> str:
     )
 
 
-def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:
+def _by_class(problem: Problem, fit: fits.ClassFit) -> list[Block]:
     test = fit.test
     # As scikit-learn does, a class that occurs but has no defined score counts as 0.
     present = np.flatnonzero(np.isfinite(test.f1))
@@ -72,7 +72,7 @@ def _by_class(problem: Problem, fit: svm.Fit) -> list[Block]:
 
 def _sides(problem: Problem, positive: int) -> dict[str, Weighted]:
     """The rows of each side that holds both the positive class and another."""
-    seen = problem.training.at_most(svm.TRAINING_SCORE_ROWS)
+    seen = problem.training.at_most(fits.TRAINING_SCORE_ROWS)
     sides = {_("test"): problem.testing, _("training"): seen}
     if not problem.tested:
         sides = {_("training"): problem.testing}

@@ -7,7 +7,9 @@ from lib.analysis.blocks import Block, heading, note, row, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.sources import Source
 from lib.analysis.supervised import kernels, yardsticks
-from lib.analysis.supervised.picture import Classifier, PictureSettings
+from lib.analysis.supervised.guide import Guide
+from lib.analysis.supervised.models import Classifier
+from lib.analysis.supervised.picture import PictureSettings
 from lib.analysis.supervised.scores import label
 from lib.charts import models
 from lib.data import samples
@@ -16,35 +18,32 @@ from lib.errors import UserError
 from lib.i18n import _
 from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import estimates, svm
+from lib.ml.supervised import fits, svm
 from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem, Split, prepare, slice_through
 
 LIFTED = "x² + y²"
 
 
-def comparisons(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
+def comparisons(classifier: Classifier, guide: Guide, chosen: PictureSettings, compute: Compute) -> list[Block]:
     """Other models and other settings. The pictures come first on a flat sample, where they say most."""
-    inputs, problem = classifier.inputs, classifier.inputs.problem
-    test, decisions = problem.testing, classifier.fit.decisions[problem.test]
-    own = estimates.of_classes(test.classes, classifier.own_on_test(), decisions, test.row_weights)
-    others = yardsticks.blocks(inputs, own, compute, classifier.settings.balanced)
-    settings = _other_settings(classifier, chosen, compute)
-    return [*settings, *others] if inputs.source.flat else [*others, *settings]
+    others, settings = yardsticks.blocks(classifier, guide, compute), _other_settings(classifier, chosen, compute)
+    return [*settings, *others] if classifier.inputs.source.flat else [*others, *settings]
 
 
 def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
     """The three kernels, and balancing off and on, all on the same split."""
     problem, settings = classifier.inputs.problem, classifier.settings
+    assert isinstance(settings, svm.Settings)
     # One kernel's gamma means nothing to another, and a large one keeps a polynomial from ever finishing.
     rivals = [
         settings if one == settings.kernel else replace(settings, kernel=one, gamma="scale") for one in kernels.KERNELS
     ]
     rebalanced = replace(settings, balanced=not settings.balanced)
-    *fits, other = compute.each([partial(svm.fit, problem, rival) for rival in [*rivals, rebalanced]])
+    *by_kernel, other = compute.each([partial(fits.of_classes, problem, rival) for rival in [*rivals, rebalanced]])
     plane = chosen.plane(classifier.inputs, compute)
     panels: list[list[Block]] = []
-    for rival, fit in zip(rivals, fits, strict=True):
+    for rival, fit in zip(rivals, by_kernel, strict=True):
         title = heading(kernels.described(rival))
         if isinstance(fit, UserError):
             panels.append([title, note(fit)])
@@ -83,7 +82,7 @@ def kernel_trick(source: Source, compute: Compute) -> list[Block]:
     for features in (("x", "y"), ("x", LIFTED)):
         problem = compute(prepare, circles, "class", features, Recipe(), Split(), True)
         fit, plane = (
-            compute(svm.fit, problem, svm.Settings("linear", 10)),
+            compute(fits.of_classes, problem, svm.Settings("linear", 10)),
             compute(slice_through, problem, features, None),
         )
         caption = _(

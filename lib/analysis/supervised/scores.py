@@ -1,4 +1,4 @@
-"""The scores of the SVM pages, with their intervals."""
+"""The scores of the pages that predict, with their intervals."""
 
 import math
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from lib.analysis.result import Score
-from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.models import Classifier
 from lib.formats import formatted
 from lib.i18n import N_, _
 from lib.ml.intervals import Estimate

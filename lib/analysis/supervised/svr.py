@@ -2,45 +2,29 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from lib.analysis import columns, gestures
-from lib.analysis.blocks import Block, note, row, table
+from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
-from lib.analysis.form import Context
-from lib.analysis.result import Finding, Result, Score, Tab, sentences
-from lib.analysis.settings import Name, Number, decades, setting
-from lib.analysis.supervised import advice, assumptions, kernels, matters, poor, predictions, scores, yardsticks
+from lib.analysis.result import Result, Tab
+from lib.analysis.settings import Number, decades, setting
+from lib.analysis.supervised import (
+    amounts,
+    equation,
+    kernels,
+)
+from lib.analysis.supervised.amounts import AmountSettings
+from lib.analysis.supervised.guide import Guide, extended
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
-from lib.analysis.supervised.predictions import Regressor
-from lib.charts import models
-from lib.data.model import Kind
-from lib.formats import readable
+from lib.analysis.supervised.models import Regressor
+from lib.analysis.supervised.yardsticks import search_cure
+from lib.formats import joined, readable
 from lib.i18n import N_, _
-from lib.ml.supervised import estimates, svr
-from lib.ml.supervised.problem import most_telling
-
-# Times first, then numbers: they make the most telling curves.
-KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.DATE, Kind.CATEGORY)
-TYPED_HEIGHT = 300
-
-
-def _along(context: Context) -> dict[str, Any]:
-    problem = context.data.problem
-    names = [
-        name for name in most_telling(problem, columns.MOST_LISTED) if problem.inputs[name].iloc[problem.train].count()
-    ]
-    names.sort(key=lambda name: KINDS_ALONG.index(problem.kinds[name]))
-    place = "main" if len(names) > 1 else ""
-    return {"options": context.data.source.by_id(names), "default": "".join(names[:1]), "place": place}
+from lib.ml.supervised import svr
 
 
 @dataclass(frozen=True)
-class Settings(matters.RowSettings, kernels.KernelSettings):
+class TubeSettings(kernels.KernelSettings):
     epsilon: float = setting(
         Number(
             "epsilon",
@@ -51,105 +35,32 @@ class Settings(matters.RowSettings, kernels.KernelSettings):
             only=(0, *decades(0.01, 10)),
         )
     )
-    along: str = setting(
-        Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=_along
-    )
+
+
+@dataclass(frozen=True)
+class Settings(AmountSettings, TubeSettings):
+    pass
 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
-    chosen = svr.Settings(**settings.of_kernel(), epsilon=settings.epsilon)
-    fit = compute(svr.fit, inputs.problem, chosen)
-    regressor, guessing = (
-        Regressor(inputs, chosen, fit),
-        _("What always answering the training rows' mean would score."),
+    learner = svr.Settings(**settings.of_kernel(), epsilon=settings.epsilon)
+
+    def tabs(regressor: Regressor, shared: dict[str, Tab]) -> dict[str, Tab]:
+        if learner.kernel != "linear":
+            return shared
+        return shared | {"matters": extended(shared["matters"], partial(equation.of_svm, regressor))}
+
+    fresh = Cure(_("Use the default settings"), {**kernels.DEFAULTS, "epsilon": None, "scale": None})
+    reset = None if learner == svr.Settings() else fresh
+    guide = Guide("SVM", reset, search=search_cure(inputs), sentence=_on_tube, tabs=tabs)
+    return amounts.result(inputs, learner, guide, settings, compute)
+
+
+def _on_tube(regressor: Regressor) -> str:
+    return joined(
+        _("Errors within ± {tube} cost nothing.", tube=readable(regressor.fit.tube or 0)),
+        regressor.inputs.problem.recipe.scale != "none" and _("That is epsilon times the target's standard deviation."),
     )
-    problem = inputs.problem
-    estimated = estimates.of_amounts(problem.y[problem.test], compute(fit.model.predict, problem.X[problem.test]))
-    known = scores.of_estimates(problem, estimated)
-    return Result(
-        headline=[
-            known["r2"],
-            Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing),
-            known["mae"],
-            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
-        ],
-        findings=[*poor.findings(regressor), *advice.about_data(inputs, compute), *_meaning(regressor)],
-        assumptions=assumptions.of(inputs),
-        tabs={
-            "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
-            "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),
-            "compare": Tab(_("Compare"), partial(yardsticks.blocks, inputs, estimated, compute)),
-            "matters": Tab(_("What matters"), partial(matters.tab, regressor, settings.row, compute)),
-            "predict": Tab(_("Predict")),
-        },
-        model=regressor,
-        make_rows=partial(predictions.download, regressor, compute),
-    )
-
-
-def _meaning(regressor: Regressor) -> list[Finding]:
-    problem, fit = regressor.inputs.problem, regressor.fit
-    return sentences(
-        _(
-            "Predictions of “{target}” are off by {mae} on average, against {baseline} for always guessing the mean.",
-            target=problem.target,
-            mae=readable(fit.mae),
-            baseline=readable(fit.baseline_mae),
-        ),
-        _("Errors within ± {tube} cost nothing.", tube=readable(fit.tube)),
-        problem.recipe.scale != "none" and _("That is epsilon times the target's standard deviation."),
-    )
-
-
-def _picture(regressor: Regressor, along: str, compute: Compute) -> list[Block]:
-    problem, fit = regressor.inputs.problem, regressor.fit
-    others = _("The prediction along “{name}” holds all other features at typical values.", name=along)
-    notes = note(
-        *regressor.inputs.notes, len(problem.kinds) > 1 and others, columns.sample_note(len(fit.shown), len(problem.y))
-    )
-    curve = [_prediction_along(regressor, along, compute)] if along else []
-    # With one number as the feature, the curve says it all.
-    if len(problem.kinds) == 1 and problem.kinds.get(along, Kind.CATEGORY) != Kind.CATEGORY:
-        return [*curve, notes]
-    return [row(curve, [models.against_actual(problem, fit)], widths=(3, 2)), notes]
-
-
-def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Block:
-    problem, fit = regressor.inputs.problem, regressor.fit
-    values, rows = compute(svr.along, problem, name)
-    predicted = compute(fit.model.predict, rows)
-    if problem.kinds[name] == Kind.CATEGORY:
-        return table([name, _("Predicted {name}", name=problem.target)], zip(values, predicted.tolist(), strict=True))
-    figure = models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
-    return gestures.movable(figure, regressor.inputs.source, len(problem.kinds) + 1)
-
-
-def typed_row(regressor: Regressor, along: str, typed: pd.DataFrame, compute: Compute) -> list[Block]:
-    """The picture with one typed row marked on it. The curve runs through that row, and as far out as it lies."""
-    problem, fit = regressor.inputs.problem, regressor.fit
-    rows = predictions.prepared(problem, typed, compute)
-    amount = float(fit.model.predict(rows.X)[0])
-    # Where the row leaves the training range is where the curve is most worth seeing.
-    name = along if along in rows.beyond or rows.beyond.empty else rows.beyond.columns[0]
-    if problem.kinds.get(name, Kind.CATEGORY) == Kind.CATEGORY or pd.isna(value := typed[name].iloc[0]):
-        return [models.against_actual(problem, fit, amount, height=TYPED_HEIGHT)]
-    values = compute(svr.along, problem, name)[0]
-    if name in rows.beyond:
-        values = np.linspace(min(values[0], value), max(values[-1], value), len(values))
-    varied = typed.iloc[np.zeros(len(values), dtype=int)].reset_index(drop=True)
-    varied[name] = values
-    predicted = compute(fit.model.predict, predictions.prepared(problem, varied, compute).X)
-    return [
-        models.curve(problem, fit, name, values, predicted, marked=(value, amount), height=TYPED_HEIGHT),
-        note(len(problem.kinds) > 1 and _("The curve holds all other features at your row's values.")),
-    ]
-
-
-def _residuals(regressor: Regressor) -> list[Block]:
-    return [
-        models.residuals(regressor.inputs.problem, regressor.fit),
-        note(_("A pattern here is something that the model has missed. An even band around 0 is just noise.")),
-    ]
 
 
 ANALYSIS = Analysis(

@@ -1,4 +1,4 @@
-"""An SVM beside two other models, and the way to better settings."""
+"""A model beside two other models, and the way to better settings."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,7 +9,9 @@ from lib.analysis.computing import Compute
 from lib.analysis.settings import declared
 from lib.analysis.supervised import kernels, scores
 from lib.analysis.supervised.deciding import DecisionSettings
+from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.errors import UserError
 from lib.formats import formatted
 from lib.i18n import _
@@ -31,19 +33,18 @@ def search_cure(inputs: Inputs) -> Cure:
     return Cure(_("Find good settings"), params, "grid_search")
 
 
-def blocks(inputs: Inputs, own: Mapping[str, Estimate], compute: Compute, balanced: bool = False) -> list[Block]:
-    """`own` holds the SVM's scores."""
-    problem = inputs.problem
+def blocks(model: Classifier | Regressor, guide: Guide, compute: Compute) -> list[Block]:
+    inputs, problem, balanced = model.inputs, model.inputs.problem, model.settings.balanced
+    own = _own_scores(model)
     names = [_("Logistic regression") if problem.classes else _("Ridge regression"), _("Boosted trees")]
     results = compute.each([partial(yardsticks.tested, problem, id, balanced) for id in yardsticks.IDS])
     others = {name: found for name, found in zip(names, results, strict=True) if not isinstance(found, UserError)}
-    rows = [
-        (name, *(_with_interval(problem, found[id]) for id in own)) for name, found in {"SVM": own, **others}.items()
-    ]
+    every = [(guide.name, own), *others.items()]
+    rows = [(name, *(_with_interval(problem, found[id]) for id in own)) for name, found in every]
     wide = len(problem.kinds) > yardsticks.MOST_TREE_FEATURES
     return [
         heading(_("Yardsticks")),
-        *_verdict(inputs, own, others),
+        *_verdict(inputs, guide, own, others),
         table([_("Model"), *(scores.label(problem, id) for id in own)], rows),
         note(
             _("All have the same rows and preparation, and decide by their own boundary."),
@@ -53,13 +54,22 @@ def blocks(inputs: Inputs, own: Mapping[str, Estimate], compute: Compute, balanc
     ]
 
 
+def _own_scores(model: Classifier | Regressor) -> dict[str, Estimate]:
+    problem, test = model.inputs.problem, model.inputs.problem.testing
+    if isinstance(model, Regressor):
+        return estimates.of_amounts(problem.y[test.rows], model.fit.on_test)
+    return estimates.of_classes(test.classes, model.fit.on_test, model.fit.decisions[test.rows], test.row_weights)
+
+
 def _with_interval(problem: Problem, estimate: Estimate) -> str:
     interval = scores.span(problem, estimate)
     return f"{formatted(estimate.value)} ({interval})" if interval else formatted(estimate.value)
 
 
-def _verdict(inputs: Inputs, own: Mapping[str, Estimate], others: Mapping[str, Mapping[str, Estimate]]) -> list[Block]:
-    """The SVM against the better yardstick, by the interval of their difference on the same rows."""
+def _verdict(
+    inputs: Inputs, guide: Guide, own: Mapping[str, Estimate], others: Mapping[str, Mapping[str, Estimate]]
+) -> list[Block]:
+    """The model against the better yardstick, by the interval of their difference on the same rows."""
     problem, id = inputs.problem, estimates.main_measure(inputs.problem)
     if not problem.tested:
         return [say(_("Training scores cannot tell which model is better. Hold some rows back to compare them."))]
@@ -70,14 +80,16 @@ def _verdict(inputs: Inputs, own: Mapping[str, Estimate], others: Mapping[str, M
     low, high = lead.interval(estimates.blocks_of(problem))
     facts = {"name": best, "score": scores.label(problem, id), "gap": formatted(abs(lead.value))}
     if low > 0:
-        text = _("{name}: clearly better than this SVM. The gap of {gap} in {score} is more than noise.", **facts)
-        return [say(text), Buttons([search_cure(inputs)])]
+        text = _("{name}: clearly better than this model. The gap of {gap} in {score} is more than noise.", **facts)
+        return [say(text), Buttons([guide.search])] if guide.search else [say(text)]
     if high < 0:
-        return [say(_("The SVM is clearly ahead of both. Its lead of {gap} in {score} is more than noise.", **facts))]
+        return [
+            say(_("This model is clearly ahead of both. Its lead of {gap} in {score} is more than noise.", **facts))
+        ]
     return [
         say(
             _(
-                "{name} and this SVM cannot be told apart on these rows. The gap of {gap} in {score} may be noise.",
+                "{name} and this model cannot be told apart on these rows. The gap of {gap} in {score} may be noise.",
                 **facts,
             )
         )

@@ -7,8 +7,7 @@ from lib.analysis.quantization import Reduction
 from lib.analysis.recommender.lists import Recommendation
 from lib.analysis.result import Result
 from lib.analysis.supervised.grid_search.found import Search
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.export.scripts import clustering, quantization, recommender, search, supervised
 from lib.export.scripts.bundle import Script
 

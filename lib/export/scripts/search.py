@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lib.analysis.result import Score
 from lib.analysis.supervised.grid_search.found import Search
-from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.models import Classifier
 from lib.export.scripts.bundle import Script
 from lib.export.scripts.supervised import of_classifier, split_and_prepared, templates
 from lib.export.scripts.writing import write
@@ -15,11 +15,10 @@ def of_search(found: Search, scores: Sequence[Score]) -> Script:
     """A grid is searched again among the candidates that finished. Of an automatic search, the winner is fitted."""
     if isinstance(found.winner, Classifier) and found.winner.rule:
         return of_classifier(found.winner, scores)
-    inputs, best = found.winner.inputs, found.winner.settings
+    inputs, best = found.winner.inputs, found.best
     scaled_target = isinstance(best, svr.Settings) and inputs.problem.recipe.scale != "none"
-    model = best.estimator(scaled_target) if isinstance(best, svr.Settings) else best.estimator()
     finished = [] if found.automatic else [one.params() for one in grid.means(found.board, found.scoring)]
-    files, given = split_and_prepared(inputs, model, None if found.automatic else found.cv)
+    files, given = split_and_prepared(inputs, best, None if found.automatic else found.cv)
     return write(
         templates(given, "search"),
         scores,

@@ -1,4 +1,4 @@
-"""The scripts of the SVM pages."""
+"""The scripts of the pages that predict."""
 
 import json
 from collections.abc import Sequence
@@ -10,8 +10,7 @@ import pandas as pd
 
 from lib.analysis.result import Score
 from lib.analysis.supervised.inputs import Inputs
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.data.model import Kind
 from lib.export import spreadsheets
 from lib.export.scripts.bundle import Script
@@ -19,19 +18,23 @@ from lib.export.scripts.table import loading
 from lib.export.scripts.writing import Remark, write
 from lib.ml.supervised import folds, search
 from lib.ml.supervised.decision import Rule
+from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.problem import Problem
 
 
 def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
     validated = any(score.id.startswith("cv_") for score in scores)
+    problem, learner = model.inputs.problem, model.settings
+    whole, in_folds = (one.estimator(problem).get_params() for one in (learner, search.for_folds(problem, learner)))
     return _supervised(
-        model.inputs,
+        model,
         scores,
-        model=model.settings.estimator(),
-        folds=model.cv if validated and model.folds else None,
-        fold_C=search.for_folds(model.inputs.problem, model.settings).C,
+        cv=model.cv if validated and model.folds else None,
+        fold_settings={f"model__{name}": value for name, value in in_folds.items() if value != whole[name]},
+        votes=model.predictor.gives == "shares",
         positive=model.positive,
         rule=model.rule and _plain(model.rule),
+        calibrated=not model.own_calibration,
         costs=vars(model.costs),
     )
 
@@ -42,13 +45,11 @@ def _plain(rule: Rule) -> dict[str, Any]:
 
 
 def of_regressor(model: Regressor, scores: Sequence[Score]) -> Script:
-    scaled = model.inputs.problem.recipe.scale != "none"
-    return _supervised(model.inputs, scores, model=model.settings.estimator(scaled=scaled), folds=None)
+    return _supervised(model, scores, cv=None, positive=0, rule=None)
 
 
-def _supervised(inputs: Inputs, scores: Sequence[Score], **given: Any) -> Script:
-    files, splitting = split_and_prepared(inputs, given.pop("model"), given.pop("folds"))
-    given = {"positive": 0, "rule": None} | given
+def _supervised(model: Classifier | Regressor, scores: Sequence[Score], cv: int | None, **given: Any) -> Script:
+    files, splitting = split_and_prepared(model.inputs, model.settings, cv)
     return write(templates(splitting, "supervised"), scores, files, **splitting, **given)
 
 
@@ -56,7 +57,7 @@ def templates(given: dict[str, Any], last: str) -> list[str]:
     return ["table", "split", "weights", last] if given["weighted"] else ["table", "split", last]
 
 
-def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict[str, Any], dict[str, Any]]:
+def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tuple[dict[str, Any], dict[str, Any]]:
     """The files of the templates that come before the fit, and what those are given."""
     problem = inputs.problem
     target = inputs.source.table.frame[problem.target].iloc[problem.rows].reset_index(drop=True)
@@ -77,14 +78,14 @@ def split_and_prepared(inputs: Inputs, model: Any, cv: int | None) -> tuple[dict
         "listed": listed,
         "reason": Remark(problem.reason),
         "prepare": problem.transformer,
-        "model": model,
+        "model": learner.estimator(problem, weighted),
         "folds": len(parts),
         "classes": problem.classes,
         "search_rows": search.ROWS,
         "weighted": weighted,
         "weights": problem.weights.tolist(),
         "fold_weights": validated.weights.tolist(),
-        "unbalanced": weighted and model.class_weight is None,
+        "unbalanced": weighted and not learner.balanced,
     }
 
 

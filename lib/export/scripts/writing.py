@@ -132,6 +132,9 @@ class _Writer:
                 is_called = re.search(rf"\b{name}\(", self.functions[thing.__name__])
                 if is_called and helper.__module__ == thing.__module__ and name not in self.functions:
                     self._name(helper)
+            for name, used in vars(sys.modules[thing.__module__]).items():
+                if getattr(used, "__module__", "").startswith("sklearn.") and name in self.functions[thing.__name__]:
+                    self._name(used)
         else:
             self.origins[thing.__name__] = ".".join(path[:2])
         return thing.__name__

@@ -10,8 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from lib.ml.clustering.points import as_euclidean
 from lib.ml.matrices import matrix, width
 from lib.ml.saved.new_rows import NewRows
-from lib.ml.supervised.calibration import Calibration
-from lib.ml.supervised.machines import Machine, voted
+from lib.ml.supervised.calibration import Calibration, own
+from lib.ml.supervised.predictors import Predictor
 
 # Rows are prepared and answered so many cells at a time, which bounds the memory.
 BATCH_CELLS = 1_000_000
@@ -32,17 +32,17 @@ class Answers:
 class Classes:
     target: str
     names: list[str]  # of the classes
-    machine: Machine
-    temperature: float | None  # see `Calibration`; None if there were too few rows for it
+    machine: Predictor
+    temperature: float | None  # see `Calibration`; None if it is not needed, or there were too few rows for it
     balanced: bool  # whether the machine was trained with balancing
     positive: int  # the class to be found
-    threshold: float | None  # the probability from which a row is positive; None if the SVM decides
+    threshold: float | None  # the probability from which a row is positive; None if the model decides
     offsets: Sequence[float] = ()  # see `Calibration`; a file of version 1 has none
 
     @property
     def calibration(self) -> Calibration | None:
         if self.temperature is None:
-            return None
+            return None if self.balanced else own(self.machine.gives, len(self.names))
         return Calibration(self.temperature, tuple(self.offsets), self.balanced and not self.assumes_equal_classes)
 
     @property
@@ -51,7 +51,7 @@ class Classes:
         return self.balanced and not self.offsets
 
     def answer(self, X: np.ndarray) -> Answers:
-        classes, decisions = voted(self.machine.values(X), len(self.names))
+        classes, decisions = self.machine.judge(X, len(self.names))
         if self.calibration is None:
             return Answers(classes, decisions)
         shares = self.calibration.shares(classes, decisions)
@@ -63,7 +63,7 @@ class Classes:
 @dataclass(frozen=True, eq=False)
 class Amounts:
     target: str
-    machine: Machine
+    machine: Predictor
     offset: float  # the amount is the machine's value × unit + offset
     unit: float
 
@@ -120,8 +120,8 @@ Progress = Callable[[float], object]  # is told the share of the rows that each 
 
 def answer(rule: Rule, rows: NewRows, progress: Progress | None = None) -> Answers:
     def batches() -> Iterator[Answers]:
-        contests = 1 if isinstance(rule, Segments) else len(rule.machine.intercepts)
-        size = 1 + BATCH_CELLS // max(width(rows.features), contests)
+        cells = 1 if isinstance(rule, Segments) else rule.machine.cells
+        size = 1 + BATCH_CELLS // max(width(rows.features), cells)
         for start in range(0, len(rows.inputs), size):
             batch = rows.inputs.iloc[start : start + size]
             yield rule.answer(matrix(rows.features, batch))

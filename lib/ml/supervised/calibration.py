@@ -1,4 +1,4 @@
-"""From an SVM's decision values to probabilities that mean the real rate."""
+"""From a model's decision values to probabilities that mean the real rate."""
 
 from dataclasses import dataclass
 
@@ -18,17 +18,17 @@ class Calibration:
     """The probabilities are softmax(decision values / temperature + offsets)."""
 
     temperature: float
-    offsets: tuple[float, ...] = ()  # one for each class; without any, the SVM's boundary lies at P = 0.5
-    balanced: bool = False  # whether the offsets undo balancing, so that the SVM's class need not be the likeliest
+    offsets: tuple[float, ...] = ()  # one for each class; without any, the model's boundary lies at P = 0.5
+    balanced: bool = False  # whether the offsets undo balancing, so that the model's class need not be the likeliest
 
     def probabilities(self, decisions: np.ndarray) -> np.ndarray:
         """A column for each class."""
         return softmax(_by_class(decisions) / self.temperature + np.array(self.offsets or 0.0), axis=1)
 
     def shares(self, classes: np.ndarray, decisions: np.ndarray) -> np.ndarray:
-        """The probabilities beside the SVM's own `classes`. Without balancing, that class gets the largest.
+        """The probabilities beside the model's own `classes`. Without balancing, that class gets the largest.
 
-        Among many classes it may not have it already, as where votes tie and the SVM takes the first.
+        Among many classes it may not have it already, as where votes tie and the model takes the first.
         """
         shares = self.probabilities(decisions)
         if not self.balanced:
@@ -37,14 +37,30 @@ class Calibration:
         return shares
 
     def boundary(self, positive: int) -> float:
-        """Of two classes, the probability of this one on the SVM's own boundary."""
+        """Of two classes, the probability of this one on the model's own boundary."""
         return float(self.probabilities(np.zeros(1))[0, positive])
+
+
+@dataclass(frozen=True)
+class Votes(Calibration):
+    """For decision values that are shares already."""
+
+    temperature: float = 1.0
+
+    def probabilities(self, decisions: np.ndarray) -> np.ndarray:
+        # Rounded, so that two votes of five reach a threshold of 0.4.
+        return decisions if decisions.ndim == 2 else ((1 + _by_class(decisions)) / 2).round(12)
+
+
+def own(gives: str, count: int) -> Calibration | None:
+    """What gives scikit-learn's `predict_proba` among `count` classes; see `Predictor.gives`. An SVM has none."""
+    return {"shares": Votes(), "log odds": Calibration(2.0 if count == 2 else 1.0)}.get(gives)
 
 
 def calibrate(problem: Problem, held: HeldOut, balanced: bool) -> Calibration:
     """The calibration with the least log loss on held-out training rows.
 
-    Two classes without balancing need no offsets, so their probabilities change sides where the SVM does.
+    Two classes without balancing need no offsets, so their probabilities change sides where the model does.
     """
     y, scores = problem.y[np.concatenate(held.rows)], _by_class(np.concatenate(held.decisions))
     count, spread = len(problem.classes), scores.std() or 1.0

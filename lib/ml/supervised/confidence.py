@@ -1,6 +1,7 @@
-"""How sure an SVM is: its probabilities at points and over a picture, and the sum behind one decision value."""
+"""How sure a model is: its probabilities at points and over a picture, and the sum behind an SVM's decision value."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -10,7 +11,7 @@ from sklearn.svm import SVC
 from lib.ml import regions
 from lib.ml.plane import Plane
 from lib.ml.supervised.calibration import Calibration
-from lib.ml.supervised.machines import QuickSVC, pairs
+from lib.ml.supervised.machines import pairs
 
 COARSE_PIXELS = 9000
 LEADING = 5
@@ -33,13 +34,13 @@ class Decision:
         return float(self.weights @ self.kernels + self.rest + self.intercept)
 
 
-def judge(model: QuickSVC, calibration: Calibration, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The SVM's own class for each row, and the probabilities (n, classes)."""
+def judge(model: Any, calibration: Calibration, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The model's own class for each row, and the probabilities (n, classes)."""
     classes, decisions = model.judge(X)
     return classes, calibration.shares(classes, decisions)
 
 
-def shading(model: SVC, calibration: Calibration, plane: Plane, owned: regions.Regions) -> np.ndarray:
+def shading(model: Any, calibration: Calibration, plane: Plane, owned: regions.Regions) -> np.ndarray:
     """At each pixel, the probability of the class that owns it, interpolated from a coarse grid."""
     xs, ys = plane.grid(COARSE_PIXELS)
     u = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)

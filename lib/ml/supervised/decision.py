@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lib.formats import rounded
-from lib.ml.supervised import estimates, metrics, svm
+from lib.ml.supervised import estimates, fits, metrics
 from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import HeldOut
@@ -78,9 +78,9 @@ def proposed(problem: Problem, held: HeldOut, rule: Rule, costs: Costs) -> float
     return cheapest(positive, rule.probabilities(np.concatenate(held.decisions)), costs)
 
 
-def applied(problem: Problem, fit: svm.Fit, rule: Rule) -> svm.Fit:
+def applied(problem: Problem, fit: fits.ClassFit, rule: Rule) -> fits.ClassFit:
     """The same fit, scored by the rule's classes instead of its own."""
-    seen = problem.training.at_most(svm.TRAINING_SCORE_ROWS)
+    seen = problem.training.at_most(fits.TRAINING_SCORE_ROWS)
     return replace(
         fit,
         test=metrics.of(problem.testing, rule.classes(fit.decisions[problem.test])),

@@ -1,4 +1,4 @@
-"""A linear SVM as an equation in the user's own units."""
+"""A linear model as an equation in the user's own units."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -73,8 +73,8 @@ def _signed(weight: float, term: str) -> str:
     return f" {'-' if weight < 0 else '+'} {' '.join(filter(None, [number, term]))}"
 
 
-def _in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit: float = 1.0) -> Linear:
-    """`unit` is the length of 1 on the scale of the SVM's own output."""
+def in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit: float = 1.0) -> Linear:
+    """`unit` is the length of 1 on the scale of the model's own output."""
     terms, offsets, units = preparation.terms(problem.transformer)
     X, own = problem.X[problem.train], unit * weights / units
     return Linear(
@@ -91,7 +91,7 @@ def _in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit:
 def of_classifier(problem: Problem, model: Any) -> dict[tuple[int, int], Linear]:
     """For each pair of classes, the decision value. It is positive on the second one's side."""
     return {
-        (first, second): _in_own_units(problem, -weights @ model.support_vectors_[vectors], -intercept)
+        (first, second): in_own_units(problem, -weights @ model.support_vectors_[vectors], -intercept)
         for first, second, vectors, weights, intercept in pairs(model)
     }
 
@@ -102,4 +102,4 @@ def of_regressor(problem: Problem, model: Any) -> Linear:
     if hasattr(model, "regressor_"):
         machine, mean, unit = model.regressor_, model.transformer_.mean_[0], model.transformer_.scale_[0]
     weights = machine.dual_coef_[0] @ machine.support_vectors_
-    return _in_own_units(problem, weights, machine.intercept_[0] + mean / unit, unit)
+    return in_own_units(problem, weights, machine.intercept_[0] + mean / unit, unit)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.dummy import DummyRegressor
 from sklearn.inspection import permutation_importance
 
 from lib.ml import preparation
@@ -48,15 +49,18 @@ def _score(model: Any, measure: str, X: np.ndarray, y: np.ndarray, weights: np.n
     return estimates.balanced_accuracy(y, model.predict(X)).value
 
 
-def permuted(problem: Problem, model: Any, support_vectors: int) -> Importances:
-    """scikit-learn's permutation importance. All the prepared columns of one feature are shuffled together."""
+def permuted(problem: Problem, model: Any, effort: int) -> Importances:
+    """scikit-learn's permutation importance. All the prepared columns of one feature are shuffled together.
+
+    `effort` is the predictor's.
+    """
     names, places = most_telling(problem, MOST_FEATURES), preparation.columns_by_feature(problem.transformer)
-    affordable = KERNEL_VALUES / (REPEATS * len(names) * max(support_vectors, 1))
+    affordable = KERNEL_VALUES / (REPEATS * len(names) * max(effort, 1))
     scored = problem.testing.at_most(int(np.clip(affordable, LEAST_ROWS, MOST_ROWS)))
     test = scored.rows
     X, measure = problem.X[test], estimates.main_measure(problem)
 
-    def score(model: Any, sources: np.ndarray, y: np.ndarray) -> float:
+    def score(_estimator: Any, sources: np.ndarray, y: np.ndarray) -> float:
         mixed = X.copy()
         for name, rows in zip(names, sources.T, strict=True):
             mixed[:, places[name]] = X[np.ix_(rows, places[name])]
@@ -64,8 +68,9 @@ def permuted(problem: Problem, model: Any, support_vectors: int) -> Importances:
 
     # What is shuffled is the row that each cell is taken from, so that nothing is prepared twice.
     sources = np.tile(np.arange(len(test))[:, None], len(names))
+    # The estimator that scikit-learn asks for is only handed back to `score`.
     found = permutation_importance(
-        model, sources, problem.y[test], scoring=score, n_repeats=REPEATS, random_state=problem.split.seed
+        DummyRegressor(), sources, problem.y[test], scoring=score, n_repeats=REPEATS, random_state=problem.split.seed
     )
     return Importances(names, found.importances, measure, len(test))
 

@@ -13,6 +13,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.svm import SVC, SVR
 
+from lib.ml.supervised.predictors import Predictor
+
 # Training uses a whole kernel matrix between these sizes. Below, there is little to gain. Above, it passes 300 MB.
 LEAST_MATRIX_ROWS, MOST_MATRIX_ROWS = 750, 6000
 # With fewer columns libsvm is as quick for a single fit, since it works out only the values that it needs.
@@ -143,7 +145,7 @@ def _pairs(counts: Sequence[int], coefficients: np.ndarray, intercepts: np.ndarr
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
+class Machine(Predictor):
     """A fitted SVM as plain numbers. A linear one needs only one vector for each of its values."""
 
     kernel: str  # this and the next three are scikit-learn's settings
@@ -176,6 +178,25 @@ class Machine:
         for rows, vectors in product(_tiles(len(left)), _tiles(len(right))):
             sums[rows] += _kernel(self, left[rows], right[vectors]) @ weights[vectors]
         return sums + intercepts
+
+    def decide(self, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        return voted(values, count)
+
+    @property
+    def cells(self) -> int:
+        return len(self.intercepts)
+
+    @property
+    def effort(self) -> int:
+        return max(len(self.vectors), len(self.intercepts))
+
+    @property
+    def gives(self) -> str:
+        return "margins"
+
+    @property
+    def rows_held(self) -> int:
+        return 0 if self.kernel == "linear" else len(self.vectors)
 
     def _by_value(self) -> tuple[np.ndarray, np.ndarray]:
         """Each support vector's weight in each of the values, and their intercepts."""

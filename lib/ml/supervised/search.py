@@ -1,17 +1,18 @@
 """Cross-validation on the training rows: the folds, and the scores of settings on them."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from lib.ml import preparation, sampling
 from lib.ml.sampling import Weighted
-from lib.ml.supervised import estimates, machines, metrics, svm, svr
+from lib.ml.supervised import estimates, fits, machines, metrics, svm, svr
 from lib.ml.supervised.folds import of as folds_of
+from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.machines import QuickSVC, QuickSVR
 from lib.ml.supervised.problem import Problem
 
@@ -61,7 +62,7 @@ class HeldOut:
 
     rows: list[np.ndarray]  # indices into the problem
     predicted: list[np.ndarray]  # their classes
-    decisions: list[np.ndarray]  # their decision values; see `svm.judged`
+    decisions: list[np.ndarray]  # their decision values; see `fits.judged`
     weights: np.ndarray  # for each class, how many rows one of these counts for
 
 
@@ -97,7 +98,7 @@ def sampled_folds(problem: Problem, cv: int, rows: int, least: int = 20) -> Fold
 
 
 def _fold(problem: Problem, inside: Weighted, outside: Weighted, X: np.ndarray, X_out: np.ndarray) -> Fold:
-    """Amounts are standardised where the features are, as in `svr.fit`. That does not change R²."""
+    """Amounts are standardised where the features are, as in `svr.Settings`. That does not change R²."""
     y, y_out = problem.y[inside.rows], problem.y[outside.rows]
     if not problem.classes and problem.recipe.scale != "none":
         mean, spread = y.mean(), y.std() or 1.0
@@ -105,34 +106,42 @@ def _fold(problem: Problem, inside: Weighted, outside: Weighted, X: np.ndarray, 
     return Fold(X, y, X_out, y_out, inside.weights, outside.weights)
 
 
-def for_folds(problem: Problem, settings: svm.Settings) -> svm.Settings:
+def for_folds(problem: Problem, learner: Learner) -> Learner:
     """The settings under which folds that keep a rare class give the model of all the training rows.
 
     Balanced weights add up to the number of rows, so fewer rows need a larger C. Without it, the rare class's
     probabilities come out a third too low.
     """
-    if settings.balanced and len(problem.train) > ROWS and sampling.has_rare(problem.training.classes):
-        return replace(settings, C=settings.C * len(problem.train) / ROWS)
-    return settings
+    if learner.balanced and len(problem.train) > ROWS and sampling.has_rare(problem.training.classes):
+        return learner.on_fewer_rows(ROWS / len(problem.train))
+    return learner
 
 
-def held_out(problem: Problem, settings: svm.Settings, cv: int) -> HeldOut:
+def held_out(problem: Problem, learner: Learner, cv: int) -> HeldOut:
     prepared, predicted, decisions = folds(problem, cv), [], []
-    settings, matrix = for_folds(problem, settings), None
-    for fold in prepared.parts:
-        matrix = machines.kernel_matrix(settings.machine(), fold.X, spent=matrix)
-        model = svm.trained(fold.machine(settings), fold.X, fold.y, matrix=matrix)
-        classes, values = svm.judged(model, fold.X_out, prepared.classes)
+    for fold, model in zip(prepared.parts, _on_each(problem, for_folds(problem, learner), prepared), strict=True):
+        classes, values = fits.judged(model, fold.X_out, prepared.classes)
         predicted.append(classes)
         decisions.append(values)
     return HeldOut(prepared.validated, predicted, decisions, prepared.parts[0].weights_out)
 
 
-def measured(model: QuickSVC | QuickSVR, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> dict[str, float]:
-    """Every score that a search can go by. There is a weight for each class."""
-    if isinstance(model, QuickSVR):
+def _on_each(problem: Problem, learner: Learner, prepared: Folds) -> Iterator[Any]:
+    """The model of each fold. An SVM's folds take turns with the memory of one kernel matrix."""
+    matrix = None
+    for fold in prepared.parts:
+        if isinstance(learner, svm.Settings):
+            matrix = machines.kernel_matrix(learner.machine(), fold.X, spent=matrix)
+            yield svm.trained(fold.machine(learner), fold.X, fold.y, matrix=matrix)
+        else:
+            yield learner.train(problem, fold.X, fold.y, fold.weights)
+
+
+def measured(model: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+    """Every score that a search can go by. There is a weight for each class, and just one for amounts."""
+    if len(weights) == 1:
         return {"r2": 1 - np.mean((y - model.predict(X)) ** 2) / y.var() if np.ptp(y) else np.nan}
-    predicted, decisions = svm.judged(model, X, len(weights))
+    predicted, decisions = fits.judged(model, X, len(weights))
     found = metrics.confusion(y, predicted, len(weights), weights)
     scores = {name: getattr(found, name) for name in ("accuracy", "balanced_accuracy", "f1_macro")}
     return {**scores, "auc": estimates.auc(y, decisions, weights[y]).value}

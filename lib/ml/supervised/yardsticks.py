@@ -1,4 +1,4 @@
-"""Two other models, on the same split and preparation, to hold an SVM against."""
+"""Two other models, on the same split and preparation, to hold a model against."""
 
 import warnings
 from typing import Any
@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from lib.ml import preparation
 from lib.ml.intervals import Estimate
-from lib.ml.supervised import estimates, svm
+from lib.ml.supervised import estimates
+from lib.ml.supervised.learner import class_weight
 from lib.ml.supervised.problem import Problem, most_telling
 
 IDS = ("linear", "trees")
@@ -24,7 +25,7 @@ def _model(problem: Problem, id: str, balanced: bool) -> Any:
     trees = {"min_samples_leaf": leaf, "early_stopping": False, "random_state": problem.split.seed}
     if not problem.classes:
         return Ridge() if id == "linear" else HistGradientBoostingRegressor(**trees)
-    weights = svm.class_weight(balanced, problem.weights)
+    weights = class_weight(balanced, problem.weights)
     if id == "linear":
         return LogisticRegression(max_iter=1000, class_weight=weights)
     return HistGradientBoostingClassifier(**trees, class_weight=weights)

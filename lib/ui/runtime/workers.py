@@ -40,7 +40,7 @@ PRELOADED = [
     "scipy.cluster",
     "altair",
 ]
-PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "impute", "svm")]
+PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "ensemble", "impute", "svm")]
 OUR_JOBS = importlib.util.resolve_name("..stage.batches", __package__)
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3

@@ -5,9 +5,8 @@ import streamlit as st
 
 from lib.analysis import columns
 from lib.analysis.saved import fitted
-from lib.analysis.supervised import predictions, svr
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised import amounts, predictions
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.export import frames
 from lib.i18n import _
 from lib.ml.saved import features
@@ -31,7 +30,7 @@ def show(screen: Shown) -> None:
         typed = _predict_typed(model)
         if isinstance(model, Regressor):
             with picture:
-                marked = svr.typed_row(model, getattr(screen.settings, "along", ""), typed, screen.compute)
+                marked = amounts.typed_row(model, getattr(screen.settings, "along", ""), typed, screen.compute)
                 mounts.still(frames.panel(marked), "typed-row")
     saving.offer(screen, saving=many, uploading=many, answers=answers)
     note(

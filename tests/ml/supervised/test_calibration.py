@@ -35,7 +35,7 @@ def test_the_mean_probability_of_new_rows_is_the_rate(rates, class_weight):
 def test_under_balancing_two_classes_get_scikit_learns_sigmoid():
     model = run("/svm?class_weight=balanced&scale=none", mixture((0.9, 0.1), 600, apart=2)).model
     problem = model.inputs.problem
-    theirs = CalibratedClassifierCV(model.settings.estimator(), ensemble=False)
+    theirs = CalibratedClassifierCV(model.settings.estimator(problem), ensemble=False)
     theirs.fit(problem.X[problem.train], problem.y[problem.train])
     ours = model.calibration(Compute()).probabilities(model.fit.decisions[problem.test])
     assert ours == pytest.approx(theirs.predict_proba(problem.X[problem.test]), abs=1e-4)

@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss
 from lib.data import samples
 from lib.ml import regions
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import confidence, search, svm
+from lib.ml.supervised import confidence, fits, search, svm
 from lib.ml.supervised.calibration import calibrate
 from lib.ml.supervised.problem import slice_through
 from tests.ml.made import problem_of, table_of
@@ -17,7 +17,7 @@ def calibration_of(problem, settings):
 
 
 def judged(problem, settings, X):
-    return confidence.judge(svm.fit(problem, settings).model, calibration_of(problem, settings), X)
+    return confidence.judge(fits.of_classes(problem, settings).model, calibration_of(problem, settings), X)
 
 
 @pytest.mark.parametrize("balanced", [False, True])
@@ -29,7 +29,7 @@ def test_the_class_is_the_svms_own_and_without_balancing_the_most_probable(seed,
     xy = rng.normal(size=(count, 2))[label] * rng.choice([0, 1, 4]) + rng.normal(size=(len(label), 2))
     problem = problem_of(table_of(x=xy[:, 0], y=xy[:, 1], label=label), recipe=Recipe())
     settings = svm.Settings(["linear", "poly", "rbf"][seed % 3], 10 ** rng.uniform(-2, 1), balanced=balanced)
-    model, calibration = svm.fit(problem, settings).model, calibration_of(problem, settings)
+    model, calibration = fits.of_classes(problem, settings).model, calibration_of(problem, settings)
     X = rng.uniform(-4, 4, (3000, 2))
     classes, shares = confidence.judge(model, calibration, X)
     assert np.array_equal(classes, model.predict(X))
@@ -44,7 +44,7 @@ def test_the_class_is_the_svms_own_and_without_balancing_the_most_probable(seed,
 @pytest.mark.parametrize("name", ["imbalanced", "breast_cancer", "iris", "wine"])
 def test_the_log_loss_is_about_a_sigmoids_or_better(name):
     problem, settings = problem_of(samples.load(name), recipe=Recipe()), svm.Settings()
-    sigmoid = CalibratedClassifierCV(settings.estimator(), ensemble=False)
+    sigmoid = CalibratedClassifierCV(settings.estimator(problem), ensemble=False)
     sigmoid.fit(problem.X[problem.train], problem.y[problem.train])
     X, y = problem.X[problem.test], problem.y[problem.test]
     assert log_loss(y, judged(problem, settings, X)[1]) < log_loss(y, sigmoid.predict_proba(X)) + 0.03
@@ -60,7 +60,7 @@ def test_confidence_grows_with_distance_even_where_classes_do_not_overlap():
 @pytest.mark.parametrize(("name", "noise", "balanced"), [("blobs", 1.5, False), ("imbalanced", None, True)])
 def test_shading_is_the_probability_of_the_class_shown(name, noise, balanced):
     problem, settings = problem_of(samples.load(name, noise=noise)), svm.Settings(balanced=balanced)
-    model, calibration = svm.fit(problem, settings).model, calibration_of(problem, settings)
+    model, calibration = fits.of_classes(problem, settings).model, calibration_of(problem, settings)
     plane = slice_through(problem, ("", ""), None)
     owned = regions.of_svm(model, plane)
     u = np.stack(np.meshgrid(owned.xs[::20], owned.ys[::20]), axis=-1).reshape(-1, 2)

@@ -37,7 +37,7 @@ def test_ties_share_a_rank_and_only_those_that_finished_have_one():
 @pytest.mark.parametrize("scoring", ["accuracy", "f1_macro", "balanced_accuracy"])
 def test_the_spread_over_the_folds_is_scikit_learns(scoring):
     problem, settings = problem_of(samples.load("wine"), recipe=Recipe()), rbf(10, 0.3)
-    pipeline = make_pipeline(problem.transformer, settings.estimator())
+    pipeline = make_pipeline(problem.transformer, settings.estimator(problem))
     rows, y = problem.inputs.iloc[problem.train], problem.y[problem.train]
     expected = cross_val_score(pipeline, rows, y, cv=4, scoring=scoring)
     trial = Trial(State.SCORED, {scoring: search.validate(search.folds(problem, 4), scoring, settings)})

@@ -7,7 +7,7 @@ from sklearn.svm import SVC, SVR
 from lib.data import samples
 from lib.errors import UserError
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import machines, search, svm
+from lib.ml.supervised import fits, machines, search, svm
 from lib.ml.supervised.machines import QuickSVC, QuickSVR
 from tests.ml.made import problem_of
 
@@ -76,7 +76,7 @@ def test_held_out_values_equal_cross_val_predict(name):
 
 def test_a_class_that_a_fold_lacks_is_never_the_likeliest():
     model = svm.trained(QuickSVC(), np.array([[0.0], [1], [8], [9]]), np.array([0, 0, 2, 2]))
-    predicted, decisions = svm.judged(model, np.array([[0.0], [9]]), 3)
+    predicted, decisions = fits.judged(model, np.array([[0.0], [9]]), 3)
     assert predicted.tolist() == decisions.argmax(axis=1).tolist() == [0, 2]
 
 

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from lib import run
 from lib.analysis.computing import Compute
 from lib.analysis.supervised import predictions
-from lib.analysis.supervised.svr import typed_row
+from lib.analysis.supervised.amounts import typed_row
 from lib.export.scripts import script
 from lib.ml import preparation
 from lib.ml.supervised import curves, decision, equations, estimates, importance, yardsticks

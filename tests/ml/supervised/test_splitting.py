@@ -41,7 +41,7 @@ def problem_at(frame, classify=True, **params):
 
 
 def accuracy(problem, train, test):
-    model = svm.Settings().estimator().fit(problem.X[train], problem.y[train])
+    model = svm.Settings().estimator(problem).fit(problem.X[train], problem.y[train])
     return model.score(problem.X[test], problem.y[test])
 
 

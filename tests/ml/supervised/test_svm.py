@@ -10,7 +10,7 @@ from lib.data import samples
 from lib.ml import regions
 from lib.ml.clustering import kmeans
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import confidence, leaks, metrics, svm, svr
+from lib.ml.supervised import confidence, fits, leaks, metrics, svm, svr
 from lib.ml.supervised.problem import slice_through
 from tests.ml.made import lumps, outlined, points_of, problem_of, table_of
 
@@ -28,19 +28,19 @@ def pixels(plane, xs, ys):
 
 def test_the_widest_margin_by_hand():
     table = table_of(x=[0.0, 0, 0, 0, 4, 4, 4, 4], y=[1.0] * 8, label=list("aaaabbbb"))
-    fit = svm.fit(problem_of(table), svm.Settings("linear", 1000))
+    fit = fits.of_classes(problem_of(table), svm.Settings("linear", 1000))
     assert fit.model.coef_[0] == pytest.approx([0.5, 0])
     assert (fit.test.accuracy, fit.baseline) == (1.0, 0.5)
 
 
 def test_poly_has_its_lower_powers_unless_coef0_is_0():
     circles = problem_of(samples.load("circles"), recipe=Recipe())
-    assert svm.fit(circles, svm.Settings("poly")).test.accuracy > 0.98
-    assert svm.fit(circles, svm.Settings("poly", coef0=0)).test.accuracy < 0.7
+    assert fits.of_classes(circles, svm.Settings("poly")).test.accuracy > 0.98
+    assert fits.of_classes(circles, svm.Settings("poly", coef0=0)).test.accuracy < 0.7
     x = np.linspace(-1, 1, 80)
     parabola = problem_of(table_of(x=x, y=x**2), recipe=Recipe(), classify=False)
-    assert svr.fit(parabola, svr.Settings("poly")).r2 > 0.98
-    assert svr.fit(parabola, svr.Settings("poly", coef0=0)).r2 < 0.1
+    assert fits.of_amounts(parabola, svr.Settings("poly")).r2 > 0.98
+    assert fits.of_amounts(parabola, svr.Settings("poly", coef0=0)).r2 < 0.1
 
 
 @pytest.mark.parametrize("settings", KERNELS, ids=lambda s: s.kernel)
@@ -49,7 +49,7 @@ def test_regions_equal_dense_predictions(name, settings):
     flat = samples.load("moons").frame
     table = table_of(x=flat["x"], label=flat["class"]) if name == "one feature" else samples.load(name)
     problem = problem_of(table, recipe=Recipe())
-    model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
+    model, plane = fits.of_classes(problem, settings).model, slice_through(problem, ("", ""), None)
     found = regions.of_svm(model, plane, plane.grid(12_000))
     assert np.mean(found.labels.ravel() == model.predict(pixels(plane, found.xs, found.ys))) >= 0.9999
 
@@ -58,14 +58,14 @@ def test_regions_equal_dense_predictions(name, settings):
 @pytest.mark.parametrize("name", ["centre", "moons", "circles", "imbalanced"])
 def test_the_outlines_of_two_classes_hold_their_pixels(name, settings):
     problem = problem_of(samples.load(name), recipe=Recipe())
-    model, plane = svm.fit(problem, settings).model, slice_through(problem, ("", ""), None)
+    model, plane = fits.of_classes(problem, settings).model, slice_through(problem, ("", ""), None)
     xs, ys = plane.grid(30_000)
     assert np.mean(outlined(regions.of_svm(model, plane), xs, ys) == model.predict(pixels(plane, xs, ys))) >= 0.999
 
 
 def test_boundary_and_margins_lie_at_0_and_1():
     problem = problem_of(samples.load("centre"))
-    model, plane = svm.fit(problem, svm.Settings()).model, slice_through(problem, ("", ""), None)
+    model, plane = fits.of_classes(problem, svm.Settings()).model, slice_through(problem, ("", ""), None)
     found = regions.of_svm(model, plane)
     assert model.decision_function(min(found.outlines, key=np.ptp)) == pytest.approx(0, abs=0.01)
     assert np.abs(model.decision_function(np.vstack(found.margins))) == pytest.approx(1, abs=0.01)
@@ -96,7 +96,7 @@ def test_scores_equal_scikit_learns(seed):
 @pytest.mark.parametrize("name", ["moons", "iris"])
 def test_a_probes_terms_add_up_to_the_decision_value(name, settings):
     problem = problem_of(samples.load(name), recipe=Recipe())
-    model = svm.fit(problem, settings).model.set_params(decision_function_shape="ovo")
+    model = fits.of_classes(problem, settings).model.set_params(decision_function_shape="ovo")
     for x in problem.X[problem.test[:8]]:
         found, values = confidence.decision(model, x), model.decision_function([x]).ravel()
         pair = sorted((found.winner, found.rival))
@@ -107,8 +107,8 @@ def test_a_probes_terms_add_up_to_the_decision_value(name, settings):
 def test_regression_scales_the_target_and_answers_in_its_units():
     x = np.linspace(0, 10, 80)
     problem = problem_of(table_of(x=x, price=5e5 + 1e4 * x), recipe=Recipe(), classify=False)
-    fit = svr.fit(problem, svr.Settings("linear", 100, epsilon=0.01))
-    values, rows = svr.along(problem, "x")
+    fit = fits.of_amounts(problem, svr.Settings("linear", 100, epsilon=0.01))
+    values, rows = fits.along(problem, "x")
     assert fit.tube == pytest.approx(0.01 * problem.y[problem.train].std())
     assert fit.model.predict(rows) == pytest.approx(5e5 + 1e4 * values, abs=1.1 * fit.tube)
     assert np.array_equal(pickle.loads(pickle.dumps(fit)).model.predict(rows), fit.model.predict(rows))

@@ -17,11 +17,11 @@ from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.rounds import Race
 from lib.analysis.supervised.grid_search.settings import EITHER_TASK, MEASURES, Settings
 from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
-from lib.analysis.supervised.picture import Classifier, PictureSettings
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
+from lib.analysis.supervised.picture import PictureSettings
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ml.supervised import estimates, grid, svm, svr, tuning
+from lib.ml.supervised import estimates, fits, grid, svm, svr, tuning
 from lib.ml.supervised.grid import State, Trial
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate
@@ -31,7 +31,7 @@ GENTLER = {"rbf_C": "1,10", "rbf_gamma": "0.01,0.1", "linear_C": "1", "poly_C": 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = (_automatic if settings.search == "auto" else _through_grid)(inputs, settings, compute)
-    onward, tested = _onward(found, found.winner.settings), _tested(found.winner, compute)
+    onward, tested = _onward(found, found.best), _tested(found.winner)
     on_edge = [] if found.automatic else edges.findings(found, settings)
     further = [finding.cure for finding in on_edge if finding.cure]
     result = Result(
@@ -116,13 +116,13 @@ def _current_settings(problem: Problem, settings: Settings) -> Candidate:
 
 
 def _against_current(found: Search, settings: Settings, compute: Compute) -> list[Finding]:
-    if found.current is None or found.current == found.winner.settings:
+    if found.current is None or found.current == found.best:
         return []
     if found.board[found.current].state is State.SCORED:
         back = replace(_onward(found, found.current), label=_("Keep the current settings"))
         with suppress(UserError):
             before = _trained(found.winner.inputs, found.current, settings, compute)
-            return current.findings(found.winner, before, back, compute)
+            return current.findings(found.winner, before, back)
     return sentences(_("The current settings did not finish, so the winner is not compared with them."))
 
 
@@ -138,12 +138,12 @@ def _no_winner(race: Race, scoring: str) -> UserError:
 
 def _trained(inputs: Inputs, best: Candidate, settings: Settings, compute: Compute) -> Classifier | Regressor:
     if isinstance(best, svm.Settings):
-        chosen, fit = settings.decision, compute(svm.fit, inputs.problem, best)
+        chosen, fit = settings.decision, compute(fits.of_classes, inputs.problem, best)
         positive = inputs.problem.classes.index(chosen.positive)
         classifier = Classifier(inputs, best, fit, positive=positive, costs=chosen.costs)
         # A grid's winner is tested on the very score that it won by.
         return deciding.decided(classifier, chosen, compute)[0] if settings.search == "auto" else classifier
-    return Regressor(inputs, best, compute(svr.fit, inputs.problem, best))
+    return Regressor(inputs, best, compute(fits.of_amounts, inputs.problem, best))
 
 
 def _onward(found: Search, best: Candidate) -> Cure:
@@ -162,15 +162,14 @@ def _onward(found: Search, best: Candidate) -> Cure:
     return Cure(_("Open the winner on the SVM page"), params, "svm")
 
 
-def _tested(winner: Classifier | Regressor, compute: Compute) -> dict[str, Score]:
+def _tested(winner: Classifier | Regressor) -> dict[str, Score]:
     """The winner's scores on the test rows, by id."""
     problem = winner.inputs.problem
     if isinstance(winner, Classifier):
         known = scores.of_estimates(problem, scores.class_estimates(winner))
         f1 = Score("f1_macro", _(MEASURES["f1_macro"]), winner.fit.test.f1_macro)
         return {id: known[id] for id in ("auc", "balanced_accuracy", "accuracy")} | {f1.id: f1}
-    predicted = compute(winner.fit.model.predict, problem.X[problem.test])
-    estimated = estimates.of_amounts(problem.y[problem.test], predicted)
+    estimated = estimates.of_amounts(problem.y[problem.test], winner.fit.on_test)
     guessing = Score("baseline_mae", _("MAE of guessing the mean"), winner.fit.baseline_mae)
     return scores.of_estimates(problem, estimated) | {guessing.id: guessing}
 
@@ -197,7 +196,7 @@ def _headline(found: Search, tested: dict[str, Score]) -> list[Score]:
 
 def _grid_meaning(found: Search) -> list[object]:
     ranks = grid.ranks(grid.means(found.board, found.scoring))
-    ties, winner = list(ranks.values()).count(1), kernels.described(found.winner.settings)
+    ties, winner = list(ranks.values()).count(1), kernels.described(found.best)
     dropped = len(grid.having(found.board, State.DROPPED, State.SLOW))
     unfinished = len(found.board) - len(ranks) - dropped
     return [
@@ -209,7 +208,7 @@ def _grid_meaning(found: Search) -> list[object]:
 
 
 def _automatic_meaning(found: Search) -> list[object]:
-    best, means = found.winner.settings, grid.means(found.board, found.scoring)
+    best, means = found.best, grid.means(found.board, found.scoring)
     return [
         _(
             "The choice among {count} {count:candidate|candidates} is “{winner}”.",
@@ -223,7 +222,7 @@ def _automatic_meaning(found: Search) -> list[object]:
 
 def _reason_for_choice(found: Search) -> str:
     means = grid.means(found.board, found.scoring)
-    if found.winner.settings == found.current:
+    if found.best == found.current:
         return _("These are the current settings: no other did clearly better.")
     if found.score >= max(means.values()) - grid.TIE:
         return ""

@@ -1,26 +1,27 @@
 """How an automatic search's winner compares with the settings that it started from."""
 
+from typing import cast
+
 from lib.analysis.blocks import Cure
-from lib.analysis.computing import Compute
 from lib.analysis.result import Finding, sentences
 from lib.analysis.supervised import kernels, scores
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.formats import formatted, joined
 from lib.i18n import _
 from lib.ml.intervals import Estimate
 from lib.ml.supervised import estimates
+from lib.ml.supervised.svm import Kernel
 
 Model = Classifier | Regressor
 
 
-def findings(winner: Model, current: Model, back: Cure, compute: Compute) -> list[Finding]:
+def findings(winner: Model, current: Model, back: Cure) -> list[Finding]:
     """On the test rows, which took no part in the choice. `back` opens the current settings on their own page."""
     problem = winner.inputs.problem
     id = estimates.main_measure(problem)
-    new, old = _estimates(winner, compute), _estimates(current, compute)
+    new, old = _estimates(winner), _estimates(current)
     facts = {
-        "settings": kernels.described(current.settings),
+        "settings": kernels.described(cast(Kernel, current.settings)),
         "score": scores.label(problem, id),
         "new": formatted(new[id].value),
         "old": formatted(old[id].value),
@@ -34,11 +35,11 @@ def findings(winner: Model, current: Model, back: Cure, compute: Compute) -> lis
     return [Finding(joined(text, not clear and _("The gap may be noise.")), True, back), *sentences(balancing)]
 
 
-def _estimates(model: Model, compute: Compute) -> dict[str, Estimate]:
+def _estimates(model: Model) -> dict[str, Estimate]:
     if isinstance(model, Classifier):
         return scores.class_estimates(model)
     problem = model.inputs.problem
-    return estimates.of_amounts(problem.y[problem.test], compute(model.fit.model.predict, problem.X[problem.test]))
+    return estimates.of_amounts(problem.y[problem.test], model.fit.on_test)
 
 
 def _on_balancing(winner: Model, current: Model, new: dict[str, Estimate], old: dict[str, Estimate]) -> str:

@@ -20,9 +20,9 @@ def findings(found: Search, settings: Settings) -> list[Finding]:
     """Nothing is said if the score is perfect, or if a candidate inside the grid ties with the winner."""
     scores, scale_gamma = grid.means(found.board, found.scoring), found.winner.inputs.problem.scale_gamma
     tied = [candidate for candidate, rank in grid.ranks(scores).items() if rank == 1]
-    if scores[found.winner.settings] > 1 - grid.TIE or not all(_extended(one, settings, scale_gamma) for one in tied):
+    if scores[found.best] > 1 - grid.TIE or not all(_extended(one, settings, scale_gamma) for one in tied):
         return []
-    lists = _extended(found.winner.settings, settings, scale_gamma)
+    lists = _extended(found.best, settings, scale_gamma)
     names = listed([id.partition("_")[2] for id in lists])
     text = _("The winner lies on the grid's edge in {names}, so a better value may lie beyond.", names=names)
     changes = {id: ",".join(map(as_text, values)) for id, values in lists.items()}

@@ -1,9 +1,9 @@
 """What a search found."""
 
 from dataclasses import dataclass
+from typing import cast
 
-from lib.analysis.supervised.picture import Classifier
-from lib.analysis.supervised.predictions import Regressor
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.ml.supervised.grid import Board
 from lib.ml.supervised.search import Candidate
 
@@ -20,11 +20,16 @@ class Search:
     current: Candidate | None = None  # the settings that an automatic search started from
 
     @property
+    def best(self) -> Candidate:
+        """The winner's settings."""
+        return cast(Candidate, self.winner.settings)
+
+    @property
     def score(self) -> float:
         """The winner's mean over the folds."""
-        return self.board[self.winner.settings].mean(self.scoring)
+        return self.board[self.best].mean(self.scoring)
 
     @property
     def folds(self) -> int:
         """How many there were."""
-        return len(self.board[self.winner.settings].scores[self.scoring])
+        return len(self.board[self.best].scores[self.scoring])

@@ -7,7 +7,7 @@ from typing import Any, cast
 from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Number, Numbers, Setting, declared, setting
-from lib.analysis.supervised import inputs, kernels, svr
+from lib.analysis.supervised import classes, inputs, kernels, svr
 from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.grid_search.rounds import SMALL_ROWS
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
@@ -80,12 +80,7 @@ def _for_amounts(context: Context) -> Mapping[str, Any] | None:
 
 def _decision(id: str) -> Any:
     """As it was on the SVM's page. It decides an automatic winner's classes, and goes back with any winner."""
-    declaration = declared(DecisionSettings)[id]
-
-    def adapt(context: Context) -> Any:
-        return declaration.adapt(context) if declaration.adapt and context.data.problem.classes else None
-
-    return setting(declaration, place="", adapt=adapt)
+    return setting(declared(DecisionSettings)[id], place="")
 
 
 def _current(id: str) -> Any:
@@ -108,18 +103,8 @@ def _values(id: str, label: str, one: Number, place: str = "main", kind: type[Nu
     return setting(declaration, adapt=_for_grid)
 
 
-def _of_picture(id: str) -> Any:
-    """A regression's picture has no plane to choose."""
-    declaration = declared(PictureSettings)[id]
-    adapt = declaration.adapt or (lambda context: {})
-    return setting(declaration, adapt=lambda context: adapt(context) if context.data.problem.classes else None)
-
-
 @dataclass(frozen=True)
 class Settings(PictureSettings):
-    view: str = _of_picture("view")
-    x: str = _of_picture("x")
-    y: str = _of_picture("y")
     search: str = setting(
         Choice(
             N_("Search"),
@@ -146,8 +131,8 @@ class Settings(PictureSettings):
     poly_C: tuple[float, ...] = _values("poly_C", N_("Poly: C"), kernels.C, "more")
     poly_degree: tuple[float, ...] = _values("poly_degree", N_("Poly: degree"), kernels.DEGREE, "more")
     coef0: float = setting(kernels.COEF0, adapt=_for_either)
-    cv: int = setting(kernels.CV, place="more", adapt=_for_grid)
-    class_weight: str = setting(kernels.CLASS_WEIGHT, place="more", adapt=_for_either_of_classes)
+    cv: int = setting(classes.CV, place="more", adapt=_for_grid)
+    class_weight: str = setting(classes.CLASS_WEIGHT, place="more", adapt=_for_either_of_classes)
     epsilon: float = setting(declared(svr.Settings)["epsilon"], place="more", adapt=_for_amounts)
     drop: bool = setting(
         Flag(

@@ -11,7 +11,7 @@ from lib.analysis.settings import changed
 from lib.analysis.supervised import kernels, picture, svr
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.settings import MEASURES, Settings
-from lib.analysis.supervised.picture import Classifier
+from lib.analysis.supervised.models import Classifier
 from lib.charts import curves, heatmaps
 from lib.errors import UserError
 from lib.i18n import _
@@ -40,7 +40,7 @@ def _brackets_note(board: Board) -> str:
 
 
 def _sample_note(found: Search) -> str:
-    if rows := found.board[found.winner.settings].sample:
+    if rows := found.board[found.best].sample:
         return _("In the search, each candidate was trained on samples of {count:,} rows.", count=rows)
     if not found.automatic and len(found.winner.inputs.problem.train) > search.ROWS:
         return _("The search used a sample of {count:,} training rows.", count=search.ROWS)
@@ -59,7 +59,7 @@ def winner_and_heatmap(
         own = Form(changed({}, onward.changes), compute).read(svr.Settings, inputs)
         figure, notes = svr.analyse(inputs, own, compute).figures[0], []
     ranks = grid.ranks(grid.means(found.board, found.scoring))
-    starred = [winner.settings] if found.automatic else [candidate for candidate in ranks if ranks[candidate] == 1]
+    starred = [found.best] if found.automatic else [candidate for candidate in ranks if ranks[candidate] == 1]
     heatmap = heatmaps.search(found.board, found.scoring, starred, inputs.problem.scale_gamma, height=355)
     shows = _("The grid shows each candidate's cross-validated {measure}.", measure=_(MEASURES[found.scoring]))
     return [
@@ -102,7 +102,7 @@ def _why_unranked(trial: Trial) -> str:
 
 def validation_curve(found: Search, name: str, compute: Compute) -> list[Block]:
     """The score against one setting, with the winner's others kept. One that its kernel lacks gives way to C."""
-    best, problem = found.winner.settings, found.winner.inputs.problem
+    best, problem = found.best, found.winner.inputs.problem
     names = list(best.params())[1:]
     name = name if name in names else "C"
     varied, folds = grid.around(best, name, problem.scale_gamma), compute(search.folds, problem, found.cv)

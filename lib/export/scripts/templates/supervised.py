@@ -29,12 +29,19 @@ predicted = pipeline.fit(X_train, y_train).predict(X_test)
 if given.classes:
     names = list(pipeline.classes_)
     positive = names[given.positive]
-    values = pipeline.decision_function(X_test)
+    if given.votes:
+        values = pipeline.predict_proba(X_test)
+        values = values[:, 1] - values[:, 0] if len(names) == 2 else values
+    else:
+        values = pipeline.decision_function(X_test)
     values = np.column_stack([-values, values]) if len(names) == 2 else values
 if given.rule:
-    # The calibration comes from cross-validating the training rows, and so does a proposed threshold.
     rule, costs = given.rule, given.costs
-    probabilities = softmax(values / rule["temperature"] + rule["offsets"], axis=1)
+    if given.calibrated:
+        # The calibration comes from cross-validating the training rows, and so does a proposed threshold.
+        probabilities = softmax(values / rule["temperature"] + rule["offsets"], axis=1)
+    else:
+        probabilities = pipeline.predict_proba(X_test).round(12)
     called = probabilities[:, given.positive] >= rule["threshold"]
     predicted = np.where(called, positive, names[1 - given.positive])
     misses, false_alarms = ~called & (y_test == positive), called & (y_test != positive)
@@ -42,7 +49,7 @@ if given.rule:
 # %% Score
 if given.folds:
     if given.weighted:
-        fold_pipeline.set_params(model__C=given.fold_C)
+        fold_pipeline.set_params(**given.fold_settings)
         in_folds = partial(cross_val_score, fold_pipeline, X_folds, y_folds, cv=folds)
     else:
         in_folds = partial(cross_val_score, pipeline, X_folds, y_folds, cv=folds)

@@ -1,0 +1,141 @@
+"""The screen of any model that predicts an amount."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lib.analysis import columns, gestures
+from lib.analysis.blocks import Block, note, row, table
+from lib.analysis.computing import Compute
+from lib.analysis.form import Context
+from lib.analysis.result import Result, Score, Tab, sentences
+from lib.analysis.settings import Name, setting
+from lib.analysis.supervised import advice, assumptions, matters, poor, predictions, scores, yardsticks
+from lib.analysis.supervised.guide import Guide
+from lib.analysis.supervised.inputs import Inputs
+from lib.analysis.supervised.models import Regressor
+from lib.charts import models
+from lib.data.model import Kind
+from lib.formats import readable
+from lib.i18n import N_, _
+from lib.ml.supervised import estimates, fits
+from lib.ml.supervised.learner import Learner
+from lib.ml.supervised.problem import most_telling
+
+# Times first, then numbers: they make the most telling curves.
+KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.DATE, Kind.CATEGORY)
+TYPED_HEIGHT = 300
+
+
+def _along(context: Context) -> dict[str, Any] | None:
+    problem = context.data.problem
+    if problem.classes:
+        return None
+    names = [
+        name for name in most_telling(problem, columns.MOST_LISTED) if problem.inputs[name].iloc[problem.train].count()
+    ]
+    names.sort(key=lambda name: KINDS_ALONG.index(problem.kinds[name]))
+    place = "main" if len(names) > 1 else ""
+    return {"options": context.data.source.by_id(names), "default": "".join(names[:1]), "place": place}
+
+
+@dataclass(frozen=True)
+class AmountSettings(matters.RowSettings):
+    along: str = setting(
+        Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=_along
+    )
+
+
+def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSettings, compute: Compute) -> Result:
+    problem = inputs.problem
+    fit = compute(fits.of_amounts, problem, learner)
+    regressor = Regressor(inputs, learner, fit)
+    known = scores.of_estimates(problem, estimates.of_amounts(problem.y[problem.test], fit.on_test))
+    guessing = _("What always answering the training rows' mean would score.")
+    tabs = {
+        "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
+        "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),
+        "compare": Tab(_("Compare"), partial(yardsticks.blocks, regressor, guide, compute)),
+        "matters": Tab(_("What matters"), partial(matters.tab, regressor, settings.row, compute)),
+        "predict": Tab(_("Predict")),
+    }
+    return Result(
+        headline=[
+            known["r2"],
+            Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing),
+            known["mae"],
+            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
+        ],
+        findings=[
+            *poor.findings(regressor, guide),
+            *advice.about_data(inputs, compute),
+            *sentences(_meaning(regressor), guide.sentence(regressor)),
+        ],
+        assumptions=assumptions.of(inputs),
+        tabs=guide.tabs(regressor, tabs),
+        model=regressor,
+        make_rows=partial(predictions.download, regressor, compute),
+    )
+
+
+def _meaning(regressor: Regressor) -> str:
+    return _(
+        "Predictions of “{target}” are off by {mae} on average, against {baseline} for always guessing the mean.",
+        target=regressor.inputs.problem.target,
+        mae=readable(regressor.fit.mae),
+        baseline=readable(regressor.fit.baseline_mae),
+    )
+
+
+def _picture(regressor: Regressor, along: str, compute: Compute) -> list[Block]:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    others = _("The prediction along “{name}” holds all other features at typical values.", name=along)
+    notes = note(
+        *regressor.inputs.notes, len(problem.kinds) > 1 and others, columns.sample_note(len(fit.shown), len(problem.y))
+    )
+    curve = [_prediction_along(regressor, along, compute)] if along else []
+    # With one number as the feature, the curve says it all.
+    if len(problem.kinds) == 1 and problem.kinds.get(along, Kind.CATEGORY) != Kind.CATEGORY:
+        return [*curve, notes]
+    return [row(curve, [models.against_actual(problem, fit)], widths=(3, 2)), notes]
+
+
+def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Block:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    values, rows = compute(fits.along, problem, name)
+    predicted = compute(fit.model.predict, rows)
+    if problem.kinds[name] == Kind.CATEGORY:
+        return table([name, _("Predicted {name}", name=problem.target)], zip(values, predicted.tolist(), strict=True))
+    figure = models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
+    return gestures.movable(figure, regressor.inputs.source, len(problem.kinds) + 1)
+
+
+def typed_row(regressor: Regressor, along: str, typed: pd.DataFrame, compute: Compute) -> list[Block]:
+    """The picture with one typed row marked on it. The curve runs through that row, and as far out as it lies."""
+    problem, fit = regressor.inputs.problem, regressor.fit
+    rows = predictions.prepared(problem, typed, compute)
+    amount = float(fit.model.predict(rows.X)[0])
+    # Where the row leaves the training range is where the curve is most worth seeing.
+    name = along if along in rows.beyond or rows.beyond.empty else rows.beyond.columns[0]
+    if problem.kinds.get(name, Kind.CATEGORY) == Kind.CATEGORY or pd.isna(value := typed[name].iloc[0]):
+        return [models.against_actual(problem, fit, amount, height=TYPED_HEIGHT)]
+    values = compute(fits.along, problem, name)[0]
+    if name in rows.beyond:
+        values = np.linspace(min(values[0], value), max(values[-1], value), len(values))
+    varied = typed.iloc[np.zeros(len(values), dtype=int)].reset_index(drop=True)
+    varied[name] = values
+    predicted = compute(fit.model.predict, predictions.prepared(problem, varied, compute).X)
+    return [
+        models.curve(problem, fit, name, values, predicted, marked=(value, amount), height=TYPED_HEIGHT),
+        note(len(problem.kinds) > 1 and _("The curve holds all other features at your row's values.")),
+    ]
+
+
+def _residuals(regressor: Regressor) -> list[Block]:
+    return [
+        models.residuals(regressor.inputs.problem, regressor.fit),
+        note(_("A pattern here is something that the model has missed. An even band around 0 is just noise.")),
+    ]

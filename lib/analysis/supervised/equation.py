@@ -1,0 +1,49 @@
+"""A linear model written out, in the table's units."""
+
+from lib.analysis.blocks import Block, formula, heading, note
+from lib.analysis.supervised.models import Classifier, Regressor
+from lib.i18n import _
+from lib.ml.supervised import equations
+from lib.ml.supervised.problem import Problem
+
+MOST_EQUATIONS = 6
+
+
+def _margin(problem: Problem, linear: equations.Linear) -> str:
+    if problem.recipe.scale == "none":
+        return _("The margin is {width:.3g} wide.", width=linear.margin)
+    return _("The margin is {width:.3g} wide, in scaled units.", width=linear.margin)
+
+
+def boundary_sentence(classifier: Classifier) -> str:
+    """For the headline, where the picture shows a linear SVM's one straight line."""
+    problem = classifier.inputs.problem
+    if len(problem.classes) > 2 or problem.X.shape[1] > 2:
+        return ""
+    linear = equations.of_classifier(problem, classifier.fit.model)[0, 1]
+    if not linear.has_boundary:
+        return ""
+    return _("The boundary is {equation}. {margin}", equation=linear.boundary(), margin=_margin(problem, linear))
+
+
+def of_svm(model: Classifier | Regressor) -> list[Block]:
+    problem, blocks = model.inputs.problem, list[Block]()
+    if isinstance(model, Regressor):
+        blocks.append(formula(f"{problem.target} = {equations.of_regressor(problem, model.fit.model).text()}"))
+        every = []
+    else:
+        every = list(equations.of_classifier(problem, model.fit.model).items())
+    for (first, second), linear in every[:MOST_EQUATIONS]:
+        names = {"first": problem.classes[first], "second": problem.classes[second]}
+        sides = _("Where f is positive, “{second}” wins over “{first}”.", **names)
+        blocks += [formula(f"f = {linear.text()}"), note(sides, linear.has_boundary and _margin(problem, linear))]
+    cut = problem.X.shape[1] > equations.MOST_TERMS
+    return [
+        heading(_("The equation, in your units")),
+        *blocks,
+        note(
+            len(problem.numbers) < len(problem.kinds) and _("A term in square brackets is 1 if it holds, and else 0."),
+            cut and _("The {count} strongest terms are written out.", count=equations.MOST_TERMS),
+            len(every) > MOST_EQUATIONS and _("These are the first {count} pairs of classes.", count=MOST_EQUATIONS),
+        ),
+    ]

@@ -139,7 +139,7 @@ def head(result: Result) -> str:
 def strip(assumptions: Sequence[Assumption]) -> Panel:
     """What was assumed about an upload. Each assumption unfolds to its reason and its alternatives."""
     folds = (
-        f'<details name="assumed" data-assumed="{one.id}"><summary>{escape(one.label)} {markup.element("b", one.value)}'
+        f'<details name="assumed" data-assumed="{one.id}"><summary>{escape(one.label)}: {markup.element("b", one.value)}'
         f"</summary><div>{markup.element('small', one.reason)}{''.join(map(_button, one.alternatives))}</div></details>"
         for one in assumptions
     )

@@ -139,7 +139,7 @@ def test_names_that_are_syntax_somewhere_are_drawn_as_typed(page, server, tmp_pa
             expect(metric(page, "Test R²")).to_be_visible()
             settle(page)
         until(lambda: all(items(chart) and is_painted(chart) for chart in charts(page).all()))
-        assert all(name in axis_titles(page) for name in names)
+        assert all(name in axis_titles(page) for name in names), (title, axis_titles(page))
 
 
 def test_controls_show_their_values_on_arriving_from_a_page_with_the_same_ones(page, server):
@@ -156,7 +156,7 @@ def test_the_last_result_stays_when_the_scripts_arrive_after_several(page, serve
     page.goto(server.url + "/svm")
     for kernel in ["Linear", "Poly"] * 4 + ["RBF"]:
         page.get_by_role("radio", name=kernel).click()
-        expect(page.locator(".st-key-slider-svm-degree")).to_have_count(kernel == "Poly")
+        expect(page.locator(".st-key-slider-svm-degree")).to_have_count(int(kernel == "Poly"))
     held[0].continue_()
     settle(page)
     assert page.url.endswith("/svm?kernel=rbf")

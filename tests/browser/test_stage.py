@@ -9,6 +9,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
+from lib.analysis.catalogue import PAGES
 from tests.browser import hands
 from tests.browser.app import PHONE, choose, metric, serve, settle, visit
 from tests.browser.charts import charts, items, marks, until
@@ -103,8 +104,8 @@ def test_frames_come_ahead_and_a_slider_then_needs_no_server(page):
                 hands.until_playing(page)
                 shown.append(metric(page, "Clusters").inner_text())
             page.mouse.up()
-            assert shown == [str(k) for k in range(1, len(places) + 1)]
-            expect(page).to_have_url(re.compile(f"n_clusters={len(places)}$"))
+            assert shown == PAGES["kmeans"].analysis.parameters["n_clusters"].stops()
+            expect(page).to_have_url(re.compile(f"n_clusters={shown[-1]}$"))
         page.reload()
         expect(metric(page, "Clusters")).to_have_text(shown[-1])
 

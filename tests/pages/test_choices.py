@@ -132,7 +132,7 @@ def large_file():
 def test_the_strip_says_what_was_assumed_and_changes_it_with_one_click():
     app = open_page("svm", shop())
     assert re.findall(r'data-assumed="(\w+)"', markup(app)) == ["row", "target", "split", "left_out"]
-    assert "Target sold" in " ".join(words(app).split())
+    assert "Target: sold" in " ".join(words(app).split())
     assert "Predicting “sold” from b, c, size," in words(press(app, "Leave out “a”"))
     assert "data-assumed" not in markup(open_page("svm"))
 

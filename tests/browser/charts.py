@@ -40,7 +40,7 @@ def marks(page):
 
 
 def axis_titles(page):
-    return " ".join(item["text"] for item in items(charts(page).first, "axis-title"))
+    return " ".join(item["text"] for item in items(charts(page).first, "axis-title")).replace("\u200b", "")
 
 
 def is_painted(chart):

@@ -32,9 +32,10 @@ def test_the_browser_shows_what_the_pure_functions_give(page, delay):
             try:
                 for _step in range(STEPS):
                     done[walker.step()] += 1
+                    print(done.total(), end=" ", flush=True)
             finally:
                 i18n.language.set("en")
-                print(done.total(), dict(done), walker.log[-6:])
+                print(dict(done), walker.log[-6:])
                 if picture := os.environ.get("WALK_SCREENSHOT"):
                     page.screenshot(path=picture)
     assert done.total() == STEPS

@@ -36,7 +36,7 @@ def name_cluster(page, server, workbook):
 def assert_nothing_is_lost(page):
     rows = pd.read_csv(io.BytesIO(downloaded(page, "Download CSV")))
     assert (len(rows), rows["cluster name"].value_counts().to_dict()) == (40, {"Loyal": 30})
-    expect(page.get_by_text("Left out: stock (identifier)")).to_be_visible()
+    expect(page.locator(".stage.body").get_by_text("Left out: stock (identifier)")).to_be_visible()
     expect(page.get_by_text("Sheet: 2024")).to_be_visible()
 
 

@@ -138,12 +138,13 @@ def head(result: Result) -> str:
 
 def strip(assumptions: Sequence[Assumption]) -> Panel:
     """What was assumed about an upload. Each assumption unfolds to its reason and its alternatives."""
-    folds = (
-        f'<details name="assumed" data-assumed="{one.id}"><summary>{escape(one.label)}: {markup.element("b", one.value)}'
-        f"</summary><div>{markup.element('small', one.reason)}{''.join(map(_button, one.alternatives))}</div></details>"
-        for one in assumptions
-    )
-    return Panel(f'<div class="strip">{"".join(folds)}</div>')
+    return Panel(f'<div class="strip">{"".join(map(_assumption, assumptions))}</div>')
+
+
+def _assumption(one: Assumption) -> str:
+    summary = f"<summary>{escape(one.label)}: {markup.element('b', one.value)}</summary>"
+    unfolded = markup.element("small", one.reason) + "".join(map(_button, one.alternatives))
+    return f'<details name="assumed" data-assumed="{one.id}">{summary}<div>{unfolded}</div></details>'
 
 
 def _score(score: Score) -> str:

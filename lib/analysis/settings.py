@@ -149,6 +149,10 @@ class Name(Setting):
     scope: str = "names"
     options: Mapping[str, str] = field(default_factory=dict)  # the name of each id
     blank: str = ""  # if given, the empty name is on offer too, under this label
+    brings: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # by id, what else choosing it changes
+
+    def changes(self, value: object) -> dict[str, object]:
+        return {**super().changes(value), **self.brings.get(str(value), {})}
 
     def parse(self, text: str) -> str:
         text = decoded([text], self.options)[0]

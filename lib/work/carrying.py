@@ -9,6 +9,7 @@ from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import Params, changed, declared
 from lib.analysis.sources import DRAWING, UPLOAD, Sampling
 from lib.analysis.supervised.deciding import DecisionSettings
+from lib.analysis.supervised.inputs import ANY_TASK
 from lib.analysis.supervised.yardsticks import CURRENT
 from lib.data import courses
 from lib.work.state import COMPANIONS, Work, file_name, kind_of, last, merged, only, without
@@ -17,7 +18,7 @@ from lib.work.state import COMPANIONS, Work, file_name, kind_of, last, merged, o
 DECISION = tuple(declared(DecisionSettings))
 # What is predicted from what, and at which costs. Pages with the same task share these.
 SHARED = ("target", "features", "without", "split", "group", *DECISION)
-PREDICTING = ("classification", "regression")
+PREDICTING = ("classification", "regression", ANY_TASK.id)
 
 
 @cache
@@ -34,6 +35,12 @@ def naming_the_data(kind: str) -> tuple[str, ...]:
 def of_the_data(kind: str) -> tuple[str, ...]:
     """The parameters that mean nothing for other data."""
     return ("file", *scoped(kind, "reading", "names", "units"))
+
+
+def _with_its_target(work: Work) -> tuple[str, ...]:
+    """A task that follows the target goes when that does."""
+    follows = work.path in PAGES and PAGES[work.path].analysis.family is ANY_TASK
+    return ("task",) if follows and "target" in work.params else ()
 
 
 def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
@@ -60,6 +67,7 @@ def with_changes(work: Work, changes: Mapping[str, object]) -> Work:
     kind, wished = kind_of(work.path), changed(work.params, changes)
     differing = [name for name in changes if last(wished, name) != last(work.params, name)]
     outdated = {other for name in differing for other in _outdated_by(name, kind, wished)}
+    outdated |= set(_with_its_target(work) if "target" in outdated else ())
     params = without(wished, *(outdated - set(changes)))
     if "data" in differing:
         work = replace(work, opened={})
@@ -88,7 +96,7 @@ def with_upload(work: Work, kind: str, digest: str) -> Work:
     is_named = on_upload and last(params, "file", name) == name
     replaces = kind in work.screen.files
     if not is_named:
-        params = without(params, *scoped(kind, "reading", "names"))
+        params = without(params, *scoped(kind, "reading", "names"), *_with_its_target(work))
     if not (is_named and (before == digest or not replaces)):
         # A link may give values for a file that is about to be uploaded. Those set for other data go.
         given = {} if replaces else work.opened
@@ -141,13 +149,23 @@ def _with_shared_columns(work: Work, path: str, link: Params) -> Params:
     tasks = [(_task(other_path, other), other) for other_path, other in work.links.items() if _same_data(other, link)]
     predicting = [task for task, _other in tasks if task in PREDICTING]
     if (setting := PAGES[path].analysis.parameters.get("task")) and predicting and predicting[-1] != _task(path, link):
-        link = changed(link, setting.changes(predicting[-1]))
-    colleagues = [other for task, other in tasks if task == _task(path, link)]
+        if predicting[-1] != ANY_TASK.id:
+            link = changed(link, setting.changes(predicting[-1]))
+        elif PAGES[path].analysis.family is ANY_TASK:
+            link = changed(link, setting.changes(None))
+    colleagues = [other for task, other in tasks if _share_columns(task, other, _task(path, link))]
     return without(link, *SHARED) | only(colleagues[-1], *SHARED) if colleagues else link
 
 
+def _share_columns(task: str, params: Params, next_task: str) -> bool:
+    """Where the task follows the target, only the table knows it. Costs show that it is a class."""
+    if task == ANY_TASK.id and next_task in PREDICTING and next_task != task:
+        return "target" in params and (next_task == "classification" or not only(params, *DECISION))
+    return task == next_task
+
+
 def _task(path: str, params: Params) -> str:
-    """The id of the family whose columns a link works on. A search can be for either of two."""
+    """The id of the family whose columns a link works on. Some pages serve either of two."""
     return last(params, "task", PAGES[path].analysis.family.id)
 
 

@@ -26,6 +26,14 @@ from lib.ml.supervised import problem as problems
 from lib.ml.supervised.problem import Problem, Split
 
 TARGET = Name(N_("Target"), N_("The column to predict."), place="data", resets=("positive", "threshold"))
+TASK = Choice(
+    N_("What to predict"),
+    N_("A class, such as yes or no, or an amount, such as a price."),
+    "classification",
+    options={"classification": N_("A class"), "regression": N_("An amount")},
+    place="columns",
+    resets=("target", "features", "without", "x", "y"),
+)
 SPLIT = Choice(
     N_("Split"),
     N_("Which rows are held back for testing. Automatic keeps a person's rows together, and tests on the latest."),
@@ -71,9 +79,13 @@ def _likely_targets(source: Source, classify: bool) -> list[str]:
 def _target(context: Context, classify: bool) -> dict[str, Any]:
     source, likely = context.data, _likely_targets(context.data, classify)
     options = source.by_id(source.table.kinds if classify else roles.amount_columns(source.table))
-    if len(likely) == 1:
-        return {"options": options, "default": likely[0]}
-    return {"options": options, "blank": N_("None chosen")}
+    offered: dict[str, Any] = {"options": options}
+    task, named = context.form.entries.get("task"), context.form.params.get("target", [])
+    if task and set(named) <= options.keys():  # On a page for either task, any column can be chosen, and sets it.
+        options, amounts, classes = source.by_id(source.table.kinds), *_suitable(source.table)
+        tasks = {id: {"task": _task_for(name, amounts, classes, task.value)} for id, name in options.items()}
+        offered = {"options": options, "brings": tasks}
+    return offered | ({"default": likely[0]} if len(likely) == 1 else {"blank": N_("None chosen")})
 
 
 def _features(context: Context) -> dict[str, Any] | None:
@@ -153,6 +165,33 @@ class ClassTask(AmountTask):
     )
 
 
+def _suitable(table: Table) -> tuple[set[str], set[str]]:
+    return set(roles.amount_columns(table)), set(roles.class_columns(table))
+
+
+def _task_for(target: str, amounts: set[str], classes: set[str], otherwise: str) -> str:
+    """A column of a few whole numbers suits both tasks, and any other column just one."""
+    if target not in amounts:
+        return "classification"
+    return otherwise if target in classes else "regression"
+
+
+def _task(context: Context) -> dict[str, Any]:
+    """As the target is: the one that the link names, or else the likeliest."""
+    source, table = context.data, context.data.table
+    if target := Form(context.form.params).value(replace(TARGET, id="target", options=source.by_id(table.kinds))):
+        return {"default": _task_for(target, *_suitable(table), "classification")}
+    classify = roles.suggests_classes(table) if source.id == sources.UPLOAD else _likely_targets(source, True)
+    return {"default": "classification" if classify else "regression"}
+
+
+@dataclass(frozen=True)
+class AnyTask:
+    """Adapts to a `Source`."""
+
+    task: str = setting(TASK, adapt=_task)
+
+
 @dataclass(frozen=True)
 class Inputs:
     source: Source
@@ -217,9 +256,12 @@ def _no_target(source: Source, classify: bool) -> UserError:
     return UserError("This table has no column of numbers to predict. To predict a class, use SVM classification.")
 
 
-def prepare(form: Form, data: Any, default: str, *, classify: bool) -> Inputs:
+def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> Inputs:
+    """If `classify` is None, the link or the target decides."""
     data, test_file = (data.own, data.test) if isinstance(data, Paired) else (data, None)
     source = sources.source(form, data, default)
+    if classify is None:
+        classify = form.read(AnyTask, source).task == "classification"
     task = form.read(ClassTask if classify else AmountTask, source)
     if not task.target:
         raise _no_target(source, classify)
@@ -243,3 +285,4 @@ CLASSIFICATION = Family(
     "classification", "table", (*columns.TABLE_SETTINGS, ClassTask), partial(prepare, classify=True)
 )
 REGRESSION = Family("regression", "table", (*columns.TABLE_SETTINGS, AmountTask), partial(prepare, classify=False))
+ANY_TASK = Family("prediction", "table", (AnyTask, *CLASSIFICATION.settings), partial(prepare, classify=None))

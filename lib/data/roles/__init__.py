@@ -12,6 +12,7 @@ from lib.data.roles.targets import (
     likely_amounts,
     likely_classes,
     ranked_targets,
+    suggests_classes,
     true_labels,
 )
 
@@ -33,6 +34,7 @@ __all__ = [
     "periods",
     "placeholders",
     "ranked_targets",
+    "suggests_classes",
     "telling",
     "timeline",
     "true_labels",

@@ -102,12 +102,23 @@ def amount_columns(table: Table) -> list[str]:
 def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
     """The columns that could be the class or the amount to predict, the likeliest first. Only that one can be sure."""
     clues = clues_by_column(table, classify)
-    points = {name: sum(CLUES[clue][0] * share for clue, share in found.items()) for name, found in clues.items()}
+    points = {name: _points(found) for name, found in clues.items()}
     ranked = sorted(points, key=points.__getitem__)[::-1]  # A tie goes to the later column.
     if len(ranked) == 1:
         return [Guess(ranked[0], Message("No other column could be the target."))]
     sure = bool(ranked) and points[ranked[0]] >= max(points[ranked[1]] + CLEAR_LEAD, 0)
     return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
+
+
+def _points(clues: dict[str, float]) -> float:
+    return sum(CLUES[clue][0] * share for clue, share in clues.items())
+
+
+@once_per_table
+def suggests_classes(table: Table) -> bool:
+    """Whether the likeliest of all targets is a class rather than an amount."""
+    best = [max(map(_points, clues_by_column(table, kind).values()), default=float("-inf")) for kind in (True, False)]
+    return best[0] >= best[1] or ranked_targets(table, False)[0].value in likely_classes(table)[:1]
 
 
 def _reason(clues: dict[str, float]) -> Message:

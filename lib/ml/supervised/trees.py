@@ -93,6 +93,10 @@ def _joined(each: list[Nodes], start: np.ndarray) -> Trees:
     )
 
 
+def _choosing(columns: float | str) -> dict[str, Any]:
+    return {} if columns == "auto" else {"max_features": float(columns)}
+
+
 @dataclass(frozen=True)
 class Tree(Learner):
     depth: int = 3  # the most questions that a row is asked
@@ -121,6 +125,7 @@ class Tree(Learner):
 class Forest(Tree):
     depth: int = 12
     trees: int = 100
+    columns: float | str = "auto"  # the share of the columns that a question chooses from; or scikit-learn's default
     extra: bool = False  # scikit-learn's extra trees, whose thresholds are drawn at random
 
     def estimator(self, problem: Problem, weighted: bool = False) -> Any:
@@ -129,7 +134,7 @@ class Forest(Tree):
             kinds = ensemble.ExtraTreesClassifier, ensemble.ExtraTreesRegressor
         most_leaves, rows = MOST_LEAF_VALUES / (self.trees * (len(problem.classes) or 1)), len(problem.train)
         leaf = self.leaf if 2**self.depth <= most_leaves else max(self.leaf, math.ceil(rows / most_leaves))
-        return self._made(problem, *kinds, n_estimators=self.trees, min_samples_leaf=leaf)
+        return self._made(problem, *kinds, n_estimators=self.trees, min_samples_leaf=leaf, **_choosing(self.columns))
 
 
 @dataclass(frozen=True)
@@ -137,7 +142,7 @@ class Boosting(Tree):
     leaf: int = 20  # fewer on a table too small for it
     trees: int = 100  # with more than two classes, so many for each
     rate: float = 0.1  # the share of each tree's correction that is taken
-    columns: float = 1.0  # the share of the columns that each question chooses from
+    columns: float | str = "auto"  # as for a forest
 
     def estimator(self, problem: Problem, weighted: bool = False) -> Any:
         return self._made(
@@ -146,9 +151,9 @@ class Boosting(Tree):
             ensemble.HistGradientBoostingRegressor,
             max_iter=self.trees,
             learning_rate=self.rate,
-            max_features=self.columns,
             min_samples_leaf=int(np.clip(len(problem.train) // 10, 1, self.leaf)),
             early_stopping=False,
+            **_choosing(self.columns),
         )
 
     def plain(self, estimator: Any, X: np.ndarray, y: np.ndarray) -> Trees:

@@ -27,16 +27,7 @@ LIST_HELP = N_("The values to try, with commas between them. Leave it empty to s
 
 @dataclass(frozen=True)
 class Task:
-    task: str = setting(
-        Choice(
-            N_("What to predict"),
-            N_("A class, as SVM classification does, or an amount, as SVM regression does."),
-            "classification",
-            options={"classification": N_("A class"), "regression": N_("An amount")},
-            place="columns",
-            resets=("target", "features", "without", "x", "y"),
-        )
-    )
+    task: str = setting(inputs.TASK)
 
 
 def _prepare(form: Form, data: Any, default: str) -> Inputs:

@@ -67,7 +67,7 @@ def _other_features(source: Source, features: Sequence[str], unused: Sequence[st
     if len(features) > columns.MOST_LISTED:  # Too many to list in a link.
         without = source.params.get("without", []) if target else []
         return [Cure(using(name), {"without": [one for one in without if one != name] or None}) for name in without]
-    offered = columns.features_on_offer(source, target)["options"]
+    offered = columns.features_on_offer(source, target)["options"].values()
     back = [name for name in unused if name in offered][: columns.MOST_LISTED]
     choices = [Cure(using(name), {"features": [*features, name], "without": None}) for name in back]
     for name in features if len(features) > 1 else ():

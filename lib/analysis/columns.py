@@ -7,6 +7,7 @@ from typing import Any
 from lib.analysis.blocks import Cure
 from lib.analysis.result import Finding
 from lib.analysis.settings import Choice, Flag, Name, Names, Params, changed, declared, setting
+from lib.analysis.shaping import Steps
 from lib.analysis.sources import Reading, Sampling, Source
 from lib.data import roles
 from lib.data.model import Kind
@@ -72,7 +73,7 @@ class Preparation:
         return Recipe(self.scale, self.categories, self.log)
 
 
-TABLE_SETTINGS = (Reading, Sampling, Preparation)
+TABLE_SETTINGS = (Reading, Sampling, Steps, Preparation)
 
 
 def features_on_offer(
@@ -85,7 +86,9 @@ def features_on_offer(
     offer = roles.features(source.table, target, clustering=target is None)
     barred = {truth, *(name for name, kind in source.marked.items() if kind == Kind.IDENTIFIER)}
     options = [name for name in offer.options if name not in barred]
-    usual = {"x", "y"} if source.flat else set(offer.default) - set(leaks)
+    flat = {"x", "y", *(formula.name for formula in source.shaping.derive)}
+    usual = {source.shaping.new_names.get(name, name) for name in flat} if source.flat else set(offer.default)
+    usual -= set(leaks)
     default = [name for name in options if name in usual]
     offered = {"options": source.by_id(options), "default": tuple(default), "barred": source.by_id(source.table.kinds)}
     return offered | {"place": ""} if len(default) > MOST_LISTED else offered

@@ -9,6 +9,7 @@ from lib.analysis.blocks import Block, Text, heading, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
 from lib.analysis.result import Result, Score, Tab, sentences
+from lib.analysis.shaping import Steps
 from lib.analysis.sources import Source
 from lib.charts import distributions as charts
 from lib.data import distributions, roles
@@ -100,5 +101,5 @@ def _distribution(table: Table, name: str, *, used: bool) -> Block:
     return Text("\n".join([*(" ".join(text.split())[:26] for text in examples), "…"]), "formula")
 
 
-FAMILY = Family("table", "table", (sources.Reading, sources.Sampling), sources.source)
+FAMILY = Family("table", "table", (sources.Reading, sources.Sampling, Steps), sources.source)
 ANALYSIS = Analysis(FAMILY, "entrance", Settings, analyse, card="data=stadium")

@@ -9,6 +9,7 @@ from lib.analysis.addresses import MARK, decoded
 from lib.analysis.form import Form
 from lib.analysis.recommender.inputs import Layout
 from lib.analysis.settings import declared
+from lib.analysis.shaping import in_force
 from lib.analysis.sources import Reading
 from lib.data import ratings
 from lib.data.columns import with_kinds
@@ -16,13 +17,14 @@ from lib.data.files import File
 from lib.data.images import read_picture
 from lib.data.model import Table
 from lib.data.paired import with_test_rows
+from lib.data.shaping import beside
 from lib.data.tables import ReadTable, read_table
 from lib.data.tables.new_rows import read_like
 from lib.errors import UserError
 from lib.i18n import _
 
 # The roles of files that only add to an upload. The role of an upload itself is its kind of data.
-TEST_ROWS, TITLES = "test rows", "titles"
+TEST_ROWS, TITLES, JOINED = "test rows", "titles", "joined"
 Files = Mapping[str, File]
 
 
@@ -30,7 +32,12 @@ def read(kind: str, form: Form, files: Files) -> Any:
     """What the upload of this kind holds, read as the link says."""
     if kind == "image":
         return form.compute(files[kind].read, read_picture)
-    return _table(form, files[kind]) if kind == "table" else _ratings(form, files[kind], files.get(TITLES))
+    if kind == "ratings":
+        return _ratings(form, files[kind], files.get(TITLES))
+    table = _table(form, files[kind])
+    if JOINED in files and in_force(form.params.get("join", [])):
+        return beside(table, form.compute(files[JOINED].read, read_table))
+    return table
 
 
 def read_somehow(kind: str, form: Form, files: Files) -> Any:

@@ -156,6 +156,8 @@ class Name(Setting):
 
     def parse(self, text: str) -> str:
         text = decoded([text], self.options)[0]
+        if text not in self.options and text in self.options.values():  # A renamed column, by its new name.
+            return text
         if text not in self.options and not (self.blank and not text):
             raise ValueError(text)
         return self.options.get(text, "")
@@ -170,6 +172,8 @@ class Names(Name):
 
     def parse_all(self, texts: Sequence[str]) -> tuple[str, ...]:
         texts = decoded(texts, [*self.options, *self.barred])
+        ids = {name: id for id, name in self.options.items() if name not in self.options}
+        texts = [ids.get(text, text) for text in texts]
         if unknown := set(texts) - {"", *self.options, *self.barred}:
             raise ValueError(min(unknown))
         chosen = tuple(name for id, name in self.options.items() if id in texts)

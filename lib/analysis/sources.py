@@ -6,16 +6,19 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
+from lib.analysis import shaping
 from lib.analysis.addresses import decoded
 from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding, sentences
 from lib.analysis.settings import Choice, Name, Number, Params, Setting, Texts, decades, setting
+from lib.analysis.shaping import Steps
 from lib.data import courses, roles, samples, summaries
 from lib.data.columns import with_kinds
 from lib.data.drawing import Drawing
 from lib.data.edits import with_cells
 from lib.data.model import Kind, Notation, Table
+from lib.data.shaping import Shaped, Shaping, shape
 from lib.data.summaries import Summary
 from lib.data.tables import Options, ReadTable
 from lib.data.tidying import Change
@@ -206,7 +209,17 @@ class Source:
     marked: Mapping[str, Kind] = field(default_factory=dict)  # the kinds that the user has corrected
     params: Params = field(default_factory=dict)  # the link that named it
     given: Table | None = None  # the user's table with its kinds corrected, before any summary
-    summary: Summary | None = None  # how `table` was made from that, if it was
+    whole: Table | None = None  # the table before its filters and new columns, if it has any steps
+    shaped: Shaped | None = None  # what those steps gave
+
+    @property
+    def shaping(self) -> Shaping:
+        """How `table` was made, settled."""
+        return self.shaped.shaping if self.shaped else Shaping()
+
+    @property
+    def summary(self) -> Summary | None:
+        return self.shaping.summary
 
     @property
     def stem(self) -> str:
@@ -216,8 +229,13 @@ class Source:
 
     @property
     def advice(self) -> list[Finding]:
-        """What bears on every result from this table: a summary, doubts about the reading, and moved points."""
-        return [*self._about_summary(), *self._doubts(), *self._about_moves()]
+        """What bears on every result from this table: its shaping, doubts about the reading, and moved points."""
+        return [*self._about_summary(), *self._about_steps(), *self._doubts(), *self._about_moves()]
+
+    def _about_steps(self) -> list[Finding]:
+        if not self.shaped or not self.whole:
+            return []
+        return shaping.findings(self.shaped, len(self.whole.frame), self.params, self.words)
 
     def _about_summary(self) -> list[Finding]:
         if self.given is None:
@@ -251,6 +269,11 @@ class Source:
         text = _("Points that you have moved: {count}. Scores and downloads use their new places.", count=count)
         return [Finding(text, advice=True, cure=Cure(_("Put them back"), {"moved": None}))]
 
+    @property
+    def words(self) -> dict[str, str]:
+        """The link's word for each translated name and category. Formulas know nothing of new names."""
+        return {name: id for name, id in self.ids.items() if name not in self.shaping.new_names.values()}
+
     def by_id(self, names: Iterable[str]) -> dict[str, str]:
         return {self.ids.get(name, name): name for name in names}
 
@@ -278,6 +301,8 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
         ordinal = form.params.get("categories", [""])[-1].lower() == "ordinal"
         found = _translated_sample(name, table, language.get(), ordinal) if sample.own_names else Source(name, table)
         found = replace(found, flat=sample.flat)
+    if not isinstance(data, Drawing):
+        found = _shaped(form, found)
     if sampling.moved:
         found = replace(found, table=with_cells(found.table, sampling.moved), moved=sampling.moved)
     return replace(found, seed=sampling.seed, params={**form.params, "data": [found.id]})
@@ -286,17 +311,30 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
 def _uploaded(form: Form, data: Table) -> Source:
     marked = {name: kind for name, kind in form.read(Reading).kinds_in(data).items() if name in data.kinds}
     given = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
-    by = form.value(Name(id="per", options={name: name for name in given.kinds}, blank="none"))
-    if not by:
-        return Source(UPLOAD, given, marked=marked, given=given)
-    summary, table = form.compute(_summarised, given, by)
-    marked = {name: kind for name, kind in marked.items() if name in summary.fixed}
-    return Source(UPLOAD, table, marked=marked, given=given, summary=summary)
+    return Source(UPLOAD, given, marked=marked, given=given)
 
 
-def _summarised(table: Table, by: str) -> tuple[Summary, Table]:
-    summary = summaries.plan(table, by)
-    return summary, summaries.summarise(table, summary)
+def _shaped(form: Form, found: Source) -> Source:
+    steps = form.read(Steps).shaping(found.ids)
+    if found.given:
+        steps = replace(steps, per=_per(form, found.given, steps))
+    if steps == Shaping():
+        return found
+    shaped = form.compute(shape, found.table, steps)
+    given, new = shaped.widened or found.table, shaped.shaping.new_names
+    summary = shaped.shaping.summary
+    marked = {new.get(name, name): kind for name, kind in found.marked.items() if not summary or name in summary.fixed}
+    # A renamed column keeps its name in the link.
+    ids = {**found.ids, **{name: found.ids.get(old, old) for old, name in new.items()}}
+    parts: dict[str, Any] = {"given": found.given and given, "whole": shaped.summarised or given, "shaped": shaped}
+    return replace(found, table=shaped.table, marked=marked, ids=ids, **parts)
+
+
+def _per(form: Form, table: Table, steps: Shaping) -> str:
+    """The identifier to summarise by. It may come from a join or a formula."""
+    if (steps.join or steps.derive) and form.params.get("per", [""])[-1] not in ("", *table.kinds):
+        table = form.compute(shape, table, Shaping(join=steps.join, derive=steps.derive)).table
+    return form.value(Name(id="per", options={name: name for name in table.kinds}, blank="none"))
 
 
 def _translated(name: str, table: Table, code: str, ordinal: bool = False) -> Source:

@@ -62,6 +62,7 @@ class Table:
     units: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # of numbers that were written with one
     descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, what the file says of it
     period: Period | None = field(default=None, kw_only=True)  # if it summarises a log with dates, the log's days
+    second: "Table | None" = field(default=None, kw_only=True)  # another file, for a link to join to this one
 
     def __getstate__(self) -> dict[str, Any]:
         """Most columns are written just as they are read, and pickling would copy each of them twice."""

@@ -1,0 +1,91 @@
+"""The steps that shape a table, as plain values."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from lib.data.shaping.evaluating import Fixed
+from lib.data.shaping.parsing import definition, parse
+from lib.data.summaries import Summary
+
+# Of each kind: formulas, filters and new names.
+MOST_STEPS = 20
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A filter's condition, or `NAME = FORMULA`."""
+
+    text: str
+    fixed: Fixed | None = None  # its medians, edges and the like, once it has been worked out
+    on_log: bool = False  # whether it was worked out before the summary
+
+    @property
+    def name(self) -> str:
+        return definition(self.text)[0]
+
+    @property
+    def reads(self) -> list[str]:
+        """The columns behind a new one."""
+        return definition(self.text)[1].columns
+
+
+@dataclass(frozen=True)
+class Shaping:
+    """What is done to a table. `shape` gives it back settled, and that does just the same to any later table."""
+
+    join: str = ""  # the key, or "rows"
+    derive: tuple[Formula, ...] = ()
+    per: str = ""  # the identifier to summarise by
+    summary: Summary | None = None  # once it has been planned
+    where: tuple[Formula, ...] = ()
+    omit: tuple[int, ...] = ()  # counting from 1, before any filter
+    rename: tuple[str, ...] = ()  # each `NEW = OLD`
+
+    @property
+    def new_names(self) -> dict[str, str]:
+        return {node.value: name for name, node in map(definition, self.rename)}
+
+    @property
+    def filtered_by(self) -> list[str]:
+        return list(dict.fromkeys(name for one in self.where for name in parse(one.text).columns))
+
+    def old_names(self, names: Iterable[str]) -> list[str]:
+        old = {new: name for name, new in self.new_names.items()}
+        return [old.get(name, name) for name in names]
+
+    def behind(self, names: Iterable[str]) -> list[str]:
+        """These columns, and all from which formulas make them."""
+        found = dict.fromkeys(names)
+        for formula in reversed(self.derive):
+            if formula.name in found:
+                found |= dict.fromkeys(formula.reads)
+        return list(found)
+
+    def given(self, names: Iterable[str]) -> list[str]:
+        """The columns that a table must have for these to be made."""
+        made = {formula.name for formula in self.derive}
+        return [name for name in self.behind(names) if name not in made]
+
+    def within(self, names: Collection[str]) -> Self:
+        """Only the formulas and new names of these columns."""
+        derive = tuple(formula for formula in self.derive if formula.name in names)
+        return replace(self, derive=derive, rename=tuple(one for one in self.rename if Formula(one).reads[0] in names))
+
+    def tied_to(self, target: str, names: Collection[str]) -> list[str]:
+        """Among a shaped table's names, those that the target is made from, and all that are made from those or it."""
+        old = dict(zip(names, self.old_names(names), strict=True))
+        sources = self._origins(old[target])
+        return [name for name in names if name != target and self._is_tied(old[name], sources)]
+
+    def _is_tied(self, name: str, sources: set[str]) -> bool:
+        return not sources.isdisjoint(self._origins(name))
+
+    def _origins(self, name: str) -> set[str]:
+        """The column and all behind it. A summary's columns count as the log's only by way of its formulas."""
+        found = set(self.behind([name]))
+        if self.summary:
+            on_log = [one.name for one in self.derive if one.on_log and self.summary.feeds(one.name, found)]
+            read = self.behind(on_log)
+            found |= {*read, *(f"{one} ({how})" for one in read for how in ("sum", "mean", "commonest", "distinct"))}
+        return found

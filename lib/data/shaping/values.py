@@ -1,0 +1,84 @@
+"""The four types of value in a formula, and how a table's columns become such values and back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lib.data.cells import dates
+from lib.data.cells.days import EPOCH
+from lib.data.columns import Column, was_numbers
+from lib.data.columns.values import as_number_series
+from lib.data.model import Kind, Table
+from lib.data.shaping import functions
+from lib.i18n import N_
+
+ONE_DAY = np.timedelta64(1, "D")
+
+
+class Type(StrEnum):
+    NUMBER = N_("a number")
+    TEXT = N_("text")
+    TRUTH = N_("a condition")
+    DATE = N_("a date")  # held as whole days since the start of 1970
+
+
+DTYPES = {Type.NUMBER: "Float64", Type.TEXT: "string", Type.TRUTH: "boolean", Type.DATE: "Float64"}
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    type: Type | None  # None for the word `missing`, which fits any
+    data: Any  # a Series, or else one value for all rows
+    code: str  # the Python that gives it in an exported script
+    helpers: tuple[Callable[..., Any], ...] = ()  # the functions that the code calls
+
+    @property
+    def is_constant(self) -> bool:
+        return not isinstance(self.data, pd.Series)
+
+    def series(self, index: pd.Index) -> pd.Series:
+        return (
+            pd.Series(self.data, index=index, dtype=DTYPES[self.type or Type.NUMBER]) if self.is_constant else self.data
+        )
+
+
+def constant(data: Any, type: Type | None = None) -> Value:
+    data = data.item() if isinstance(data, np.generic) else data
+    if pd.isna(data) or data in (np.inf, -np.inf):
+        return Value(type, pd.NA, "pd.NA")
+    usual = Type.TRUTH if isinstance(data, bool) else Type.TEXT if isinstance(data, str) else Type.NUMBER
+    return Value(type or usual, data, f"({data!r})" if usual is Type.NUMBER and repr(data)[0] == "-" else repr(data))
+
+
+def of_column(table: Table, name: str) -> Value:
+    """Times of day are hours. Codes that were read as numbers stay numbers, even if they were made a category."""
+    cells, kind, type = table.frame[name], table.kinds[name], Type.NUMBER
+    if kind is Kind.DATE:
+        cells, type = pd.Series((dates.parse(cells).astype("datetime64[D]") - EPOCH) / ONE_DAY), Type.DATE
+    elif kind is Kind.TIME:
+        cells = pd.Series(dates.hours(cells))
+    elif not was_numbers(table, name):
+        return Value(Type.TEXT, cells.astype("string"), f"table[{name!r}]")
+    elif cells.dtype.kind not in "iuf":
+        numbers = pd.to_numeric(cells, errors="coerce")
+        if numbers.count() < cells.count():
+            return Value(Type.TEXT, cells.astype("string"), f"table[{name!r}]")
+        cells = numbers
+    floats = cells.to_numpy(float)
+    return Value(type, pd.Series(pd.arrays.FloatingArray(floats, np.isnan(floats)), copy=False), f"table[{name!r}]")
+
+
+def to_column(type: Type | None, values: pd.Series) -> Column:
+    if type is Type.DATE:
+        days = functions.as_dates(values)
+        cells = pd.Series(np.datetime_as_string(days.to_numpy(), "D"), dtype="str").mask(days.isna())
+        return Column(Kind.DATE, cells, cells)
+    cells = functions.as_column(values)
+    if cells.dtype.kind != "f":
+        return Column(Kind.CATEGORY, cells, cells)
+    numbers = as_number_series(cells.to_numpy()) if (cells[:100] % 1 == 0).all() else cells
+    return Column(Kind.NUMBER, numbers, numbers)

@@ -34,6 +34,20 @@ def readable(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
+def significant(value: float, within: float = math.inf) -> str:
+    """Three significant digits, as in 212,000. There are more where that would blur a span as short as `within`."""
+    if not 1e-6 <= abs(value) < 1e15:
+        return "–" if math.isnan(value) else f"{value + 0.0:.3g}"
+    places = 2 - math.floor(math.log10(abs(value)))
+    if abs(value) * 1e-9 < within < math.inf:
+        places = max(places, 1 - math.floor(math.log10(within)))
+    return f"{round(value, places):,.{max(places, 0)}f}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
+
+
 def listed(names: Sequence[str], most: int = 6) -> str:
     shown = _(", ").join(names[:most])
     return shown if len(names) <= most else _("{names} and {count} more", names=shown, count=len(names) - most)

@@ -133,7 +133,8 @@ def against_actual(problem: Problem, fit: fits.AmountFit, marked: float | None =
     )
 
 
-def residuals(problem: Problem, fit: fits.AmountFit, **options: Any) -> Figure:
+def residuals(problem: Problem, fit: fits.AmountFit, outside: np.ndarray | None = None, **options: Any) -> Figure:
+    """`outside` are the test rows whose amounts lie outside their ranges."""
     errors, ends = problem.y[fit.shown] - fit.predicted, [problem.y.min(), problem.y.max()]
     # A range in round steps, so that the axis seldom changes while a slider moves.
     reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube or 0, 1e-12)))
@@ -143,6 +144,11 @@ def residuals(problem: Problem, fit: fits.AmountFit, **options: Any) -> Figure:
     tube = [np.column_stack([ends, [side, side]]) for side in _tube_sides(fit)]
     dots = _points(problem, fit, np.column_stack([fit.predicted, errors]), False)
     legend = _point_keys(problem, None)
+    if outside is not None and problem.tested:
+        missed = np.column_stack([fit.predicted, errors])[np.isin(fit.shown, outside)]
+        size, label = 1.5 * clusters.dot_size(len(errors)), _("outside its range")
+        dots.append(layers.marks(missed, shape=layers.CROSS, stroke=ALERT, size=size, tip=label))
+        legend.append(Key("✕", ALERT, label))
     if tube:
         legend.append(Key("┄", COLOURS[4], _("epsilon tube")))
     return scene.figure(plane, layers.lines(tube, COLOURS[4], dashed=True), *dots, legend=legend, **options)

@@ -32,6 +32,7 @@ from lib.ml.saved import features, new_rows, rules
 from lib.ml.saved.drift import Distribution
 from lib.ml.saved.rules import Amounts, Classes, Rule, Segments
 from lib.ml.supervised.predictors import Predictor
+from lib.ml.supervised.ranges import Ranges, Sizes
 
 FORMAT, VERSION = "fitscope-model", 2
 SCHEMA = Path(__file__).parents[2] / "data" / "model.schema.json"
@@ -164,7 +165,8 @@ def _feature(part: dict[str, Any]) -> Feature:
 def _rule(part: dict[str, Any], width: int) -> Rule:
     given, place = {key: value for key, value in part.items() if key != "type"}, "$.rule"
     if part["type"] == "amounts":
-        return made(Amounts, given, machine=model_predictors.read(part["machine"], 0, width))
+        ranges = _ranges(part["ranges"], width) if part.get("ranges") else None
+        return made(Amounts, given, machine=model_predictors.read(part["machine"], 0, width), ranges=ranges)
     count = len(part["names"])
     if part["type"] == "classes":
         require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
@@ -177,6 +179,14 @@ def _rule(part: dict[str, Any], width: int) -> Rule:
     exceptions, own = array(rows, (len(rows), width), place), array(own, (len(rows),), place, "i")
     require(((own >= -1) & (own < count)).all() and (not rows or part["radius"] is not None), place)
     return made(Segments, given, points=points, labels=labels, exceptions=exceptions, exception_labels=own)
+
+
+def _ranges(part: dict[str, Any], width: int) -> Ranges:
+    sizes, place = Sizes(**part["sizes"]), "$.rule.ranges"
+    require(len(sizes.knots) == len(sizes.heights) and sizes.knots == sorted(sizes.knots), place)
+    require(2 * len(sizes.columns) == 2 * len(sizes.centres) == len(sizes.slopes), place)
+    require(all(column < width for column in sizes.columns) and 0 <= sizes.bounds[0] <= sizes.bounds[1], place)
+    return made(Ranges, part, sizes=sizes)
 
 
 def _training(part: dict[str, Any], names: dict[str, Kind]) -> Training:

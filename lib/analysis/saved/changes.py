@@ -43,6 +43,7 @@ class Scored:
     scores: dict[str, tuple[float, float, float]]  # by id: the value, and the ends of its 95% interval
     rows: int  # how many were scored
     strangers: int  # how many more have a class that the model does not know
+    held: float | None = None  # the share of them that lie in their ranges, if the model has any
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,10 @@ def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:
     groups = ties.repeating_identifiers(table, found.rows.positions[known], name)
     related = next((units for units in groups.values() if ties.can_be_split(units)), None)
     scores = {id: (one.value, *one.interval(related)) for id, one in estimated.items()}
-    return Scored(scores, int(known.sum()), strangers)
+    if answers.ends is None:
+        return Scored(scores, int(known.sum()), strangers)
+    low, high = answers.ends.T
+    return Scored(scores, int(known.sum()), strangers, float(((low <= y) & (y <= high))[known].mean()))
 
 
 def verdict(drifted: dict[str, Change]) -> str:
@@ -155,6 +159,7 @@ def _scores(model: Model, scored: Scored | None) -> list[Block]:
         blocks.table([_("Score"), then, _("Now"), _("95% interval")], lines),
         note(
             _("Rows scored: {count:,}.", count=scored.rows),
+            scored.held is not None and _("{share:.0%} of them lie in their ranges.", share=scored.held),
             scored.strangers and _("Left out, with a class that the model lacks: {count:,}.", count=scored.strangers),
         ),
     ]

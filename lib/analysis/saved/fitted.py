@@ -49,7 +49,9 @@ def kept(result: Result, compute: Compute) -> Model:
         reading=Template.of(source.table, [*problem.kinds, problem.target], source.given, source.summary),
         features=compute(features.of_problem, problem),
         rule=rule,
-        training=Training(len(problem.y), bool(problem.sampled), problem.tested, scores, columns, answers),
+        training=Training(
+            len(problem.y), bool(problem.sampled), problem.tested, scores, columns, answers, len(problem.train)
+        ),
     )
 
 

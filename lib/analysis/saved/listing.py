@@ -12,6 +12,7 @@ from lib.data import roles
 from lib.data.model import Table
 from lib.data.tables import ReadTable
 from lib.i18n import _
+from lib.ml.saved.rules import Amounts
 
 ROWS, ANSWERS = 6, 3
 
@@ -28,6 +29,11 @@ def first_rows(applied: Applied, given: Table) -> list[Block]:
     marked = every.index[every[marks].notna().any(axis="columns")]
     shown = every.index[:ROWS].union(marked[:ROWS])
     first = every.loc[shown, list(dict.fromkeys([*every.columns[:ANSWERS], *marks]))]
+    if isinstance(found.rule, Amounts):
+        amounts = pd.DataFrame([found.rounded(at) for at in shown], index=shown)
+        first = amounts.set_axis(first.columns[: amounts.shape[1]], axis="columns").join(
+            first.iloc[:, amounts.shape[1] :]
+        )
     places = found.rows.positions[shown]
     names = table.written[roles.identifiers(table)[:1]].iloc[places]
     cells = np.hstack([part.astype(object).where(part.notna(), "") for part in (names.astype("str"), first)])

@@ -1,7 +1,7 @@
 """A model that no longer needs its training table."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -38,6 +38,8 @@ class Training:
     scores: dict[str, float]  # by id
     columns: dict[str, Distribution]  # of each feature
     answers: Distribution  # of the segments, or of the predictions for the scored rows; labels are numbers from 0
+    learnt: int | None = None  # how many of the rows it was fitted on; a file of version 1 does not say
+    settings: dict[str, str] = field(default_factory=dict)  # the learner's, as a link spells them; likewise
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,7 +11,7 @@ from lib.analysis.columns import filled_note
 from lib.data.answers import with_columns
 from lib.data.model import Table
 from lib.data.tables.template import Matched
-from lib.formats import as_text, joined, listed
+from lib.formats import as_text, joined, listed, percent, readable, significant
 from lib.i18n import N_, _
 from lib.ml import preparation
 from lib.ml.matrices import Features
@@ -51,6 +51,8 @@ class Predictions:
         else:
             title = title or _("predicted {name}", name=rule.target)
             added = {title: given} if isinstance(rule, Amounts) else self._classes(rule, title)
+        if self.answers.ends is not None:
+            added |= {_("low"): self.answers.ends[:, 0], _("high"): self.answers.ends[:, 1]}
         added |= self.marks()
         if self.sampled:
             added[_("model")] = _named([_("fit on a sample")], np.zeros(len(given), dtype=int))
@@ -64,6 +66,14 @@ class Predictions:
         if rule.assumes_equal_classes:  # A CSV file has no other place for it.
             added[_("about the probabilities")] = _named([_(EQUAL_CLASSES)], np.zeros(len(shares), dtype=int))
         return added
+
+    def rounded(self, at: int) -> list[str]:
+        """One row's amount and then the ends of any range, with no more digits than they deserve."""
+        amount = float(self.answers.given[at])
+        if self.answers.ends is None:
+            return [readable(amount)]
+        low, high = self.answers.ends[at].tolist()
+        return [significant(value, within=high - low) for value in (amount, low, high)]
 
     def marks(self) -> dict[str, pd.Series]:
         """The columns that mark rows unlike the training rows."""
@@ -80,8 +90,12 @@ class Predictions:
         rule = self.rule
         if isinstance(rule, Segments):
             return _(ASSIGNED_BY[rule.by])
+        if isinstance(rule, Amounts) and rule.ranges:
+            return _(
+                "{level} of rows like each one lie between its low and its high.", level=percent(rule.ranges.level)
+            )
         if isinstance(rule, Amounts):
-            return ""
+            return _("There are no ranges: the training rows were too few, or an earlier release saved the model.")
         if rule.calibration is None:
             return _("There are no probabilities, since the training rows could not be cross-validated.")
         called = {"name": rule.names[rule.positive], "threshold": as_text(rule.threshold)}

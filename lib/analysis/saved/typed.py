@@ -10,7 +10,7 @@ from lib.analysis.saved import predictions
 from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
 from lib.data.model import Kind
-from lib.formats import joined
+from lib.formats import joined, percent
 from lib.i18n import _
 from lib.ml import preparation
 from lib.ml.matrices import Feature, Features
@@ -63,9 +63,13 @@ def predicted(model: Model, values: Row) -> Predictions:
 def answer(found: Predictions) -> tuple[str, str, str]:
     """For the first row: what is answered, the answer, and a remark on it."""
     rule, answers = found.rule, found.answers
-    (title, values), *others = pd.DataFrame(found.columns()).items()
+    (title, _values), *others = pd.DataFrame(found.columns()).items()
     if isinstance(rule, Amounts):
-        return str(title), f"{values[0]:,.3f}", found.remark
+        amount, *ends = found.rounded(0)
+        if not rule.ranges:
+            return str(title), amount, found.remark
+        span = {"level": percent(rule.ranges.level), "low": ends[0], "high": ends[1]}
+        return str(title), amount, _("{level} of rows like this lie between {low} and {high}.", **span)
     shares = [f"{name} = {column[0]:.3f}" for name, column in others if column.dtype.kind == "f"]
     return str(title), predictions.titles(rule)[int(answers.given[0])], joined(*shares, found.remark)
 

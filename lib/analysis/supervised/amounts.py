@@ -1,6 +1,6 @@
 """The screen of any model that predicts an amount."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -13,13 +13,13 @@ from lib.analysis.computing import Compute
 from lib.analysis.form import Context
 from lib.analysis.result import Result, Score, Tab, sentences
 from lib.analysis.settings import Name, setting
-from lib.analysis.supervised import advice, assumptions, matters, poor, predictions, scores, yardsticks
+from lib.analysis.supervised import advice, assumptions, matters, poor, predictions, residuals, scores, yardsticks
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Regressor
 from lib.charts import models
 from lib.data.model import Kind
-from lib.formats import readable
+from lib.formats import significant
 from lib.i18n import N_, _
 from lib.ml.supervised import estimates, fits
 from lib.ml.supervised.learner import Learner
@@ -43,21 +43,22 @@ def _along(context: Context) -> dict[str, Any] | None:
 
 
 @dataclass(frozen=True)
-class AmountSettings(matters.RowSettings):
+class AmountSettings(matters.RowSettings, residuals.RangeSettings):
     along: str = setting(
         Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=_along
     )
+    log_target: bool = setting(residuals.LOG_TARGET)
 
 
 def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSettings, compute: Compute) -> Result:
-    problem = inputs.problem
+    problem, learner = inputs.problem, replace(learner, log=settings.log_target)
     fit = compute(fits.of_amounts, problem, learner)
-    regressor = Regressor(inputs, learner, fit)
+    regressor = Regressor(inputs, learner, fit, settings.level)
     known = scores.of_estimates(problem, estimates.of_amounts(problem.y[problem.test], fit.on_test))
     guessing = _("What always answering the training rows' mean would score.")
     tabs = {
         "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
-        "residuals": Tab(_("Residuals"), partial(_residuals, regressor)),
+        "residuals": Tab(_("Residuals"), partial(residuals.tab, regressor, compute)),
         "compare": Tab(_("Compare"), partial(yardsticks.blocks, regressor, guide, compute)),
         "matters": Tab(_("What matters"), partial(matters.tab, regressor, settings.row, compute)),
         "predict": Tab(_("Predict")),
@@ -72,7 +73,9 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
         findings=[
             *poor.findings(regressor, guide),
             *advice.about_data(inputs, compute),
-            *sentences(_meaning(regressor), guide.sentence(regressor)),
+            *sentences(
+                _meaning(regressor), learner.log and _("The target's logarithm was fitted."), guide.sentence(regressor)
+            ),
         ],
         assumptions=assumptions.of(inputs),
         tabs=guide.tabs(regressor, tabs),
@@ -85,8 +88,8 @@ def _meaning(regressor: Regressor) -> str:
     return _(
         "Predictions of “{target}” are off by {mae} on average, against {baseline} for always guessing the mean.",
         target=regressor.inputs.problem.target,
-        mae=readable(regressor.fit.mae),
-        baseline=readable(regressor.fit.baseline_mae),
+        mae=significant(regressor.fit.mae),
+        baseline=significant(regressor.fit.baseline_mae),
     )
 
 
@@ -108,7 +111,8 @@ def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Bloc
     values, rows = compute(fits.along, problem, name)
     predicted = compute(fit.model.predict, rows)
     if problem.kinds[name] == Kind.CATEGORY:
-        return table([name, _("Predicted {name}", name=problem.target)], zip(values, predicted.tolist(), strict=True))
+        amounts = [significant(amount, regressor.fit.mae) for amount in predicted.tolist()]
+        return table([name, _("Predicted {name}", name=problem.target)], zip(values, amounts, strict=True))
     figure = models.curve(problem, fit, name, values, predicted, box=regressor.inputs.source.box)
     return gestures.movable(figure, regressor.inputs.source, len(problem.kinds) + 1)
 
@@ -131,11 +135,4 @@ def typed_row(regressor: Regressor, along: str, typed: pd.DataFrame, compute: Co
     return [
         models.curve(problem, fit, name, values, predicted, marked=(value, amount), height=TYPED_HEIGHT),
         note(len(problem.kinds) > 1 and _("The curve holds all other features at your row's values.")),
-    ]
-
-
-def _residuals(regressor: Regressor) -> list[Block]:
-    return [
-        models.residuals(regressor.inputs.problem, regressor.fit),
-        note(_("A pattern here is something that the model has missed. An even band around 0 is just noise.")),
     ]

@@ -3,7 +3,7 @@
 from lib.analysis.blocks import Block, formula, heading, note
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.i18n import _
-from lib.ml.supervised import equations
+from lib.ml.supervised import equations, logarithm
 from lib.ml.supervised.problem import Problem
 
 MOST_EQUATIONS = 6
@@ -29,7 +29,8 @@ def boundary_sentence(classifier: Classifier) -> str:
 def of_svm(model: Classifier | Regressor) -> list[Block]:
     problem, blocks = model.inputs.problem, list[Block]()
     if isinstance(model, Regressor):
-        blocks.append(formula(f"{problem.target} = {equations.of_regressor(problem, model.fit.model).text()}"))
+        line = equations.of_regressor(problem, logarithm.inner(model.fit.model))
+        blocks.append(formula(f"{model.learnt} = {line.text()}"))
         every = []
     else:
         every = list(equations.of_classifier(problem, model.fit.model).items())

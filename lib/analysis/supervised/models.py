@@ -6,11 +6,12 @@ import numpy as np
 
 from lib.analysis.computing import Compute
 from lib.analysis.supervised.inputs import Inputs
-from lib.ml.supervised import calibration, decision, fits, search
+from lib.ml.supervised import calibration, decision, fits, logarithm, ranges, search
 from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.decision import Costs, Rule
 from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.predictors import Predictor
+from lib.ml.supervised.ranges import LEVEL, Ranges
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Fitted:
 
     @property
     def predictor(self) -> Predictor:
-        return self.settings.predictor(self.fit.model)
+        return self.settings.predictor(logarithm.inner(self.fit.model))
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,17 @@ class Regressor(Fitted):
     """The `model` of a result that predicts amounts."""
 
     fit: fits.AmountFit
+    level: float = LEVEL
+
+    @property
+    def learnt(self) -> str:
+        """What the predictor's values are, as an equation writes it."""
+        target = self.inputs.problem.target
+        return f"ln({target})" if self.settings.log else target
+
+    def ranges(self, compute: Compute) -> Ranges:
+        """They take further fits, so only the views that show them ask. Raises UserError if the rows are too few."""
+        return compute(ranges.held_out, self.inputs.problem, self.settings).ranges(self.level)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from lib.errors import UserError
 from lib.ml.saved import features, new_rows
 from lib.ml.saved.new_rows import NewRows
 from lib.ml.saved.rules import Amounts, Classes
+from lib.ml.supervised import logarithm
 from lib.ml.supervised.problem import Problem
 
 
@@ -17,7 +18,7 @@ def rule_of(model: Classifier | Regressor, compute: Compute) -> Classes | Amount
     """The fitted model as plain numbers, which is how it answers new rows and how it is saved."""
     problem = model.inputs.problem
     if isinstance(model, Regressor):
-        return Amounts(problem.target, model.predictor, *model.settings.target_scale(model.fit.model))
+        return _of_amounts(model, compute)
     try:
         calibration = None if model.own_calibration else model.calibration(compute)
     except UserError:
@@ -32,6 +33,15 @@ def rule_of(model: Classifier | Regressor, compute: Compute) -> Classes | Amount
         threshold=model.rule.threshold if model.rule else None,
         offsets=calibration.offsets if calibration else (),
     )
+
+
+def _of_amounts(model: Regressor, compute: Compute) -> Amounts:
+    try:
+        ranges = model.ranges(compute)
+    except UserError:
+        ranges = None
+    offset, unit = model.settings.target_scale(logarithm.inner(model.fit.model))
+    return Amounts(model.inputs.problem.target, model.predictor, offset, unit, model.settings.log, ranges)
 
 
 def prepared(problem: Problem, inputs: pd.DataFrame, compute: Compute) -> NewRows:

@@ -57,8 +57,10 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 
 def _on_tube(regressor: Regressor) -> str:
+    if regressor.fit.tube is None:  # On a logarithm, it has no one width.
+        return ""
     return joined(
-        _("Errors within ± {tube} cost nothing.", tube=readable(regressor.fit.tube or 0)),
+        _("Errors within ± {tube} cost nothing.", tube=readable(regressor.fit.tube)),
         regressor.inputs.problem.recipe.scale != "none" and _("That is epsilon times the target's standard deviation."),
     )
 

@@ -20,7 +20,7 @@ from lib.ml.supervised import estimates, yardsticks
 from lib.ml.supervised.problem import Problem
 
 # The settings that an automatic search starts from.
-CURRENT = (*kernels.DEFAULTS, "class_weight", "epsilon", *declared(DecisionSettings))
+CURRENT = (*kernels.DEFAULTS, "class_weight", "epsilon", "level", *declared(DecisionSettings))
 
 
 def search_cure(inputs: Inputs) -> Cure:

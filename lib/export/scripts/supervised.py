@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.compose import TransformedTargetRegressor
 
 from lib.analysis.result import Score
 from lib.analysis.supervised.inputs import Inputs
@@ -72,13 +73,14 @@ def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tupl
     listed = weighted or problem.split.how != "random"
     if listed:
         files["split.json"] = partial(_split_json, problem, parts)
+    estimator = learner.estimator(problem, weighted)
     return files, {
         **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
         **vars(problem.split),
         "listed": listed,
         "reason": Remark(problem.reason),
         "prepare": problem.transformer,
-        "model": learner.estimator(problem, weighted),
+        "model": _on_logarithm(estimator) if learner.log else estimator,
         "folds": len(parts),
         "classes": problem.classes,
         "search_rows": search.ROWS,
@@ -87,6 +89,10 @@ def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tupl
         "fold_weights": validated.weights.tolist(),
         "unbalanced": weighted and not learner.balanced,
     }
+
+
+def _on_logarithm(estimator: Any) -> TransformedTargetRegressor:
+    return TransformedTargetRegressor(estimator, func=np.log, inverse_func=np.exp)
 
 
 def _split_json(problem: Problem, parts: list[folds.Fold]) -> bytes:

@@ -10,8 +10,10 @@ from sklearn.neighbors import NearestNeighbors
 from lib.ml.clustering.points import as_euclidean
 from lib.ml.matrices import matrix, width
 from lib.ml.saved.new_rows import NewRows
+from lib.ml.supervised import logarithm
 from lib.ml.supervised.calibration import Calibration, own
 from lib.ml.supervised.predictors import Predictor
+from lib.ml.supervised.ranges import Ranges
 
 # Rows are prepared and answered so many cells at a time, which bounds the memory.
 BATCH_CELLS = 1_000_000
@@ -26,6 +28,7 @@ class Answers:
     given: np.ndarray  # the amount, or the number of the class or segment from 0; noise is -1
     evidence: np.ndarray  # the decision values, the amount again, or the distance to the nearest point
     shares: np.ndarray | None = None  # the probability of each class, if the model is calibrated
+    ends: np.ndarray | None = None  # the lowest and the highest amount, if the model has ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +69,13 @@ class Amounts:
     machine: Predictor
     offset: float  # the amount is the machine's value × unit + offset
     unit: float
+    log: bool = False  # whether that is the amount's logarithm instead
+    ranges: Ranges | None = None  # None in a file of version 1, and if there were too few rows
 
     def answer(self, X: np.ndarray) -> Answers:
         amounts = self.machine.values(X)[:, 0] * self.unit + self.offset
-        return Answers(amounts, amounts)
+        amounts = logarithm.undone(amounts) if self.log else amounts
+        return Answers(amounts, amounts, ends=np.column_stack(self.ranges.around(X, amounts)) if self.ranges else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,8 +136,10 @@ def answer(rule: Rule, rows: NewRows, progress: Progress | None = None) -> Answe
 
     parts = list(batches())
     shares = [part.shares for part in parts if part.shares is not None]
+    ends = [part.ends for part in parts if part.ends is not None]
     return Answers(
         np.concatenate([part.given for part in parts]),
         np.concatenate([part.evidence for part in parts]),
         np.concatenate(shares) if shares else None,
+        np.concatenate(ends) if ends else None,
     )

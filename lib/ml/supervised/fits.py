@@ -9,7 +9,7 @@ from sklearn.metrics import mean_absolute_error, r2_score
 from lib.data import weekdays
 from lib.data.model import Kind
 from lib.ml import preparation
-from lib.ml.supervised import metrics
+from lib.ml.supervised import logarithm, metrics
 from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.problem import Problem, typical_inputs
 
@@ -43,12 +43,16 @@ class AmountFit(Fit):
     tube: float | None  # see `Learner.tube`
 
 
-def _trained(problem: Problem, learner: Learner) -> Any:
-    return learner.train(problem, problem.X[problem.train], problem.y[problem.train], problem.weights)
+def trained(problem: Problem, learner: Learner, rows: np.ndarray) -> Any:
+    """The model of these training rows."""
+    X, y = problem.X[rows], problem.y[rows]
+    if learner.log:
+        return logarithm.OnLogarithm(learner.train(problem, X, np.log(y), problem.weights))
+    return learner.train(problem, X, y, problem.weights)
 
 
 def of_classes(problem: Problem, learner: Learner) -> ClassFit:
-    model, rows, count = _trained(problem, learner), len(problem.y), len(problem.classes)
+    model, rows, count = trained(problem, learner, problem.train), len(problem.y), len(problem.classes)
     shown, seen = problem.shown(), problem.training.at_most(TRAINING_SCORE_ROWS)
     needed = np.unique(np.concatenate([shown, seen.rows, problem.test]))
     predicted = np.zeros(rows, dtype=int)
@@ -79,7 +83,7 @@ def judged(model: Any, X: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndar
 
 
 def of_amounts(problem: Problem, learner: Learner) -> AmountFit:
-    model, y, test, shown = _trained(problem, learner), problem.y, problem.test, problem.shown()
+    model, y, test, shown = trained(problem, learner, problem.train), problem.y, problem.test, problem.shown()
     guess = np.full(len(test), y[problem.train].mean())
     needed = np.union1d(shown, test)
     predicted = np.zeros(len(y))
@@ -89,12 +93,12 @@ def of_amounts(problem: Problem, learner: Learner) -> AmountFit:
         shown=shown,
         predicted=predicted[shown],
         on_test=predicted[test],
-        support=problem.train[learner.support(model)],
+        support=problem.train[learner.support(logarithm.inner(model))],
         r2=float(r2_score(y[test], predicted[test])),
         mae=float(mean_absolute_error(y[test], predicted[test])),
         baseline_r2=float(r2_score(y[test], guess)),
         baseline_mae=float(mean_absolute_error(y[test], guess)),
-        tube=learner.tube(model),
+        tube=None if learner.log else learner.tube(model),
     )
 
 

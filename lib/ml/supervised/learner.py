@@ -19,6 +19,7 @@ class Learner(ABC):
     """A model's settings. Only `estimator` and `plain` must be written; the SVM also replaces the rest."""
 
     balanced: bool = field(default=False, kw_only=True)  # whether rare classes weigh as much as common ones
+    log: bool = field(default=False, kw_only=True)  # whether it learns an amount's logarithm; see `fits.trained`
 
     @abstractmethod
     def estimator(self, problem: Problem, weighted: bool = False) -> Any:

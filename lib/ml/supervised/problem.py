@@ -257,7 +257,7 @@ def typical_inputs(problem: Problem) -> pd.DataFrame:
     return preparation.typical_row(problem.inputs.iloc[problem.training.in_real_mix()], problem.kinds)
 
 
-def _telling_shares(problem: Problem) -> np.ndarray:
+def telling_shares(problem: Problem) -> np.ndarray:
     """For each prepared column, the share of its variance over the training rows that goes with the target."""
     X, y = problem.X[problem.train], problem.y[problem.train]
     centred = X - X.mean(axis=0)
@@ -272,7 +272,7 @@ def most_telling(problem: Problem, most: int) -> list[str]:
     """Up to `most` features, in the table's order: those that on their own go most with the target."""
     if len(problem.kinds) <= most:
         return list(problem.kinds)
-    shares, places = _telling_shares(problem), preparation.columns_by_feature(problem.transformer)
+    shares, places = telling_shares(problem), preparation.columns_by_feature(problem.transformer)
     chosen = set(sorted(places, key=lambda name: -shares[places[name]].max())[:most])
     return [name for name in problem.kinds if name in chosen]
 
@@ -284,7 +284,7 @@ def slice_through(problem: Problem, names: tuple[str, str], box: plane.Box | Non
     """
     ranked = list(problem.numbers)
     if len(problem.kinds) > 2 or len(ranked) < len(problem.kinds):
-        X, telling = problem.X[problem.train], _telling_shares(problem)
+        X, telling = problem.X[problem.train], telling_shares(problem)
         # Between the few values of a code there are no rows, so a slice along it is mostly guesswork.
         is_code = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < FEW_VALUES
         ranked.sort(key=lambda name: (is_code[problem.numbers[name].index], -telling[problem.numbers[name].index]))

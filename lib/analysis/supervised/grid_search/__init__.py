@@ -19,6 +19,7 @@ from lib.analysis.supervised.grid_search.settings import EITHER_TASK, MEASURES, 
 from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.analysis.supervised.picture import PictureSettings
+from lib.analysis.supervised.residuals import RangeSettings
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ml.supervised import estimates, fits, grid, svm, svr, tuning
@@ -143,14 +144,14 @@ def _trained(inputs: Inputs, best: Candidate, settings: Settings, compute: Compu
         classifier = Classifier(inputs, best, fit, positive=positive, costs=chosen.costs)
         # A grid's winner is tested on the very score that it won by.
         return deciding.decided(classifier, chosen, compute)[0] if settings.search == "auto" else classifier
-    return Regressor(inputs, best, compute(fits.of_amounts, inputs.problem, best))
+    return Regressor(inputs, best, compute(fits.of_amounts, inputs.problem, best), settings.level)
 
 
 def _onward(found: Search, best: Candidate) -> Cure:
     """The link to these settings on their own page."""
     source = found.winner.inputs.source
     if isinstance(best, svr.Settings):
-        params = columns.carried(source, REGRESSION.settings, **best.params(), epsilon=best.epsilon)
+        params = columns.carried(source, (*REGRESSION.settings, RangeSettings), **best.params(), epsilon=best.epsilon)
         return Cure(_("Open the winner on the SVM regression page"), params, "svr")
     params = columns.carried(
         source,

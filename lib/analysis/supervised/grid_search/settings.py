@@ -12,6 +12,7 @@ from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.grid_search.rounds import SMALL_ROWS
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.picture import PictureSettings
+from lib.analysis.supervised.residuals import RangeSettings
 from lib.i18n import N_
 from lib.ml.supervised.grid import Grid
 
@@ -95,7 +96,7 @@ def _values(id: str, label: str, one: Number, place: str = "main", kind: type[Nu
 
 
 @dataclass(frozen=True)
-class Settings(PictureSettings):
+class Settings(RangeSettings, PictureSettings):
     search: str = setting(
         Choice(
             N_("Search"),

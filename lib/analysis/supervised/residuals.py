@@ -1,0 +1,98 @@
+"""The errors of a model of amounts, and how well its ranges hold on the test rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
+from lib.analysis.computing import Compute
+from lib.analysis.form import Context
+from lib.analysis.settings import Flag, Number, setting
+from lib.analysis.supervised import scores
+from lib.analysis.supervised.models import Regressor
+from lib.charts import models
+from lib.errors import UserError
+from lib.formats import percent, significant
+from lib.i18n import N_, _
+from lib.ml.supervised import estimates, logarithm, ranges
+from lib.ml.supervised.ranges import Ranges
+
+LOG_TARGET = Flag(
+    N_("Fit the target's logarithm"),
+    N_("Often suits prices and other amounts with a long tail. Scores and predictions stay in the target's units."),
+    place="more",
+    scope="names",
+    adapt=lambda context: {} if logarithm.is_possible(context.data.problem) else None,
+)
+THIRDS = (N_("Lowest third"), N_("Middle third"), N_("Highest third"))
+# A third of fewer test rows says too little.
+ROWS_FOR_THIRDS = 30
+
+
+def _if_amounts(context: Context) -> dict[str, Any] | None:
+    return None if context.data.problem.classes else {}
+
+
+@dataclass(frozen=True)
+class RangeSettings:
+    level: float = setting(
+        Number(
+            N_("Level of the ranges"),
+            N_("The share of new rows whose amount should lie between low and high."),
+            ranges.LEVEL,
+            low=0.01,
+            high=0.999,
+            slider=False,
+            place="more",
+        ),
+        adapt=_if_amounts,
+    )
+
+
+def tab(regressor: Regressor, compute: Compute) -> list[Block]:
+    problem, fit = regressor.inputs.problem, regressor.fit
+    pattern = note(_("A pattern here is something that the model has missed. An even band around 0 is just noise."))
+    try:
+        found = regressor.ranges(compute)
+    except UserError as reason:
+        return [models.residuals(problem, fit), pattern, note(reason)]
+    low, high = found.around(problem.X[problem.test], fit.on_test)
+    held = (low <= problem.y[problem.test]) & (problem.y[problem.test] <= high)
+    chart = models.residuals(problem, fit, outside=problem.test[~held])
+    beside = [*_coverage(regressor, found, held, high - low), *_on_the_tail(regressor)]
+    return [row([chart, pattern], beside, widths=(5, 2))]
+
+
+def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.ndarray) -> list[Block]:
+    problem, level = regressor.inputs.problem, percent(found.level)
+    method = _("Each range comes from the errors on held-out training rows like it.")
+    if not problem.tested:
+        return [say(_("No rows are held back, so the {level} ranges cannot be checked.", level=level)), note(method)]
+    share = estimates.share(held)
+    facts = {"level": level, "share": share.value, "count": len(held), "interval": scores.span(problem, share, ".0%")}
+    thirds = np.array_split(np.argsort(regressor.fit.on_test, kind="stable"), len(THIRDS))
+    lines = [
+        (_(name), f"{held[rows].mean():.0%}", significant(float(np.median(widths[rows]))))
+        for name, rows in zip(THIRDS, thirds, strict=True)
+        if len(held) >= ROWS_FOR_THIRDS
+    ]
+    return [
+        say(
+            _("The {level} ranges hold {share:.0%} of the {count:,} test rows (95%: {interval}).", **facts),
+            share.interval(estimates.blocks_of(problem))[1] < found.level
+            and _("That is too few, so new rows may miss their ranges more often too."),
+        ),
+        *([table([_("Prediction"), _("Held"), _("Median width")], lines)] if lines else []),
+        note(method),
+    ]
+
+
+def _on_the_tail(regressor: Regressor) -> list[Block]:
+    problem = regressor.inputs.problem
+    if regressor.settings.log or not logarithm.is_promising(problem):
+        return []
+    return [
+        note(_("“{target}” has a long tail, so its logarithm may be easier to fit.", target=problem.target)),
+        Buttons([Cure(_("Try the logarithm"), {"log_target": True})]),
+    ]

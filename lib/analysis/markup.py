@@ -47,6 +47,7 @@ def stage_words() -> dict[str, str]:
         "zoomIn": _("Zoom in"),
         "zoomOut": _("Zoom out"),
         "whole": _("Show all"),
+        "omit": _("Leave out this point"),
         "back": _("Back"),
         "play": _("Play"),
         "pause": _("Pause"),

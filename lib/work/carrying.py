@@ -7,6 +7,7 @@ from functools import cache
 from lib.analysis.addresses import lengthened
 from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import Params, changed, declared
+from lib.analysis.shaping import STEPS
 from lib.analysis.sources import DRAWING, UPLOAD, Sampling
 from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.inputs import ANY_TASK
@@ -57,7 +58,8 @@ def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
         "separator": ("kind",),
         "skip": ("kind",),
         "header": ("kind",),
-        "per": scoped(kind, "names", "units"),
+        "per": (*scoped(kind, "names", "units"), "omit"),
+        **dict.fromkeys(("derive", "where", "omit"), ("moved", "point")),  # These count the rows in view.
         "target": DECISION,
     }.get(name, ())
 
@@ -66,6 +68,7 @@ def with_changes(work: Work, changes: Mapping[str, object]) -> Work:
     """The work with these changes to its link, and without what they outdate."""
     kind, wished = kind_of(work.path), changed(work.params, changes)
     differing = [name for name in changes if last(wished, name) != last(work.params, name)]
+    differing += [name for name in STEPS if wished.get(name) != work.params.get(name)]
     outdated = {other for name in differing for other in _outdated_by(name, kind, wished)}
     outdated |= set(_with_its_target(work) if "target" in outdated else ())
     params = without(wished, *(outdated - set(changes)))
@@ -102,7 +105,7 @@ def with_upload(work: Work, kind: str, digest: str) -> Work:
         given = {} if replaces else work.opened
         params = without(params, *(id for id in scoped(kind, "units") if params.get(id) != given.get(id)))
     if replaces and before != digest:  # The visitor's ratings are kept for each file by itself.
-        params = without(params, "rated")
+        params = without(params, "rated", "omit")
     params = changed(params, {"data": UPLOAD, "file": name, "idea": None})
     return replace(with_file_in_use(work, kind, digest), params=params, opened={})
 
@@ -112,7 +115,7 @@ def with_file_in_use(work: Work, kind: str, digest: str) -> Work:
     if (before := work.files.get(kind)) in (None, digest):
         return replace(work, files={**work.files, kind: digest})
     links = {
-        path: without(link, *scoped(kind, "units")) if last(link, "file") == file_name(before or "") else link
+        path: without(link, *scoped(kind, "units"), "omit") if last(link, "file") == file_name(before or "") else link
         for path, link in work.links.items()
     }
     files = merged(work.files, {**dict.fromkeys(COMPANIONS.get(kind, ())), kind: digest})
@@ -135,13 +138,28 @@ def arrival(work: Work, path: str, given: Params) -> Params:
 def _remembered(work: Work, path: str, given: Params) -> Params:
     """The page's latest settings, on the data that the link names or else on the data in use."""
     kind, link = kind_of(path), without(work.links.get(path, {}), "lesson" if given else "")
-    relatives = [other for other_path, other in work.links.items() if kind_of(other_path) == kind]
-    own = relatives and last(relatives[-1], "data") in (UPLOAD, DRAWING, *courses.served().data)
-    if source := given if "data" in given else relatives[-1] if own else {}:
-        if not _same_data(source, link):
+    relatives = [
+        _with_data_named(other_path, other) for other_path, other in work.links.items() if kind_of(other_path) == kind
+    ]
+    follows = relatives and _is_followed(relatives[-1], _with_data_named(path, link))
+    if source := given if "data" in given else relatives[-1] if follows else {}:
+        if not _same_data(source, _with_data_named(path, link)):
             link = without(link, *scoped(kind, "names", "units"), "lesson")
+        elif only(source, *STEPS) != only(link, *STEPS):
+            link = without(link, "moved", "point")
         link = without(link, *naming_the_data(kind)) | only(source, *naming_the_data(kind))
     return _with_shared_columns(work, path, link) if "data" in link else link
+
+
+def _with_data_named(path: str, link: Params) -> Params:
+    return {"data": [PAGES[path].analysis.sample]} | link
+
+
+def _is_followed(latest: Params, link: Params) -> bool:
+    """Whether a page takes up the data last in use. Each keeps its own sample, unless the user has shaped one."""
+    if last(latest, "data") in (UPLOAD, DRAWING, *courses.served().data) or only(latest, *STEPS):
+        return True
+    return bool(only(link, *STEPS)) and _same_data(latest, link)
 
 
 def _with_shared_columns(work: Work, path: str, link: Params) -> Params:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lib.analysis.catalogue import PAGES
-from lib.analysis.own_data import TEST_ROWS, TITLES
+from lib.analysis.own_data import JOINED, TEST_ROWS, TITLES
 from lib.analysis.settings import Params
 from lib.analysis.sources import UPLOAD
 
 HOME = "home"
 NEW_ROWS = "new rows"
 # By kind of data, the roles of the files that belong to its upload.
-COMPANIONS = {"table": (TEST_ROWS, NEW_ROWS), "ratings": (TITLES,)}
+COMPANIONS = {"table": (TEST_ROWS, NEW_ROWS, JOINED), "ratings": (TITLES,)}
 # These parameters change nothing in a result.
 UNSEEN = ("lesson", "idea", "tool", "pen", "lang")
 

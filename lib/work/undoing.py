@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from lib.analysis.shaping import STEPS
 from lib.work import actions as do
 from lib.work.state import Work, merged, only
 
@@ -18,8 +19,10 @@ def noted(before: Work, action: do.Action, after: Work) -> Work:
     drops_files = before.files.items() - after.files.items()
     is_setting = isinstance(action, do.Set | do.UseFile | do.Replace)
     drops_settings = is_setting and set(before.params) - set(after.params) - {"idea", "file"}
+    # A point that is left out is gone from the picture, and so are the rows that a filter drops.
+    reshapes = isinstance(action, do.Set | do.Gesture) and only(before.params, *STEPS) != only(after.params, *STEPS)
     goes_on_typing = isinstance(action, do.Write) and after.undo and list(after.undo[-1].get("written", ())) == keys
-    if goes_on_typing or not (drops_words or drops_files or drops_settings):
+    if goes_on_typing or not (drops_words or drops_files or drops_settings or reshapes):
         return after
     step: dict[str, Any] = {"written": {key: before.written.get(key) for key in keys}}
     if drops_files or isinstance(action, do.Replace):

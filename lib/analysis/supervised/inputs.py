@@ -13,14 +13,15 @@ from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Name, Names, Number, setting
 from lib.analysis.sources import Source
-from lib.data import roles, summaries
+from lib.data import roles
 from lib.data.edits import with_cells
 from lib.data.guesses import Guess
 from lib.data.model import Kind, Table
 from lib.data.paired import Paired, joined
+from lib.data.shaping import Shaping, shape
 from lib.errors import UserError
 from lib.formats import listed
-from lib.i18n import N_, _
+from lib.i18n import N_, Message, _
 from lib.ml.supervised import formulas
 from lib.ml.supervised import problem as problems
 from lib.ml.supervised.problem import Problem, Split
@@ -66,7 +67,17 @@ TEST_SIZE = Number(
 
 
 def _likely_targets(source: Source, classify: bool) -> list[str]:
-    """One column, or several if it is a toss-up. A sample always opens on a picture."""
+    """One column, or several if it is a toss-up. A sample always opens on a picture.
+
+    A new column does not take the place of the target, unless the table had none.
+    """
+    if source.whole and source.shaping.derive:
+        new, counts = source.shaping.new_names, roles.distinct(source.table)
+        before = [
+            new.get(name, name) for name in _likely_targets(replace(source, table=source.whole, shaped=None), classify)
+        ]
+        if likely := [name for name in before if counts[name] > 1]:
+            return likely
     table, place = source.table, 2 if classify else 1
     if source.flat and len(table.kinds) > place:
         return [list(table.kinds)[place]]
@@ -97,7 +108,11 @@ def _features(context: Context) -> dict[str, Any] | None:
 
 
 def _formula(source: Source, target: str) -> Guess[tuple[str, ...]] | None:
-    return formulas.behind(source.table, target) if source.id == sources.UPLOAD else None
+    found = formulas.behind(source.table, target) if source.id == sources.UPLOAD else None
+    if not (tied := source.shaping.tied_to(target, source.table.kinds) if source.shaping.derive else []):
+        return found
+    reason = Message("Your formulas tie “{target}” to other columns.", target=target)
+    return Guess(tuple(dict.fromkeys([*tied, *(found.value if found and found.sure else ())])), reason)
 
 
 def predicting(name: str) -> Cure:
@@ -256,6 +271,21 @@ def _no_target(source: Source, classify: bool) -> UserError:
     return UserError("This table has no column of numbers to predict. To predict a class, use SVM classification.")
 
 
+def _shaped_alike(form: Form, test: Table, own: Table, steps: Shaping) -> Table:
+    """A test file after the training table's steps. It may be a log, or a summary already."""
+    is_log = steps.summary and own.kinds.items() <= test.kinds.items()
+    steps = replace(steps, join="", omit=(), per=steps.per if is_log else "")
+    if not (steps.per or steps.derive or steps.where or steps.rename):
+        return test
+    shaped = form.compute(shape, test, steps)
+    for (step, text), problem in shaped.problems.items():
+        if step == "where":
+            raise UserError(
+                "The filter “{step}” cannot be applied to the test file. {reason}", step=text, reason=problem
+            )
+    return shaped.table
+
+
 def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> Inputs:
     """If `classify` is None, the link or the target decides."""
     data, test_file = (data.own, data.test) if isinstance(data, Paired) else (data, None)
@@ -272,8 +302,7 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> In
     if task.split == "file":
         if test_file is None:
             raise UserError("Upload the test file in the sidebar, below your own table, or choose another split.")
-        if source.summary and source.given and source.given.kinds.items() <= test_file.kinds.items():  # Another log.
-            test_file = form.compute(summaries.summarise, test_file, source.summary)
+        test_file = _shaped_alike(form, test_file, data, source.shaping)
         split = replace(split, own_rows=len(source.table.frame))
         both = form.compute(joined, source.table, test_file, (*features, task.target))
         source = replace(source, table=with_cells(both, source.moved) if source.moved else both)

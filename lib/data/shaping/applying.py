@@ -13,13 +13,12 @@ from lib.data.columns import Column, digest
 from lib.data.model import Table
 from lib.data.shaping import functions, joining
 from lib.data.shaping.evaluating import Scope, evaluate
-from lib.data.shaping.parsing import definition, parse
+from lib.data.shaping.parsing import Node, definition, parse
 from lib.data.shaping.steps import MOST_STEPS, Formula, Shaping
-from lib.data.shaping.values import Type, to_column
+from lib.data.shaping.values import Type, Value, of_column, to_column
 from lib.errors import UserError
 
 MOST_NEW_BYTES = 200 * limits.MEGABYTE
-BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions")
 # Why each step that was passed over cannot be done, by its field of `Shaping` and its text.
 Problems = dict[tuple[str, str], UserError]
 
@@ -48,8 +47,7 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
             widened, matched = joining.joined(table, shaping.join)
     widened, summarised, shaping = _summarised(widened, replace(shaping, join=shaping.join if matched else ""))
     scope = Scope(summarised or widened)
-    on_log = tuple(one for one in shaping.derive if one.on_log)
-    derive = (*on_log, *derived(scope, tuple(one for one in shaping.derive if not one.on_log), problems))
+    derive = (*shaping.part(on_log=True).derive, *derived(scope, shaping.part(on_log=False).derive, problems))
     where, kept = _filtered(scope, shaping.where, problems)
     omit, rename = _omitted(kept, shaping.omit, problems), _possible_names(scope, shaping.rename, problems)
     settled = replace(shaping, derive=derive, where=where, omit=omit, rename=rename)
@@ -102,20 +100,31 @@ def derived(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> 
             name, node = definition(formula.text)
             if name in scope and formula.fixed is None:
                 raise UserError("There is a column “{column}” already. Choose another name.", column=name)
-            value, fixed = evaluate(node, scope, formula.fixed)
+            value, settled = _worked_out(scope, formula, node)
             if sum(one.data.nbytes for one in (value, *scope.made.values())) > MOST_NEW_BYTES:
                 raise UserError(
                     "The new columns would take more than {limit} MB.", limit=MOST_NEW_BYTES // limits.MEGABYTE
                 )
             scope.made[name] = value
-            done.append(replace(formula, fixed=fixed))
+            done.append(settled)
     return tuple(done)
+
+
+def _worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
+    """A settled formula takes each column as the type that it first had, whatever this table's cells look like."""
+    own = [name for name in node.columns if name in scope.table.kinds and name not in scope.made]
+    if formula.fixed is not None:
+        scope.read |= {
+            name: of_column(scope.table, name, name in formula.texts) for name in own if name not in scope.read
+        }
+    value, fixed = evaluate(node, scope, formula.fixed, wanted)
+    return value, replace(formula, fixed=fixed, texts=tuple(name for name in own if scope.read[name].type is Type.TEXT))
 
 
 def passing(scope: Scope, formula: Formula) -> tuple[np.ndarray, Formula]:
     """Whether each row meets the condition, and that settled. A row for which it is unknown does not."""
-    value, fixed = evaluate(parse(formula.text), scope, formula.fixed, Type.TRUTH)
-    return value.data.to_numpy(bool, na_value=False), replace(formula, fixed=fixed)
+    value, settled = _worked_out(scope, formula, parse(formula.text), Type.TRUTH)
+    return value.data.to_numpy(bool, na_value=False), settled
 
 
 def _filtered(
@@ -179,7 +188,7 @@ def assembled(scope: Scope, rows: np.ndarray | None, steps: object) -> Table:
         written=_with(written, {name: column.written for name, column in made.items() if name not in written}),
         kinds={**table.kinds, **{name: column.kind for name, column in made.items()}},
         digest=digest(table.digest, steps),
-        unused=table.unused if rows is None else (),
+        unused=joining.padded(table, len({*table.kinds, *made})) if rows is None else (),
     )
 
 
@@ -203,7 +212,7 @@ def renamed(table: Table, names: Mapping[str, str]) -> Table:
     if not names:
         return table
     parts: dict[str, Any] = {
-        part: {names.get(name, name): one for name, one in getattr(table, part).items()} for part in BY_COLUMN
+        part: {names.get(name, name): one for name, one in getattr(table, part).items()} for part in joining.BY_COLUMN
     }
     parts |= {"frame": table.frame.rename(columns=names), "written": table.written.rename(columns=names)}
     target = table.declared_target and names.get(table.declared_target, table.declared_target)

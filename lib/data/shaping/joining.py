@@ -1,6 +1,8 @@
 """Adding the columns of a second table, by a key or by the order of the rows."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,11 +10,13 @@ import pandas as pd
 from lib.data import limits
 from lib.data.cells.text import to_text
 from lib.data.columns import AnyTable, digest, unique_names
-from lib.data.model import Kind, Table
+from lib.data.model import Kind, Table, UnusedLine
 from lib.data.shaping.parsing import parse, spelled_name
 from lib.errors import UserError
 
 BY_ORDER = "rows"
+# The fields of a table that say something of each column.
+BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions")
 
 
 def beside(table: AnyTable, second: Table) -> AnyTable:
@@ -51,21 +55,18 @@ def joined(table: AnyTable, text: str) -> tuple[AnyTable, int]:
     def widened(own: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
         return pd.concat([own, other[given].reindex(places).rename(columns=names).set_axis(own.index)], axis=1)
 
-    facts = {
-        part: {
-            **getattr(table, part),
-            **{names[name]: one for name, one in getattr(second, part).items() if name in names},
-        }
-        for part in ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions")
-    }
-    frame, written, stamp = (
-        widened(table.frame, second.frame),
-        widened(table.written, second.written),
-        digest(table.digest, text),
-    )
-    return replace(table, frame=frame, written=written, digest=stamp, second=None, unused=(), **facts), int(
-        (places >= 0).sum()
-    )
+    def merged(own: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
+        return {**own, **{names[name]: fact for name, fact in other.items() if name in names}}
+
+    parts: dict[str, Any] = {part: merged(getattr(table, part), getattr(second, part)) for part in BY_COLUMN}
+    parts |= {"frame": widened(table.frame, second.frame), "written": widened(table.written, second.written)}
+    parts |= {"digest": digest(table.digest, text), "unused": padded(table, len(parts["kinds"]))}
+    return replace(table, second=None, **parts), int((places >= 0).sum())
+
+
+def padded(table: Table, width: int) -> tuple[UnusedLine, ...]:
+    """The table's unused lines, with empty cells under new columns."""
+    return tuple(replace(line, cells=(*line.cells, *[""] * (width - len(line.cells)))) for line in table.unused)
 
 
 def _by_order(table: Table, second: Table) -> np.ndarray:

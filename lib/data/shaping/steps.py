@@ -18,6 +18,7 @@ class Formula:
 
     text: str
     fixed: Fixed | None = None  # its medians, edges and the like, once it has been worked out
+    texts: tuple[str, ...] = ()  # by then, which of the table's columns it took as text
     on_log: bool = False  # whether it was worked out before the summary
 
     @property
@@ -66,6 +67,10 @@ class Shaping:
         """The columns that a table must have for these to be made."""
         made = {formula.name for formula in self.derive}
         return [name for name in self.behind(names) if name not in made]
+
+    def part(self, *, on_log: bool) -> Self:
+        """With only the formulas before the summary, or only those after it."""
+        return replace(self, derive=tuple(formula for formula in self.derive if formula.on_log == on_log))
 
     def within(self, names: Collection[str]) -> Self:
         """Only the formulas and new names of these columns."""

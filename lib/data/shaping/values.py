@@ -54,22 +54,22 @@ def constant(data: Any, type: Type | None = None) -> Value:
     return Value(type or usual, data, f"({data!r})" if usual is Type.NUMBER and repr(data)[0] == "-" else repr(data))
 
 
-def of_column(table: Table, name: str) -> Value:
-    """Times of day are hours. Codes that were read as numbers stay numbers, even if they were made a category."""
-    cells, kind, type = table.frame[name], table.kinds[name], Type.NUMBER
+def of_column(table: Table, name: str, as_text: bool | None = None) -> Value:
+    """Times of day are hours. Unless `as_text` says otherwise, codes that were read as numbers stay numbers."""
+    cells, kind, code = table.frame[name], table.kinds[name], f"table[{name!r}]"
     if kind is Kind.DATE:
-        cells, type = pd.Series((dates.parse(cells).astype("datetime64[D]") - EPOCH) / ONE_DAY), Type.DATE
-    elif kind is Kind.TIME:
-        cells = pd.Series(dates.hours(cells))
-    elif not was_numbers(table, name):
-        return Value(Type.TEXT, cells.astype("string"), f"table[{name!r}]")
-    elif cells.dtype.kind not in "iuf":
-        numbers = pd.to_numeric(cells, errors="coerce")
-        if numbers.count() < cells.count():
-            return Value(Type.TEXT, cells.astype("string"), f"table[{name!r}]")
-        cells = numbers
-    floats = cells.to_numpy(float)
-    return Value(type, pd.Series(pd.arrays.FloatingArray(floats, np.isnan(floats)), copy=False), f"table[{name!r}]")
+        return Value(Type.DATE, _nullable((dates.parse(cells).astype("datetime64[D]") - EPOCH) / ONE_DAY), code)
+    if kind is Kind.TIME:
+        return Value(Type.NUMBER, _nullable(dates.hours(cells)), code)
+    if as_text is False or (as_text is None and was_numbers(table, name)):
+        numbers = cells if cells.dtype.kind in "iuf" else pd.to_numeric(cells, errors="coerce")
+        if numbers is cells or as_text is False or numbers.count() == cells.count():
+            return Value(Type.NUMBER, _nullable(numbers.to_numpy(float)), code)
+    return Value(Type.TEXT, cells.astype("string"), code)
+
+
+def _nullable(numbers: np.ndarray) -> pd.Series:
+    return pd.Series(pd.arrays.FloatingArray(numbers, np.isnan(numbers)), copy=False)
 
 
 def to_column(type: Type | None, values: pd.Series) -> Column:

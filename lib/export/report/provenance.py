@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from lib.analysis import sources
+from lib.analysis import shaping, sources
 from lib.analysis.recommender import inputs as recommending
 from lib.analysis.result import Origin
 from lib.analysis.sources import DRAWING, Source
@@ -71,7 +71,7 @@ def describe(origin: Origin) -> str:
         case Source(table=table):
             size = {"rows": len(table.frame), "columns": len(table.kinds)}
             told = [_(TABLE_SIZE, name=called, **size)]
-            told += _reading(origin.data or subject.given)
+            told += [*_reading(origin.data or subject.given), *_shaping(subject)]
         case Application():
             told = [called]
         case Picture(pixels=pixels):
@@ -90,6 +90,14 @@ def describe(origin: Origin) -> str:
         )
         told += [origin.inputs.headline, problem.tested and sizes]
     return joined(*told)
+
+
+def _shaping(source: Source) -> list[str]:
+    if not source.shaped or not source.whole:
+        return []
+    made = [*(formula.text for formula in source.shaping.derive), *source.shaping.rename]
+    columns = [_("New columns and names: {formulas}.", formulas="; ".join(made))] if made else []
+    return [*columns, *shaping.described(source.shaped, len(source.whole.frame))]
 
 
 def _reading(data: Any) -> list[object]:

@@ -9,6 +9,7 @@ from lib import lessons
 from lib.analysis.addresses import has_whole_drawing
 from lib.analysis.catalogue import PAGES
 from lib.analysis.own_data import TITLES
+from lib.analysis.shaping import in_force
 from lib.analysis.sources import UPLOAD
 from lib.data import courses
 from lib.export import lesson_text
@@ -56,6 +57,9 @@ def _show_text(path: str, fields: dict[str, object]) -> None:
     params, course, data_id = session.work().params, lessons.lecturers(), ""
     if not has_whole_drawing(params):
         st.warning(plain(_("This drawing is too large for a link. Download its CSV, upload that, and come back here.")))
+        return
+    if in_force(params.get("join", [])):
+        st.warning(plain(_("A lesson has one file. Download the joined table, upload that, and come back here.")))
         return
     if not course.title:
         note(_("A new course is a folder with a file course.toml, which starts like this:"))

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from lib.analysis import overview
+from lib.analysis.sources import Source
 from lib.data import roles
 from lib.data.model import Kind, Table
 from lib.data.tables import ReadTable
@@ -54,8 +55,9 @@ def _most_telling(table: Table, most: int) -> list[str]:
     return names if len(names) <= most else roles.telling(table, names, most, roles.true_labels(table))
 
 
-def show(table: Table, *, editable: bool) -> None:
+def show(source: Source, upload: object) -> None:
     """Each column's kind, missing cells and distribution, a page of them at a time."""
+    table = source.table
     names = list(table.kinds)
     if len(names) > PREVIEW_COLUMNS:
         label = _("The most telling columns. Type a name to see another.")
@@ -78,15 +80,17 @@ def show(table: Table, *, editable: bool) -> None:
     for first in range(0, len(names), CARDS_ACROSS):
         for at, place in enumerate(st.columns(CARDS_ACROSS)[: len(names) - first], first):
             with place.container(border=True, height="stretch", gap="xsmall"):
-                _kind(table, names[at], editable)
+                _kind(source, names[at], upload)
                 mounts.still(frames.panel(overview.column_card(table, names[at])), f"column-{at}")
 
 
-def _kind(table: Table, name: str, editable: bool) -> None:
+def _kind(source: Source, name: str, upload: object) -> None:
+    """Only a column that was read from the upload can be read another way."""
+    table, [old] = source.table, source.shaping.old_names([name])
     title, labels = f"**{plain(name)}**", {kind: _(label) for kind, label in KINDS.items()}
-    if not (editable and isinstance(table, ReadTable)):  # The columns of a summary are made, not read.
+    if source.summary or not isinstance(upload, ReadTable) or old not in upload.kinds:
         st.markdown(f"{title} :gray-badge[{labels[table.kinds[name]]}]")
         return
-    change = partial(reading.change_kind, session.current().visit, table, name)
+    change = partial(reading.change_kind, session.current().visit, upload, old)
     why = _("What this column holds. Identifiers and dates are left out of the models.")
     widgets.select(title, labels, table.kinds[name], change, help=why)

@@ -11,7 +11,7 @@ from lib.data.tables import ReadTable
 from lib.i18n import _
 from lib.ui.runtime import session
 from lib.ui.shell import layout, page, picker, widgets
-from lib.ui.tables import reading, sketchpad
+from lib.ui.tables import reading, shaping, sketchpad
 from lib.ui.text import note
 from lib.work.actions import Set
 from lib.work.state import last
@@ -27,6 +27,9 @@ def choose() -> ReadTable | Drawing | None:
             if session.work().path != "table":
                 _name_the_reading(table)
             _offer_summary(table)
+    if choice != DRAWING and session.work().path != "table":
+        with layout.current().places["data"]:
+            shaping.offer_link(choice)
     return sketchpad.toolbar() if choice == DRAWING else table
 
 

@@ -10,6 +10,7 @@
 const REACH = { mouse: 9, touch: 18 };
 const SLIP = 5;
 const STROKE_SPACING = 22;
+const OFFER_GAP = 12;
 const MOST_ZOOM = 32;
 // A probe's flag stands this far above its place.
 const FLAG_LIFT = 19;
@@ -37,6 +38,8 @@ export class Hand {
   zoom = [1, 0, 0];
   /** Follows the pointer during a drag. It is not part of the chart, which then need not be drawn again. */
   ring = Object.assign(document.createElement("div"), { className: "ring" });
+  /** Stands beside a point that was clicked. */
+  offer = Object.assign(document.createElement("button"), { className: "omit" });
 
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
@@ -129,6 +132,7 @@ export class Hand {
   /** @param {PointerEvent} event */
   down(event) {
     if (!this.chart.figure || event.button) return;
+    this.offer.remove();
     const start = this.pixel(event);
     this.pointers.set(event.pointerId, start);
     if (this.pointers.size > 1) {
@@ -200,6 +204,7 @@ export class Hand {
     if (event.type === "pointercancel") return press.moved && press.handle && host.done({ cancelled: true });
     const [x, y] = pixel;
     const inside = x >= 0 && y >= 0 && x <= chart.view.width() && y <= chart.view.height();
+    if (!press.moved && inside && gestures.omit) this.offerToOmit(event);
     if (press.moved && press.handle) {
       host.done({ ...this.place(pixel), handle: press.handle, gestures });
     } else if (press.stroke && (inside || press.moved)) {
@@ -207,6 +212,25 @@ export class Hand {
     } else if (!press.moved && inside && (gestures.click || this.tool)) {
       host.done({ ...this.place(pixel), row: this.nearest(chart.rows, pixel, Infinity)?.row, gestures });
     }
+  }
+
+  /** If a point was clicked, show the button that leaves it out. @param {PointerEvent} event */
+  offerToOmit(event) {
+    const { chart, offer } = this;
+    const pixel = this.pixel(event);
+    const dot = this.nearest(chart.rows, pixel, event.pointerType === "touch" ? REACH.touch : REACH.mouse);
+    const number = dot && (dot.number ?? dot.row + 1);
+    if (!dot || !number) return;
+    const gesture = { ...this.place(pixel), handle: `omit:${dot.row}:${number}`, gestures: chart.figure?.gestures };
+    offer.textContent = chart.slot.host.words.omit;
+    offer.onclick = () => {
+      offer.remove();
+      chart.slot.host.done(gesture);
+    };
+    chart.place.append(offer);
+    const { x, y, width } = chart.place.getBoundingClientRect();
+    const left = Math.max(0, Math.min(event.clientX - x + OFFER_GAP, width - offer.offsetWidth));
+    offer.style.translate = `${left}px ${event.clientY - y + OFFER_GAP}px`;
   }
 
   /** @type {(id: number, pixel: Pixel) => void} */
@@ -235,6 +259,7 @@ export class Hand {
   }
 
   unzoom() {
+    this.offer.remove();
     if (this.zoom[0] > 1) this.look(1, 0, 0);
   }
 

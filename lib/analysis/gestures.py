@@ -51,8 +51,8 @@ def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
             return {"probe": [*params.get("probe", []), place][-MOST_PLACES:], "confidence": True}
         case _, "start":
             return {"start": [*params.get("start", []), place][:MOST_PLACES]}
-        case _, "point":
-            return {"point": gesture["row"] + 1}
+        case _, "point" | "row" as name:
+            return {name: gesture["row"] + 1}
     return {}
 
 

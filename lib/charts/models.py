@@ -1,8 +1,10 @@
 """Pictures of a fitted model."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from lib.charts import clusters, layers, scene
 from lib.charts.base import ALERT, COLOURS, INK, Figure, Key, colours, glyph, shapes
@@ -73,6 +75,24 @@ def boundary(
     if regions.margins:
         legend.append(Key("┄", INK, _("margin") if len(fit.support) else _("odds of 3 to 1")))
     return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
+
+
+def lit(figure: Figure, row: int, others: np.ndarray, label: str, joined: bool) -> Figure:
+    """The figure with a diamond around one of the table's rows, and rings around `others`, as far as it shows them."""
+    dots = pa.table(figure.data["dots"])
+    xy, rows = np.column_stack([dots["x"], dots["y"]]), np.asarray(dots["row"])
+    own, ringed = xy[rows == row], xy[np.isin(rows, others)]
+    spokes = [np.vstack([start, end]) for start in own for end in ringed if joined]
+    figure = scene.with_layers(
+        figure,
+        layers.lines(spokes, INK, 1.2),
+        layers.rings(ringed, 3.4 * clusters.dot_size(len(xy))),
+        layers.marks(own, shape="diamond", stroke=INK, size=520.0, width=2.5),
+    )
+    keys = [Key("◇", INK, _("Row {row}", row=row + 1))] if len(own) else []
+    if len(ringed):
+        keys.append(Key("◉", INK, label))
+    return replace(figure, legend=[*figure.legend, *keys])
 
 
 def _tube_sides(fit: fits.AmountFit) -> tuple[float, ...]:

@@ -4,10 +4,12 @@ The ranges of the axes are signals, so that other data, zooming and panning all 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
+import pyarrow as pa
 
 from lib.charts.base import ALERT, AS_CANVAS, HEIGHT, INK, Figure, Key, source, spec
 from lib.charts.layers import BADGE_SIZE, ON_WHITE, Layer, stacked
@@ -53,6 +55,15 @@ def figure(plane: Plane, *layers: Layer, legend: Sequence[Key] = (), height: int
     titles = (plane.x.title, plane.y.title)
     named = {"description": " · ".join(filter(None, titles))}
     return Figure(_layers(height) | axes | named, data, legend, signals=ranges(plane), axes=titles)
+
+
+def with_layers(figure: Figure, *layers: Layer) -> Figure:
+    """The figure with more layers, which have no tips."""
+    data = dict(figure.data)
+    for layer in layers:
+        parts = [part for part in (pa.table(data[layer.kind]), stacked([layer])) if len(part)]
+        data[layer.kind] = pa.concat_tables(parts, promote_options="permissive") if parts else data[layer.kind]
+    return replace(figure, data=data)
 
 
 def _with_positions(layer: Layer, plane: Plane) -> Layer:

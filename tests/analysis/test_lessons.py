@@ -109,6 +109,17 @@ def test_traffic():
     assert score("r2", "traffic", scale="none", categories="ordinal") < result.scores["r2"] - 0.03
 
 
+def test_weights():
+    def largest(alpha):
+        return np.abs(opened("weights", alpha=alpha, advised=alpha > 1).model.predictor.weights).max()
+
+    assert len(opened("weights").model.inputs.problem.train) < 60
+    assert largest(0.01) > 3 * largest(1) > 100 * largest(10_000)
+    assert score("cv_accuracy", "weights", alpha=1) > score("cv_accuracy", "weights") + 0.03
+    guessing = opened("weights", alpha=10_000, advised=True).scores
+    assert guessing["accuracy"] == guessing["baseline"]
+
+
 def test_starts():
     placed, spread = opened("starts"), opened("starts", init="k-means++")
     points, best = placed.model.inputs.points, placed.scores["inertia"]

@@ -57,7 +57,8 @@ def test_each_page_runs_on_its_sample(path):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_each_kind_of_data_gives_the_same_scores(path):
-    chosen = {"target": "cluster"} if path == "svr" else {}  # A DataFrame has no file name to tell it.
+    may_take_amounts = PAGES[path].analysis.family.id in ("regression", "prediction")
+    chosen = {"target": "cluster"} if may_take_amounts else {}  # A DataFrame has no file name to tell it.
     first, *others = (
         result_of(path, data, **QUICK, **chosen).scores for data in OF_EACH_KIND[PAGES[path].analysis.family.data]()
     )

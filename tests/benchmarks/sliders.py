@@ -22,6 +22,7 @@ PORT = ROOT / "tests" / "benchmarks" / "baselines" / "course.py"
 SLIDERS = {
     "svm": "C",
     "svr": "C",
+    "linear": "Regularisation",
     "kmeans": "Clusters (k)",
     "mean_shift": "Quantile",
     "agglomerative": "Clusters (k)",

@@ -88,7 +88,7 @@ def about_classifier(classifier: Classifier, guide: Guide) -> list[Finding]:
     test, train = classifier.fit.test, classifier.fit.train
     if not classifier.rule and (missing := on_missed_classes(classifier, guide)):
         return [missing]
-    if train.accuracy - test.accuracy > max(WIDE_GAP, FEW_MISTAKES / test.counts.sum()):
+    if not guide.memorises and train.accuracy - test.accuracy > max(WIDE_GAP, FEW_MISTAKES / test.counts.sum()):
         text = _(
             "Accuracy is {train:.3f} on the training rows but {test:.3f} on the test rows: the model is memorising.",
             train=train.accuracy,

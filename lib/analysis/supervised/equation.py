@@ -38,13 +38,14 @@ def of_svm(model: Classifier | Regressor) -> list[Block]:
         names = {"first": problem.classes[first], "second": problem.classes[second]}
         sides = _("Where f is positive, “{second}” wins over “{first}”.", **names)
         blocks += [formula(f"f = {linear.text()}"), note(sides, linear.has_boundary and _margin(problem, linear))]
-    cut = problem.X.shape[1] > equations.MOST_TERMS
+    return [heading(_("The equation, in your units")), *blocks, note(*remarks(problem, len(every)))]
+
+
+def remarks(problem: Problem, count: int) -> list[object]:
+    """On how `count` equations are written."""
+    is_cut = problem.X.shape[1] > equations.MOST_TERMS
     return [
-        heading(_("The equation, in your units")),
-        *blocks,
-        note(
-            len(problem.numbers) < len(problem.kinds) and _("A term in square brackets is 1 if it holds, and else 0."),
-            cut and _("The {count} strongest terms are written out.", count=equations.MOST_TERMS),
-            len(every) > MOST_EQUATIONS and _("These are the first {count} pairs of classes.", count=MOST_EQUATIONS),
-        ),
+        len(problem.numbers) < len(problem.kinds) and _("A term in square brackets is 1 if it holds, and else 0."),
+        is_cut and _("The {count} strongest terms are written out.", count=equations.MOST_TERMS),
+        count > MOST_EQUATIONS and _("These are the first {count} pairs of classes.", count=MOST_EQUATIONS),
     ]

@@ -13,6 +13,7 @@ class Guide:
     name: str  # of the model, as a table of several would list it
     reset: Cure | None = None  # goes back to the usual settings, unless they are in use
     smoother: Cure | None = None  # for a model that memorises, unless it is smooth already
+    memorises: bool = False  # whether it does so by design, and is none the worse for it
     search: Cure | None = None  # looks for better settings
     sentence: Callable[[Any], str] = lambda model: ""  # what else the headline says of the model
     # From the page's `Classifier` or `Regressor` and the shared tabs, the tabs that the page shows.

@@ -196,7 +196,7 @@ def _task(context: Context) -> dict[str, Any]:
     source, table = context.data, context.data.table
     if target := Form(context.form.params).value(replace(TARGET, id="target", options=source.by_id(table.kinds))):
         return {"default": _task_for(target, *_suitable(table), "classification")}
-    classify = roles.suggests_classes(table) if source.id == sources.UPLOAD else _likely_targets(source, True)
+    classify = len(table.kinds) > 2 if source.flat else roles.suggests_classes(table)
     return {"default": "classification" if classify else "regression"}
 
 

@@ -117,6 +117,9 @@ def _points(clues: dict[str, float]) -> float:
 @once_per_table
 def suggests_classes(table: Table) -> bool:
     """Whether the likeliest of all targets is a class rather than an amount."""
+    is_sure = [len(_likely(table, kind)) == 1 for kind in (True, False)]
+    if is_sure[0] != is_sure[1]:
+        return is_sure[0]
     best = [max(map(_points, clues_by_column(table, kind).values()), default=float("-inf")) for kind in (True, False)]
     return best[0] >= best[1] or ranked_targets(table, False)[0].value in likely_classes(table)[:1]
 

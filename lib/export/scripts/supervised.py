@@ -21,6 +21,7 @@ from lib.ml.supervised import folds, search
 from lib.ml.supervised.decision import Rule
 from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.trees import Boosting, Forest
 
 
 def of_classifier(model: Classifier, scores: Sequence[Score]) -> Script:
@@ -63,13 +64,16 @@ def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tupl
     problem = inputs.problem
     target = inputs.source.table.frame[problem.target].iloc[problem.rows].reset_index(drop=True)
     numeric = pd.api.types.is_numeric_dtype(target)
-    if problem.classes and numeric and (target % 1 != 0).any():
-        target = pd.Series(problem.y)  # scikit-learn takes fractions for amounts.
-    rows = pd.concat([problem.inputs, target.rename(problem.target)], axis=1)
-    files = {"data.csv": partial(spreadsheets.to_csv, rows)}
     validated = problem.training.at_most(search.ROWS) if cv else problem.training
     parts = folds.of(problem, cv, validated.rows) if cv else []
     weighted = problem.weighted or bool(np.ptp(validated.weights))
+    if problem.classes and numeric and (target % 1 != 0).any():
+        target = pd.Series(problem.y)  # scikit-learn takes fractions for amounts.
+    weighs_by_name = weighted or (learner.balanced and isinstance(learner, Forest))
+    if weighs_by_name and not numeric and any(name.lstrip("+-").isdigit() for name in problem.classes):
+        target, numeric = pd.Series(problem.y), True  # It looks for the weight of "1" under 1.
+    rows = pd.concat([problem.inputs, target.rename(problem.target)], axis=1)
+    files = {"data.csv": partial(spreadsheets.to_csv, rows)}
     listed = weighted or problem.split.how != "random"
     if listed:
         files["split.json"] = partial(_split_json, problem, parts)
@@ -88,6 +92,7 @@ def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tupl
         "weights": problem.weights.tolist(),
         "fold_weights": validated.weights.tolist(),
         "unbalanced": weighted and not learner.balanced,
+        "by_number": isinstance(learner, Boosting),  # Its estimator numbers the classes before it weighs them.
     }
 
 

@@ -1,10 +1,11 @@
 """A linear model as an equation in the user's own units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from lib.data.model import Kind
 from lib.formats import rounded
 from lib.ml import preparation
 from lib.ml.supervised.machines import pairs
@@ -26,6 +27,7 @@ class Linear:
     effects: np.ndarray  # the standard deviation of each weight x term over those rows
     tolerance: float  # how exactly the value is known
     margin: float  # for a boundary, the width of its margin among the prepared features
+    bases: tuple[str, ...] = ()  # the categories, such as "city = Oslo", that the others are set against
 
     @property
     def has_boundary(self) -> bool:
@@ -73,7 +75,7 @@ def _signed(weight: float, term: str) -> str:
     return f" {'-' if weight < 0 else '+'} {' '.join(filter(None, [number, term]))}"
 
 
-def in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit: float = 1.0) -> Linear:
+def _in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit: float = 1.0) -> Linear:
     """`unit` is the length of 1 on the scale of the model's own output."""
     terms, offsets, units = preparation.terms(problem.transformer)
     X, own = problem.X[problem.train], unit * weights / units
@@ -91,7 +93,7 @@ def in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit: 
 def of_classifier(problem: Problem, model: Any) -> dict[tuple[int, int], Linear]:
     """For each pair of classes, the decision value. It is positive on the second one's side."""
     return {
-        (first, second): in_own_units(problem, -weights @ model.support_vectors_[vectors], -intercept)
+        (first, second): _in_own_units(problem, -weights @ model.support_vectors_[vectors], -intercept)
         for first, second, vectors, weights, intercept in pairs(model)
     }
 
@@ -102,4 +104,38 @@ def of_regressor(problem: Problem, model: Any) -> Linear:
     if hasattr(model, "regressor_"):
         machine, mean, unit = model.regressor_, model.transformer_.mean_[0], model.transformer_.scale_[0]
     weights = machine.dual_coef_[0] @ machine.support_vectors_
-    return in_own_units(problem, weights, machine.intercept_[0] + mean / unit, unit)
+    return _in_own_units(problem, weights, machine.intercept_[0] + mean / unit, unit)
+
+
+def of_weights(problem: Problem, predictor: Any, pair: tuple[int, int] | None = None, log: bool = False) -> Linear:
+    """The prediction of a `Weights` or, for a `pair` of classes, the log odds of the second against the first.
+
+    With `log`, the prediction is the target's logarithm.
+    """
+    every = np.column_stack([predictor.weights, predictor.intercepts])
+    if pair is None:
+        *weights, intercept = every[0]
+        unit = 1.0 if log else float(problem.y[problem.train].std()) or 1.0
+        return _rebased(problem, _in_own_units(problem, np.array(weights) / unit, intercept / unit, unit))
+    if len(every) == 1:
+        every = np.vstack([np.zeros_like(every), every])
+    *weights, intercept = every[pair[1]] - every[pair[0]]
+    return _rebased(problem, _in_own_units(problem, np.array(weights), intercept))
+
+
+def _rebased(problem: Problem, linear: Linear) -> Linear:
+    """The same equation, with the weight of each column's commonest category moved into the constant.
+
+    One of a column's categories always holds, so only the differences between their weights mean anything.
+    """
+    weights, effects, constant, bases = linear.weights.copy(), linear.effects.copy(), linear.constant, []
+    for name, places in preparation.columns_by_feature(problem.transformer).items():
+        if problem.kinds[name] != Kind.CATEGORY or problem.recipe.categories != "onehot":
+            continue
+        marks = problem.X[np.ix_(problem.train, places)]
+        base = places[marks.sum(axis=0).argmax()]
+        constant += weights[base]
+        weights[places] -= weights[base]
+        effects[places] = np.abs(weights[places]) * marks.std(axis=0)
+        bases.append(linear.terms[base][1:-1])
+    return replace(linear, weights=weights, effects=effects, constant=float(constant), bases=tuple(bases))

@@ -59,6 +59,11 @@ class Learner(ABC):
         """The size of the errors that cost nothing, if there are such."""
         return None
 
+    @property
+    def least_rows(self) -> int:
+        """On fewer training rows than this, the estimator cannot be fitted as it is set."""
+        return 1
+
     def on_fewer_rows(self, share: float) -> Self:
         """The settings that give much the same model on this share of the rows, where balancing is on."""
         return self

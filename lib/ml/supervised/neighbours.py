@@ -94,6 +94,10 @@ class Neighbours(Learner):
             return WeightedNeighbours(k, weights=self.weighting, class_weight=class_weight(self.balanced))
         return KNeighborsClassifier(k, weights=self.weighting)
 
+    @property
+    def least_rows(self) -> int:
+        return self.k
+
     def plain(self, estimator: Any, X: np.ndarray, y: np.ndarray) -> Voters:
         k = min(self.k, len(X))
         if isinstance(estimator, KNeighborsRegressor):

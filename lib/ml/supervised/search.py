@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from lib.errors import UserError
 from lib.ml import preparation, sampling
 from lib.ml.sampling import Weighted
 from lib.ml.supervised import estimates, fits, machines, metrics, svm, svr
@@ -119,6 +120,8 @@ def for_folds(problem: Problem, learner: Learner) -> Learner:
 
 def held_out(problem: Problem, learner: Learner, cv: int) -> HeldOut:
     prepared, predicted, decisions = folds(problem, cv), [], []
+    if min(len(fold.y) for fold in prepared.parts) < learner.least_rows:
+        raise UserError("A fold of cross-validation has fewer rows than the model needs. Lower k, or use fewer folds.")
     for fold, model in zip(prepared.parts, _on_each(problem, for_folds(problem, learner), prepared), strict=True):
         classes, values = fits.judged(model, fold.X_out, prepared.classes)
         predicted.append(classes)

@@ -12,8 +12,12 @@ fold_weights = pd.Series(given.fold_weights, np.unique(y))
 test_weights = y_test.map(weights)
 fold_pipeline = clone(pipeline)
 if given.unbalanced:
-    pipeline.set_params(model__class_weight=(weights / weights.min()).to_dict())
-    fold_pipeline.set_params(model__class_weight=(fold_weights / fold_weights.min()).to_dict())
+    if given.by_number:
+        pipeline.set_params(model__class_weight=dict(enumerate(weights / weights.min())))
+        fold_pipeline.set_params(model__class_weight=dict(enumerate(fold_weights / fold_weights.min())))
+    else:
+        pipeline.set_params(model__class_weight=(weights / weights.min()).to_dict())
+        fold_pipeline.set_params(model__class_weight=(fold_weights / fold_weights.min()).to_dict())
 
 
 def weighted(scorer, by_class):

@@ -1,0 +1,95 @@
+"""The screen of a page whose model predicts classes or amounts, with the page's own view beside the picture."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lib.analysis import gestures
+from lib.analysis.blocks import Block, Cure, Text, flattened, row
+from lib.analysis.computing import Compute
+from lib.analysis.result import Result, Tab
+from lib.analysis.settings import declared, setting
+from lib.analysis.supervised import amounts, classes, matters
+from lib.analysis.supervised.amounts import AmountSettings
+from lib.analysis.supervised.classes import ClassSettings
+from lib.analysis.supervised.guide import Guide, drawn_by
+from lib.analysis.supervised.inputs import Inputs
+from lib.analysis.supervised.models import Classifier, Regressor
+from lib.charts import models
+from lib.charts.base import Figure
+from lib.formats import significant
+from lib.i18n import _
+from lib.ml import preparation
+from lib.ml.supervised.learner import Learner
+
+Model = Classifier | Regressor
+
+
+@dataclass(frozen=True)
+class AnySettings(ClassSettings, AmountSettings):
+    """Those of the other task are not read."""
+
+
+@dataclass(frozen=True)
+class ClickedSettings(AnySettings):
+    """For a page whose view is about one row. A click on the picture chooses it."""
+
+    row: int = setting(declared(matters.RowSettings)["row"], place="main")
+
+
+@dataclass(frozen=True, eq=False)
+class Aside:
+    """A page's own view, and what it lights in the picture. Rows are positions in the table."""
+
+    blocks: Sequence[Block]
+    row: int | None = None  # the row that it explains
+    others: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))  # the rows that decide for that one
+    label: str = ""  # what the legend calls them
+    joined: bool = False  # whether a line runs to each
+
+
+def result(
+    inputs: Inputs, learner: Learner, guide: Guide, aside: Callable[[Any], Aside], settings: Any, compute: Compute
+) -> Result:
+    """`settings` are `AnySettings`, and `aside` is given the `Model`."""
+
+    def tabs(model: Model, shared: dict[str, Tab]) -> dict[str, Tab]:
+        shown = guide.tabs(model, shared)
+        return drawn_by(shown, picture=partial(_beside, shown["picture"], partial(aside, model)))
+
+    screen = classes.result if inputs.problem.classes else amounts.result
+    return screen(inputs, learner, replace(guide, tabs=tabs), settings, compute)
+
+
+def _beside(picture: Tab, make_aside: Callable[[], Aside]) -> list[Block]:
+    """The main chart with the view beside it. The rest of the tab follows below."""
+    blocks, aside = list(flattened(picture.blocks())), make_aside()
+    chart = next(block for block in blocks if isinstance(block, Figure))
+    below = [block for block in blocks if block is not chart]
+    below.sort(key=lambda block: not isinstance(block, Text))
+    if aside.row is not None:
+        chart = gestures.taking(models.lit(chart, aside.row, aside.others, aside.label, aside.joined), click="row")
+    return [row([chart], aside.blocks, widths=(3, 2)), *below]
+
+
+def reset_cure(inputs: Inputs, controls: type) -> Cure | None:
+    """Back to the defaults of a class of settings, if the link has any of them."""
+    changed = [id for id in declared(controls) if id in inputs.source.params]
+    return Cure(_("Use the default settings"), dict.fromkeys(changed)) if changed else None
+
+
+def prepared_row(model: Model, number: int) -> np.ndarray:
+    """The table's row with this number from 1, as a matrix of one row."""
+    return preparation.transform(model.inputs.problem.transformer, matters.inputs_of(model, number))
+
+
+def answer(model: Model, number: int) -> str:
+    """What the model says of that row."""
+    x = prepared_row(model, number)
+    if isinstance(model, Regressor):
+        amount = significant(model.fit.model.predict(x)[0], model.fit.mae)
+        return _("Row {row} is predicted at {amount}.", row=number, amount=amount)
+    return _("Row {row} is called “{name}”.", row=number, name=model.inputs.problem.classes[model.predict(x)[0]])

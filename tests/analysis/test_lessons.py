@@ -120,6 +120,12 @@ def test_weights():
     assert guessing["accuracy"] == guessing["baseline"]
 
 
+def test_votes():
+    assert opened("votes").model.fit.train.accuracy == 1
+    for id in ("accuracy", "cv_accuracy"):
+        assert score(id, "votes", k=15) > max(score(id, "votes"), score(id, "votes", k=101)) + 0.05
+
+
 def test_starts():
     placed, spread = opened("starts"), opened("starts", init="k-means++")
     points, best = placed.model.inputs.points, placed.scores["inertia"]

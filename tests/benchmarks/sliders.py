@@ -23,6 +23,7 @@ SLIDERS = {
     "svm": "C",
     "svr": "C",
     "linear": "Regularisation",
+    "neighbours": "Neighbours (k)",
     "kmeans": "Clusters (k)",
     "mean_shift": "Quantile",
     "agglomerative": "Clusters (k)",

@@ -6,7 +6,7 @@ from lib.analysis import overview, quantization
 from lib.analysis.clustering import agglomerative, compare, dbscan, kmeans, mean_shift
 from lib.analysis.definition import Analysis
 from lib.analysis.recommender import lists
-from lib.analysis.supervised import grid_search, linear, neighbours, svm, svr
+from lib.analysis.supervised import grid_search, linear, neighbours, svm, svr, trees
 from lib.i18n import N_
 
 PREDICT, CLUSTERING, APPLY = N_("Predict"), N_("Clustering"), N_("Apply")
@@ -33,6 +33,7 @@ PAGES = _by_path(
     Page("svr", PREDICT, N_("SVM regression"), N_("Predict an amount with a tube around a curve."), svr.ANALYSIS),
     Page("linear", PREDICT, N_("Linear models"), N_("Read a prediction as an equation."), linear.ANALYSIS),
     Page("neighbours", PREDICT, N_("Nearest neighbours"), N_("Let the most similar rows vote."), neighbours.ANALYSIS),
+    Page("trees", PREDICT, N_("Trees"), N_("Grow readable rules, or a forest of them."), trees.ANALYSIS),
     Page("table", "", N_("Your table"), N_("Upload a spreadsheet, and see how it is read."), overview.ANALYSIS),
     Page("kmeans", CLUSTERING, N_("K-means"), N_("Gather points around k centres."), kmeans.ANALYSIS),
     Page("mean_shift", CLUSTERING, N_("Mean shift"), N_("Climb to the peaks of the density."), mean_shift.ANALYSIS),

@@ -126,6 +126,13 @@ def test_votes():
         assert score(id, "votes", k=15) > max(score(id, "votes"), score(id, "votes", k=101)) + 0.05
 
 
+def test_forests():
+    deep = opened("forests", depth=12, advised=True)
+    assert deep.model.fit.train.accuracy == 1
+    assert deep.scores["accuracy"] <= score("accuracy", "forests")
+    assert score("accuracy", "forests", ensemble="forest", depth=12) > score("accuracy", "forests") + 0.05
+
+
 def test_starts():
     placed, spread = opened("starts"), opened("starts", init="k-means++")
     points, best = placed.model.inputs.points, placed.scores["inertia"]

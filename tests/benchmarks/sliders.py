@@ -24,6 +24,7 @@ SLIDERS = {
     "svr": "C",
     "linear": "Regularisation",
     "neighbours": "Neighbours (k)",
+    "trees": "Depth",
     "kmeans": "Clusters (k)",
     "mean_shift": "Quantile",
     "agglomerative": "Clusters (k)",
@@ -43,7 +44,7 @@ def new_file(folder, path):
     rng, file = np.random.default_rng(), Path(folder, "rows.csv")
     xy, blob = make_blobs(ROWS, centers=5, cluster_std=1.5)
     columns = {"width": xy[:, 0], "height": xy[:, 1]}
-    if path == "svm":
+    if path in ("svm", "linear", "neighbours", "trees"):
         columns["class"] = np.where(blob % 2, "kept", "lost")
     if path == "recommender":
         users, items = np.divmod(rng.choice(100 * 60, ROWS, replace=False), 60)

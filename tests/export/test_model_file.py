@@ -177,6 +177,54 @@ def test_the_parts_that_version_2_added_must_fit(name, part, values):
         load_model(sealed(document | {part: document[part] | values}))
 
 
+def edited(name, **values):
+    """A stored example with other values in its machine. A function is given the present value."""
+    document = json.loads((STORED.parent / "models_v2" / f"{name}.json").read_bytes())
+    machine = document["rule"]["machine"]
+    machine |= {key: value(machine[key]) if callable(value) else value for key, value in values.items()}
+    return sealed(document)
+
+
+def chain(depth):
+    """A tree with one leaf on the left of each question."""
+    nodes = 2 * depth + 1
+    return {
+        "roots": [0],
+        "columns": [0, -1] * depth + [-1],
+        "thresholds": [0] * nodes,
+        "jumps": [0 if at % 2 or at == nodes - 1 else at + 2 for at in range(nodes)],
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("tree", {"jumps": lambda jumps: [0, *jumps[1:]]}),  # a circle
+        ("tree", {"roots": [0] * 400}),  # one tree, many times over
+        ("tree", chain(31)),
+        ("tree", {"roots": list(range(501)), "columns": [-1] * 501, "thresholds": [0] * 501, "jumps": [0] * 501}),
+        ("tree", {"columns": lambda columns: [99, *columns[1:]]}),
+        ("tree", {"leaves": lambda leaves: leaves[:-1]}),
+        ("tree", {"leaves": lambda leaves: [[3, -2]] * len(leaves)}),
+        ("boosting", {"leaves": lambda leaves: [[1e308]] * len(leaves)}),
+        ("boosting", {"start": [0, 0]}),
+        ("neighbours", {"k": 199}),
+        ("neighbours", {"k": 10**9}),
+        ("neighbours", {"targets": lambda targets: [2] * len(targets)}),
+        ("neighbours", {"class_weights": [0, 0]}),
+        ("logistic", {"weights": [[1.0]]}),
+    ],
+)
+def test_a_machine_that_could_hang_or_fail_is_refused(name, values):
+    with pytest.raises(UserError, match="damaged"):
+        load_model(edited(name, **values))
+
+
+def test_the_deepest_tree_is_sound():
+    with pytest.raises(UserError, match="self-check"):
+        load_model(edited("tree", **chain(30)))
+
+
 def test_dates_saved_as_a_spreadsheets_serial_numbers_are_read_and_other_numbers_refused(tmp_path):
     def applied(days):
         pd.read_csv(STORED / "rows.csv").assign(day=days).to_csv(tmp_path / "rows.csv", index=False)
@@ -253,9 +301,16 @@ def mutate(document, rng):
         part[key] = others[rng.integers(len(others))]
 
 
-@pytest.mark.parametrize("name", ["svm_rbf", "svm_linear", "svr_poly", "kmeans_log", "dbscan", "agglomerative"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"v1/{name}" for name in ("svm_rbf", "svm_linear", "svr_poly", "kmeans_log", "dbscan", "agglomerative")),
+        *(f"v2/{name}" for name in ("logistic", "neighbours", "forest", "boosting")),
+    ],
+)
 def test_a_mutated_file_is_refused(name):
-    rng, whole, rows = np.random.default_rng(len(name)), stored(name), (STORED / "rows.csv").read_bytes()
+    path = STORED.parent / f"models_{name}.json"
+    rng, whole, rows = np.random.default_rng(len(path.stem)), path.read_bytes(), (path.parent / "rows.csv").read_bytes()
     for _ in range(MUTATIONS):
         document, at = json.loads(whole), rng.integers(len(whole) - 3)
         mutate(document, rng)

@@ -115,3 +115,22 @@ def test_a_mistyped_value_changes_nothing_and_says_why():
     work = at("svm?C=5", do.Type("C", "1,5"))
     assert shows(work, "svm?C=5") and work.refusal.startswith("C takes a number")
     assert after(work, do.Type("C", "")).refusal == ""
+
+
+@pytest.mark.parametrize("path", ["linear", "neighbours", "trees"])
+def test_pages_for_either_task_share_the_target_the_split_and_the_costs(path):
+    shared = "target=sold&split=time&cost_miss=9"
+    work = at("svm", upload(SHOP), put(target="sold", split="time", cost_miss=9, C=5), go(path))
+    assert shows(work, f"{path}?{ON_SHOP}&task=classification&{shared}")
+    assert shows(after(work, put(cost_miss=3), go("svm")), f"svm?{ON_SHOP}&C=5&{shared.replace('9', '3')}")
+    on_price = after(work, put(target="price", task="regression"), go("svr"))
+    assert shows(on_price, f"svr?{ON_SHOP}&target=price&split=time")
+
+
+def test_a_task_that_follows_the_target_does_so_on_the_next_page_and_not_for_the_next_file():
+    work = at("linear", upload(SHOP), put(target="sold", cost_miss=9))
+    assert shows(after(work, go("trees")), f"trees?{ON_SHOP}&target=sold&cost_miss=9")
+    assert shows(after(work, go("svm")), f"svm?{ON_SHOP}&target=sold&cost_miss=9")
+    assert shows(after(work, go("svr")), f"svr?{ON_SHOP}")
+    assert "task" not in after(work, put(task="classification"), upload(OTHER)).params
+    assert at("linear?task=regression", upload(OTHER)).params["task"] == ["regression"]

@@ -17,6 +17,8 @@ from lib.errors import UserError
 
 # Its name, its type, and the rest of the line, where a date has its format.
 _ATTRIBUTE = re.compile(r"""(?im)^\s*@attribute\s+("[^"\n]*"|'(?:\\.|[^'\n])*'|[^\s{]+)\s*(\{.*\}|\w+)(.*)$""")
+# A value: in quotes, or else bare.
+_VALUE = re.compile(r"""("(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')|[^\s,{}"']++(?: ++[^\s,{}"']++)*+""")
 # The fields of Java's date formats, as Python writes them. Time zones are ignored, as in every other file.
 _DATE_FIELDS = {
     **{"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j", "EEEE": "%A", "E": "%a"},
@@ -39,9 +41,15 @@ def read(data: bytes, max_rows: int) -> Contents:
         elif kind.lower() == "date" and (not form or "y" in form):
             kinds[at] = Kind.DATE
             columns[at] = _year_first(columns[at], form) if form else columns[at]
-    # Weka predicts the last attribute.
-    target = next((at for at, name in enumerate(names) if name.lower() == "class"), len(names) - 1)
+    # Weka predicts the last attribute. One that is mostly empty was not put there for that.
+    last = len(names) - 1 if columns[-1].null_count <= len(lines) / 2 else None
+    target = next((at for at, name in enumerate(names) if name.lower() == "class"), last)
     return Contents(names, *as_texts(columns), Declarations(kinds, target=target))
+
+
+def _quoted(text: str) -> str:
+    """With quotes around labels of several words. The format asks for them, but not every program writes them."""
+    return _VALUE.sub(lambda found: f"'{found[0]}'" if not found[1] and " " in found[0] else found[0], text)
 
 
 def _parse(attributes: list[tuple[str, str, str]], lines: list[str]) -> tuple[list[str], list[pa.ChunkedArray]]:
@@ -51,7 +59,9 @@ def _parse(attributes: list[tuple[str, str, str]], lines: list[str]) -> tuple[li
 
     # The library knows no dates, ranges or tabs in a declaration, and cuts the decimals off an "integer".
     plain = {"date": "string", "integer": "real"}
-    head = [f"@attribute {name} {plain.get(kind.lower(), kind)}" for name, kind, _form in attributes]
+    head = [f"@attribute {name} {plain.get(kind.lower(), _quoted(kind))}" for name, kind, _form in attributes]
+    if any(_quoted(kind) != kind for _name, kind, _form in attributes):
+        lines = [line if line.lstrip().startswith("{") else _quoted(line) for line in lines]
     unread = iter(["@relation table", *head, "@data", *lines])
     try:
         found = _arff.load(unread, return_type=_arff.DENSE_GEN)

@@ -122,3 +122,29 @@ def test_a_panel_whose_unit_takes_two_columns():
     keys = pd.MultiIndex.from_product([list("ABCDE"), list("wxyz"), range(2000, 2010)], names=["land", "crop", "year"])
     frame = measured(0, alike=False, **keys.to_frame(index=False))
     assert split_of(frame.sample(frac=0.8, random_state=0)) == ("time", "year")
+
+
+@SEEDS
+@pytest.mark.parametrize(("name", "count"), [("Subject", 6), ("rat", 12)])
+def test_a_few_units_that_are_measured_again_and_again_are_groups(name, count, seed):
+    rng, unit = np.random.default_rng(seed), np.repeat(np.arange(count), 10)
+    week = np.tile(np.arange(10), count)
+    level = 1.2 * (unit % 2) + rng.normal(size=len(unit))
+    assert split_of(pd.DataFrame({name: unit + 1, "week": week, "level": level.round(2)})) == ("group", name)
+
+
+def test_an_income_that_a_regions_rows_share_is_no_id():
+    frame = measured(0, income=np.random.default_rng(0).integers(9_000, 30_000, 40)[UNIT])
+    assert roles.identifiers(read(frame)) == []
+
+
+def test_the_day_on_which_follow_up_ended_does_not_order_the_rows():
+    rng = np.random.default_rng(0)
+    start, wait = (
+        pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 300, 200), "D"),
+        rng.integers(9, 900, 200),
+    )
+    frame = pd.DataFrame({"start": start, "end": start + pd.to_timedelta(wait, "D"), "a": rng.normal(size=200)})
+    frame["level"] = wait / 200 + rng.normal(size=200)
+    assert split_of(frame.assign(days=wait)) == ("random", "")
+    assert split_of(frame) == ("time", "end")

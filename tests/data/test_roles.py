@@ -96,3 +96,42 @@ def test_drawing_adds_sprays_and_erases():
     assert drawing.erase(one, [(8, 8)]) == one
     with pytest.raises(UserError, match="at most"):
         drawing.spray(one, [(1, 1)] * drawing.MAX_POINTS, "A")
+
+
+def test_a_word_that_inputs_have_too_settles_nothing_in_the_middle():
+    assert roles.likely_amounts(named(pages=AMOUNT[0], price=AMOUNT[1], readers=AMOUNT[2])) != ["price"]
+    assert roles.likely_amounts(named(pages=AMOUNT[0], readers=AMOUNT[2], price=AMOUNT[1])) == ["price"]
+    assert len(roles.likely_classes(named(a=AMOUNT[0], aches=WORD, Status=WORD[::-1], b=AMOUNT[1]))) == 2
+
+
+@pytest.mark.parametrize(
+    ("table", "target"),
+    [
+        (
+            named(**dict(zip(["open", "high", "low", "close", "volume"], RNG.normal(size=(5, 40)), strict=True))),
+            "close",
+        ),
+        (named(X=AMOUNT[0], M=AMOUNT[1], Y=AMOUNT[2], W=AMOUNT[0] * AMOUNT[1]), "Y"),
+        (named(wage=np.exp(AMOUNT[0]), age=AMOUNT[1], log_wage=AMOUNT[0]), "log_wage"),
+        (named("visits.csv", visits=RNG.integers(0, 6, 40), a=AMOUNT[0], rating=CODE, b=AMOUNT[1]), "visits"),
+    ],
+)
+def test_an_amount_that_needs_no_question(table, target):
+    assert roles.likely_amounts(table) == [target]
+
+
+@pytest.mark.parametrize(
+    ("table", "target"),
+    [
+        (named(a=AMOUNT[0], censored=WORD, drug=WORD[::-1], b=AMOUNT[1]), "censored"),
+        (named(released=WORD, citizen=WORD[::-1], a=AMOUNT[0]), "released"),
+        (named(x1=CODE % 2, x2=AMOUNT[0], x3=np.arange(40) % 5), "x3"),
+    ],
+)
+def test_a_class_that_needs_no_question(table, target):
+    assert roles.likely_classes(table) == [target]
+
+
+def test_a_mostly_empty_column_is_not_the_likeliest():
+    brand = pd.Series(WORD[::-1]).where(np.arange(40) < 12)
+    assert roles.likely_classes(named(a=AMOUNT[0], puffs=WORD, brand=brand))[0] == "puffs"

@@ -108,6 +108,13 @@ def are_crossed(first: np.ndarray, second: np.ndarray) -> bool:
     return by_chance >= 7 and pairs(combined(first, second)) <= by_chance / 10
 
 
+def are_spread(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether rows that share a first label have the same second one less often than by chance."""
+    every_pair = len(first) * (len(first) - 1) / 2
+    by_chance = pairs(first + 1) * pairs(second + 1) / every_pair
+    return by_chance >= 7 and pairs(combined(first + 1, second + 1)) <= 0.6 * by_chance
+
+
 def are_even(labels: np.ndarray) -> bool:
     """Whether most labels have the very same number of rows, as in a designed study."""
     sizes = np.bincount(labels[labels >= 0])
@@ -143,6 +150,13 @@ def likeness(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     between = np.average(neighbours, axis=0, weights=np.minimum(sizes[1:], sizes[:-1]).ravel())
     # An age group is the same for all of one age, but it hardly ever differs between neighbours either.
     return (between - within) / np.maximum(np.maximum(between, values.var(axis=0)), 1e-9)
+
+
+def are_twins(table: Table, first: str, second: str) -> bool:
+    """Whether two columns put the rows in the same order, as a wage and its logarithm do."""
+    if distinct(table)[first] != distinct(table)[second] or distinct(table)[first] <= 2:
+        return False
+    return np.array_equal(codes(table, first), codes(table, second))
 
 
 def separations(table: Table, names: Sequence[str]) -> dict[str, float]:

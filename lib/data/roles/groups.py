@@ -28,9 +28,11 @@ BY_VALUE = N_("Split by “{name}”, so that rows that share one stay together.
 # These patterns are searched for in a name's words.
 NUMBERED_NAME = re.compile(r"(^|\w )(id|no|nr|number|key|#)$|nummer$|^(id|n[uú]m[eé]ro( d[eu])?) |号$")
 UNIT_NAME = re.compile(r"^(account|acct|konto|kunde|cliente?|firm|company|hospital|store|device|账户)$")
+OCCASION_NAME = re.compile(r"^(time|day|week|visit|session|trial|wave|occasion|period)s?$")
 ORDER_NAME = re.compile(r"invoice|order|receipt|transaction|rechnung|bestell|订单|单号|发票")
 MEASURE_NAME = re.compile(
-    r"price|cost|fee|amount|\b(age|time|year|month|week|day|hour|dose|size|count|total|score)s?\b|价|金额|[年月日]"
+    r"price|cost|fee|amount|income|salary|价|金额|[年月日]"
+    r"|\b(age|time|year|month|week|day|hour|dose|size|count|total|score|wage|population)s?\b"
 )
 CLASS_NAME = re.compile(
     r"^(y|type|group|cluster|category|result|status)$"
@@ -82,7 +84,15 @@ def _names_people(table: Table, name: str) -> bool:
     if not found or table.kinds[name] in (Kind.DATE, Kind.TIME):
         return False
     whole = table.kinds[name] != Kind.NUMBER or evidence.is_whole(table, name)
-    return whole and distinct(table)[name] >= (4 if found["id"] else LEAST_GROUPS)
+    numbered = found["id"] or (table.kinds[name] == Kind.NUMBER and _stand_together(codes(table, name)))
+    return whole and distinct(table)[name] >= (4 if numbered else LEAST_GROUPS)
+
+
+def _is_followed(table: Table, name: str) -> bool:
+    """Whether each value's rows stand together and go through the same occasions, as in repeated measurements."""
+    labels = codes(table, name)
+    occasions = (other for other in evidence.examined(table) if other != name and OCCASION_NAME.search(words(other)))
+    return _stand_together(labels) and any(evidence.are_spread(labels, codes(table, other)) for other in occasions)
 
 
 @once_per_table
@@ -125,11 +135,11 @@ def _shows_groups(table: Table, name: str) -> bool:
     may_be_class = CLASS_NAME.search(words(name)) or name == evidence.examined(table)[-1]
     if may_be_class and distinct(table)[name] <= MAX_CLASSES:  # Rows of a class are alike too.
         return False
-    needed = _likeness_needed(values, labels, distinct(table)[name])
+    needed = _likeness_needed(values, labels, distinct(table)[name], _is_followed(table, name))
     return needed is not None and _likeness(table, name) >= needed
 
 
-def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int) -> float | None:
+def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int, followed: bool) -> float | None:
     """The signs of an id are values like 1, 2, 3 or S01, S02, rows that stand together, equal sizes and many groups."""
     different = pd.Series(values.unique())
     together, even, many = _stand_together(labels), evidence.are_even(labels), len(different) >= MANY_GROUPS
@@ -139,7 +149,7 @@ def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int) -> float
     else:
         coded, listed = different.str.fullmatch(CODE).mean() >= 0.9, False
         many = many and (not coded or different.str.contains(r"\d\d").any())  # not grades A1 to G5
-    if coded and together and many:
+    if coded and together and (many or followed):
         return RELATED
     if listed or (coded and (together or even)) or (together and even and many):
         return ALIKE

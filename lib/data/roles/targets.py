@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from lib.data.cells.identifiers import PERSON_NAME
 from lib.data.guesses import Guess
@@ -26,12 +26,15 @@ OUTCOME_NAME = re.compile(
     r"\b(default(ed)?|churn(ed)?|attrition|exited|fraud(ulent)?|spam|surviv(ed|al)|died|dead|death|deceased|disease"
     r"|malignant|relapsed?|readmitted|approved|accepted|admit(ted)?|rejected|passed|fail(ed|ure)|success(ful)?|won"
     r"|convert(ed)?|clicked|bought|purchased?|subscribed|cancell?ed|responded|response|result|decision|verdict|quality"
-    r"|risk|defect(ive)?|class|species|variety|diagnosis|status|event|choice|vote)\b|^left$|结果|违约|流失|类别|分类"
+    r"|risk|defect(ive)?|class|species|variety|diagnosis|status|event|choice|vote|cens(or(ed)?)?)\b"
+    r"|^left$|结果|违约|流失|类别|分类"
 )
 AMOUNT_NAME = re.compile(
     r"\b(price|value|sales|charges|revenue|profit|salary|wages?|earnings|yield|score|rating|quality|response)$"
     r"|preis$|^pre[cç]io|^prix|价格|[房总售]价|销量|销售额"
 )
+# Of those names, these are as often an input's: the price of what is sold, or the status of a student.
+EITHER_NAME = re.compile(r"\b(price|value|rating|status|quality)$")
 # Columns that describe a row or a treatment, and are seldom what is predicted.
 TRAIT_NAME = re.compile(
     r"\b(sex|gender|race)$|^((fe)?male|age|ethnicity|married|marital( status)?|educ(ation)?|region|country|state|city"
@@ -51,9 +54,11 @@ CLUES = {
     "declared": (100.0, N_("The file declares it to be the target.")),
     "called target": (7.0, N_("Its name says that it is the target.")),
     "in file name": (4.0, N_("The file is named after it.")),
-    "called outcome": (3.0, N_("It is named like an outcome.")),
+    "closing price": (4.0, N_("It is named like an outcome.")),
+    "called outcome": (3.5, N_("It is named like an outcome.")),
     "called amount": (2.0, N_("It is named like an outcome.")),
     "named and at an end": (1.5, ""),
+    "happened": (1.5, ""),
     "last": (1.5, N_("It is the last column.")),
     "last by custom": (4.0, N_("It is the last column.")),
     "first": (1.5, N_("It is the first column.")),
@@ -65,6 +70,7 @@ CLUES = {
     "called input": (-1.5, ""),
     "one of a set": (-2.0, ""),
     "few values": (-2.5, ""),
+    "mostly empty": (-3.0, ""),
     "designed": (-4.0, ""),
     "trait": (-5.0, ""),
     "fixed in a group": (-5.0, ""),
@@ -106,7 +112,8 @@ def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
     ranked = sorted(points, key=points.__getitem__)[::-1]  # A tie goes to the later column.
     if len(ranked) == 1:
         return [Guess(ranked[0], Message("No other column could be the target."))]
-    sure = bool(ranked) and points[ranked[0]] >= max(points[ranked[1]] + CLEAR_LEAD, 0)
+    rivals = (points[name] for name in ranked[1:] if not evidence.are_twins(table, ranked[0], name))
+    sure = bool(ranked) and points[ranked[0]] >= max(next(rivals, -math.inf) + CLEAR_LEAD, 0)
     return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
 
 
@@ -140,30 +147,46 @@ def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]
     by_values = _as_classes(table, names, usable) if classify else _as_amounts(table, names)
     clues: dict[str, dict[str, float]] = {name: {} for name in names}
     by_name = [clue for clue in _by_name(table, names, usable, classify) if clue[2]]
-    named = {name for name, clue, _share in by_name if CLUES[clue][0] > 0}
+    named = {name for name, clue, _share in by_name if CLUES[clue][0] > 0 and CLUES[clue][1]}
     for name, clue, share in chain(by_name, _by_place(usable, named), by_values):
         if name in clues and share:
             clues[name][clue] = float(share)
     for name in set(_fixed_in_groups(table)) & clues.keys():
         clues[name]["fixed in a group"] = 1
+    for name in clues.keys() & evidence.examined(table):
+        if (codes(table, name) < 0).mean() > 0.5:
+            clues[name]["mostly empty"] = 1
     return clues
 
 
 def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify: bool) -> Clues:
-    file, stems = words(table.name.rsplit(".", 1)[0]), Counter(_stem(name) for name in usable)
+    file, stems = _file(table), Counter(_stem(name) for name in usable)
+    called = [words(name) for name in usable]
     # Beside an x, a y is a coordinate, unless the table ends with it.
-    coordinates = "x" in map(words, usable) and words(usable[-1]) != "y"
+    coordinates = {"x", "y"} in map(set, pairwise(called)) and called[-1] != "y"
+    quotes = {"open", "high", "low"} <= set(called)
     for name in names:
         said = words(re.sub(r"\s*[(\[（].*", "", name))  # without its unit
-        trait = bool(TRAIT_NAME.search(said)) or (coordinates and said in ("x", "y"))
+        bare = re.sub(r"(?<=\w{3}) ?\d+$", "", said)  # without a year or wave
+        trait = bool(TRAIT_NAME.search(bare)) or (coordinates and said in ("x", "y"))
         outcome = not trait and bool((OUTCOME_NAME if classify else AMOUNT_NAME).search(said))
+        partly = INPUT_NAME.search(said) or any(map(TRAIT_NAME.search, said.split()[-1:]))
         yield name, "declared", name == table.declared_target
         yield name, "called target", bool(TARGET_NAME.search(said)) or (said == "y" and not coordinates)
-        yield name, "called outcome" if classify else "called amount", outcome
+        yield name, "closing price", quotes and said == "close"
+        inner = name not in (usable[0], usable[-1])
+        doubtful = inner and EITHER_NAME.search(said)
+        yield name, "called outcome" if classify else "called amount", outcome * (0.4 if doubtful else 1)
         yield name, "in file name", not trait and _is_named_after(file, said)
         yield name, "trait", trait
-        yield name, "called input", not trait and not outcome and bool(INPUT_NAME.search(said))
-        yield name, "one of a set", stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
+        yield name, "called input", not trait and not outcome and bool(partly)
+        yield name, "happened", classify and not trait and not outcome and bool(re.fullmatch(r"\w{4,}ed", said))
+        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
+        yield name, "one of a set", in_set * (1 if inner else 0.5)
+
+
+def _file(table: Table) -> str:
+    return words(table.name.rsplit(".", 1)[0])
 
 
 def _stem(name: str) -> str:
@@ -197,7 +220,7 @@ def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Cl
         count = distinct(table)[name]
         yield name, "yes or no", count == 2
         coded = count > 2 and table.kinds[name] == Kind.NUMBER and not OUTCOME_NAME.search(words(name))
-        yield name, "many labels", count > MAX_CODES or coded
+        yield name, "many labels", (count > MAX_CODES or coded) and not (name == usable[-1] and _is_unnamed(name))
     yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
     if len(names) > 1 and usable[-1] in names:
         told = evidence.separations(table, names)
@@ -209,7 +232,8 @@ def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
     counts, examined = distinct(table), set(evidence.examined(table))
     most = max(counts[name] for name in names)
     for name in names:
-        scale = counts[name] > 2 and AMOUNT_NAME.search(words(name))  # such as a rating from 1 to 5
+        called = AMOUNT_NAME.search(words(name)) or _is_named_after(_file(table), words(name))
+        scale = counts[name] > 2 and called  # such as a rating from 1 to 5
         yield name, "finely measured", 0.8 if scale and counts[name] <= MAX_CODES else math.log(counts[name], most)
         yield name, "few values", not scale and counts[name] <= min(MAX_CODES, len(table.frame) / 2)
         if name in examined and counts[name] <= len(evidence.sample_rows(table)) / 3:

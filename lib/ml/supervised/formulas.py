@@ -52,6 +52,8 @@ def _relabellings(rows: pd.DataFrame, y: pd.Series, table: Table) -> Iterator[Fo
         labels, told = pd.factorize(values)[0], {"target": y.name, "name": name}
         if _are_common(classes) and labels.max() == classes.max() == evidence.combined(classes, labels).max():
             yield Guess((str(name),), Message("“{target}” is “{name}” under other labels.", **told))
+        elif _is_filled_for_one(values, classes):
+            yield Guess((str(name),), Message("“{name}” is filled in for just one class of “{target}”.", **told))
         elif table.kinds[str(name)] == Kind.NUMBER and _is_cut(values, classes):
             yield Guess((str(name),), Message("“{target}” is “{name}” cut into bands.", **told))
         elif table.kinds[str(y.name)] == Kind.NUMBER and _is_cut(y, labels):
@@ -61,6 +63,14 @@ def _relabellings(rows: pd.DataFrame, y: pd.Series, table: Table) -> Iterator[Fo
 def _are_common(labels: np.ndarray) -> bool:
     """Whether there are few labels, and two with too many rows to match another column by chance."""
     return 0 < labels.max() < roles.MAX_CLASSES and np.sort(np.bincount(labels[labels >= 0]))[-2] >= 10
+
+
+def _is_filled_for_one(values: pd.Series, classes: np.ndarray) -> bool:
+    """Whether one of two classes has a value and the other has none, as only those who left have a reason to."""
+    if classes.max() != 1 or not _are_common(classes):
+        return False
+    fewer, more = sorted(values.notna().groupby(classes).mean())
+    return fewer <= 1 - MOST and more >= MOST
 
 
 def _is_cut(values: pd.Series, labels: np.ndarray) -> bool:

@@ -122,7 +122,8 @@ def _telling_times(rows: Rows, units: np.ndarray | None) -> Iterator[tuple[str, 
         if panel.sure and (name := panel.value) in times:
             yield name, times[name], Message("{reason} The latest rows are tested.", reason=panel.reason)
     for name, moments in times.items():
-        if ties.drifts(moments, rows.y, rows.classes > 0, units):
+        drifts = ties.drifts(moments, rows.y, rows.classes > 0, units)
+        if drifts and not ties.ends_follow_up(rows.table, name, rows.positions, rows.y, rows.classes > 0):
             yield name, moments, Message("Tested on the latest rows, as the target drifts with “{name}”.", name=name)
 
 

@@ -11,7 +11,7 @@ from lib.data import roles
 from lib.data.cells.days import days
 from lib.data.model import Kind, Table
 from lib.data.roles.clocks import LEAST_DATES
-from lib.data.roles.evidence import pairs
+from lib.data.roles.evidence import examined, pairs
 
 LEAST_UNITS = 4
 # Rows repeat by nature in a table with so few different ones, or with so many of each.
@@ -85,6 +85,22 @@ def in_order(moments: np.ndarray) -> bool:
     steps = np.diff(moments[moments > moments.min()])
     forwards = steps[steps != 0] > 0
     return len(np.unique(moments)) >= LEAST_DATES and max(forwards.mean(), 1 - forwards.mean()) >= MOSTLY
+
+
+def ends_follow_up(table: Table, name: str, rows: np.ndarray, y: np.ndarray, classify: bool) -> bool:
+    """Whether a date is part of the outcome, as a relapse's is: the wait for it is a column, and tells the target."""
+    dates = [other for other in roles.clocks(table) if table.kinds[other] == Kind.DATE]
+    if name not in dates:
+        return False
+    ends = moments_of(table, name, rows)
+    waits = (ends - moments_of(table, other, rows) for other in dates if other != name)
+    return any(_is_a_column(table, rows, wait) and drifts(wait, y, classify, None) for wait in waits)
+
+
+def _is_a_column(table: Table, rows: np.ndarray, wait: np.ndarray) -> bool:
+    numbers = table.frame[[name for name in examined(table) if table.kinds[name] == Kind.NUMBER]]
+    found = numbers.iloc[rows].to_numpy(float, na_value=np.nan)
+    return bool(((np.abs(found - wait[:, None]) <= 1).mean(axis=0) >= MOSTLY).any())
 
 
 def drifts(moments: np.ndarray, y: np.ndarray, classify: bool, units: np.ndarray | None) -> bool:

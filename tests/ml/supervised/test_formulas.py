@@ -71,3 +71,10 @@ def test_an_exercise_keeps_its_features():
     frame, _rng = parts(0)
     assert not behind(frame[["a", "b"]], frame.a + frame.b).sure
     assert not behind(frame, 3 * frame.a - 2 * frame.b).sure
+
+
+def test_a_column_that_only_one_class_fills_in():
+    frame, rng = parts(0)
+    left, reasons = rng.random(200) < 0.3, pd.Series(rng.choice(["price", "moved", "service"], 200))
+    assert behind(frame.assign(why=reasons.where(left)), left).value == ("why",)
+    assert behind(frame.assign(why=reasons.where(left | (rng.random(200) < 0.3))), left) is None

@@ -42,6 +42,7 @@ OBSERVE = """() => ({
     scores: [...document.querySelectorAll('.stage.head [data-score] b')].map(score => score.textContent),
     sliders: Object.fromEntries([...document.querySelectorAll('.stage-slider [type=range]')].map(
         range => [range.dataset.owner, range.ariaValueText])),
+    tab: document.querySelector('[role=tab][aria-selected=true]')?.textContent,
     chosen: [...document.querySelectorAll('[role=radio][aria-checked=true]')].map(radio => radio.textContent),
     written: Object.fromEntries(Object.entries(localStorage).filter(([key]) => key.includes('/entry/'))),
 })"""
@@ -64,6 +65,7 @@ class Walker:
     def __init__(self, page, network, restart, seed):
         self.page, self.network, self.restart_server, self.rng = page, network, restart, random.Random(seed)
         self.work, self.held, self.gestures, self.log = begin("svm", {}), set(), [], []
+        self.given = set()  # the files that this server has been sent; `held` are those that it must have
         self.history, self.at = [self.work.screen], 0
         page.on("websocket", lambda socket: socket.on("framesent", self._note_gesture))
         page.goto(network.url + "/svm")
@@ -115,6 +117,8 @@ class Walker:
         }
         if result or work.screen.data != "drawing":
             pairs["scores"] = seen["scores"], [score.text for score in result.headline] if result else []
+        if result and len(result.tabs) > 1 and (tab := result.tabs.get(last(work.params, "tab", result.opens))):
+            pairs["tab"] = seen["tab"], tab.label
         for id, entry in result.origin.form.entries.items() if result else ():
             if id in seen["sliders"]:
                 pairs[id] = seen["sliders"][id], as_text(entry.value)
@@ -125,6 +129,12 @@ class Walker:
     def check(self):
         """The browser comes to what the model has, and stays there."""
         deadline = time.monotonic() + PATIENCE_MS / 1000
+        wanted = set(self.work.screen.files.values())
+        if wanted - self.held and wanted <= self.given:  # The server may still have it, though it need not.
+            self.page.wait_for_timeout(300)
+            settle(self.page)
+            if not self.page.get_by_test_id("stAlert").filter(has_text=last(self.work.params, "file")).count():
+                self.held |= wanted
         while True:
             if not self.differences():
                 settle(self.page)
@@ -276,6 +286,7 @@ class Walker:
         if file is UNREADABLE:
             return self.page.get_by_test_id("stAlert").filter(has_text=file.name).wait_for()
         self.act(do.UseFile("table", file.digest))
+        self.given.add(file.digest)
         return self.held.add(file.digest)
 
     def click_the_chart(self):
@@ -377,19 +388,15 @@ class Walker:
 
     def change_and_back_at_once(self):
         """Back comes before the server's answer, so the change never gets an entry of its own."""
-        if not (self.at and (entry := self._slider())) or len(self.history) - self.at > 39:
+        if not self.at or len(self.history) - self.at > 39:
             return False
-        text = entry.setting.stops(entry.value)[self._gentle_stop(entry)]
-        box = self.page.get_by_label(_("{name}, exact value", name=_(entry.setting.label)), exact=True)
+        history, at = list(self.history), self.at
         with self.network.held():
-            box.fill(text)
-            box.press("Enter")
+            if self.rng.choice([self.type, self.tab, self.radio, self.toggle])() is False:
+                return False
             self.page.evaluate("new Promise(done => { onpopstate = done; history.back(); })")
-        here = self.history[self.at]
-        self.act(do.Type(entry.setting.id, text), travels=True)
-        self.history[self.at] = here
-        self.at -= 1
-        return self.act(do.Open(self.history[self.at]), travels=True)
+        self.history, self.at = history, at - 1
+        return self.act(do.Open(history[self.at]), travels=True)
 
     def reload(self):
         self.page.reload()
@@ -413,12 +420,14 @@ class Walker:
         self.restart_server()
         self._reconnected()
         self.held.clear()
+        self.given.clear()
         self.begin_again()
 
 
 WEIGHTS = {
     **dict.fromkeys(["slide", "type", "radio", "click_the_chart", "menu", "back", "handle_a_pin", "write"], 8),
     **dict.fromkeys(["toggle", "select", "drop_a_feature", "tab", "sample", "upload", "cure", "link", "forward"], 6),
-    **dict.fromkeys(["undo", "close_the_lesson", "fold", "change_and_back_at_once"], 4),
+    "change_and_back_at_once": 8,
+    **dict.fromkeys(["undo", "close_the_lesson", "fold"], 4),
     **{"language": 1.5, "reload": 2, "cut": 2, "restart": 0.3},
 }

@@ -21,13 +21,16 @@ export function screenAtStart() {
   return history.state?.screen ?? (moved ? screenAt(location) : null);
 }
 
+/** The same for two screens that differ only in the order of their parameters. @param {any} screen */
+const spelled = (screen) => JSON.stringify([screen?.path, screen?.files, Object.entries(screen?.params ?? {}).sort()]);
+
 /** An entry keeps its whole screen, since an address may be shortened. @type {(address: string, screen: any) => void} */
 export function show(address, screen) {
   const url = new URL(`.${address}`, BASE);
   for (const [name, value] of new URLSearchParams(location.search)) {
     if (name.startsWith("embed")) url.searchParams.append(name, value);
   }
-  if (JSON.stringify(screen) !== JSON.stringify(history.state?.screen)) (arrived ? replace : push)({ screen }, "", url);
+  if (spelled(screen) !== spelled(history.state?.screen)) (arrived ? replace : push)({ screen }, "", url);
   arrived = false;
   // Community Cloud has the app in a frame, and copies its address from this message.
   if (parent !== window)

@@ -34,6 +34,7 @@ export function tell(kind, details = {}, lazyOwner = "") {
 
 function send() {
   sent = made;
+  document.body.dataset.messages = "sending";
   const { canStore } = storage;
   current?.setStateValue("report", {
     visit: current.data.id,
@@ -56,6 +57,7 @@ export const isHeard = () => heard >= sent && !hello;
 function written(key, elsewhere) {
   outbox = outbox.filter((message) => message.number <= sent || message.key !== key);
   tell("write", { key, value: storage.read(key), elsewhere }, key);
+  document.body.dataset.messages = "sending";
   setTimeout(flush, TYPING_MILLISECONDS);
 }
 

@@ -7,8 +7,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from lib.analysis import shaping
 from lib.analysis.settings import MOST_PLACES, Params
-from lib.analysis.sources import Source
+from lib.analysis.sources import DRAWING, Source
 from lib.charts.base import Figure
 from lib.data.model import Kind
 from lib.formats import as_text
@@ -23,11 +27,31 @@ def taking(figure: Figure, **gestures: Any) -> Figure:
 
 
 def movable(figure: Figure, source: Source, features: int) -> Figure:
-    """The figure with points that can be dragged, if its axes are all that the model sees: two number columns."""
-    names = list(source.table.kinds)
+    """The figure with points that can be dragged, if its axes are all that the model sees: two number columns.
+
+    They can always be left out. Formulas would not follow a point that is dragged, so with those it stays put.
+    """
+    figure, names = omittable(figure, source), list(source.table.kinds)
+    if source.shaping.derive:
+        return figure
     if features != 2 or any(source.table.kinds.get(title) != Kind.NUMBER for title in figure.axes or [""]):
         return figure
     return taking(figure, columns=[names.index(title) for title in figure.axes])
+
+
+def omittable(figure: Figure, source: Source) -> Figure:
+    """The figure with points that offer to be left out. Where rows are filtered, each carries its `number` for that."""
+    if source.id == DRAWING or "dots" not in figure.data:
+        return figure
+    own = source.shaped.table if source.shaped else source.given or source.table
+    kept = source.shaped.rows if source.shaped else None
+    if kept is not None or len(own.frame) < len(source.table.frame):
+        numbers = np.zeros(len(source.table.frame) + 1, dtype=np.int32)  # 0 for a test file's rows, and for row -1
+        numbers[: len(own.frame)] = 1 + (np.arange(len(own.frame)) if kept is None else kept)
+        dots = pa.table(figure.data["dots"])
+        dots = dots.append_column("number", pa.array(numbers[dots["row"].to_numpy()]))
+        figure = replace(figure, data={**figure.data, "dots": dots})
+    return taking(figure, omit=True)
 
 
 def hint(figure: Figure) -> str:
@@ -41,6 +65,8 @@ def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
     match gesture.get("handle", "").split(":"), offered.get("click"):
         case ["point", row], _:
             return {"moved": _with_point_moved(params.get("moved", []), row, offered["columns"], place.split(","))}
+        case ["omit", row, number], _:
+            return _omitting(params, int(row) + 1, int(number), place)
         case ["probe", index], _:
             return {"probe": _replaced(params.get("probe", []), int(index), place)}
         case ["start", index], _:
@@ -54,6 +80,23 @@ def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
         case _, "point" | "row" as name:
             return {name: gesture["row"] + 1}
     return {}
+
+
+def _omitting(params: Params, row: int, number: int, place: str) -> dict[str, object]:
+    """`row` counts the rows in view. The click that chose the point leaves no probe, and moved points stay moved."""
+    cells = [
+        (int(at), rest)
+        for at, _colon, rest in (text.partition(":") for text in params.get("moved", []))
+        if at.isdecimal()
+    ]
+    moved = [f"{at - (at > row)}:{rest}" for at, rest in cells if at != row]
+    probes = [probe for probe in params.get("probe", []) if probe != place]
+    unprobed = {"probe": probes} if probes else {"probe": None, "confidence": None}
+    return (
+        shaping.omitting(params, number)
+        | {"moved": moved or None}
+        | (unprobed if place in params.get("probe", []) else {})
+    )
 
 
 def _replaced(places: list[str], index: int, place: str) -> list[str]:

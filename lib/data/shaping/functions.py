@@ -1,25 +1,23 @@
 """What formulas can do to columns of pandas' nullable types. Exported scripts hold copies of these functions."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 
-def log(x: pd.Series) -> Any:
-    return np.log(x.where(x > 0))
+def log(x: pd.Series) -> pd.Series:
+    return pd.Series(np.log(x.where(x > 0)), copy=False)
 
 
-def log10(x: pd.Series) -> Any:
-    return np.log10(x.where(x > 0))
+def log10(x: pd.Series) -> pd.Series:
+    return pd.Series(np.log10(x.where(x > 0)), copy=False)
 
 
-def sqrt(x: pd.Series) -> Any:
-    return np.sqrt(x.where(x >= 0))
+def sqrt(x: pd.Series) -> pd.Series:
+    return pd.Series(np.sqrt(x.where(x >= 0)), copy=False)
 
 
-def exp(x: pd.Series) -> Any:
-    return np.exp(x)
+def exp(x: pd.Series) -> pd.Series:
+    return pd.Series(np.exp(x), copy=False)
 
 
 def rounded(x: pd.Series, digits: float = 0) -> pd.Series:
@@ -31,7 +29,7 @@ def is_missing(x: pd.Series) -> pd.Series:
 
 
 def fill(x: pd.Series, other: object) -> pd.Series:
-    return x.where(x.notna(), other)  # type: ignore[call-overload]
+    return x.where(x.notna(), other)
 
 
 def among(x: pd.Series, values: list) -> pd.Series:

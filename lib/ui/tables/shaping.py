@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlencode
 
-import pandas as pd
 import streamlit as st
 
-from lib.analysis import filters, own_data
+from lib.analysis import blocks, filters, own_data
 from lib.analysis.catalogue import PAGES
 from lib.analysis.form import Form
 from lib.analysis.settings import changed, declared
@@ -19,10 +18,12 @@ from lib.data.shaping.evaluating import USAGE
 from lib.data.shaping.parsing import MOST_CHARACTERS, reworded, spelled_name
 from lib.data.tables import read_table
 from lib.errors import UserError
+from lib.export import frames
 from lib.i18n import _
 from lib.ui.runtime import session
 from lib.ui.shell import page, picker, widgets
 from lib.ui.shell.screen import Shown
+from lib.ui.stage import mounts
 from lib.ui.text import note, plain
 from lib.work import carrying
 from lib.work.actions import Set
@@ -57,7 +58,7 @@ def show(screen: Shown) -> None:
         forms = {"where": _keep_rows, "derive": _new_column, "rename": _rename}
         forms |= {"join": _join} if source.id == UPLOAD else {}
         chosen = st.segmented_control(
-            _("Step"),
+            _("Kind of step"),
             list(forms),
             default="where",
             format_func=lambda step: _(LABELS[step]),
@@ -120,7 +121,7 @@ def _keep_rows(screen: Shown) -> None:
         comparisons, values = screen.compute(filters.choices, *among)
         labels = {formula: _(label) for formula, label in comparisons.items()}
         comparison = second.selectbox(_("Comparison"), list(labels), 0, labels.__getitem__, _key("where", f"is/{name}"))
-        value = ""
+        value: str | None = ""
         if comparison not in filters.GAPS:
             key = _key("where", f"value/{name}")
             value = third.selectbox(
@@ -152,15 +153,14 @@ def _join(screen: Shown) -> None:
     own, second = screen.question.data, picker.reader(file)(file.read, read_table)
     shared = next((name for name in own.kinds if name in second.kinds), None)
     left, right = st.columns(2)
-    names, look = list(own.kinds), {"key": _key("join", file.digest), "placeholder": _("The order of the rows")}
-    key = left.selectbox(_("Match rows by"), names, names.index(shared) if shared else None, **look)
+    names, by_order = list(own.kinds), _("The order of the rows")
+    start = names.index(shared) if shared else None
+    key = left.selectbox(_("Match rows by"), names, start, key=_key("join", file.digest), placeholder=by_order)
     text = joining.BY_ORDER
     if key:
         others = list(second.kinds)
-        start = others.index(key) if key in others else 0
-        text = joining.spelled(
-            key, right.selectbox(_("In the second file"), others, start, key=_key("join", f"/{key}"))
-        )
+        same = others.index(key) if key in others else 0
+        text = joining.spelled(key, right.selectbox(_("In the second file"), others, same, key=_key("join", f"/{key}")))
     if text not in in_force(session.work().params.get("join", [])):
         _try(screen, "join", text, _("Join the files"), _tell_rows, own if own.second else beside(own, second))
 
@@ -214,6 +214,7 @@ def _show_first_results(tried: Source, text: str) -> None:
     table = tried.given if formula.on_log and tried.given else tried.table
     new = {} if formula.on_log else tried.shaping.new_names
     names = [new.get(name, name) for name in (*formula.reads[:PREVIEW_COLUMNS], formula.name)]
-    st.dataframe(pd.DataFrame(table.frame[names].head(PREVIEW_ROWS)), hide_index=True, row_height=28, width="content")
+    rows = table.frame[names].head(PREVIEW_ROWS).astype(object).fillna("–").to_numpy().tolist()
+    mounts.still(frames.panel([blocks.table(names, rows)]), "first-results")
     gaps = int(table.frame[names[-1]].isna().sum())
     note(gaps and _("Rows in which it is missing: {count:,}.", count=gaps))

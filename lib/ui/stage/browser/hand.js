@@ -1,5 +1,7 @@
 /** Turns mouse, pen and touch on a chart into gestures. What they mean is up to gestures.py. */
 
+import { offer } from "./offer.js";
+
 /**
  * @typedef {import("./parts.js").Row} Row
  * @typedef {[number, number]} Pixel
@@ -10,7 +12,6 @@
 const REACH = { mouse: 9, touch: 18 };
 const SLIP = 5;
 const STROKE_SPACING = 22;
-const OFFER_GAP = 12;
 const MOST_ZOOM = 32;
 // A probe's flag stands this far above its place.
 const FLAG_LIFT = 19;
@@ -38,8 +39,6 @@ export class Hand {
   zoom = [1, 0, 0];
   /** Follows the pointer during a drag. It is not part of the chart, which then need not be drawn again. */
   ring = Object.assign(document.createElement("div"), { className: "ring" });
-  /** Stands beside a point that was clicked. */
-  offer = Object.assign(document.createElement("button"), { className: "omit" });
 
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
@@ -90,7 +89,7 @@ export class Hand {
     }
   }
 
-  /** Where an event is, within the plot. @type {(event: MouseEvent) => Pixel} */
+  /** Where an event is, within the plot. @type {(event: {clientX: number, clientY: number}) => Pixel} */
   pixel(event) {
     const { view, surface } = this.chart;
     const box = (surface.querySelector("canvas, svg") ?? surface).getBoundingClientRect();
@@ -132,7 +131,6 @@ export class Hand {
   /** @param {PointerEvent} event */
   down(event) {
     if (!this.chart.figure || event.button) return;
-    this.offer.remove();
     const start = this.pixel(event);
     this.pointers.set(event.pointerId, start);
     if (this.pointers.size > 1) {
@@ -216,21 +214,24 @@ export class Hand {
 
   /** If a point was clicked, show the button that leaves it out. @param {PointerEvent} event */
   offerToOmit(event) {
-    const { chart, offer } = this;
+    const { chart } = this;
     const pixel = this.pixel(event);
     const dot = this.nearest(chart.rows, pixel, event.pointerType === "touch" ? REACH.touch : REACH.mouse);
     const number = dot && (dot.number ?? dot.row + 1);
     if (!dot || !number) return;
     const gesture = { ...this.place(pixel), handle: `omit:${dot.row}:${number}`, gestures: chart.figure?.gestures };
-    offer.textContent = chart.slot.host.words.omit;
-    offer.onclick = () => {
-      offer.remove();
-      chart.slot.host.done(gesture);
-    };
-    chart.place.append(offer);
-    const { x, y, width } = chart.place.getBoundingClientRect();
-    const left = Math.max(0, Math.min(event.clientX - x + OFFER_GAP, width - offer.offsetWidth));
-    offer.style.translate = `${left}px ${event.clientY - y + OFFER_GAP}px`;
+    const { host, root, charts } = chart.slot;
+    const place = () => [chart, ...charts.values()].map((one) => one.hand.inWindow(dot.row)).find(Boolean);
+    offer(root, place, host.words.omit, () => host.done(gesture));
+  }
+
+  /** Where a row's point is in the window, if this chart shows it. @param {number} row */
+  inWindow(row) {
+    const { figure, rows, surface, view } = this.chart;
+    const dot = surface.isConnected && figure?.gestures.omit && rows.find((mark) => mark.row === row);
+    if (!dot || !view) return;
+    const [left, top] = this.pixel({ clientX: 0, clientY: 0 });
+    return [view.scale("x")(dot.x) - left, view.scale("y")(dot.y) - top];
   }
 
   /** @type {(id: number, pixel: Pixel) => void} */
@@ -259,7 +260,6 @@ export class Hand {
   }
 
   unzoom() {
-    this.offer.remove();
     if (this.zoom[0] > 1) this.look(1, 0, 0);
   }
 

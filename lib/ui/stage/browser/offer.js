@@ -1,0 +1,34 @@
+/** A button beside a point, which goes as soon as the user does something else. */
+
+const GAP = 12;
+
+/**
+ * It stands outside the stage's root, since the same click may replace all that is in there.
+ * It follows `place`, the point's position in the window, for as long as there is one.
+ * @type {(root: Element, place: () => number[] | undefined, label: string, accept: () => void) => void}
+ */
+export function offer(root, place, label, accept) {
+  const button = Object.assign(document.createElement("button"), { className: "stage-offer", textContent: label });
+  const listening = new AbortController();
+  const withdraw = () => {
+    listening.abort();
+    button.remove();
+  };
+  for (const type of ["pointerdown", "wheel", "keydown"]) {
+    const options = { capture: true, passive: true, signal: listening.signal };
+    document.addEventListener(type, ({ target }) => target === button || withdraw(), options);
+  }
+  button.onclick = () => {
+    withdraw();
+    accept();
+  };
+  root.after(button);
+  const follow = () => {
+    const [x, y] = place() ?? [];
+    button.hidden = x === undefined;
+    const left = Math.min(x + GAP, innerWidth - button.offsetWidth);
+    button.style.translate = `${left}px ${Math.min(y + GAP, innerHeight - button.offsetHeight)}px`;
+    if (button.isConnected) requestAnimationFrame(follow);
+  };
+  follow();
+}

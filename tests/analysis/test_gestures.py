@@ -43,7 +43,7 @@ def test_a_place_on_a_map_of_one_street_reaches_the_link_whole():
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 @pytest.mark.parametrize(("low", "span"), [(48.13, 0.02), (-3, 6), (1.7e9, 60), (0, 1e-9), (0, 1e7)])
 def test_the_browser_gives_a_short_number_within_half_a_pixel(low, span):
-    script = f"""{(ROOT / "lib/ui/stage/browser/hand.js").read_text(encoding="utf-8")}
+    script = f"""import {{ Hand }} from "{(ROOT / "lib/ui/stage/browser/hand.js").as_uri()}";
         const scale = {{ invert: (pixel) => {low} + (pixel * {span}) / 700 }};
         const chart = {{ view: {{ scale: () => scale, width: () => 700, height: () => 700 }} }};
         console.log(Hand.prototype.place.call({{ chart }}, [123.4, 0]).x);"""

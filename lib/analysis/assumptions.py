@@ -69,8 +69,8 @@ def _other_features(source: Source, features: Sequence[str], unused: Sequence[st
         return [Cure(using(name), {"without": [one for one in without if one != name] or None}) for name in without]
     offered = columns.features_on_offer(source, target)["options"].values()
     back = [name for name in unused if name in offered][: columns.MOST_LISTED]
-    choices = [Cure(using(name), {"features": [*features, name], "without": None}) for name in back]
+    choices = [Cure(using(name), {"features": list(source.by_id([*features, name])), "without": None}) for name in back]
     for name in features if len(features) > 1 else ():
-        rest = [other for other in features if other != name]
+        rest = list(source.by_id(other for other in features if other != name))
         choices.append(Cure(_("Leave out “{name}”", name=name), {"features": rest, **columns.ANY_AXES}))
     return choices

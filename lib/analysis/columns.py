@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lib.analysis.blocks import Cure
+from lib.analysis.logs import Ahead
 from lib.analysis.result import Finding
 from lib.analysis.settings import Choice, Flag, Name, Names, Params, changed, declared, setting
 from lib.analysis.shaping import Steps
@@ -28,6 +29,7 @@ REASONS = {
     "class": N_("{name} (looks like a class)"),
     "leak": N_("{name} (gives the target away)"),
     "copy": N_("{name} (repeats another column)"),
+    "future": N_("{name} (not known until later)"),
     "chosen": N_("{name} (your choice)"),
 }
 # The changes to a link that let go of the chart's axes, since a feature that is dropped may be on one.
@@ -73,7 +75,7 @@ class Preparation:
         return Recipe(self.scale, self.categories, self.log)
 
 
-TABLE_SETTINGS = (Reading, Sampling, Steps, Preparation)
+TABLE_SETTINGS = (Reading, Sampling, Steps, Ahead, Preparation)
 
 
 def features_on_offer(

@@ -8,6 +8,7 @@ from lib.analysis import assumptions, columns, sources
 from lib.analysis.blocks import Block, Text, heading, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
+from lib.analysis.logs import Ahead
 from lib.analysis.result import Result, Score, Tab, sentences
 from lib.analysis.shaping import Steps
 from lib.analysis.sources import Source
@@ -101,5 +102,5 @@ def _distribution(table: Table, name: str, *, used: bool) -> Block:
     return Text("\n".join([*(" ".join(text.split())[:26] for text in examples), "…"]), "formula")
 
 
-FAMILY = Family("table", "table", (sources.Reading, sources.Sampling, Steps), sources.source)
+FAMILY = Family("table", "table", (sources.Reading, sources.Sampling, Steps, Ahead), sources.source)
 ANALYSIS = Analysis(FAMILY, "entrance", Settings, analyse, card="data=stadium")

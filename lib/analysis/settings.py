@@ -6,6 +6,7 @@ Labels and help are English templates, marked with `N_` and translated when draw
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,7 @@ from lib.i18n import _
 
 DECADE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 MOST_PLACES = 30
+EPOCH = date(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,14 @@ class Choice(Setting):
         if text.lower() not in self.options:
             raise ValueError(text)
         return text.lower()
+
+
+@dataclass(frozen=True)
+class Day(Setting):
+    """A date such as 2024-05-01. Its value is in days since 1970."""
+
+    def parse(self, text: str) -> int | None:
+        return (date.fromisoformat(text.strip()) - EPOCH).days if text else self.default
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
-from lib.analysis import shaping
+from lib.analysis import logs, shaping
 from lib.analysis.addresses import decoded
 from lib.analysis.blocks import Cure
 from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding, sentences
 from lib.analysis.settings import Choice, Name, Number, Params, Setting, Texts, decades, setting
 from lib.analysis.shaping import Steps
-from lib.data import courses, roles, samples, summaries
+from lib.data import courses, samples, summaries
 from lib.data.columns import with_kinds
 from lib.data.drawing import Drawing
 from lib.data.edits import with_cells
@@ -23,7 +23,7 @@ from lib.data.summaries import Summary
 from lib.data.tables import Options, ReadTable
 from lib.data.tidying import Change
 from lib.errors import UserError
-from lib.i18n import N_, Message, _, language
+from lib.i18n import N_, Message, _, in_language, language
 
 UPLOAD, DRAWING = "upload", "drawing"
 SEED = Number(
@@ -241,17 +241,8 @@ class Source:
         if self.given is None:
             return []
         if self.summary:
-            return sentences(*summaries.described(self.given, self.summary))
-        if "per" in self.params or not (offered := summaries.repeating(self.given)):
-            return []
-        by = offered[0]
-        text = _(
-            "“{column}” repeats: {rows:,} rows belong to {count:,} of them.",
-            column=by,
-            rows=int(self.given.frame[by].count()),
-            count=roles.distinct(self.given)[by],
-        )
-        return [Finding(text, advice=True, cure=Cure(_("Make one row per “{column}”", column=by), {"per": by}))]
+            return sentences(*summaries.described(self.given, self.summary), *logs.described(self.shaping))
+        return [offer] if "per" not in self.params and (offer := logs.summarising(self.given)) else []
 
     def _doubts(self) -> list[Finding]:
         notes = self.given.notes if isinstance(self.given, ReadTable) else ()
@@ -317,15 +308,17 @@ def _uploaded(form: Form, data: Table) -> Source:
 def _shaped(form: Form, found: Source) -> Source:
     steps = form.read(Steps).shaping(found.ids)
     if found.given:
-        steps = replace(steps, per=_per(form, found.given, steps))
+        by = _per(form, found.given, steps)
+        steps = replace(steps, per=by, outlook=logs.read(form, found.given, by))
     if steps == Shaping():
         return found
-    shaped = form.compute(shape, found.table, steps)
+    shaped = form.compute(in_language, language.get(), shape, found.table, steps)
     given, new = shaped.widened or found.table, shaped.shaping.new_names
     summary = shaped.shaping.summary
     marked = {new.get(name, name): kind for name, kind in found.marked.items() if not summary or name in summary.fixed}
     # A renamed column keeps its name in the link.
-    ids = {**found.ids, **{name: found.ids.get(old, old) for old, name in new.items()}}
+    ids = {**found.ids, **(shaped.summarised.made if shaped.summarised else {})}
+    ids |= {name: ids.get(old, old) for old, name in new.items()}
     parts: dict[str, Any] = {"given": found.given and given, "whole": shaped.summarised or given, "shaped": shaped}
     return replace(found, table=shaped.table, marked=marked, ids=ids, **parts)
 

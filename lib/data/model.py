@@ -36,6 +36,14 @@ class Notation(StrEnum):
     MONTH_FIRST = "month first"
 
 
+class Outcome(StrEnum):
+    """What a column says of the days after those that a summary knows. Such a column is never a feature."""
+
+    BOUGHT = "bought again"
+    SPENT = "spent"
+    DERIVED = "derived"  # by a formula, from either
+
+
 @dataclass(frozen=True)
 class UnusedLine:
     """A line of a file that may be a record, but is not among the table's rows."""
@@ -62,7 +70,14 @@ class Table:
     units: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # of numbers that were written with one
     descriptions: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # by column, what the file says of it
     period: Period | None = field(default=None, kw_only=True)  # if it summarises a log with dates, the log's days
+    made: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # a summary's new columns, with their ids
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict, kw_only=True)  # by column
+    detected: tuple[str, ...] = field(default=(), kw_only=True)  # the columns read by their cells alone, with no choice
     second: "Table | None" = field(default=None, kw_only=True)  # another file, for a link to join to this one
+
+    def id_of(self, name: str) -> str:
+        """The name to judge a column by. A summary's columns have ids, so that no role depends on the language."""
+        return self.made.get(name, name)
 
     def __getstate__(self) -> dict[str, Any]:
         """Most columns are written just as they are read, and pickling would copy each of them twice."""

@@ -16,6 +16,11 @@ SPARE_DAYS = 2
 _FENCE = 10
 
 
+def spelled(day: int) -> str:
+    """A number of days since 1970, as in 2024-05-01."""
+    return str(np.datetime64(day, "D"))
+
+
 @dataclass(frozen=True)
 class Period:
     first: int  # in days since 1970
@@ -43,5 +48,5 @@ class Period:
         return longer <= ALIKE * shorter + SPARE_DAYS
 
     def __str__(self) -> str:
-        first, last = (str(np.datetime64(day, "D")) for day in (self.first, self.last))
+        first, last = spelled(self.first), spelled(self.last)
         return _("{first} to {last} ({count:,} {count:day|days})", first=first, last=last, count=self.length)

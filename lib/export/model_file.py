@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -214,8 +214,10 @@ def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
 
     place, file, summary = "$.reading", part["file"] and FileReading(**part["file"]), None
     if part["summary"]:
-        lists: dict[str, Any] = {key: tuple(value) for key, value in part["summary"].items() if key != "by"}
-        summary = Summary(part["summary"]["by"], **lists)
+        given: dict[str, Any] = {key: tuple(one) if type(one) is list else one for key, one in part["summary"].items()}
+        summary = Summary(**given)
+        require(len(summary.made) == len(replace(summary, titles={}).made), place)
+        require(summary.made.keys().isdisjoint([summary.by, *summary.fixed]), place)
         require(set(summary.columns) == part["log"].keys(), place)
     require(names.keys() <= part["columns"].keys(), place)
     try:

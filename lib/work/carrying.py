@@ -6,6 +6,7 @@ from functools import cache
 
 from lib.analysis.addresses import lengthened
 from lib.analysis.catalogue import PAGES
+from lib.analysis.logs import AHEAD
 from lib.analysis.settings import Params, changed, declared
 from lib.analysis.shaping import STEPS
 from lib.analysis.sources import DRAWING, UPLOAD, Sampling
@@ -58,7 +59,8 @@ def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
         "separator": ("kind",),
         "skip": ("kind",),
         "header": ("kind",),
-        "per": (*scoped(kind, "names", "units"), "omit"),
+        "per": (*scoped(kind, "names", "units"), "omit", *AHEAD),
+        **dict.fromkeys(AHEAD, ("moved", "point", "omit")),
         **dict.fromkeys(("derive", "where", "omit"), ("moved", "point")),  # These count the rows in view.
         "target": DECISION,
     }.get(name, ())

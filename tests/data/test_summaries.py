@@ -33,10 +33,12 @@ def test_a_summary_worked_by_hand():
         "customer_id": ["007", "7"],
         "count": [3, 1],
         "days since last date": [10, 11],
-        "amount (sum)": [45, None],
-        "amount (mean)": [15, None],
-        "order_id (distinct)": [2, 1],
-        "shop (commonest)": ["south", "south"],
+        "days since first date": [18, 11],
+        "orders": [2, 1],
+        "total amount": [45, None],
+        "average amount": [15, None],
+        "number of different order_id": [2, 1],
+        "most common shop": ["south", "south"],
         "born": [1980, 1990],
     }
     assert "Rows without one are left out: 1." in map(str, table.findings)
@@ -71,8 +73,8 @@ def test_the_segments_are_of_customers():
     assert result.model.inputs.columns.features[:4] == (
         "count",
         "days since last date",
-        "amount (sum)",
-        "amount (mean)",
+        "days since first date",
+        "total amount",
     )
 
 
@@ -99,8 +101,8 @@ AS_IDS = "kind=identifier:CustomerID&kind=identifier:InvoiceNo"
 
 def test_quantities_and_prices_give_orders_and_spend_net_of_returns():
     rows = run(f"/table?{AS_IDS}&per=CustomerID", read_table(SALES, "sales.csv")).rows
-    assert rows[["orders", "spend"]].to_numpy().tolist() == [[2, 27.5], [1, 5]]
-    assert "UnitPrice (sum)" not in rows and rows["InvoiceNo (distinct)"].tolist() == [3, 1]
+    assert rows[["orders", "total spend"]].to_numpy().tolist() == [[2, 27.5], [1, 5]]
+    assert "total UnitPrice" not in rows and rows["number of different InvoiceNo"].tolist() == [3, 1]
 
 
 def shop(guests=0):
@@ -139,7 +141,7 @@ def case(name):
 def test_the_shared_logs():
     result = run("/kmeans?per=CustomerID", case("log_quantity_price.csv"))
     customer = result.rows.set_index(result.rows["CustomerID"].astype(str)).loc["1014"]
-    assert (customer["orders"], customer["spend"]) == (5, pytest.approx(270.10))
+    assert (customer["orders"], customer["total spend"]) == (5, pytest.approx(270.10))
     assert not [name for name in result.model.inputs.columns.features if "Invoice" in name and "days" not in name]
     assert len(run("/table?per=CustomerID", case("log_guest_id_0.csv")).rows) == 37
     offer = next(one for one in run("/table", case("log_unknown_id_name.csv")).findings if one.cure)

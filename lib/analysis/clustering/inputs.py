@@ -91,7 +91,8 @@ def _total(context: Context) -> dict[str, Any] | None:
     amounts = [] if source.flat else roles.amount_columns(source.table)
     if not amounts:
         return None
-    likely = [name for name in amounts if TOTAL_NAME.search(name) and not RATIO_NAME.search(name)]
+    said = {name: source.table.id_of(name) for name in amounts if name not in source.table.outcomes}
+    likely = [name for name, plain in said.items() if TOTAL_NAME.search(plain) and not RATIO_NAME.search(plain)]
     return {"options": source.by_id(amounts), "default": tuple(likely[-1:])}
 
 

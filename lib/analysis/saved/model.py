@@ -85,7 +85,7 @@ class Model:
     def caveat(self, rows: Table) -> Message | None:
         """A warning if the rows come from a much shorter or longer log than the training rows did."""
         then, now = self.reading.period, self.period(rows)
-        if not then or not now or then.is_as_long_as(now):
+        if not then or not now or self.reading.is_as_long(now):
             return None
         return Message(
             "The model was made from a log of {then}, and this one covers {now}. Counts and sums grow with time, "

@@ -84,6 +84,7 @@ def with_kinds(table: AnyTable, changes: Mapping[str, Kind]) -> AnyTable:
         "notations": {name: notation for name, notation in notations.items() if notation},
         "units": {name: unit for name, unit in units.items() if unit},
         "digest": digest(table.digest, changes),
+        "detected": tuple(name for name in table.detected if name not in changes),
     }
     if hasattr(table, "notes"):  # Only a table from a file has any.
         parts["notes"] = (*table.notes, *(note for column in columns.values() for note in column.notes))

@@ -34,7 +34,7 @@ MONTHS = {name: number for number, name in enumerate(MONTH_NAMES, 1)}
 def clocks(table: Table) -> list[str]:
     """The columns that may say when a row was recorded."""
     known = {guess.value for guess in periods(table)}
-    return [name for name in table.kinds if name in known or _holds_dates(table, name)]
+    return [name for name in table.kinds if name not in table.made and (name in known or _holds_dates(table, name))]
 
 
 def _holds_dates(table: Table, name: str) -> bool:
@@ -45,7 +45,7 @@ def _holds_dates(table: Table, name: str) -> bool:
 @once_per_table
 def periods(table: Table) -> list[Guess[str]]:
     """The columns of numbers that count the periods of a series or panel. Only that of a panel is sure to be time."""
-    numbers = [name for name in evidence.examined(table) if table.kinds[name] == Kind.NUMBER]
+    numbers = [name for name in evidence.examined(table) if table.kinds[name] == Kind.NUMBER and name not in table.made]
     found = (_as_years(table, name) or _as_steps(table, name) for name in numbers)
     return [guess for guess in found if guess]
 

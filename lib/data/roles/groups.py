@@ -81,7 +81,7 @@ def groupings(table: Table) -> list[Guess[Grouping]]:
 def _names_people(table: Table, name: str) -> bool:
     """Whether a column says whose row it is, even if there are too few people for it to be read as an identifier."""
     found = PERSON_NAME.search(words(name).replace("#", "no"))
-    if not found or table.kinds[name] in (Kind.DATE, Kind.TIME):
+    if not found or name in table.made or table.kinds[name] in (Kind.DATE, Kind.TIME):
         return False
     whole = table.kinds[name] != Kind.NUMBER or evidence.is_whole(table, name)
     numbered = found["id"] or (table.kinds[name] == Kind.NUMBER and _stand_together(codes(table, name)))
@@ -102,7 +102,7 @@ def _unmarked(table: Table) -> list[str]:
     known = [name for name in evidence.examined(table) if table.kinds[name] == Kind.IDENTIFIER]
     known += [name for name in evidence.examined(table) if _names_people(table, name)]
     for name in evidence.examined(table):
-        if name in known or not _may_group(table, name):
+        if name in known or name in table.made or not _may_group(table, name):
             continue
         # A firm's sector and a patient's weight are alike within its rows too, but they only describe it.
         if not any(describes(table, name, unit) for unit in [*known, *found]) and _shows_groups(table, name):

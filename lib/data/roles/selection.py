@@ -18,25 +18,29 @@ class Features:
 
     options: tuple[str, ...]  # all that the user may choose
     default: tuple[str, ...]  # those chosen at first
-    reasons: dict[str, str]  # why each of the rest is left out: "identifier", "date", "constant", "copy" or "class"
+    reasons: dict[str, str]  # why the rest are left out: "identifier", "date", "constant", "copy", "class", "future"
 
 
 def features(table: Table, target: str | None = None, *, clustering: bool = False) -> Features:
     """Every column but the target. For `clustering`, columns of classes are left out by default too."""
     counts, reasons, naming = distinct(table), {}, set(identifiers(table))
+    has_orders = "orders" in (*counts, *table.made.values())
     for name, kind in table.kinds.items():
-        if name in naming:
+        plain = table.id_of(name)
+        if name in table.outcomes:
+            reasons[name] = "future"
+        elif name in naming:
             reasons[name] = "identifier"
         elif counts[name] < 2:
             reasons[name] = "constant"
         elif kind == Kind.DATE:
             reasons[name] = "date"
-        elif "orders" in counts and name.endswith(" (distinct)") and ORDER_NAME.search(name.lower()):
+        elif has_orders and plain.endswith(" (distinct)") and ORDER_NAME.search(plain.lower()):
             reasons[name] = "copy"  # A summary's count of order numbers, with those of returns.
     reasons.pop(target or "", None)
     if clustering:
         reasons |= dict.fromkeys(_classes_among(table, [n for n in table.kinds if n not in reasons]), "class")
-    options = tuple(name for name in table.kinds if name != target and counts[name] > 0)
+    options = tuple(name for name in table.kinds if name != target and counts[name] > 0 and name not in table.outcomes)
     if all(name in reasons for name in options):  # Dates serve where there is nothing else.
         reasons = {name: why for name, why in reasons.items() if why != "date"}
     return Features(options, tuple(name for name in options if name not in reasons), reasons)
@@ -69,6 +73,6 @@ def _classes_among(table: Table, usable: Sequence[str]) -> set[str]:
     if sum(name not in classes for name in numbers) < 2:
         found = set()
     main = default_class(table)
-    if main and len(usable) > (2 if main in numbers and len(classes) > 1 else 1):
+    if main in usable and len(usable) > (2 if main in numbers and len(classes) > 1 else 1):
         found.add(main)
     return found

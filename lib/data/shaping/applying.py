@@ -10,12 +10,13 @@ import pandas as pd
 
 from lib.data import limits, summaries
 from lib.data.columns import Column, digest
-from lib.data.model import Table
+from lib.data.model import Outcome, Table
 from lib.data.shaping import functions, joining
 from lib.data.shaping.evaluating import Scope, evaluate
-from lib.data.shaping.parsing import Node, definition, parse
+from lib.data.shaping.parsing import Node, definition, parse, reworded
 from lib.data.shaping.steps import MOST_STEPS, Formula, Shaping
 from lib.data.shaping.values import Type, Value, of_column, to_column
+from lib.data.summaries.outlook import Cut, Outlook
 from lib.errors import UserError
 
 MOST_NEW_BYTES = 200 * limits.MEGABYTE
@@ -28,7 +29,7 @@ class Shaped:
     table: Table
     shaping: Shaping  # the steps that were done, settled
     # Stages on the way. Each is None if it is the one before it, so that a worker need not send a large log back.
-    widened: Table | None = None  # after the join and the formulas on a log
+    widened: Table | None = None  # after the join and the formulas on a log; with an outlook, only its earlier rows
     summarised: Table | None = None
     rows: np.ndarray | None = None  # each row's position before the filters, unless all are kept
     matched: int = 0  # how many rows the join found a partner for
@@ -52,7 +53,7 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     omit, rename = _omitted(kept, shaping.omit, problems), _possible_names(scope, shaping.rename, problems)
     settled = replace(shaping, derive=derive, where=where, omit=omit, rename=rename)
     rows = None if kept.all() else np.flatnonzero(kept)
-    final = renamed(assembled(scope, rows, settled), settled.new_names)
+    final = renamed(_with_outcomes(assembled(scope, rows, settled), settled), settled.new_names)
     return Shaped(final, settled, None if widened is table else widened, summarised, rows, matched, problems)
 
 
@@ -60,12 +61,37 @@ def _summarised(table: Table, shaping: Shaping) -> tuple[Table, Table | None, Sh
     """The log with its formulas, its summary, and the shaping with both settled."""
     if not shaping.per:
         return table, None, shaping
-    log, on_log = derived_on_log(table, shaping.derive)
+    cut = shaping.outlook and Cut.of(table, shaping.per, shaping.outlook)
+    log, on_log = derived_on_log(cut.past(table) if cut else table, shaping.derive)
     if shaping.per not in log.kinds:
-        return table, None, replace(shaping, per="", summary=None)
-    summary = shaping.summary or summaries.plan(log, shaping.per)
-    later = [one for one in shaping.derive if one.text not in {done.text for done in on_log}]
-    return log, summaries.summarise(log, summary), replace(shaping, derive=(*on_log, *later), summary=summary)
+        return table, None, replace(shaping, per="", summary=None, outlook=None)
+    summary = shaping.summary or (cut.plan if cut else summaries.plan_in_full)(log, shaping.per)
+    rows = summaries.summarise(log, summary, cut.until if cut else None)
+    if cut:
+        rows = cut.with_targets(rows, summary, log, derived_on_log(table, on_log)[0])
+        shaping = replace(shaping, outlook=Outlook(cut.until, cut.horizon))
+    later = tuple(one for one in shaping.derive if one.text not in {done.text for done in on_log})
+    shaping = _titled(replace(shaping, derive=later), summary.titles)
+    return log, rows, replace(shaping, derive=(*on_log, *shaping.derive), summary=summary)
+
+
+def _titled(shaping: Shaping, titles: Mapping[str, str]) -> Shaping:
+    """The steps with the titles of a summary's columns in place of their ids."""
+
+    def each(formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
+        return tuple(replace(one, text=reworded(one.text, titles, texts=False)) for one in formulas)
+
+    rename = tuple(reworded(text, titles, texts=False) for text in shaping.rename)
+    return replace(shaping, derive=each(shaping.derive), where=each(shaping.where), rename=rename)
+
+
+def _with_outcomes(table: Table, shaping: Shaping) -> Table:
+    """What a formula makes of a log's targets is not known until later either."""
+    if not table.outcomes:
+        return table
+    made = [formula.name for formula in shaping.derive if not formula.on_log]
+    derived = [name for name in made if not table.outcomes.keys().isdisjoint(shaping.behind([name]))]
+    return replace(table, outcomes={**dict.fromkeys(derived, Outcome.DERIVED), **table.outcomes}) if derived else table
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from lib.errors import UserError
 
 BY_ORDER = "rows"
 # The fields of a table that say something of each column.
-BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions")
+BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions", "made", "outcomes")
 
 
 def beside(table: AnyTable, second: Table) -> AnyTable:

@@ -163,11 +163,11 @@ def spelled_text(text: str) -> str:
     return f"{opening}{text}{closing}"
 
 
-def reworded(text: str, words: Mapping[str, str]) -> str:
+def reworded(text: str, words: Mapping[str, str], *, texts: bool = True) -> str:
     """The formula with other names and texts, as for a sample in another language."""
 
     def replaced(token: re.Match[str]) -> str:
-        if token["text"] and token[0][1:-1] in words:
+        if texts and token["text"] and token[0][1:-1] in words:
             return spelled_text(words[token[0][1:-1]])
         is_name = token["quoted"] or (token["name"] and not text[token.end() :].startswith("("))
         return spelled_name(words[_name(token)]) if is_name and _name(token) in words else token[0]

@@ -7,6 +7,7 @@ from typing import Self
 from lib.data.shaping.evaluating import Fixed
 from lib.data.shaping.parsing import definition, parse
 from lib.data.summaries import Summary
+from lib.data.summaries.outlook import Outlook
 
 # Of each kind: formulas, filters and new names.
 MOST_STEPS = 20
@@ -39,6 +40,7 @@ class Shaping:
     derive: tuple[Formula, ...] = ()
     per: str = ""  # the identifier to summarise by
     summary: Summary | None = None  # once it has been planned
+    outlook: Outlook | None = None  # if the summary ends on some day, and has targets from the days after it
     where: tuple[Formula, ...] = ()
     omit: tuple[int, ...] = ()  # counting from 1, before any filter
     rename: tuple[str, ...] = ()  # each `NEW = OLD`
@@ -92,5 +94,5 @@ class Shaping:
         if self.summary:
             on_log = [one.name for one in self.derive if one.on_log and self.summary.feeds(one.name, found)]
             read = self.behind(on_log)
-            found |= {*read, *(f"{one} ({how})" for one in read for how in ("sum", "mean", "commonest", "distinct"))}
+            found |= {made for one in read for made in self.summary.made_from(one)}
         return found

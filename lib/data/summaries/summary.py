@@ -1,8 +1,8 @@
 """A summary as a plain value, and carrying it out on a log."""
 
-from collections.abc import Collection, Container, Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Collection, Container
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,30 @@ from lib.data.periods import Period
 from lib.data.roles import evidence
 from lib.data.roles.groups import is_among
 from lib.errors import UserError
-from lib.i18n import N_, Message
+from lib.i18n import N_, Message, _
 
-SPEND, ORDERS = "spend", "orders"
+# For each way of summarising, the new column's id, which links use, and the title that pages show.
+NAMES = {
+    "count": ("count", N_("count")),
+    "last": ("days since last {name}", N_("days since last {name}")),
+    "first": ("days since first {name}", N_("days since first {name}")),
+    "orders": ("orders", N_("orders")),
+    "spend": ("spend", N_("total spend")),
+    "sum": ("{name} (sum)", N_("total {name}")),
+    "mean": ("{name} (mean)", N_("average {name}")),
+    "distinct": ("{name} (distinct)", N_("number of different {name}")),
+    "commonest": ("{name} (commonest)", N_("most common {name}")),
+}
+# The fields of `Summary` that list columns of the log.
+LISTS = ("dates", "amounts", "categories", "identifiers", "fixed", "prices", "spend", "orders", "clock")
+
+
+class Made(NamedTuple):
+    """A new column."""
+
+    id: str
+    how: str  # one of NAMES
+    reads: tuple[str, ...]  # columns of the log
 
 
 @dataclass(frozen=True)
@@ -31,36 +52,62 @@ class Summary:
     fixed: tuple[str, ...] = ()  # never change within one id, as a birth year does not, and are kept as they are
     prices: tuple[str, ...] = ()  # of one unit; they give "… (mean)" alone, since their sum means nothing
     spend: tuple[str, ...] = ()  # a quantity and a price, whose products add up to "spend"
-    orders: tuple[str, ...] = ()  # an order's number and a quantity: "orders" counts those that are not returns
+    orders: tuple[str, ...] = ()  # an order's number, and a number that is negative in returns, which do not count
     nobody: tuple[str, ...] = ()  # values of the identifier whose rows are left out, such as 0 for every guest
+    clock: tuple[str, ...] = ()  # the one date that says when a row happened. It gives "days since first …"
+    horizon: int = 0  # if it was made to predict from, for how many days ahead
+    titles: dict[str, str] = field(default_factory=dict, hash=False)  # by id, what a new column is called instead
 
     @property
     def columns(self) -> tuple[str, ...]:
         """All that it reads."""
-        return tuple(dict.fromkeys([self.by, *(name for names in self._lists.values() for name in names)]))
+        return tuple(dict.fromkeys([self.by, *(name for part in LISTS for name in getattr(self, part))]))
 
     @property
-    def _lists(self) -> dict[str, tuple[str, ...]]:
-        return {part: names for part, names in vars(self).items() if part not in ("by", "nobody")}
+    def made(self) -> dict[str, Made]:
+        """The new columns in their order, by name."""
+        ways = [
+            ("count", (self.by,)),
+            *(("last", (name,)) for name in self.dates),
+            *((how, reads) for how, reads in [("first", self.clock), ("orders", self.orders)] if reads),
+            *([("spend", self.spend)] if self.spend else []),
+            *((how, (name,)) for name in self.amounts for how in ("sum", "mean")),
+            *(("mean", (name,)) for name in self.prices),
+            *(("distinct", (name,)) for name in self.identifiers),
+            *(("commonest", (name,)) for name in self.categories),
+        ]
+        ids = unique_names((NAMES[how][0].format(name=reads[0]) for how, reads in ways), [self.by, *self.fixed])
+        return {self.titles.get(id, id): Made(id, *way) for id, way in zip(ids, ways, strict=True)}
+
+    def titled(self) -> Self:
+        """With readable names for its new columns, in the visitor's language."""
+        made = list(self.made.values())
+        wished = {one.id: _(NAMES[one.how][1], name=one.reads[0]) for one in made}
+        wished = {id: title for id, title in wished.items() if title != id}
+        titles = unique_names(wished.values(), taken=[self.by, *self.fixed, *(one.id for one in made)])
+        return replace(self, titles=dict(zip(wished, titles, strict=True)))
 
     def within(self, names: Container[str]) -> Self:
         """The summary without the columns that are not among these."""
-        kept: dict[str, Any] = {
-            part: tuple(name for name in columns if name in names) for part, columns in self._lists.items()
-        }
-        kept |= {pair: () for pair in (SPEND, ORDERS) if len(kept[pair]) != 2}
+        kept: dict[str, Any] = {part: tuple(name for name in getattr(self, part) if name in names) for part in LISTS}
+        kept |= {pair: () for pair in ("spend", "orders") if len(kept[pair]) != 2}
         return replace(self, **kept)
 
+    def made_from(self, name: str) -> list[str]:
+        """The columns of the summary that are made from this column of the log."""
+        return [name, *(title for title, one in self.made.items() if name in one.reads)]
+
     def feeds(self, name: str, made: Collection[str]) -> bool:
-        """Whether any of these columns of the summary is made from this column of the log."""
-        starts = [name, f"days since last {name}", *(pair for pair in (SPEND, ORDERS) if name in self._lists[pair])]
-        return any(column == start or column.startswith(f"{start} (") for start in starts for column in made)
+        """Whether this column of the log is needed for any of these columns of the summary."""
+        if self.horizon and name in self.clock and any(self.feeds(date, made) for date in {*self.dates} - {name}):
+            return True  # It says which day is today.
+        return any(column in made for column in self.made_from(name))
 
 
-def summarise(table: Table, summary: Summary) -> Table:
+def summarise(table: Table, summary: Summary, today: int | None = None) -> Table:
     """A row for each id, in the order of their first rows. Rows without an id are left out.
 
-    Days are counted back from the latest date of the whole column. The new columns' names are never translated.
+    Days are counted back from `today`, in days since 1970, or else from the log's latest date.
     Other columns than the identifier may be absent, as the target is from next month's log.
     """
     if summary.by not in table.kinds:
@@ -77,26 +124,43 @@ def summarise(table: Table, summary: Summary) -> Table:
         parts = (frame[name].reindex(rows).reset_index(drop=True) for frame in (table.frame, table.written))
         return Column(kind, *parts)
 
-    dated = {name: pd.Series(dates.parse(table.frame[name]).astype("datetime64[D]")) for name in summary.dates}
-    made = list(_made(table.frame, summary, groups, dated))
+    ages, period = _ages(table, summary, today)
     columns = {summary.by: first(summary.by, Kind.IDENTIFIER)}
-    names = unique_names((name for name, _values in made), taken=[summary.by, *summary.fixed])
-    for name, (_name, values) in zip(names, made, strict=True):
-        values = values.reset_index(drop=True)
+    for name, made in summary.made.items():
+        values = _values(made, table.frame, groups, ages).reset_index(drop=True)
         columns[name] = Column(Kind.NUMBER if values.dtype.kind in "iuf" else Kind.CATEGORY, values, values)
     columns |= {name: first(name, table.kinds[name]) for name in summary.fixed}
-    target = table.declared_target if table.declared_target in summary.fixed else None
-    stamp, period = digest(table.digest, summary), Period.of(dated.values())
-    units = _units(table, summary, columns)
-    return Table(table.name, *table_parts(columns), stamp, declared_target=target, period=period, units=units)
+    return Table(
+        *(table.name, *table_parts(columns), digest(table.digest, summary, today)),
+        declared_target=table.declared_target if table.declared_target in summary.fixed else None,
+        period=period,
+        units=_units(table, summary),
+        made={name: made.id for name, made in summary.made.items()},
+    )
 
 
-def _units(log: Table, summary: Summary, made: Container[str]) -> dict[str, str]:
+@evidence.once_per_table
+def days_of(log: Table, name: str) -> np.ndarray:
+    return dates.parse(log.frame[name]).astype("datetime64[D]")
+
+
+def _ages(log: Table, summary: Summary, today: int | None) -> tuple[dict[str, pd.Series], Period | None]:
+    """By column, how many days ago each date is. And the days that the log covers."""
+    dated = {name: days_of(log, name) for name in (*summary.dates, *summary.clock)}
+    if not (summary.horizon and (period := Period.of(dated[name] for name in summary.clock))):
+        ages = {name: (pd.Series(days).max() - pd.Series(days)).dt.days for name, days in dated.items()}
+        return ages, Period.of(dated.values())
+    period = Period(period.first, period.last if today is None else today)
+    ages = {name: pd.Series(np.datetime64(period.last, "D") - days).dt.days for name, days in dated.items()}
+    # A later date, such as that of a delivery, was not known yet.
+    return {name: days.where(days >= 0) for name, days in ages.items()}, period
+
+
+def _units(log: Table, summary: Summary) -> dict[str, str]:
     """Sums and means are in the unit of their column, and spend is in that of the price."""
-    units = {f"{name}{ending}": unit for name, unit in log.units.items() for ending in ("", " (sum)", " (mean)")}
-    if summary.spend and summary.spend[1] in log.units:
-        units.setdefault(SPEND, log.units[summary.spend[1]])
-    return {name: unit for name, unit in units.items() if name in made}
+    sources = {name: one.reads[-1] for name, one in summary.made.items() if one.how in ("sum", "mean", "spend")}
+    sources |= {name: name for name in summary.fixed}
+    return {name: log.units[source] for name, source in sources.items() if source in log.units}
 
 
 @evidence.once_per_table
@@ -110,40 +174,35 @@ def described(log: Table, summary: Summary) -> list[Message]:
     if shared:
         text = N_("“{value}” seems to stand for anyone, such as a guest, so its {count:,} rows are left out.")
         told.append(Message(text, value="”, “".join(summary.nobody), count=shared))
-    if summary.spend:
-        text = N_("“spend” adds up “{quantity}” × “{price}”, less returns.")
-        told.append(Message(text, quantity=summary.spend[0], price=summary.spend[1]))
+    for name, made in summary.made.items():
+        if made.how == "spend":
+            text = N_("“{name}” adds up “{quantity}” × “{price}”, less returns.")
+            told.append(Message(text, name=name, quantity=made.reads[0], price=made.reads[1]))
     return told
 
 
-def _made(
-    log: pd.DataFrame, summary: Summary, groups: pd.Categorical, dated: dict[str, pd.Series]
-) -> Iterator[tuple[str, pd.Series]]:
-    """The name and the values of each new column."""
+def _values(made: Made, log: pd.DataFrame, groups: pd.Categorical, ages: dict[str, pd.Series]) -> pd.Series:
+    """A new column's value for each id."""
 
     def grouped(values: pd.Series) -> "pd.api.typing.SeriesGroupBy":
         return values.groupby(groups, observed=False)
 
-    yield "count", grouped(log[summary.by]).size()
-    for name, days in dated.items():
-        yield f"days since last {name}", (days.max() - grouped(days).max()).dt.days
-    if summary.orders:
-        order, quantity = summary.orders
-        yield ORDERS, grouped(log[order].mask(log[quantity] < 0)).nunique()
-    if summary.spend:
-        quantity, price = summary.spend
-        yield SPEND, grouped(log[quantity].astype(float) * log[price]).sum(min_count=1).round(8)
-    for name in summary.amounts:
-        yield f"{name} (sum)", grouped(log[name]).sum(min_count=1)
-        yield f"{name} (mean)", grouped(log[name]).mean()
-    for name in summary.prices:
-        yield f"{name} (mean)", grouped(log[name]).mean()
-    for name in summary.identifiers:
-        yield f"{name} (distinct)", grouped(log[name]).nunique()
-    for name in summary.categories:
-        yield f"{name} (commonest)", _commonest(log[name], groups.codes.astype(int))
+    name, other = made.reads[0], made.reads[-1]
+    ways = {
+        "count": lambda: grouped(log[name]).size(),
+        "last": lambda: grouped(ages[name]).min(),
+        "first": lambda: grouped(ages[name]).max(),
+        "orders": lambda: grouped(log[name].mask(log[other] < 0)).nunique(),
+        "spend": lambda: grouped(log[name].astype(float) * log[other]).sum(min_count=1).round(8),
+        "sum": lambda: grouped(log[name]).sum(min_count=1),
+        "mean": lambda: grouped(log[name]).mean(),
+        "distinct": lambda: grouped(log[name]).nunique(),
+        "commonest": lambda: _commonest(log[name], groups.codes.astype(int)),
+    }
+    return ways[made.how]()
 
 
+@evidence.once_per_table
 def id_numbers(table: Table, by: str, nobody: tuple[str, ...]) -> np.ndarray:
     """A number from 0 for each row's id, and -1 where it has none. As written, 007 and 7 are two ids."""
     values = table.frame[by]

@@ -49,7 +49,8 @@ def table_of(
 ) -> ReadTable:
     """Every file becomes a table here, the first and the later ones. `stamp` is its digest."""
     body = file.body
-    found = values.read(file.cells(), options, reading, tidy=tidy)
+    cells = file.cells()
+    found = values.read(cells, options, reading, tidy=tidy)
     frame, written, kinds = table_parts(found.columns)
     split = _split_at_decimal_commas(file, frame) if options.separator is None else ()
     return ReadTable(
@@ -61,6 +62,7 @@ def table_of(
         notations={name: column.notation for name, column in found.columns.items() if column.notation},
         units={name: column.unit for name, column in found.columns.items() if column.unit},
         descriptions=file.by_name(body.declared.descriptions),
+        detected=values.left_to_detection(cells, options, reading) if tidy else (),
         format=file.format,
         encoding=file.encoding,
         separator=file.separator,

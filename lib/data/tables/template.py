@@ -98,8 +98,16 @@ class Template:
 
     def grows_with_time(self, features: Iterable[str]) -> bool:
         """Whether any of these features is a count, a sum or the like, which is larger in a longer log."""
-        made = (name for name in features if name not in self.log)
-        return bool(self.summary) and not all(name.endswith((" (mean)", " (commonest)")) for name in made)
+        if not self.summary:
+            return False
+        steady = {name for name, made in self.summary.made.items() if made.how in ("mean", "commonest")}
+        return not {*self.log, *steady}.issuperset(features)
+
+    def is_as_long(self, period: Period) -> bool:
+        """Whether a log is about as long as the training log, with or without the days that gave its targets."""
+        days = (0, self.summary.horizon) if self.summary else (0,)
+        then = self.period or period
+        return any(Period(then.first, then.last + more).is_as_long_as(period) for more in days)
 
     def _is_log(self, table: Table) -> bool:
         """A summary has most of the columns that summarising makes. A log may have a "count" of its own."""

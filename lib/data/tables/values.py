@@ -49,6 +49,13 @@ def read(cells: Cells, options: Options, reading: Reading, *, tidy: bool = True)
     return Values(tidied.columns, marks, codes, (*tidied.notes, *doubts))
 
 
+def left_to_detection(cells: Cells, options: Options, reading: Reading) -> tuple[str, ...]:
+    """The columns of which neither the file, the user nor a reading says anything."""
+    told = {*cells.kinds, *cells.refusals, *cells.lengths, *options.keep, *reading.known(cells.columns)}
+    told |= tidying.codes_by_column(options.missing, cells.columns).keys()
+    return tuple(name for name in cells.columns if name not in told)
+
+
 def _as_known(
     known: ColumnReading, name: str, mark: str | None, date_order: Notation | None, cells: pa.StringArray
 ) -> Column:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from lib.analysis import shaping, sources
+from lib.analysis import logs, shaping, sources
 from lib.analysis.recommender import inputs as recommending
 from lib.analysis.result import Origin
 from lib.analysis.sources import DRAWING, Source
@@ -97,7 +97,11 @@ def _shaping(source: Source) -> list[str]:
         return []
     made = [*(formula.text for formula in source.shaping.derive), *source.shaping.rename]
     columns = [_("New columns and names: {formulas}.", formulas="; ".join(made))] if made else []
-    return [*columns, *shaping.described(source.shaped, len(source.whole.frame))]
+    return [
+        *map(str, logs.described(source.shaping)),
+        *columns,
+        *shaping.described(source.shaped, len(source.whole.frame)),
+    ]
 
 
 def _reading(data: Any) -> list[object]:

@@ -1,6 +1,7 @@
 """The controls of a page, drawn from its settings."""
 
 from collections.abc import Callable, Iterable
+from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ import streamlit as st
 from lib import lessons
 from lib.analysis.catalogue import PAGES
 from lib.analysis.form import Entry, Form
-from lib.analysis.settings import Choice, Flag, Name, Names, Number, Numbers, Setting
+from lib.analysis.settings import EPOCH, Choice, Day, Flag, Name, Names, Number, Numbers, Setting
 from lib.formats import as_text
 from lib.i18n import _
 from lib.ui.runtime import session
@@ -19,6 +20,7 @@ from lib.work.state import only
 
 # A longer list would slow every redraw, so beyond this a name is typed.
 MOST_LISTED = 2000
+EARLIEST, LATEST = date(1900, 1, 1), date(2100, 1, 1)
 
 
 def read(setting: Setting) -> Any:
@@ -73,6 +75,10 @@ def draw(entry: Entry) -> None:
         case Choice():
             labels = {id: _(label) for id, label in setting.options.items()}
             (widgets.in_a_row if setting.in_a_row else widgets.select)(label, labels, value, choose, help=help)
+        case Day():
+            day = EPOCH + timedelta(value)
+            keywords = widgets.bound(setting.id, day, lambda new: choose(new and new.isoformat()))
+            st.date_input(label, day, min(day, EARLIEST), max(day, LATEST), format="YYYY-MM-DD", help=help, **keywords)
         case Flag():
             st.toggle(label, bool(value), help=help, **widgets.bound(setting.id, bool(value), choose))
         case Names():

@@ -2,19 +2,24 @@
 
 from typing import Any
 
-from lib.analysis import own_data
+from lib.analysis import logs, own_data
+from lib.analysis.assumptions import Question
+from lib.analysis.blocks import Cure
+from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import declared
 from lib.analysis.sources import DRAWING, Reading
 from lib.data import samples
 from lib.data.drawing import Drawing
 from lib.data.tables import ReadTable
-from lib.i18n import _
+from lib.i18n import N_, _
 from lib.ui.runtime import session
 from lib.ui.shell import layout, page, picker, widgets
 from lib.ui.tables import reading, shaping, sketchpad
 from lib.ui.text import note
 from lib.work.actions import Set
 from lib.work.state import last
+
+LONG_LOG_ROWS = 100_000
 
 
 def choose() -> ReadTable | Drawing | None:
@@ -30,6 +35,8 @@ def choose() -> ReadTable | Drawing | None:
     if choice != DRAWING and session.work().path != "table":
         with layout.current().places["data"]:
             shaping.offer_link(choice)
+    if table:
+        _ask_what_to_cluster(table)
     return sketchpad.toolbar() if choice == DRAWING else table
 
 
@@ -52,6 +59,16 @@ def _name_the_reading(table: ReadTable) -> None:
         reading.control("encoding", table)
     if len(table.sheets) > 1 or table.notes:
         widgets.link("table", _("Check how the file was read"))
+
+
+def _ask_what_to_cluster(table: ReadTable) -> None:
+    """Clustering the lines of a long log takes seconds, and is seldom what is wanted."""
+    work = session.work()
+    if len(table.frame) < LONG_LOG_ROWS or "per" in work.params or PAGES[work.path].analysis.family.id != "clustering":
+        return
+    if (offer := logs.summarising(table)) and offer.cure:
+        lines = Cure(_("Cluster the lines as they are"), {"per": ""})
+        raise Question(N_("{repeats} What should be clustered?"), repeats=offer.text).offering([offer.cure, lines])
 
 
 def _offer_summary(table: ReadTable) -> None:

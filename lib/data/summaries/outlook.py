@@ -1,0 +1,164 @@
+"""Targets from a log: a summary of its rows up to one day, and what each id did in the days after it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from lib.data.cells import dates
+from lib.data.cells.text import as_cells
+from lib.data.columns import Column, digest, read_column_as, table_parts, unique_names
+from lib.data.model import Kind, Outcome, Table
+from lib.data.periods import Period, spelled
+from lib.data.roles import evidence
+from lib.data.summaries import planning
+from lib.data.summaries.summary import Summary, days_of, id_numbers
+from lib.data.tables.parts import read_alone
+from lib.errors import UserError
+from lib.i18n import N_, Message, _
+
+TITLES = {Outcome.BOUGHT: N_("bought again"), Outcome.SPENT: N_("spent")}
+# The horizons that are proposed, in days. One takes at most this share of the log, and leaves the rest to learn from.
+USUAL_HORIZONS, USUAL_SHARE = (1, 7, 14, 30, 60, 90), 0.2
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What is None is proposed from the log."""
+
+    until: int | None = None  # the last day that features know of, in days since 1970
+    horizon: int | None = None  # the targets are about so many days after it
+
+    def settled(self, period: Period) -> Self:
+        """With both values, for a log of these days. Raises UserError if they do not fit in it."""
+        horizon = self.horizon or usual_horizon(period)
+        if self.until is not None and not self.horizon:
+            horizon = max(min(horizon, period.last - self.until), 1)
+        until = period.last - horizon if self.until is None else self.until
+        facts = {"until": spelled(until), "horizon": horizon, "first": spelled(period.first)}
+        if until + horizon > period.last:
+            raise UserError(
+                "A horizon of {horizon:,} {horizon:day|days} after {until} runs past the log's end on {last}, so it "
+                "is not known who bought again. Choose an earlier date or a shorter horizon.",
+                last=spelled(period.last),
+                **facts,
+            )
+        if until < period.first:
+            raise UserError(
+                "The log begins on {first}, so there is nothing to learn from up to {until}. "
+                "Choose a later date or a shorter horizon.",
+                **facts,
+            )
+        return replace(self, until=until, horizon=horizon)
+
+
+def usual_horizon(period: Period) -> int:
+    return max((days for days in USUAL_HORIZONS if days <= USUAL_SHARE * period.length), default=1)
+
+
+@evidence.once_per_table
+def proposed_horizon(log: Table, by: str) -> int | None:
+    """From a sample of the rows, so that offering it costs no time. None unless the log covers several days."""
+    clock = planning.clock(log, by)
+    period = Period.of([dates.parse(evidence.sampled(log, clock))]) if clock else None
+    return usual_horizon(period) if period and period.length > 1 else None
+
+
+@evidence.once_per_table
+def period_of(log: Table, by: str) -> Period | None:
+    """The days that a log covers. None if it has no dates, or just one."""
+    clock = planning.clock(log, by)
+    period = Period.of([days_of(log, clock)]) if clock else None
+    return period if period and period.length > 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """A log, cut in two at the end of a day."""
+
+    clock: str  # the column of dates
+    until: int
+    horizon: int
+    earlier: np.ndarray  # the positions of the rows up to `until`
+    later: np.ndarray  # and of those within the horizon
+
+    @classmethod
+    def of(cls, log: Table, by: str, outlook: Outlook) -> Self:
+        if not (period := period_of(log, by)):
+            raise UserError("To look ahead, a log needs a column of dates that covers several days.")
+        clock, outlook = planning.clock(log, by), outlook.settled(period)
+        until, horizon = outlook.until or 0, outlook.horizon or 0
+        days, last = days_of(log, clock), np.datetime64(until, "D")
+        later = (days > last) & (days <= last + np.timedelta64(horizon, "D"))
+        return cls(clock, until, horizon, np.flatnonzero(days <= last), np.flatnonzero(later))
+
+    def past(self, log: Table) -> Table:
+        """The log as it was on that day. Later rows have no say even in the kinds of its columns."""
+        return read_alone(log, self.earlier)
+
+    def plan(self, past: Table, by: str) -> Summary:
+        """The summary to predict from. It has the days since the last row even if nobody has come twice yet."""
+        summary = planning.plan(past, by)
+        dates = tuple(dict.fromkeys([self.clock, *summary.dates]))
+        summary = replace(summary, dates=dates, clock=(self.clock,), horizon=self.horizon).titled()
+        ids = _target_ids(summary)
+        titles = unique_names((_(TITLES[one]) for one in ids), taken=[by, *summary.fixed, *summary.made])
+        return replace(summary, titles=summary.titles | dict(zip(ids.values(), titles, strict=True)))
+
+    def with_targets(self, rows: Table, summary: Summary, past: Table, log: Table) -> Table:
+        """`rows` are the summary of `past`, and `log` has the later rows too."""
+        ids, own = id_numbers(log, summary.by, ()), id_numbers(past, summary.by, summary.nobody)
+        numbers, firsts = np.unique(own, return_index=True)
+        who, buyers = ids[self.earlier[firsts[numbers >= 0]]], ids[self.later]
+        amounts = {name: _numbers(log, name, self.later) for name in planning.signed(summary)}
+        returns = np.any([values < 0 for values in amounts.values()], axis=0) if amounts else buyers < 0
+        bought = pd.Series(np.where(np.isin(who, buyers[~returns]), "yes", "no"), dtype="str")
+        targets, units = {Outcome.BOUGHT: Column(Kind.CATEGORY, bought, bought)}, {}
+        if paid := planning.paid(summary):
+            lines = pd.Series(np.prod([amounts[name] for name in paid], axis=0))
+            spent = lines.groupby(buyers).sum().reindex(who, fill_value=0).round(8).reset_index(drop=True)
+            targets[Outcome.SPENT] = Column(Kind.NUMBER, spent, spent)
+            units = {Outcome.SPENT: past.units[paid[-1]]} if paid[-1] in past.units else {}
+        return _beside(rows, summary, targets, units)
+
+
+def _numbers(log: Table, name: str, rows: np.ndarray) -> np.ndarray:
+    """A column that holds numbers up to `until` may have so much text after it that the whole was read as text."""
+    values = log.frame[name].iloc[rows]
+    if values.dtype.kind not in "iuf":
+        values = read_column_as(as_cells(values), name, Kind.NUMBER, log.decimal_marks.get(name, ".")).values
+    return values.to_numpy(float, na_value=np.nan)
+
+
+def _target_ids(summary: Summary) -> dict[Outcome, str]:
+    return dict(zip(TITLES, unique_names(map(str, TITLES), taken=[summary.by, *summary.fixed]), strict=True))
+
+
+def _beside(rows: Table, summary: Summary, targets: dict[Outcome, Column], units: dict[Outcome, str]) -> Table:
+    ids = _target_ids(summary)
+    names = {one: summary.titles[ids[one]] for one in targets}
+    frame, written, kinds = table_parts({names[one]: column for one, column in targets.items()})
+    return replace(
+        rows,
+        frame=rows.frame.join(frame),
+        written=rows.written.join(written),
+        kinds={**rows.kinds, **kinds},
+        digest=digest(rows.digest, names),
+        units={**rows.units, **{names[one]: unit for one, unit in units.items()}},
+        made={**rows.made, **{name: ids[one] for one, name in names.items()}},
+        outcomes={name: one for one, name in names.items()},
+    )
+
+
+def described(summary: Summary, until: int) -> list[Message]:
+    """What the features know, and what the targets mean."""
+    names = {outcome: summary.titles[id] for outcome, id in _target_ids(summary).items()}
+    text = N_(
+        "The features know the log up to {until}. “{name}” is about the {horizon:,} {horizon:day|days} after that."
+    )
+    told = [Message(text, until=spelled(until), name=names[Outcome.BOUGHT], horizon=summary.horizon)]
+    if paid := planning.paid(summary):
+        text = N_("“{name}” adds up “{paid}” in those days.")
+        told.append(Message(text, name=names[Outcome.SPENT], paid="” × “".join(paid)))
+    return told

@@ -100,11 +100,12 @@ def summarising(log: Table) -> Finding | None:
     return Finding(text, advice=True, cure=Cure(_("Make one row per “{column}”", column=by), {"per": by}))
 
 
-def offer(log: Table | None, by: str) -> Cure | None:
-    """The way from a shop's dated log to a model of who will buy again. `by` is empty until it is summarised."""
-    if log is None or not (by := by or next(iter(summaries.repeating(log)), "")):
-        return None
-    if not planning.is_of_sales(log) or not (horizon := outlook.proposed_horizon(log, by)):
+def looking_ahead(log: Table, by: str) -> Finding | None:
+    """The offer of a model of who will buy again. `by` is empty until the log is summarised."""
+    by = by or next(iter(summaries.repeating(log)), "")
+    if not by or not planning.is_of_sales(log) or not (horizon := outlook.proposed_horizon(log, by)):
         return None
     anew = dict.fromkeys(("target", "features", "without", "split", "group", "x", "y", "along"))
-    return Cure(_("Predict who will buy again"), {**anew, "per": by, "horizon": horizon})
+    cure = Cure(_("Predict who will buy again"), {**anew, "per": by, "horizon": horizon})
+    text = _("This log's last {days} {days:day|days} can show what each “{column}” does next.", days=horizon, column=by)
+    return Finding(text, advice=True, cure=cure)

@@ -1,15 +1,15 @@
 """Your table: its size, what reading it left out or doubted, and what each column holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from lib.analysis import assumptions, columns, sources
-from lib.analysis.blocks import Block, Text, heading, note
+from lib.analysis.blocks import Block, Cure, Text, heading, note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
 from lib.analysis.logs import Ahead
-from lib.analysis.result import Result, Score, Tab, sentences
+from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.shaping import Steps
 from lib.analysis.sources import Source
 from lib.charts import distributions as charts
@@ -50,7 +50,7 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
         why = _("Titles, empty lines, repeated headers and totals are not rows of data.")
         headline.append(Score("dropped", _("Lines dropped"), table.lines_dropped, why))
         findings += sentences(*_layout(table))
-    findings += source.advice
+    findings += [*source.advice, *_way_to_predict(source)]
     last = (offer.default or list(table.kinds))[-1]
     tab = Tab(_("Columns"), lambda: [heading(last), *column_card(table, last)])
     return Result(
@@ -61,6 +61,13 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
         model=source,
         make_rows=table.written.copy,
     )
+
+
+def _way_to_predict(source: Source) -> list[Finding]:
+    if not (offer := source.offer_to_look_ahead) or not offer.cure:
+        return []
+    link = columns.carried(source, FAMILY.settings, **offer.cure.changes)
+    return [replace(offer, cure=Cure(offer.cure.label, link, "svm"))]
 
 
 def _layout(table: ReadTable) -> list[object]:

@@ -232,6 +232,13 @@ class Source:
         """What bears on every result from this table: its shaping, doubts about the reading, and moved points."""
         return [*self._about_summary(), *self._about_steps(), *self._doubts(), *self._about_moves()]
 
+    @property
+    def offer_to_look_ahead(self) -> Finding | None:
+        """Made on a shop's dated log, unless it has its targets already or the user has declined a summary."""
+        if not self.given or self.shaping.outlook or self.params.get("per") == [""]:
+            return None
+        return logs.looking_ahead(self.given, self.shaping.per)
+
     def _about_steps(self) -> list[Finding]:
         if not self.shaped or not self.whole:
             return []

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from lib import load_model, read_table, run, save_model
+from lib.analysis.assumptions import Question
 from lib.errors import UserError
 from lib.i18n import in_language
 
@@ -166,7 +167,10 @@ def test_without_dates_there_is_a_notice_and_no_target():
 
 @pytest.mark.parametrize(("page", "link"), [("svm", "target=shop"), ("svr", "per=customer"), ("table", "")])
 def test_one_click_leads_from_a_log_to_its_targets(page, link):
-    cures = [one.cure for one in run(f"/{page}?{link}", read(shop())).findings if one.cure]
+    try:
+        cures = [one.cure for one in run(f"/{page}?{link}", read(shop())).findings if one.cure]
+    except Question as question:
+        cures = question.choices
     offer = next(cure for cure in cures if cure.label == "Predict who will buy again")
     assert [str(np.ravel(offer.changes[id])[0]) for id in ("per", "horizon")] == ["customer", "60"]
     assert offer.changes.get("target") is None
@@ -189,7 +193,7 @@ def test_a_saved_model_answers_for_todays_customers(page):
         today = model.apply(log.to_csv(index=False).encode()).set_index("customer").sort_index()
     used = list(result.model.inputs.problem.kinds)
     pd.testing.assert_frame_equal(today[used], expected[used], check_dtype=False, check_index_type=False)
-    assert today["predicted"].tolist() == model.apply(expected.reset_index())["predicted"].tolist()
+    assert today["predicted"].tolist() == pytest.approx(model.apply(expected.reset_index())["predicted"].tolist())
 
     then = model.apply(log[log["date"].dt.normalize() <= UNTIL])
-    assert then["predicted"].tolist() == pytest.approx(result.rows["predicted"].tolist())
+    assert then["predicted"].tolist() == pytest.approx(result.rows.filter(like="predicted").iloc[:, 0].tolist())

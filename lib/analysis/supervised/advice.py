@@ -49,6 +49,7 @@ def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     found = [
         Finding(inputs.headline, assumed=True),
         *sentences(problem.weighted and problem.sampled),
+        *filter(None, [inputs.source.offer_to_look_ahead]),
         *_on_formula(inputs),
         *_on_overlap(problem),
         *columns.unscaled(problem.spread, problem.recipe),

@@ -22,7 +22,9 @@ def _target(inputs: Inputs) -> Assumption:
     target, ranked = inputs.problem.target, roles.ranked_targets(inputs.own, bool(inputs.problem.classes))
     guessed = ranked and ranked[0].value == target and ranked[0].sure
     reason = str(ranked[0].reason) if guessed else _("You chose it.")
-    others = [predicting(guess.value) for guess in ranked[: columns.MOST_LISTED] if guess.value != target]
+    others = [
+        predicting(inputs.source, guess.value) for guess in ranked[: columns.MOST_LISTED] if guess.value != target
+    ]
     return Assumption("target", _("Target"), target, reason, others)
 
 

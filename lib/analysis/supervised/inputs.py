@@ -76,7 +76,7 @@ def _likely_targets(source: Source, classify: bool) -> list[str]:
         before = [
             new.get(name, name) for name in _likely_targets(replace(source, table=source.whole, shaped=None), classify)
         ]
-        if likely := [name for name in before if counts[name] > 1]:
+        if likely := [name for name in before if counts[name] > 1 or name in source.table.outcomes]:
             return likely
     table, place = source.table, 2 if classify else 1
     if source.flat and len(table.kinds) > place:
@@ -115,9 +115,9 @@ def _formula(source: Source, target: str) -> Guess[tuple[str, ...]] | None:
     return Guess(tuple(dict.fromkeys([*tied, *(found.value if found and found.sure else ())])), reason)
 
 
-def predicting(name: str) -> Cure:
+def predicting(source: Source, name: str) -> Cure:
     """The choice of an upload's column as the target."""
-    return Cure(name, {**dict.fromkeys(TARGET.resets), **columns.ANY_AXES, "target": name})
+    return Cure(name, {**dict.fromkeys(TARGET.resets), **columns.ANY_AXES, "target": source.ids.get(name, name)})
 
 
 def _without(context: Context) -> dict[str, Any] | None:
@@ -260,9 +260,12 @@ class Inputs:
 
 
 def _no_target(source: Source, classify: bool) -> UserError:
+    ahead = [offer.cure] if (offer := source.offer_to_look_ahead) and offer.cure else []
     if likely := _likely_targets(source, classify):
         text = N_("Which column should be predicted? It could be any of {names}. Choose one as the target.")
-        return Question(text, names=listed(likely)).offering([predicting(name) for name in likely])
+        return Question(text, names=listed(likely)).offering([*ahead, *(predicting(source, name) for name in likely)])
+    if ahead:
+        return Question(N_("This log has no column to predict, but one can be made from its dates.")).offering(ahead)
     if classify:
         return UserError(
             "This table has no class column: none holds just a few labels that repeat. To predict an amount, "

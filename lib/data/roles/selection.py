@@ -73,6 +73,6 @@ def _classes_among(table: Table, usable: Sequence[str]) -> set[str]:
     if sum(name not in classes for name in numbers) < 2:
         found = set()
     main = default_class(table)
-    if main in usable and len(usable) > (2 if main in numbers and len(classes) > 1 else 1):
+    if main and main in usable and len(usable) > (2 if main in numbers and len(classes) > 1 else 1):
         found.add(main)
     return found

@@ -4,11 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise
 
 from lib.data.cells.identifiers import PERSON_NAME
 from lib.data.guesses import Guess
-from lib.data.model import Kind, Table
+from lib.data.model import Kind, Outcome, Table
 from lib.data.roles import evidence
 from lib.data.roles.clocks import clocks, holds_years
 from lib.data.roles.evidence import codes, distinct, once_per_table, words
@@ -51,6 +52,8 @@ SUMMARY_NAME = re.compile(r"^(count|orders)$|^days since last |\((sum|mean|disti
 
 # Each clue's points, and the reason that is given if it is a column's best.
 CLUES = {
+    "bought again": (300.0, N_("It is what happened in the days that are looked ahead.")),
+    "spent": (200.0, N_("It is what happened in the days that are looked ahead.")),
     "declared": (100.0, N_("The file declares it to be the target.")),
     "called target": (7.0, N_("Its name says that it is the target.")),
     "in file name": (4.0, N_("The file is named after it.")),
@@ -88,7 +91,7 @@ def _holds_classes(table: Table, name: str) -> bool:
     if count > max(0.6 * values.count(), min(3, values.count() - 1)):
         return False
     if table.kinds[name] == Kind.NUMBER:
-        if SUMMARY_NAME.search(name):
+        if name in table.made or SUMMARY_NAME.search(name):
             return False
         named = name.lower() != "y" and bool(CLASS_NAME.search(name.strip().lower()))
         return (named or count <= MAX_CODES) and (count == 2 or evidence.is_whole(table, name))
@@ -138,6 +141,9 @@ def _reason(clues: dict[str, float]) -> Message:
 
 def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]:
     """For each column that could be the target, the clues that apply, and how far."""
+    if any(name != id for name, id in table.made.items()):
+        names_of = {table.id_of(name): name for name in table.kinds}
+        return {names_of[id]: clues for id, clues in clues_by_column(_under_ids(table), classify).items()}
     suitable = class_columns(table) if classify else amount_columns(table)
     apart = {*identifiers(table), *clocks(table)} - {table.declared_target}
     names = [name for name in suitable if name not in apart] or suitable
@@ -159,6 +165,15 @@ def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]
     return clues
 
 
+def _under_ids(table: Table) -> Table:
+    """A summary with the ids of its columns for names, so that the target is the same in every language."""
+    frame, written = (part.rename(columns=table.id_of) for part in (table.frame, table.written))
+    kinds = {table.id_of(name): kind for name, kind in table.kinds.items()}
+    outcomes = {table.id_of(name): outcome for name, outcome in table.outcomes.items()}
+    made = {id: id for id in table.made.values()}
+    return replace(table, frame=frame, written=written, kinds=kinds, made=made, outcomes=outcomes)
+
+
 def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify: bool) -> Clues:
     file, stems = _file(table), Counter(_stem(name) for name in usable)
     called = [words(name) for name in usable]
@@ -171,6 +186,7 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
         trait = bool(TRAIT_NAME.search(bare)) or (coordinates and said in ("x", "y"))
         outcome = not trait and bool((OUTCOME_NAME if classify else AMOUNT_NAME).search(said))
         partly = INPUT_NAME.search(said) or any(map(TRAIT_NAME.search, said.split()[-1:]))
+        yield from ((name, str(one), table.outcomes.get(name) is one) for one in (Outcome.BOUGHT, Outcome.SPENT))
         yield name, "declared", name == table.declared_target
         yield name, "called target", bool(TARGET_NAME.search(said)) or (said == "y" and not coordinates)
         yield name, "closing price", quotes and said == "close"
@@ -247,6 +263,10 @@ def _fixed_in_groups(table: Table) -> Iterator[str]:
 
 
 def _likely(table: Table, classify: bool) -> list[str]:
+    wanted = Outcome.BOUGHT if classify else Outcome.SPENT
+    # Even if it is the same for everyone: the page then says so, where another target would mislead.
+    if made := [name for name, outcome in table.outcomes.items() if outcome is wanted]:
+        return made
     ranked = ranked_targets(table, classify)
     return [guess.value for guess in ranked[: 1 if ranked and ranked[0].sure else MOST_OFFERED]]
 
@@ -278,4 +298,8 @@ def default_amount(table: Table) -> str | None:
 def true_labels(table: Table) -> str | None:
     """The class column, if its name or its place at the end says that it is the answer."""
     name = default_class(table)
-    return name if name and (name == list(table.kinds)[-1] or CLASS_NAME.search(name.strip().lower())) else None
+    return (
+        name
+        if name and (name == list(table.kinds)[-1] or CLASS_NAME.search(table.id_of(name).strip().lower()))
+        else None
+    )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lib.analysis.saved import changes
+from lib.analysis.saved import about
 from lib.export import frames
 from lib.i18n import _
 from lib.ui.shell import page, screen
@@ -17,7 +17,7 @@ with st.sidebar:
 if model is None:
     applying.explain()
     st.stop()
-mounts.still(frames.panel(changes.summary(model)), "model")
+mounts.still(frames.panel(about.summary(model)), "model")
 screen.offer_pin()
 if file:
     applying.show(model, file)

@@ -6,7 +6,7 @@ from lib.analysis import overview, quantization
 from lib.analysis.clustering import agglomerative, compare, dbscan, kmeans, mean_shift
 from lib.analysis.definition import Analysis
 from lib.analysis.recommender import lists
-from lib.analysis.supervised import grid_search, linear, neighbours, svm, svr, trees
+from lib.analysis.supervised import choosing, grid_search, linear, neighbours, svm, svr, trees
 from lib.i18n import N_
 
 PREDICT, CLUSTERING, APPLY = N_("Predict"), N_("Clustering"), N_("Apply")
@@ -34,6 +34,9 @@ PAGES = _by_path(
     Page("linear", PREDICT, N_("Linear models"), N_("Read a prediction as an equation."), linear.ANALYSIS),
     Page("neighbours", PREDICT, N_("Nearest neighbours"), N_("Let the most similar rows vote."), neighbours.ANALYSIS),
     Page("trees", PREDICT, N_("Trees"), N_("Grow readable rules, or a forest of them."), trees.ANALYSIS),
+    Page(
+        "models", PREDICT, N_("Compare models"), N_("Try every kind of model, and keep the winner."), choosing.ANALYSIS
+    ),
     Page("table", "", N_("Your table"), N_("Upload a spreadsheet, and see how it is read."), overview.ANALYSIS),
     Page("kmeans", CLUSTERING, N_("K-means"), N_("Gather points around k centres."), kmeans.ANALYSIS),
     Page("mean_shift", CLUSTERING, N_("Mean shift"), N_("Climb to the peaks of the density."), mean_shift.ANALYSIS),

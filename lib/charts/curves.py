@@ -65,3 +65,24 @@ def _curve(titles: tuple[str, str], across: bool, log: bool, dotted: bool, whole
         source("rules").mark_rule(strokeDash=[5, 4], strokeWidth=1.5).encode(color=colour, **rule),
         height=height,
     )
+
+
+def intervals(
+    names: Sequence[str], scores: Sequence[tuple[float, float, float]], title: str, marked: Sequence[bool]
+) -> Figure:
+    """For each name, a score and the two ends of its interval."""
+    value, low, high = np.transpose(scores)
+    colour = np.where(marked, COLOURS[4], COLOURS[0])
+    return Figure(_intervals(title), {"scores": data_set(name=names, value=value, low=low, high=high, colour=colour)})
+
+
+@spec
+def _intervals(title: str) -> Any:
+    x: dict[str, Any] = {"title": title, "scale": alt.Scale(zero=False), "axis": alt.Axis(tickCount=5)}
+    rows = source("scores").encode(y=alt.Y("name:N", title=None, sort=None), color=alt.Color("colour:N", scale=None))
+    tooltip = alt.Tooltip("value:Q", title=title, format=",.3f")
+    return alt.layer(
+        rows.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **x), x2="high"),
+        rows.mark_circle(size=90, opacity=1).encode(x=alt.X("value:Q", **x), tooltip=tooltip),
+        height=250,
+    )

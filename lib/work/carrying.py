@@ -11,8 +11,8 @@ from lib.analysis.settings import Params, changed, declared
 from lib.analysis.shaping import STEPS
 from lib.analysis.sources import DRAWING, UPLOAD, Sampling
 from lib.analysis.supervised.deciding import DecisionSettings
+from lib.analysis.supervised.good_settings import CURRENT
 from lib.analysis.supervised.inputs import ANY_TASK
-from lib.analysis.supervised.yardsticks import CURRENT
 from lib.data import courses
 from lib.work.state import COMPANIONS, Work, file_name, kind_of, last, merged, only, without
 

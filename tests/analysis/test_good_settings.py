@@ -6,7 +6,7 @@ import pytest
 
 from lib import read_table, run
 from lib.analysis.addresses import address
-from lib.analysis.supervised.yardsticks import search_cure
+from lib.analysis.supervised.good_settings import search_cure
 from lib.ml.supervised import search, svm, tuning
 from lib.ml.supervised.grid import State, Trial
 from tests.analysis.reading import chart_data, said, tables

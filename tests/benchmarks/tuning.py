@@ -1,4 +1,4 @@
-"""The automatic search's test score beside that of the better yardstick.
+"""The automatic search's test score beside the better yardstick: a linear model or boosted trees, as they come.
 
 python -m tests.benchmarks.tuning [real] [made] [amounts]
 
@@ -9,10 +9,10 @@ import sys
 
 import numpy as np
 import pandas as pd
-from sklearn import datasets
+from sklearn import datasets, ensemble, linear_model
 
 from lib import read_table, run
-from lib.ml.supervised import yardsticks
+from lib.ml.supervised import estimates
 from tests.shared import SHARED
 
 SEEDS = (0, 4)
@@ -68,14 +68,25 @@ def made():
     yield "chessboard", "", table(X, X.astype(int).sum(axis=1) % 2)
 
 
+def yardsticks(problem):
+    """The test AUC or R² of each, with smaller leaves on a table too small for leaves of 20 rows."""
+    X, y, train, test = problem.X, problem.y, problem.train, problem.test
+    trees = {"min_samples_leaf": int(np.clip(len(train) // 10, 1, 20)), "early_stopping": False, "random_state": 0}
+    if not problem.classes:
+        models = linear_model.Ridge(), ensemble.HistGradientBoostingRegressor(**trees)
+        return [model.fit(X[train], y[train]).score(X[test], y[test]) for model in models]
+    models = linear_model.LogisticRegression(max_iter=1000), ensemble.HistGradientBoostingClassifier(**trees)
+    shares = [model.fit(X[train], y[train]).predict_proba(X[test]) for model in models]
+    return [estimates.auc(y[test], one[:, 1] if len(problem.classes) == 2 else one).value for one in shares]
+
+
 def compare(cases, score, task="", seeds=SEEDS):
     leads = []
     for name, params, table in cases:
         by_seed = []
         for seed in seeds:
             result = run(f"/grid_search?search=auto&seed={seed}&{task}&{params}", table)
-            rivals = yardsticks.test_scores(result.model.winner.inputs.problem)
-            by_seed.append(result.scores[score] - max(scores[score] for scores in rivals.values()))
+            by_seed.append(result.scores[score] - max(yardsticks(result.model.winner.inputs.problem)))
         leads.append(np.nanmean(by_seed))
         print(f"{name}: {score} {result.scores[score]:.3f}, lead", *(f"{lead:+.4f}" for lead in by_seed), flush=True)
     print(f"Mean lead over the better yardstick on {len(leads)} tables: {np.mean(leads):+.4f} (target for AUC -0.01)")

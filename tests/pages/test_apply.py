@@ -3,8 +3,9 @@ import re
 
 import pandas as pd
 
-from lib import load_model
+from lib import load_model, run, save_model
 from tests.export.test_model_file import STORED, customers
+from tests.ml.supervised.test_ranges import homes
 from tests.pages.driver import (
     by_menu,
     chart_data,
@@ -83,3 +84,17 @@ def test_each_view_is_pinned_with_its_files_and_its_choices():
     app = checked([one for one in app.button if one.label == "Open"][1].click().run())
     assert "Predicts “grade”" in words(app) and "Share now" in words(app) and not app.query_params
     assert "may.csv" not in str(work(app).files) and "Pinned" in [link.proto.label for link in app.get("page_link")]
+
+
+def test_a_saved_model_says_what_it_is_and_gives_a_typed_amount_its_range():
+    table = homes(200)
+    data = save_model(run("/trees?target=price&ensemble=boosting&trees=20&level=0.8&log_target=true", table))
+    app = open_page("apply", ("homes.json", data))
+    assert "It learnt from 150 rows" in words(app) and "Boosting · Depth: 3" in words(app)
+    assert "Number of trees: 20" in words(app) and "logarithm: On" in words(app)
+    found = load_model(data).apply(pd.DataFrame([{box.label: box.value for box in app.number_input}]))
+    amount, low, high = (f"{float(f'{found[name][0]:.3g}'):,.0f}" for name in ("predicted", "low", "high"))
+    assert unescaped(app.metric[0].value) == amount
+    assert f"80% of rows like this lie between {low} and {high}." in words(app)
+    app = upload(app, as_file(table, "homes.csv"), nth=1)
+    assert not re.search(r"\d,\d{3}\.\d", words(app)) and "lie in their ranges" in words(view(app, "changes"))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import blocks
-from lib.analysis.blocks import Block, Text, heading, note, row, say
+from lib.analysis.blocks import Block, heading, note, row
 from lib.analysis.saved import predictions
 from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
@@ -184,16 +184,3 @@ def _bars(change: Change, kind: Kind) -> Figure:
 def has_moves(model: Model) -> bool:
     """Rows move between classes or segments."""
     return not isinstance(model.rule, Amounts)
-
-
-def summary(model: Model) -> list[Text]:
-    """What a model is, for someone who has only its file."""
-    rule, names = model.rule, listed([feature.name for feature in model.features])
-    facts = {"rows": model.training.rows, "names": names}
-    if isinstance(rule, Segments):
-        titles = listed(list(predictions.titles(rule).values()))
-        text = _("Segments made from {rows:,} rows on {names}: {titles}.", titles=titles, **facts)
-    else:
-        text = _("Predicts “{target}” from {names}. It was made from {rows:,} rows.", target=rule.target, **facts)
-    by = model.reading.summary and model.reading.summary.by
-    return [say(text, by and _("A log is first summarised to one row per “{column}”.", column=by))]

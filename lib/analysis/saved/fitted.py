@@ -9,12 +9,13 @@ from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
 from lib.analysis.result import Result
 from lib.analysis.saved.model import Model, Training
-from lib.analysis.supervised import predictions
+from lib.analysis.supervised import entrants, predictions
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.data.model import Table
 from lib.data.tables.template import Template
 from lib.errors import UserError
+from lib.formats import as_text
 from lib.i18n import _
 from lib.ml import preparation, sampling
 from lib.ml.clustering.dbscan import DBSCANResult
@@ -44,13 +45,21 @@ def kept(result: Result, compute: Compute) -> Model:
     source, problem, rule = fitted.inputs.source, fitted.inputs.problem, predictions.rule_of(fitted, compute)
     answers = _counted(compute(rule.answer, problem.X[problem.testing.in_real_mix()]).given)
     columns = compute(_distributions, problem)
+    settings = {id: as_text(value) for id, value in entrants.parameters(fitted.settings).items()}
     return Model(
         link=result.link,
         reading=Template.of(source.table, [*problem.kinds, problem.target], source.given, source.summary),
         features=compute(features.of_problem, problem),
         rule=rule,
         training=Training(
-            len(problem.y), bool(problem.sampled), problem.tested, scores, columns, answers, len(problem.train)
+            len(problem.y),
+            bool(problem.sampled),
+            problem.tested,
+            scores,
+            columns,
+            answers,
+            len(problem.train),
+            settings,
         ),
     )
 

@@ -13,7 +13,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.form import Context
 from lib.analysis.result import Result, Score, Tab, sentences
 from lib.analysis.settings import Name, setting
-from lib.analysis.supervised import advice, assumptions, matters, poor, predictions, residuals, scores, yardsticks
+from lib.analysis.supervised import advice, assumptions, matters, poor, predictions, residuals, rivals, scores
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Regressor
@@ -59,14 +59,14 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
     tabs = {
         "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
         "residuals": Tab(_("Residuals"), partial(residuals.tab, regressor, compute)),
-        "compare": Tab(_("Compare"), partial(yardsticks.blocks, regressor, guide, compute)),
+        "compare": Tab(_("Compare"), partial(rivals.blocks, regressor, guide, compute)),
         "matters": Tab(_("What matters"), partial(matters.tab, regressor, settings.row, compute)),
         "predict": Tab(_("Predict")),
     }
     return Result(
         headline=[
             known["r2"],
-            Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing),
+            Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing, form="z,.3f"),
             known["mae"],
             Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
         ],

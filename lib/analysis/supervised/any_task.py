@@ -12,7 +12,7 @@ from lib.analysis.blocks import Block, Cure, Text, flattened, row
 from lib.analysis.computing import Compute
 from lib.analysis.result import Result, Tab
 from lib.analysis.settings import declared, setting
-from lib.analysis.supervised import amounts, classes, matters
+from lib.analysis.supervised import amounts, classes, entrants, matters
 from lib.analysis.supervised.amounts import AmountSettings
 from lib.analysis.supervised.classes import ClassSettings
 from lib.analysis.supervised.guide import Guide, drawn_by
@@ -61,7 +61,7 @@ def result(
         return drawn_by(shown, picture=partial(_beside, shown["picture"], partial(aside, model)))
 
     screen = classes.result if inputs.problem.classes else amounts.result
-    return screen(inputs, learner, replace(guide, tabs=tabs), settings, compute)
+    return screen(inputs, learner, replace(guide, tabs=tabs, search=entrants.comparing(inputs)), settings, compute)
 
 
 def _beside(picture: Tab, make_aside: Callable[[], Aside]) -> list[Block]:

@@ -20,8 +20,8 @@ from lib.analysis.supervised import (
     poor,
     predictions,
     quality,
+    rivals,
     scores,
-    yardsticks,
 )
 from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.guide import Guide
@@ -109,7 +109,7 @@ def _result(
     tabs = {
         "picture": Tab(_("Picture"), partial(_picture, classifier, settings, compute)),
         "report": Tab(_("Quality"), partial(quality.tab, classifier, known, settings.curve, compute)),
-        "compare": Tab(_("Compare"), partial(yardsticks.blocks, classifier, guide, compute)),
+        "compare": Tab(_("Compare"), partial(rivals.blocks, classifier, guide, compute)),
         "matters": Tab(_("What matters"), partial(matters.tab, classifier, settings.row, compute)),
         "predict": Tab(_("Predict")),
     }

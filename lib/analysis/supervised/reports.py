@@ -6,7 +6,7 @@ from functools import partial
 from lib.analysis.blocks import Block, heading, note, row, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.sources import Source
-from lib.analysis.supervised import kernels, yardsticks
+from lib.analysis.supervised import kernels, rivals
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.models import Classifier
 from lib.analysis.supervised.picture import PictureSettings
@@ -27,7 +27,7 @@ LIFTED = "x² + y²"
 
 def comparisons(classifier: Classifier, guide: Guide, chosen: PictureSettings, compute: Compute) -> list[Block]:
     """Other models and other settings. The pictures come first on a flat sample, where they say most."""
-    others, settings = yardsticks.blocks(classifier, guide, compute), _other_settings(classifier, chosen, compute)
+    others, settings = rivals.blocks(classifier, guide, compute), _other_settings(classifier, chosen, compute)
     return [*settings, *others] if classifier.inputs.source.flat else [*others, *settings]
 
 
@@ -36,14 +36,16 @@ def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Co
     problem, settings = classifier.inputs.problem, classifier.settings
     assert isinstance(settings, svm.Settings)
     # One kernel's gamma means nothing to another, and a large one keeps a polynomial from ever finishing.
-    rivals = [
+    kernels_tried = [
         settings if one == settings.kernel else replace(settings, kernel=one, gamma="scale") for one in kernels.KERNELS
     ]
     rebalanced = replace(settings, balanced=not settings.balanced)
-    *by_kernel, other = compute.each([partial(fits.of_classes, problem, rival) for rival in [*rivals, rebalanced]])
+    *by_kernel, other = compute.each(
+        [partial(fits.of_classes, problem, rival) for rival in [*kernels_tried, rebalanced]]
+    )
     plane = chosen.plane(classifier.inputs, compute)
     panels: list[list[Block]] = []
-    for rival, fit in zip(rivals, by_kernel, strict=True):
+    for rival, fit in zip(kernels_tried, by_kernel, strict=True):
         title = heading(kernels.described(rival))
         if isinstance(fit, UserError):
             panels.append([title, note(fit)])

@@ -18,10 +18,10 @@ from lib.analysis.supervised import (
     reports,
 )
 from lib.analysis.supervised.classes import ClassSettings
+from lib.analysis.supervised.good_settings import search_cure
 from lib.analysis.supervised.guide import Guide, drawn_by, extended
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.models import Classifier
-from lib.analysis.supervised.yardsticks import search_cure
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.supervised import svm

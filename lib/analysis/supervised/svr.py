@@ -14,10 +14,10 @@ from lib.analysis.supervised import (
     kernels,
 )
 from lib.analysis.supervised.amounts import AmountSettings
+from lib.analysis.supervised.good_settings import search_cure
 from lib.analysis.supervised.guide import Guide, extended
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
 from lib.analysis.supervised.models import Regressor
-from lib.analysis.supervised.yardsticks import search_cure
 from lib.formats import joined, readable
 from lib.i18n import N_, _
 from lib.ml.supervised import svr

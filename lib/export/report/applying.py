@@ -9,7 +9,7 @@ from lib.analysis.blocks import Block
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.analysis.result import Origin, Result, Score, Tab, sentences
-from lib.analysis.saved import changes, listing, moves, typed
+from lib.analysis.saved import about, changes, listing, moves, typed
 from lib.analysis.saved.changes import Applied
 from lib.analysis.saved.model import Model
 from lib.data.files import File
@@ -43,7 +43,7 @@ def result(files: Mapping[str, File], choices: Mapping[str, Any], compute: Compu
     if MODEL not in files:
         raise UserError("This pin has no model.")
     model, tabs = compute(loaded, files[MODEL]), {}
-    said, headline = [*changes.summary(model)], []
+    said, headline = about.summary(model), []
     if TABLE in files:
         table, applied = _applied(model, files[TABLE], _under("later", choices), compute)
         said, headline = [*said, *listing.headline(applied)], _scores(applied)

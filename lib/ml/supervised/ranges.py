@@ -43,7 +43,7 @@ class Sizes:
 
     def of(self, X: np.ndarray, predicted: np.ndarray) -> np.ndarray:
         root = np.interp(predicted, self.knots, self.heights) + _hinges(X[:, self.columns], self.centres) @ self.slopes
-        return np.clip(root, *self.bounds) ** 2
+        return np.clip(root, self.bounds[0], self.bounds[1]) ** 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,16 +112,17 @@ def errors(problem: Problem, rows: np.ndarray, predicted: np.ndarray) -> Errors:
     terms = np.hstack([along, _hinges(X[:, columns], centres)])
     # The simplest comes first, and so wins a tie.
     options = np.repeat(list(product(PENALTIES, repeat=2)), [len(knots), 2 * len(columns)], axis=1)
-    held_out = _held_out(terms, roots, parts, options)
-    best = int(np.argmin(((held_out - roots) ** 2).sum(axis=1)))
+    validated = _validated(terms, roots, parts, options)
+    best = int(np.argmin(((validated - roots) ** 2).sum(axis=1)))
     weights = _ridge(terms, roots, options[best][None])[0]
     intercept = roots.mean() - terms.mean(axis=0) @ weights
     least, most = np.quantile(intercept + terms @ weights, [0.02, 1])
     least = max(least, math.sqrt(LEAST_SIZE) * roots.mean(), 1e-100)
-    bounds = [float(least), float(max(least, most))]
+    most = max(least, most)
+    bounds = [float(least), float(most)]
     heights, slopes = intercept + weights[: len(knots)], weights[len(knots) :]
     sizes = Sizes(knots.tolist(), heights.tolist(), columns.tolist(), centres.tolist(), slopes.tolist(), bounds)
-    return Errors(sizes, misses / np.clip(held_out[best], *bounds) ** 2, bool(problem.y[problem.train].min() >= 0))
+    return Errors(sizes, misses / np.clip(validated[best], least, most) ** 2, bool(problem.y[problem.train].min() >= 0))
 
 
 def _hinges(X: np.ndarray, centres: Sequence[float] | np.ndarray) -> np.ndarray:
@@ -137,7 +138,7 @@ def _parts(problem: Problem, rows: np.ndarray) -> np.ndarray:
     return np.unique(units, return_inverse=True)[1] % PARTS
 
 
-def _held_out(terms: np.ndarray, roots: np.ndarray, parts: np.ndarray, options: np.ndarray) -> np.ndarray:
+def _validated(terms: np.ndarray, roots: np.ndarray, parts: np.ndarray, options: np.ndarray) -> np.ndarray:
     """For each option of penalties, each row's value by a fit to the other parts. With one part, it is the mean."""
     found = np.full((len(options), len(roots)), roots.mean())
     for part in np.unique(parts) if np.ptp(parts) else []:

@@ -1,6 +1,6 @@
 """The sidebar's way to the automatic search."""
 
-from lib.analysis.supervised.yardsticks import search_cure
+from lib.analysis.supervised.good_settings import search_cure
 from lib.ui.shell import controls, layout, widgets
 from lib.ui.shell.screen import Shown
 

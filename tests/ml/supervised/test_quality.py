@@ -17,7 +17,7 @@ from lib.analysis.supervised import predictions
 from lib.analysis.supervised.amounts import typed_row
 from lib.export.scripts import script
 from lib.ml import preparation
-from lib.ml.supervised import curves, decision, equations, estimates, importance, yardsticks
+from lib.ml.supervised import contest, curves, decision, equations, estimates, importance
 from lib.ml.supervised.decision import Costs
 from tests.analysis.reading import chart_data, cures, said, tables
 
@@ -155,14 +155,15 @@ def test_importances_are_scikit_learns_on_the_tables_own_columns():
     assert chart_data(result, "bars", "matters")["full"][0] == "debt"
 
 
-def test_yardsticks_are_scikit_learns_and_a_clear_lead_offers_the_search():
+def test_a_rival_is_scikit_learns_and_a_clear_lead_offers_all_models_and_the_search():
     result = run("/svm?gamma=300", loans(1200))
-    pipeline, _train, (X, y) = plain(result, LogisticRegression())
+    alpha = contest.tuned(result.model.inputs.problem, "linear").learner.alpha
+    pipeline, _train, (X, y) = plain(result, LogisticRegression(C=1 / alpha, tol=1e-8))
     expected = sk.roc_auc_score(y, pipeline.decision_function(X))
-    assert yardsticks.test_scores(result.model.inputs.problem)["linear"]["auc"] == pytest.approx(expected)
     assert tables(result, "compare")[0].rows[1][1].startswith(f"{expected:.3f} (")
     assert "Logistic regression: clearly better" in said(result, "compare")
-    assert cures(result, "compare")[0].changes["search"] == ["auto"]
+    every, search = cures(result, "compare")[:2]
+    assert every.path == "models" and search.changes["search"] == ["auto"]
     assert "may be noise" in said(run("/svm?kernel=linear&class_weight=balanced", loans()), "compare")
 
 

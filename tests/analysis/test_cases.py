@@ -63,7 +63,7 @@ def test_columns_and_sheets():
     assert list(table("weka_plain.arff").kinds) == ["length", "width", "kind"]
     assert table("comment_lines_25.csv").frame.shape == (60, 3)
     assert table("enc_ja_b_cp932.csv").frame.shape[1] == 4
-    chosen = run("/table?sheet=2024", table("two_sheets.xlsx")).rows
+    chosen = run("/table", table("two_sheets.xlsx", sheet="2024")).rows
     written = pd.read_excel(shared("../cases/two_sheets.xlsx"), "2024", engine="openpyxl")
     assert chosen.to_numpy(float) == pytest.approx(written.to_numpy(float))
 

@@ -148,3 +148,9 @@ def test_the_day_on_which_follow_up_ended_does_not_order_the_rows():
     frame["level"] = wait / 200 + rng.normal(size=200)
     assert split_of(frame.assign(days=wait)) == ("random", "")
     assert split_of(frame) == ("time", "end")
+
+
+def test_many_units_that_come_once_on_each_occasion_are_groups_in_any_order():
+    frame = measured(0, alike=False, visit=np.tile(np.arange(5), 40), hen=UNIT + 1)
+    assert split_of(frame.sort_values("visit")) == ("group", "hen")
+    assert split_of(frame.assign(hen=np.random.default_rng(0).permutation(UNIT + 1))) == ("random", "")

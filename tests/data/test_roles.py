@@ -135,3 +135,13 @@ def test_a_class_that_needs_no_question(table, target):
 def test_a_mostly_empty_column_is_not_the_likeliest():
     brand = pd.Series(WORD[::-1]).where(np.arange(40) < 12)
     assert roles.likely_classes(named(a=AMOUNT[0], puffs=WORD, brand=brand))[0] == "puffs"
+
+
+def test_wekas_last_attribute_is_the_target_unless_names_speak_against_it():
+    assert roles.likely_classes(named("a.arff", outlook=WORD, windy=WORD[::-1], play=CODE % 2)) == ["play"]
+    assert roles.likely_classes(named("a.arff", a=AMOUNT[0], died=WORD, therapy=WORD[::-1]))[0] == "died"
+
+
+def test_the_numbers_that_a_table_is_listed_by_are_not_the_likeliest():
+    table = named(seq=np.cumsum(CODE) + 200, a=AMOUNT[0], b=AMOUNT[1].round(1), sex=WORD)
+    assert roles.likely_amounts(table)[0] == "a"

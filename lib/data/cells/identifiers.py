@@ -20,7 +20,7 @@ _ID = re.compile(
 )
 # A column that says who a row is about: customer, patient_no, 会员号.
 PERSON_NAME = re.compile(
-    r"^(patient|subject|participant|person|respondent|customer|cust|client|buyer|shopper|member|user|student|employee"
+    r"^(patient|subject|subj|participant|person|respondent|customer|cust|client|buyer|shopper|member|user|student|employee"
     r"|speaker|household|animal|患者|病人|客户|顾客|会员|用户)( ?(?P<id>id|no|nr|number|code|name|号|编号))?$"
 )
 _MAYBE_ID = re.compile(r"^(index|idx|row|rownames?|key|unnamed \d+|#)$|\b(no|nr|num|number|code|serial|ref)$")

@@ -108,13 +108,6 @@ def are_crossed(first: np.ndarray, second: np.ndarray) -> bool:
     return by_chance >= 7 and pairs(combined(first, second)) <= by_chance / 10
 
 
-def are_spread(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether rows that share a first label have the same second one less often than by chance."""
-    every_pair = len(first) * (len(first) - 1) / 2
-    by_chance = pairs(first + 1) * pairs(second + 1) / every_pair
-    return by_chance >= 7 and pairs(combined(first + 1, second + 1)) <= 0.6 * by_chance
-
-
 def are_even(labels: np.ndarray) -> bool:
     """Whether most labels have the very same number of rows, as in a designed study."""
     sizes = np.bincount(labels[labels >= 0])

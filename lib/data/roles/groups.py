@@ -89,10 +89,9 @@ def _names_people(table: Table, name: str) -> bool:
 
 
 def _is_followed(table: Table, name: str) -> bool:
-    """Whether each value's rows stand together and go through the same occasions, as in repeated measurements."""
-    labels = codes(table, name)
+    """Whether each value comes once on each occasion, as an animal does that is weighed every week."""
     occasions = (other for other in evidence.examined(table) if other != name and OCCASION_NAME.search(words(other)))
-    return _stand_together(labels) and any(evidence.are_spread(labels, codes(table, other)) for other in occasions)
+    return any(evidence.are_crossed(codes(table, name), codes(table, other)) for other in occasions)
 
 
 @once_per_table
@@ -149,7 +148,9 @@ def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int, followed
     else:
         coded, listed = different.str.fullmatch(CODE).mean() >= 0.9, False
         many = many and (not coded or different.str.contains(r"\d\d").any())  # not grades A1 to G5
-    if coded and together and (many or followed):
+    if coded and followed and many:
+        return -np.inf
+    if coded and (followed or (together and many)):
         return RELATED
     if listed or (coded and (together or even)) or (together and even and many):
         return ALIKE
@@ -229,7 +230,7 @@ def _is_description(table: Table, name: str) -> bool:
 def _restarts(table: Table, name: str) -> bool:
     """Whether a code is counted anew within another column, so that rows that share one have nothing in common."""
     labels = codes(table, name)
-    if _stand_together(labels):
+    if _stand_together(labels) or _is_followed(table, name):
         return False
     others = [codes(table, other) for other in evidence.examined(table) if other != name and other not in clocks(table)]
     if _names_people(table, name):  # Customers are crossed with products too, so people need plainer signs.

@@ -40,12 +40,12 @@ EITHER_NAME = re.compile(r"\b(price|value|rating|status|quality)$")
 TRAIT_NAME = re.compile(
     r"\b(sex|gender|race)$|^((fe)?male|age|ethnicity|married|marital( status)?|educ(ation)?|region|country|state|city"
     r"|(week)?day|month|year|hour|season|site|batch|block|treat(ment)?|trt|dose|lat(itude)?|lon(g|gitude)?"
-    r"|星期|性别|年龄|地区|城市)$"
+    r"|partition|split|fold|星期|性别|年龄|地区|城市)$"
 )
 # Columns that are mostly inputs, but may be the target.
 INPUT_NAME = re.compile(
     r"\b(exper(ience)?|tenure|years|school(ing)?|child(ren)?|kids|income|size|height|length|width|area|dist(ance)?"
-    r"|temp(erature)?|pop(ulation)?|(bed|bath)?rooms|urban|union|black|white|hispanic)\b"
+    r"|temp(erature)?|pop(ulation)?|(bed|bath)?rooms|urban|union|black|white|hispanic)\b|code\d*$"
 )
 # What a summary of a log calls its columns.
 SUMMARY_NAME = re.compile(r"^(count|orders)$|^days since last |\((sum|mean|distinct)\)$")
@@ -74,6 +74,7 @@ CLUES = {
     "one of a set": (-2.0, ""),
     "few values": (-2.5, ""),
     "mostly empty": (-3.0, ""),
+    "listed by": (-3.0, ""),
     "designed": (-4.0, ""),
     "trait": (-5.0, ""),
     "fixed in a group": (-5.0, ""),
@@ -154,7 +155,7 @@ def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]
     clues: dict[str, dict[str, float]] = {name: {} for name in names}
     by_name = [clue for clue in _by_name(table, names, usable, classify) if clue[2]]
     named = {name for name, clue, _share in by_name if CLUES[clue][0] > 0 and CLUES[clue][1]}
-    for name, clue, share in chain(by_name, _by_place(usable, named), by_values):
+    for name, clue, share in chain(by_name, _by_place(usable, named, table.name), by_values):
         if name in clues and share:
             clues[name][clue] = float(share)
     for name in set(_fixed_in_groups(table)) & clues.keys():
@@ -222,11 +223,12 @@ def _is_named_after(file: str, name: str) -> bool:
     return shortened or bool(re.search(rf"\b{re.escape(name)}(s|es)?\d*\b", file))
 
 
-def _by_place(usable: Sequence[str], named: set[str]) -> Clues:
-    """Tables keep their answer at one end: the right if they have no header or two columns, or end in a total."""
+def _by_place(usable: Sequence[str], named: set[str], file: str) -> Clues:
+    """The answer is at one end: the right with no header or two columns, after a total's parts, or for Weka."""
     by_custom = _is_unnamed(usable[-1]) or len(usable) == 2 or words(usable[-1]) in ("count", "cnt", "total")
     yield usable[0], "first", not _is_unnamed(usable[0])
-    yield usable[-1], "last by custom" if by_custom and not named else "last", True
+    for_weka = file.lower().endswith(".arff") and not any(map(TRAIT_NAME.search, words(usable[-1]).split()))
+    yield usable[-1], "last by custom" if (by_custom or for_weka) and not named else "last", True
     yield usable[0], "named and at an end", named == {usable[0]}
     yield usable[-1], "named and at an end", usable[-1] in named
 
@@ -252,6 +254,8 @@ def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
         scale = counts[name] > 2 and called  # such as a rating from 1 to 5
         yield name, "finely measured", 0.8 if scale and counts[name] <= MAX_CODES else math.log(counts[name], most)
         yield name, "few values", not scale and counts[name] <= min(MAX_CODES, len(table.frame) / 2)
+        if name in examined and counts[name] == len(table.frame) and evidence.is_whole(table, name):
+            yield name, "listed by", not called and evidence.sampled(table, name).is_monotonic_increasing
         if name in examined and counts[name] <= len(evidence.sample_rows(table)) / 3:
             yield name, "designed", evidence.are_even(codes(table, name)) or holds_years(table, name)
 

@@ -275,5 +275,4 @@ def test_a_file_that_is_read_in_blocks_comes_out_whole(suffix, options, tmp_path
 def test_arff_labels_of_several_words_need_no_quotes():
     head = "@relation a\n@attribute n real\n@attribute soil {wet clay, 'dry, fine sand',loam}\n@data\n"
     table = read_table(f"{head}1, wet clay\n2,'dry, fine sand'\n5,loam\n".encode(), "a.arff")
-    assert (cells(table)["soil"], table.declared_target) == (["wet clay", "dry, fine sand", "loam"], "soil")
-    assert read_table(f"{head}1,loam\n2,?\n5,?\n".encode(), "a.arff").declared_target is None
+    assert cells(table)["soil"] == ["wet clay", "dry, fine sand", "loam"]

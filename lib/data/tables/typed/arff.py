@@ -41,9 +41,7 @@ def read(data: bytes, max_rows: int) -> Contents:
         elif kind.lower() == "date" and (not form or "y" in form):
             kinds[at] = Kind.DATE
             columns[at] = _year_first(columns[at], form) if form else columns[at]
-    # Weka predicts the last attribute. One that is mostly empty was not put there for that.
-    last = len(names) - 1 if columns[-1].null_count <= len(lines) / 2 else None
-    target = next((at for at, name in enumerate(names) if name.lower() == "class"), last)
+    target = next((at for at, name in enumerate(names) if name.lower() == "class"), None)
     return Contents(names, *as_texts(columns), Declarations(kinds, target=target))
 
 

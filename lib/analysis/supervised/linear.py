@@ -85,7 +85,7 @@ def _weights(model: Model) -> Aside:
         meaning = _("A step changes the prediction by so much, if all else stays the same.")
     blocks: list[Block] = [
         formula(f"{left} = {linear.text() if is_short else '…'}"),
-        table([_("Term"), _("Step"), effect], rows),
+        table([_("Term"), _("One step"), effect], rows),
         say(meaning),
         note(*_remarks(model, linear), (others or not is_short) and _("“What matters” has the equation in full.")),
     ]

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
+from scipy.ndimage import gaussian_filter
 from sklearn.svm import SVC
 
 from lib.ml.plane import GRID_PIXELS, Plane
@@ -73,7 +74,9 @@ def of_model(model: Any, plane: Plane) -> Regions:
     if isinstance(predictor, Trees) and plane.explained is None:
         labels = surfaces.of_trees(predictor, len(model.classes_), plane, xs, ys)
         return _of_two_classes(xs, ys, labels - 0.5, None) if two else Regions(xs, ys, labels)
-    return Regions(xs, ys, surfaces.refined(model, plane, xs, ys))
+    labels = surfaces.refined(model, plane, xs, ys)
+    # A slight blur takes the pixels' steps out of the outlines.
+    return _of_two_classes(xs, ys, gaussian_filter(labels - 0.5, 1.0), None) if two else Regions(xs, ys, labels)
 
 
 def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:

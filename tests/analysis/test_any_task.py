@@ -6,6 +6,7 @@ import pytest
 
 from lib.analysis import gestures
 from lib.analysis.saved import fitted
+from lib.errors import UserError
 from tests.analysis.reading import chart_data, legend, result_of, said, tables
 
 PATHS = ["linear", "neighbours", "trees"]
@@ -132,3 +133,11 @@ def test_smoothing_cures_memorising(path, params):
     cure = next(one.cure for one in result_of(path, **noisy, **params).findings if "memorising" in one.text)
     changes = {name: value for name, value in cure.changes.items() if value}
     assert "memorising" not in said(result_of(path, **noisy, **changes))
+
+
+@pytest.mark.parametrize(("column", "ensemble"), [("area", "single"), ("price", "boosting")])
+def test_numbers_beyond_single_precision_are_refused(column, ensemble):
+    frame = homes()
+    frame[column] *= 1e40
+    with pytest.raises(UserError, match="too large"):
+        result_of("trees", frame, target="price", features="area", scale="none", ensemble=ensemble)

@@ -11,7 +11,7 @@ from lib.analysis import gestures
 from lib.analysis.blocks import Block, Cure, Text, flattened, row
 from lib.analysis.computing import Compute
 from lib.analysis.result import Result, Tab
-from lib.analysis.settings import declared, setting
+from lib.analysis.settings import declared
 from lib.analysis.supervised import amounts, classes, entrants, matters
 from lib.analysis.supervised.amounts import AmountSettings
 from lib.analysis.supervised.classes import ClassSettings
@@ -31,13 +31,6 @@ Model = Classifier | Regressor
 @dataclass(frozen=True)
 class AnySettings(ClassSettings, AmountSettings):
     """Those of the other task are not read."""
-
-
-@dataclass(frozen=True)
-class ClickedSettings(AnySettings):
-    """For a page whose view is about one row. A click on the picture chooses it."""
-
-    row: int = setting(declared(matters.RowSettings)["row"], place="main")
 
 
 @dataclass(frozen=True, eq=False)

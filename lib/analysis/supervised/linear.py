@@ -20,8 +20,8 @@ from lib.i18n import N_, _
 from lib.ml.supervised import equations
 from lib.ml.supervised.linear import Linear
 
-# An equation with more terms is too long to stand beside the picture, and so is a table with more rows.
-SHORT_EQUATION, MOST_LISTED = 4, 8
+# So many terms fit beside the picture: in the equation, and in the table.
+SHORT_EQUATION, MOST_LISTED = 3, 8
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def _weights(model: Model) -> Aside:
         effect = _("Change in {name}", name=model.inputs.problem.target)
         meaning = _("A step changes the prediction by so much, if all else stays the same.")
     blocks: list[Block] = [
-        formula(f"{left} = {linear.text() if is_short else '…'}"),
+        formula(f"{left} = {linear.text(SHORT_EQUATION)}"),
         table([_("Term"), _("One step"), effect], rows),
         say(meaning),
         note(*_remarks(model, linear), (others or not is_short) and _("“What matters” has the equation in full.")),

@@ -14,7 +14,7 @@ from lib.analysis.form import Context
 from lib.analysis.result import Result
 from lib.analysis.settings import Choice, Number, setting
 from lib.analysis.supervised import any_task
-from lib.analysis.supervised.any_task import Aside, ClickedSettings, Model
+from lib.analysis.supervised.any_task import AnySettings, Aside, Model
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import ANY_TASK, Inputs
 from lib.analysis.supervised.models import Classifier
@@ -56,7 +56,7 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class Settings(ClickedSettings, Controls):
+class Settings(AnySettings, Controls):
     pass
 
 

@@ -47,9 +47,11 @@ def aside(number: int, model: Model) -> Aside:
     answer = _("Adds") if trees.boosted else problem.target
     blocks: list[Block] = [
         say(any_task.answer(model, number), _on_ensemble(problem, trees)),
-        Table([_("Rule"), _("Training rows"), answer], lines, shades),
-        note(_("Click on a point to light its path.")),
+        Table([_("Rule"), _("Rows"), answer], lines, shades),
+        note(_("Click on a point to light its path."), _("The counts are of training rows.")),
     ]
+    if len(trees.roots) > 1:  # Then the rows in one tree's leaf decide little.
+        return Aside(blocks, number - 1)
     leaf = [one for one in branches if one.lit][-1]
     return Aside(blocks, number - 1, problem.rows[leaf.rows], _("training rows in its leaf"))
 

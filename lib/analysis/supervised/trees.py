@@ -11,7 +11,7 @@ from lib.analysis.form import Context
 from lib.analysis.result import Result
 from lib.analysis.settings import Choice, Flag, Number, Setting, decades, declared, setting
 from lib.analysis.supervised import any_task, tree_rules
-from lib.analysis.supervised.any_task import ClickedSettings
+from lib.analysis.supervised.any_task import AnySettings
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import ANY_TASK, Inputs
 from lib.i18n import N_, _
@@ -100,7 +100,7 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class Settings(ClickedSettings, Controls):
+class Settings(AnySettings, Controls):
     pass
 
 

@@ -34,11 +34,11 @@ class Linear:
         """False if the value is the same everywhere, as when one class is always predicted."""
         return bool(self.effects.max() > self.tolerance)
 
-    def text(self) -> str:
-        """Such as "2 age - 0.5 height + 3". Past MOST_TERMS, the weakest terms give way to an ellipsis."""
-        kept = np.sort(np.argsort(-self.effects, kind="stable")[:MOST_TERMS])
+    def text(self, most: int = MOST_TERMS) -> str:
+        """Such as "2 age - 0.5 height + 3". Past `most`, the weakest terms give way to an ellipsis."""
+        kept = np.sort(np.argsort(-self.effects, kind="stable")[:most])
         parts = [(_shortest(self.weights[at], self.tolerance / self.sizes[at]), self.terms[at]) for at in kept]
-        if len(kept) < len(self.terms):
+        if np.delete(self.effects, kept).any():
             parts.append((1.0, "…"))
         parts.append((_shortest(self.constant, self.tolerance), ""))
         written = "".join(_signed(weight, term) for weight, term in parts if weight)

@@ -6,12 +6,14 @@ Each function takes the prepared `xs` and `ys` of the pixels, and returns an arr
 import numpy as np
 from scipy.ndimage import maximum_filter, minimum_filter
 
+from lib.ml import sampling
 from lib.ml.plane import Plane
 from lib.ml.supervised.linear import Weights
+from lib.ml.supervised.neighbours import Voters
 from lib.ml.supervised.predictors import Trained
 from lib.ml.supervised.trees import LEAF, Trees
 
-# `refined` first asks at pixels this far apart. An island that fits between them can be missed.
+# `refined` first asks at pixels this far apart. An island between them is missed unless it holds a row.
 COARSEST = 8
 # It stops short of single pixels where it would spend more than this; see `Predictor.effort`.
 MOST_EFFORT = 1e8
@@ -68,6 +70,7 @@ def _rectangles(trees: Trees, plane: Plane, xs: np.ndarray, ys: np.ndarray) -> t
 
 def refined(model: Trained, plane: Plane, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """The class, for any model. It is asked on a coarse grid, and then ever more finely where the class changes."""
+    seeds, seed_labels = _seeds(model, plane, xs, ys)
     labels = np.zeros((len(ys), len(xs)), dtype=np.uint8)
     step, asked = COARSEST, np.ones(labels[::COARSEST, ::COARSEST].shape, dtype=bool)
     while True:
@@ -79,13 +82,25 @@ def refined(model: Trained, plane: Plane, xs: np.ndarray, ys: np.ndarray) -> np.
         labels = _enlarged(grid, step, labels.shape)
         if step == 1:
             return labels
-        step //= 2
         # The cells whose four corners disagree. Their first corner is known already.
         mixed = maximum_filter(grid, 2, mode="nearest", origin=-1) != minimum_filter(grid, 2, mode="nearest", origin=-1)
+        cells = seeds // step
+        mixed[tuple(cells[grid[tuple(cells.T)] != seed_labels].T)] = True
+        step //= 2
         asked = _enlarged(mixed, 2, labels[::step, ::step].shape)
         asked[::2, ::2] = False
         if asked.sum() * model.predictor.effort > MOST_EFFORT:
             return labels
+
+
+def _seeds(model: Trained, plane: Plane, xs: np.ndarray, ys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pixels (row, column) of some neighbours' own rows, and the class there. Their islands form around those."""
+    if not isinstance(model.predictor, Voters):
+        return np.empty((0, 2), dtype=int), np.empty(0, dtype=int)
+    rows = model.predictor.rows
+    u = (rows[sampling.at_most(len(rows), sampling.CHART_ROWS)] - plane.origin) @ plane.basis.T
+    pixels = np.column_stack([np.searchsorted(ys[:-1], u[:, 1]), np.searchsorted(xs[:-1], u[:, 0])])
+    return pixels, model.predict(plane.origin + u @ plane.basis)
 
 
 def _enlarged(grid: np.ndarray, times: int, shape: tuple[int, ...]) -> np.ndarray:

@@ -157,6 +157,8 @@ class Boosting(Tree):
         )
 
     def plain(self, estimator: Any, X: np.ndarray, y: np.ndarray) -> Trees:
+        if np.abs(y).sum() > SINGLE:  # It keeps the errors in single precision.
+            raise UserError("The target's numbers are too large for boosting. Fit their logarithm, or use a forest.")
         # scikit-learn has no public way to these trees. A test holds their answers to the estimator's own.
         grown = [one.nodes for turn in estimator.fit(X, y)._predictors for one in turn]
         each = [

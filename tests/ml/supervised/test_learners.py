@@ -49,3 +49,12 @@ def test_regions_show_the_class_of_each_pixel(learner, link):
     points = plane.origin + np.column_stack([found.xs[columns], found.ys[rows]]) @ plane.basis
     agreeing = np.mean(found.labels[rows, columns] == model.predict(points))
     assert agreeing >= (0.997 if isinstance(learner, Neighbours) else 1)
+
+
+def test_each_stray_row_has_its_island_among_nearest_neighbours():
+    problem = problem_of("/svm?data=blobs&noise=2&n_samples=600&cv=2")
+    plane = slice_through(problem, ("", ""), None)
+    found = regions.of_model(fits.of_classes(problem, Neighbours(1)).model, plane)
+    xs, ys = problem.X[problem.train].T
+    drawn = found.labels[np.abs(found.ys - ys[:, None]).argmin(1), np.abs(found.xs - xs[:, None]).argmin(1)]
+    assert np.mean(drawn == problem.y[problem.train]) >= 0.995

@@ -21,6 +21,7 @@ from lib.analysis.saved.model import Model, Training
 from lib.data import files, limits
 from lib.data.model import Kind, Notation
 from lib.data.periods import Period
+from lib.data.shaping import Formula, Shaping
 from lib.data.summaries import Summary
 from lib.data.tables.reading import ColumnReading, FileReading
 from lib.data.tables.template import Template
@@ -218,7 +219,7 @@ def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
         summary = Summary(**given)
         require(len(summary.made) == len(replace(summary, titles={}).made), place)
         require(summary.made.keys().isdisjoint([summary.by, *summary.fixed]), place)
-        require(set(summary.columns) == part["log"].keys(), place)
+        require(set(summary.columns) <= part["log"].keys(), place)
     require(names.keys() <= part["columns"].keys(), place)
     try:
         "a".encode((file and file.encoding) or "utf_8")
@@ -226,7 +227,24 @@ def _template(part: dict[str, Any], names: dict[str, Kind]) -> Template:
         raise damaged(place) from None
     period = Period(**part["period"]) if part.get("period") else None
     require(not period or period.length > 0, place)
-    return Template(readings(part["columns"]), file, summary, readings(part["log"]), period)
+    return Template(readings(part["columns"]), file, summary, readings(part["log"]), period, *_steps(part))
+
+
+def _steps(part: dict[str, Any]) -> tuple[tuple[Formula, ...], tuple[Formula, ...], tuple[str, ...]]:
+    """The formulas, filters and new names. They are parsed as a link's are, and may name only the file's columns."""
+
+    def formula(given: dict[str, Any]) -> Formula:
+        return made(Formula, given, fixed=tuple(map(tuple, given["fixed"])), texts=tuple(given["texts"]))
+
+    derive, where = (tuple(map(formula, part.get(step, ()))) for step in ("derive", "where"))
+    steps, place = Shaping(derive=derive, where=where, rename=tuple(part.get("rename", ()))), "$.reading"
+    try:
+        named = [(name, one.on_log) for one in derive for name in (one.name, *one.reads)]
+        named += [(name, False) for name in (*steps.filtered_by, *steps.new_names)]
+    except UserError:
+        raise damaged(place) from None
+    require(all(name in part["log" if on_log else "columns"] for name, on_log in named), place)
+    return derive, where, steps.rename
 
 
 def _check_answers(model: Model, rows: dict[str, list[Any]], answers: list[float]) -> None:

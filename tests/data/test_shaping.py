@@ -93,5 +93,4 @@ def test_a_formula_goes_to_the_log_if_its_columns_are_there_and_else_to_the_summ
     shaped = shape(table_of(log), Shaping(per="customer", derive=steps, where=formulas("twice > 16")))
     expected = (log["weight"] > log["weight"].median()).groupby(log["customer"], sort=False).agg(["sum", "size"])
     expected, frame = expected.query("size > 8"), shaped.table.frame
-    total = next(name for name in frame if name in ("heavy (sum)", "total heavy"))
-    assert frame[[total, "twice"]].to_numpy().tolist() == (expected * [1, 2]).to_numpy().tolist()
+    assert frame[["total heavy", "twice"]].to_numpy().tolist() == (expected * [1, 2]).to_numpy().tolist()

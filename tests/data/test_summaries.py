@@ -9,6 +9,7 @@ import pytest
 
 from lib import load_model, read_table, run, save_model
 from lib.data import summaries
+from lib.data.shaping import Shaping
 from lib.data.tables.template import Template
 from lib.errors import UserError
 from tests.pages.files import purchases
@@ -84,7 +85,7 @@ def test_new_rows_may_be_a_log_or_a_summary_and_need_no_target():
     like = summaries.summarise(log, summary)
     expected = like.frame.drop(columns="left")
     for frame in (purchases(300, 30).rename(columns=str.upper), expected):
-        template = Template.of(like, like.kinds, log, summary)
+        template = Template.of(like, like.kinds, log, Shaping(summary=summary))
         found = template.rows(template.read(frame.to_csv(index=False).encode(), "new.csv", {}), ["count"], {})
         pd.testing.assert_frame_equal(found.frame, expected)
 

@@ -13,6 +13,7 @@ from lib.analysis.saved.predictions import Predictions
 from lib.data import files
 from lib.data.model import Table
 from lib.data.periods import Period
+from lib.data.shaping.repeating import OUTSIDE
 from lib.data.tables import Options
 from lib.data.tables.template import Matched, Template
 from lib.errors import UserError
@@ -83,6 +84,20 @@ class Model:
         return rows.period if self.reading.grows_with_time(kinds(self.features)) else None
 
     def caveat(self, rows: Table) -> Message | None:
+        """A warning if the model was not made for these rows."""
+        period, outside = self._on_period(rows), self._on_filter(rows)
+        return Message("{first} {second}", first=period, second=outside) if period and outside else period or outside
+
+    def _on_filter(self, rows: Table) -> Message | None:
+        if not self.reading.where or OUTSIDE not in rows.kinds or not (count := int(rows.frame[OUTSIDE].count())):
+            return None
+        return Message(
+            "The model was made from rows with {filters}. Rows that this would not have kept are marked: {count:,}.",
+            filters="; ".join(formula.text for formula in self.reading.where),
+            count=count,
+        )
+
+    def _on_period(self, rows: Table) -> Message | None:
         """A warning if the rows come from a much shorter or longer log than the training rows did."""
         then, now = self.reading.period, self.period(rows)
         if not then or not now or self.reading.is_as_long(now):

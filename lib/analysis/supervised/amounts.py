@@ -103,7 +103,8 @@ def _picture(regressor: Regressor, along: str, compute: Compute) -> list[Block]:
     # With one number as the feature, the curve says it all.
     if len(problem.kinds) == 1 and problem.kinds.get(along, Kind.CATEGORY) != Kind.CATEGORY:
         return [*curve, notes]
-    return [row(curve, [models.against_actual(problem, fit)], widths=(3, 2)), notes]
+    against = gestures.omittable(models.against_actual(problem, fit), regressor.inputs.source)
+    return [row(curve, [against], widths=(3, 2)), notes]
 
 
 def _prediction_along(regressor: Regressor, name: str, compute: Compute) -> Block:

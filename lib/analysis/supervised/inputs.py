@@ -69,9 +69,9 @@ TEST_SIZE = Number(
 def _likely_targets(source: Source, classify: bool) -> list[str]:
     """One column, or several if it is a toss-up. A sample always opens on a picture.
 
-    A new column does not take the place of the target, unless the table had none.
+    A new column or name does not change the target, unless the table had none.
     """
-    if source.whole and source.shaping.derive:
+    if source.whole and (source.shaping.derive or source.shaping.rename):
         new, counts = source.shaping.new_names, roles.distinct(source.table)
         before = [
             new.get(name, name) for name in _likely_targets(replace(source, table=source.whole, shaped=None), classify)

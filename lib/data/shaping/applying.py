@@ -126,7 +126,7 @@ def derived(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> 
             name, node = definition(formula.text)
             if name in scope and formula.fixed is None:
                 raise UserError("There is a column “{column}” already. Choose another name.", column=name)
-            value, settled = _worked_out(scope, formula, node)
+            value, settled = worked_out(scope, formula, node)
             if sum(one.data.nbytes for one in (value, *scope.made.values())) > MOST_NEW_BYTES:
                 raise UserError(
                     "The new columns would take more than {limit} MB.", limit=MOST_NEW_BYTES // limits.MEGABYTE
@@ -136,7 +136,7 @@ def derived(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> 
     return tuple(done)
 
 
-def _worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
+def worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
     """A settled formula takes each column as the type that it first had, whatever this table's cells look like."""
     own = [name for name in node.columns if name in scope.table.kinds and name not in scope.made]
     if formula.fixed is not None:
@@ -149,7 +149,7 @@ def _worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None 
 
 def passing(scope: Scope, formula: Formula) -> tuple[np.ndarray, Formula]:
     """Whether each row meets the condition, and that settled. A row for which it is unknown does not."""
-    value, settled = _worked_out(scope, formula, parse(formula.text), Type.TRUTH)
+    value, settled = worked_out(scope, formula, parse(formula.text), Type.TRUTH)
     return value.data.to_numpy(bool, na_value=False), settled
 
 

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from lib.data.columns import normalised
@@ -76,6 +77,7 @@ def parse(text: str, start: int = 0) -> Node:
     return _node(tree.body, tokens, 0)
 
 
+@lru_cache(maxsize=256)
 def definition(text: str) -> tuple[str, Node]:
     """The two sides of `NAME = FORMULA`."""
     found = re.match(r"\s*(?:`((?:[^`]|``)+)`\s*|([^=＝`<>!]+))[=＝](?!=)", text[: MOST_CHARACTERS + 1])
@@ -87,7 +89,7 @@ def definition(text: str) -> tuple[str, Node]:
 
 def _masked(text: str, start: int) -> tuple[str, dict[int, re.Match[str]]]:
     """Python source in ASCII, and the token behind each of its characters."""
-    source, tokens = "", {}
+    source, tokens = "", dict[int, re.Match[str]]()
     for token in TOKEN.finditer(text, start):
         if token[0] in SIGNS or token[0] in WORDS or token.lastgroup == "sign":
             piece = (SIGNS | WORDS).get(token[0], token[0])
@@ -159,8 +161,8 @@ def spelled_name(name: str) -> str:
 
 
 def spelled_text(text: str) -> str:
-    opening, closing = next((pair for pair in ('""', "''") if pair[0] not in text), "“”")
-    return f"{opening}{text}{closing}"
+    marks = next((pair for pair in ('""', "''") if pair[0] not in text), "“”")
+    return marks[0] + text + marks[1]
 
 
 def reworded(text: str, words: Mapping[str, str], *, texts: bool = True) -> str:

@@ -30,8 +30,8 @@ def repeated(table: Table, known: Table, found: Mapping[str, str], shaping: Shap
     for formula in reversed(shaping.where):
         if all(name in scope for name in parse(formula.text).columns):
             failed = failed.where(passing(scope, formula)[0], formula.text)
-    marks = {OUTSIDE: Value(Type.TEXT, failed, "")} if failed.count() else {}
-    if marks and OUTSIDE in table.kinds:  # These are the answers of an earlier run.
+    marks = {OUTSIDE: Value(Type.TEXT, failed, "")} if failed.count() or OUTSIDE in table.kinds else {}
+    if OUTSIDE in table.kinds:  # These are the marks of an earlier run.
         table = replace(table, written=table.written.assign(**{OUTSIDE: failed.astype("str")}))
     table = assembled(Scope(table, scope.made | marks), None, shaping)
     names = {found.get(old, old): new for old, new in shaping.new_names.items() if new not in table.kinds}

@@ -83,10 +83,10 @@ class Shaping:
         """Among a shaped table's names, those that the target is made from, and all that are made from those or it."""
         old = dict(zip(names, self.old_names(names), strict=True))
         sources = self._origins(old[target])
-        return [name for name in names if name != target and self._is_tied(old[name], sources)]
-
-    def _is_tied(self, name: str, sources: set[str]) -> bool:
-        return not sources.isdisjoint(self._origins(name))
+        # Any other column is tied only by being a source itself, so a wide table takes no longer.
+        made = {*(formula.name for formula in self.derive), *(self.summary.made if self.summary else ())}
+        tied = sources | {name for name in made if not sources.isdisjoint(self._origins(name))}
+        return [name for name in names if name != target and old[name] in tied]
 
     def _origins(self, name: str) -> set[str]:
         """The column and all behind it. A summary's columns count as the log's only by way of its formulas."""

@@ -1,4 +1,4 @@
-"""How a model's table was read and summarised, in names alone, so that it can be done again to another file."""
+"""How a model's table was read and shaped, in names and numbers alone, so that it can be done again to another file."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +11,9 @@ from lib.data.cells import dates
 from lib.data.columns import digest, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.periods import Period
+from lib.data.shaping import Formula, Shaping
+from lib.data.shaping.applying import derived_on_log
+from lib.data.shaping.repeating import repeated
 from lib.data.summaries import Summary, summarise
 from lib.data.tables import new_rows
 from lib.data.tables.reading import NO_CHOICES, ColumnReading, FileReading, Options, Reading, matching
@@ -29,16 +32,31 @@ class Template:
     summary: Summary | None  # how the table was made from a log, if it was
     log: dict[str, ColumnReading]  # the columns of that log that the summary needs
     period: Period | None = None  # the days that the log covered
+    derive: tuple[Formula, ...] = ()  # these three are the settled steps that bear on the model; see `Shaping`
+    where: tuple[Formula, ...] = ()
+    rename: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, table: Table, used: Collection[str], given: Table | None, summary: Summary | None) -> Self:
+    def of(cls, table: Table, used: Collection[str], given: Table | None, shaping: Shaping) -> Self:
         """`given` is the table as it was uploaded, before any summary."""
+        summary, new, later = shaping.summary, shaping.new_names, shaping.part(on_log=False)
+        needed = later.behind([*shaping.old_names(used), *shaping.filtered_by])
         file, log = FileReading.of(given), {}
         if summary and given:
-            summary = summary.within([name for name in given.kinds if summary.feeds(name, used)])
-            log = {name: ColumnReading.of(given, name) for name in summary.columns}
-        names = [*used, summary.by] if summary else used
-        return cls({name: ColumnReading.of(table, name) for name in names}, file, summary, log, table.period)
+            summary = summary.within([name for name in given.kinds if summary.feeds(name, needed)])
+            log = {name: ColumnReading.of(given, name) for name in shaping.part(on_log=True).behind(summary.columns)}
+            needed.append(summary.by)
+        columns = {name: ColumnReading.of(table, new.get(name, name)) for name in [*used, *needed]}
+        steps = shaping.within([*columns, *log])
+        return cls(columns, file, summary, log, table.period, steps.derive, steps.where, steps.rename)
+
+    @property
+    def shaping(self) -> Shaping:
+        return Shaping(derive=self.derive, where=self.where, rename=self.rename)
+
+    def _behind(self, features: Iterable[str]) -> list[str]:
+        """The columns from which these are made, after any summary."""
+        return self.shaping.part(on_log=False).given(self.shaping.old_names(features))
 
     def read(self, data: bytes, name: str, matched: Matched, chosen: Options = NO_CHOICES, **limits: int) -> Table:
         """A file, read as the training file was. It may be a log, or a summary already."""
@@ -62,10 +80,14 @@ class Template:
 
     def missing(self, table: Table, features: Collection[str]) -> list[str]:
         """The columns that these features need and that the table does not have by name."""
-        needed = features
         if self.summary and self._is_log(table):
-            by = self.summary.by
-            needed = [name for name in self.log if name == by or self.summary.feeds(name, features)]
+            by, behind = self.summary.by, self._behind(features)
+            fed = [name for name in self.summary.columns if name == by or self.summary.feeds(name, behind)]
+            needed = self.shaping.part(on_log=True).given(fed)
+        else:
+            # A table that was shaped already has the new columns themselves.
+            present = matching(features, table.kinds)
+            needed = self._behind(name for name in features if name not in present)
         found = matching(needed, table.kinds)
         return [name for name in needed if name not in found]
 
@@ -75,7 +97,7 @@ class Template:
         return [name for name in table.kinds if name not in known]
 
     def rows(self, table: Table, features: Collection[str], matched: Matched) -> Table:
-        """The table, summarised if it is a log."""
+        """The table, summarised if it is a log, and with the new columns and names that the model needs."""
         for name, own in matched.items():
             if name not in self.columns and name not in self.log:
                 raise UserError("The model has no column “{column}”.", column=name)
@@ -83,15 +105,17 @@ class Template:
                 raise UserError("The table has no column “{column}”.", column=own)
         if missing := [name for name in self.missing(table, features) if name not in matched]:
             raise lacking(missing)
-        if not self.summary or not self._is_log(table):
+        if self.summary and self._is_log(table):
+            table = self._summarised(table, self.summary, matched)
+        if not (self.derive or self.where or self.rename):
             return table
-        found = found_in(table, self.log, matched)
-        table = with_kinds(table, {own: self.log[name].kind for name, own in found.items()})
-        frame, written = (
-            part[list(found.values())].set_axis(list(found), axis=1) for part in (table.frame, table.written)
-        )
-        kinds = {name: self.log[name].kind for name in found}
-        rows = summarise(Table(table.name, frame, written, kinds, digest(table.digest, found)), self.summary)
+        needed = self._behind([*self.columns, *self.shaping.filtered_by])
+        readings = {name: self.columns[name] for name in needed}
+        return repeated(table, _known(table, readings, matched), found_in(table, needed, matched), self.shaping)
+
+    def _summarised(self, table: Table, summary: Summary, matched: Matched) -> Table:
+        log, _formulas = derived_on_log(_known(table, self.log, matched), self.derive)
+        rows = summarise(log, summary)
         # The model may use no date, but its counts and sums still depend on the log's length.
         days = (dates.parse(table.frame[name]) for name, kind in table.kinds.items() if kind is Kind.DATE)
         return replace(rows, period=rows.period or Period.of(days))
@@ -101,7 +125,7 @@ class Template:
         if not self.summary:
             return False
         steady = {name for name, made in self.summary.made.items() if made.how in ("mean", "commonest")}
-        return not {*self.log, *steady}.issuperset(features)
+        return not {*self.log, *steady}.issuperset(self._behind(features))
 
     def is_as_long(self, period: Period) -> bool:
         """Whether a log is about as long as the training log, with or without the days that gave its targets."""
@@ -113,10 +137,18 @@ class Template:
         """A summary has most of the columns that summarising makes. A log may have a "count" of its own."""
         if not self.summary:
             return False
-        made = [name for name in self.columns if name not in self.log]
+        made = [name for name in self._behind(self.columns) if name not in self.log]
         if not made:
             return not any(table.frame[by].is_unique for by in matching([self.summary.by], table.kinds).values())
         return 2 * len(matching(made, table.kinds)) <= len(made)
+
+
+def _known(table: Table, readings: Mapping[str, ColumnReading], matched: Matched) -> Table:
+    """Those of these columns that the table has, under the model's names and of its kinds."""
+    found = found_in(table, readings, matched)
+    table = with_kinds(table, {own: readings[name].kind for name, own in found.items()})
+    frame, written = (part[list(found.values())].set_axis(list(found), axis=1) for part in (table.frame, table.written))
+    return Table(table.name, frame, written, {name: readings[name].kind for name in found}, digest(table.digest, found))
 
 
 def found_in(table: Table, names: Iterable[str], matched: Matched) -> dict[str, str]:

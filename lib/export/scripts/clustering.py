@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 from sklearn.cluster import AgglomerativeClustering
 
@@ -12,6 +13,7 @@ from lib.charts.texts import inert_title
 from lib.data.model import Kind
 from lib.export import spreadsheets
 from lib.export.scripts.bundle import Script
+from lib.export.scripts.shaping import shaped
 from lib.export.scripts.table import loading
 from lib.export.scripts.writing import write
 from lib.ml import preparation
@@ -22,11 +24,13 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
     points, result, plane = found.inputs.points, found.clustering, found.inputs.points.plane
     estimated = len(result.silhouette.rows) < (result.labels >= 0).sum()
     fitted = result.sampled or len(points)
+    source = found.inputs.source
+    files, shaping = shaped(source, points.kinds, np.arange(len(source.table.frame)))
     return write(
         ["table", "clustering"],
         scores,
-        {"data.csv": partial(_inputs_csv, found.inputs.source.table.frame[list(points.kinds)], dict(points.kinds))},
-        **loading(points.kinds),
+        {"data.csv": partial(_inputs_csv, source.table.frame[list(points.kinds)], dict(points.kinds)), **files},
+        **loading(points.kinds) | shaping,
         prepare=points.transformer,
         model=result.estimator,
         sampled=result.sampled,

@@ -15,6 +15,7 @@ from lib.analysis.supervised.models import Classifier, Regressor
 from lib.data.model import Kind
 from lib.export import spreadsheets
 from lib.export.scripts.bundle import Script
+from lib.export.scripts.shaping import shaped
 from lib.export.scripts.table import loading
 from lib.export.scripts.writing import Remark, write
 from lib.ml.supervised import folds, search
@@ -78,8 +79,12 @@ def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tupl
     if listed:
         files["split.json"] = partial(_split_json, problem, parts)
     estimator = learner.estimator(problem, weighted)
-    return files, {
+    # Where classes are numbers, data.csv may hold their codes instead.
+    made = [*problem.kinds] if problem.classes and numeric else [*problem.kinds, problem.target]
+    more_files, shaping = shaped(inputs.source, made, problem.rows)
+    return files | more_files, {
         **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
+        **shaping,
         **vars(problem.split),
         "listed": listed,
         "reason": Remark(problem.reason),

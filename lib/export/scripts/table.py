@@ -14,4 +14,4 @@ def loading(kinds: Mapping[str, Kind], sampled: object = None) -> dict[str, Any]
     texts = [name for name, kind in kinds.items() if kind == Kind.CATEGORY]
     times = Kind.TIME in kinds.values() and _("Times of day are given in hours.")
     dates = Kind.DATE in kinds.values() and _("Dates are given in days since the start of 1970.")
-    return {"columns": list(kinds), "texts": texts, "remark": Remark(joined(sampled, times, dates))}
+    return {"columns": list(kinds), "texts": texts, "remark": Remark(joined(sampled, times, dates)), "shaping": None}

@@ -13,6 +13,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,14 @@ WIDTH = 88
 
 class Remark(str):
     """A sentence of our own, which becomes a comment. All other text becomes a string literal."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines of our own making, with the functions that they call."""
+
+    text: str
+    helpers: Sequence[Callable[..., Any]]
 
 
 def write(
@@ -108,6 +117,10 @@ class _Writer:
         inner = partial(self.source, indent=indent + 4)
         if isinstance(value, Remark):
             return "# " + " ".join(value.split())
+        if isinstance(value, Code):
+            for helper in value.helpers:
+                self._name(helper)
+            return value.text
         if isinstance(value, BaseEstimator):
             arguments = [f"{key}={self._argument(key, v, indent + 4)}" for key, v in _changed(value)]
             return _wrapped(f"{self._name(type(value))}(", arguments, ")", indent)

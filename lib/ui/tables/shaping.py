@@ -34,8 +34,8 @@ OPEN = "steps"
 # The rest of an address is left for the pages' other settings.
 MOST_LINK_CHARACTERS = 3000
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 5
-# Shows what a step does, given the source with that step and the step's text.
-Tell = Callable[[Source, str], None]
+# Shows what a step does, given the source with that step and without it.
+Tell = Callable[[Source, Source], None]
 
 
 def offer_link(data: str) -> None:
@@ -143,7 +143,7 @@ def _rename(screen: Shown) -> None:
         old = _column(screen.result.model, "rename")
     new = second.text_input(_("New name"), key=_key("rename", "text"), live=True).strip()
     text = f"{spelled_name(new)} = {spelled_name(old)}" if old and new else ""
-    _try(screen, "rename", text, _("Rename the column"), lambda source, text: None)
+    _try(screen, "rename", text, _("Rename the column"), lambda tried, source: None)
 
 
 def _join(screen: Shown) -> None:
@@ -175,13 +175,11 @@ def _try(screen: Shown, step: str, text: str, label: str, tell: Tell, data: Tabl
         st.warning(plain(_("A link cannot hold more steps. Download the table as it is now, and upload that.")))
     elif text:
         tried = PAGES["table"].analysis.read(Form(link, screen.compute), data or screen.question.data)[0]
-        after = tried.shaped.problems if tried.shaped else {}
-        own = reworded(changes[step][-1], {id: name for name, id in source.words.items()})
-        problem = after.get((step, own))
-        if works := problem is None and bool(tried.shaped) and not text.startswith(OFF):
-            tell(tried, own)
-        elif problem:
-            _show_mistake(own, problem)
+        before, after = (one.shaped.problems if one.shaped else {} for one in (source, tried))
+        if mistakes := [key for key in after if key not in before]:
+            _show_mistake(mistakes[0][1], after[mistakes[0]])
+        elif works := link != params and not text.startswith(OFF):
+            tell(tried, source)
     _add_button(step, label, Set(changes) if works else None)
 
 
@@ -203,14 +201,15 @@ def _show_mistake(text: str, problem: UserError) -> None:
     st.warning(plain(problem))
 
 
-def _tell_rows(tried: Source, text: str) -> None:
+def _tell_rows(tried: Source, source: Source) -> None:
     if tried.shaped and tried.whole:
         note(*described(tried.shaped, len(tried.whole.frame)))
 
 
-def _show_first_results(tried: Source, text: str) -> None:
+def _show_first_results(tried: Source, source: Source) -> None:
     """The new column, beside those that it is made from."""
-    formula = next(one for one in tried.shaping.derive if one.text == text)
+    known = {one.name for one in source.shaping.derive}
+    formula = next(one for one in tried.shaping.derive if one.name not in known)
     table = tried.given if formula.on_log and tried.given else tried.table
     new = {} if formula.on_log else tried.shaping.new_names
     names = [new.get(name, name) for name in (*formula.reads[:PREVIEW_COLUMNS], formula.name)]

@@ -78,11 +78,13 @@ def omitting(params: Params, number: int) -> dict[str, object]:
 
 def described(shaped: Shaped, total: int) -> list[str]:
     """What became of the rows. `total` is their number before any filter."""
-    steps, told = shaped.shaping, []
+    steps, counts, told = shaped.shaping.part(on_log=False), shaped.counts, []
     if steps.join:
-        count = len(shaped.widened.frame) if shaped.widened else total
+        text = N_("{count:,} of {total:,} rows have a match in the second file.")
+        told.append(_(text, count=counts.matched, total=counts.read))
+    if why := "; ".join(formula.text for formula in shaped.shaping.part(on_log=True).where):
         told.append(
-            _("{count:,} of {total:,} rows have a match in the second file.", count=shaped.matched, total=count)
+            _("{kept:,} of the log's {total:,} lines are kept: {why}.", kept=counts.kept, total=counts.read, why=why)
         )
     if steps.where or steps.omit:
         reasons = [formula.text for formula in steps.where]

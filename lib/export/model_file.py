@@ -240,7 +240,8 @@ def _steps(part: dict[str, Any]) -> tuple[tuple[Formula, ...], tuple[Formula, ..
     steps, place = Shaping(derive=derive, where=where, rename=tuple(part.get("rename", ()))), "$.reading"
     try:
         named = [(name, one.on_log) for one in derive for name in (one.name, *one.reads)]
-        named += [(name, False) for name in (*steps.filtered_by, *steps.new_names)]
+        named += [(name, on_log) for on_log in (True, False) for name in steps.part(on_log=on_log).filtered_by]
+        named += [(name, False) for name in steps.new_names]
     except UserError:
         raise damaged(place) from None
     require(all(name in part["log" if on_log else "columns"] for name, on_log in named), place)

@@ -178,3 +178,29 @@ def test_a_lesson_keeps_the_steps_in_its_link():
     params = {"data": ["upload"], "sheet": ["a"], "derive": ["b = a + 1"]}
     assert "derive=b+%3D+a+%2B+1" in lesson_text.lesson_entry("one", "svm", params, "cars", {"title": "One"})
     assert "derive" not in lesson_text.data_entry("cars", "svm", params, "cars.csv")
+
+
+def test_a_filter_on_a_logs_lines_comes_before_the_summary_and_is_saved():
+    log = purchases().assign(club=lambda log: np.where(log["customer"] < "C3", "gold", "plain"))
+    steps = {"derive": "each = weight / boxes", "where": ["each > median(each)", 'club == "gold"']}
+    result = shown("kmeans", table_of(log), per="customer", features=["weight (sum)", "count"], **steps)
+    each = log["weight"] / log["boxes"]
+    lines = log[each > each.median()]
+    expected = lines.query("club == 'gold'").groupby("customer")["weight"].sum().to_dict()
+    assert result.rows.set_index("customer")["total weight"].to_dict() == expected
+    assert f"{len(lines)} of the log's 400 lines are kept" in said(result)
+    with pytest.warns(UserWarning, match="would not have kept"):
+        applied = load_model(save_model(result)).apply(log[log["customer"] > "C2"]).set_index("customer")
+    kept = applied[applied["outside the filter"].isna()]
+    assert set(kept["club"]) == {"gold"}
+    assert kept["cluster"].to_dict().items() < result.rows.set_index("customer")["cluster"].to_dict().items()
+
+
+def test_later_lines_have_no_say_in_a_filter_on_the_log():
+    log = purchases().assign(date=pd.date_range("2024-01-01", periods=400, freq="12h").strftime("%Y-%m-%d"))
+    other = log.assign(weight=log["weight"].mask(log["date"] > "2024-05-31", 1000))
+    link = {"per": "customer", "until": "2024-05-31", "horizon": 30, "where": "weight > median(weight)"}
+    first, second = (shown("table", table_of(one), **link).rows["total weight"] for one in (log, other))
+    past = log[log["date"] <= "2024-05-31"]
+    assert first.tolist() == second.tolist()
+    assert first.sum() == past["weight"][past["weight"] > past["weight"].median()].sum()

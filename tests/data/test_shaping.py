@@ -61,7 +61,7 @@ def test_a_join_by_key_is_a_left_merge(seed):
     expected = own.merge(other, how="left", left_on="key", right_on="code", suffixes=("", " (2)"))
     names = ["x", "x (2)", "kind"]
     pd.testing.assert_frame_equal(shaped.table.frame[names], expected[names])
-    assert shaped.matched == expected["code"].count()
+    assert shaped.counts.matched == expected["code"].count()
 
 
 @pytest.mark.parametrize(

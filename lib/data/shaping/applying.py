@@ -1,7 +1,7 @@
 """The one way from a table as it was read to the table that the models get."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +24,15 @@ MOST_NEW_BYTES = 200 * limits.MEGABYTE
 Problems = dict[tuple[str, str], UserError]
 
 
+@dataclass(frozen=True)
+class Counts:
+    """Of the rows before any summary."""
+
+    read: int = 0
+    matched: int = 0  # those that the join found a partner for
+    kept: int = 0  # those that the filters on a log kept
+
+
 @dataclass(frozen=True, eq=False)
 class Shaped:
     table: Table
@@ -32,12 +41,12 @@ class Shaped:
     widened: Table | None = None  # after the join and the formulas on a log; with an outlook, only its earlier rows
     summarised: Table | None = None
     rows: np.ndarray | None = None  # each row's position before the filters, unless all are kept
-    matched: int = 0  # how many rows the join found a partner for
+    counts: Counts = field(default_factory=Counts)
     problems: Problems = field(default_factory=dict)
 
 
 def shape(table: Table, shaping: Shaping) -> Shaped:
-    """In order: the join, formulas on the log, the summary, the other formulas, filters, omitted rows and new names.
+    """In order: the join, the log's formulas and filters, the summary, the others, omitted rows and new names.
 
     A step that cannot be done is passed over, and is among the `problems`.
     """
@@ -46,15 +55,67 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     if shaping.join:
         with _noting(problems, "join", shaping.join):
             widened, matched = joining.joined(table, shaping.join)
-    widened, summarised, shaping = _summarised(widened, replace(shaping, join=shaping.join if matched else ""))
+    shaping, lines = replace(shaping, join=shaping.join if matched else ""), len(widened.frame)
+    widened, shaping = _log_filtered(widened, shaping, problems)
+    kept_lines = len(widened.frame)
+    widened, summarised, shaping = _summarised(widened, shaping)
     scope = Scope(summarised or widened)
     derive = (*shaping.part(on_log=True).derive, *derived(scope, shaping.part(on_log=False).derive, problems))
-    where, kept = _filtered(scope, shaping.where, problems)
+    where, kept = _filtered(scope, shaping.part(on_log=False).where, problems)
     omit, rename = _omitted(kept, shaping.omit, problems), _possible_names(scope, shaping.rename, problems)
-    settled = replace(shaping, derive=derive, where=where, omit=omit, rename=rename)
+    settled = replace(
+        shaping, derive=derive, where=(*shaping.part(on_log=True).where, *where), omit=omit, rename=rename
+    )
     rows = None if kept.all() else np.flatnonzero(kept)
     final = renamed(_with_outcomes(assembled(scope, rows, settled), settled), settled.new_names)
-    return Shaped(final, settled, None if widened is table else widened, summarised, rows, matched, problems)
+    counts = Counts(lines, matched, kept_lines)
+    return Shaped(final, settled, None if widened is table else widened, summarised, rows, counts, problems)
+
+
+def _log_filtered(table: Table, shaping: Shaping, problems: Problems) -> tuple[Table, Shaping]:
+    """The log's lines that its filters keep, and the shaping with those filters and the log's formulas settled.
+
+    A filter is the log's if that has its columns, unless the summary keeps them all as they are.
+    """
+    if not shaping.per or not shaping.where:
+        return table, shaping
+    cut = shaping.outlook and Cut.of(table, shaping.per, shaping.outlook)
+    past, formulas = derived_on_log(cut.past(table) if cut else table, shaping.derive)
+    own = shaping.part(on_log=True).where
+    if not shaping.summary and shaping.per in past.kinds and (possible := _naming_only(shaping.where, past.kinds)):
+        steady = {shaping.per, *summaries.plan(past, shaping.per).fixed}
+        own = tuple(one for one in possible if one not in _naming_only(possible, steady))
+    if not own:
+        return table, shaping
+    settled = tuple(replace(one, on_log=True) for one in _filtered(Scope(past), own, problems)[0])
+    derive = (*formulas, *(one for one in shaping.derive if one.text not in {done.text for done in formulas}))
+    shaping = replace(shaping, derive=derive, where=(*settled, *(one for one in shaping.where if one not in own)))
+    if cut:  # The dates stay those of the whole log.
+        shaping = replace(shaping, outlook=Outlook(cut.until, cut.horizon))
+    return lines_kept(table, shaping), shaping
+
+
+def _naming_only(filters: tuple[Formula, ...], names: Collection[str]) -> tuple[Formula, ...]:
+    """The filters that name no other columns than these."""
+    found = []
+    for formula in filters[:MOST_STEPS]:
+        with suppress(UserError):
+            if all(name in names for name in parse(formula.text).columns):
+                found.append(formula)
+    return tuple(found)
+
+
+def lines_kept(log: Table, shaping: Shaping) -> Table:
+    """The log without the lines that its settled filters drop."""
+    if not (filters := shaping.part(on_log=True).where):
+        return log
+    scope = Scope(derived_on_log(log, shaping.derive)[0])
+    kept = np.all([passing(scope, formula)[0] for formula in filters], axis=0)
+    if not kept.any():
+        raise UserError(
+            "No line of the log meets the filter {filters}.", filters="; ".join(one.text for one in filters)
+        )
+    return assembled(Scope(log), np.flatnonzero(kept), filters)
 
 
 def _summarised(table: Table, shaping: Shaping) -> tuple[Table, Table | None, Shaping]:
@@ -79,7 +140,9 @@ def _titled(shaping: Shaping, titles: Mapping[str, str]) -> Shaping:
     """The steps with the titles of a summary's columns in place of their ids."""
 
     def each(formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
-        return tuple(replace(one, text=reworded(one.text, titles, texts=False)) for one in formulas)
+        return tuple(
+            one if one.on_log else replace(one, text=reworded(one.text, titles, texts=False)) for one in formulas
+        )
 
     rename = tuple(reworded(text, titles, texts=False) for text in shaping.rename)
     return replace(shaping, derive=each(shaping.derive), where=each(shaping.where), rename=rename)

@@ -22,7 +22,7 @@ def repeated(table: Table, known: Table, found: Mapping[str, str], shaping: Shap
     """
     scope, problems = Scope(known), Problems()
     for formula in shaping.derive:
-        if not formula.on_log and all(name in scope for name in formula.reads):
+        if all(name in scope for name in formula.reads):
             derived(scope, (formula,), problems)
     if problems:
         raise next(iter(problems.values()))

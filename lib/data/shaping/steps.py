@@ -71,8 +71,9 @@ class Shaping:
         return [name for name in self.behind(names) if name not in made]
 
     def part(self, *, on_log: bool) -> Self:
-        """With only the formulas before the summary, or only those after it."""
-        return replace(self, derive=tuple(formula for formula in self.derive if formula.on_log == on_log))
+        """With only the formulas and filters before the summary, or only those after it."""
+        derive, where = (tuple(one for one in steps if one.on_log == on_log) for steps in (self.derive, self.where))
+        return replace(self, derive=derive, where=where)
 
     def within(self, names: Collection[str]) -> Self:
         """Only the formulas and new names of these columns."""

@@ -12,7 +12,7 @@ from lib.data.columns import digest, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.shaping import Formula, Shaping
-from lib.data.shaping.applying import derived_on_log
+from lib.data.shaping.applying import derived_on_log, lines_kept
 from lib.data.shaping.repeating import repeated
 from lib.data.summaries import Summary, summarise
 from lib.data.tables import new_rows
@@ -40,11 +40,12 @@ class Template:
     def of(cls, table: Table, used: Collection[str], given: Table | None, shaping: Shaping) -> Self:
         """`given` is the table as it was uploaded, before any summary."""
         summary, new, later = shaping.summary, shaping.new_names, shaping.part(on_log=False)
-        needed = later.behind([*shaping.old_names(used), *shaping.filtered_by])
+        needed = later.behind([*shaping.old_names(used), *later.filtered_by])
         file, log = FileReading.of(given), {}
         if summary and given:
             summary = summary.within([name for name in given.kinds if summary.feeds(name, needed)])
-            log = {name: ColumnReading.of(given, name) for name in shaping.part(on_log=True).behind(summary.columns)}
+            first = shaping.part(on_log=True)
+            log = {name: ColumnReading.of(given, name) for name in first.behind([*summary.columns, *first.filtered_by])}
             needed.append(summary.by)
         columns = {name: ColumnReading.of(table, new.get(name, name)) for name in [*used, *needed]}
         steps = shaping.within([*columns, *log])
@@ -83,7 +84,8 @@ class Template:
         if self.summary and self._is_log(table):
             by, behind = self.summary.by, self._behind(features)
             fed = [name for name in self.summary.columns if name == by or self.summary.feeds(name, behind)]
-            needed = self.shaping.part(on_log=True).given(fed)
+            first = self.shaping.part(on_log=True)
+            needed = first.given([*fed, *first.filtered_by])
         else:
             # A table that was shaped already has the new columns themselves.
             present = matching(features, table.kinds)
@@ -109,12 +111,14 @@ class Template:
             table = self._summarised(table, self.summary, matched)
         if not (self.derive or self.where or self.rename):
             return table
-        needed = self._behind([*self.columns, *self.shaping.filtered_by])
+        needed = self._behind(self.columns)
         readings = {name: self.columns[name] for name in needed}
-        return repeated(table, _known(table, readings, matched), found_in(table, needed, matched), self.shaping)
+        return repeated(
+            table, _known(table, readings, matched), found_in(table, needed, matched), self.shaping.part(on_log=False)
+        )
 
     def _summarised(self, table: Table, summary: Summary, matched: Matched) -> Table:
-        log, _formulas = derived_on_log(_known(table, self.log, matched), self.derive)
+        log, _formulas = derived_on_log(lines_kept(_known(table, self.log, matched), self.shaping), self.derive)
         rows = summarise(log, summary)
         # The model may use no date, but its counts and sums still depend on the log's length.
         days = (dates.parse(table.frame[name]) for name, kind in table.kinds.items() if kind is Kind.DATE)

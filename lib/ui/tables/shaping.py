@@ -178,7 +178,7 @@ def _try(screen: Shown, step: str, text: str, label: str, tell: Tell, data: Tabl
         before, after = (one.shaped.problems if one.shaped else {} for one in (source, tried))
         if mistakes := [key for key in after if key not in before]:
             _show_mistake(mistakes[0][1], after[mistakes[0]])
-        elif works := link != params and not text.startswith(OFF):
+        elif works := tried.shaping != source.shaping:
             tell(tried, source)
     _add_button(step, label, Set(changes) if works else None)
 
@@ -208,8 +208,7 @@ def _tell_rows(tried: Source, source: Source) -> None:
 
 def _show_first_results(tried: Source, source: Source) -> None:
     """The new column, beside those that it is made from."""
-    known = {one.name for one in source.shaping.derive}
-    formula = next(one for one in tried.shaping.derive if one.name not in known)
+    formula = next(one for one in tried.shaping.derive if one not in source.shaping.derive)
     table = tried.given if formula.on_log and tried.given else tried.table
     new = {} if formula.on_log else tried.shaping.new_names
     names = [new.get(name, name) for name in (*formula.reads[:PREVIEW_COLUMNS], formula.name)]

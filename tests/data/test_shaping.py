@@ -46,7 +46,7 @@ def test_a_step_that_cannot_be_done_is_passed_over(steps, words):
 def test_the_number_of_steps_and_the_size_of_their_results_are_bounded(monkeypatch):
     many = Shaping(derive=formulas(*(f"c{at} = age" for at in range(1000))))
     assert len(shape(PEOPLE, many).table.kinds) == 3 + 20
-    monkeypatch.setattr("lib.data.shaping.applying.MOST_NEW_BYTES", 100)
+    monkeypatch.setattr("lib.data.shaping.formulas.MOST_NEW_BYTES", 100)
     assert len(shape(PEOPLE, many).table.kinds) == 3 + 2  # Four cells of nine bytes each.
 
 

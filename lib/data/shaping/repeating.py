@@ -6,8 +6,9 @@ from dataclasses import replace
 import pandas as pd
 
 from lib.data.model import Table
-from lib.data.shaping.applying import Problems, assembled, derived, passing, renamed
+from lib.data.shaping.assembling import assembled, renamed
 from lib.data.shaping.evaluating import Scope
+from lib.data.shaping.formulas import Problems, derived, passing
 from lib.data.shaping.parsing import parse
 from lib.data.shaping.steps import Shaping
 from lib.data.shaping.values import Type, Value

@@ -12,7 +12,7 @@ from lib.data.columns import digest, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.shaping import Formula, Shaping
-from lib.data.shaping.applying import derived_on_log, lines_kept
+from lib.data.shaping.formulas import derived_on_log, lines_kept
 from lib.data.shaping.repeating import repeated
 from lib.data.summaries import Summary, summarise
 from lib.data.tables import new_rows

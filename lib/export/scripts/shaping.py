@@ -11,8 +11,8 @@ import numpy as np
 from lib.analysis.sources import Source
 from lib.data.model import Table
 from lib.data.shaping import functions
-from lib.data.shaping.applying import worked_out
 from lib.data.shaping.evaluating import Scope
+from lib.data.shaping.formulas import worked_out
 from lib.data.shaping.parsing import definition, parse
 from lib.data.shaping.values import DTYPES, Type, of_column
 from lib.export.scripts.writing import Code

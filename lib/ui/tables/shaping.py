@@ -175,7 +175,8 @@ def _try(screen: Shown, step: str, text: str, label: str, tell: Tell, data: Tabl
         st.warning(plain(_("A link cannot hold more steps. Download the table as it is now, and upload that.")))
     elif text:
         tried = PAGES["table"].analysis.read(Form(link, screen.compute), data or screen.question.data)[0]
-        before, after = (one.shaped.problems if one.shaped else {} for one in (source, tried))
+        before = source.shaped.problems if source.shaped else {}
+        after = tried.shaped.problems if tried.shaped else {}
         if mistakes := [key for key in after if key not in before]:
             _show_mistake(mistakes[0][1], after[mistakes[0]])
         elif works := tried.shaping != source.shaping:

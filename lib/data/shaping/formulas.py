@@ -1,0 +1,106 @@
+"""Carrying out a list of formulas or filters, and settling each."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from lib.data import limits
+from lib.data.model import Table
+from lib.data.shaping import functions
+from lib.data.shaping.assembling import assembled
+from lib.data.shaping.evaluating import Scope, evaluate
+from lib.data.shaping.parsing import Node, definition, parse
+from lib.data.shaping.steps import MOST_STEPS, Formula, Shaping
+from lib.data.shaping.values import Type, Value, of_column
+from lib.errors import UserError
+
+MOST_NEW_BYTES = 200 * limits.MEGABYTE
+# Why each step that was passed over cannot be done, by its field of `Shaping` and its text.
+Problems = dict[tuple[str, str], UserError]
+
+
+@contextmanager
+def noting(problems: Problems, step: str, text: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError as problem:
+        problems[step, text] = problem.with_traceback(None)
+
+
+def check_count(place: int) -> None:
+    if place >= MOST_STEPS:
+        raise UserError("There can be up to {most} steps of each kind.", most=MOST_STEPS)
+
+
+def derived(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> tuple[Formula, ...]:
+    """Adds the new columns to the scope. Returns their formulas, settled."""
+    done = []
+    for place, formula in enumerate(formulas[: MOST_STEPS + 1]):
+        with noting(problems, "derive", formula.text):
+            check_count(place)
+            name, node = definition(formula.text)
+            if name in scope and formula.fixed is None:
+                raise UserError("There is a column “{column}” already. Choose another name.", column=name)
+            value, settled = worked_out(scope, formula, node)
+            if sum(one.data.nbytes for one in (value, *scope.made.values())) > MOST_NEW_BYTES:
+                raise UserError(
+                    "The new columns would take more than {limit} MB.", limit=MOST_NEW_BYTES // limits.MEGABYTE
+                )
+            scope.made[name] = value
+            done.append(settled)
+    return tuple(done)
+
+
+def derived_on_log(log: Table, formulas: tuple[Formula, ...]) -> tuple[Table, tuple[Formula, ...]]:
+    """Those whose columns the log has. A condition becomes 1 or 0, so that the summary counts it."""
+    scope = Scope(log)
+    done = derived(scope, tuple(one for one in formulas if one.on_log or one.fixed is None), {})
+    for name, value in scope.made.items():
+        if value.type is Type.TRUTH:
+            scope.made[name] = replace(value, type=Type.NUMBER, data=functions.as_number(value.data))
+    return assembled(scope, None, done), tuple(replace(one, on_log=True) for one in done)
+
+
+def worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
+    """A settled formula takes each column as the type that it first had, whatever this table's cells look like."""
+    own = [name for name in node.columns if name in scope.table.kinds and name not in scope.made]
+    if formula.fixed is not None:
+        scope.read |= {
+            name: of_column(scope.table, name, name in formula.texts) for name in own if name not in scope.read
+        }
+    value, fixed = evaluate(node, scope, formula.fixed, wanted)
+    return value, replace(formula, fixed=fixed, texts=tuple(name for name in own if scope.read[name].type is Type.TEXT))
+
+
+def passing(scope: Scope, formula: Formula) -> tuple[np.ndarray, Formula]:
+    """Whether each row meets the condition, and that settled. A row for which it is unknown does not."""
+    value, settled = worked_out(scope, formula, parse(formula.text), Type.TRUTH)
+    return value.data.to_numpy(bool, na_value=False), settled
+
+
+def filtered(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> tuple[tuple[Formula, ...], np.ndarray]:
+    done, kept = [], np.ones(len(scope.table.frame), dtype=bool)
+    for place, formula in enumerate(formulas[: MOST_STEPS + 1]):
+        with noting(problems, "where", formula.text):
+            check_count(place)
+            passes, settled = passing(scope, formula)
+            if not (left := kept & passes).any():
+                raise UserError("No row would be left.")
+            kept = left
+            done.append(settled)
+    return tuple(done), kept
+
+
+def lines_kept(log: Table, shaping: Shaping) -> Table:
+    """The log without the lines that its settled filters drop."""
+    if not (filters := shaping.part(on_log=True).where):
+        return log
+    scope = Scope(derived_on_log(log, shaping.derive)[0])
+    kept = np.all([passing(scope, formula)[0] for formula in filters], axis=0)
+    if not kept.any():
+        raise UserError(
+            "No line of the log meets the filter {filters}.", filters="; ".join(one.text for one in filters)
+        )
+    return assembled(Scope(log), np.flatnonzero(kept), filters)

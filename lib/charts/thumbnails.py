@@ -25,6 +25,6 @@ def _bare(spec: Any) -> Any:
 
 
 def thumbnail(figure: Figure) -> Figure:
-    return replace(
-        figure, spec={**_bare(figure.spec), "height": HEIGHT, "usermeta": {"still": True}}, legend=(), gestures={}
-    )
+    spec = {**_bare(figure.spec), "height": HEIGHT, "usermeta": {"still": True}}
+    data = {name: rows for name, rows in figure.data.items() if f"'{name}'" in str(spec)}  # The texts have gone.
+    return replace(figure, spec=spec, data=data, legend=(), gestures={})

@@ -44,6 +44,7 @@ OBSERVE = """() => ({
         range => [range.dataset.owner, range.ariaValueText])),
     tab: document.querySelector('[role=tab][aria-selected=true]')?.textContent,
     chosen: [...document.querySelectorAll('[role=radio][aria-checked=true]')].map(radio => radio.textContent),
+    files: JSON.parse(sessionStorage.getItem('fitscope/1/tab'))?.files,
     written: Object.fromEntries(Object.entries(localStorage).filter(([key]) => key.includes('/entry/'))),
 })"""
 # As another tab would.
@@ -112,6 +113,7 @@ class Walker:
         pairs = {
             "page": (url.path, link.path),
             "link": (parse_qs(url.query, True), parse_qs(link.query, True)),
+            "files": (seen["files"], work.files),
             "title": (seen["title"], _(MENU[work.path].title) if work.path in MENU else "Fitscope"),
             "stored": ({key[len(ENTRY) :]: json.loads(text) for key, text in seen["written"].items()}, work.written),
         }

@@ -7,6 +7,7 @@ import pytest
 from lib import run
 from lib.data import drawing, roles, samples
 from lib.data.columns import from_frame
+from lib.data.model import Kind, Table
 from lib.data.tables import read_table
 from lib.errors import UserError
 from tests.ml.made import table_of
@@ -145,3 +146,10 @@ def test_wekas_last_attribute_is_the_target_unless_names_speak_against_it():
 def test_the_numbers_that_a_table_is_listed_by_are_not_the_likeliest():
     table = named(seq=np.cumsum(CODE) + 200, a=AMOUNT[0], b=AMOUNT[1].round(1), sex=WORD)
     assert roles.likely_amounts(table)[0] == "a"
+
+
+@pytest.mark.parametrize("spoilt", [{}, {4500: "0000"}, {4500: None}, {0: None}])
+def test_texts_in_order_are_counted_as_pandas_counts_them(spoilt):
+    texts = pd.Series([spoilt.get(row, f"{row // 3:04}") for row in range(5000)], dtype="str").to_frame("when")
+    table = Table("made", texts, texts, {"when": Kind.IDENTIFIER}, "")
+    assert roles.distinct(table) == {"when": texts["when"].nunique()}

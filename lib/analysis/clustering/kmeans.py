@@ -19,6 +19,9 @@ from lib.i18n import N_, _
 from lib.ml.clustering import kmeans, steps
 from lib.ml.clustering.points import Points
 
+# Up to so many cells, the whole fit takes no longer than making and drawing a preview.
+QUICK_CELLS = 400_000
+
 
 @dataclass(frozen=True)
 class Settings(Inspection):
@@ -99,4 +102,8 @@ def _placing(sample: Points, placed: tuple[tuple[float, float], ...], count: int
     ]
 
 
-ANALYSIS = Analysis(FAMILY, "blobs", Settings, analyse, Inputs.preview)
+def _preview(inputs: Inputs) -> Inputs | None:
+    return inputs.preview() if len(inputs.points) * len(inputs.points.titles) > QUICK_CELLS else None
+
+
+ANALYSIS = Analysis(FAMILY, "blobs", Settings, analyse, _preview)

@@ -47,7 +47,15 @@ def distinct(table: Table) -> dict[str, int]:
         ordered = np.sort(floats.to_numpy(float, na_value=np.nan), axis=0)
         found = (ordered[1:] > ordered[:-1]).sum(axis=0) + (~np.isnan(ordered[:1])).sum(axis=0)
         counts = dict(zip(floats.columns, found.tolist(), strict=True))
-    return {name: counts[name] if name in counts else frame[name].nunique() for name in frame.columns}
+    return {name: counts[name] if name in counts else _count(frame[name]) for name in frame.columns}
+
+
+def _count(values: pd.Series) -> int:
+    """A log's times are mostly in order, and then comparing neighbours is far quicker than hashing them all."""
+    if values.dtype != "str" or len(values) <= SAMPLE_ROWS or not values.head(200).is_monotonic_increasing:
+        return values.nunique()
+    earlier, later = values.array[:-1], values.array[1:]
+    return 1 + int(np.sum(earlier != later)) if np.all(earlier <= later) else values.nunique()
 
 
 @once_per_table

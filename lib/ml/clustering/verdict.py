@@ -9,12 +9,15 @@ from enum import IntEnum, StrEnum
 import numpy as np
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.utils import gen_batches
 
 from lib.ml import sampling
 from lib.ml.clustering import valleys
 from lib.ml.clustering.points import Points
 
 ROWS = 3000
+# Distances are worked out in parts, since getting fresh memory for all at once takes longer than the arithmetic.
+ROWS_AT_ONCE = 250
 # A cluster is judged if it has this many rows, or a tenth of a small table.
 LEAST_ROWS = 10
 NEIGHBOURS = 5
@@ -80,9 +83,12 @@ class Terrain:
     def __init__(self, X: np.ndarray) -> None:
         self.X = shrunk(_unrounded(X))
         self.least = int(np.clip(len(X) // 10, 3, LEAST_ROWS))
-        distances = euclidean_distances(self.X).astype(np.float32)
+        distances, parts = np.empty((len(X), len(X)), np.float32), list(gen_batches(len(X), ROWS_AT_ONCE))
+        for part in parts:
+            distances[part] = euclidean_distances(self.X[part], self.X)
+        np.fill_diagonal(distances, 0)
         count = min(NEIGHBOURS, self.least - 1, len(X) - 1)
-        nearest = _nearest(distances, min(3 * count, len(X) - 1))
+        nearest = np.concatenate([_nearest(distances[part], min(3 * count, len(X) - 1)) for part in parts])
         radii = np.take_along_axis(distances, nearest, axis=1)
         self.neighbours, self.spacing = nearest[:, 1 : count + 1], radii[:, count]
         # Three times the neighbours lie √3 times as far away in a plane, and 3 times as far along a curve.

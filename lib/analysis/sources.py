@@ -230,7 +230,7 @@ class Source:
     @property
     def advice(self) -> list[Finding]:
         """What bears on every result from this table: its shaping, doubts about the reading, and moved points."""
-        return [*self._about_summary(), *self._about_steps(), *self._doubts(), *self._about_moves()]
+        return [*self._summary_or_offer(), *self._about_steps(), *self._doubts(), *self._about_moves()]
 
     @property
     def offer_to_look_ahead(self) -> Finding | None:
@@ -244,11 +244,18 @@ class Source:
             return []
         return shaping.findings(self.shaped, len(self.whole.frame), self.params, self.words)
 
-    def _about_summary(self) -> list[Finding]:
+    @property
+    def about_summary(self) -> list[Message]:
+        """How the table was made from a log, if it was."""
+        if not self.given or not self.summary:
+            return []
+        return [*summaries.described(self.given, self.summary), *logs.described(self.shaping)]
+
+    def _summary_or_offer(self) -> list[Finding]:
         if self.given is None:
             return []
         if self.summary:
-            return sentences(*summaries.described(self.given, self.summary), *logs.described(self.shaping))
+            return sentences(*self.about_summary)
         return [offer] if "per" not in self.params and (offer := logs.summarising(self.given)) else []
 
     def _doubts(self) -> list[Finding]:

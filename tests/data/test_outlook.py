@@ -90,6 +90,14 @@ Ann,,50
     ]
 
 
+def test_a_filter_on_the_lines_holds_for_the_targets_and_does_not_end_the_log_sooner():
+    log = shop()
+    log.loc[log["date"] > "2024-11-20", "shop"] = "south"
+    found = run(f"/table?{AHEAD}&where=shop != 'south'", read(log)).rows.set_index("customer").sort_index()
+    expected = by_pandas(log[log["shop"] != "south"], UNTIL)
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_index_type=False)
+
+
 def many(later):
     return pd.concat([later] * 40, ignore_index=True)
 
@@ -115,6 +123,7 @@ def test_no_row_after_until_changes_a_feature(change):
     is_later = log["date"].dt.normalize() > UNTIL
     changed = pd.concat([log[~is_later], CHANGES[change](log[is_later])], ignore_index=True)
     link = f"/kmeans?{AHEAD}&derive=large = quantity > mean(quantity)&derive=often = count > median(count)"
+    link += "&where=quantity < mean(quantity) * 2&where=shop != 'NORTH'"
     before, after = (run(link, read(one)).model.inputs for one in (log, changed))
     assert before.columns.features == after.columns.features
     assert {"total large", "often", "born"} <= {*before.columns.features, *before.source.table.kinds}

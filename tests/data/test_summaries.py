@@ -1,7 +1,7 @@
 """One row per customer."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from lib.data import summaries
 from lib.data.shaping import Shaping
 from lib.data.tables.template import Template
 from lib.errors import UserError
+from lib.i18n import in_language
+from tests.export.test_model_file import STORED
 from tests.pages.files import purchases
 from tests.shared import shared
 
@@ -155,3 +157,27 @@ def test_sums_and_means_keep_their_unit():
         "weight (sum)": "kg",
         "weight (mean)": "kg",
     }
+
+
+@pytest.mark.parametrize(("made_in", "downloaded_in"), [("en", "zh"), ("zh", "en")])
+def test_a_model_takes_a_summary_in_any_language_or_with_ids(made_in, downloaded_in):
+    log = read(purchases(300, 30))
+    result = in_language(made_in, run, "/kmeans?per=customer_id", log)
+    model = load_model(save_model(result))
+    titled = in_language(downloaded_in, run, "/table?per=customer_id", log).rows
+    with_ids = summaries.summarise(log, replace(summaries.plan(log, "customer_id"), clock=("date",))).frame
+    for rows in (titled, with_ids.to_csv(index=False).encode()):
+        assert model.apply(rows)["cluster"].tolist() == (result.model.clustering.labels + 1).tolist()
+
+
+def test_a_model_of_version_1_takes_todays_summary():
+    model = load_model(STORED / "kmeans_log.json")
+    log = STORED / "rows.csv"
+    rows = run(f"/table?per={model.reading.summary.by}", read_table(log.read_bytes(), log.name)).rows
+    assert model.apply(rows)["cluster"].tolist() == model.apply(log)["cluster"].tolist()
+
+
+def test_a_log_may_have_a_column_that_is_named_like_one_of_its_summary():
+    log = purchases(300, 30).assign(**{"Total Amount": lambda rows: 2 * rows["amount"]})
+    result = run("/kmeans?per=customer_id&features=amount (sum)", read(log))
+    assert load_model(save_model(result)).apply(log)["cluster"].tolist() == result.rows["cluster"].tolist()

@@ -49,10 +49,14 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     if shaping.join:
         with noting(problems, "join", shaping.join):
             widened, matched = joining.joined(table, shaping.join)
-    shaping, lines = replace(shaping, join=shaping.join if matched else ""), len(widened.frame)
+    shaping, log = replace(shaping, join=shaping.join if matched else ""), widened
+    if cut := Cut.of(log, shaping.per, shaping.outlook) if shaping.per and shaping.outlook else None:
+        widened, shaping = cut.past(log), replace(shaping, outlook=Outlook(cut.until, cut.horizon))
     widened, shaping = _log_filtered(widened, shaping, problems)
     kept_lines = len(widened.frame)
-    widened, summarised, shaping = _summarised(widened, shaping)
+    widened, summarised, shaping = _summarised(widened, shaping, cut)
+    if cut and summarised and shaping.summary:
+        summarised = cut.with_targets(summarised, shaping.summary, _as_settled(log, shaping))
     scope = Scope(summarised or widened)
     derive = (*shaping.part(on_log=True).derive, *derived(scope, shaping.part(on_log=False).derive, problems))
     where, kept = filtered(scope, shaping.part(on_log=False).where, problems)
@@ -62,7 +66,7 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     )
     rows = None if kept.all() else np.flatnonzero(kept)
     final = renamed(_with_outcomes(assembled(scope, rows, settled), settled), settled.new_names)
-    counts = Counts(lines, matched, kept_lines)
+    counts = Counts(len(log.frame), matched, kept_lines)
     return Shaped(final, settled, None if widened is table else widened, summarised, rows, counts, problems)
 
 
@@ -73,19 +77,16 @@ def _log_filtered(table: Table, shaping: Shaping, problems: Problems) -> tuple[T
     """
     if not shaping.per or not shaping.where:
         return table, shaping
-    cut = shaping.outlook and Cut.of(table, shaping.per, shaping.outlook)
-    past, formulas = derived_on_log(cut.past(table) if cut else table, shaping.derive)
+    log, formulas = derived_on_log(table, shaping.derive)
     own = shaping.part(on_log=True).where
-    if not shaping.summary and shaping.per in past.kinds and (possible := _naming_only(shaping.where, past.kinds)):
-        steady = {shaping.per, *summaries.plan(past, shaping.per).fixed}
+    if not shaping.summary and shaping.per in log.kinds and (possible := _naming_only(shaping.where, log.kinds)):
+        steady = {shaping.per, *summaries.plan(log, shaping.per).fixed}
         own = tuple(one for one in possible if one not in _naming_only(possible, steady))
     if not own:
         return table, shaping
-    settled = tuple(replace(one, on_log=True) for one in filtered(Scope(past), own, problems)[0])
+    settled = tuple(replace(one, on_log=True) for one in filtered(Scope(log), own, problems)[0])
     derive = (*formulas, *(one for one in shaping.derive if one.text not in {done.text for done in formulas}))
     shaping = replace(shaping, derive=derive, where=(*settled, *(one for one in shaping.where if one not in own)))
-    if cut:  # The dates stay those of the whole log.
-        shaping = replace(shaping, outlook=Outlook(cut.until, cut.horizon))
     return lines_kept(table, shaping), shaping
 
 
@@ -99,22 +100,23 @@ def _naming_only(filters: tuple[Formula, ...], names: Collection[str]) -> tuple[
     return tuple(found)
 
 
-def _summarised(table: Table, shaping: Shaping) -> tuple[Table, Table | None, Shaping]:
+def _summarised(table: Table, shaping: Shaping, cut: Cut | None) -> tuple[Table, Table | None, Shaping]:
     """The log with its formulas, its summary, and the shaping with both settled."""
     if not shaping.per:
         return table, None, shaping
-    cut = shaping.outlook and Cut.of(table, shaping.per, shaping.outlook)
-    log, on_log = derived_on_log(cut.past(table) if cut else table, shaping.derive)
+    log, on_log = derived_on_log(table, shaping.derive)
     if shaping.per not in log.kinds:
         return table, None, replace(shaping, per="", summary=None, outlook=None)
     summary = shaping.summary or (cut.plan if cut else summaries.plan_in_full)(log, shaping.per)
     rows = summaries.summarise(log, summary, cut.until if cut else None)
-    if cut:
-        rows = cut.with_targets(rows, summary, log, derived_on_log(table, on_log)[0])
-        shaping = replace(shaping, outlook=Outlook(cut.until, cut.horizon))
     later = tuple(one for one in shaping.derive if one.text not in {done.text for done in on_log})
     shaping = _titled(replace(shaping, derive=later), summary.titles)
     return log, rows, replace(shaping, derive=(*on_log, *shaping.derive), summary=summary)
+
+
+def _as_settled(log: Table, shaping: Shaping) -> Table:
+    """The whole log, after the filters and formulas that were settled on its earlier rows."""
+    return derived_on_log(lines_kept(log, shaping), shaping.part(on_log=True).derive)[0]
 
 
 def _titled(shaping: Shaping, titles: Mapping[str, str]) -> Shaping:

@@ -30,8 +30,8 @@ class Outlook:
     until: int | None = None  # the last day that features know of, in days since 1970
     horizon: int | None = None  # the targets are about so many days after it
 
-    def settled(self, period: Period) -> Self:
-        """With both values, for a log of these days. Raises UserError if they do not fit in it."""
+    def days_in(self, period: Period) -> tuple[int, int]:
+        """Both values, for a log of these days. Raises UserError if they do not fit in it."""
         horizon = self.horizon or usual_horizon(period)
         if self.until is not None and not self.horizon:
             horizon = max(min(horizon, period.last - self.until), 1)
@@ -50,7 +50,7 @@ class Outlook:
                 "Choose a later date or a shorter horizon.",
                 **facts,
             )
-        return replace(self, until=until, horizon=horizon)
+        return until, horizon
 
 
 def usual_horizon(period: Period) -> int:
@@ -75,27 +75,25 @@ def period_of(log: Table, by: str) -> Period | None:
 
 @dataclass(frozen=True, eq=False)
 class Cut:
-    """A log, cut in two at the end of a day."""
+    """Where a log is cut in two: at the end of a day."""
 
     clock: str  # the column of dates
     until: int
     horizon: int
-    earlier: np.ndarray  # the positions of the rows up to `until`
-    later: np.ndarray  # and of those within the horizon
 
     @classmethod
     def of(cls, log: Table, by: str, outlook: Outlook) -> Self:
         if not (period := period_of(log, by)):
             raise UserError("To look ahead, a log needs a column of dates that covers several days.")
-        clock, outlook = planning.clock(log, by), outlook.settled(period)
-        until, horizon = outlook.until or 0, outlook.horizon or 0
-        days, last = days_of(log, clock), np.datetime64(until, "D")
-        later = (days > last) & (days <= last + np.timedelta64(horizon, "D"))
-        return cls(clock, until, horizon, np.flatnonzero(days <= last), np.flatnonzero(later))
+        return cls(planning.clock(log, by), *outlook.days_in(period))
+
+    def _days_after(self, log: Table) -> np.ndarray:
+        """NaN for a row without a date."""
+        return (days_of(log, self.clock) - np.datetime64(self.until, "D")) / np.timedelta64(1, "D")
 
     def past(self, log: Table) -> Table:
         """The log as it was on that day. Later rows have no say even in the kinds of its columns."""
-        return read_alone(log, self.earlier)
+        return read_alone(log, np.flatnonzero(self._days_after(log) <= 0))
 
     def plan(self, past: Table, by: str) -> Summary:
         """The summary to predict from. It has the days since the last row even if nobody has come twice yet."""
@@ -106,12 +104,12 @@ class Cut:
         titles = unique_names((_(TITLES[one]) for one in ids), taken=[by, *summary.fixed, *summary.made])
         return replace(summary, titles=summary.titles | dict(zip(ids.values(), titles, strict=True)))
 
-    def with_targets(self, rows: Table, summary: Summary, past: Table, log: Table) -> Table:
-        """`rows` are the summary of `past`, and `log` has the later rows too."""
-        ids, own = id_numbers(log, summary.by, ()), id_numbers(past, summary.by, summary.nobody)
-        numbers, firsts = np.unique(own, return_index=True)
-        who, buyers = ids[self.earlier[firsts[numbers >= 0]]], ids[self.later]
-        amounts = {name: _numbers(log, name, self.later) for name in planning.signed(summary)}
+    def with_targets(self, rows: Table, summary: Summary, log: Table) -> Table:
+        """`rows` summarise the past, and `log` has the later rows too."""
+        days, ids = self._days_after(log), id_numbers(log, summary.by, ())
+        later = np.flatnonzero((days > 0) & (days <= self.horizon) & (ids >= 0))
+        who, buyers = _numbered_as(rows.written[summary.by], log.written[summary.by], ids), ids[later]
+        amounts = {name: _numbers(log, name, later) for name in planning.signed(summary)}
         returns = np.any([values < 0 for values in amounts.values()], axis=0) if amounts else buyers < 0
         bought = pd.Series(np.where(np.isin(who, buyers[~returns]), "yes", "no"), dtype="str")
         targets, units = {Outcome.BOUGHT: Column(Kind.CATEGORY, bought, bought)}, {}
@@ -119,8 +117,15 @@ class Cut:
             lines = pd.Series(np.prod([amounts[name] for name in paid], axis=0))
             spent = lines.groupby(buyers).sum().reindex(who, fill_value=0).round(8).reset_index(drop=True)
             targets[Outcome.SPENT] = Column(Kind.NUMBER, spent, spent)
-            units = {Outcome.SPENT: past.units[paid[-1]]} if paid[-1] in past.units else {}
+            units = {Outcome.SPENT: log.units[paid[-1]]} if paid[-1] in log.units else {}
         return _beside(rows, summary, targets, units)
+
+
+def _numbered_as(cells: pd.Series, others: pd.Series, ids: np.ndarray) -> np.ndarray:
+    """For each cell, the id of another that is written alike, or -1."""
+    firsts = np.flatnonzero(~others.duplicated())
+    by_text = dict(zip(as_cells(others.iloc[firsts]).to_pylist(), ids[firsts], strict=True))
+    return np.array([by_text.get(text, -1) for text in as_cells(cells).to_pylist()])
 
 
 def _numbers(log: Table, name: str, rows: np.ndarray) -> np.ndarray:

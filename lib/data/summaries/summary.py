@@ -14,7 +14,7 @@ from lib.data.periods import Period
 from lib.data.roles import evidence
 from lib.data.roles.groups import is_among
 from lib.errors import UserError
-from lib.i18n import N_, Message, _
+from lib.i18n import LANGUAGES, N_, Message, _, in_language
 
 # For each way of summarising, the new column's id, which links use, and the title that pages show.
 NAMES = {
@@ -86,6 +86,14 @@ class Summary:
         wished = {id: title for id, title in wished.items() if title != id}
         titles = unique_names(wished.values(), taken=[self.by, *self.fixed, *(one.id for one in made)])
         return replace(self, titles=dict(zip(wished, titles, strict=True)))
+
+    @property
+    def other_names(self) -> dict[str, str]:
+        """A new column's name here, by its id and its title in each language. A download may have any of those."""
+        titles = [in_language(code, self.titled).titles for code in LANGUAGES]
+        ids = {title: id for some in titles for id, title in some.items()}
+        ids |= {made.id: made.id for made in self.made.values()}
+        return {other: self.titles.get(id, id) for other, id in ids.items()}
 
     def within(self, names: Container[str]) -> Self:
         """The summary without the columns that are not among these."""

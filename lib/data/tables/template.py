@@ -12,6 +12,7 @@ from lib.data.columns import digest, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.shaping import Formula, Shaping
+from lib.data.shaping.assembling import renamed
 from lib.data.shaping.formulas import derived_on_log, lines_kept
 from lib.data.shaping.repeating import repeated
 from lib.data.summaries import Summary, summarise
@@ -75,9 +76,16 @@ class Template:
         def reading(columns: Mapping[str, ColumnReading]) -> Reading:
             return Reading({matched.get(name, name): one for name, one in columns.items()}, self.file)
 
-        if self.summary and self._is_log(log := reader(reading(self.log))):
+        if not self.summary:
+            return reader(reading(self.columns))
+        log = reader(reading(self.log))
+        # A summary may have been downloaded in another language, or with the ids of its columns.
+        others = {other: name for other, name in self.summary.other_names.items() if other not in matched.values()}
+        names = {other: name for other, name in others.items() if other in log.kinds and name not in log.kinds}
+        if self._is_log(renamed(log, names)):
             return log
-        return reader(reading(self.columns))
+        readings = {other: self.columns[name] for other, name in names.items() if name in self.columns}
+        return renamed(reader(reading(self.columns | readings)), names)
 
     def missing(self, table: Table, features: Collection[str]) -> list[str]:
         """The columns that these features need and that the table does not have by name."""
@@ -142,9 +150,11 @@ class Template:
         if not self.summary:
             return False
         made = [name for name in self._behind(self.columns) if name not in self.log]
+        repeats = not any(table.frame[by].is_unique for by in matching([self.summary.by], table.kinds).values())
         if not made:
-            return not any(table.frame[by].is_unique for by in matching([self.summary.by], table.kinds).values())
-        return 2 * len(matching(made, table.kinds)) <= len(made)
+            return repeats
+        read = [name for name in self.log if name not in self.columns]
+        return 2 * len(matching(made, table.kinds)) <= len(made) or (repeats and bool(matching(read, table.kinds)))
 
 
 def _known(table: Table, readings: Mapping[str, ColumnReading], matched: Matched) -> Table:

@@ -30,7 +30,7 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
         ["table", "clustering"],
         scores,
         {"data.csv": partial(_inputs_csv, source.table.frame[list(points.kinds)], dict(points.kinds)), **files},
-        **loading(points.kinds) | shaping,
+        **loading(points.kinds, *source.about_summary) | shaping,
         prepare=points.transformer,
         model=result.estimator,
         sampled=result.sampled,

@@ -82,8 +82,9 @@ def split_and_prepared(inputs: Inputs, learner: Learner, cv: int | None) -> tupl
     # Where classes are numbers, data.csv may hold their codes instead.
     made = [*problem.kinds] if problem.classes and numeric else [*problem.kinds, problem.target]
     more_files, shaping = shaped(inputs.source, made, problem.rows)
+    kinds = {**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}
     return files | more_files, {
-        **loading({**problem.kinds, problem.target: Kind.NUMBER if numeric else Kind.CATEGORY}, problem.sampled),
+        **loading(kinds, *inputs.source.about_summary, problem.sampled),
         **shaping,
         **vars(problem.split),
         "listed": listed,

@@ -92,7 +92,7 @@ def _reason(board: Board, winner: Entry) -> str:
     leader = contest.leader(board.entries)
     return joined(
         _("The winner is {name} ({settings}).", name=board.name(winner), settings=entrants.described(winner.learner)),
-        leader is winner and _("It has the best {measure}.", measure=board.measure),
+        leader is winner and _("It scores best in validation."),
         leader is not winner and _("It is simpler than {name}, and validates about as well.", name=board.name(leader)),
         board.problem.tested and _("The test rows took no part in the choice."),
     )
@@ -177,7 +177,7 @@ def _figure(inputs: Inputs, fit: fits.Fit, compute: Compute) -> Figure:
     problem, box = inputs.problem, inputs.source.box
     if isinstance(fit, fits.ClassFit):
         plane = compute(slice_through, problem, ("", ""), box)
-        areas = replace(compute(regions.of_model, fit.model, plane), margins=[])
+        areas = replace(compute(regions.of_model, fit.model, plane), margins=())
         return models.boundary(
             problem, replace(fit, support=fit.support[:0]), plane, areas, small=True, height=PANEL_HEIGHT
         )

@@ -20,7 +20,7 @@ from lib.ml.supervised.trees import MOST_DEPTH, Boosting, Forest, Tree
 # The simplest comes first.
 KINDS = ("linear", "tree", "neighbours", "svm", "forest", "boosting")
 # Up to so many training rows there are five folds, and then three. Beyond, one fold of four is enough.
-FIVE_FOLDS, THREE_FOLDS = 2000, 4000
+FIVE_FOLDS, THREE_FOLDS = 1000, 4000
 MOST_ROWS, MOST_CELLS, LEAST_ROWS = 6000, 1_000_000, 1000
 # In folds × columns × trees a round: from the first, trees get one candidate, and from the second, boosting gets none.
 MUCH_WORK, TOO_MUCH_WORK = 1000, 6000

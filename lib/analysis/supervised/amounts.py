@@ -30,7 +30,7 @@ KINDS_ALONG = (Kind.TIME, Kind.NUMBER, Kind.DATE, Kind.CATEGORY)
 TYPED_HEIGHT = 300
 
 
-def _along(context: Context) -> dict[str, Any] | None:
+def along_options(context: Context) -> dict[str, Any] | None:
     problem = context.data.problem
     if problem.classes:
         return None
@@ -45,7 +45,7 @@ def _along(context: Context) -> dict[str, Any] | None:
 @dataclass(frozen=True)
 class AmountSettings(matters.RowSettings, residuals.RangeSettings):
     along: str = setting(
-        Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=_along
+        Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=along_options
     )
     log_target: bool = setting(residuals.LOG_TARGET)
 

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from lib.analysis import gestures
 from lib.analysis.addresses import address
 from lib.analysis.blocks import Block, Buttons, note, row, say, table
 from lib.analysis.computing import Compute, Outcome
 from lib.analysis.definition import Analysis
+from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Tab
-from lib.analysis.settings import changed
+from lib.analysis.settings import changed, declared, setting
 from lib.analysis.supervised import amounts, classes, entrants
 from lib.analysis.supervised.any_task import AnySettings
 from lib.analysis.supervised.grid_search.settings import MEASURES
@@ -28,9 +30,20 @@ from lib.ml.supervised import contest, fits
 from lib.ml.supervised.contest import KINDS, Entry
 from lib.ml.supervised.problem import Problem, slice_through
 
-PANEL_HEIGHT, PANELS_IN_A_ROW = 165, 3
+PANEL_HEIGHT, PANELS_IN_A_ROW = 195, 3
 # Of the winner's own tabs, those that this page shows too.
 SHARED_TABS = ("report", "residuals", "predict")
+
+
+def _along(context: Context) -> dict[str, Any] | None:
+    """Only a typed row's curve uses it here, so it has no control."""
+    offered = amounts.along_options(context)
+    return offered and offered | {"place": ""}
+
+
+@dataclass(frozen=True)
+class Settings(AnySettings):
+    along: str = setting(declared(AnySettings)["along"], adapt=_along)
 
 
 @dataclass(frozen=True)
@@ -167,7 +180,8 @@ def _panels(board: Board, winner: Entry, compute: Compute) -> list[list[Block]]:
         if not isinstance(entry, Entry) or not isinstance(one, fits.Fit):
             panels.append([say(name), note(one)])
             continue
-        label = _("{name}: {value}", name=f"★ {name}" if entry is winner else name, value=formatted(entry.score.value))
+        score = f"{_(MEASURES[contest.measure(problem)])} {formatted(entry.score.value)}"
+        label = _("{name}: {value}", name=f"★ {name}" if entry is winner else name, value=score)
         figure = gestures.movable(_figure(board.inputs, one, compute), board.inputs.source, 2)
         panels.append([Buttons([entrants.opening(label, board.inputs, entry.learner)]), figure])
     return panels
@@ -189,4 +203,4 @@ def _figure(inputs: Inputs, fit: fits.Fit, compute: Compute) -> Figure:
     return replace(curve, legend=())
 
 
-ANALYSIS = Analysis(ANY_TASK, "moons", AnySettings, analyse, card_figure=KINDS.index("boosting"))
+ANALYSIS = Analysis(ANY_TASK, "moons", Settings, analyse, card_figure=KINDS.index("boosting"))

@@ -24,6 +24,8 @@ FIVE_FOLDS, THREE_FOLDS = 1000, 4000
 MOST_ROWS, MOST_CELLS, LEAST_ROWS = 6000, 1_000_000, 1000
 # In folds × columns × trees a round: from the first, trees get one candidate, and from the second, boosting gets none.
 MUCH_WORK, TOO_MUCH_WORK = 1000, 6000
+# A boosted tree on fewer columns than this is hardly quicker.
+COST_OF_A_TREE = 40
 # Above so many rows in a fold, an SVM gets fewer candidates.
 MANY_FOR_SVM = 2000
 # A forest is tried with few trees. More never do harm, so the winner gets more.
@@ -124,7 +126,7 @@ def _ladders(problem: Problem, kind: str, split: Sequence[Fold]) -> list[Ladder]
             return _machines(problem, rows)
         case "forest":
             return _forests(problem, work)
-    return _boosted(problem, work * (len(problem.classes) if len(problem.classes) > 2 else 1))
+    return _boosted(problem, len(split))
 
 
 def _neighbours(rows: int) -> list[Ladder]:
@@ -152,7 +154,10 @@ def _machines(problem: Problem, rows: int) -> list[Ladder]:
     return [[machine(1.0, sharpness) for sharpness in (0.2, 1, 5, 25)], [machine(10.0, one) for one in (0.2, 1, 5)]]
 
 
-def _boosted(problem: Problem, work: int) -> list[Ladder]:
+def _boosted(problem: Problem, fold_count: int) -> list[Ladder]:
+    """With more than two classes, each round grows a tree for every class."""
+    trees_a_round = len(problem.classes) if len(problem.classes) > 2 else 1
+    work = fold_count * max(problem.X.shape[1], COST_OF_A_TREE) * trees_a_round
     if work > TOO_MUCH_WORK:
         raise UserError("There are too many columns or classes to try this quickly.")
     columns = 0.4 if problem.X.shape[1] > 4 else 1.0
@@ -161,7 +166,9 @@ def _boosted(problem: Problem, work: int) -> list[Ladder]:
         Boosting(4, 10, 120, 0.06, columns),
         Boosting(6, 5, 200, 0.08, columns),
     ]
-    return [ladder if work <= MUCH_WORK else ladder[:1]]
+    if work > MUCH_WORK:
+        return [ladder[:1]]
+    return [ladder if trees_a_round == 1 else ladder[:2]]
 
 
 def leader(entries: Sequence[Entry]) -> Entry:

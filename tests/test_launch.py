@@ -1,6 +1,7 @@
 """The `fitscope` command."""
 
 import pytest
+import streamlit as st
 from click.testing import CliRunner
 from streamlit import net_util
 from streamlit.web.server.starlette import starlette_app
@@ -58,3 +59,8 @@ def test_the_help_lists_our_commands_and_a_mistyped_one_starts_nothing(served):
     assert all(f"\n  {name} " in help for name in launch.main.commands)
     assert "No such command" in CliRunner().invoke(launch.main, ["chekc"]).output
     assert served == []
+
+
+def test_the_options_that_the_work_relies_on_are_set():
+    assert st.get_option("runner.fastReruns") is False
+    assert st.get_option("global.minCachedMessageSize") > 200 * 2**20

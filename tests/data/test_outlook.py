@@ -98,6 +98,13 @@ def test_a_filter_on_the_lines_holds_for_the_targets_and_does_not_end_the_log_so
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_index_type=False)
 
 
+def test_only_a_column_that_is_named_like_a_payment_is_spent():
+    log = read(shop().drop(columns="quantity").rename(columns={"unit price": "gross"}))
+    assert "spent" not in run(f"/table?{AHEAD}", log).rows
+    found = run(f"/table?{AHEAD}&derive=paid = gross", log).rows.set_index("customer").sort_index()
+    assert found["spent"].tolist() == by_pandas(shop().assign(quantity=1), UNTIL)["spent"].tolist()
+
+
 def many(later):
     return pd.concat([later] * 40, ignore_index=True)
 

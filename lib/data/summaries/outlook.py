@@ -166,4 +166,6 @@ def described(summary: Summary, until: int) -> list[Message]:
     if paid := planning.paid(summary):
         text = N_("“{name}” adds up “{paid}” in those days.")
         told.append(Message(text, name=names[Outcome.SPENT], paid="” × “".join(paid)))
+    else:
+        told.append(Message("To predict spending too, add a new column “paid” that says what each line cost."))
     return told

@@ -97,13 +97,15 @@ def is_of_sales(log: Table) -> bool:
 
 def paid(summary: Summary) -> tuple[str, ...]:
     """The columns whose product is what a row cost. There are none if the log does not say."""
+    if "paid" in summary.amounts:
+        return ("paid",)
     if summary.spend:
         return summary.spend
     said = {name: roles.words(name) for name in summary.amounts}
     said = {name: words for name, words in said.items() if not QUANTITY_NAME.search(words)}
     said = {name: words for name, words in said.items() if not NOT_PAID_NAME.search(words)}
     named = [name for pattern in MONEY_NAMES for name, words in said.items() if pattern.search(words)]
-    return tuple(named[:1] or (said if len(said) == 1 else ()))
+    return tuple(named[:1])
 
 
 def signed(summary: Summary) -> tuple[str, ...]:

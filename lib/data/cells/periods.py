@@ -22,7 +22,7 @@ _UNIX_START = np.datetime64("1970-01-01", "s")
 _LIKELY_SERIALS = (10_959, 54_789)
 _RECENT_SERIALS = (36_526, 49_310)
 # These are searched for in a column's words. The second kind may also name a length of time.
-_DATE_NAME = re.compile(r"(?<!to )(?<!up)(?<!candi)date\b|\b(datum|fecha|dob|birthday)\b|日期|生日")
+_DATE_NAME = re.compile(r"(?<!to )(?<!up)(?<!candi)date\b|\b(datum|fecha|dob|birthday)\b|^born$|日期|生日")
 _TIME_NAME = re.compile(r"\b(day|month|period|dt|(date)?time|timestamp|yyyymm|yearmonth)$|时间$|年月|月份")
 
 

@@ -159,3 +159,9 @@ def test_a_day_that_the_calendar_lacks_is_a_missing_cell():
     table = read(cells=["2024-02-28", "2024-02-30", "2024-03-01"])
     assert table.frame["when"].isna().tolist() == [False, True, False]
     assert "such as “2024-02-30”" in str(table.notes[0])
+
+
+@pytest.mark.parametrize(("name", "first"), [("born", "1970-03-13"), ("babies born", "25640")])
+def test_serial_numbers_are_days_of_birth_but_not_counts_of_births(name, first):
+    table = read_table(f"{name},score\n25640,4.1\n26006,2.5\n29372,7.5\n".encode(), "people.csv")
+    assert str(table.frame[name].iloc[0]).startswith(first)

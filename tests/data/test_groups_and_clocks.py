@@ -154,3 +154,8 @@ def test_many_units_that_come_once_on_each_occasion_are_groups_in_any_order():
     frame = measured(0, alike=False, visit=np.tile(np.arange(5), 40), hen=UNIT + 1)
     assert split_of(frame.sort_values("visit")) == ("group", "hen")
     assert split_of(frame.assign(hen=np.random.default_rng(0).permutation(UNIT + 1))) == ("random", "")
+
+
+def test_the_hours_of_each_day_are_no_units():
+    frame = measured(0, alike=False, day=np.repeat(np.arange(9), 24)[:200], hr=np.arange(200) % 24)
+    assert roles.identifiers(read(frame)) == []

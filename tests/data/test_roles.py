@@ -153,3 +153,14 @@ def test_texts_in_order_are_counted_as_pandas_counts_them(spoilt):
     texts = pd.Series([spoilt.get(row, f"{row // 3:04}") for row in range(5000)], dtype="str").to_frame("when")
     table = Table("made", texts, texts, {"when": Kind.IDENTIFIER}, "")
     assert roles.distinct(table) == {"when": texts["when"].nunique()}
+
+
+def test_an_amount_that_is_mostly_zero_was_not_set_by_design():
+    rng = np.random.default_rng(0)
+    table = named(speed=rng.integers(20, 50, 400), repair=rng.exponential(900, 400) * (rng.random(400) < 0.2))
+    assert roles.likely_amounts(table) == ["repair"]
+
+
+def test_the_total_of_a_set_is_offered():
+    table = named(sex=WORD, cost_a=AMOUNT[0], cost_b=AMOUNT[1], cost_total=AMOUNT[0] + AMOUNT[1], speed=AMOUNT[2])
+    assert roles.likely_amounts(table)[:2] == ["speed", "cost_total"]

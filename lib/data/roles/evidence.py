@@ -117,9 +117,9 @@ def are_crossed(first: np.ndarray, second: np.ndarray) -> bool:
 
 
 def are_even(labels: np.ndarray) -> bool:
-    """Whether most labels have the very same number of rows, as in a designed study."""
+    """Whether most labels have the very same number of rows, more than one, as in a designed study."""
     sizes = np.bincount(labels[labels >= 0])
-    return len(sizes) > 0 and np.bincount(sizes).max() >= 0.8 * len(sizes)
+    return len(sizes) > 0 and np.bincount(sizes)[2:].max(initial=0) >= 0.8 * len(sizes)
 
 
 @once_per_table

@@ -32,7 +32,7 @@ OCCASION_NAME = re.compile(r"^(time|day|week|visit|session|trial|wave|occasion|p
 ORDER_NAME = re.compile(r"invoice|order|receipt|transaction|rechnung|bestell|订单|单号|发票")
 MEASURE_NAME = re.compile(
     r"price|cost|fee|amount|income|salary|价|金额|[年月日]"
-    r"|\b(age|time|year|month|week|day|hour|dose|size|count|total|score|wage|population)s?\b"
+    r"|\b(age|time|year|month|week|day|hour|hr|minute|dose|size|count|total|score|wage|pop(ulation)?)s?\b"
 )
 CLASS_NAME = re.compile(
     r"^(y|type|group|cluster|category|result|status)$"

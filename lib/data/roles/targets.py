@@ -198,7 +198,7 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
         yield name, "trait", trait
         yield name, "called input", not trait and not outcome and bool(partly)
         yield name, "happened", classify and not trait and not outcome and bool(re.fullmatch(r"\w{4,}ed", said))
-        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
+        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name) and "total" not in said.split()
         yield name, "one of a set", in_set * (1 if inner else 0.5)
 
 

@@ -181,14 +181,14 @@ class Sampling:
         Number(N_("Points"), N_("How many points to generate."), low=10, high=5000, whole=True),
         place="more",
         scope="names",
-        resets=("moved",),
+        resets=("moved", "omit"),
         adapt=_generated("size"),
     )
     noise: float | None = setting(
         Number(N_("Noise"), N_("How far points stray from their shape."), low=0, high=2, only=(0, *decades(0.01, 2))),
         place="more",
         scope="names",
-        resets=("moved",),
+        resets=("moved", "omit"),
         adapt=_generated("noise"),
     )
     seed: int = setting(SEED, course=5)

@@ -57,8 +57,8 @@ def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
     return {
         "sheet": scoped(kind, "reading", "names", "units"),
         "separator": ("kind",),
-        "skip": ("kind",),
-        "header": ("kind",),
+        "skip": ("kind", "omit"),
+        "header": ("kind", "omit"),
         "per": (*scoped(kind, "names", "units"), "omit", *AHEAD),
         **dict.fromkeys(AHEAD, ("moved", "point", "omit")),
         **dict.fromkeys(("derive", "where", "omit"), ("moved", "point")),  # These count the rows in view.

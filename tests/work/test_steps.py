@@ -35,3 +35,8 @@ def test_the_second_file_belongs_to_the_upload():
     work = at("table", upload(SHOP), do.UseFile(JOINED, OTHER.digest), go("svm"))
     assert work.screen.files[JOINED] == OTHER.digest
     assert JOINED not in change(work, upload(NEWER_SHOP)).files
+
+
+def test_row_numbers_end_when_the_rows_are_counted_anew():
+    assert "omit" not in at("table", upload(SHOP), put(omit="4"), put(skip=1)).params
+    assert "omit" not in at("svm?omit=4", do.Type("n_samples", "50")).params

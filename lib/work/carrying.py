@@ -7,6 +7,7 @@ from functools import cache
 from lib.analysis.addresses import lengthened
 from lib.analysis.catalogue import PAGES
 from lib.analysis.logs import AHEAD
+from lib.analysis.own_data import JOINED
 from lib.analysis.settings import Params, changed, declared
 from lib.analysis.shaping import STEPS
 from lib.analysis.sources import DRAWING, UPLOAD, Sampling
@@ -14,13 +15,18 @@ from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.good_settings import CURRENT
 from lib.analysis.supervised.inputs import ANY_TASK
 from lib.data import courses
-from lib.work.state import COMPANIONS, Work, file_name, kind_of, last, merged, only, without
+from lib.data.samples import SAMPLES
+from lib.work.state import COMPANIONS, Screen, Work, file_name, kind_of, last, merged, only, without
 
 # These mean nothing for another target.
 DECISION = tuple(declared(DecisionSettings))
 # What is predicted from what, and at which costs. Pages with the same task share these.
 SHARED = ("target", "features", "without", "split", "group", *DECISION)
 PREDICTING = ("classification", "regression", ANY_TASK.id)
+# These point at rows by their numbers.
+BY_ROW = ("omit", "moved", "point", "row")
+# What makes a generated sample's rows.
+MAKING = ("n_samples", "noise", "seed")
 
 
 @cache
@@ -45,8 +51,29 @@ def _with_its_target(work: Work) -> tuple[str, ...]:
     return ("task",) if follows and "target" in work.params else ()
 
 
+def _is_generated(path: str, params: Params) -> bool:
+    sample = SAMPLES.get(Screen(path, params).data)
+    return bool(sample and sample.seeded)
+
+
+def _rows_outdated_by(name: str, path: str, params: Params) -> tuple[str, ...]:
+    """The parameters that could point at other rows when this one changes."""
+    if kind_of(path) != "table":
+        return ()
+    if name in MAKING:
+        return BY_ROW if _is_generated(path, params) else ()
+    if name in ("sheet", "separator", "skip", "header", "per", *AHEAD):
+        return BY_ROW
+    # A summary's rows come in the order of the log's lines that are kept, and its identifier may be joined or derived.
+    by = last(params, "per")
+    makes_lines = "where" in params or any(by in text for text in params.get("derive", []))
+    if by and (name in ("join", "where", "kind", "keep", "missing", "dates") or (name == "derive" and makes_lines)):
+        return BY_ROW
+    return ("moved", "point") if name in STEPS and name != "rename" else ()  # `moved` counts what is in view.
+
+
 def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
-    """The parameters that lose their meaning when this one changes."""
+    """The other parameters that lose their meaning when this one changes."""
     if name == "data":
         return (*of_the_data(kind), "idea")
     if kind != "table":
@@ -57,11 +84,9 @@ def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
     return {
         "sheet": scoped(kind, "reading", "names", "units"),
         "separator": ("kind",),
-        "skip": ("kind", "omit"),
-        "header": ("kind", "omit"),
-        "per": (*scoped(kind, "names", "units"), "omit", *AHEAD),
-        **dict.fromkeys(AHEAD, ("moved", "point", "omit")),
-        **dict.fromkeys(("derive", "where", "omit"), ("moved", "point")),  # These count the rows in view.
+        "skip": ("kind",),
+        "header": ("kind",),
+        "per": (*scoped(kind, "names", "units"), *AHEAD),
         "target": DECISION,
     }.get(name, ())
 
@@ -72,6 +97,7 @@ def with_changes(work: Work, changes: Mapping[str, object]) -> Work:
     differing = [name for name in changes if last(wished, name) != last(work.params, name)]
     differing += [name for name in STEPS if wished.get(name) != work.params.get(name)]
     outdated = {other for name in differing for other in _outdated_by(name, kind, wished)}
+    outdated |= {other for name in differing for other in _rows_outdated_by(name, work.path, wished)}
     outdated |= set(_with_its_target(work) if "target" in outdated else ())
     params = without(wished, *(outdated - set(changes)))
     if "data" in differing:
@@ -107,7 +133,7 @@ def with_upload(work: Work, kind: str, digest: str) -> Work:
         given = {} if replaces else work.opened
         params = without(params, *(id for id in scoped(kind, "units") if params.get(id) != given.get(id)))
     if replaces and before != digest:  # The visitor's ratings are kept for each file by itself.
-        params = without(params, "rated", "omit")
+        params = without(params, "rated", *BY_ROW)
     params = changed(params, {"data": UPLOAD, "file": name, "idea": None})
     return replace(with_file_in_use(work, kind, digest), params=params, opened={})
 
@@ -117,11 +143,22 @@ def with_file_in_use(work: Work, kind: str, digest: str) -> Work:
     if (before := work.files.get(kind)) in (None, digest):
         return replace(work, files={**work.files, kind: digest})
     links = {
-        path: without(link, *scoped(kind, "units"), "omit") if last(link, "file") == file_name(before or "") else link
+        path: without(link, *scoped(kind, "units"), *BY_ROW) if last(link, "file") == file_name(before or "") else link
         for path, link in work.links.items()
     }
     files = merged(work.files, {**dict.fromkeys(COMPANIONS.get(kind, ())), kind: digest})
     return replace(work, links=links, files=files)
+
+
+def with_second_file(work: Work, digest: str | None) -> Work:
+    """Another file to join outdates what another key would, on every page."""
+
+    def kept(path: str, link: Params) -> Params:
+        is_joined = work.files.get(JOINED) not in (None, digest) and "join" in link
+        return without(link, *_rows_outdated_by("join", path, link)) if is_joined else link
+
+    links = {path: kept(path, link) for path, link in work.links.items()}
+    return replace(work, params=kept(work.path, work.params), links=links, files=merged(work.files, {JOINED: digest}))
 
 
 def arrival(work: Work, path: str, given: Params) -> Params:
@@ -147,9 +184,11 @@ def _remembered(work: Work, path: str, given: Params) -> Params:
     if source := given if "data" in given else relatives[-1] if follows else {}:
         if not _same_data(source, _with_data_named(path, link)):
             link = without(link, *scoped(kind, "names", "units"), "lesson")
-        elif only(source, *STEPS) != only(link, *STEPS):
-            link = without(link, "moved", "point")
-        link = without(link, *naming_the_data(kind)) | only(source, *naming_the_data(kind))
+        # Omitted rows follow the data, and are the same rows only if the sample is made alike.
+        taken = (*naming_the_data(kind), *(MAKING if "omit" in source and _is_generated(path, source) else ()))
+        differing = [name for name in taken if source.get(name) != link.get(name)]
+        outdated = {other for name in differing for other in _rows_outdated_by(name, path, source)}
+        link = without(link, *taken, *outdated) | only(source, *taken)
     return _with_shared_columns(work, path, link) if "data" in link else link
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from lib.analysis import gestures
 from lib.analysis.addresses import lengthened
 from lib.analysis.catalogue import MENU, PAGES
+from lib.analysis.own_data import JOINED
 from lib.analysis.settings import Number, Numbers, Params
 from lib.analysis.sources import DRAWING
 from lib.data.drawing_links import PARAMETER as DRAWN
@@ -108,6 +109,8 @@ def _opened(work: Work, screen: Screen) -> Work:
 def _with_file(work: Work, role: str, digest: str | None) -> Work:
     if digest and role == kind_of(work.path):
         return carrying.with_upload(work, role, digest)
+    if role == JOINED:
+        return carrying.with_second_file(work, digest)
     return replace(work, files=merged(work.files, {role: digest}))
 
 

@@ -27,6 +27,7 @@ class Sample:
     noise: float = 0.0  # the default noise
     flat: bool = False  # points in a plane, whose axes share a unit and so need no scaling
     own_names: bool = True  # whether the column names are ours, and so have translations
+    seeded: bool = True  # whether another seed gives other rows
 
 
 def plane_frame(points: np.ndarray, classes: np.ndarray | None) -> pd.DataFrame:
@@ -48,7 +49,7 @@ def _real(label: str, load: Callable[..., dict]) -> Sample:
         names = bunch.get("target_names")
         return bunch["frame"] if names is None else bunch["frame"].assign(target=names.astype(str)[bunch["target"]])
 
-    return Sample(label, make, own_names=False)
+    return Sample(label, make, own_names=False, seeded=False)
 
 
 SAMPLES = {
@@ -65,6 +66,7 @@ SAMPLES = {
         N_("scikit-learn's silhouette example"),
         lambda *settings: plane_frame(*datasets.make_blobs(500, centers=4, random_state=1)),
         flat=True,
+        seeded=False,
     ),
     "entrance": _synthetic(N_("Building entrance (synthetic)"), schedules.entrance),
     "entrance_events": _synthetic(N_("Three kinds of event (synthetic)"), schedules.entrance_events),

@@ -179,3 +179,11 @@ def test_any_name_can_be_written(name):
 
 def test_rewording_changes_names_and_texts_but_no_function():
     assert reworded('day(day) > 1 and kind == "day"', {"day": "星 期"}) == 'day(`星 期`) > 1 and kind == "星 期"'
+
+
+def test_the_text_that_a_formula_goes_through_is_bounded(monkeypatch):
+    monkeypatch.setattr("lib.data.shaping.evaluating.MOST_TEXT_BYTES", 100_000, raising=False)
+    table = from_frame(pd.DataFrame({"t": ["a" * 1000, "b" * 1000] * 10}), "table")
+    assert len(worked_out("fill(t, t)", table)) == 20
+    with pytest.raises(UserError, match="too much text"):
+        worked_out("fill(fill(t,t)," * 25 + "t" + ")" * 25, table)

@@ -5,12 +5,12 @@ import difflib
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lib.data import limits
 from lib.data.cells.days import EPOCH
 from lib.data.cells.text import to_text
 from lib.data.model import Table
@@ -21,6 +21,8 @@ from lib.errors import UserError
 from lib.i18n import N_, Message
 
 MOST_BINS = 100
+# The text that one formula may read and make, which bounds its time and memory. A long table may have more.
+MOST_TEXT_BYTES, TEXT_BYTES_A_ROW = 400 * limits.MEGABYTE, 800
 NUMBER, TEXT, TRUTH, DATE = Type
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "**": operator.pow}
 ARITHMETIC |= {"//": operator.floordiv, "%": operator.mod}
@@ -109,9 +111,15 @@ class _Evaluation:
     scope: Scope
     fixed: Fixed | None
     found: list[tuple[float, ...]] = field(default_factory=list)
+    text_bytes: int = 0
 
     def of(self, node: Node, wanted: Type | None = None) -> Value:
-        return self.converted(self.value(node), wanted, node)
+        value = self.value(node)
+        if value.type is TEXT and not value.is_constant:
+            self.text_bytes += value.data.nbytes
+            if self.text_bytes > max(MOST_TEXT_BYTES, TEXT_BYTES_A_ROW * len(value.data)):
+                raise mistake(node.at, N_("The formula goes through too much text. Make it shorter."))
+        return self.converted(value, wanted, node)
 
     def value(self, node: Node) -> Value:
         match node.form, node.parts:
@@ -128,8 +136,7 @@ class _Evaluation:
             case "not", [part]:
                 return _applied(operator.invert, TRUTH, "(~{})", self.of(part, TRUTH))
             case "and" | "or", parts:
-                (function, sign), conditions = LOGIC[node.form], (self.of(part, TRUTH) for part in parts)
-                return reduce(lambda a, b: _applied(function, TRUTH, f"({{}} {sign} {{}})", a, b), conditions)
+                return self.logic(node.form, parts)
             case "if", [test, then, otherwise]:
                 condition, (first, second) = self.of(test, TRUTH), self.alike(then, otherwise)
                 return _called(
@@ -170,6 +177,13 @@ class _Evaluation:
         if set(types) == {TEXT, TRUTH}:
             wanted = TRUTH
         return self.converted(first, wanted, left), self.converted(second, wanted, right)
+
+    def logic(self, word: str, parts: Sequence[Node]) -> Value:
+        """The code has one pair of brackets, since Python refuses hundreds within each other."""
+        (function, sign), value = LOGIC[word], self.of(parts[0], TRUTH)
+        for part in parts[1:]:
+            value = _applied(function, TRUTH, f"{{}} {sign} {{}}", value, self.of(part, TRUTH))
+        return value if value.is_constant else replace(value, code=f"({value.code})")
 
     def comparison(self, sign: str, left: Node, right: Node) -> Value:
         if any(side.form == "constant" and side.value is None for side in (left, right)):

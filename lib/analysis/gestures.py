@@ -40,17 +40,20 @@ def movable(figure: Figure, source: Source, features: int) -> Figure:
 
 
 def omittable(figure: Figure, source: Source) -> Figure:
-    """The figure with points that offer to be left out. Where rows are filtered, each carries its `number` for that."""
+    """The figure with points that offer to be left out. Where rows are filtered, each carries its `number`.
+
+    Those after the `last` number are a test file's, and stay.
+    """
     if source.id == DRAWING or "dots" not in figure.data:
         return figure
     own = source.shaped.table if source.shaped else source.given or source.table
-    kept = source.shaped.rows if source.shaped else None
-    if kept is not None or len(own.frame) < len(source.table.frame):
-        numbers = np.zeros(len(source.table.frame) + 1, dtype=np.int32)  # 0 for a test file's rows, and for row -1
-        numbers[: len(own.frame)] = 1 + (np.arange(len(own.frame)) if kept is None else kept)
+    if (numbering := source.table.numbering).dropped:
         dots = pa.table(figure.data["dots"])
-        dots = dots.append_column("number", pa.array(numbers[dots["row"].to_numpy()]))
+        rows = dots["row"].to_numpy()
+        dots = dots.append_column("number", pa.array(np.where(rows < 0, 0, numbering.of(rows)), pa.int32()))
         figure = replace(figure, data={**figure.data, "dots": dots})
+    if len(own.frame) < len(source.table.frame):
+        figure = taking(figure, last=len(own.frame) + own.numbering.dropped)
     return taking(figure, omit=True)
 
 
@@ -59,7 +62,10 @@ def hint(figure: Figure) -> str:
 
 
 def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
-    """A gesture has the figure's `gestures`, and an `x` and `y`. A drag has a `handle`, and a click a `row`."""
+    """A gesture has the figure's `gestures`, and an `x` and `y`. A drag has a `handle`, and a click a `row`.
+
+    Where rows are filtered, a click also has the `number` of that row.
+    """
     offered, x, y = gesture["gestures"], float(gesture["x"]), float(gesture["y"])
     place = f"{as_text(x)},{as_text(y)}"  # The browser has rounded them to a pixel.
     match gesture.get("handle", "").split(":"), offered.get("click"):
@@ -78,7 +84,7 @@ def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
         case _, "start":
             return {"start": [*params.get("start", []), place][:MOST_PLACES]}
         case _, "point" | "row" as name:
-            return {name: gesture["row"] + 1}
+            return {name: gesture.get("number") or gesture["row"] + 1}
     return {}
 
 

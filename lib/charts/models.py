@@ -30,8 +30,8 @@ def _points(problem: Problem, fit: fits.Fit, xy: np.ndarray, ringed: bool = True
     looks = {"fill": np.where(tested, "transparent", colour), "stroke": np.where(tested, colour, "transparent")}
     template, names = _("Row {row}: {true}") if problem.classes else _("Row {row}"), problem.classes or ("",)
     tips = [
-        template.format(row=r + 1, true=names[g])
-        for r, g in zip(problem.rows[fit.shown].tolist(), groups.tolist(), strict=True)
+        template.format(row=r, true=names[g])
+        for r, g in zip(problem.numbering.of(problem.rows[fit.shown]).tolist(), groups.tolist(), strict=True)
     ]
     rings = layers.rings(xy[np.isin(fit.shown, fit.support) & ringed], 3.4 * size)
     return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips, row=problem.rows[fit.shown])]
@@ -60,10 +60,8 @@ def boundary(
     xy, true = plane.place(problem.X[fit.shown], problem.rows[fit.shown]), problem.y[fit.shown]
     missed = np.flatnonzero(true != fit.predicted)
     template, names = _("Row {row}: {true}, predicted as {predicted}"), problem.classes
-    tips = [
-        template.format(row=problem.rows[fit.shown[i]] + 1, true=names[true[i]], predicted=names[fit.predicted[i]])
-        for i in missed
-    ]
+    numbers = problem.numbering.of(problem.rows[fit.shown])
+    tips = [template.format(row=numbers[i], true=names[true[i]], predicted=names[fit.predicted[i]]) for i in missed]
     parts = [
         *layers.classes(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
         layers.lines([plane.original(path) for path in regions.margins], width=1.2, dashed=True),
@@ -77,7 +75,7 @@ def boundary(
     return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
 
 
-def lit(figure: Figure, row: int, others: np.ndarray, label: str, joined: bool) -> Figure:
+def lit(figure: Figure, row: int, number: int, others: np.ndarray, label: str, joined: bool) -> Figure:
     """The figure with a diamond around one of the table's rows, and rings around `others`, as far as it shows them."""
     dots = pa.table(figure.data["dots"])
     xy, rows = np.column_stack([dots["x"], dots["y"]]), np.asarray(dots["row"])
@@ -89,7 +87,7 @@ def lit(figure: Figure, row: int, others: np.ndarray, label: str, joined: bool) 
         layers.rings(ringed, 3.4 * clusters.dot_size(len(xy))),
         layers.marks(own, shape="diamond", stroke=INK, size=520.0, width=2.5),
     )
-    keys = [Key("◇", INK, _("Row {row}", row=row + 1))] if len(own) else []
+    keys = [Key("◇", INK, _("Row {row}", row=number))] if len(own) else []
     if len(ringed):
         keys.append(Key("◉", INK, label))
     return replace(figure, legend=[*figure.legend, *keys])

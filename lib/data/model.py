@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from lib.data.numbering import Numbering
 from lib.data.periods import Period
 from lib.i18n import Message
 
@@ -74,6 +75,7 @@ class Table:
     outcomes: Mapping[str, Outcome] = field(default_factory=dict, kw_only=True)  # by column
     detected: tuple[str, ...] = field(default=(), kw_only=True)  # the columns read by their cells alone, with no choice
     second: "Table | None" = field(default=None, kw_only=True)  # another file, for a link to join to this one
+    numbering: Numbering = field(default_factory=Numbering, kw_only=True)  # of its rows, as the user knows them
 
     def id_of(self, name: str) -> str:
         """The name to judge a column by. A summary's columns have ids, so that no role depends on the language."""

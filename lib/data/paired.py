@@ -44,4 +44,5 @@ def joined(own: Table, test: Table, needed: Sequence[str]) -> Table:
         return pd.concat([first, second[list(found.values())].set_axis(list(found), axis=1)], ignore_index=True)
 
     frame, written = stacked(own.frame, rows), stacked(own.written, test.written)
-    return replace(own, frame=frame, written=written, digest=digest(own.digest, test.digest))
+    numbering = own.numbering.followed_by(test.numbering, len(own.frame), len(test.frame))
+    return replace(own, frame=frame, written=written, numbering=numbering, digest=digest(own.digest, test.digest))

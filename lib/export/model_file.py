@@ -234,7 +234,8 @@ def _steps(part: dict[str, Any]) -> tuple[tuple[Formula, ...], tuple[Formula, ..
     """The formulas, filters and new names. They are parsed as a link's are, and may name only the file's columns."""
 
     def formula(given: dict[str, Any]) -> Formula:
-        return made(Formula, given, fixed=tuple(map(tuple, given["fixed"])), texts=tuple(given["texts"]))
+        labels = {name: tuple(some) for name, some in given.get("labels", {}).items()}
+        return made(Formula, given, fixed=tuple(map(tuple, given["fixed"])), texts=tuple(given["texts"]), labels=labels)
 
     derive, where = (tuple(map(formula, part.get(step, ()))) for step in ("derive", "where"))
     steps, place = Shaping(derive=derive, where=where, rename=tuple(part.get("rename", ()))), "$.reading"

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from urllib.parse import urlencode
 
 import numpy as np
@@ -11,14 +12,16 @@ from click.testing import CliRunner
 
 from lib import load_model, report, run, save_model
 from lib.analysis import gestures
-from lib.analysis.blocks import flattened
+from lib.analysis.blocks import Text, flattened
 from lib.charts.base import Figure
+from lib.data import courses
 from lib.data.paired import with_test_rows
 from lib.errors import UserError
 from lib.export import lesson_text
 from lib.export.model_file import sealed
 from lib.export.scripts import script
 from lib.launch import main
+from tests.courses import copy_of_stored
 from tests.data.test_shaping import purchases, table_of
 from tests.export.test_scripts import on_screen, printed, unzip  # noqa: F401
 
@@ -204,3 +207,96 @@ def test_later_lines_have_no_say_in_a_filter_on_the_log():
     past = log[log["date"] <= "2024-05-31"]
     assert first.tolist() == second.tolist()
     assert first.sum() == past["weight"][past["weight"] > past["weight"].median()].sum()
+
+
+def picture(result):
+    return next(block for block in flattened(result.tabs["picture"].blocks()) if isinstance(block, Figure))
+
+
+FILTERED = {"where": 'origin == "US"', "omit": "1 2 3 4 5 6"}
+
+
+@pytest.mark.parametrize(("path", "setting"), [("neighbours", "row"), ("kmeans", "point")])
+def test_a_row_has_the_files_number_everywhere(path, setting):
+    link = FILTERED | ({"target": "mpg", "features": "weight"} if setting == "row" else {"features": ["weight", "mpg"]})
+    figure = picture(shown(path, **link))
+    dots = figure.data["dots"].to_pandas()
+    assert dots["tip"].str.extract(r"Row (\d+)")[0].astype(int).tolist() == dots["number"].tolist()
+    assert cars()["weight"][dots["number"] - 1].tolist() == pytest.approx(dots["x"].tolist(), abs=0.1)
+    row, number = map(int, dots.loc[7, ["row", "number"]])
+    click = gestures.changes({}, {"x": 0, "y": 0, "row": row, "number": number, "gestures": figure.gestures})
+    assert click == {setting: number}
+    result = shown(path, **link, **click)
+    assert re.search(rf"Row {number}\b", " ".join(str(vars(one)) for one in texts(result)))
+    if setting == "row":
+        [voters] = [block for block in flattened(result.tabs["picture"].blocks()) if hasattr(block, "header")]
+        assert [float(line[1]) for line in voters.rows] == [cars()["mpg"][int(line[0]) - 1] for line in voters.rows]
+        assert f"Row {number}" in [key.label for key in picture(result).legend]
+
+
+def texts(result):
+    return [block for block in flattened(result.tabs["picture"].blocks()) if isinstance(block, Text)]
+
+
+def test_a_test_files_rows_are_numbered_on_from_the_whole_first_file():
+    paired = with_test_rows(CARS, table_of(test := cars(seed=1)))
+    figure = picture(shown("svr", paired, target="mpg", features="weight", split="file", **FILTERED))
+    dots = figure.data["dots"].to_pandas()
+    assert pd.concat([cars(), test])["mpg"].iloc[dots["number"] - 1].tolist() == pytest.approx(dots["y"].tolist())
+    assert figure.gestures["last"] == 160
+
+
+def labelled(seed=0):
+    rng = np.random.default_rng(seed)
+    labels = {"turbo": ["yes", "no"], "gene": ["AA", "Aa", "aa"], "town": [f"Town {at}" for at in range(70)]}
+    return cars(seed, 400).assign(**{name: rng.choice(some, 400) for name, some in labels.items()})
+
+
+def test_formulas_know_a_label_in_every_spelling():
+    derive = ['home = origin == "US"', 'fast = turbo == "yes"', 'pure = gene == "AA"', 'near = town in ["Town 7", "x"]']
+    link = {"target": "mpg", "derive": derive, "features": ["home", "fast", "pure", "near"]}
+    link |= {"where": 'origin != "Japan"'}
+    clean, own = labelled(seed=1), table_of(labelled())
+    messy = clean.assign(origin=" " + clean["origin"].str.lower() + " ", town=clean["town"].str.upper())
+    messy["turbo"] = clean["turbo"].map({"yes": "TRUE", "no": "FALSE"})
+    model = load_model(save_model(shown("linear", own, **link)))
+    with pytest.warns(UserWarning, match="would not have kept"):
+        first, second = (model.apply(rows.to_csv(index=False).encode()) for rows in (clean, messy))
+    answers = [*link["features"], "predicted", "outside the filter"]
+    pd.testing.assert_frame_equal(first[answers], second[answers])
+    assert (second["pure"] == "True").tolist() == (clean["gene"] == "AA").tolist()
+    tested = [shown("linear", with_test_rows(own, table_of(rows)), split="file", **link) for rows in (clean, messy)]
+    assert tested[0].scores["r2"] == tested[1].scores["r2"]
+
+
+def test_a_customer_with_no_line_left_is_answered_and_marked():
+    link = {"per": "customer", "where": "weight > 0", "features": ["weight (sum)", "count"]}
+    model = load_model(save_model(shown("kmeans", table_of(purchases()), **link)))
+    log = purchases()
+    gone = log["customer"] == (who := log["customer"][0])
+    log.loc[gone, "weight"] = -1
+    with pytest.warns(UserWarning, match="weight > 0.*marked: 1"):
+        applied, alone = (model.apply(rows).set_index("customer") for rows in (log, log[gone]))
+    assert applied["outside the filter"].dropna().to_dict() == {who: "weight > 0"}
+    assert applied.loc[who, ["count", "total weight"]].tolist() == [0, 0]
+    assert alone["cluster"].to_dict() == {who: applied["cluster"][who]}
+    others = model.apply(log[~gone]).set_index("customer")
+    pd.testing.assert_frame_equal(applied.loc[others.index, others.columns], others, check_dtype=False)
+
+
+def test_a_courses_file_takes_steps(tmp_path, monkeypatch):
+    folder = copy_of_stored(tmp_path, monkeypatch)
+    (folder / "cars.csv").write_text(cars().to_csv(index=False))
+    with (folder / courses.FILE_NAME).open("a") as file:
+        file.write('\n[data.cars]\nfile = "cars.csv"\n')
+    rows = shown("table", None, data="cars", derive="tons = weight / 1000", rename="kg = weight", **FILTERED).rows
+    expected = cars()[6:].query(FILTERED["where"])["weight"]
+    assert (rows["kg"].tolist(), rows["tons"].tolist()) == (expected.tolist(), (expected / 1000).tolist())
+    assert shown("table", None, data="cars").rows.shape == cars().shape
+
+
+def test_the_script_takes_the_longest_condition_and_any_text(printed):  # noqa: F811
+    derive = ["b = weight > 3000", "c = " + "&".join("b" * 240), "d = origin == “'\"\n\u2028); {0} \\”"]
+    result = shown("svr", target="mpg", split="random", derive=derive, features=["c", "d", "power"])
+    assert not result.model.inputs.source.shaped.problems
+    assert printed(script(result)) == on_screen(result)

@@ -104,7 +104,7 @@ class Inspection:
         Number(default=0, low=1, high=1, whole=True),
         place="",
         scope="names",
-        adapt=lambda context: {"high": context.data.points.total},
+        adapt=lambda context: {"high": context.data.points.total + context.data.points.numbering.dropped},
     )
     total: tuple[str, ...] = setting(
         Names(N_("Total to share out"), N_("Each segment's share of these columns' sum, such as the revenue.")),

@@ -100,7 +100,7 @@ def _picture(
     layers: Sequence[Layer] = []
     side: Sequence[Block] = []
     if point and len(points) == points.total:
-        layers, side = inspector.inspect(found, point - 1, compute)
+        layers, side = inspector.inspect(found, points.numbering.position(point), compute)
     elif beside or not clustering.silhouette.reason:
         side = [beside() if beside else clusters.silhouettes(points, clustering)]
     main = clusters.with_loadings(picture(points, clustering, *layers, names=found.titles), points)

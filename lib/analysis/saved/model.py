@@ -93,7 +93,7 @@ class Model:
             return None
         return Message(
             "The model was made from rows with {filters}. Rows that this would not have kept are marked: {count:,}.",
-            filters="; ".join(formula.text for formula in self.reading.where if not formula.on_log),
+            filters="; ".join(formula.text for formula in self.reading.where),
             count=count,
         )
 

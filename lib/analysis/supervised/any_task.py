@@ -20,6 +20,7 @@ from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.charts import models
 from lib.charts.base import Figure
+from lib.data.numbering import Numbering
 from lib.formats import significant
 from lib.i18n import _
 from lib.ml import preparation
@@ -51,20 +52,23 @@ def result(
 
     def tabs(model: Model, shared: dict[str, Tab]) -> dict[str, Tab]:
         shown = guide.tabs(model, shared)
-        return drawn_by(shown, picture=partial(_beside, shown["picture"], partial(aside, model)))
+        return drawn_by(
+            shown, picture=partial(_beside, shown["picture"], partial(aside, model), inputs.problem.numbering)
+        )
 
     screen = classes.result if inputs.problem.classes else amounts.result
     return screen(inputs, learner, replace(guide, tabs=tabs, search=entrants.comparing(inputs)), settings, compute)
 
 
-def _beside(picture: Tab, make_aside: Callable[[], Aside]) -> list[Block]:
+def _beside(picture: Tab, make_aside: Callable[[], Aside], numbering: Numbering) -> list[Block]:
     """The main chart with the view beside it. The rest of the tab follows below."""
     blocks, aside = list(flattened(picture.blocks())), make_aside()
     chart = next(block for block in blocks if isinstance(block, Figure))
     below = [block for block in blocks if block is not chart]
     below.sort(key=lambda block: not isinstance(block, Text))
     if aside.row is not None:
-        chart = gestures.taking(models.lit(chart, aside.row, aside.others, aside.label, aside.joined), click="row")
+        lit = models.lit(chart, aside.row, numbering.of(aside.row), aside.others, aside.label, aside.joined)
+        chart = gestures.taking(lit, click="row")
     return [row([chart], aside.blocks, widths=(3, 2)), *below]
 
 
@@ -81,7 +85,7 @@ def prepared_row(model: Model, number: int) -> np.ndarray:
 
 def answer(model: Model, number: int) -> str:
     """What the model says of that row."""
-    x = prepared_row(model, number)
+    x, number = prepared_row(model, number), model.inputs.problem.numbering.nearest(number)
     if isinstance(model, Regressor):
         amount = significant(model.fit.model.predict(x)[0], model.fit.mae)
         return _("Row {row} is predicted at {amount}.", row=number, amount=amount)

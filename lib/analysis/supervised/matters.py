@@ -24,7 +24,8 @@ MOST_BARS = 10
 
 def _row(context: Context) -> dict[str, Any]:
     problem, table = context.data.problem, context.data.source.table
-    return {"default": int(problem.rows[problem.test].min()) + 1, "high": len(table.frame)}
+    first = table.numbering.of(problem.rows[problem.test].min())
+    return {"default": int(first), "high": len(table.frame) + table.numbering.dropped}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class RowSettings:
 
 def tab(model: Classifier | Regressor, number: int, compute: Compute) -> list[Block]:
     try:
-        one_row = _one_row(model, number, compute)
+        one_row = _one_row(model, model.inputs.problem.numbering.nearest(number), compute)
     except UserError as reason:
         one_row = [note(reason)]
     return [row(_overall(model, compute), one_row)]
@@ -79,7 +80,7 @@ def _overall(model: Classifier | Regressor, compute: Compute) -> list[Block]:
 
 def inputs_of(model: Classifier | Regressor, number: int) -> pd.DataFrame:
     problem = model.inputs.problem
-    return preparation.inputs(model.inputs.source.table.frame.iloc[[number - 1]], problem.kinds)
+    return preparation.inputs(model.inputs.source.table.frame.iloc[[problem.numbering.position(number)]], problem.kinds)
 
 
 def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> list[Block]:

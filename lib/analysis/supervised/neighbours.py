@@ -86,18 +86,21 @@ def _voters(number: int, compute: Compute, model: Model) -> Aside:
         targets = [readable(amount) for amount in y]
         how = _("That is an average of its neighbours.")
     shares = [f"{share:.0%}" for share in weights / weights.sum()]
-    lines = list(zip((rows + 1).tolist(), targets, (f"{gap:.3g}" for gap in distances), shares, strict=True))
+    lines = list(
+        zip(problem.numbering.of(rows).tolist(), targets, (f"{gap:.3g}" for gap in distances), shares, strict=True)
+    )
+    own = problem.numbering.position(number)
     blocks: list[Block] = [
         say(any_task.answer(model, number), how),
         table([_("Row"), problem.target, _("Distance"), _("Share of the vote")], lines[:MOST_LISTED]),
         note(
             _("Click on a point to see the rows that vote on it."),
             len(lines) > MOST_LISTED and _("The nearest {count} are listed.", count=MOST_LISTED),
-            number - 1 in rows and _("This is a training row, so it is its own nearest neighbour."),
+            own in rows and _("This is a training row, so it is its own nearest neighbour."),
             problem.X.shape[1] > 2 and _("Distances use all the features, so neighbours may look far apart here."),
         ),
     ]
-    return Aside(blocks, number - 1, rows, _("its neighbours"), joined=True)
+    return Aside(blocks, own, rows, _("its neighbours"), joined=True)
 
 
 ANALYSIS = Analysis(ANY_TASK, "centre", Settings, analyse, Inputs.preview, card="data=moons&noise=0.3&k=3")

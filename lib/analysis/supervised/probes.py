@@ -63,7 +63,13 @@ def _arithmetic(picture: Picture, found: confidence.Decision, number: int) -> li
         rival=problem.classes[found.rival],
     )
     terms: list[tuple[object, ...]] = [
-        (_("Row {row}", row=problem.rows[row] + 1), problem.classes[problem.y[row]], weight, kernel, weight * kernel)
+        (
+            _("Row {row}", row=problem.numbering.of(problem.rows[row])),
+            problem.classes[problem.y[row]],
+            weight,
+            kernel,
+            weight * kernel,
+        )
         for row, weight, kernel in zip(rows, found.weights.tolist(), found.kernels.tolist(), strict=True)
     ]
     sums = {_("All others"): found.rest, _("Intercept b"): found.intercept, _("Decision value"): found.value}

@@ -51,9 +51,9 @@ def aside(number: int, model: Model) -> Aside:
         note(_("Click on a point to light its path."), _("The counts are of training rows.")),
     ]
     if len(trees.roots) > 1:  # Then the rows in one tree's leaf decide little.
-        return Aside(blocks, number - 1)
+        return Aside(blocks, problem.numbering.position(number))
     leaf = [one for one in branches if one.lit][-1]
-    return Aside(blocks, number - 1, problem.rows[leaf.rows], _("training rows in its leaf"))
+    return Aside(blocks, problem.numbering.position(number), problem.rows[leaf.rows], _("training rows in its leaf"))
 
 
 def _branches(problem: Problem, trees: Trees, x: np.ndarray, above: Branch) -> Iterator[Branch]:

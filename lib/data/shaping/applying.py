@@ -8,6 +8,7 @@ import numpy as np
 
 from lib.data import summaries
 from lib.data.model import Outcome, Table
+from lib.data.numbering import Numbering
 from lib.data.shaping import joining
 from lib.data.shaping.assembling import assembled, renamed
 from lib.data.shaping.evaluating import Scope
@@ -66,6 +67,8 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     )
     rows = None if kept.all() else np.flatnonzero(kept)
     final = renamed(_with_outcomes(assembled(scope, rows, settled), settled), settled.new_names)
+    if rows is not None:
+        final = replace(final, numbering=Numbering(rows, len(kept) - len(rows)))
     counts = Counts(len(log.frame), matched, kept_lines)
     return Shaped(final, settled, None if widened is table else widened, summarised, rows, counts, problems)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lib.data import limits
 from lib.data.model import Table
-from lib.data.shaping import functions
+from lib.data.shaping import functions, spelling
 from lib.data.shaping.assembling import assembled
 from lib.data.shaping.evaluating import Scope, evaluate
 from lib.data.shaping.parsing import Node, definition, parse
@@ -64,14 +64,27 @@ def derived_on_log(log: Table, formulas: tuple[Formula, ...]) -> tuple[Table, tu
 
 
 def worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
-    """A settled formula takes each column as the type that it first had, whatever this table's cells look like."""
+    """A settled formula takes each column as the type that it first had, whatever this table's cells look like.
+
+    It also takes each label in the spelling that it first had.
+    """
     own = [name for name in node.columns if name in scope.table.kinds and name not in scope.made]
     if formula.fixed is not None:
         scope.read |= {
             name: of_column(scope.table, name, name in formula.texts) for name in own if name not in scope.read
         }
-    value, fixed = evaluate(node, scope, formula.fixed, wanted)
-    return value, replace(formula, fixed=fixed, texts=tuple(name for name in own if scope.read[name].type is Type.TEXT))
+        return evaluate(node, _respelled(scope, formula), formula.fixed, wanted)[0], formula
+    value, fixed = evaluate(node, scope, None, wanted)
+    texts = {name: one for name, one in (scope.read | scope.made).items() if one.type is Type.TEXT}
+    labels = {name: spelling.labels_of(texts[name], name, node) for name in node.columns if name in texts}
+    return value, replace(formula, fixed=fixed, texts=tuple(name for name in own if name in texts), labels=labels)
+
+
+def _respelled(scope: Scope, formula: Formula) -> Scope:
+    def each(values: dict[str, Value]) -> dict[str, Value]:
+        return {name: spelling.spelled_as(one, formula.labels.get(name, ())) for name, one in values.items()}
+
+    return Scope(scope.table, each(scope.made), each(scope.read))
 
 
 def passing(scope: Scope, formula: Formula) -> tuple[np.ndarray, Formula]:

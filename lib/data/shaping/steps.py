@@ -1,7 +1,7 @@
 """The steps that shape a table, as plain values."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from lib.data.shaping.evaluating import Fixed
@@ -21,6 +21,7 @@ class Formula:
     fixed: Fixed | None = None  # its medians, edges and the like, once it has been worked out
     texts: tuple[str, ...] = ()  # by then, which of the table's columns it took as text
     on_log: bool = False  # whether it was worked out before the summary
+    labels: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by then, by column; see spelling.py
 
     @property
     def name(self) -> str:

@@ -13,9 +13,8 @@ from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.shaping import Formula, Shaping
 from lib.data.shaping.assembling import renamed
-from lib.data.shaping.formulas import derived_on_log, lines_kept
-from lib.data.shaping.repeating import repeated
-from lib.data.summaries import Summary, summarise
+from lib.data.shaping.repeating import repeated, summarised
+from lib.data.summaries import Summary
 from lib.data.tables import new_rows
 from lib.data.tables.reading import NO_CHOICES, ColumnReading, FileReading, Options, Reading, matching
 from lib.errors import UserError
@@ -115,22 +114,21 @@ class Template:
                 raise UserError("The table has no column “{column}”.", column=own)
         if missing := [name for name in self.missing(table, features) if name not in matched]:
             raise lacking(missing)
+        marked = None
         if self.summary and self._is_log(table):
-            table = self._summarised(table, self.summary, matched)
+            table, marked = self._summarised(table, self.summary, matched)
         if not (self.derive or self.where or self.rename):
             return table
         needed = self._behind(self.columns)
         readings = {name: self.columns[name] for name in needed}
-        return repeated(
-            table, _known(table, readings, matched), found_in(table, needed, matched), self.shaping.part(on_log=False)
-        )
+        known, found = _known(table, readings, matched), found_in(table, needed, matched)
+        return repeated(table, known, found, self.shaping.part(on_log=False), marked)
 
-    def _summarised(self, table: Table, summary: Summary, matched: Matched) -> Table:
-        log, _formulas = derived_on_log(lines_kept(_known(table, self.log, matched), self.shaping), self.derive)
-        rows = summarise(log, summary)
+    def _summarised(self, table: Table, summary: Summary, matched: Matched) -> tuple[Table, pd.Series | None]:
+        rows, marked = summarised(_known(table, self.log, matched), summary, self.shaping)
         # The model may use no date, but its counts and sums still depend on the log's length.
         days = (dates.parse(table.frame[name]) for name, kind in table.kinds.items() if kind is Kind.DATE)
-        return replace(rows, period=rows.period or Period.of(days))
+        return replace(rows, period=rows.period or Period.of(days)), marked
 
     def grows_with_time(self, features: Iterable[str]) -> bool:
         """Whether any of these features is a count, a sum or the like, which is larger in a longer log."""

@@ -117,7 +117,7 @@ def _check_measurable(points: Points) -> None:
         raise UserError(
             "This distance compares the shapes of rows, and row {row} has none: after preparation, its numbers are all "
             "the same. Choose another distance or scaling.",
-            row=int(points.rows[flat[0]]) + 1,
+            row=int(points.numbering.of(points.rows[flat[0]])),
         )
 
 

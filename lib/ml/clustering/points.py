@@ -12,6 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, normalize
 from sklearn.utils import gen_batches
 
 from lib.data.model import Kind, Table
+from lib.data.numbering import Numbering
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ml import plane, preparation, sampling
@@ -31,6 +32,7 @@ class Points:
     bits: np.ndarray  # the one-hot features, which come last, eight to a byte
     width: int  # how many features there are in all
     rows: np.ndarray  # each point's position in the table
+    numbering: Numbering  # the table's
     total: int  # how many rows the table has
     kinds: Mapping[str, Kind]  # of the chosen columns
     transformer: ColumnTransformer  # fitted on all rows
@@ -63,9 +65,9 @@ class Points:
 
     def called(self, index: list[int] | np.ndarray) -> list[str]:
         """What the user calls these points: by the table's identifier, or else by their row numbers."""
-        numbered, rows = _("Row {row}"), self.rows[index].tolist()
+        numbered, rows = _("Row {row}"), self.numbering.of(self.rows[index]).tolist()
         names = [""] * len(rows) if self.names is None else self.names.iloc[index].tolist()
-        return [name or numbered.format(row=row + 1) for name, row in zip(names, rows, strict=True)]
+        return [name or numbered.format(row=row) for name, row in zip(names, rows, strict=True)]
 
     def find(self, text: str) -> int | None:
         """The first point whose name is this text, or else ends in it, or else holds it. Case does not matter."""
@@ -131,6 +133,7 @@ def prepare(
         bits=np.packbits(flags != 0, axis=1),
         width=X.shape[1],
         rows=np.arange(len(X)),
+        numbering=table.numbering,
         total=len(X),
         kinds=kinds,
         transformer=transformer,

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.compose import ColumnTransformer
 
 from lib.data.model import Kind, Table
+from lib.data.numbering import Numbering
 from lib.data.roles import MAX_CLASSES
 from lib.errors import UserError
 from lib.i18n import Message
@@ -37,6 +38,7 @@ class Problem:
     X: np.ndarray  # the features after it
     y: np.ndarray  # indices into `classes`, or amounts
     rows: np.ndarray  # each row's position in the table
+    numbering: Numbering  # the table's
     train: np.ndarray  # indices into `inputs`, `X` and `y`
     test: np.ndarray  # likewise; the training rows again if none are held back
     weights: np.ndarray  # for each class, how many rows a training row counts for; all 1 unless rare rows were kept
@@ -148,6 +150,7 @@ def prepare(
         X=X,
         y=y,
         rows=rows,
+        numbering=table.numbering,
         train=train,
         test=test,
         weights=weights,

@@ -21,12 +21,13 @@ def find_row(screen: Shown) -> None:
     if screen.settings is None or screen.result.model.inputs.points.names is None:
         return
     points, point = screen.result.model.inputs.points, screen.settings.point
+    place = points.numbering.position(point) if point else None
     label, why = _("Find a row"), _("Type a name to see where that row lies, and in which cluster.")
 
     visit = session.current().visit
 
     def show(row: int | None) -> Set:
-        return Set({"point": None} if row is None else {"point": row + 1, "tab": "picture"})
+        return Set({"point": None} if row is None else {"point": int(points.numbering.of(row)), "tab": "picture"})
 
     def search(text: str) -> Set | None:
         if (row := points.find(text)) is None and text.strip():
@@ -37,9 +38,9 @@ def find_row(screen: Shown) -> None:
     with layout.current().places["main"]:
         if len(points) <= controls.MOST_LISTED:
             names = dict(enumerate(points.called(list(range(len(points))))))
-            widgets.select(label, names, point - 1 if point else None, show, help=why, placeholder="")
+            widgets.select(label, names, place, show, help=why, placeholder="")
         else:
-            name = points.called([point - 1])[0] if point else ""
+            name = "" if place is None else points.called([place])[0]
             st.text_input(label, name, help=why, **widgets.bound("sought", name, search))
 
 

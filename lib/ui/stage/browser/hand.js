@@ -208,7 +208,8 @@ export class Hand {
     } else if (press.stroke && (inside || press.moved)) {
       host.done({ stroke: press.stroke.map(({ x, y }) => [x, y]), gestures });
     } else if (!press.moved && inside && (gestures.click || this.tool)) {
-      host.done({ ...this.place(pixel), row: this.nearest(chart.rows, pixel, Infinity)?.row, gestures });
+      const dot = this.nearest(chart.rows, pixel, Infinity);
+      host.done({ ...this.place(pixel), row: dot?.row, number: dot?.number, gestures });
     }
   }
 
@@ -218,7 +219,7 @@ export class Hand {
     const pixel = this.pixel(event);
     const dot = this.nearest(chart.rows, pixel, event.pointerType === "touch" ? REACH.touch : REACH.mouse);
     const number = dot && (dot.number ?? dot.row + 1);
-    if (!dot || !number) return;
+    if (!dot || !number || number > (chart.figure?.gestures.last ?? Infinity)) return;
     const gesture = { ...this.place(pixel), handle: `omit:${dot.row}:${number}`, gestures: chart.figure?.gestures };
     const { host, root, charts } = chart.slot;
     const place = () => [chart, ...charts.values()].map((one) => one.hand.inWindow(dot.row)).find(Boolean);

@@ -213,3 +213,12 @@ def test_a_saved_model_answers_for_todays_customers(page):
 
     then = model.apply(log[log["date"].dt.normalize() <= UNTIL])
     assert then["predicted"].tolist() == pytest.approx(result.rows.filter(like="predicted").iloc[:, 0].tolist())
+
+
+def test_todays_customers_are_marked_only_for_more_days_than_the_horizon_adds():
+    log, mark = shop(), "outside the training range in"
+    model = load_model(save_model(run(f"/linear?{AHEAD}&features=days since first date&split=none", read(log))))
+    today = model.apply(log)
+    assert today["days since first date"].max() > model.features[0].span[1] + HORIZON
+    low, high = model.features[0].span
+    assert today[mark].notna().tolist() == (~today["days since first date"].between(low, high + HORIZON)).tolist()

@@ -19,6 +19,7 @@ from lib.data.tables.template import Matched, Template
 from lib.errors import UserError
 from lib.i18n import Message
 from lib.ml.matrices import Features
+from lib.ml.saved import new_rows
 from lib.ml.saved.drift import Distribution
 from lib.ml.saved.features import kinds
 from lib.ml.saved.rules import Progress, Rule
@@ -110,7 +111,8 @@ class Model:
         )
 
     def predict(self, rows: Table, matched: Matched, progress: Progress | None = None) -> Predictions:
-        return predictions.of_table(self.features, self.rule, self.training.sampled, rows, matched, progress)
+        new = new_rows.from_table(self.features, rows, matched).allowing(self.reading.leeway)
+        return predictions.of_rows(self.rule, self.training.sampled, new, progress)
 
     def __repr__(self) -> str:
         return f"Model({self.link!r})"

@@ -137,6 +137,14 @@ class Template:
         steady = {name for name, made in self.summary.made.items() if made.how in ("mean", "commonest")}
         return not {*self.log, *steady}.issuperset(self._behind(features))
 
+    @property
+    def leeway(self) -> dict[str, int]:
+        """By how much the columns of “days since …” grow once the log includes the days that gave its targets."""
+        if not self.summary:
+            return {}
+        new, made = self.shaping.new_names, self.summary.made
+        return {new.get(name, name): self.summary.horizon for name in made if made[name].how in ("first", "last")}
+
     def is_as_long(self, period: Period) -> bool:
         """Whether a log is about as long as the training log, with or without the days that gave its targets."""
         days = (0, self.summary.horizon) if self.summary else (0,)

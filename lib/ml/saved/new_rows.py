@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,15 @@ class NewRows:
     def X(self) -> np.ndarray:
         """All the rows, prepared as the training rows were."""
         return matrix(self.features, self.inputs)
+
+    def allowing(self, leeway: Mapping[str, int]) -> Self:
+        """The same rows, but these features may exceed their training range by so much without a mark."""
+        beyond = self.beyond.copy()
+        for feature in self.features:
+            if feature.name in leeway and feature.name in beyond:
+                low, high = feature.span
+                beyond[feature.name] &= ~self.inputs[feature.name].between(low, high + leeway[feature.name])
+        return replace(self, beyond=beyond.loc[:, beyond.any()])
 
 
 def from_table(features: Features, table: Table, matched: Mapping[str, str] | None = None) -> NewRows:

@@ -9,6 +9,7 @@ from typing import Any
 from lib.analysis import logs, shaping
 from lib.analysis.addresses import decoded
 from lib.analysis.blocks import Cure
+from lib.analysis.computing import Compute
 from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding, sentences
 from lib.analysis.settings import Choice, Name, Number, Params, Setting, Texts, decades, setting
@@ -19,6 +20,7 @@ from lib.data.drawing import Drawing
 from lib.data.edits import with_cells
 from lib.data.model import Kind, Notation, Table
 from lib.data.shaping import Shaped, Shaping, shape
+from lib.data.shaping.formulas import with_labels
 from lib.data.summaries import Summary
 from lib.data.tables import Options, ReadTable
 from lib.data.tidying import Change
@@ -216,6 +218,11 @@ class Source:
     def shaping(self) -> Shaping:
         """How `table` was made, settled."""
         return self.shaped.shaping if self.shaped else Shaping()
+
+    def for_later_files(self, compute: Compute) -> Shaping:
+        """`shaping`, with the spellings of the labels that its formulas read."""
+        reads_text = any(one.texts for one in (*self.shaping.derive, *self.shaping.where))
+        return compute(with_labels, self.whole, self.shaping) if self.whole and reads_text else self.shaping
 
     @property
     def summary(self) -> Summary | None:

@@ -269,6 +269,14 @@ def test_formulas_know_a_label_in_every_spelling():
     assert tested[0].scores["r2"] == tested[1].scores["r2"]
 
 
+def test_a_filter_on_a_log_knows_its_labels_in_every_spelling():
+    log = purchases().assign(gene=np.random.default_rng(9).choice(["AA", "Aa", "None yet"], 400))
+    link = {"per": "customer", "where": 'gene in ["AA", "None yet"]', "features": ["weight (sum)", "count"]}
+    result = shown("kmeans", table_of(log), **link)
+    applied = load_model(save_model(result)).apply(log.replace("None yet", "none YET")).set_index("customer")
+    assert applied["count"].to_dict() == log[log["gene"] != "Aa"].groupby("customer").size().to_dict()
+
+
 def test_a_customer_with_no_line_left_is_answered_and_marked():
     link = {"per": "customer", "where": "weight > 0", "features": ["weight (sum)", "count"]}
     model = load_model(save_model(shown("kmeans", table_of(purchases()), **link)))

@@ -48,7 +48,9 @@ def kept(result: Result, compute: Compute) -> Model:
     settings = {id: as_text(value) for id, value in entrants.parameters(fitted.settings).items()}
     return Model(
         link=result.link,
-        reading=Template.of(source.table, [*problem.kinds, problem.target], source.given, source.shaping),
+        reading=Template.of(
+            source.table, [*problem.kinds, problem.target], source.given, source.for_later_files(compute)
+        ),
         features=compute(features.of_problem, problem),
         rule=rule,
         training=Training(
@@ -99,7 +101,7 @@ def _of_segments(found: Segmentation, link: str, scores: dict[str, float], compu
     prepared, columns = compute(_of_points, points, source.table)
     return Model(
         link=link,
-        reading=Template.of(source.table, points.kinds, source.given, source.shaping),
+        reading=Template.of(source.table, points.kinds, source.given, source.for_later_files(compute)),
         features=prepared,
         rule=_segments(found, compute),
         training=Training(len(points), bool(clustering.sampled), False, scores, columns, _counted(clustering.labels)),

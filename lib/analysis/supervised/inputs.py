@@ -305,7 +305,7 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> In
     if task.split == "file":
         if test_file is None:
             raise UserError("Upload the test file in the sidebar, below your own table, or choose another split.")
-        test_file = _shaped_alike(form, test_file, data, source.shaping)
+        test_file = _shaped_alike(form, test_file, data, source.for_later_files(form.compute))
         split = replace(split, own_rows=len(source.table.frame))
         both = form.compute(joined, source.table, test_file, (*features, task.target))
         source = replace(source, table=with_cells(both, source.moved) if source.moved else both)

@@ -12,7 +12,16 @@ from lib.data.numbering import Numbering
 from lib.data.shaping import joining
 from lib.data.shaping.assembling import assembled, renamed
 from lib.data.shaping.evaluating import Scope
-from lib.data.shaping.formulas import Problems, check_count, derived, derived_on_log, filtered, lines_kept, noting
+from lib.data.shaping.formulas import (
+    Problems,
+    check_count,
+    derived,
+    derived_on_log,
+    filtered,
+    lines_kept,
+    noting,
+    with_labels,
+)
 from lib.data.shaping.parsing import definition, parse, reworded
 from lib.data.shaping.steps import MOST_STEPS, Formula, Shaping
 from lib.data.summaries.outlook import Cut, Outlook
@@ -53,9 +62,11 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     shaping, log = replace(shaping, join=shaping.join if matched else ""), widened
     if cut := Cut.of(log, shaping.per, shaping.outlook) if shaping.per and shaping.outlook else None:
         widened, shaping = cut.past(log), replace(shaping, outlook=Outlook(cut.until, cut.horizon))
+    lines = widened
     widened, shaping = _log_filtered(widened, shaping, problems)
     kept_lines = len(widened.frame)
     widened, summarised, shaping = _summarised(widened, shaping, cut)
+    shaping = with_labels(lines, shaping, on_log=True)  # The lines that are dropped are not at hand later.
     if cut and summarised and shaping.summary:
         summarised = cut.with_targets(summarised, shaping.summary, _as_settled(log, shaping))
     scope = Scope(summarised or widened)

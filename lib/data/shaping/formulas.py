@@ -75,9 +75,30 @@ def worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None =
         }
         return evaluate(node, _respelled(scope, formula), formula.fixed, wanted)[0], formula
     value, fixed = evaluate(node, scope, None, wanted)
-    texts = {name: one for name, one in (scope.read | scope.made).items() if one.type is Type.TEXT}
-    labels = {name: spelling.labels_of(texts[name], name, node) for name in node.columns if name in texts}
-    return value, replace(formula, fixed=fixed, texts=tuple(name for name in own if name in texts), labels=labels)
+    return value, replace(formula, fixed=fixed, texts=tuple(name for name in own if scope.read[name].type is Type.TEXT))
+
+
+def with_labels(table: Table, shaping: Shaping, on_log: bool = False) -> Shaping:
+    """The settled steps before or after the summary, with the labels of the table that they were settled on.
+
+    Only a later file needs those, and finding them takes longer than a filter does.
+    """
+    steps, scope = shaping.part(on_log=on_log), Scope(table)
+    names = {name for one in (*steps.derive, *steps.where) if not one.labels for name in one.texts}
+    if not names:
+        return shaping
+    derived(scope, steps.derive, {})
+    texts = {name: of_column(table, name, as_text=True) for name in names}
+    texts |= {name: one for name, one in scope.made.items() if one.type is Type.TEXT}
+
+    def labelled(formula: Formula, node: Node) -> Formula:
+        if formula.on_log != on_log or formula.labels:
+            return formula
+        read = [name for name in node.columns if name in texts]
+        return replace(formula, labels={name: spelling.labels_of(texts[name], name, node) for name in read})
+
+    derive = tuple(labelled(one, definition(one.text)[1]) for one in shaping.derive)
+    return replace(shaping, derive=derive, where=tuple(labelled(one, parse(one.text)) for one in shaping.where))
 
 
 def _respelled(scope: Scope, formula: Formula) -> Scope:

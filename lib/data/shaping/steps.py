@@ -21,7 +21,7 @@ class Formula:
     fixed: Fixed | None = None  # its medians, edges and the like, once it has been worked out
     texts: tuple[str, ...] = ()  # by then, which of the table's columns it took as text
     on_log: bool = False  # whether it was worked out before the summary
-    labels: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by then, by column; see spelling.py
+    labels: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by column; see `with_labels`
 
     @property
     def name(self) -> str:

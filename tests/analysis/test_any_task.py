@@ -36,6 +36,24 @@ def test_the_task_follows_the_target(params, target, classes):
     assert (problem.target, len(problem.classes)) == (target, classes)
 
 
+def test_the_only_class_is_not_taken_unasked_if_an_amount_is_likelier():
+    table = homes().assign(plot=np.arange(200) * 7 % 190 + 0.5, coast=lambda rows: rows["rooms"].map("zone {}".format))
+    table = table[["area", "price", "plot", "coast"]]
+    with pytest.raises(UserError, match="any of price, coast") as asked:
+        result_of("linear", table)
+    chosen = [result_of("linear", table, **cure.changes).model.inputs.problem for cure in asked.value.choices]
+    assert [(one.target, len(one.classes)) for one in chosen] == [("price", 0), ("coast", 4)]
+    assert result_of("linear", table, task="classification").model.inputs.problem.target == "coast"
+
+
+def test_a_new_column_does_not_change_the_task():
+    table = homes().drop(columns="rooms").rename(columns={"price": "b", "area": "a"})[["a", "b", "town"]]
+    plain, shaped = (
+        result_of("linear", table, **steps).model.inputs.problem for steps in ({}, {"derive": "c = a / b"})
+    )
+    assert shaped.target == plain.target
+
+
 def test_a_sample_opens_on_its_own_task():
     assert [("r2" in result_of("linear", data=id).scores) for id in ("sine", "diabetes", "iris")] == [True, True, False]
 

@@ -87,8 +87,18 @@ def _likely_targets(source: Source, classify: bool) -> list[str]:
     return [usual] if usual else []
 
 
+def _candidates(form: Form, source: Source, classify: bool) -> list[str]:
+    """The likely targets. On a page for either task, the toss-up may be between a class and an amount."""
+    if "task" in form.entries and "task" not in form.params and source.id == sources.UPLOAD and not source.flat:
+        new, counts = source.shaping.new_names, roles.distinct(source.table)
+        rivals = [new.get(name, name) for name in roles.rivals_across_tasks(source.whole or source.table)]
+        if rivals and all(counts[name] > 1 for name in rivals):
+            return rivals
+    return _likely_targets(source, classify)
+
+
 def _target(context: Context, classify: bool) -> dict[str, Any]:
-    source, likely = context.data, _likely_targets(context.data, classify)
+    source, likely = context.data, _candidates(context.form, context.data, classify)
     options = source.by_id(source.table.kinds if classify else roles.amount_columns(source.table))
     offered: dict[str, Any] = {"options": options}
     task, named = context.form.entries.get("task"), context.form.params.get("target", [])
@@ -259,9 +269,9 @@ class Inputs:
         ]
 
 
-def _no_target(source: Source, classify: bool) -> UserError:
+def _no_target(source: Source, likely: list[str], classify: bool) -> UserError:
     ahead = [offer.cure] if (offer := source.offer_to_look_ahead) and offer.cure else []
-    if likely := _likely_targets(source, classify):
+    if likely:
         text = N_("Which column should be predicted? It could be any of {names}. Choose one as the target.")
         return Question(text, names=listed(likely)).offering([*ahead, *(predicting(source, name) for name in likely)])
     if ahead:
@@ -297,7 +307,7 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> In
         classify = form.read(AnyTask, source).task == "classification"
     task = form.read(ClassTask if classify else AmountTask, source)
     if not task.target:
-        raise _no_target(source, classify)
+        raise _no_target(source, _candidates(form, source, classify), classify)
     own, formula = source.table, _formula(source, task.target)
     recipe = form.read(columns.Preparation, source).recipe
     features = tuple(name for name in task.features if name not in task.without)

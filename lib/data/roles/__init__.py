@@ -12,6 +12,7 @@ from lib.data.roles.targets import (
     likely_amounts,
     likely_classes,
     ranked_targets,
+    rivals_across_tasks,
     suggests_classes,
     true_labels,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "periods",
     "placeholders",
     "ranked_targets",
+    "rivals_across_tasks",
     "suggests_classes",
     "telling",
     "timeline",

@@ -135,6 +135,18 @@ def suggests_classes(table: Table) -> bool:
     return best[0] >= best[1] or ranked_targets(table, False)[0].value in likely_classes(table)[:1]
 
 
+@once_per_table
+def rivals_across_tasks(table: Table) -> list[str]:
+    """An amount and a class, if one is sure among its own kind, but the other is likelier and named like a target."""
+    classify = suggests_classes(table)
+    own, other = _likely(table, classify), _likely(table, not classify)
+    if table.outcomes or len(own) != 1 or not other or own[0] in other[:1]:
+        return []
+    clues, rival = clues_by_column(table, classify)[own[0]], clues_by_column(table, not classify)[other[0]]
+    is_named = rival.keys() & {"called target", "in file name", "called outcome", "called amount"}
+    return [other[0], own[0]] if is_named and _points(rival) > _points(clues) else []
+
+
 def _reason(clues: dict[str, float]) -> Message:
     told = [CLUES[clue] for clue in clues if CLUES[clue][1]]
     return Message(max(told)[1] if told else N_("Its values look most like an outcome's."))

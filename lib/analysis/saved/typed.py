@@ -9,12 +9,16 @@ from lib.analysis.blocks import Block, note, say, table
 from lib.analysis.saved import predictions
 from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
-from lib.data.model import Kind
+from lib.data.columns import digest
+from lib.data.model import Kind, Table
+from lib.data.shaping.repeating import repeated
+from lib.data.shaping.steps import Shaping
 from lib.formats import joined, percent
 from lib.i18n import _
 from lib.ml import preparation
 from lib.ml.matrices import Feature, Features
 from lib.ml.saved import new_rows
+from lib.ml.saved.features import kinds
 from lib.ml.saved.rules import Amounts
 
 # By feature: a category's text, a number, a date in days, a time in hours, or None.
@@ -53,6 +57,32 @@ def row(features: Features, usual: Row, typed: Mapping[str, Any]) -> Row:
         return default
 
     return {feature.name: value(feature) for feature in features}
+
+
+def by_formulas(features: Features, values: Row, shaping: Shaping) -> Row:
+    """The features that formulas make from other features, worked out for this row. They are not typed."""
+    steps, kind = shaping.part(on_log=False), kinds(features)
+    old = dict(zip(kind, steps.old_names(kind), strict=True))
+    made, texts = {one.name for one in steps.derive}, {name for one in steps.derive for name in one.texts}
+    given = {
+        old[name]: name
+        for name in kind
+        if old[name] not in made and kind[name] == (Kind.CATEGORY if old[name] in texts else Kind.NUMBER)
+    }
+    wanted = [name for name in kind if old[name] in made and given.keys() >= set(steps.given([old[name]]))]
+    if not wanted:
+        return {}
+    types = {own: "str" if own in texts else "float" for own in given}
+    cells = pd.DataFrame([{own: values[name] for own, name in given.items()}]).astype(types)
+    one = Table("row", cells, cells, {own: kind[name] for own, name in given.items()}, digest(values))
+    frame = repeated(one, one, {}, Shaping(derive=steps.derive), None).frame
+    inputs = preparation.inputs(frame, {old[name]: kind[name] for name in wanted}).iloc[0]
+    return {name: None if pd.isna(inputs[old[name]]) else inputs[old[name]] for name in wanted}
+
+
+def in_words(feature: Feature, value: Any) -> str:
+    shown = _("missing") if value is None else preparation.shown(value, feature.kind)
+    return _("By its formula, “{name}” is {value}.", name=feature.name, value=shown)
 
 
 def predicted(model: Model, values: Row) -> Predictions:

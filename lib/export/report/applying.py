@@ -54,6 +54,7 @@ def result(files: Mapping[str, File], choices: Mapping[str, Any], compute: Compu
         if EARLIER in files and changes.has_moves(model):
             tabs["moves"] = partial(_moves, model, applied, files[EARLIER], choices, compute)
     row = typed.row(model.features, typed.usual_row(model), _under("typed", choices))
+    row |= typed.by_formulas(model.features, row, model.reading.shaping)
     tabs["one"] = partial(typed.describe, model, row)
     used = [files[role] for role in ROLES if role in files]
     inputs = Application(" + ".join(file.name for file in used), " ".join(file.digest for file in used))

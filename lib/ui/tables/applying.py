@@ -80,7 +80,7 @@ def show(model: Model, file: File, earlier: Table | None = None) -> None:
 def one_row(model: Model) -> None:
     answer, names = st.container(), [feature.name for feature in model.features]
     shown = names[: typed_row.WIDE_FIELDS] if len(names) > columns.MOST_LISTED else names
-    row = typed_row.form(model.features, typed.usual_row(model), shown, f"{pins.APPLYING}/typed")
+    row = typed_row.form(model.features, typed.usual_row(model), shown, f"{pins.APPLYING}/typed", model.reading.shaping)
     if len(shown) < len(names):
         note(_("These are the first {count} features. The others keep their typical values.", count=len(shown)))
     found = typed.predicted(model, row)

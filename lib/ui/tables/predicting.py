@@ -45,7 +45,8 @@ def _predict_typed(model: Classifier | Regressor) -> pd.DataFrame:
     usual = compute(typical_inputs, problem).iloc[0].to_dict()
     names = compute(most_telling, problem, typed_row.WIDE_FIELDS) if len(usual) > columns.MOST_LISTED else list(usual)
     topic = f"typed/{session.work().screen.data}"
-    typed = pd.DataFrame([typed_row.form(compute(features.of_problem, problem), usual, names, topic)])
+    shaping = model.inputs.source.shaping
+    typed = pd.DataFrame([typed_row.form(compute(features.of_problem, problem), usual, names, topic, shaping)])
     if len(names) < len(usual):
         note(_("These are the {count} most telling features. The others keep their typical values.", count=len(names)))
     found = predictions.of_inputs(model, typed, compute)

@@ -13,6 +13,7 @@ from lib.analysis.saved.typed import Row
 from lib.data import weekdays
 from lib.data.cells.days import EPOCH, as_date
 from lib.data.model import Kind
+from lib.data.shaping.steps import Shaping
 from lib.ml.matrices import Feature, Features
 from lib.ui.runtime import session
 from lib.ui.shell import widgets
@@ -24,14 +25,16 @@ WIDE_FIELDS = 12
 EARLIEST, LATEST = datetime.date(1000, 1, 1), datetime.date(2999, 12, 31)
 
 
-def form(features: Features, usual: Row, names: Sequence[str], topic: str) -> Row:
+def form(features: Features, usual: Row, names: Sequence[str], topic: str, shaping: Shaping) -> Row:
     """Draws a box for each of the named features, and returns the whole row. `topic` begins the keys of the choices."""
     row = typed.row(features, usual, session.work().chosen(topic))
+    made = typed.by_formulas(features, row, shaping)
     with st.container(horizontal=True):
         for feature in features:
-            if feature.name in names:
+            if feature.name in names and feature.name not in made:
                 _box(feature, row[feature.name], f"{topic}/{typed.key(feature)}")
-    return row
+    note(*(typed.in_words(feature, made[feature.name]) for feature in features if feature.name in made))
+    return row | made
 
 
 def show_answer(found: Predictions) -> None:

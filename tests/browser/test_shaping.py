@@ -62,3 +62,13 @@ def test_filter_derive_join_and_leave_out(page, server, tmp_path):
     assert "probe" not in page.url
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("60 of 120 rows are kept")).to_be_visible()
+
+
+def test_the_offer_to_leave_out_a_point_keeps_clear_of_its_neighbours(page, server):
+    visit(page, server, "/neighbours?data=moons")
+    for pick in (min, max):
+        dot = pick(marks(page), key=lambda mark: mark["y"])
+        page.mouse.click(dot["x"], dot["y"])
+        settle(page)
+        box = page.get_by_role("button", name="Leave out this point").bounding_box()
+        assert abs(box["y"] + box["height"] / 2 - dot["y"]) > 150

@@ -10,6 +10,7 @@ import { offer } from "./offer.js";
 
 // How near a mark must be to be grabbed, and how far a press may slip and still be a click, in pixels.
 const REACH = { mouse: 9, touch: 18 };
+const GAP = 12;
 const SLIP = 5;
 const STROKE_SPACING = 22;
 const MOST_ZOOM = 32;
@@ -222,17 +223,25 @@ export class Hand {
     if (!dot || !number || number > (chart.figure?.gestures.last ?? Infinity)) return;
     const gesture = { ...this.place(pixel), handle: `omit:${dot.row}:${number}`, gestures: chart.figure?.gestures };
     const { host, root, charts } = chart.slot;
-    const place = () => [chart, ...charts.values()].map((one) => one.hand.inWindow(dot.row)).find(Boolean);
+    const place = (/** @type {HTMLElement} */ button) =>
+      [chart, ...charts.values()].map((one) => one.hand.placeOfOffer(dot.row, button)).find(Boolean);
     offer(root, place, host.words.omit, () => host.done(gesture));
   }
 
-  /** Where a row's point is in the window, if this chart shows it. @param {number} row */
-  inWindow(row) {
+  /**
+   * Where in the window the button for a row goes, if this chart shows the row: beside its point.
+   * Where a click explains the point, its surroundings must stay in view, so the button goes to a far corner.
+   * @type {(row: number, button: HTMLElement) => number[] | undefined}
+   */
+  placeOfOffer(row, button) {
     const { figure, rows, surface, view } = this.chart;
     const dot = surface.isConnected && figure?.gestures.omit && rows.find((mark) => mark.row === row);
     if (!dot || !view) return;
     const [left, top] = this.pixel({ clientX: 0, clientY: 0 });
-    return [view.scale("x")(dot.x) - left, view.scale("y")(dot.y) - top];
+    const [x, y] = [view.scale("x")(dot.x), view.scale("y")(dot.y)];
+    if (!figure?.gestures.click) return [x + GAP - left, y + GAP - top];
+    const far = y > view.height() / 2 ? GAP : view.height() - button.offsetHeight - GAP;
+    return [view.width() - button.offsetWidth - GAP - left, far - top];
   }
 
   /** @type {(id: number, pixel: Pixel) => void} */

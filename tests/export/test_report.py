@@ -34,6 +34,13 @@ def compared(*results):
     return rows
 
 
+def test_steps_go_by_the_names_that_the_page_gives_them():
+    rows = compared(
+        run("/linear?data=moons&where=x > 0&derive=z = x * y"), run("/linear?data=moons&where=x > 0.5&derive=z = x")
+    )
+    assert rows["Keep rows"] == ["x &gt; 0", "*x &gt; 0.5*"] and "New column" in rows
+
+
 def stage_of(page):
     return json.loads(re.search(r'<script type="application/json">(.*?)</script>', page)[1])
 

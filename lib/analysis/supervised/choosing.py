@@ -130,8 +130,8 @@ def _side_by_side(board: Board, winner: Entry, compute: Compute) -> list[Block]:
 def _method(board: Board) -> str:
     parts = contest.parts(board.problem)
     return _(
-        "{count} candidates were each trained on up to {rows:,} training rows, and validated on {validated:,} others "
-        "in {folds} {folds:fold|folds}.",
+        "{count} candidates were each validated on {validated:,} training rows in {folds} {folds:fold|folds}. "
+        "For a fold's rows, a candidate learnt from up to {rows:,} others.",
         count=sum(entry.tried for entry in board.entries),
         rows=max(len(inside.rows) for inside, _outside in parts),
         validated=sum(len(outside.rows) for _inside, outside in parts),

@@ -62,7 +62,7 @@ def _on_amounts(regressor: Regressor) -> str:
 
 
 def _below(problem: Problem, id: str, value: float, baseline: float) -> str:
-    shown = {"score": scores.label(problem, id), "value": formatted(value), "baseline": formatted(baseline)}
+    shown = {"score": scores.label(problem, id), "value": formatted(value), "baseline": formatted(baseline, "z,.3f")}
     return _("{score} is {value}, below the baseline of {baseline}.", **shown) if value < baseline - 0.001 else ""
 
 

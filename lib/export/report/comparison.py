@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from lib.analysis import shaping
 from lib.analysis.catalogue import MENU
 from lib.analysis.form import Entry
 from lib.analysis.markup import element
@@ -50,7 +51,7 @@ def settings(result: Result) -> Cells:
     for id, entry in origin_of(result).form.entries.items():
         setting, text = entry.setting, _spelled(entry)
         if text and id != drawing_links.PARAMETER and (setting.label or entry.value != setting.default):
-            label = _(setting.label) if setting.label else id
+            label = _(name) if (name := setting.label or shaping.LABELS.get(id)) else id
             cells[id, label] = Cell(label, text, entry.value, main=setting.place == "main")
     return cells
 

@@ -164,3 +164,10 @@ def test_the_last_result_stays_when_the_scripts_arrive_after_several(page, serve
     page.unroute("**/player.js")
     visit(page, server, "/svm")
     assert shown == page.get_by_test_id("stMain").inner_text()
+
+
+def test_charts_are_drawn_though_the_connection_broke_while_their_script_came(page, server):
+    page.route("**/vega.js", lambda route: route.abort(), times=1)
+    visit(page, server, "/kmeans")
+    until(lambda: marks(page))
+    assert is_painted(charts(page).first)

@@ -38,6 +38,19 @@ function withLoadedImages(spec) {
   return spec;
 }
 
+/** @type {Promise<unknown> | undefined} */
+let vega;
+
+/** A browser remembers an import that a lost connection broke, so each try has another address. @param {string} url */
+async function load(url, tries = 0) {
+  try {
+    await import(`${url}#${tries}`);
+  } catch {
+    await new Promise((later) => setTimeout(later, 1000));
+    await load(url, tries + 1);
+  }
+}
+
 /** Draw a figure. @type {(surface: HTMLElement, figure: Figure, size: object, config: object) => Promise<any>} */
 async function viewOf(surface, { spec, data, signals }, size, config) {
   const { vegaEmbed } = /** @type {any} */ (window);
@@ -123,7 +136,8 @@ export class Chart {
 
   /** @param {Figure} figure */
   async embed(figure) {
-    await import(new URL(this.slot.host.vega, location.href).href);
+    vega ??= load(new URL(this.slot.host.vega, location.href).href);
+    await vega;
     const style = getComputedStyle(this.place);
     this.view?.finalize();
     this.colour = style.color;

@@ -29,4 +29,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     widgets.link("kmeans", _("Find clusters in it"), named)
     if roles.default_class(chosen.table):
         widgets.link("svm", _("Predict a class"), named)
+    if roles.default_amount(chosen.table):
+        widgets.link("svr", _("Predict an amount"), named)
     downloads.table_buttons(lambda: shown.result.rows, f"{chosen.stem}_clean")

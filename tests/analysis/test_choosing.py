@@ -119,3 +119,7 @@ def test_a_page_that_is_clearly_beaten_links_to_all_models_with_its_split_and_co
     opened = run(address(link.path, link.changes))
     assert link.path == "models" and opened.model.costs.miss == 3
     assert opened.model.inputs.problem.digest == result.model.inputs.problem.digest
+
+
+def test_the_page_says_how_many_rows_a_filter_keeps():
+    assert "217 of 300 rows are kept: x > 0." in map(str, run("/models?data=moons&where=x+>+0").findings)

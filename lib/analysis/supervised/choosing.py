@@ -13,7 +13,7 @@ from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Tab
 from lib.analysis.settings import changed, declared, setting
-from lib.analysis.supervised import amounts, classes, entrants
+from lib.analysis.supervised import advice, amounts, classes, entrants
 from lib.analysis.supervised.any_task import AnySettings
 from lib.analysis.supervised.grid_search.settings import MEASURES
 from lib.analysis.supervised.guide import Guide
@@ -78,6 +78,7 @@ def analyse(inputs: Inputs, settings: AnySettings, compute: Compute) -> Result:
     own = _own_result(board, winner, settings, compute)
     onward = entrants.opening(_("Open the winner"), inputs, winner.learner)
     picture = Tab(_("Models"), partial(_side_by_side, board, winner, compute))
+    about_data = advice.about_data(inputs, compute)
     # The winner's page would cross-validate it again, on the rows that chose it.
     return replace(
         own,
@@ -85,7 +86,7 @@ def analyse(inputs: Inputs, settings: AnySettings, compute: Compute) -> Result:
         more_scores={id: value for id, value in own.more_scores.items() if not id.startswith("cv_")},
         findings=[
             Finding(_reason(board, winner), advice=True, cure=onward),
-            *(one for one in own.findings if one.advice),
+            *(one for one in own.findings if one.advice or one in about_data),
         ],
         tabs={"picture": picture, **{id: own.tabs[id] for id in SHARED_TABS if id in own.tabs}},
         opens="picture",

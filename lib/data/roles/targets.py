@@ -149,7 +149,7 @@ def rivals_across_tasks(table: Table) -> list[str]:
 
 def _reason(clues: dict[str, float]) -> Message:
     told = [CLUES[clue] for clue in clues if CLUES[clue][1]]
-    return Message(max(told)[1] if told else N_("Its values look most like an outcome's."))
+    return Message(max(told)[1]) if told else Message("Its values look most like an outcome's.")
 
 
 def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]:

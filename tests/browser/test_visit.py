@@ -125,3 +125,15 @@ def test_an_upload_leaves_the_servers_memory_when_its_time_is_up(page, workbook,
         until(lambda: count.read_text() not in ("", "0"))
         page.close()
         until(lambda: count.read_text() == "0")
+
+
+def test_the_menu_brings_back_a_pages_settings_even_before_the_scripts_have_come(page, server):
+    visit(page, server, "/table?data=iris")
+    held = []
+    page.route("**/player.js", lambda route: held.append(route))
+    page.goto(server.url + "/svm")
+    expect(page.get_by_role("radio", name="RBF")).to_be_visible()
+    page.get_by_role("link", name="Your table").last.click()
+    expect(page).to_have_url(re.compile("/table"))
+    held[0].continue_()
+    expect(metric(page, "Number of rows")).to_have_text("150")

@@ -138,10 +138,10 @@ class Walker:
             if not self.page.get_by_test_id("stAlert").filter(has_text=last(self.work.params, "file")).count():
                 self.held |= wanted
         while True:
-            if not self.differences():
-                settle(self.page)
             if not (found := self.differences()):
-                return
+                settle(self.page)
+                if not (found := self.differences()):
+                    return
             assert time.monotonic() < deadline, (found, self.log[-8:])
             self.page.wait_for_timeout(60)
 

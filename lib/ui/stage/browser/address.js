@@ -15,12 +15,6 @@ function screenAt({ pathname, search }) {
   return { path: pathname.slice(BASE.pathname.length).replace(/\/$/, "") || "home", params, files: {} };
 }
 
-/** The screen that was here before a reload, or that the user went to before this script came. Otherwise null. */
-export function screenAtStart() {
-  const moved = performance.getEntriesByType("navigation")[0]?.name !== location.href;
-  return history.state?.screen ?? (moved ? screenAt(location) : null);
-}
-
 /** The same for two screens that differ only in the order of their parameters. @param {any} screen */
 const spelled = (screen) => JSON.stringify([screen?.path, screen?.files, Object.entries(screen?.params ?? {}).sort()]);
 
@@ -71,4 +65,7 @@ export function watch(tell) {
   };
   addEventListener("popstate", travelled, true);
   addEventListener("click", clicked, true);
+  // The user may have followed a link before this script came.
+  const moved = performance.getEntriesByType("navigation")[0]?.name !== location.href;
+  if (moved && !history.state?.screen) tell("go", { screen: screenAt(location) });
 }

@@ -17,8 +17,8 @@ let [made, sent, heard] = [0, 0, 0];
 let owner = "";
 /** @type {object | null} What the browser has stored, until the server has taken it up. */
 let hello = null;
-/** @type {object | null} The screen as of `heard`. */
-let screen = address.screenAtStart();
+/** @type {object | null} The screen as of `heard`. At first, the one from before a reload. */
+let screen = history.state?.screen ?? null;
 
 /**
  * Tell the server something. Returns the message's number.
@@ -110,7 +110,6 @@ function listen() {
 export function messages(mount) {
   const [before, { data }] = [current, mount];
   current = mount;
-  if (!before) listen();
   if (before?.data.id !== data.id) {
     const [written, { tab }] = [storage.readAll(), storage];
     const knowsMore = screen || tab || Object.keys(written).length || data.needs_greeting;
@@ -118,6 +117,7 @@ export function messages(mount) {
     if (data.narrow !== NARROW.matches) tell("resize", { narrow: NARROW.matches });
     else if (hello) send();
   }
+  if (!before) listen();
   if (data.greeted) hello = null;
   if (!hello) keep(data);
   if (before && before.parentElement !== mount.parentElement && !isHeard()) send();

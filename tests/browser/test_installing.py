@@ -36,7 +36,7 @@ from {lib}.export.scripts import script
 
 folder = Path(sys.argv[1])
 uploads = dict(
-    table=read_table((folder / "table.csv").read_bytes(), "table.csv"),
+    table=read_table((folder / "awkward-clusters.csv").read_bytes(), "awkward-clusters.csv"),
     image=np.random.default_rng(0).integers(256, size=(20, 30, 3), dtype=np.uint8),
     ratings=read_ratings((folder / "ratings.json").read_bytes(), "ratings.json"),
 )
@@ -103,7 +103,7 @@ def test_each_way_of_installing_gives_one_package(source, wheel, tmp_path):
 
 @downloads
 def test_the_installed_library_gives_the_clones_scores(commands, project):
-    (project / "table.csv").write_bytes(awkward()[1])
+    (project / "awkward-clusters.csv").write_bytes(awkward()[1])
     (project / "ratings.json").write_bytes(awkward_json())
 
     def probed(python, cwd, **names):

@@ -8,7 +8,7 @@ from lib.data.image_samples import SAMPLES
 from lib.data.images import read_picture
 from lib.data.ratings import read_ratings
 from lib.formats import formatted
-from tests.pages.driver import charts, markup, move, open_page, param, scores, slide, sliders, words
+from tests.pages.driver import charts, follow, markup, move, open_page, param, scores, slide, sliders, words
 from tests.pages.files import awkward
 from tests.ratings import awkward_json
 
@@ -106,3 +106,10 @@ def test_the_screen_has_the_scores_that_the_library_gives(path, own):
     assert all(formatted(value) in words(app) for value in (result.scores.values() if path == "compare" else ()))
     assert all(finding.text in words(app) for finding in result.findings if not finding.assumed)
     assert all(one.value in words(app) for one in result.assumptions)
+
+
+def test_a_value_that_was_bad_on_one_page_is_kept_on_another_where_it_is_good():
+    app = open_page("svm", tab="segments")
+    assert "is not a possible value" in words(app)
+    follow(app, "kmeans", {"tab": ["segments"]})
+    assert param(slide(app, "n_clusters", 3), "tab") == "segments"

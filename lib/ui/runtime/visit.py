@@ -36,7 +36,7 @@ class Visit:
     attempts: dict[str, do.UseFile] = field(default_factory=dict)
     refused: dict[str, do.UseFile] = field(default_factory=dict)
     problem: str = ""  # why the last attempt failed
-    bad: Params = field(default_factory=dict)  # the link's values that were given a notice
+    bad: Params = field(default_factory=dict)  # the values that were given a notice on the screen in view
 
     @property
     def on(self) -> tuple[str, str]:
@@ -46,8 +46,8 @@ class Visit:
     def act(self, action: do.Action, on: tuple[str, str] | None = None) -> None:
         """The only place where the work changes. It calls nothing of Streamlit, so no newer run can cut it short."""
         if self.bad and isinstance(action, (*ON_A_SCREEN, do.UseFile)):
-            self.work, self.bad = change(self.work, do.Dismiss(self.bad)), {}
-        self.work, self.problem = change(self.work, action, on), ""
+            self.work = change(self.work, do.Dismiss(self.bad))
+        self.work, self.problem, self.bad = change(self.work, action, on), "", {}
         self.hold()
 
     def attempt(self, action: do.UseFile, *files: File) -> None:

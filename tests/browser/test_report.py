@@ -26,6 +26,7 @@ def test_a_saved_chart_is_readable_and_a_live_report_plays_with_no_server(page, 
         page.get_by_role("button", name="Pin").click()
         page.get_by_role("link", name="Pinned").click()
         expect(page.locator("h1")).to_have_text("Report")
+        expect(page).to_have_url(server.url + "/report")
         page.reload()
         expect(page.get_by_role("button", name="Download report")).to_be_visible()
         app.settle(page)

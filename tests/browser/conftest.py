@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.browser import app
+from tests.pages.files import two_sheets
 
 
 @pytest.fixture(scope="package")
@@ -54,3 +55,10 @@ def phone(browser):
     device = {"viewport": app.PHONE, "has_touch": True, "is_mobile": True, "user_agent": "Mobile"}
     with browser.new_context(locale="en-US", **device) as context:
         yield from visiting(context)
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    name, data = two_sheets()
+    (tmp_path / name).write_bytes(data)
+    return tmp_path / name

@@ -2,20 +2,11 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.app import PROJECTOR, downloaded, go_by_menu, metric, serve, settle, upload, visit
 from tests.browser.network import network_to
 from tests.browser.test_visit import assert_nothing_is_lost, name_cluster
-from tests.pages.files import two_sheets
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    name, data = two_sheets()
-    (tmp_path / name).write_bytes(data)
-    return tmp_path / name
 
 
 def pin(page):

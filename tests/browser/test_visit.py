@@ -14,16 +14,8 @@ from playwright.sync_api import expect
 from tests.browser.app import PROJECTOR, downloaded, free_port, go_by_menu, metric, serve, settle, upload, visit
 from tests.browser.charts import until
 from tests.browser.network import network_to
-from tests.pages.files import two_sheets
 
 SHEET = "/kmeans?tab=segments&n_clusters=2&data=upload&file=years.xlsx&sheet=2024&kind=identifier:stock"
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    name, data = two_sheets()
-    (tmp_path / name).write_bytes(data)
-    return tmp_path / name
 
 
 def name_cluster(page, server, workbook):

@@ -363,7 +363,7 @@ class Walker:
         return self._press(f"{name}-{pin.id}", action)
 
     def write(self):
-        if not (boxes := self.page.locator(".stage-text > :visible")).count():
+        if not (boxes := self.page.locator(".stage-text > [data-owner]:visible")).count():
             return False
         box, text = boxes.nth(self.rng.randrange(boxes.count())), f"名 {self.rng.randrange(100)}"
         key = box.get_attribute("data-owner")

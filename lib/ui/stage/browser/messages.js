@@ -62,7 +62,7 @@ function written(key, elsewhere) {
 }
 
 function fillBoxes() {
-  for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(".stage-text > *"))) {
+  for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("label > [data-owner]"))) {
     const text = storage.read(box.dataset.owner ?? "") ?? "";
     if (box.value !== text) box.value = text;
   }
@@ -70,17 +70,16 @@ function fillBoxes() {
 
 /** A box for one written entry. @param {import("./main.js").Mount} mount */
 export function textBox({ parentElement, data }) {
-  const box = document.createElement(data.lines > 1 ? "textarea" : "input");
-  const label = Object.assign(document.createElement("label"), { className: "stage-text" });
-  if (!parentElement.firstElementChild?.matches("label")) parentElement.prepend(label);
-  const shown = /** @type {HTMLElement} */ (parentElement.firstElementChild);
-  if (shown === label) label.append("", box);
-  const own = /** @type {HTMLInputElement} */ (shown.lastChild);
-  Object.assign(/** @type {Text} */ (shown.firstChild), { data: data.label });
-  Object.assign(own, { maxLength: data.most, rows: data.lines, placeholder: data.placeholder, ariaLabel: data.label });
-  own.dataset.owner = data.key;
-  own.oninput = () => {
-    storage.write(data.key, own.value);
+  if (!parentElement.querySelector("label")) {
+    const tag = data.lines > 1 ? "textarea" : "input";
+    parentElement.insertAdjacentHTML("afterbegin", `<label class="stage-text"><span></span><${tag}></${tag}></label>`);
+  }
+  const [caption, box] = /** @type {NodeListOf<HTMLInputElement>} */ (parentElement.querySelectorAll("label > *"));
+  caption.textContent = data.label;
+  Object.assign(box, { maxLength: data.most, rows: data.lines, placeholder: data.placeholder, ariaLabel: data.label });
+  box.dataset.owner = data.key;
+  box.oninput = () => {
+    storage.write(data.key, box.value);
     written(data.key, false);
   };
   fillBoxes();

@@ -8,12 +8,9 @@ from lib.analysis.settings import Choice
 from lib.data.courses import Lesson
 from lib.i18n import _
 from lib.ui.runtime import session
-from lib.ui.shell import controls, layout, lesson_maker, teaching, widgets
-from lib.ui.text import note, plain
+from lib.ui.shell import answering, controls, layout, lesson_maker, teaching, widgets
+from lib.ui.text import plain
 from lib.work import actions as do
-from lib.work import pins
-
-ANSWER_CHARACTERS = 4000
 
 
 def heading(lesson: Lesson) -> str:
@@ -40,7 +37,7 @@ def _card(lesson: Lesson, path: str) -> None:
             with st.popover(_("What to notice")):
                 st.markdown(plain(lesson.notice))
         if lesson.ask and path in PAGES:
-            _questions(lesson)
+            answering.offer(lesson)
         if path != lesson.path:
             widgets.link(lesson.path, _("Back to the lesson"), lesson.params)
         elif following := lessons.following(lesson):
@@ -48,20 +45,6 @@ def _card(lesson: Lesson, path: str) -> None:
         else:
             _ending(lesson)
         widgets.button(_("Close"), do.Set({"lesson": None}), type="tertiary", key="close-lesson")
-
-
-def _questions(lesson: Lesson) -> None:
-    """Saving is a step of its own, so that a student can change the screen and then save the same answer again."""
-    work = session.work()
-    with st.popover(_("Answer"), key="lesson-answers"):
-        for number, question in enumerate(lesson.ask):
-            widgets.text_box(question, f"draft/{lesson.id}/{number}", ANSWER_CHARACTERS, lines=3)
-        widgets.button(_("Save with this screen"), do.SaveAnswers(lesson.id, tuple(lesson.ask)), key="save-answers")
-        if work.entries(f"answer/{lesson.id}") and not pins.unsaved(work, lesson.id, len(lesson.ask)):
-            note(_("Saved in your report."))
-        else:
-            note(_("Each answer goes into your report, with the screen as it is when you save."))
-        widgets.link("report", _("Open the report"))
 
 
 def _ending(lesson: Lesson) -> None:

@@ -39,7 +39,7 @@ def texts():
         for text in (*(step.text for step in one.steps), one.use, one.avoid, *one.words):
             found.setdefault(text, set()).add("data/learn.toml")
     for lesson in lessons.load():
-        for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice, *lesson.ask):
+        for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice, *(one.text for one in lesson.ask)):
             found.setdefault(text, set()).add("data/lessons.toml")
     found.setdefault(lessons.built_in().ending, set()).add("data/lessons.toml")
     return found

@@ -76,7 +76,7 @@ def test_a_course_cannot_name_a_file_outside_its_folder(folder, key, way, monkey
 
 
 MISTAKES = [
-    ("version = 1", "version = 2", "of version 2, and needs a newer Fitscope"),
+    ("version = 1", "version = 3", "of version 3, and needs a newer Fitscope"),
     ("version = 1", "", "'version' is a required property"),
     ("version = 1", "version = = 1", "course.toml: Invalid value (at line 3"),
     ("attempt =", "atempt =", "[lessons.pears] Additional properties are not allowed ('atempt'"),

@@ -1,12 +1,13 @@
 """A course: a folder with data files, and a `course.toml` that names them and holds the lessons.
 
-`data/course.schema.json` defines the format. Later versions of the app must go on reading this version of it.
+`data/course.schema.json` defines the format. Later versions of the app must go on reading each version of it.
 """
 
 import json
+import math
 import os
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,7 @@ from lib.data.files import File
 from lib.errors import UserError
 from lib.i18n import _, language
 
-VERSION = 1
+VERSION = 2
 FILE_NAME = "course.toml"
 # Names the folder. Worker processes inherit it, and so serve the same course.
 VARIABLE = "FITSCOPE_COURSE"
@@ -41,6 +42,17 @@ class DataFile:
 
 
 @dataclass(frozen=True)
+class Question:
+    """What a lesson asks. `right`, `number` and `tolerance` are its key, which nothing that a student gets may hold."""
+
+    text: str
+    choices: tuple[str, ...] = ()  # the answers to choose from, which are never Markdown
+    right: int | None = field(default=None, repr=False)  # the right one's place among them, from 1
+    number: float | None = field(default=None, repr=False)  # the number that is expected
+    tolerance: float = field(default=0, repr=False)  # how far from it an answer may be
+
+
+@dataclass(frozen=True)
 class Lesson:
     """A screen, and a card above it. A text that the lesson does not have is empty."""
 
@@ -52,7 +64,8 @@ class Lesson:
     attempt: str  # what to try
     notice: str  # what there is to see, hidden until it is asked for
     controls: tuple[str, ...] | None  # the ids of the only controls to show; None shows all
-    ask: tuple[str, ...]  # questions whose answers go into the student's report
+    ask: tuple[Question, ...]  # their answers go into the student's report
+    is_markdown: bool = False  # whether its texts are, but for the title
 
     @property
     def path(self) -> str:
@@ -76,6 +89,7 @@ class Course:
     ending: str = ""  # what the last lesson leads to
     data: Mapping[str, DataFile] = field(default_factory=dict)  # by id
     lessons: Mapping[str, Lesson] = field(default_factory=dict)  # by id, in teaching order
+    is_markdown: bool = False  # whether its description and its ending are
 
     def labels(self, kind: str) -> dict[str, str]:
         """The label of each file of this kind, by its id."""
@@ -107,16 +121,18 @@ def in_visitors_language(text: str | Mapping[str, str]) -> str:
 def read(file: Path, say: Callable[[Any], str] = in_visitors_language) -> Course:
     """The course in a TOML file. `say` puts a text into the visitor's language. Raises FaultyCourse."""
     entries = _entries(file)
-    if mistakes := _against_schema(entries):
+    if mistakes := _against_schema(entries) or list(_wrong_keys(entries)):
         raise FaultyCourse(mistakes)
     lessons = enumerate(entries.get("lessons", {}).items(), 1)
+    is_markdown = entries["version"] > 1
     return Course(
         folder=file.parent,
         title=say(entries.get("title", file.parent.name)),
         description=say(entries.get("description", "")),
         ending=say(entries.get("ending", "")),
         data={id: _data_file(id, entry, say) for id, entry in entries.get("data", {}).items()},
-        lessons={id: _lesson(id, number, entry, say) for number, (id, entry) in lessons},
+        lessons={id: _lesson(id, number, entry, say, is_markdown) for number, (id, entry) in lessons},
+        is_markdown=is_markdown,
     )
 
 
@@ -148,6 +164,17 @@ def _against_schema(entries: Mapping[str, Any]) -> list[str]:
     return sorted(mistakes)
 
 
+def _wrong_keys(entries: Mapping[str, Any]) -> Iterator[str]:
+    """The mistakes in questions that a schema cannot find."""
+    for id, lesson in entries.get("lessons", {}).items():
+        for place, entry in enumerate(lesson.get("ask", []), 1):
+            asked = _question(entry, in_visitors_language)
+            if (asked.right or 0) > len(asked.choices):
+                yield mistake("lessons", id, _("The right answer to question {n} is none of its choices.", n=place))
+            if not math.isfinite((asked.number or 0) + asked.tolerance):
+                yield mistake("lessons", id, _("Question {n} needs an ordinary number and tolerance.", n=place))
+
+
 def _data_file(id: str, entry: Mapping[str, Any], say: Callable[[Any], str]) -> DataFile:
     return DataFile(
         id=id,
@@ -160,7 +187,7 @@ def _data_file(id: str, entry: Mapping[str, Any], say: Callable[[Any], str]) -> 
     )
 
 
-def _lesson(id: str, number: int, entry: Mapping[str, Any], say: Callable[[Any], str]) -> Lesson:
+def _lesson(id: str, number: int, entry: Mapping[str, Any], say: Callable[[Any], str], is_markdown: bool) -> Lesson:
     return Lesson(
         id=id,
         number=number,
@@ -170,8 +197,15 @@ def _lesson(id: str, number: int, entry: Mapping[str, Any], say: Callable[[Any],
         attempt=say(entry.get("attempt", "")),
         notice=say(entry.get("notice", "")),
         controls=tuple(entry["controls"]) if "controls" in entry else None,
-        ask=tuple(map(say, entry.get("ask", []))),
+        ask=tuple(_question(asked, say) for asked in entry.get("ask", [])),
+        is_markdown=is_markdown,
     )
+
+
+def _question(entry: Any, say: Callable[[Any], str]) -> Question:
+    if isinstance(entry, str) or "text" not in entry:
+        return Question(say(entry))
+    return Question(**entry | {"text": say(entry["text"]), "choices": tuple(map(say, entry.get("choices", [])))})
 
 
 def path_within(folder: Path, name: str) -> Path:

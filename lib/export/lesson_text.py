@@ -11,7 +11,6 @@ from lib.analysis import linked_data
 from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import Params
 from lib.analysis.sources import UPLOAD
-from lib.data import courses
 
 # These belong to one visitor's screen, and not to a lesson.
 PERSONAL = {"lang", "lesson", "idea", "file"}
@@ -26,7 +25,7 @@ def free_id(name: str, fallback: str, taken: Collection[str]) -> str:
 
 def opening(title: str) -> str:
     """The first lines of a new course."""
-    return tomli_w.dumps({"version": courses.VERSION, "title": title})
+    return tomli_w.dumps({"version": 1, "title": title})
 
 
 def file_id(name: str, taken: Collection[str]) -> str:

@@ -18,8 +18,9 @@ def offer(lesson: Lesson) -> None:
     work = session.work()
     with st.popover(_("Answer"), key="lesson-answers"):
         for number, question in enumerate(lesson.ask):
-            widgets.text_box(question, f"draft/{lesson.id}/{number}", ANSWER_CHARACTERS, lines=3)
-        widgets.button(_("Save with this screen"), do.SaveAnswers(lesson.id, tuple(lesson.ask)), key="save-answers")
+            widgets.text_box(question.text, f"draft/{lesson.id}/{number}", ANSWER_CHARACTERS, lines=3)
+        texts = tuple(question.text for question in lesson.ask)
+        widgets.button(_("Save with this screen"), do.SaveAnswers(lesson.id, texts), key="save-answers")
         if work.entries(f"answer/{lesson.id}") and not pins.unsaved(work, lesson.id, len(lesson.ask)):
             note(_("Saved in your report."))
         else:

@@ -20,10 +20,20 @@ def rounded(value: float, digits: int = 2) -> float:
     return float(f"{value:.{digits}g}")
 
 
-def formatted(value: object, form: str = ",.3f") -> str:
-    """A score or a cell: a float in this form, or a dash if it is not defined; an int with separators."""
+def places_for(value: float, digits: int = 3) -> int:
+    """The decimal places that leave so many significant digits. For 212,000 that is -3."""
+    return digits - 1 - (math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 0)
+
+
+def usual_form(value: float) -> str:
+    """Three decimals up to 1, and three digits beyond, but no whole number is rounded: 0.250, 4.46, 13,210."""
+    return f"z,.{3 if abs(value) <= 1 else max(0, places_for(value))}f"
+
+
+def formatted(value: object, form: str = "") -> str:
+    """A score or a cell: a float in this form or the usual one, a dash if it is not defined, an int with separators."""
     if isinstance(value, float):
-        return "–" if value != value else format(value, form).replace("inf", "∞")
+        return "–" if math.isnan(value) else format(value, form or usual_form(value)).replace("inf", "∞")
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
@@ -38,9 +48,9 @@ def significant(value: float, within: float = math.inf) -> str:
     """Three significant digits, as in 212,000. There are more where that would blur a span as short as `within`."""
     if not 1e-6 <= abs(value) < 1e15:
         return "–" if math.isnan(value) else f"{value + 0.0:.3g}"
-    places = 2 - math.floor(math.log10(abs(value)))
+    places = places_for(value)
     if abs(value) * 1e-9 < within < math.inf:
-        places = max(places, 1 - math.floor(math.log10(within)))
+        places = max(places, places_for(within, 2))
     return f"{round(value, places):,.{max(places, 0)}f}"
 
 

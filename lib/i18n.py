@@ -29,9 +29,11 @@ def _translations(code: str) -> Mapping[str, str]:
 class _WithPlurals(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         singular, bar, plural = format_spec.partition("|")
-        if not bar:
-            return format(value, format_spec)
-        return singular if value in (1, "1") else plural
+        if bar:
+            return singular if value in (1, "1") else plural
+        if isinstance(value, float) and format_spec.startswith((".", ",")):
+            return format(value, f"z{format_spec}")  # so that nothing is -0.000 or -0%
+        return format(value, format_spec)
 
 
 def _(template: str, /, **values: object) -> str:

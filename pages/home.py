@@ -1,4 +1,4 @@
-"""The gallery of pages, and the lessons."""
+"""Three ways in, the gallery of pages, and the lessons."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from lib import lessons
 from lib.analysis.catalogue import PAGES
 from lib.i18n import _
 from lib.ui import home
-from lib.ui.shell import page, widgets, work_file
+from lib.ui.shell import page, work_file
 from lib.ui.text import note
 
 ACROSS = 4
@@ -17,23 +17,19 @@ course, built_in = lessons.lecturers(), lessons.load()
 if course.title:
     home.present(course)
     work_file.offer_opening()
-    st.subheader(_("Explore"), anchor=False)
 else:
-    st.markdown(
-        _("Classical machine learning that answers at once. Move a slider, bring your own data, take the script away.")
-    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.link(built_in[0].path, _("Start the lessons"), built_in[0].params)
-        widgets.link("svm", _("Event prediction"), {"data": "entrance", "class_weight": "balanced"})
-        widgets.link("svr", _("Traffic prediction"), {"data": "stadium", "C": 10, "epsilon": 0.2})
+        st.markdown(_("Classical machine learning that answers as you move a slider."), width="stretch")
         work_file.offer_opening()
+    home.ways_in(built_in[0])
 
-places = [column for _row in range(0, len(PAGES) + 1, ACROSS) for column in st.columns(ACROSS)]
-for place, entry in zip(places, PAGES.values(), strict=False):
+st.subheader(_("Every method, on a sample"), anchor=False)
+methods = [entry for entry in PAGES.values() if entry.section]
+places = [column for _row in range(0, len(methods) + 1, ACROSS) for column in st.columns(ACROSS)]
+for place, entry in zip(places, methods, strict=False):
     with place:
         home.card(entry)
 with places[-1]:
-    note(_("Uploads are kept only for your visit, and no other visitor can see them."))
     note(_("Photo: danielbuechele on Flickr, CC BY 2.0, as bundled with scikit-learn."))
 
 if built_in:

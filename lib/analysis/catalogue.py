@@ -9,7 +9,7 @@ from lib.analysis.recommender import lists
 from lib.analysis.supervised import choosing, grid_search, linear, neighbours, svm, svr, trees
 from lib.i18n import N_
 
-PREDICT, CLUSTERING, APPLY = N_("Predict"), N_("Clustering"), N_("Apply")
+PREDICT, CLUSTERING, OTHER = N_("Predict"), N_("Clustering"), N_("Photos and ratings")
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ PAGES = _by_path(
         "compare", CLUSTERING, N_("Compare clusterers"), N_("See four algorithms on the same data."), compare.ANALYSIS
     ),
     Page(
-        "quantization", APPLY, N_("Image quantization"), N_("Paint a photo with a few colours."), quantization.ANALYSIS
+        "quantization", OTHER, N_("Image quantization"), N_("Paint a photo with a few colours."), quantization.ANALYSIS
     ),
-    Page("recommender", APPLY, N_("Recommender"), N_("Suggest items from ratings or purchases."), lists.ANALYSIS),
+    Page("recommender", OTHER, N_("Recommender"), N_("Suggest items from ratings or purchases."), lists.ANALYSIS),
 )
 
 
@@ -67,6 +67,6 @@ class Tool:
     title: str
 
 
-TOOLS = {tool.path: tool for tool in [Tool("apply", APPLY, N_("Apply a model")), Tool("report", "", N_("Report"))]}
+TOOLS = {tool.path: tool for tool in [Tool("apply", "", N_("Apply a model")), Tool("report", "", N_("Report"))]}
 # Every page but the home page, in the menu's order.
 MENU: dict[str, Page | Tool] = {**PAGES, **TOOLS}

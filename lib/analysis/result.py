@@ -1,7 +1,7 @@
 """A screen as a value. The page shows it, a notebook reads it and a test checks it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -11,7 +11,7 @@ from lib.analysis.blocks import Block, Cure, Image, flattened
 from lib.analysis.form import Form
 from lib.charts.base import Figure
 from lib.errors import UserError
-from lib.formats import formatted
+from lib.formats import formatted, places_for, rounded
 from lib.i18n import language
 
 
@@ -24,13 +24,23 @@ class Score:
     value: float
     help: str = ""
     note: str = ""  # stands beneath the value
-    form: str = ",.3f"
+    form: str = "z,.3f"
     instead: str = ""  # shown in place of the value, such as "not defined"
     code: str = ""  # the script's expression for it, if its family's template does not know this id
+    places: int | None = None  # for an amount, where it is rounded before it is formatted; see `as_amount`
 
     @property
     def text(self) -> str:
-        return self.instead or formatted(self.value, self.form)
+        return self.instead or self.spell(self.value)
+
+    def spell(self, value: float) -> str:
+        """Any number with the digits that the score has."""
+        return formatted(value if self.places is None else round(value, self.places), self.form)
+
+    def as_amount(self) -> "Score":
+        """The score with three significant digits, whatever its size: 212,000 or 0.000412."""
+        places = min(places_for(rounded(self.value, 3)), 9)
+        return replace(self, places=places, form=f"z,.{max(places, 0)}f")
 
 
 @dataclass(frozen=True)

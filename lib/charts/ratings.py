@@ -10,7 +10,8 @@ from lib.charts.base import COLOURS, INK, Figure, source, spec
 from lib.formats import formatted, listed
 from lib.i18n import _
 
-ROW_HEIGHT = 33
+# Each row keeps its height on any screen, so that a bar never covers a name.
+ROWS = alt.Step(33)
 PAIR_SIDE = 320
 # Names stand above their bars, not on an axis, so that long titles fit on a phone too.
 ABOVE_BAR: dict[str, Any] = {"dy": -5, "fontSize": 13, "color": "currentColor"}
@@ -36,7 +37,7 @@ def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str
             "raters": top["raters"],
         }
     )
-    return Figure(_top_list(score_title, beside_title, len(top)), {"top": rows})
+    return Figure(_top_list(score_title, beside_title), {"top": rows})
 
 
 def similar_items(found: pd.DataFrame) -> Figure:
@@ -46,7 +47,7 @@ def similar_items(found: pd.DataFrame) -> Figure:
 
 
 @spec
-def _top_list(score_title: str, beside_title: str, n_rows: int) -> alt.TopLevelMixin:
+def _top_list(score_title: str, beside_title: str) -> alt.TopLevelMixin:
     rows = source("top").encode(
         y=alt.Y("place:O", axis=None),
         tooltip=[
@@ -69,17 +70,17 @@ def _top_list(score_title: str, beside_title: str, n_rows: int) -> alt.TopLevelM
         color=INK,
         offset=2,
     )
-    return alt.layer(bars, names, beside).properties(height=ROW_HEIGHT * n_rows + 90, title=heading)
+    return alt.layer(bars, names, beside).properties(height=ROWS, title=heading)
 
 
 def parts(labels: Sequence[str], values: Sequence[float], title: str) -> Figure:
     """A bar for each part of a score, to the left if it counts against the item."""
     rows = pd.DataFrame({"place": range(len(labels)), "label": labels, "part": values})
-    return Figure(_parts(title, len(rows)), {"parts": rows})
+    return Figure(_parts(title), {"parts": rows})
 
 
 @spec
-def _parts(title: str, n_rows: int) -> alt.TopLevelMixin:
+def _parts(title: str) -> alt.TopLevelMixin:
     rows = source("parts").encode(
         y=alt.Y("place:O", axis=None),
         tooltip=[alt.Tooltip("label:N", title=_("Comes from")), alt.Tooltip("part:Q", title=title, format="+,.3f")],
@@ -90,7 +91,7 @@ def _parts(title: str, n_rows: int) -> alt.TopLevelMixin:
     )
     names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 60"), **ABOVE_BAR).encode(text="label:N")
     numbers = rows.mark_text(align="right", x="width", **ABOVE_BAR).encode(text=alt.Text("part:Q", format="+,.3f"))
-    return alt.layer(bars, names, numbers).properties(height=ROW_HEIGHT * n_rows + 60)
+    return alt.layer(bars, names, numbers).properties(height=ROWS)
 
 
 def heatmap(table: pd.DataFrame, similarity: str) -> Figure:

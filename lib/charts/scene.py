@@ -34,15 +34,17 @@ def shape_of(plane: Plane) -> Shape:
 
 
 def ranges(plane: Plane) -> dict[str, list[float]]:
-    """The signals for each axis: its middle and half its length in prepared units, and the way back to its own."""
-    axes = {"x_range": plane.x, "y_range": plane.y}
-    return {name: [axis.middle, axis.half, axis.scaling.unit, axis.scaling.offset] for name, axis in axes.items()}
+    """The signals for each axis: its middle and half its length, the way back to its own units, and its room below."""
+    return {
+        name: [axis.middle, axis.half, axis.scaling.unit, axis.scaling.offset, min(axis.room, 1e3 * axis.half)]
+        for name, axis in (("x_range", plane.x), ("y_range", plane.y))
+    }
 
 
 def variables() -> list[Any]:
     """`view` is the zoom, then how far the view has moved across and up, in halves of the whole."""
     return [
-        *(alt.param(name, value=[0, 1, 1, 0]) for name in ("x_range", "y_range")),
+        *(alt.param(name, value=[0, 1, 1, 0, 1e3]) for name in ("x_range", "y_range")),
         alt.param("view", value=[1, 0, 0]),
     ]
 
@@ -85,7 +87,8 @@ def positions(shape: Shape) -> dict[str, Any]:
     def encoding(index: int, signal: str, extent: str) -> dict[str, Any]:
         half = f"max(x_range[1] / width, y_range[1] / height) * {extent}" if shape.equal else f"{signal}[1]"
         sides = [f"(view[{index + 1}] {sign} 1 / view[0])" for sign in "-+"]
-        ends = [f"(({signal}[0] + {side} * {half}) * {signal}[2] + {signal}[3])" for side in sides]
+        middle = f"{signal}[0] + max(0, {half} - {signal}[1] - {signal}[4])" if shape.equal else f"{signal}[0]"
+        ends = [f"(({middle} + {side} * {half}) * {signal}[2] + {signal}[3])" for side in sides]
         title, log = shape.titles[index], shape.logs[index]
         ticks: dict[str, Any] = {"tickCount": 7}
         if log:

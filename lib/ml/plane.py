@@ -1,5 +1,6 @@
 """The flat piece of feature space that a chart shows: two columns, or two principal components."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,8 +12,10 @@ from lib.ml.preparation import Scaling
 
 # Regions are drawn for charts from this narrow to this wide, as width over height.
 NARROWEST, WIDEST = 0.78, 2.6
-# Equal scales would flatten data that is more lopsided than this into a line.
-MOST_LOPSIDED = 6.0
+# At equal scales, data that is narrower or wider than this (width over height) would leave most of the chart empty.
+TALLEST, FLATTEST = 0.5, 6.0
+# Columns whose spreads differ by more than this factor are in different units, such as days and dollars.
+MOST_UNLIKE = 3.0
 GRID_PIXELS = 330_000
 # Left, right, bottom and top, in original units.
 Box = tuple[float, float, float, float]
@@ -27,6 +30,12 @@ class Axis:
     middle: float  # of the range to show, in prepared units
     half: float  # half the length of that range
     unit: str | None = None  # such as kg
+    room: float = math.inf  # how far the range may be widened downwards before it holds impossible values
+
+    def widened(self, half: float) -> tuple[float, float]:
+        """Ends that hold the range on any chart that widens it to `half` or less. `scene.positions` does that."""
+        down = min(half - self.half, self.room)
+        return self.middle - self.half - down, self.middle - self.half - down + 2 * half
 
     @property
     def label(self) -> str:
@@ -55,7 +64,10 @@ class Plane:
         """Whether a distance is drawn equally long on both axes."""
         if not self.distances or not self.y.title:
             return False
-        return 1 / MOST_LOPSIDED <= self.x.half / self.y.half <= MOST_LOPSIDED
+        across, up = self.x.scaling, self.y.scaling
+        if across.log or up.log or not 1 / MOST_UNLIKE <= across.unit / up.unit <= MOST_UNLIKE:
+            return False
+        return TALLEST <= self.x.half / self.y.half <= FLATTEST
 
     def original(self, u: np.ndarray) -> np.ndarray:
         """Prepared coordinates (n, 2) in the units of the axes."""
@@ -89,15 +101,16 @@ class Plane:
         if self.equal:
             half_x, half_y = max(half_x, half_y * WIDEST), max(half_y, half_x / NARROWEST)
         across = round(np.sqrt(pixels * (half_x / half_y if self.equal else 1.6)))
-        return (
-            np.linspace(self.x.middle - half_x, self.x.middle + half_x, across),
-            np.linspace(self.y.middle - half_y, self.y.middle + half_y, pixels // across),
-        )
+        return np.linspace(*self.x.widened(half_x), across), np.linspace(*self.y.widened(half_y), pixels // across)
 
 
 def _axis(title: str, scaling: Scaling, values: np.ndarray) -> Axis:
     low, high = float(values.min()), float(values.max())
-    return Axis(title, scaling, (low + high) / 2, 0.55 * (high - low) or max(1.0, abs(low) * 1e-6))
+    half = 0.55 * (high - low) or max(1.0, abs(low) * 1e-6)
+    # A column with no negative value probably cannot hold one, unless it is a bare coordinate.
+    above_zero = low - float(scaling.prepared(0.0))
+    is_bounded = above_zero > -1e-6 * half and title not in ("x", "y")
+    return Axis(title, scaling, (low + high) / 2, half, room=max(above_zero, 0) if is_bounded else math.inf)
 
 
 DUMMY = Axis("", Scaling(0), 0.0, 1.0)
@@ -151,7 +164,7 @@ def framed(plane: Plane, box: Box | None) -> Plane:
 
     def fixed(axis: Axis, low: float, high: float) -> Axis:
         start, end = axis.scaling.prepared(np.array([low, high]))
-        return replace(axis, middle=float(start + end) / 2, half=float(end - start) / 2)
+        return replace(axis, middle=float(start + end) / 2, half=float(end - start) / 2, room=math.inf)
 
     return replace(plane, x=fixed(plane.x, *box[:2]), y=fixed(plane.y, *box[2:]))
 

@@ -40,6 +40,19 @@ def card(page: Page) -> None:
         note(_(page.blurb))
 
 
+def ways_in(first: Lesson) -> None:
+    ways = [
+        (first.path, first.params, _("Learn step by step"), _("Short lessons, each with one thing to try.")),
+        ("svm", {}, _("Explore a sample"), _("Move the sliders, drag a point, and watch the model change.")),
+        ("table", {}, _("Bring your table"), _("Upload a CSV or Excel file. No other visitor can see it.")),
+    ]
+    columns = st.columns(len(ways))
+    for place, (path, params, label, meaning) in enumerate(ways):
+        with columns[place].container(key=f"card-way-{place}", border=True, height="stretch", gap=None):
+            widgets.link(path, label, params)
+            note(meaning)
+
+
 def list_lessons(lessons: Sequence[Lesson]) -> None:
     half = (len(lessons) + 1) // 2
     for column, part in zip(st.columns(2), (lessons[:half], lessons[half:]), strict=True):

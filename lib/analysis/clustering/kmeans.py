@@ -46,7 +46,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         found,
         settings,
         compute,
-        scores=[Score("inertia", _("Inertia"), found.inertia, meaning, code="model.inertia_")],
+        scores=[Score("inertia", _("Inertia"), found.inertia, meaning, code="model.inertia_").as_amount()],
         tune=Tab(_("Choose k"), partial(_choose_k, inputs, found.count, compute)),
         steps=partial(_steps, inputs, settings, found.count, compute),
     )

@@ -66,9 +66,8 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
     return Result(
         headline=[
             known["r2"],
-            Score("baseline_r2", _("R² of guessing the mean"), fit.baseline_r2, guessing, form="z,.3f"),
             known["mae"],
-            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing, form=known["mae"].form),
+            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing).as_amount(),
         ],
         findings=[
             *poor.findings(regressor, guide),
@@ -80,6 +79,7 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
         assumptions=assumptions.of(inputs),
         tabs=guide.tabs(regressor, tabs),
         model=regressor,
+        more_scores={"baseline_r2": fit.baseline_r2},
         make_rows=partial(predictions.download, regressor, compute),
     )
 

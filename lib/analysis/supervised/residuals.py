@@ -70,7 +70,12 @@ def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.
     if not problem.tested:
         return [say(_("No rows are held back, so the {level} ranges cannot be checked.", level=level)), note(method)]
     share = estimates.share(held)
-    facts = {"level": level, "share": share.value, "count": len(held), "interval": scores.span(problem, share, ".0%")}
+    facts = {
+        "level": level,
+        "share": share.value,
+        "count": len(held),
+        "interval": scores.span(problem, share, "{:.0%}".format),
+    }
     thirds = np.array_split(np.argsort(regressor.fit.on_test, kind="stable"), len(THIRDS))
     lines = [
         (_(name), f"{held[rows].mean():.0%}", significant(float(np.median(widths[rows]))))

@@ -1,7 +1,8 @@
 """The scores of the pages that predict, with their intervals."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -55,21 +56,23 @@ def label(problem: Problem, id: str, name: str = "") -> str:
     return _(TEXTS[id][0 if problem.tested else 1], name=name)
 
 
-def span(problem: Problem, estimate: Estimate, form: str = ",.3f") -> str:
+def span(problem: Problem, estimate: Estimate, spell: Callable[[float], str] = formatted) -> str:
     """The 95% interval. Training scores have none, since they say nothing of new rows."""
     low, high = estimate.interval(estimates.blocks_of(problem)) if problem.tested else (math.nan, math.nan)
-    return "" if math.isnan(low) else _("{low} to {high}", low=formatted(low, form), high=formatted(high, form))
+    return "" if math.isnan(low) else _("{low} to {high}", low=spell(float(low)), high=spell(float(high)))
 
 
 def of_estimates(problem: Problem, found: Mapping[str, Estimate], name: str = "") -> dict[str, Score]:
     """`name` is that of the positive class."""
     made = {}
     for id, estimate in found.items():
-        whole = id in ("cost", "mae") and (estimate.value >= 1000 or (id == "cost" and estimate.value.is_integer()))
-        form = ",.0f" if whole else ",.3f"
-        interval = span(problem, estimate, form)
-        remark = interval and _("95%: {interval}", interval=interval)
-        made[id] = Score(id, label(problem, id, name), estimate.value, _(TEXTS[id][2]), remark, form)
+        score = Score(id, label(problem, id, name), estimate.value, _(TEXTS[id][2]))
+        if id == "cost" and estimate.value.is_integer():
+            score = replace(score, form=",.0f")
+        elif id in ("cost", "mae"):
+            score = score.as_amount()
+        interval = span(problem, estimate, score.spell)
+        made[id] = replace(score, note=interval and _("95%: {interval}", interval=interval))
     return made
 
 

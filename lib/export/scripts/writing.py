@@ -88,6 +88,8 @@ def _printed(score: Score, expression: str) -> str:
     """The line that prints a score as the page shows it."""
     if score.instead or math.isnan(score.value):
         return f"print({score.label + ':'!r}, {score.text!r})"
+    if score.places is not None and score.places < 0:
+        expression = f"round({expression}, {score.places})"
     shown = f"format({expression}, {score.form if isinstance(score.value, float) else ','!r})"
     if math.isinf(score.value):
         shown += ".replace('inf', '∞')"

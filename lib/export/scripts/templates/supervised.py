@@ -78,7 +78,6 @@ else:
         "baseline": accuracy_score(y_test, guessed),
         "cv_accuracy": in_folds(scoring="accuracy").mean(),
         "r2": r2_score(y_test, predicted),
-        "baseline_r2": r2_score(y_test, guessed),
         "mae": mean_absolute_error(y_test, predicted),
         "baseline_mae": mean_absolute_error(y_test, guessed),
     }

@@ -39,9 +39,15 @@ def row(source: Source) -> Assumption:
         reason = _("{count:,} rows are summarised from {rows:,} lines.", count=len(source.table.frame), rows=rows)
         back = Cure(_("Line of the file"), {"per": ""})
         return Assumption("row", _("A row is"), _("One “{column}”", column=by), reason, [back, *choices])
-    reason = _("The lines are used as they are.")
+    reason = _("Each line of the file is one row of the table.")
     if offered := summaries.repeating(given):
-        reason = joined(reason, _("“{column}” repeats, so they could be summarised.", column=offered[0]))
+        reason = joined(
+            reason,
+            _(
+                "Several lines have the same “{column}”, so you could combine them into one row each.",
+                column=offered[0],
+            ),
+        )
     return Assumption("row", _("A row is"), _("Line of the file"), reason, choices)
 
 

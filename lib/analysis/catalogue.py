@@ -26,11 +26,21 @@ def _by_path(*pages: Page) -> dict[str, Page]:
 
 
 PAGES = _by_path(
-    Page("svm", PREDICT, N_("SVM classification"), N_("Draw the widest road between classes."), svm.ANALYSIS),
+    Page("svm", PREDICT, N_("SVM classification"), N_("Separate classes by the widest possible gap."), svm.ANALYSIS),
     Page(
-        "grid_search", PREDICT, N_("Grid search"), N_("Find the best settings without peeking."), grid_search.ANALYSIS
+        "grid_search",
+        PREDICT,
+        N_("Grid search"),
+        N_("Try many settings of an SVM, and keep the best."),
+        grid_search.ANALYSIS,
     ),
-    Page("svr", PREDICT, N_("SVM regression"), N_("Predict an amount with a tube around a curve."), svr.ANALYSIS),
+    Page(
+        "svr",
+        PREDICT,
+        N_("SVM regression"),
+        N_("Predict an amount with a curve that ignores small errors."),
+        svr.ANALYSIS,
+    ),
     Page("linear", PREDICT, N_("Linear models"), N_("Read a prediction as an equation."), linear.ANALYSIS),
     Page("neighbours", PREDICT, N_("Nearest neighbours"), N_("Let the most similar rows vote."), neighbours.ANALYSIS),
     Page("trees", PREDICT, N_("Trees"), N_("Grow readable rules, or a forest of them."), trees.ANALYSIS),
@@ -39,12 +49,18 @@ PAGES = _by_path(
     ),
     Page("table", "", N_("Your table"), N_("Upload a spreadsheet, and see how it is read."), overview.ANALYSIS),
     Page("kmeans", CLUSTERING, N_("K-means"), N_("Gather points around k centres."), kmeans.ANALYSIS),
-    Page("mean_shift", CLUSTERING, N_("Mean shift"), N_("Climb to the peaks of the density."), mean_shift.ANALYSIS),
+    Page(
+        "mean_shift",
+        CLUSTERING,
+        N_("Mean shift"),
+        N_("Find clusters where the points are densest."),
+        mean_shift.ANALYSIS,
+    ),
     Page(
         "agglomerative",
         CLUSTERING,
         N_("Agglomerative clustering"),
-        N_("Merge the closest, and cut the tree."),
+        N_("Join the closest groups, step by step."),
         agglomerative.ANALYSIS,
     ),
     Page("dbscan", CLUSTERING, N_("DBSCAN"), N_("Find dense shapes, and leave out noise."), dbscan.ANALYSIS),

@@ -46,7 +46,10 @@ class Preparation:
     scale: str = setting(
         Choice(
             N_("Scaling"),
-            N_("Puts features on one footing: by mean and deviation, or robustly by median and quartiles."),
+            N_(
+                "Brings all features to a similar size. Standard uses the mean and standard deviation. Robust uses "
+                "the median and quartiles, which outliers sway less."
+            ),
             Recipe.scale,
             options={"standard": N_("Standard"), "robust": N_("Robust"), "none": N_("None")},
         ),
@@ -57,7 +60,10 @@ class Preparation:
     categories: str = setting(
         Choice(
             N_("Categories and times"),
-            N_("One-hot gives each category a column and puts times on a circle. Ordinal codes invent an order."),
+            N_(
+                "How categories become numbers. One-hot gives each its own column, and treats a time of day like a "
+                "clock face. Ordinal numbers them 0, 1, 2, as if they had an order."
+            ),
             Recipe.categories,
             options={"onehot": N_("One-hot"), "ordinal": N_("Ordinal")},
         ),
@@ -65,7 +71,14 @@ class Preparation:
         course="ordinal",
     )
     log: bool = setting(
-        Flag(N_("Log of skewed columns"), N_("Tames columns with a long tail, such as spending."), Recipe.log),
+        Flag(
+            N_("Log of skewed columns"),
+            N_(
+                "Takes the logarithm of columns with a few very large values, such as spending, so that those values "
+                "do not dominate."
+            ),
+            Recipe.log,
+        ),
         place="more",
         course=False,
     )
@@ -132,7 +145,8 @@ def unscaled(spread: tuple[float, str, str], recipe: Recipe) -> list[Finding]:
     if recipe.scale != "none" or ratio < UNSCALED_RATIO:
         return []
     text = _(
-        "The features are not scaled: “{widest}” varies {ratio:,.0f} times as much as “{narrowest}”, and drowns it.",
+        "The features are not scaled: “{widest}” varies {ratio:,.0f} times as much as “{narrowest}”, which therefore "
+        "hardly counts.",
         widest=widest,
         narrowest=narrowest,
         ratio=ratio,
@@ -147,4 +161,4 @@ def carried(source: Source, settings: Sequence[type], **changes: object) -> Para
 
 
 def unanswered_note(count: int) -> str:
-    return _("Lines with a reason in place of a result: {count:,}.", count=count) if count else ""
+    return _("Rows that got no result: {count:,}. The download says why for each.", count=count) if count else ""

@@ -70,7 +70,9 @@ AHEAD = tuple(declared(Ahead))
 def read(form: Form, log: Table, by: str) -> Outlook | None:
     """How far the link looks ahead, if it does."""
     if not by or not outlook.proposed_horizon(log, by):
-        notice = _("Looking ahead needs a log with dates and one row per customer, so it is left out.")
+        notice = _(
+            "“Days to look ahead” is not applied: it needs a log with dates, summarised to one row per customer."
+        )
         form.notices |= {id: notice for id in AHEAD if form.params.get(id, [""])[-1]}
         return None
     ahead = form.read(Ahead, DatedLog(log, by))
@@ -92,7 +94,7 @@ def summarising(log: Table) -> Finding | None:
         return None
     by = offered[0]
     text = _(
-        "“{column}” repeats: {rows:,} rows belong to {count:,} of them.",
+        "The {rows:,} rows have only {count:,} different values of “{column}”.",
         column=by,
         rows=int(log.frame[by].count()),
         count=roles.distinct(log)[by],
@@ -107,5 +109,9 @@ def looking_ahead(log: Table, by: str) -> Finding | None:
         return None
     anew = dict.fromkeys(("target", "features", "without", "split", "group", "x", "y", "along"))
     cure = Cure(_("Predict who will buy again"), {**anew, "per": by, "horizon": horizon})
-    text = _("This log's last {days} {days:day|days} can show what each “{column}” does next.", days=horizon, column=by)
+    text = _(
+        "A model can use this log's last {days} {days:day|days} to learn which “{column}” comes back.",
+        days=horizon,
+        column=by,
+    )
     return Finding(text, advice=True, cure=cure)

@@ -89,11 +89,11 @@ def column_card(table: Table, name: str) -> list[Block]:
     if name in table.descriptions:
         facts.insert(0, _("“{description}”.", description=table.descriptions[name][:200]))
     if kind == Kind.CATEGORY and distinct > BARS:
-        facts.append(_("The {count} commonest are drawn.", count=BARS))
+        facts.append(_("The chart shows the {count} most common values.", count=BARS))
     if reason == "constant":
-        facts.append(_("It is constant, so the models leave it out."))
+        facts.append(_("This column has the same value in every row, so the models leave it out."))
     elif reason:
-        facts.append(_("The models leave it out, and downloads keep it."))
+        facts.append(_("The models do not use this column, but it stays in downloads."))
     return [_distribution(table, name, used=not reason), note(*facts)]
 
 

@@ -30,7 +30,7 @@ from lib.i18n import N_, Message, _, in_language, language
 UPLOAD, DRAWING = "upload", "drawing"
 SEED = Number(
     N_("Seed"),
-    N_("Fixes everything that is random: the same seed gives the same screen."),
+    N_("The starting point of all random choices. The same seed always gives the same result."),
     0,
     low=0,
     high=2**31 - 1,
@@ -293,7 +293,7 @@ class Source:
 def sample_id(form: Form, ids: Iterable[str], default: str) -> str:
     """The sample that a link names."""
     if form.params.get("data", [""])[-1] in (UPLOAD, DRAWING):
-        raise UserError("This link is for data of your own. Give that data too.")
+        raise UserError("This link was made on an uploaded file. Pass that data along with the link.")
     return form.value(Choice(id="data", default=default, options=dict.fromkeys(ids, "")))
 
 

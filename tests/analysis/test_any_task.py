@@ -132,7 +132,8 @@ def test_a_click_chooses_the_row(path, data):
 
 
 @pytest.mark.parametrize(
-    ("path", "words"), [("linear", "but no rows"), ("neighbours", "all 225 training rows"), ("trees", "holds no rows")]
+    ("path", "words"),
+    [("linear", "but no rows"), ("neighbours", "all 225 training rows"), ("trees", "holds none of your rows")],
 )
 def test_saving_says_which_rows_the_file_holds(path, words):
     assert words in fitted.disclosure(result_of(path).model)

@@ -125,6 +125,6 @@ def test_a_negative_r2_is_poor_even_where_the_training_mean_does_worse():
 
 def test_the_costs_decide_the_winners_classes_and_go_back_with_it():
     plain, priced = (run(f"/grid_search?data=imbalanced&search=auto{costs}") for costs in ("", "&cost_miss=40"))
-    assert "cost_miss=40" in priced.link and "is called from P" in repr(priced)
+    assert "cost_miss=40" in priced.link and "when its probability is at least" in repr(priced)
     assert priced.scores["accuracy"] != plain.scores["accuracy"]
     assert priced.scores["accuracy"] == run(priced.link).scores["accuracy"]

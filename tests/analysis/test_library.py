@@ -114,7 +114,7 @@ def test_a_bad_value_gives_the_default_and_a_notice(name, value):
         ("/svm", "iris.csv", "cannot take a str. Read the file with read_table"),
         ("/quantization", pd.DataFrame({"a": [1]}), "cannot take a DataFrame"),
         ("/recommender", np.zeros((2, 2, 3), np.uint8), "cannot take a ndarray"),
-        ("/svm?data=upload", None, "Give that data too"),
+        ("/svm?data=upload", None, "Pass that data along"),
     ],
 )
 def test_an_unknown_page_or_wrong_data_is_explained(address, data, message):

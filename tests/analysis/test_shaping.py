@@ -67,7 +67,7 @@ def test_columns_tied_to_the_target_are_left_out(path, target, left_out):
     result = shown(path, target=target, derive=[THRIFTY, "litres = 235 / mpg", "ratio = power / weight"])
     assert set(result.model.inputs.problem.kinds) == {"weight", "power", "origin", "ratio"}
     assert set(result.model.inputs.leaks) == left_out
-    assert "Left out for giving the target away" in said(result)
+    assert "These columns reveal the answer" in said(result)
 
 
 def test_a_new_column_does_not_take_the_targets_place():
@@ -134,7 +134,7 @@ def test_a_saved_model_repeats_the_steps(path, tmp_path):
     written = pd.read_csv(tmp_path / "out.csv")
     assert written["outside the filter"].notna().tolist() == (frame["origin"] == "Japan").tolist()
     assert written[answer].astype(type(expected[0]))[rows[:30]].tolist() == pytest.approx(expected)
-    assert "would not have kept" in done.output
+    assert "fail this filter" in done.output
 
 
 def test_a_saved_model_asks_for_the_columns_behind_its_formulas():
@@ -192,7 +192,7 @@ def test_a_filter_on_a_logs_lines_comes_before_the_summary_and_is_saved():
     expected = lines.query("club == 'gold'").groupby("customer")["weight"].sum().to_dict()
     assert result.rows.set_index("customer")["total weight"].to_dict() == expected
     assert f"{len(lines)} of the log's 400 lines are kept" in said(result)
-    with pytest.warns(UserWarning, match="would not have kept"):
+    with pytest.warns(UserWarning, match="fail this filter"):
         applied = load_model(save_model(result)).apply(log[log["customer"] > "C2"]).set_index("customer")
     kept = applied[applied["outside the filter"].isna()]
     assert set(kept["club"]) == {"gold"}
@@ -260,7 +260,7 @@ def test_formulas_know_a_label_in_every_spelling():
     messy = clean.assign(origin=" " + clean["origin"].str.lower() + " ", town=clean["town"].str.upper())
     messy["turbo"] = clean["turbo"].map({"yes": "TRUE", "no": "FALSE"})
     model = load_model(save_model(shown("linear", own, **link)))
-    with pytest.warns(UserWarning, match="would not have kept"):
+    with pytest.warns(UserWarning, match="fail this filter"):
         first, second = (model.apply(rows.to_csv(index=False).encode()) for rows in (clean, messy))
     answers = [*link["features"], "predicted", "outside the filter"]
     pd.testing.assert_frame_equal(first[answers], second[answers])

@@ -52,7 +52,7 @@ def test_filter_derive_join_and_leave_out(page, server, tmp_path):
 
     go_by_menu(page, "Predict", "SVM classification")
     choose(page, "Target", "dear")
-    expect(page.get_by_text("Left out for giving the target away: price.")).to_be_visible()
+    expect(page.get_by_text("These columns reveal the answer, so the model does not use them: price.")).to_be_visible()
     settle(page)
     dot = marks(page)[-1]
     page.mouse.click(dot["x"], dot["y"])

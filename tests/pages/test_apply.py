@@ -95,6 +95,6 @@ def test_a_saved_model_says_what_it_is_and_gives_a_typed_amount_its_range():
     found = load_model(data).apply(pd.DataFrame([{box.label: box.value for box in app.number_input}]))
     amount, low, high = (f"{float(f'{found[name][0]:.3g}'):,.0f}" for name in ("predicted", "low", "high"))
     assert unescaped(app.metric[0].value) == amount
-    assert f"80% of rows like this lie between {low} and {high}." in words(app)
+    assert f"For 80% of rows like this one, the true value lies between {low} and {high}." in words(app)
     app = upload(app, as_file(table, "homes.csv"), nth=1)
     assert not re.search(r"\d,\d{3}\.\d", words(app)) and "lie in their ranges" in words(view(app, "changes"))

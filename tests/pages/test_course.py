@@ -1,4 +1,4 @@
-"""The "Course settings" button. The course's numbers are checked in tests/analysis."""
+"""The "Cookbook settings" button. The course's numbers are checked in tests/analysis."""
 
 from tests.pages.driver import open_page, press, scores
 from tests.shared import shared
@@ -7,5 +7,5 @@ from tests.shared import shared
 def test_one_button_sets_all_the_courses_choices():
     app = open_page("svm", shared("course/multiple2.txt"), kernel="poly")
     app.session_state["fold-more"] = True
-    press(app.run(), "Course settings")
+    press(app.run(), "Cookbook settings")
     assert scores(app)["Test accuracy"] == "0.880"

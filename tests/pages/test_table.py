@@ -134,6 +134,6 @@ def test_a_log_is_summarised_on_the_spot_for_every_page():
 def test_a_very_wide_table_shows_its_most_telling_columns():
     values = np.random.default_rng(0).normal(size=(20, 150)).round(2) * np.arange(1, 151) ** 4
     app = opened(as_file(**{f"gene{at}": column for at, column in enumerate(values.T)}))
-    assert "The 100 most telling of 150 columns" in words(app)
+    assert "The 100 most informative of 150 columns" in words(app)
     assert "gene149" in preview(app) and "gene0" not in preview(app)
     assert len(charts(choose(app, "Columns shown", "gene0"))) == 1

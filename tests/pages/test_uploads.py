@@ -122,7 +122,7 @@ def test_one_feature():
 def test_a_separate_picture_leaves_the_scores_to_the_full_model():
     app = open_page("svm", data="wine", tab="picture")
     full = scores(app)
-    assert "slice of the model" in words(app)
+    assert "The picture shows the model along" in words(app)
     assert "separate model on these two features" in words(move(app, view="separate"))
     assert scores(app) == full
 
@@ -180,7 +180,7 @@ def test_a_telltale_feature_can_be_left_out():
         "svm",
         as_file(a=rng.normal(size=200), b=rng.normal(size=200), fee=(left == "yes") * 9.5 + rng.random(200), left=left),
     )
-    assert "“fee” alone all but gives the target away" in words(app)
+    assert "“fee” alone predicts the target almost perfectly" in words(app)
     assert "Predicting “left” from a, b," in words(press(app, "Leave it out"))
 
 
@@ -202,7 +202,7 @@ def test_new_rows_are_read_like_the_training_file_and_every_line_is_answered():
     train = "area;floor;price\n" + "".join(f"{a // 1000}.{a % 1000:03};{a % 7};{a * 2}\n" for a in area)
     app = open_page("svr", ("train.csv", train.encode()), data="upload", decimal="comma", tab="predict", C=10)
     upload(app, ("new.csv", b"area;floor\n1.500;\n2.000;1;1\n3.500;\n"), where="main")
-    assert "Lines with a reason in place of a result: 1." in words(app)
+    assert "Rows that got no result: 1." in words(app)
     rows = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
     assert rows["predicted price"].tolist() == pytest.approx([3000, np.nan, 7000], rel=0.1, nan_ok=True)
     assert rows["no result because"].notna().tolist() == [False, True, False]

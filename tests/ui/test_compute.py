@@ -85,7 +85,7 @@ def test_a_killed_worker_offers_to_run_again_and_blames_nothing(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(kmeans, "fit", work.die)
         app = open_page("kmeans", seed=404)
-        assert "ended from outside" in words(app)
+        assert "system stopped this computation" in words(app)
         assert "memory" not in words(app)
         assert button(app, "Run again")
     assert scores(press(app, "Run again"))["Clusters"] == "4"

@@ -74,10 +74,16 @@ def disclosure(fitted: Fitted) -> str:
         if not len(fitted.fit.support):
             text = _("The file holds all {count:,} training rows, with their targets.", count=rows)
         if isinstance(fitted.predictor, Trees):
-            return _("The file holds no rows, but a leaf with few rows gives away roughly what they are.")
+            return _(
+                "The file holds none of your rows. But where a tree's leaf has few rows, its rules reveal roughly "
+                "what those rows are."
+            )
     elif isinstance(fitted.clustering, DBSCANResult):
         rows = int(fitted.clustering.core.sum())
-        text = _("The file holds {count:,} of your rows, the core points, and any that two clusters reach.", count=rows)
+        text = _(
+            "The file holds {count:,} of your rows: the core points, and any point within reach of two clusters.",
+            count=rows,
+        )
     else:
         clustering = fitted.clustering
         rows = (clustering.sampled or len(clustering.labels)) if clustering.centres is None else 0

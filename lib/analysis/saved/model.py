@@ -93,7 +93,7 @@ class Model:
         if not self.reading.where or OUTSIDE not in rows.kinds or not (count := int(rows.frame[OUTSIDE].count())):
             return None
         return Message(
-            "The model was made from rows with {filters}. Rows that this would not have kept are marked: {count:,}.",
+            "The model was trained only on rows with {filters}. New rows that fail this filter are marked: {count:,}.",
             filters="; ".join(formula.text for formula in self.reading.where),
             count=count,
         )

@@ -92,7 +92,8 @@ class Predictions:
             return _(ASSIGNED_BY[rule.by])
         if isinstance(rule, Amounts) and rule.ranges:
             return _(
-                "{level} of rows like each one lie between its low and its high.", level=percent(rule.ranges.level)
+                "For about {level} of such rows, the true value lies between “low” and “high”.",
+                level=percent(rule.ranges.level),
             )
         if isinstance(rule, Amounts):
             return _("There are no ranges: the training rows were too few, or an earlier release saved the model.")
@@ -100,7 +101,8 @@ class Predictions:
             return _("There are no probabilities, since the training rows could not be cross-validated.")
         called = {"name": rule.names[rule.positive], "threshold": as_text(rule.threshold)}
         return joined(
-            rule.threshold is not None and _("“{name}” is called from P = {threshold}.", **called),
+            rule.threshold is not None
+            and _("The model predicts “{name}” when its probability is at least {threshold}.", **called),
             rule.threshold is None and on_balancing(rule.calibration, rule.names, rule.positive),
             rule.assumes_equal_classes and _(EQUAL_CLASSES),
         )
@@ -133,9 +135,13 @@ def on_balancing(calibration: Calibration, names: Sequence[str], positive: int) 
     if not calibration.balanced:
         return ""
     if len(names) > 2:
-        return _("Probabilities are real rates, so balancing may call a rare class where a common one is likelier.")
+        return _(
+            "Balancing favours rare classes, but does not change the probabilities. So the predicted class is not "
+            "always the likeliest one."
+        )
     return _(
-        "Probabilities are real rates. With balancing, “{name}” is called from P = {threshold:.3g}.",
+        "Balancing does not change the probabilities. It makes the model predict “{name}” once its probability "
+        "reaches {threshold:.3g}.",
         name=names[positive],
         threshold=calibration.boundary(positive),
     )

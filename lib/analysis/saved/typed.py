@@ -99,7 +99,11 @@ def answer(found: Predictions) -> tuple[str, str, str]:
         if not rule.ranges:
             return str(title), amount, found.remark
         span = {"level": percent(rule.ranges.level), "low": ends[0], "high": ends[1]}
-        return str(title), amount, _("{level} of rows like this lie between {low} and {high}.", **span)
+        return (
+            str(title),
+            amount,
+            _("For {level} of rows like this one, the true value lies between {low} and {high}.", **span),
+        )
     shares = [f"{name} = {column[0]:.3f}" for name, column in others if column.dtype.kind == "f"]
     return str(title), predictions.titles(rule)[int(answers.given[0])], joined(*shares, found.remark)
 

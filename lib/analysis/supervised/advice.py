@@ -35,8 +35,8 @@ def meaning(problem: Problem, fit: fits.ClassFit) -> str:
         )
     hardest = int(np.nanargmin(test.recall))
     return _(
-        "{right:,} of {rows:,} test rows {right:is|are} right. "
-        "Class “{name}” is the hardest: {recall:.0%} of it is found.",
+        "{right:,} of {rows:,} test rows {right:is|are} right. The hardest class is “{name}”: the model finds "
+        "{recall:.0%} of its rows.",
         name=problem.classes[hardest],
         recall=test.recall[hardest],
         **counts,
@@ -56,7 +56,9 @@ def about_data(inputs: Inputs, compute: Compute) -> list[Finding]:
     ]
     if (name := compute(leaks.telltale, problem)) and name not in inputs.leaks:
         text = _(
-            "“{name}” alone all but gives the target away. Will you know it when you need a prediction?", name=name
+            "“{name}” alone predicts the target almost perfectly, which is suspicious. Will you know its value at the"
+            " time that you need a prediction?",
+            name=name,
         )
         cure = Cure(_("Leave it out"), inputs.leaving_out(name))
         found.append(Finding(text, advice=True, cure=cure))
@@ -70,7 +72,9 @@ def _on_formula(inputs: Inputs) -> list[Finding]:
     formula, features = inputs.formula.reason, inputs.problem.kinds
     used = [name for name in inputs.leaks if name in features]
     if not used:
-        gone = _("Left out for giving the target away: {names}.", names=listed(inputs.leaks))
+        gone = _(
+            "These columns reveal the answer, so the model does not use them: {names}.", names=listed(inputs.leaks)
+        )
         return [Finding(joined(formula, gone))]
     text = joined(formula, _("Will you know {names} when you need a prediction?", names=listed(used)))
     cure = Cure(_("Leave out {names}", names=listed(used)), inputs.leaving_out(*used))

@@ -45,7 +45,13 @@ def along_options(context: Context) -> dict[str, Any] | None:
 @dataclass(frozen=True)
 class AmountSettings(matters.RowSettings, residuals.RangeSettings):
     along: str = setting(
-        Name(N_("Prediction along"), N_("The feature to vary, with all others at typical values.")), adapt=along_options
+        Name(
+            N_("Prediction along"),
+            N_(
+                "The chart shows how the prediction changes with this feature, while all others stay at typical values."
+            ),
+        ),
+        adapt=along_options,
     )
     log_target: bool = setting(residuals.LOG_TARGET)
 
@@ -55,7 +61,7 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
     fit = compute(fits.of_amounts, problem, learner)
     regressor = Regressor(inputs, learner, fit, settings.level)
     known = scores.of_estimates(problem, estimates.of_amounts(problem.y[problem.test], fit.on_test))
-    guessing = _("What always answering the training rows' mean would score.")
+    guessing = _("The error that you would get with no model, by always predicting the mean of the training rows.")
     tabs = {
         "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
         "residuals": Tab(_("Residuals"), partial(residuals.tab, regressor, compute)),
@@ -73,7 +79,9 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
             *poor.findings(regressor, guide),
             *advice.about_data(inputs, compute),
             *sentences(
-                _meaning(regressor), learner.log and _("The target's logarithm was fitted."), guide.sentence(regressor)
+                _meaning(regressor),
+                learner.log and _("The model was trained on the logarithm of the target."),
+                guide.sentence(regressor),
             ),
         ],
         assumptions=assumptions.of(inputs),

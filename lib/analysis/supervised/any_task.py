@@ -89,4 +89,6 @@ def answer(model: Model, number: int) -> str:
     if isinstance(model, Regressor):
         amount = significant(model.fit.model.predict(x)[0], model.fit.mae)
         return _("Row {row} is predicted at {amount}.", row=number, amount=amount)
-    return _("Row {row} is called “{name}”.", row=number, name=model.inputs.problem.classes[model.predict(x)[0]])
+    return _(
+        "Row {row} is predicted to be “{name}”.", row=number, name=model.inputs.problem.classes[model.predict(x)[0]]
+    )

@@ -107,7 +107,8 @@ def _reason(board: Board, winner: Entry) -> str:
     return joined(
         _("The winner is {name} ({settings}).", name=board.name(winner), settings=entrants.described(winner.learner)),
         leader is winner and _("It scores best in validation."),
-        leader is not winner and _("It is simpler than {name}, and validates about as well.", name=board.name(leader)),
+        leader is not winner
+        and _("It is simpler than {name}, and scores about as well in validation.", name=board.name(leader)),
         board.problem.tested and _("The test rows took no part in the choice."),
     )
 
@@ -131,8 +132,8 @@ def _side_by_side(board: Board, winner: Entry, compute: Compute) -> list[Block]:
 def _method(board: Board) -> str:
     parts = contest.parts(board.problem)
     return _(
-        "{count} candidates were each validated on {validated:,} training rows in {folds} {folds:fold|folds}. "
-        "For a fold's rows, a candidate learnt from up to {rows:,} others.",
+        "Each of the {count} candidates was scored on {validated:,} training rows, in {folds} {folds:round|rounds}. "
+        "In each round it learnt from up to {rows:,} other rows.",
         count=sum(entry.tried for entry in board.entries),
         rows=max(len(inside.rows) for inside, _outside in parts),
         validated=sum(len(outside.rows) for _inside, outside in parts),

@@ -36,7 +36,7 @@ from lib.ml.supervised.learner import Learner
 
 CLASS_WEIGHT = Choice(
     N_("Balancing"),
-    N_("Weighs rare classes up, so that every class counts the same in total."),
+    N_("Gives the rows of a rare class more weight, so that every class matters equally in training."),
     "none",
     options={"none": N_("Off"), "balanced": N_("On")},
 )

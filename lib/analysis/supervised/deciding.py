@@ -56,16 +56,25 @@ class DecisionSettings:
     """They adapt to `Inputs`."""
 
     positive: str = setting(
-        Name(N_("Positive class"), N_("The class to be found. Curves set it against the rest."), place="report"),
+        Name(
+            N_("Positive class"),
+            N_("The class that you want to find. The curves compare it with all other classes together."),
+            place="report",
+        ),
         resets=("threshold",),
         adapt=_positive,
     )
     cost_miss: float | None = _cost(N_("Cost of a miss"), N_("What it costs to overlook a row of the positive class."))
-    cost_false: float | None = _cost(N_("Cost of a false alarm"), N_("What it costs to call another row positive."))
+    cost_false: float | None = _cost(
+        N_("Cost of a false alarm"), N_("What it costs to predict the positive class for a row that is not in it.")
+    )
     threshold: float | str = setting(
         Number(
             N_("Threshold"),
-            N_("A row is positive from this probability up. “auto” is the cheapest, once you have typed a cost."),
+            N_(
+                "A row is predicted positive if its probability is at least this. Once you have typed a cost, “auto” "
+                "picks the value with the lowest total cost."
+            ),
             "auto",
             low=0,
             high=1,
@@ -97,9 +106,17 @@ def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) 
     threshold = cheapest if isinstance(chosen.threshold, str) else chosen.threshold
     facts = {"name": chosen.positive, "threshold": as_text(threshold), "cheapest": as_text(cheapest)}
     if threshold == cheapest:
-        text = _("“{name}” is called from P = {threshold}, the cheapest in cross-validation.", **facts)
+        text = _(
+            "The model predicts “{name}” when its probability is at least {threshold}. That threshold cost least in "
+            "cross-validation.",
+            **facts,
+        )
     else:
-        text = _("“{name}” is called from P = {threshold}; the cheapest in cross-validation is {cheapest}.", **facts)
+        text = _(
+            "The model predicts “{name}” when its probability is at least {threshold}. In cross-validation, a "
+            "threshold of {cheapest} cost least.",
+            **facts,
+        )
     return replace(classifier, rule=replace(rule, threshold=threshold)), text
 
 

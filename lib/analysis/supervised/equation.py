@@ -36,7 +36,7 @@ def of_svm(model: Classifier | Regressor) -> list[Block]:
         every = list(equations.of_classifier(problem, model.fit.model).items())
     for (first, second), linear in every[:MOST_EQUATIONS]:
         names = {"first": problem.classes[first], "second": problem.classes[second]}
-        sides = _("Where f is positive, “{second}” wins over “{first}”.", **names)
+        sides = _("Where f is above 0, the model prefers “{second}” to “{first}”.", **names)
         blocks += [formula(f"f = {linear.text()}"), note(sides, linear.has_boundary and _margin(problem, linear))]
     return [heading(_("The equation, in your units")), *blocks, note(*remarks(problem, len(every)))]
 
@@ -45,7 +45,8 @@ def remarks(problem: Problem, count: int) -> list[object]:
     """On how `count` equations are written."""
     is_cut = problem.X.shape[1] > equations.MOST_TERMS
     return [
-        len(problem.numbers) < len(problem.kinds) and _("A term in square brackets is 1 if it holds, and else 0."),
+        len(problem.numbers) < len(problem.kinds)
+        and _("A term in square brackets counts as 1 if it is true of the row, and as 0 if not."),
         is_cut and _("The {count} strongest terms are written out.", count=equations.MOST_TERMS),
         count > MOST_EQUATIONS and _("These are the first {count} pairs of classes.", count=MOST_EQUATIONS),
     ]

@@ -37,7 +37,10 @@ TASK = Choice(
 )
 SPLIT = Choice(
     N_("Split"),
-    N_("Which rows are held back for testing. Automatic keeps a person's rows together, and tests on the latest."),
+    N_(
+        "Which rows are held back for testing. Automatic keeps all rows of one person on the same side, and tests on "
+        "the latest rows if the table runs through time."
+    ),
     Split.how,
     options={
         "auto": N_("Automatic"),
@@ -52,7 +55,11 @@ SPLIT = Choice(
     resets=("group",),
     course="random",
 )
-GROUP = Name(N_("Split by"), N_("Rows with the same value in this column stay on one side."), place="more")
+GROUP = Name(
+    N_("Split by"),
+    N_("Rows with the same value in this column go together, either all to training or all to testing."),
+    place="more",
+)
 WITHOUT = Names(N_("Leave out"), N_("The model uses every column but these."), place="columns")
 TEST_SIZE = Number(
     N_("Test share"),
@@ -121,7 +128,7 @@ def _formula(source: Source, target: str) -> Guess[tuple[str, ...]] | None:
     found = formulas.behind(source.table, target) if source.id == sources.UPLOAD else None
     if not (tied := source.shaping.tied_to(target, source.table.kinds) if source.shaping.derive else []):
         return found
-    reason = Message("Your formulas tie “{target}” to other columns.", target=target)
+    reason = Message("“{target}” and other columns are computed from each other by your formulas.", target=target)
     return Guess(tuple(dict.fromkeys([*tied, *(found.value if found and found.sure else ())])), reason)
 
 

@@ -15,7 +15,10 @@ from lib.ml.supervised.svm import Kernel
 KERNELS = {"linear": N_("Linear"), "poly": N_("Poly"), "rbf": N_("RBF")}
 C = Number(
     "C",
-    N_("The price of a mistake. A larger C means less regularisation."),
+    N_(
+        "The price of a mistake on a training row. A large C fits those rows closely, and a small C gives a smoother "
+        "model."
+    ),
     Kernel.C,
     low=0.001,
     high=100_000,
@@ -23,7 +26,10 @@ C = Number(
 )
 GAMMA = Number(
     "gamma",
-    N_("An inverse width: a larger gamma gives tighter curves. “scale” suits the data's variance."),
+    N_(
+        "How local the model is: with a larger gamma each point reaches less far, and the curves get tighter. “scale”"
+        " picks a value that suits the data's spread."
+    ),
     Kernel.gamma,
     low=0.00001,
     high=1000,
@@ -32,7 +38,10 @@ GAMMA = Number(
 DEGREE = Number(N_("Degree"), N_("The polynomial's power."), Kernel.degree, low=1, high=10, step=1, whole=True)
 COEF0 = Number(
     "coef0",
-    N_("The polynomial's constant term. At 0 the kernel has none of the lower powers."),
+    N_(
+        "The constant in the polynomial kernel. At 0, degree 3 uses only third powers; above 0 it uses squares and "
+        "plain features too."
+    ),
     Kernel.coef0,
     low=0,
     high=100,
@@ -54,7 +63,10 @@ class KernelSettings:
     kernel: str = setting(
         Choice(
             N_("Kernel"),
-            N_("The kind of shape that the model can take: flat, polynomial or free."),
+            N_(
+                "The shape that the model can take: straight (Linear), a polynomial curve (Poly), or any smooth curve"
+                " (RBF)."
+            ),
             Kernel.kernel,
             options=KERNELS,
         )

@@ -79,10 +79,16 @@ def _weights(model: Model) -> Aside:
     is_short = len(strongest) <= SHORT_EQUATION
     if isinstance(model, Classifier):
         effect = _("Odds ratio")
-        meaning = _("A step multiplies these odds by its odds ratio, if all else stays the same.")
+        meaning = _(
+            "Raising a feature by one step multiplies these odds by its odds ratio, if the other features stay the "
+            "same."
+        )
     else:
         effect = _("Change in {name}", name=model.inputs.problem.target)
-        meaning = _("A step changes the prediction by so much, if all else stays the same.")
+        meaning = _(
+            "Each line shows how the prediction changes when that feature rises by one step, and the others stay the "
+            "same."
+        )
     blocks: list[Block] = [
         formula(f"{left} = {linear.text(SHORT_EQUATION)}"),
         table([_("Term"), _("One step"), effect], rows),
@@ -107,8 +113,11 @@ def _step(model: Model, linear: equations.Linear, at: int) -> tuple[str, str]:
 
 def _remarks(model: Model, linear: equations.Linear) -> list[object]:
     return [
-        linear.bases and _("Categories are set against the commonest: {names}.", names=listed(linear.bases, 3)),
-        model.settings.balanced and _("With balancing, these are the odds of equally common classes."),
+        linear.bases
+        and _(
+            "Each category is compared with the most common one of its column: {names}.", names=listed(linear.bases, 3)
+        ),
+        model.settings.balanced and _("Balancing is on, so these odds assume that the classes are equally common."),
     ]
 
 

@@ -62,18 +62,19 @@ def _overall(model: Classifier | Regressor, compute: Compute) -> list[Block]:
     top = np.argsort(-means, kind="stable")[:MOST_BARS]
     title = _("{score}: drop when the column is shuffled", score=scores.label(problem, found.measure))
     return [
-        say(_("The columns that the model leans on")),
+        say(_("The columns that the model relies on")),
         quality.bars([found.names[at] for at in top], means[top], spreads[top], title),
         note(
             _(
-                "The mean and standard deviation of {repeats} shuffles of {count:,} rows. "
-                "Columns that say the same share their credit, and none need be a cause.",
+                "Each column was shuffled {repeats} times over {count:,} rows; the chart shows the mean drop in the "
+                "score and its standard deviation. Similar columns share their importance, and an important column "
+                "need not be a cause.",
                 repeats=importance.REPEATS,
                 count=found.rows,
             ),
             len(found.names) < len(problem.kinds)
-            and _("Only the {count} most telling features were tried.", count=len(found.names)),
-            len(top) < len(found.names) and _("The top {count} are drawn.", count=len(top)),
+            and _("Only the {count} features that are most related to the target were tried.", count=len(found.names)),
+            len(top) < len(found.names) and _("The chart shows the {count} most important.", count=len(top)),
         ),
     ]
 
@@ -96,7 +97,7 @@ def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> li
         what = f"P({problem.classes[label]})"
         share = f"{what} = {found.prediction:.3f}"
         text = _(
-            "Row {row} is called “{name}”, with {probability}",
+            "Row {row} is predicted to be “{name}”, with {probability}",
             row=number,
             name=problem.classes[called],
             probability=share,
@@ -106,5 +107,10 @@ def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> li
     return [
         say(text),
         quality.bars([labels[at] for at in top], found.moves[top], 0.0, _("Effect on {name}", name=what)),
-        note(_("Each bar is what this value adds, against other rows' values in its place. They need not add up.")),
+        note(
+            _(
+                "Each bar shows how much this row's value raises or lowers the prediction, compared with the values of "
+                "other rows. The bars need not add up to the prediction."
+            )
+        ),
     ]

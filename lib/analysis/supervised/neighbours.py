@@ -48,7 +48,7 @@ class Controls:
     weighting: str = setting(
         Choice(
             N_("Weighting"),
-            N_("Whether all the neighbours count the same, or each by 1 / its distance."),
+            N_("Whether all neighbours count the same, or nearer ones count more (by 1 / distance)."),
             Neighbours.weighting,
             options={"uniform": N_("Equal"), "distance": N_("By distance")},
         )
@@ -84,7 +84,7 @@ def _voters(number: int, compute: Compute, model: Model) -> Aside:
         how = _("The votes are {votes}.", votes=listed(votes))
     else:
         targets = [readable(amount) for amount in y]
-        how = _("That is an average of its neighbours.")
+        how = _("The prediction is an average of its neighbours' values.")
     shares = [f"{share:.0%}" for share in weights / weights.sum()]
     lines = list(
         zip(problem.numbering.of(rows).tolist(), targets, (f"{gap:.3g}" for gap in distances), shares, strict=True)

@@ -39,7 +39,10 @@ class PictureSettings:
     view: str = setting(
         Choice(
             N_("Picture"),
-            N_("A slice through the real model, or a separate model trained on just the two features shown."),
+            N_(
+                "A chart can show only two features. Slice shows the real model with the other features held fixed. "
+                "Separate model trains a new one on just these two."
+            ),
             "slice",
             options={"slice": N_("Slice"), "separate": N_("Separate model")},
         ),
@@ -71,7 +74,11 @@ class Picture:
 
 def _on_own_boundary(rule: Rule) -> str:
     at = rule.calibration.boundary(rule.positive)
-    return _("The picture shows the model's own boundary and mistakes, which lie at P = {threshold:.3g}.", threshold=at)
+    return _(
+        "The picture does not follow your threshold: it shows the model's own boundary and mistakes, at a probability"
+        " of {threshold:.3g}.",
+        threshold=at,
+    )
 
 
 def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> Picture:
@@ -90,13 +97,13 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
         )
     elif not plane.complete and plane.explained is None:
         about = _(
-            "The picture is a slice of the model with all other features at typical values, "
-            "so a point's prediction need not be that of the region in which it lies."
+            "The background shows the prediction with all other features at typical values. A point has its own "
+            "values of those, so its prediction can differ from the colour behind it."
         )
     elif not plane.complete:
         about = _(
-            "The picture is a slice of the model along two principal components, "
-            "which keep {share:.0%} of the variance.",
+            "The picture shows the model along the two directions in which the data varies most (principal "
+            "components). They hold {share:.0%} of the variance.",
             share=plane.explained,
         )
     notes: list[object] = [

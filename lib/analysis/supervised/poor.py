@@ -58,7 +58,11 @@ def _on_amounts(regressor: Regressor) -> str:
     if fit.r2 <= fit.baseline_r2 + SLIGHT_R2:
         guessing = _("The model is no better than always guessing the mean.")
         return joined(guessing, _below(problem, "r2", fit.r2, fit.baseline_r2))
-    return _("R² is below 0: the model misses by more than the test rows vary.") if fit.r2 < 0 else ""
+    return (
+        _("R² is below 0: the model's errors are larger than the spread of the test rows themselves.")
+        if fit.r2 < 0
+        else ""
+    )
 
 
 def _below(problem: Problem, id: str, value: float, baseline: float) -> str:
@@ -78,5 +82,8 @@ def _remedy(model: Classifier | Regressor, guide: Guide) -> Finding:
 
 def _beyond_settings(problem: Problem) -> str:
     if problem.split.how == "time":
-        return _("What held for the earlier rows may not hold later. Try other columns, or predict a change.")
+        return _(
+            "The pattern in the earlier rows may not continue in the later ones. Try other columns, or predict the "
+            "change from one period to the next."
+        )
     return _("The features may say little about “{target}”. Try other columns, or more rows.", target=problem.target)

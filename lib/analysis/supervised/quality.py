@@ -42,7 +42,8 @@ def _on_weights(problem: Problem) -> str:
     if not np.ptp(weights := problem.test_weights):
         return ""
     return _(
-        "The matrix counts the sample's rows. In scores, curves and costs, one row of “{name}” counts for {count:.3g}.",
+        "The confusion matrix counts the rows of the sample. Scores, curves and costs stand for the whole table, so "
+        "there one row of “{name}” counts as {count:.3g} rows.",
         name=problem.classes[weights.argmax()],
         count=weights.max(),
     )
@@ -104,7 +105,10 @@ def _curve(classifier: Classifier, test: Confusion, positive: int, id: str, comp
         "gains": ((_("Rows picked, likeliest first"), finding), (0.0, 1.0), (called / rows_in_all, found)),
     }[id]
     figure = quality.unit_curves(lines, titles, (_("chance"), *chance), point, CURVE_HEIGHT)
-    return [figure, note(len(problem.classes) > 2 and _("“{name}” is set against all other classes.", name=name))]
+    return [
+        figure,
+        note(len(problem.classes) > 2 and _("The curves compare “{name}” with all other classes together.", name=name)),
+    ]
 
 
 def _calibration(classifier: Classifier, sides: dict[str, Weighted], positive: int, compute: Compute) -> list[Block]:
@@ -114,8 +118,8 @@ def _calibration(classifier: Classifier, sides: dict[str, Weighted], positive: i
         shares = calibration.probabilities(classifier.fit.decisions[scored.rows])[:, positive]
         lines[side] = curves.calibration(scored.classes == positive, shares, scored.row_weights)
     reach = min(1.0, math.ceil(10 * max(points.max() for points in lines.values())) / 10)  # Small, for a rare class.
-    titles = (f"P({problem.classes[positive]})", _("Share that really is"))
+    titles = (f"P({problem.classes[positive]})", _("Share that really is in the class"))
     return [
         quality.unit_curves(lines, titles, (_("exact probabilities"), 0.0, reach), None, CURVE_HEIGHT, reach),
-        note(_("Each dot is a bin of equally many rows.")),
+        note(_("Each dot is a group of rows with similar probabilities. The groups have the same size.")),
     ]

@@ -58,7 +58,10 @@ def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Co
         )
         areas = compute(regions.of_svm, fit.model, plane)
         panels.append([title, say(scores), models.boundary(problem, fit, plane, areas, small=True, height=300)])
-    blocks: list[Block] = [row(*panels), note(not plane.complete and _("Each picture is a slice of its model."))]
+    blocks: list[Block] = [
+        row(*panels),
+        note(not plane.complete and _("Each picture shows its model along two features, with the others held fixed.")),
+    ]
     if isinstance(other, UserError):
         return blocks
     pair = [classifier.fit.test, other.test]
@@ -93,7 +96,7 @@ def kernel_trick(source: Source, compute: Compute) -> list[Block]:
         areas = compute(regions.of_svm, fit.model, plane)
         panels.append([note(caption), models.boundary(problem, fit, plane, areas, small=True, height=300)])
     explanation = _(
-        "No straight line parts two circles. Add the feature x² + y², and one does. A kernel gives the SVM such "
-        "features without ever computing them: (x₁ + x₂)², for one, holds x₁², x₁x₂ and x₂²."
+        "No straight line separates two circles. Add the feature x² + y², and one does. A kernel gives the SVM such "
+        "features without ever computing them: for example, (x₁ + x₂)² contains x₁², x₁x₂ and x₂²."
     )
     return [heading(_("The kernel trick")), say(explanation), row(*panels)]

@@ -39,7 +39,10 @@ class RangeSettings:
     level: float = setting(
         Number(
             N_("Level of the ranges"),
-            N_("The share of new rows whose amount should lie between low and high."),
+            N_(
+                "Each prediction comes with a range from low to high. This is the share of new rows whose true value "
+                "should fall inside it."
+            ),
             ranges.LEVEL,
             low=0.01,
             high=0.999,
@@ -66,7 +69,7 @@ def tab(regressor: Regressor, compute: Compute) -> list[Block]:
 
 def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.ndarray) -> list[Block]:
     problem, level = regressor.inputs.problem, percent(found.level)
-    method = _("Each range comes from the errors on held-out training rows like it.")
+    method = _("A row's range is worked out from the model's errors on similar training rows, which it had not seen.")
     if not problem.tested:
         return [say(_("No rows are held back, so the {level} ranges cannot be checked.", level=level)), note(method)]
     share = estimates.share(held)
@@ -84,9 +87,13 @@ def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.
     ]
     return [
         say(
-            _("The {level} ranges hold {share:.0%} of the {count:,} test rows (95%: {interval}).", **facts),
+            _(
+                "The {level} ranges contain the true value for {share:.0%} of the {count:,} test rows (95% interval: "
+                "{interval}).",
+                **facts,
+            ),
             share.interval(estimates.blocks_of(problem))[1] < found.level
-            and _("That is too few, so new rows may miss their ranges more often too."),
+            and _("That is less than promised, so the ranges may be too narrow for new rows too."),
         ),
         *([table([_("Prediction"), _("Held"), _("Median width")], lines)] if lines else []),
         note(method),
@@ -98,6 +105,11 @@ def _on_the_tail(regressor: Regressor) -> list[Block]:
     if regressor.settings.log or not logarithm.is_promising(problem):
         return []
     return [
-        note(_("“{target}” has a long tail, so its logarithm may be easier to fit.", target=problem.target)),
+        note(
+            _(
+                "“{target}” has a few very large values, so its logarithm may be easier to predict.",
+                target=problem.target,
+            )
+        ),
         Buttons([Cure(_("Try the logarithm"), {"log_target": True})]),
     ]

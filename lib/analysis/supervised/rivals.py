@@ -34,8 +34,8 @@ def blocks(model: Classifier | Regressor, guide: Guide, compute: Compute) -> lis
         Buttons([everything, guide.search] if guide.search and guide.search != everything else [everything]),
         table([_("Model"), *(scores.label(problem, id) for id in own)], rows),
         note(
-            _("All have the same rows and preparation, and decide by their own boundary."),
-            others and _("The others were tuned a little on the training rows."),
+            _("All models use the same rows, prepared in the same way. Costs and thresholds are not applied here."),
+            others and _("The other models' settings come from a short search on the training rows."),
             problem.tested and _("In brackets are 95% intervals."),
         ),
     ]
@@ -78,9 +78,12 @@ def _verdict(inputs: Inputs, own: Scores, others: Mapping[str, Scores]) -> str:
     low, high = lead.interval(estimates.blocks_of(problem))
     facts = {"name": best, "score": scores.label(problem, id), "gap": formatted(abs(lead.value))}
     if low > 0:
-        return _("{name}: clearly better than this model. The gap of {gap} in {score} is more than noise.", **facts)
+        return _(
+            "{name} is clearly better than this model. The gap of {gap} in {score} is too large to be chance.", **facts
+        )
     if high < 0:
-        return _("This model is clearly ahead of both. Its lead of {gap} in {score} is more than noise.", **facts)
-    return _(
-        "{name} and this model cannot be told apart on these rows. The gap of {gap} in {score} may be noise.", **facts
-    )
+        return _(
+            "This model is clearly better than the other two. Its lead of {gap} in {score} is too large to be chance.",
+            **facts,
+        )
+    return _("{name} and this model score about the same. The gap of {gap} in {score} may be chance.", **facts)

@@ -21,22 +21,28 @@ TEXTS = {
     "balanced_accuracy": (
         N_("Balanced accuracy"),
         N_("Training balanced accuracy"),
-        N_("The mean of the classes' recalls, in which a rare class counts as much as a common one."),
+        N_(
+            "For each class, the share of its rows that the model finds, averaged over the classes. A rare class "
+            "counts as much as a common one."
+        ),
     ),
     "auc": (
         N_("Test AUC"),
         N_("Training AUC"),
-        N_("How often a row of a class is scored above a row of the rest. 0.5 is chance, and 1 is perfect."),
+        N_(
+            "How well the model ranks: the chance that it rates a row of a class above a row that is not in it. 0.5 "
+            "is guessing, and 1 is perfect."
+        ),
     ),
     "recall": (
         N_("Recall of “{name}”"),
         N_("Training recall of “{name}”"),
-        N_("The share of this class that is found."),
+        N_("Of the rows that really are in this class, the share that the model finds."),
     ),
     "precision": (
         N_("Precision of “{name}”"),
         N_("Training precision of “{name}”"),
-        N_("The share of the rows called this class that really are of it."),
+        N_("Of the rows that the model puts in this class, the share that really are in it."),
     ),
     "cost": (
         N_("Cost on the test rows"),
@@ -110,7 +116,10 @@ def cross_validated(classifier: Classifier, held: HeldOut, remark: str) -> dict[
 
 
 def _validated(means: Mapping[str, float], remark: str) -> dict[str, Score]:
-    meaning = _("The mean over held-out folds of the training rows. It leaves the test rows untouched.")
+    meaning = _(
+        "The training rows are cut into parts, and each part is scored by a model trained on the rest. This is the "
+        "mean. The test rows are not used."
+    )
     return {id: Score(id, _(VALIDATED[id]), mean, meaning, remark) for id, mean in means.items()}
 
 

@@ -32,7 +32,10 @@ class Settings(ClassSettings, kernels.KernelSettings):
     confidence: bool = setting(
         Flag(
             N_("Show confidence"),
-            N_("Shades each region by its class's probability. A click on the chart adds a probe."),
+            N_(
+                "Shades the chart more strongly where the model is surer. Click on the chart to see the probability "
+                "at that spot."
+            ),
         ),
     )
     probe: tuple[tuple[float, float], ...] = setting(Places())

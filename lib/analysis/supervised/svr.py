@@ -28,7 +28,10 @@ class TubeSettings(kernels.KernelSettings):
     epsilon: float = setting(
         Number(
             "epsilon",
-            N_("Errors smaller than this are free. With scaling, it is in standard deviations of the target."),
+            N_(
+                "Errors smaller than this are ignored in training. With scaling, it is measured in standard "
+                "deviations of the target."
+            ),
             svr.Settings.epsilon,
             low=0,
             high=100_000,
@@ -60,8 +63,9 @@ def _on_tube(regressor: Regressor) -> str:
     if regressor.fit.tube is None:  # On a logarithm, it has no one width.
         return ""
     return joined(
-        _("Errors within ± {tube} cost nothing.", tube=readable(regressor.fit.tube)),
-        regressor.inputs.problem.recipe.scale != "none" and _("That is epsilon times the target's standard deviation."),
+        _("Training ignores errors within ± {tube}.", tube=readable(regressor.fit.tube)),
+        regressor.inputs.problem.recipe.scale != "none"
+        and _("This width is epsilon times the target's standard deviation."),
     )
 
 

@@ -48,7 +48,10 @@ def aside(number: int, model: Model) -> Aside:
     blocks: list[Block] = [
         say(any_task.answer(model, number), _on_ensemble(problem, trees)),
         Table([_("Rule"), _("Rows"), answer], lines, shades),
-        note(_("Click on a point to light its path."), _("The counts are of training rows.")),
+        note(
+            _("Click on a point to highlight its path through the tree."),
+            _("The numbers in the tree count training rows."),
+        ),
     ]
     if len(trees.roots) > 1:  # Then the rows in one tree's leaf decide little.
         return Aside(blocks, problem.numbering.position(number))

@@ -48,7 +48,7 @@ TREES = Number(
 )
 LEAF = Number(
     N_("Rows in a leaf"),
-    N_("The fewest training rows that an answer may rest on."),
+    N_("The smallest number of training rows that a leaf of the tree may have."),
     Tree.leaf,
     low=1,
     high=1000,
@@ -68,14 +68,16 @@ COLUMNS = Number(
 )
 RATE = Number(
     N_("Learning rate"),
-    N_("The share of each tree's correction that is taken. A lower rate needs more trees."),
+    N_("How much of each new tree's correction is applied. A lower rate needs more trees."),
     Boosting.rate,
     low=0.001,
     high=1,
     only=decades(0.01, 1),
     place="more",
 )
-EXTRA = Flag(N_("Extra trees"), N_("Draws the thresholds at random, which gives a smoother forest."), place="more")
+EXTRA = Flag(
+    N_("Extra trees"), N_("Each tree picks its cut-off values at random, which gives a smoother forest."), place="more"
+)
 
 
 def _field(id: str, declaration: Setting) -> Any:

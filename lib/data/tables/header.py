@@ -95,7 +95,11 @@ def _fullest_names(top: Top) -> Guess[int] | None:
         return not top.remark[row], len(set(top.look.cells[row, 1:]) - {""}), top.look.filled[row].sum() > 1
 
     rows = np.flatnonzero((top.naming & top.wide)[: top.first_record]).tolist()
-    return Guess(max(rows, key=rank), Message("The table starts with the fullest line of names.")) if rows else None
+    return (
+        Guess(max(rows, key=rank), Message("The table is taken to start at the line with the most column names."))
+        if rows
+        else None
+    )
 
 
 def _first_with_data(top: Top) -> Guess[int]:
@@ -104,7 +108,7 @@ def _first_with_data(top: Top) -> Guess[int]:
     labels = np.array([row[0].endswith((":", "：")) for row in look.cells])
     plausible = np.flatnonzero(holds_data & ~top.remark & ~labels).tolist()
     row = min(top.first_record, len(look.cells) - 1, *plausible)
-    return Guess(row, Message("The table starts with the first line that is like its rows."))
+    return Guess(row, Message("The table is taken to start at the first line that looks like the lines below it."))
 
 
 def row_with_names(look: Look, names: Collection[str]) -> int | None:

@@ -116,7 +116,15 @@ def _start(
     if options.header is not False and (start := _start_by_orange(grid, int(top[0]))):
         return start
     if reading.columns and (row := header.row_with_names(look, reading.columns)) is not None:
-        return Start(row, True, {"header": Guess(True, Message("The first row has the training table's names."))})
+        return Start(
+            row,
+            True,
+            {
+                "header": Guess(
+                    True, Message("The first row has the same column names as the table that the model was trained on.")
+                )
+            },
+        )
     guesses: dict[str, Guess[object]] = {}
     row = 0
     if options.skip is None:
@@ -136,7 +144,12 @@ def _start_by_orange(grid: Grid, line: int) -> Start | None:
     declared = len(grid.columns[0]) > line + 3 and orange.from_lines(*grid.rows([line + 1, line + 2]))
     if not declared:
         return None
-    return Start(0, True, {"header": Guess(True, Message("The first three lines are a header of Orange's."))}, declared)
+    return Start(
+        0,
+        True,
+        {"header": Guess(True, Message("The first three lines are the header that the program Orange writes."))},
+        declared,
+    )
 
 
 def _width(grid: Grid, line: int, rows: np.ndarray, names: list[str] | None, reading: Reading) -> tuple[int, bool]:

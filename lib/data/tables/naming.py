@@ -51,7 +51,12 @@ def is_header(look: Look, typed: np.ndarray, row: int) -> Guess[bool]:
 def _alone(row: FirstRow) -> Guess[bool] | None:
     if len(row.below):
         return None
-    return Guess(not row.value.any(), Message("A file's only row is data if it has a number, a time or a date."))
+    return Guess(
+        not row.value.any(),
+        Message(
+            "The file's only row is read as data if it holds a number, a time or a date, and otherwise as column names."
+        ),
+    )
 
 
 def _among_words(row: FirstRow) -> Guess[bool] | None:
@@ -117,5 +122,5 @@ def _counting(row: FirstRow) -> Guess[bool] | None:
         return None
     whole = matches(row.values_below, r"-?\d+").sum()
     if len(numbers) >= 6 or (numbers[0] == 0 and whole < 0.4 * matches(row.values_below, ".+").sum()):
-        return Guess(True, Message("The first row names the columns: it numbers them."))
+        return Guess(True, Message("The first row names the columns: it just counts them off."))
     return Guess(False, Message(DATA), sure=len(numbers) < 4)

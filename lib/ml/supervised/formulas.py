@@ -51,13 +51,13 @@ def _relabellings(rows: pd.DataFrame, y: pd.Series, table: Table) -> Iterator[Fo
     for name, values in rows.items():
         labels, told = pd.factorize(values)[0], {"target": y.name, "name": name}
         if _are_common(classes) and labels.max() == classes.max() == evidence.combined(classes, labels).max():
-            yield Guess((str(name),), Message("“{target}” is “{name}” under other labels.", **told))
+            yield Guess((str(name),), Message("“{target}” is the same as “{name}”, only with other labels.", **told))
         elif _is_filled_for_one(values, classes):
             yield Guess((str(name),), Message("“{name}” is filled in for just one class of “{target}”.", **told))
         elif table.kinds[str(name)] == Kind.NUMBER and _is_cut(values, classes):
-            yield Guess((str(name),), Message("“{target}” is “{name}” cut into bands.", **told))
+            yield Guess((str(name),), Message("“{target}” just says which range “{name}” falls in.", **told))
         elif table.kinds[str(y.name)] == Kind.NUMBER and _is_cut(y, labels):
-            yield Guess((str(name),), Message("“{name}” is “{target}” cut into bands.", **told))
+            yield Guess((str(name),), Message("“{name}” just says which range “{target}” falls in.", **told))
 
 
 def _are_common(labels: np.ndarray) -> bool:

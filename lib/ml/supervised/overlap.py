@@ -55,11 +55,17 @@ def _met(units: np.ndarray | None, sides: Sides) -> int:
 
 def _of_random_split(rows: Rows, sides: Sides) -> Overlap | None:
     if (found := _repeats(rows, sides)) and found.flatters:
-        return Overlap(Message("This random split flatters the model. {repeats}", repeats=found.text))
+        return Overlap(
+            Message(
+                "With this random split, the scores look better than they would on new data. {repeats}",
+                repeats=found.text,
+            )
+        )
     if (needed := _automatic(rows)) is None or needed.moments is None:
         return None
     text = Message(
-        "This random split may flatter the model: it learns from rows before and after each test row by “{name}”.",
+        "With this random split, the scores may look too good: by “{name}”, the model has learnt from rows both "
+        "before and after each test row.",
         name=needed.split.column,
     )
     return Overlap(text)
@@ -67,7 +73,11 @@ def _of_random_split(rows: Rows, sides: Sides) -> Overlap | None:
 
 def _of_file(rows: Rows, sides: Sides) -> Overlap | None:
     if (found := _repeats(rows, sides)) and found.flatters:
-        text = Message("The test file flatters the model. {repeats} Take those out of either file.", repeats=found.text)
+        text = Message(
+            "The test file overlaps with the training rows, so the scores look too good. {repeats} Remove those rows "
+            "from one of the files.",
+            repeats=found.text,
+        )
         return Overlap(text)
     return found
 
@@ -83,7 +93,9 @@ def _repeats(rows: Rows, sides: Sides) -> Overlap | None:
     facts = {"count": counts[name], "rows": len(sides.test)}
     text = Message("Test rows that repeat a training row: {count:,} of {rows:,}.", **facts)
     if name:
-        text = Message("Test rows with the “{name}” of a training row: {count:,} of {rows:,}.", name=name, **facts)
+        text = Message(
+            "Test rows whose “{name}” also occurs in the training rows: {count:,} of {rows:,}.", name=name, **facts
+        )
     return Overlap(text, counts[name] > FEW * len(sides.test))
 
 

@@ -112,7 +112,9 @@ def prepare(
     values = table.frame[target].dropna()
     notes = []
     if len(values) < len(table.frame):
-        notes.append(Message("Rows left out for want of a target: {count:,}.", count=len(table.frame) - len(values)))
+        notes.append(
+            Message("Rows left out because their target is missing: {count:,}.", count=len(table.frame) - len(values))
+        )
     classes: tuple[str, ...] = ()
     if classify:
         rows, y, classes, rare = _encode_classes(values, target, table.kinds[target])
@@ -138,7 +140,7 @@ def prepare(
     train, test = sides.train, sides.test
     weights = np.array([counts_for.get(name, 1.0) for name in classes] or [1.0])
     if (unused := len(y) - len(np.union1d(train, test))) > 0:
-        notes.append(Message("Rows left out to keep the two sides apart: {count:,}.", count=unused))
+        notes.append(Message("Rows left out so that training and test rows do not overlap: {count:,}.", count=unused))
     training = inputs.iloc[train]
     transformer = preparation.transformer(training, kinds, recipe).fit(training)
     X = preparation.transform(transformer, inputs)
@@ -210,8 +212,8 @@ def _encode_classes(
     counts = values.value_counts().sort_index()
     if kind == Kind.IDENTIFIER or len(counts) > MAX_CLASSES or (len(values) > 10 and len(counts) > 0.6 * len(values)):
         raise UserError(
-            "“{name}” has {count:,} different values in {rows:,} rows, so it names or measures rows rather than sorts "
-            "them into classes. Choose another target in the sidebar, or predict an amount with SVM regression.",
+            "“{name}” has {count:,} different values in {rows:,} rows, too many to be classes. Choose another target "
+            "in the sidebar, or predict an amount with SVM regression.",
             name=target,
             count=len(counts),
             rows=len(values),

@@ -75,7 +75,8 @@ class Errors:
         tail = (1 - level) / 2
         if len(self.ratios) < (needed := math.ceil(round(1 / (1 - level), 6)) - 1):
             raise UserError(
-                "There are no ranges: a level of {level} needs {needed} held-out training rows, and there are {count}.",
+                "The predictions have no ranges: a {level} range needs the errors of {needed} training rows, and "
+                "there are only {count}.",
                 level=percent(level),
                 needed=needed,
                 count=len(self.ratios),

@@ -99,7 +99,9 @@ def _as_the_table_needs(rows: Rows, split: Split) -> Sides:
     if found := next(_telling_times(rows, units), None):
         clock, moments, reason = found
         if names:
-            reason = Message("{reason} No “{name}” is on both sides.", reason=reason, name=names[0])
+            reason = Message(
+                "{reason} No “{name}” is in both the training and the test rows.", reason=reason, name=names[0]
+            )
         sides = _by_time(rows, replace(split, column=clock), moments, units, reason)
         if _can_learn(rows, sides):
             return sides
@@ -124,7 +126,11 @@ def _telling_times(rows: Rows, units: np.ndarray | None) -> Iterator[tuple[str, 
     for name, moments in times.items():
         drifts = ties.drifts(moments, rows.y, rows.classes > 0, units)
         if drifts and not ties.ends_follow_up(rows.table, name, rows.positions, rows.y, rows.classes > 0):
-            yield name, moments, Message("Tested on the latest rows, as the target drifts with “{name}”.", name=name)
+            yield (
+                name,
+                moments,
+                Message("Tested on the latest rows, as the target changes over time (“{name}”).", name=name),
+            )
 
 
 def _grouping(table: Table, column: str) -> Guess[Grouping]:
@@ -135,7 +141,10 @@ def _grouping(table: Table, column: str) -> Guess[Grouping]:
 
 def _with_copies_together(rows: Rows, split: Split, units: np.ndarray) -> Sides:
     """scikit-learn's split, with each copy on the side of the first, so that a stray copy changes little."""
-    plain, reason = _at_random(rows, split), Message("Split at random, with copies of a row kept on one side.")
+    plain, reason = (
+        _at_random(rows, split),
+        Message("Split at random. Identical rows stay together, so no test row was seen in training."),
+    )
     _names, first, codes = np.unique(units, return_index=True, return_inverse=True)
     order = np.concatenate([plain.train, plain.test])
     held = np.isin(first, plain.test)[codes][order]

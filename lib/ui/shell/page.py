@@ -80,9 +80,12 @@ def _sidebar(path: str) -> dict[str, DeltaGenerator]:
         places |= _fold("more", _("More"))
     course = {setting.id: setting.course for setting in parameters if setting.course is not None}
     if "more" in places and len(course) > 1:
-        why = _("Splits, prepares and scores as the course does, so that its files give its numbers.")
+        why = _(
+            "Uses the settings of Prateek Joshi's Python Machine Learning Cookbook, so that the book's data files "
+            "give the book's numbers."
+        )
         with places["more"]:
-            widgets.button(_("Course settings"), do.Set(course), help=why)
+            widgets.button(_("Cookbook settings"), do.Set(course), help=why)
     return places
 
 

@@ -144,8 +144,8 @@ def _readable(attempt: do.UseFile) -> do.Action:
 
 def gone(digest: str) -> UserError:
     return UserError(
-        "The server no longer has “{name}”: it was restarted, or you were away for long. "
-        "Upload the file again in the sidebar; everything else is kept.",
+        "The server no longer has “{name}”: it was restarted, or you were away for a long time. Upload the file again"
+        " in the sidebar; everything else is kept.",
         name=file_name(digest),
     )
 

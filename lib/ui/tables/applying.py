@@ -131,7 +131,9 @@ def _who_moved(model: Model, later: Applied, table: Table | None) -> None:
     chart, side = st.columns([5, 2], gap="large")
     with side:
         file = picker.companion(
-            EARLIER, _("Last period's file"), _("The same model answers it, and the rows are paired.")
+            EARLIER,
+            _("Last period's file"),
+            _("The model is applied to this file too, and each row is matched with the same one in the new file."),
         )
     if file:
         with chart:
@@ -145,7 +147,7 @@ def _who_moved(model: Model, later: Applied, table: Table | None) -> None:
         return
     options = compute(moves.identifiers, earlier.table, later.table)
     with side:
-        why = _("Says who a row is, in both files.")
+        why = _("The column that identifies a row in both files, such as a customer number.")
         by = _chosen("by", widgets.select, _("Identifier"), {name: name for name in options}, help=why)
     found = compute(moves.between, earlier, later, by)
     with chart:

@@ -46,7 +46,7 @@ def preview(table: Table) -> None:
     note(
         rows < len(table.frame) and _("The first {rows:,} of {total:,} rows.", rows=rows, total=len(table.frame)),
         len(names) < len(table.kinds)
-        and _("The {count} most telling of {total:,} columns.", count=len(names), total=len(table.kinds)),
+        and _("The {count} most informative of {total:,} columns.", count=len(names), total=len(table.kinds)),
     )
 
 
@@ -60,7 +60,7 @@ def show(source: Source, upload: object) -> None:
     table = source.table
     names = list(table.kinds)
     if len(names) > PREVIEW_COLUMNS:
-        label = _("The most telling columns. Type a name to see another.")
+        label = _("The list has the most informative columns. Type a name to see another.")
         chosen = st.selectbox(_("Columns shown"), names, None, placeholder=label, label_visibility="collapsed")
         names = [chosen] if chosen else _most_telling(table, CARDS)
     elif len(names) > CARDS:

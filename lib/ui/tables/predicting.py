@@ -48,7 +48,13 @@ def _predict_typed(model: Classifier | Regressor) -> pd.DataFrame:
     shaping = model.inputs.source.shaping
     typed = pd.DataFrame([typed_row.form(compute(features.of_problem, problem), usual, names, topic, shaping)])
     if len(names) < len(usual):
-        note(_("These are the {count} most telling features. The others keep their typical values.", count=len(names)))
+        note(
+            _(
+                "These are the {count} features that are most related to the target. The others keep their typical "
+                "values.",
+                count=len(names),
+            )
+        )
     found = predictions.of_inputs(model, typed, compute)
     with answer:
         typed_row.show_answer(found)

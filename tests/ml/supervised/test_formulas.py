@@ -30,7 +30,7 @@ def behind(frame, y):
         (lambda t: ((t.c + t.d + t.e) / 3).round(), "cde", "“y” can be worked out from “c”, “d”, “e”."),
         (lambda t: t.a * t.e, "e", "“y” is “a” × “e”."),
         (lambda t: np.log(t.c).round(3), "c", "“y” is “c” on another scale."),
-        (lambda t: np.where(t.d > 100, "high", "low"), "d", "“y” is “d” cut into bands."),
+        (lambda t: np.where(t.d > 100, "high", "low"), "d", "“y” just says which range “d” falls in."),
     ],
 )
 def test_a_formula_is_found(formula, columns, said, seed):
@@ -62,7 +62,9 @@ def test_the_parts_are_left_out_until_the_user_puts_them_back():
     table = frame.assign(total=frame.a + frame.b)
     honest, flattered = run("/svr", table), run("/svr?features=a&features=b&features=c", table)
     assert honest.scores["r2"] < 0.1 and flattered.scores["r2"] > 0.9
-    assert "“total” is “a” + “b”. Left out for giving the target away: a, b." in map(str, honest.findings)
+    assert "“total” is “a” + “b”. These columns reveal the answer, so the model does not use them: a, b." in map(
+        str, honest.findings
+    )
     advice = next(finding for finding in flattered.findings if "Will you know a, b" in finding.text)
     assert advice.cure.changes["features"] == ["c"]
 

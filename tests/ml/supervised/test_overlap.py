@@ -38,10 +38,10 @@ def test_a_stray_copy_is_counted_without_alarm():
 
 def test_a_test_file_that_repeats_people():
     visits = misleading("groups", 0)
-    assert "the “patient_id” of a training row: 60 of 60" in said(
+    assert "“patient_id” also occurs in the training rows: 60 of 60" in said(
         with_file(visits.drop(visits.index[::5]), visits[::5])
     )
-    assert "the “patient_id” of a training row: 60 of 60" in said(with_file(visits[1::5], visits[::5]))
+    assert "“patient_id” also occurs in the training rows: 60 of 60" in said(with_file(visits[1::5], visits[::5]))
     assert "training row:" not in said(with_file(visits[:200], visits[200:]))
 
 
@@ -52,7 +52,7 @@ def test_two_files_that_each_number_their_rows_share_nobody(seed):
 
 
 @pytest.mark.parametrize(
-    ("kind", "cause"), [("groups", "“patient_id” of a training row"), ("copies", "repeat a"), ("drift", "by “date”")]
+    ("kind", "cause"), [("groups", "“patient_id” also occurs"), ("copies", "repeat a"), ("drift", "by “date”")]
 )
 def test_a_chosen_random_split_says_that_it_flatters_and_the_cure_cures(kind, cause):
     frame = misleading(kind, 0)

@@ -45,7 +45,7 @@ def test_the_ends_are_the_conformal_ranks():
     assert np.ravel(Errors(EVEN, np.arange(-10.0, 29), False).ranges(0.9).around(*row)) == pytest.approx([-6, 138])
     assert np.ravel(Errors(EVEN, np.arange(-10.0, 29), True).ranges(0.9).around(*row)) == pytest.approx([0, 138])
     assert np.ravel(Errors(EVEN, np.arange(-3.0, 6), False).ranges(0.9).around(*row)) == pytest.approx([10, 50])
-    with pytest.raises(UserError, match="90% needs 9 held-out training rows, and there are 8"):
+    with pytest.raises(UserError, match="90% range needs the errors of 9 training rows, and there are only 8"):
         Errors(EVEN, np.arange(8.0), False).ranges(0.9)
 
 

@@ -25,7 +25,7 @@ def built_in() -> Course:
 
 @cache
 def _built_in(code: str) -> Course:
-    return courses.read(FILE, say=_)
+    return courses.read(FILE.parent, _, FILE.name)
 
 
 def lecturers() -> Course:

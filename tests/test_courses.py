@@ -1,17 +1,20 @@
 """A lecturer's course: its format, its files as samples, and `fitscope check`."""
 
 import shutil
+import stat
+import zipfile
 
 import pytest
 from click.testing import CliRunner
 
 from lib import launch, lessons, read_table, run
-from lib.cli import course_check, serve
+from lib.cli import serve
 from lib.data import courses
 from lib.data.model import Kind
 from lib.errors import UserError
+from lib.export import course_check
 from lib.i18n import in_language
-from tests.courses import STORED, copy_of_stored, rewrite
+from tests.courses import STORED, STORED_2, copy_of_stored, rewrite, zipped
 
 folder = pytest.fixture(copy_of_stored, autouse=True, name="folder")
 
@@ -95,7 +98,8 @@ MISTAKES = [
     ("leaf.png", "twig.png", "[data.leaf] The course's folder has no file “files/twig.png”"),
     ("files/leaf.png", "files/fruit.csv", "[data.leaf] "),
     ("missing=", "mising=", "[data.fruit] “mising” is not an option"),
-    ("category:crate", "category:box", "[data.fruit] “box” is not a possible value of kind."),
+    ("category:crate", "category:box", "[data.fruit] The table has no column “box”."),
+    ("missing=", "skip=x&missing=", "[data.fruit] “x” is not a possible value of skip."),
     ("=taster", "=judge", "[data.tasting] “judge” is not a possible value of user_column."),
 ]
 
@@ -123,3 +127,80 @@ def test_a_fork_serves_the_course_under_its_data_folder(folder, monkeypatch):
     shutil.copytree(folder, folder.with_name("vineyards"))
     with pytest.raises(UserError, match="several: orchards, vineyards"):
         courses.served()
+
+
+def test_the_stored_course_of_version_2_has_its_questions_and_its_further_files():
+    assert check(STORED_2) == (0, "0 mistakes in 2 files and 2 lessons.\n")
+    lesson = courses.served().lessons["margin-width"]
+    assert lesson.is_markdown and not courses.read(STORED).lessons["pears"].is_markdown
+    assert lesson.ask == (
+        courses.Question("Why does *C* matter?"),
+        courses.Question("What does a small $C$ do?", ("It narrows the margin", "It widens the margin"), right=2),
+        courses.Question("How many rows are there to learn from?", number=40, tolerance=0.375),
+    )
+    assert "of 12 test rows" in " ".join(one.text for one in run(lesson.link).findings)
+    assert list(run("/table?data=picked&join=tree").rows["age"][:3]) == [4, 9, 12]
+    assert "age" not in run("/table?data=picked").rows
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("right = 2", "right = 3", "The right answer to question 2 is none of its choices."),
+        ("right = 2", "number = 3", "[lessons.margin-width] ask: "),
+        ("number = 40", "number = nan", "Question 3 needs an ordinary number"),
+        ("number = 40,", "", "'number' is a dependency of 'tolerance'"),
+        ("0.375", "-1", "less than the minimum"),
+        ("version = 2", "version = 1", "[lessons.ages] ask: "),
+        ("files/late.csv", "../orchards/files/fruit.csv", "is not a path within"),
+    ],
+)
+def test_check_names_the_mistakes_of_version_2(tmp_path, old, new, said):
+    rewrite(copy := shutil.copytree(STORED_2, tmp_path / "second"), old, new)
+    code, output = check(copy)
+    assert (code, said in output) == (1, True)
+
+
+@pytest.mark.parametrize("inside", ["", "orchards/"])
+def test_a_zip_is_served_as_its_folder_is(folder, tmp_path, inside):
+    link = "/svm?data=fruit&target=fruit"
+    scores = run(link).scores
+    assert check(zipped(folder, tmp_path / "course.zip", inside)) == (0, "0 mistakes in 3 files and 3 lessons.\n")
+    shutil.rmtree(folder)
+    assert run(link).scores == scores
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_zip_may_not_say_how_its_names_are_encoded(folder, tmp_path, encoding):
+    name = "水果.csv".encode(encoding)
+    (folder / "files" / "fruit.csv").rename(folder / ("x" * len(name)))
+    rewrite(folder, "files/fruit.csv", "水果.csv")
+    file = zipped(folder, tmp_path / "course.zip")
+    file.write_bytes(file.read_bytes().replace(b"x" * len(name), name))
+    assert check(file)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("../other.csv", "is not a path within"),
+        ("/other.csv", "is not a path within"),
+        ("link.csv", "has no file “link.csv”"),
+        ("large.csv", "larger than the limit of 50 MB"),
+    ],
+)
+def test_a_zip_has_the_guards_of_a_folder(folder, tmp_path, name, said):
+    rewrite(folder, "files/fruit.csv", name)
+    member = zipfile.ZipInfo(name)
+    member.external_attr = (stat.S_IFLNK if name == "link.csv" else stat.S_IFREG) << 16
+    with zipfile.ZipFile(file := zipped(folder, tmp_path / "course.zip"), "a") as archive:
+        archive.writestr(member, b"0" * (51 * 2**20 if name == "large.csv" else 9), zipfile.ZIP_DEFLATED, 1)
+    code, output = check(file)
+    assert (code, said in output) == (1, True)
+
+
+def test_another_file_is_no_course(folder):
+    assert check(folder / "course.toml") == (
+        1,
+        "Error: “course.toml” is not a zip, or it is damaged or has a password.\n",
+    )

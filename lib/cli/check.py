@@ -4,22 +4,22 @@ from pathlib import Path
 
 import click
 
-from lib.cli import course_check
 from lib.data import courses
 from lib.data.courses import Course, FaultyCourse
+from lib.export import course_check
 from lib.i18n import _
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+COURSE = click.Path(exists=True, path_type=Path)
 
 
 @click.command("check")
-@click.argument("folder", type=FOLDER)
-def command(folder: Path) -> None:
+@click.argument("source", metavar="COURSE", type=COURSE)
+def command(source: Path) -> None:
     """Find the mistakes in a course.
 
-    This reads each file in FOLDER's course.toml, and runs each lesson's link. It exits with 1 if there is a mistake.
+    COURSE is a folder or a zip. This reads its files and runs its lessons, and exits with 1 if there is a mistake.
     """
-    course, mistakes = served_course(folder), 0
+    course, mistakes = served_course(source), 0
     for mistake in course_check.mistakes(course):
         click.echo(mistake)
         mistakes += 1
@@ -35,10 +35,10 @@ def command(folder: Path) -> None:
     raise SystemExit(1 if mistakes else 0)
 
 
-def served_course(folder: Path | None) -> Course:
-    """Make the folder, if one is given, the course that this process serves."""
-    if folder:
-        courses.serve(folder)
+def served_course(source: Path | None) -> Course:
+    """Make the folder or zip, if one is given, the course that this process serves."""
+    if source:
+        courses.serve(source)
     try:
         return courses.served()
     except FaultyCourse as problem:

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 from streamlit.web import cli
 
-from lib.cli import check, course_check
+from lib.cli import check
+from lib.export import course_check
 from lib.ui.runtime import internals
 from lib.ui.runtime.compression import CompressOnce
 
@@ -26,16 +27,14 @@ def options(given: list[str]) -> list[str]:
 
 
 @click.command("serve", context_settings={"ignore_unknown_options": True})
-@click.option(
-    "--course", "folder", type=check.FOLDER, metavar="FOLDER", help="Serve the data and lessons of this course."
-)
+@click.option("--course", "source", type=check.COURSE, metavar="COURSE", help="Serve the course in this folder or zip.")
 @click.argument("given", metavar="[STREAMLIT OPTIONS]", nargs=-1, type=click.UNPROCESSED)
-def command(folder: Path | None, given: tuple[str, ...]) -> None:
+def command(source: Path | None, given: tuple[str, ...]) -> None:
     """Serve the app. This is the default.
 
     Other options, such as --server.port 8600, go to Streamlit. `streamlit run --help` lists them.
     """
-    if mistakes := list(course_check.before_serving(check.served_course(folder))):
+    if mistakes := list(course_check.before_serving(check.served_course(source))):
         raise click.ClickException("\n".join(mistakes))
     script = Path(__file__).parents[2] / "streamlit_app.py"
     internals.adjust_server(CompressOnce)

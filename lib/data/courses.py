@@ -1,4 +1,4 @@
-"""A course: a folder with data files, and a `course.toml` that names them and holds the lessons.
+"""A course: a folder or a zip with data files, and a `course.toml` that names them and holds the lessons.
 
 `data/course.schema.json` defines the format. Later versions of the app must go on reading each version of it.
 """
@@ -8,6 +8,7 @@ import math
 import os
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,14 +17,13 @@ from urllib.parse import parse_qs
 
 from jsonschema import Draft202012Validator
 
-from lib.data import limits
-from lib.data.files import File
+from lib.data import course_files
+from lib.data.course_files import FILE_NAME, Source
 from lib.errors import UserError
 from lib.i18n import _, language
 
 VERSION = 2
-FILE_NAME = "course.toml"
-# Names the folder. Worker processes inherit it, and so serve the same course.
+# Names the folder or the zip. Worker processes inherit it, and so serve the same course.
 VARIABLE = "FITSCOPE_COURSE"
 APP_DATA = Path(__file__).parents[2] / "data"
 
@@ -39,6 +39,8 @@ class DataFile:
     credit: str  # stands beneath the picker
     reading: str  # how it is read, spelled as in a link
     titles: str  # for ratings, the path of a table of titles
+    test: str  # for a table, the path of its test rows
+    joined: str  # and of the table that it can be joined with
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class Lesson:
 class Course:
     """Its texts are in one language. Without arguments, the course of an app that serves none."""
 
-    folder: Path = APP_DATA
+    source: Source = APP_DATA
     title: str = ""
     description: str = ""  # stands beneath the title on the home page
     ending: str = ""  # what the last lesson leads to
@@ -118,16 +120,16 @@ def in_visitors_language(text: str | Mapping[str, str]) -> str:
     return text.get(language.get()) or next(iter(text.values()))
 
 
-def read(file: Path, say: Callable[[Any], str] = in_visitors_language) -> Course:
-    """The course in a TOML file. `say` puts a text into the visitor's language. Raises FaultyCourse."""
-    entries = _entries(file)
+def read(source: Source, say: Callable[[Any], str] = in_visitors_language, name: str = FILE_NAME) -> Course:
+    """`say` puts a text into the visitor's language. Raises FaultyCourse."""
+    entries = _entries(source, name)
     if mistakes := _against_schema(entries) or list(_wrong_keys(entries)):
         raise FaultyCourse(mistakes)
     lessons = enumerate(entries.get("lessons", {}).items(), 1)
     is_markdown = entries["version"] > 1
     return Course(
-        folder=file.parent,
-        title=say(entries.get("title", file.parent.name)),
+        source=source,
+        title=say(entries.get("title", source.name.removesuffix(".zip"))),
         description=say(entries.get("description", "")),
         ending=say(entries.get("ending", "")),
         data={id: _data_file(id, entry, say) for id, entry in entries.get("data", {}).items()},
@@ -136,16 +138,17 @@ def read(file: Path, say: Callable[[Any], str] = in_visitors_language) -> Course
     )
 
 
-def _entries(file: Path) -> dict[str, Any]:
+def _entries(source: Source, name: str) -> dict[str, Any]:
     try:
+        data = course_files.manifest(source, name)
         # Notepad may put a byte-order mark first.
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except OSError:
-        problem = _("The folder has no {name} that can be read.", name=file.name)
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UserError as error:
+        problem = str(error)
     except UnicodeDecodeError:
-        problem = _("Save {name} in the encoding UTF-8.", name=file.name)
-    except tomllib.TOMLDecodeError as error:
-        problem = f"{file.name}: {error}"
+        problem = _("Save {name} in the encoding UTF-8.", name=name)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        problem = f"{name}: {error}"
     raise FaultyCourse([problem])
 
 
@@ -184,6 +187,8 @@ def _data_file(id: str, entry: Mapping[str, Any], say: Callable[[Any], str]) -> 
         credit=say(entry.get("credit", "")),
         reading=entry.get("reading", ""),
         titles=entry.get("titles", ""),
+        test=entry.get("test", ""),
+        joined=entry.get("joined", ""),
     )
 
 
@@ -208,41 +213,24 @@ def _question(entry: Any, say: Callable[[Any], str]) -> Question:
     return Question(**entry | {"text": say(entry["text"]), "choices": tuple(map(say, entry.get("choices", [])))})
 
 
-def path_within(folder: Path, name: str) -> Path:
-    """Where a course's file is. No spelling of a path and no symbolic link leads out of the folder."""
-    try:
-        path = (folder / name).resolve()
-        if Path(name).anchor or not path.is_relative_to(folder.resolve()):
-            raise UserError("“{name}” is not a path within the course's folder. Copy the file into it.", name=name)
-        if path.is_file() and os.access(path, os.R_OK):
-            return path
-    except UserError:
-        raise
-    except (OSError, RuntimeError, ValueError):  # The name is too long, a loop of links, or holds a null.
-        pass
-    raise UserError("The course's folder has no file “{name}” that can be read.", name=name)
+def serve(source: Path) -> None:
+    """From now on, this process and those that it starts serve the course in this folder or zip."""
+    os.environ[VARIABLE] = str(source.resolve())
 
 
-def file_within(folder: Path, name: str) -> File:
-    path = path_within(folder, name)
-    limits.check_bytes(path.stat().st_size)
-    return File.of(Path(name).name, path.read_bytes())
-
-
-def serve(folder: Path) -> None:
-    """From now on, this process and those that it starts serve this course."""
-    os.environ[VARIABLE] = str(folder.resolve())
+# A course that stands in for the one that is served, while it is being checked.
+on_trial: ContextVar[Course | None] = ContextVar("on_trial", default=None)
 
 
 def served() -> Course:
     """The course that was chosen, or else the one in a folder under `data/`. It is read once for each language."""
-    return _served(os.environ.get(VARIABLE, ""), language.get())
+    return on_trial.get() or _served(os.environ.get(VARIABLE, ""), language.get())
 
 
 @cache
 def _served(chosen: str, code: str) -> Course:
-    files = [Path(chosen, FILE_NAME)] if chosen else sorted(APP_DATA.glob(f"*/{FILE_NAME}"))
-    if len(files) > 1:
-        names = ", ".join(file.parent.name for file in files)
+    sources = [Path(chosen)] if chosen else sorted(file.parent for file in APP_DATA.glob(f"*/{FILE_NAME}"))
+    if len(sources) > 1:
+        names = ", ".join(source.name for source in sources)
         raise FaultyCourse([_("One app serves one course, but data/ holds several: {names}.", names=names)])
-    return read(files[0]) if files else Course()
+    return read(sources[0]) if sources else Course()

@@ -1,6 +1,8 @@
 """A file that a user has given."""
 
 import hashlib
+import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -10,6 +12,8 @@ from typing import Any, Self, TypeVar, cast
 from lib.data.tables.reading import ReadTable
 
 T = TypeVar("T")
+# What reading a damaged zip may raise.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,3 +38,12 @@ def contents(path: str | PathLike[str], max_bytes: int) -> bytes:
     with Path(path).open("rb") as file:
         # A pipe has no size.
         return file.read(min(Path(path).stat().st_size or max_bytes, max_bytes) + 1)
+
+
+def unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
+    """A member of a zip, up to the size that it states. Only deflate can be stopped there."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
+        raise ValueError(name)
+    with archive.open(member) as opened:
+        return opened.read(member.file_size)

@@ -3,6 +3,7 @@
 HTML in the text stays text. So do links and images, so that nothing is fetched and no word hides an address.
 """
 
+import re
 from collections.abc import Mapping
 from html import escape, unescape
 from typing import Any
@@ -32,6 +33,12 @@ def _formula(latex: str, options: Mapping[str, Any]) -> str:
 _MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(["emphasis", "list", "backticks", "escape", "newline"])
 # “From $5 to $10” holds no formula.
 _MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, renderer=_formula)
+
+
+def as_markdown(text: str) -> str:
+    """Markdown that shows as this text is typed, on one line."""
+    escaped = re.sub(r"[\\*_`$]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d*)([-+.)]( |$))", r"\1\\\2", escaped)
 
 
 def as_html(text: str, is_markdown: bool = True) -> str:

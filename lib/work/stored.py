@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from lib.analysis.catalogue import MENU, PAGES
-from lib.data.files import File
+from lib.data.files import ZIP_ERRORS, File, unpacked
 from lib.errors import UserError
 from lib.work import pins
 from lib.work.state import HOME, Work, file_name
@@ -92,26 +91,17 @@ def from_file(file: File) -> tuple[Work, list[File]]:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             if _is_too_large(archive):
                 raise UserError("It unpacks to more than the {most} MB that a work file may.", most=MOST_UNPACKED_MB)
-            work = _work_in(json.loads(_unpacked(archive, MANIFEST)))
+            work = _work_in(json.loads(unpacked(archive, MANIFEST)))
             digests = [digest for digest in sorted(needed(work)) if _member(digest) in archive.namelist()]
-            contents = {name: _unpacked(archive, name) for name in set(map(_member, digests))}
+            contents = {name: unpacked(archive, name) for name in set(map(_member, digests))}
         uploads = [File.of(file_name(digest), contents[_member(digest)]) for digest in digests]
         if [upload.digest for upload in uploads] != digests:
             raise ValueError(file.name)
     except UserError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
+    except ZIP_ERRORS:
         raise UserError("It is not a work file, or it is damaged. “Save work” makes one.") from None
     return work, uploads
-
-
-def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
-    """No more than the size that the member states. Only deflate can be stopped there."""
-    member = archive.getinfo(name)
-    if member.compress_type not in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
-        raise ValueError(name)
-    with archive.open(member) as opened:
-        return opened.read(member.file_size)
 
 
 def _work_in(manifest: Any) -> Work:

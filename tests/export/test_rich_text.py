@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from lib.export.rich_text import ATTRIBUTES, as_html
+from lib.export.rich_text import ATTRIBUTES, as_html, as_markdown
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,8 @@ from lib.export.rich_text import ATTRIBUTES, as_html
         ("*a* **b** `c`", "<p><em>a</em> <strong>b</strong> <code>c</code></p>"),
         ("- a\n- b", "<ul><li>a</li><li>b</li></ul>"),
         ("a\nb", "<p>a<br>b</p>"),
-        ("From $5 to $10, or 5$ to 10$", "<p>From $5 to $10, or 5$ to 10$</p>"),
+        ("From $5 to $10", "<p>From $5 to $10</p>"),
+        ("From 5$ to 10$", "<p>From 5$ to 10$</p>"),
         ("<b>a</b> &amp;", "<p>&lt;b&gt;a&lt;/b&gt; &amp;amp;</p>"),
         ("![a](a.png) [b](b.html)", "<p>![a](a.png) [b](b.html)</p>"),
         ("$x^$", '<p><span class="math inline"><code>x^</code></span></p>'),
@@ -30,6 +31,13 @@ def test_a_formula_is_mathml():
 
 def test_other_text_stays_as_typed():
     assert as_html("*a* $x$ <b>", is_markdown=False) == "<p>*a* $x$ &lt;b&gt;</p>"
+
+
+def test_any_text_can_be_written_as_markdown():
+    chance = random.Random(0)
+    for _round in range(1000):
+        text = " ".join("".join(chance.choices("*_`$\\-+.)1a <", k=6)).split())
+        assert as_html(as_markdown(text)).strip() == (f"<p>{text.replace('<', '&lt;')}</p>" if text else "")
 
 
 class Checker(HTMLParser):

@@ -6,9 +6,9 @@ from urllib.parse import parse_qs
 import pytest
 
 from lib import lessons
-from lib.cli import course_check
 from lib.data import courses, drawing_links
 from lib.data.drawing import Drawing
+from lib.export import course_check
 from lib.work import pins
 from tests.courses import STORED, copy_of_stored
 from tests.data.test_drawing_links import sprayed

@@ -15,8 +15,9 @@ from streamlit.delta_generator import DeltaGenerator
 from lib.analysis.addresses import shortened
 from lib.analysis.settings import changed
 from lib.data.files import File
+from lib.export.frames import Panel
 from lib.ui.runtime import internals, session
-from lib.ui.stage import component
+from lib.ui.stage import component, mounts
 from lib.ui.text import plain
 from lib.work.actions import Action
 from lib.work.state import only
@@ -107,3 +108,8 @@ def link(path: str, label: str, params: Mapping[str, object] | None = None, icon
     """A link to a page. Without `params` it is like the menu's, and brings back that page's settings."""
     query = shortened(changed(only(session.work().params, "lang"), params or {}))
     st.page_link(f"pages/{path}.py", label=plain(label), icon=f":material/{icon}:", query_params=query)
+
+
+def rich(html: str, key: str) -> None:
+    """What `rich_text.as_html` gives. Streamlit's own HTML element would strip its formulas."""
+    mounts.still(Panel(f'<div class="rich">{html}</div>'), f"rich-{key}")

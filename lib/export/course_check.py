@@ -9,7 +9,7 @@ from lib.analysis.form import Form
 from lib.analysis.links import result_of
 from lib.analysis.settings import Choice
 from lib.analysis.sources import DRAWING, UPLOAD
-from lib.data import courses, drawing_links
+from lib.data import course_files, drawing_links
 from lib.data.courses import Course, DataFile, Lesson, mistake
 from lib.errors import UserError
 from lib.i18n import _
@@ -39,9 +39,9 @@ def mistakes(course: Course) -> Iterator[str]:
 
 def _about_paths(course: Course, named: DataFile) -> list[str]:
     problems = []
-    for name in [named.file, named.titles] if named.titles else [named.file]:
+    for name in linked_data.paths(named).values():
         try:
-            courses.path_within(course.folder, name)
+            course_files.size_of(course.source, name)
         except UserError as problem:
             problems.append(str(problem))
     return problems
@@ -50,8 +50,10 @@ def _about_paths(course: Course, named: DataFile) -> list[str]:
 def _about_contents(course: Course, named: DataFile) -> Iterator[str]:
     if named.titles and named.kind != "ratings":
         yield _("Only ratings have titles.")
+    if (named.test or named.joined) and named.kind != "table":
+        yield _("Only a table has a test file or a joined file.")
     try:
-        linked_data.load(course.folder, named)
+        linked_data.load(course.source, named)
     except UserError as problem:
         yield str(problem)
 

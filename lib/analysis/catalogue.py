@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lib.analysis import overview, quantization
-from lib.analysis.clustering import agglomerative, compare, dbscan, kmeans, mean_shift
+from lib.analysis.clustering import agglomerative, compare, dbscan, kmeans, mean_shift, pca
 from lib.analysis.definition import Analysis
 from lib.analysis.recommender import lists
 from lib.analysis.supervised import choosing, grid_search, linear, neighbours, svm, svr, trees
@@ -67,6 +67,7 @@ PAGES = _by_path(
     Page(
         "compare", CLUSTERING, N_("Compare clusterers"), N_("See four algorithms on the same data."), compare.ANALYSIS
     ),
+    Page("pca", CLUSTERING, N_("Principal components"), N_("See many columns in one picture (PCA)."), pca.ANALYSIS),
     Page(
         "quantization", OTHER, N_("Image quantization"), N_("Paint a photo with a few colours."), quantization.ANALYSIS
     ),

@@ -1,15 +1,15 @@
 """Pictures of a clustering. A cluster has one colour in all of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from lib.charts import layers, scene
+from lib.charts import annotations, layers, scene
+from lib.charts.annotations import NO_LABELS, Labels
 from lib.charts.base import (
     ALERT,
     AS_CANVAS,
@@ -29,12 +29,14 @@ from lib.charts.base import (
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml import preparation, regions, sampling
+from lib.ml.clustering.comparison import Groups
 from lib.ml.clustering.points import Points
-from lib.ml.clustering.result import Clustering, by_size
-from lib.ml.plane import Plane
+from lib.ml.clustering.result import Clustering
 
 MOST_NUMBERED, MOST_REGIONS, MOST_IN_LEGEND = 30, 100, 8
 BAND_POINTS, MOST_ARROWS = 150, 6
+# From low to high. Each shows on white and on black.
+RAMP = ("#2f6fc4", "#56b4e9", "#b5b04a", "#e69f00", "#d5401a")
 
 
 def shown_rows(labels: np.ndarray) -> np.ndarray:
@@ -87,13 +89,34 @@ def scatter(points: Points, result: Clustering, *more: Layer, names: Sequence[st
     return scene.figure(points.plane, dots, *more, *centres_and_regions(points, result), **options)
 
 
-def classes(points: Points, known: pd.Series, height: int) -> Figure:
-    """The points by their true labels. These are coloured by size as clusters are, so that a match looks the same."""
-    codes, values = pd.factorize(preparation.as_labels(known))
-    groups, order = by_size(codes)
-    names, rows = [*values[order], preparation.MISSING], shown_rows(groups)
-    tips = [f"{name}, {names[group]}" for name, group in zip(points.called(rows), groups[rows].tolist(), strict=True)]
-    return scene.figure(points.plane, members(points, groups, rows, tip=tips), height=height)
+def group_colours(known: Groups, rows: np.ndarray) -> np.ndarray:
+    """The colours of these rows of the table."""
+    return _palette(known)[known.labels[rows]]
+
+
+def _palette(known: Groups) -> np.ndarray:
+    """A colour for each group, and last the one for an empty cell."""
+    return np.append(RAMP[: len(known.names)] if known.banded else colours(np.arange(len(known.names))), NOISE)
+
+
+def group_legend(known: Groups) -> list[Key]:
+    shown = zip(_palette(known).tolist(), known.names[:MOST_NUMBERED], strict=False)
+    keys = [Key(glyph(group), colour, name) for group, (colour, name) in enumerate(shown)]
+    more = [Key("…", INK, "")] if len(known.names) > MOST_NUMBERED else []
+    return [*keys, *more, Key("✕", NOISE, _("missing"))] if (known.labels < 0).any() else [*keys, *more]
+
+
+def by_groups(points: Points, known: Groups | None, *more: Layer, height: int = HEIGHT) -> Figure:
+    """The points in the colours and shapes of their `known` groups, or else all alike."""
+    groups = known.labels[points.rows] if known else np.zeros(len(points), dtype=int)
+    rows = shown_rows(groups)
+    tips = points.called(rows)
+    if known is None:
+        return scene.figure(points.plane, members(points, groups, rows, tip=tips), *more, height=height)
+    names = [*known.names, preparation.MISSING]
+    tips = [f"{tip}, {names[group]}" for tip, group in zip(tips, groups[rows].tolist(), strict=True)]
+    dots = members(points, groups, rows, tip=tips, fill=group_colours(known, points.rows[rows]))
+    return scene.figure(points.plane, dots, *more, legend=group_legend(known), height=height)
 
 
 def heat(leanings: np.ndarray) -> list[str]:
@@ -102,45 +125,31 @@ def heat(leanings: np.ndarray) -> list[str]:
     return [f"{COLOURS[int(leaning > 0)]}{alpha:02x}" for leaning, alpha in zip(leanings, alphas, strict=True)]
 
 
-def weightiest(plane: Plane, count: int) -> np.ndarray:
-    """The features that lie most nearly in the plane."""
-    return np.argsort(-np.linalg.norm(plane.basis, axis=0).round(9), kind="stable")[:count]
+def weightiest(loadings: np.ndarray, count: int) -> np.ndarray:
+    """The features that count most in these components."""
+    return np.argsort(-np.linalg.norm(loadings, axis=0).round(9), kind="stable")[:count]
 
 
-def with_loadings(figure: Figure, points: Points) -> Figure:
-    """A PCA picture with a labelled arrow for each of its weightiest features. Any other picture stays as it is."""
-    plane = points.plane
-    if plane.explained is None or not plane.y.title:
-        return figure
-    features = weightiest(plane, MOST_ARROWS)
-    ends = plane.basis.T[features]
-    room = min(axis.half - abs(axis.middle) for axis in (plane.x, plane.y))
+def annotated(figure: Figure, points: Points, names: pd.Series | None, arrows: bool = True) -> Figure:
+    """The picture with the `names` of the table's rows beside its dots. A PCA picture also gets arrows."""
+    has_arrows = arrows and points.plane.explained is not None and points.plane.y.title
+    labels = NO_LABELS if names is None else _beside_dots(pa.table(figure.data["dots"]).to_pandas(), names)
+    return annotations.annotated(figure, points.plane, labels, _arrows(points) if has_arrows else NO_LABELS)
+
+
+def _beside_dots(dots: pd.DataFrame, names: pd.Series) -> Labels:
+    dots = dots.assign(text=names.to_numpy()[dots["row"]]).query("text != ''")
+    shades = dots["fill"].where(dots["fill"] != "transparent", dots["stroke"])
+    return Labels(dots[["x", "y"]].to_numpy(), dots["text"].tolist(), shades.tolist())
+
+
+def _arrows(points: Points) -> Labels:
+    """The loadings of the weightiest features, all stretched by one factor to fill the picture."""
+    features = weightiest(points.loadings, MOST_ARROWS)
+    ends = points.loadings.T[features]
+    room = min(axis.half - abs(axis.middle) for axis in (points.plane.x, points.plane.y))
     ends = ends * 0.85 * room / (np.abs(ends).max() or 1)
-    # Features that go together point the same way. Their labels are spread out, from the bottom up.
-    heights, order = ends[:, 1].copy(), np.lexsort((ends[:, 1], ends[:, 0] < 0))
-    for lower, upper in pairwise(order):
-        if (ends[lower, 0] < 0) == (ends[upper, 0] < 0):
-            heights[upper] = max(heights[upper], heights[lower] + 0.11 * plane.y.half)
-    titles = [points.titles[feature] for feature in features]
-    arrows = data_set(x=ends[:, 0], y=ends[:, 1], label_y=heights, text=titles)
-    more = [{**layer, "data": {"name": "loadings"}} for layer in _arrows()["layer"]]
-    layered = {**figure.spec, "layer": [*figure.spec["layer"], *more]}
-    return replace(figure, spec=layered, data={**figure.data, "loadings": arrows})
-
-
-@spec
-def _arrows() -> Any:
-    arrows = source("loadings")
-    align, dx = alt.ExprRef("datum.x < 0 ? 'right' : 'left'"), alt.ExprRef("datum.x < 0 ? -8 : 8")
-    angle = alt.ExprRef("atan2(scale('x', datum.x) - scale('x', 0), scale('y', 0) - scale('y', datum.y)) * 180 / PI")
-    quiet: dict[str, Any] = {"color": INK, "clip": True, "aria": False}
-    return alt.layer(
-        arrows.mark_rule(strokeWidth=1.3, **quiet).encode(x2=alt.datum(0), y2=alt.datum(0)),
-        arrows.mark_point(shape="wedge", filled=True, opacity=1, size=220, angle=angle, **quiet),
-        arrows.mark_text(fontSize=12, fontWeight="bold", limit=140, align=align, dx=dx, **quiet).encode(
-            y="label_y:Q", text="text:N"
-        ),
-    )
+    return Labels(ends, [points.titles[feature] for feature in features], [INK] * len(features))
 
 
 def silhouettes(points: Points, result: Clustering, height: int = HEIGHT) -> Figure:

@@ -5,13 +5,15 @@ from typing import Any
 
 import altair as alt
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from lib.charts import layers
-from lib.charts.base import ALERT, AS_CANVAS, HEIGHT, INK, Figure, Key, colours, data_set, source, spec
+from lib.charts import clusters, layers
+from lib.charts.base import ALERT, AS_CANVAS, HEIGHT, INK, Figure, Key, colours, data_set, glyph, source, spec
 from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml.clustering import agglomerative
+from lib.ml.clustering.comparison import Groups
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering
 
@@ -27,14 +29,25 @@ def brackets(tree: agglomerative.Dendrogram) -> tuple[np.ndarray, np.ndarray]:
     return tree.x[:, [0, 0, 1, 1]], np.column_stack([tree.below[:, 0], tree.height, tree.height, tree.below[:, 1]])
 
 
-def labelled(tree: agglomerative.Tree, result: Clustering) -> Figure:
-    """The whole tree with each row's name or, of a larger one, the top with each branch's number of rows."""
+def labelled(tree: agglomerative.Tree, result: Clustering, known: Groups | None, labels: pd.Series | None) -> Figure:
+    """The whole tree with each row's name or, of a larger one, the top with each branch's number of rows.
+
+    `labels` stand in for the names, and the `known` groups for the clusters' colours.
+    """
     count = tree.leaves if tree.leaves <= MOST_LEAVES else FOLDED_LEAVES
-    _branch, first, sizes = np.unique(tree.groups(count), return_index=True, return_counts=True)
-    names = tree.points.called(first)
+    branch = tree.groups(count)
+    _branch, first, sizes = np.unique(branch, return_index=True, return_counts=True)
+    figure, rows, shades = dendrogram(tree, result, count), tree.points.rows, colours(result.labels[first])
+    names = tree.points.called(first) if labels is None else labels.iloc[rows[first]].tolist()
     texts = [name if size == 1 else f"({size:,})" for name, size in zip(names, sizes.tolist(), strict=True)]
-    leaves = data_set(x=(np.arange(count) + 0.5) / count, text=texts, colour=colours(result.labels[first]))
-    figure = dendrogram(tree, result, count)
+    if known:
+        groups = known.labels[rows]
+        # A branch has a group's colour only if all its rows are in that group.
+        mixed = np.isin(np.arange(count), branch[groups != groups[first][branch]]) | (groups[first] < 0)
+        shades = np.where(mixed, INK, clusters.group_colours(known, rows[first]))
+        texts = [text if mixed[at] else f"{glyph(groups[first[at]])} {text}" for at, text in enumerate(texts)]
+        figure = replace(figure, legend=[*figure.legend, *clusters.group_legend(known)])
+    leaves = data_set(x=(np.arange(count) + 0.5) / count, text=texts, colour=shades)
     return replace(figure, spec=_dendrogram(count), data={**figure.data, "leaves": leaves})
 
 

@@ -168,18 +168,35 @@ def _rule(part: dict[str, Any], width: int) -> Rule:
     if part["type"] == "amounts":
         ranges = _ranges(part["ranges"], width) if part.get("ranges") else None
         return made(Amounts, given, machine=model_predictors.read(part["machine"], 0, width), ranges=ranges)
-    count = len(part["names"])
     if part["type"] == "classes":
+        count = len(part["names"])
         require(part["positive"] < count and (part["threshold"] is None or count == 2), place)
         require(len(part.get("offsets", ())) in (0, count), place)
         return made(Classes, given, machine=model_predictors.read(part["machine"], count, width))
+    return _segments(given, width)
+
+
+def _segments(part: dict[str, Any], features: int) -> Segments:
+    place, count, weights = "$.rule", len(part["names"]), part.get("loadings", [])
+    loadings = array(weights, (len(weights), features), place)
+    mean = array(part.get("mean", []), (features if weights else 0,), place)
+    width = len(loadings) or features
     points = array(part["points"], (len(part["points"]), width), place)
     labels = array(part["labels"], (len(points),), place, "i")
     require(((labels >= 0) & (labels < count)).all() and (len(points) or part["radius"] is not None), place)
     rows, own = part.get("exceptions", []), part.get("exception_labels", [])
     exceptions, own = array(rows, (len(rows), width), place), array(own, (len(rows),), place, "i")
     require(((own >= -1) & (own < count)).all() and (not rows or part["radius"] is not None), place)
-    return made(Segments, given, points=points, labels=labels, exceptions=exceptions, exception_labels=own)
+    return made(
+        Segments,
+        part,
+        points=points,
+        labels=labels,
+        exceptions=exceptions,
+        exception_labels=own,
+        mean=mean,
+        loadings=loadings,
+    )
 
 
 def _ranges(part: dict[str, Any], width: int) -> Ranges:

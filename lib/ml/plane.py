@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from lib.ml import sampling
+from lib.ml.components import Components
 from lib.ml.preparation import Scaling
 
 # Regions are drawn for charts from this narrow to this wide, as width over height.
@@ -133,15 +134,31 @@ def of_values(titles: tuple[str, str], x: np.ndarray, y: np.ndarray) -> Plane:
     return Plane(across, up, np.eye(2), np.zeros(2), distances=False)
 
 
+def component_title(components: Components, number: int) -> str:
+    return f"PC{number + 1} ({components.shares[number]:.0%})"
+
+
+def of_components(X: np.ndarray, components: Components, shown: Sequence[int]) -> Plane:
+    """The plane of one or two principal components, given by their numbers from 0. It holds the rows `X`."""
+    basis = np.zeros((2, X.shape[1]))
+    basis[: len(shown)] = components.loadings[list(shown)]
+    u = X @ basis.T - components.mean @ basis.T
+    axes = [_axis(component_title(components, number), Scaling(i), u[:, i]) for i, number in enumerate(shown)]
+    explained = float(components.shares[list(shown)].sum())
+    return Plane(axes[0], axes[1] if len(axes) > 1 else DUMMY, basis, components.mean, explained)
+
+
 def principal(X: np.ndarray) -> Plane:
     """The plane that keeps most of the variance."""
-    count = min(2, *X.shape)
-    with np.errstate(invalid="ignore", divide="ignore"):  # Identical rows have no variance to share out.
-        pca = PCA(count, random_state=0).fit(X[sampling.at_most(len(X), 50_000)])
-    shares, u = np.nan_to_num(pca.explained_variance_ratio_), pca.transform(X)
-    axes = [_axis(f"PC{i + 1} ({shares[i]:.0%})", Scaling(i), u[:, i]) for i in range(count)]
-    basis = np.vstack([pca.components_, np.zeros((2 - count, X.shape[1]))])
-    return Plane(axes[0], axes[1] if count > 1 else DUMMY, basis, pca.mean_, float(shares.sum()))
+    found = Components.fitted(PCA(min(2, *X.shape), random_state=0), X[sampling.at_most(len(X), 50_000)])
+    return of_components(X, found, range(len(found)))
+
+
+def of_scores(scores: np.ndarray, components: Components) -> Plane:
+    """The same plane for rows that have been reduced to their scores, where each component is one column."""
+    count = len(components)
+    as_columns = replace(components, mean=np.zeros(count), loadings=np.eye(count))
+    return of_components(scores, as_columns, range(min(2, count)))
 
 
 def choose(X: np.ndarray, numbers: Mapping[str, Scaling], names: Sequence[str], anchor: np.ndarray) -> Plane:

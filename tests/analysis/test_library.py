@@ -24,7 +24,9 @@ from tests.analysis.reading import blocks, link, result_of, said, tables, upload
 from tests.pages.files import as_file, awkward
 
 QUICK = {"linear_C": "1", "poly_C": "", "rbf_C": "1,10", "rbf_gamma": "1", "cv": "2", "n_samples": "90"}
-CLUSTERERS = [path for path, page in PAGES.items() if page.analysis.family.id == "clustering" and path != "compare"]
+CLUSTERERS = [
+    path for path, page in PAGES.items() if page.analysis.family.id == "clustering" and path not in ("compare", "pca")
+]
 
 
 def tables_of_each_kind():

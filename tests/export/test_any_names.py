@@ -146,12 +146,15 @@ def test_in_a_table(path, seed, tmp_path):
     params = {"point": 1, "confidence": "true", "probe": "0,0", **QUICK.get(path, {})}
     if PAGES[path].analysis.family.id != "clustering":
         params["target"] = columns[5 if PAGES[path].analysis.family.id == "classification" else 3]
+    elif path in ("pca", "agglomerative", "compare"):
+        params |= {"colour": columns[5], "label": columns[5]}
     result = run(f"/{path}?{urlencode(params)}", table)
     check_tabs_and_report(result)
     if result.make_rows:
         check_downloads(result.rows)
     if path not in ("table", "compare"):
         check_script(result, tmp_path)
+    if path not in ("table", "compare", "pca"):
         check_saved_model(result, as_table(header, rows[::6] * 9))
 
 

@@ -36,7 +36,7 @@ QUICK = {
     "agglomerative": {"n_neighbors": 8},
     "svm": {"class_weight": "balanced"},
 }
-PATHS = ["svm", "grid_search", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan"]
+PATHS = ["svm", "grid_search", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan", "pca"]
 LIBRARIES = {"altair", "scipy", "numpy", "pandas", "PIL", "sklearn", *sys.stdlib_module_names}
 
 

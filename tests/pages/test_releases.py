@@ -22,7 +22,7 @@ def alone(app):
     return [id for data in mounts(app, "prefetching") for id in data["alone"]]
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if path not in ("table", "grid_search")])
+@pytest.mark.parametrize("path", [path for path in PAGES if path not in ("table", "grid_search", "pca")])
 def test_nothing_else_changes_with_a_slider_that_is_taken_alone(path):
     app, tried = open_page(path), set()
     for tab in tab_ids(path):

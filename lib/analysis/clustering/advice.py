@@ -39,6 +39,16 @@ def on_the_log(inputs: Inputs) -> str:
     return _("Long tails are on a log scale ({names}); More has the switch.", names=listed(logged, 3))
 
 
+def on_components(inputs: Inputs) -> str:
+    if (reduction := inputs.points.reduction) is None:
+        return ""
+    return _(
+        "The rows are clustered on {count} principal {count:component|components}, with {share:.1%} of the variance.",
+        count=len(reduction),
+        share=reduction.shares.sum(),
+    )
+
+
 def after_comparison(count: int) -> str:
     """For a visitor who followed a panel of the comparison that showed `count` clusters."""
     if not count:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from lib.analysis.blocks import Block, Cure, note, row, say
-from lib.analysis.clustering import presenting, segments
+from lib.analysis.clustering import marking, presenting, segments
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
@@ -91,11 +91,11 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         tune=Tab(_("Connectivity and silhouettes"), partial(_connectivity, inputs, settings, found, compute)),
         steps=partial(presenting.show_steps, inputs, compute, steps.of_agglomerative, count, linkage, neighbours),
         beside=partial(trees.dendrogram, tree, found),
-        tree=Tab(_("Dendrogram"), partial(_whole_tree, tree, found)),
+        tree=Tab(_("Dendrogram"), partial(_whole_tree, inputs, tree, found, compute)),
         lopsided=_why_lopsided(settings),
     )
     # With few rows that all have names, the tree is what the user came for.
-    readable = inputs.points.names is not None and tree.leaves <= trees.MOST_LEAVES
+    readable = (inputs.points.names is not None or inputs.columns.label) and tree.leaves <= trees.MOST_LEAVES
     return replace(result, opens="tree") if readable else result
 
 
@@ -106,10 +106,10 @@ def _why_lopsided(settings: Settings) -> Finding | None:
     return Finding(text, advice=True, cure=Cure(_("Use Ward's linkage"), {"linkage": "ward", "metric": None}))
 
 
-def _whole_tree(tree: agglomerative.Tree, found: Clustering) -> list[Block]:
+def _whole_tree(inputs: Inputs, tree: agglomerative.Tree, found: Clustering, compute: Compute) -> list[Block]:
     folded = tree.leaves > trees.MOST_LEAVES
     return [
-        trees.labelled(tree, found),
+        trees.labelled(tree, found, marking.groups(inputs, compute), marking.labels(inputs, compute)),
         note(folded and _("A number in brackets stands for a branch of that many rows."), segments.sampled_note(found)),
     ]
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from lib.analysis import assumptions, columns, gestures
 from lib.analysis.addresses import address
-from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
-from lib.analysis.clustering import advice, presenting, suggesting
+from lib.analysis.blocks import Block, Buttons, Cure, heading, note, row, say, table
+from lib.analysis.clustering import advice, marking, presenting, suggesting
 from lib.analysis.clustering.agglomerative import LINKAGE
 from lib.analysis.clustering.dbscan import EPS, MIN_SAMPLES, default_eps
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Columns, Inputs, prepare, sample_note
@@ -111,13 +113,15 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return Result(
         headline=[_score(entrant, merits, truth) for entrant in entrants],
         findings=[
-            *sentences(truth and _closest(entrants, merits, truth), advice.on_the_log(inputs)),
+            *sentences(
+                truth and _closest(entrants, merits, truth), advice.on_components(inputs), advice.on_the_log(inputs)
+            ),
             Finding(suggesting.explained(best), advice=True, cure=cure),
             *source.advice,
             *columns.unscaled(sample.spread, inputs.recipe),
         ],
         assumptions=assumptions.of_table(inputs.source, inputs.columns.features),
-        tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, suggested, truth))},
+        tabs={"picture": Tab(_("Picture"), partial(_side_by_side, inputs, sample, entrants, suggested, compute))},
         model=entrants,
         link=address(suggested.path, suggested.params) if suggested else "",
     )
@@ -159,21 +163,37 @@ def _closest(entrants: list[Entrant], merits: Mapping[str, float], truth: str) -
 
 
 def _side_by_side(
-    inputs: Inputs, sample: Points, entrants: list[Entrant], suggested: Entrant | None, truth: str
+    inputs: Inputs, sample: Points, entrants: list[Entrant], suggested: Entrant | None, compute: Compute
 ) -> list[Block]:
     """Two rows of clusterers. In a third column, which no slider moves, the suggestion stands above the true labels."""
-    panels = [_panel(inputs, sample, entrant) for entrant in entrants]
-    upper: list[Block] = _panel(inputs, sample, suggested) if suggested else []
+    truth, names = getattr(inputs.columns, "truth", ""), marking.labels(inputs, compute)
+    panels = [_panel(inputs, sample, entrant, names) for entrant in entrants]
+    upper: list[Block] = _panel(inputs, sample, suggested, names) if suggested else []
     lower: list[Block] = []
-    if truth:
-        known = inputs.source.table.frame[truth].iloc[sample.rows]
-        lower = [say(_("True labels: “{truth}”", truth=truth)), clusters.classes(sample, known, PANEL_HEIGHT)]
+    if known := marking.groups(inputs, compute, otherwise=truth):
+        title = N_("True labels: “{truth}”") if known.column == truth else N_("Coloured by “{truth}”")
+        figure = clusters.annotated(clusters.by_groups(sample, known, height=PANEL_HEIGHT), sample, names, arrows=False)
+        lower = [say(_(title, truth=known.column)), figure]
     unseen = truth and _("No clusterer sees the true labels, nor does the suggestion.")
     return [
         row(*panels[:2], upper),
         row(*panels[2:], lower),
         _table([*entrants, suggested] if suggested else entrants, truth),
         note(unseen, *inputs.notes, sample_note(sample), *presenting.picture_notes(sample)),
+        *_against_each_other(*(one for one in entrants if one.path in ("kmeans", "agglomerative"))),
+    ]
+
+
+def _against_each_other(first: Entrant, second: Entrant) -> list[Block]:
+    """Whether the two methods that are told the same k make the same clusters."""
+    if isinstance(first.outcome, UserError) or isinstance(second.outcome, UserError):
+        return []
+    down, across = first.outcome.labels, second.outcome.labels
+    numbers = [str(cluster + 1) for cluster in range(max(first.outcome.count, second.outcome.count))]
+    return [
+        heading(_("{first} against {second}", first=first.title, second=second.title)),
+        marking.counted(f"{first.title} ↓ {second.title} →", down, numbers, across, numbers),
+        note(_("Each cell counts rows."), marking.agreement_note(comparison.agreement(pd.Series(down), across))),
     ]
 
 
@@ -187,7 +207,7 @@ def _table(entrants: list[Entrant], truth: str) -> Block:
     return table([*header, _("Adjusted Rand index")] if truth else header, rows)
 
 
-def _panel(inputs: Inputs, sample: Points, entrant: Entrant) -> list[Block]:
+def _panel(inputs: Inputs, sample: Points, entrant: Entrant, names: pd.Series | None) -> list[Block]:
     label = entrant.title
     if len(sample) < sample.total:
         label = _("{method}, on a sample; all rows may differ", method=label)
@@ -195,6 +215,7 @@ def _panel(inputs: Inputs, sample: Points, entrant: Entrant) -> list[Block]:
     if isinstance(entrant.outcome, UserError):
         return [title, note(entrant.outcome)]
     figure = clusters.scatter(sample, entrant.outcome, height=PANEL_HEIGHT)
+    figure = clusters.annotated(figure, sample, names, arrows=False)
     return [title, gestures.movable(figure, inputs.source, len(sample.kinds))]
 
 

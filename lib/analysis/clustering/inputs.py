@@ -8,11 +8,12 @@ from typing import Any, Self
 from lib.analysis import columns, sources
 from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
-from lib.analysis.settings import Choice, Names, Number, declared, setting
+from lib.analysis.settings import Choice, Name, Names, Number, declared, setting
 from lib.analysis.sources import Source
 from lib.data import roles
 from lib.formats import listed
 from lib.i18n import N_, _
+from lib.ml import components as principal
 from lib.ml.clustering import comparison, tails
 from lib.ml.clustering import points as clustering_points
 from lib.ml.clustering.points import Points
@@ -34,7 +35,7 @@ N_CLUSTERS = Number(
 def _view(context: Context) -> dict[str, Any] | None:
     features = context["features"]
     numbers = columns.numbers_among(context.data, features)
-    if len(features) <= 2 or len(numbers) < 2:
+    if len(features) <= 2 or len(numbers) < 2 or context["components"]:
         return None
     return {"default": "columns"} if len(features) == len(numbers) == 3 or "x" in context.form.params else {}
 
@@ -45,11 +46,47 @@ def _axis(context: Context) -> dict[str, Any] | None:
     return {"options": context.data.by_id(columns.numbers_among(context.data, context["features"]))}
 
 
+def _any_column(context: Context) -> dict[str, Any]:
+    return {"options": context.data.by_id(context.data.table.kinds)}
+
+
 @dataclass(frozen=True)
-class Columns:
-    """Adapts to a `Source`."""
+class Marked:
+    """The columns that are used, and those that mark the points. Adapts to a `Source`."""
 
     features: tuple[str, ...] = setting(columns.FEATURES, adapt=lambda context: columns.features_on_offer(context.data))
+    colour: str = setting(
+        Name(N_("Colour by"), N_("Colours the points by a column, such as a known class."), blank=N_("None chosen")),
+        place="columns",
+        adapt=_any_column,
+    )
+    label: str = setting(
+        Name(N_("Label by"), N_("Writes a column's value beside each point."), blank=N_("None chosen")),
+        place="columns",
+        adapt=_any_column,
+    )
+
+    def axes(self, numbers: Sequence[str]) -> tuple[str, ...]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Columns(Marked):
+    components: int | None = setting(
+        Number(
+            N_("Principal components"),
+            N_("Cluster on the first so many principal components, in place of the features themselves."),
+            low=1,
+            high=principal.MOST,
+            whole=True,
+            slider=False,
+            blank=N_("All features"),
+            place="columns",
+            scope="names",
+        ),
+        # A drawing keeps the axes of its canvas.
+        adapt=lambda context: None if context.data.box else {},
+    )
     view: str = setting(
         Choice(
             N_("Picture"),
@@ -120,7 +157,7 @@ class Inputs:
     source: Source
     points: Points  # all rows, or a preview's
     recipe: Recipe
-    columns: Columns
+    columns: Marked
     names: Mapping[str, Mapping[str, str]]  # what the user calls the clusters: by table, then as `naming` keeps them
 
     def preview(self) -> Self | None:
@@ -131,7 +168,7 @@ class Inputs:
     def notes(self) -> list[str]:
         """What was used, left out and filled in."""
         points, features = self.points, self.columns.features
-        using = _("Clustering {rows:,} rows on {names}.", rows=points.total, names=listed(features))
+        using = _("This uses {rows:,} rows, and the columns {names}.", rows=points.total, names=listed(features))
         return [
             "" if self.source.flat else using,
             columns.left_out(self.source, features),
@@ -140,12 +177,16 @@ class Inputs:
         ]
 
 
-def prepare(form: Form, data: Any, default: str, choice: type[Columns] = Columns) -> Inputs:
+def prepare(
+    form: Form, data: Any, default: str, choice: type[Marked] = Columns, preparation: type[Preparation] = Preparation
+) -> Inputs:
     source = sources.source(form, data, default)
     chosen = form.read(choice, source)
-    recipe = form.read(Preparation, source).recipe
+    recipe = form.read(preparation, source).recipe
     axes = chosen.axes(columns.numbers_among(source, chosen.features))
     points = form.compute(clustering_points.prepare, source.table, chosen.features, recipe, axes, source.box)
+    if isinstance(chosen, Columns) and chosen.components:
+        points = form.compute(clustering_points.reduced, points, chosen.components)
     return Inputs(source, points, recipe, chosen, form.names)
 
 

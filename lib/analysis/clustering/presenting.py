@@ -8,7 +8,7 @@ import numpy as np
 
 from lib.analysis import assumptions, columns, gestures
 from lib.analysis.blocks import Block, Table, note, row
-from lib.analysis.clustering import advice, evidence, inspector, profile, segments
+from lib.analysis.clustering import advice, evidence, inspector, marking, profile, segments
 from lib.analysis.clustering.inputs import Inputs, Inspection, sample_note
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
@@ -16,6 +16,7 @@ from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.charts import clusters, film
 from lib.charts.base import Figure
 from lib.charts.layers import Layer
+from lib.formats import formatted, joined
 from lib.i18n import _
 from lib.ml import sampling
 from lib.ml.clustering import steps
@@ -47,6 +48,7 @@ def result(
     for the case that one cluster takes nearly all rows.
     """
     found = Segmentation(inputs, clustering, settings.total)
+    is_marked = inputs.columns.colour or inputs.columns.label
     tabs = {
         "picture": Tab(_("Picture"), partial(_picture, found, compute, settings.point, picture, beside)),
         "tree": tree,
@@ -58,13 +60,15 @@ def result(
         headline=[Score("clusters", _("Clusters"), clustering.count), silhouette_score(clustering), *scores],
         findings=[
             *sentences(*_meaning(clustering), *clustering.notes),
-            *sentences(advice.on_the_log(inputs), advice.after_comparison(settings.compared)),
+            *sentences(
+                advice.on_components(inputs), advice.on_the_log(inputs), advice.after_comparison(settings.compared)
+            ),
             *inputs.source.advice,
             *advice.about(inputs, clustering, lopsided),
         ],
         assumptions=assumptions.of_table(inputs.source, inputs.columns.features),
         tabs={id: tab for id, tab in tabs.items() if tab},
-        opens="segments" if len(inputs.points.kinds) > columns.MOST_PICTURED else "picture",
+        opens="segments" if len(inputs.points.kinds) > columns.MOST_PICTURED and not is_marked else "picture",
         model=found,
         make_rows=lambda: segments.rows(found, compute, own_columns()),
         make_verdict=lambda: evidence.judge(found, compute).verdict,
@@ -96,20 +100,32 @@ def _picture(
     picture: Callable[..., Figure],
     beside: Callable[[], Figure] | None,
 ) -> list[Block]:
-    points, clustering = found.inputs.points, found.clustering
+    inputs, points, clustering = found.inputs, found.inputs.points, found.clustering
+    known, names = marking.groups(inputs, compute), marking.labels(inputs, compute)
     layers: Sequence[Layer] = []
     side: Sequence[Block] = []
     if point and len(points) == points.total:
         layers, side = inspector.inspect(found, points.numbering.position(point), compute)
+    elif known:
+        side = [picture(points, clustering, names=found.titles)]
     elif beside or not clustering.silhouette.reason:
         side = [beside() if beside else clusters.silhouettes(points, clustering)]
-    main = clusters.with_loadings(picture(points, clustering, *layers, names=found.titles), points)
-    main = gestures.taking(main, click="point")
-    main = gestures.movable(main, found.inputs.source, len(points.kinds))
-    hint = _("Click a point to see its arithmetic.")
+    if known:
+        main = clusters.by_groups(points, known, *layers)
+    else:
+        main = picture(points, clustering, *layers, names=found.titles)
+    main = gestures.taking(clusters.annotated(main, points, names), click="point")
+    main = gestures.movable(main, inputs.source, len(points.kinds))
+    twice = (
+        known
+        and not point
+        and _("The first picture is coloured by “{name}”, and the second by cluster.", name=known.column)
+    )
+    hints = [_("Click a point to see its arithmetic."), gestures.hint(main), marking.label_note(names)]
     return [
         row([main], side, widths=(3, 2)),
-        note(*found.inputs.notes, *picture_notes(points), segments.sampled_note(clustering), hint, gestures.hint(main)),
+        note(twice, *inputs.notes, *picture_notes(points), segments.sampled_note(clustering), *hints),
+        *(marking.against_clusters(inputs, known, clustering.labels, found.titles) if known else []),
         *_loadings(points),
     ]
 
@@ -119,16 +135,26 @@ def _loadings(points: Points) -> list[Block]:
     plane = points.plane
     if plane.explained is None:
         return []
-    weightiest = clusters.weightiest(plane, MOST_LOADINGS)
-    axes = [(axis.title, weights[weightiest]) for axis, weights in zip((plane.x, plane.y), plane.basis, strict=True)]
+    weightiest = clusters.weightiest(points.loadings, MOST_LOADINGS)
+    axes = list(zip((plane.x.title, plane.y.title), points.loadings[:, weightiest], strict=True))
     return [
         Table(
             [_("Loadings"), *(points.titles[feature] for feature in weightiest)],
-            [[title, *(f"{weight:.2f}" for weight in weights)] for title, weights in axes if title],
+            [[title, *(formatted(weight, "z.2f") for weight in weights)] for title, weights in axes if title],
             [["", *clusters.heat(2 * weights)] for title, weights in axes if title],
         ),
-        note(_("An arrow in the picture shows the way in which its feature grows.")),
+        note(_("A loading is a feature's weight in an axis."), arrows_note(points)),
     ]
+
+
+def arrows_note(points: Points) -> str:
+    if not points.plane.y.title:
+        return ""
+    count, most = len(points.titles), clusters.MOST_ARROWS
+    return joined(
+        _("An arrow points the way in which its feature grows. The longer it is, the more the feature counts."),
+        count > most and _("These are the {most} longest of {count:,}.", most=most, count=count),
+    )
 
 
 def _meaning(clustering: Clustering) -> list[object]:

@@ -1,6 +1,7 @@
 """From a page's result to a model that can be kept."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -105,11 +106,14 @@ def _counted(given: np.ndarray) -> Distribution:
 def _of_segments(found: Segmentation, link: str, scores: dict[str, float], compute: Compute) -> Model:
     source, points, clustering = found.inputs.source, found.inputs.points, found.clustering
     prepared, columns = compute(_of_points, points, source.table)
+    rule = _segments(found, compute)
+    if points.reduction:
+        rule = replace(rule, mean=points.reduction.mean, loadings=points.reduction.loadings)
     return Model(
         link=link,
         reading=Template.of(source.table, points.kinds, source.given, source.for_later_files(compute)),
         features=prepared,
-        rule=_segments(found, compute),
+        rule=rule,
         training=Training(len(points), bool(clustering.sampled), False, scores, columns, _counted(clustering.labels)),
     )
 

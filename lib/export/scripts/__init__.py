@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from lib.analysis.clustering.pca import Projection
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.quantization import Reduction
 from lib.analysis.recommender.lists import Recommendation
@@ -19,6 +20,7 @@ def script(result: Result) -> Script:
         Search: search.of_search,
         Regressor: supervised.of_regressor,
         Segmentation: clustering.of_clusters,
+        Projection: clustering.of_projection,
         Reduction: quantization.of_image,
         Recommendation: recommender.of_list,
     }

@@ -1,12 +1,15 @@
-"""The script of a clustering page."""
+"""The script of a clustering page, or of principal components."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.cluster import AgglomerativeClustering
 
+from lib.analysis.clustering import pca
+from lib.analysis.clustering.inputs import Inputs
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.result import Score
 from lib.charts.texts import inert_title
@@ -24,14 +27,11 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
     points, result, plane = found.inputs.points, found.clustering, found.inputs.points.plane
     estimated = len(result.silhouette.rows) < (result.labels >= 0).sum()
     fitted = result.sampled or len(points)
-    source = found.inputs.source
-    files, shaping = shaped(source, points.kinds, np.arange(len(source.table.frame)))
-    return write(
-        ["table", "clustering"],
+    return _script(
+        "clustering",
+        found.inputs,
         scores,
-        {"data.csv": partial(_inputs_csv, source.table.frame[list(points.kinds)], dict(points.kinds)), **files},
-        **loading(points.kinds, *source.about_summary) | shaping,
-        prepare=points.transformer,
+        reduction=points.reduction and points.reduction.estimator,
         model=result.estimator,
         sampled=result.sampled,
         large_tree=isinstance(result.estimator, AgglomerativeClustering) and fitted > agglomerative.FIT_ROWS,
@@ -47,6 +47,25 @@ def of_clusters(found: Segmentation, scores: Sequence[Score]) -> Script:
         y=plane.y.title,
         x_title=inert_title(plane.x.title),
         y_title=inert_title(plane.y.title),
+    )
+
+
+def of_projection(found: pca.Projection, scores: Sequence[Score]) -> Script:
+    model, features = found.components.estimator, list(found.inputs.points.titles)
+    return _script("pca", found.inputs, scores, model=model, features=features, shown=found.shown, enough=pca.ENOUGH)
+
+
+def _script(template: str, inputs: Inputs, scores: Sequence[Score], **given: Any) -> Script:
+    """Load and prepare the table, then go on as the template says."""
+    source, points = inputs.source, inputs.points
+    files, shaping = shaped(source, points.kinds, np.arange(len(source.table.frame)))
+    return write(
+        ["table", template],
+        scores,
+        {"data.csv": partial(_inputs_csv, source.table.frame[list(points.kinds)], dict(points.kinds)), **files},
+        **loading(points.kinds, *source.about_summary) | shaping,
+        prepare=points.transformer,
+        **given,
     )
 
 

@@ -15,7 +15,8 @@ from lib.data.model import Kind, Table
 from lib.data.numbering import Numbering
 from lib.errors import UserError
 from lib.i18n import _
-from lib.ml import plane, preparation, sampling
+from lib.ml import components, plane, preparation, sampling
+from lib.ml.components import Components
 from lib.ml.preparation import Recipe, Scaling
 
 CHUNK_CELLS = 2_000_000
@@ -45,6 +46,7 @@ class Points:
     titles: tuple[str, ...]  # of each feature, such as "age" or "city: Oslo"
     names: pd.Series | None  # of each point, if the table has an identifier
     metric: str = "euclidean"  # how distances are measured; or "manhattan", "cosine" or "correlation"
+    reduction: Components | None = None  # if given, `X` holds the rows' scores on these in place of the features
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -62,6 +64,11 @@ class Points:
     def place(self, index: slice | list[int] | np.ndarray = slice(None)) -> np.ndarray:
         """Where these points are drawn."""
         return self.plane.place(self[index], self.rows[index])
+
+    @property
+    def loadings(self) -> np.ndarray:
+        """How much each feature counts along the plane's two axes, (2, features)."""
+        return self.plane.basis if self.reduction is None else self.plane.basis @ self.reduction.loadings
 
     def called(self, index: list[int] | np.ndarray) -> list[str]:
         """What the user calls these points: by the table's identifier, or else by their row numbers."""
@@ -148,15 +155,35 @@ def prepare(
     )
 
 
+def reduced(points: Points, count: int) -> Points:
+    """The same rows, described by their scores on the first `count` principal components."""
+    X = points.X
+    found = components.first(X, count)
+    scores = found.scores(X)
+    return replace(
+        points,
+        floats=scores,
+        bits=points.bits[:, :0],
+        width=len(found),
+        plane=plane.of_scores(scores, found),
+        digest=f"{points.digest}/{len(found)} components",
+        reduction=found,
+    )
+
+
 def row_names(table: Table) -> pd.Series | None:
-    """The identifier as text, "" where it is missing. A name is preferred to a number, which gets its column's name."""
+    """The identifier as text. A name is preferred to a number, which gets its column's name in front."""
     identifiers = [name for name, kind in table.kinds.items() if kind == Kind.IDENTIFIER]
     if not identifiers:
         return None
     worded = [name for name in identifiers if not pd.api.types.is_numeric_dtype(table.frame[name])]
     column = max(worded or identifiers, key=lambda name: "name" in name.lower())
-    names = preparation.as_labels(table.written[column]).astype("str").str.slice(0, LONGEST_NAME)
-    return (names if worded else f"{column} " + names).fillna("")
+    return texts_of(table, column, "" if worded else f"{column} ")
+
+
+def texts_of(table: Table, column: str, prefix: str = "") -> pd.Series:
+    """A column's cells as they were written, and "" where one is empty."""
+    return (prefix + preparation.as_labels(table.written[column]).astype("str").str.slice(0, LONGEST_NAME)).fillna("")
 
 
 def _titles(transformer: ColumnTransformer, width: int) -> tuple[str, ...]:

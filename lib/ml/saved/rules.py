@@ -91,8 +91,13 @@ class Segments:
     # DBSCAN gives a row within reach of two clusters to the first that grew, which need not be the nearest.
     exceptions: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))  # such training rows, prepared
     exception_labels: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # their segments
+    # If the rows were clustered on principal components, `points` and `exceptions` are scores on these.
+    mean: np.ndarray = field(default_factory=lambda: np.empty(0))  # of the prepared training rows
+    loadings: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))  # (components, features)
 
     def answer(self, X: np.ndarray) -> Answers:
+        if len(self.loadings):
+            X = (X - self.mean) @ self.loadings.T
         if not len(self.points):
             return Answers(np.full(len(X), -1), np.zeros(len(X)))
         nearest, distances = self._nearest(X, self.points)

@@ -1,11 +1,11 @@
-"""The clustering pages' own widgets: finding a row, and the "Segments" tab's total, names and download."""
+"""The clustering pages' own widgets: finding a row, naming the segments, and the downloads."""
 
 from functools import partial
 
 import streamlit as st
 
 from lib.analysis import columns
-from lib.analysis.clustering import profile, segments
+from lib.analysis.clustering import pca, profile, segments
 from lib.analysis.sources import UPLOAD
 from lib.i18n import _
 from lib.ui.runtime import session
@@ -64,3 +64,10 @@ def name_and_download(screen: Shown) -> None:
     downloads.table_buttons(lambda: screen.result.rows, f"{found.inputs.source.stem}_segments", notes, sheets)
     left, uploading = st.columns(2, gap="large")
     saving.offer(screen, left, uploading, answers=st.container())
+
+
+def download_scores(screen: Shown) -> None:
+    found: pca.Projection = screen.result.model
+    note(_("The Excel file also has the loadings and the variances."))
+    stem = f"{found.inputs.source.stem}_components"
+    downloads.table_buttons(lambda: screen.result.rows, stem, sheets=partial(pca.sheets, found))

@@ -10,6 +10,10 @@ from .table import HERE, data, given
 # %% Prepare
 prepare = given.prepare
 X = prepare.fit_transform(data)
+if given.reduction:
+    # The rows are clustered on their first principal components.
+    reduction = given.reduction
+    X = reduction.fit(X).transform(X)
 
 # %% Fit
 if given.large_tree:
@@ -55,6 +59,8 @@ if given.two_columns:
     xy = data[[given.x, given.y]].to_numpy()
 elif given.projected:
     xy = PCA(2, random_state=0).fit_transform(X)
+elif given.reduction:
+    xy = np.column_stack([X[:, 0], labels])
 else:
     xy = np.column_stack([data.iloc[:, 0], labels])
 dots = pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], "cluster": labels}).sample(min(len(X), 5000), random_state=0)

@@ -44,7 +44,8 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
             count=len(table.kinds),
         ),
         left_out and _("Left out: {names}.", names=listed(left_out)),
-        source.id != sources.UPLOAD and _("This is a sample. Upload a table in the sidebar to see how it is read."),
+        source.id != sources.UPLOAD and _("This is a sample."),
+        source.id != sources.UPLOAD and _("Upload a table in the sidebar to see how it is read."),
     )
     if isinstance(table, ReadTable):
         why = _("Titles, empty lines, repeated headers and totals are not rows of data.")

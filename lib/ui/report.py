@@ -8,14 +8,15 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from lib.analysis import own_data
-from lib.analysis.catalogue import MENU, PAGES
+from lib.analysis.catalogue import PAGES
 from lib.analysis.form import Form
 from lib.analysis.links import result_of
 from lib.analysis.sources import DRAWING
 from lib.errors import UserError
 from lib.export.frames import Panel
-from lib.export.report import applying, comparison, document, provenance
-from lib.export.report.exhibit import Exhibit
+from lib.export.report import applying, comparison, document, provenance, typed_row
+from lib.export.report.exhibit import Exhibit, origin_of
+from lib.formats import listed
 from lib.i18n import _, language
 from lib.ui.runtime import session
 from lib.ui.runtime.compute import Stopped
@@ -25,7 +26,7 @@ from lib.ui.text import note, plain
 from lib.work import actions as do
 from lib.work import pins
 from lib.work.pins import Pin
-from lib.work.state import kind_of
+from lib.work.state import kind_of, without
 
 MOST_TITLE, MOST_NOTE = 120, 10_000
 
@@ -34,10 +35,11 @@ def exhibit(pin: Pin) -> Exhibit:
     """The pin with its result. The fits are those that its page made, while the cache has them."""
     work, screen = session.work(), pin.screen
     title, words = (work.written.get(f"{part}/{pin.id}", "") for part in ("title", "note"))
-    made = Exhibit(screen.path, screen.params, None, "", title, words, pins.answers(work, pin.id), pin.tabs, pin.live)
+    link = without(screen.params, pins.TYPED)
+    made = Exhibit(screen.path, link, None, "", title, words, pins.answers(work, pin.id), pin.tabs, pin.live)
     reading, files = picker.opened(screen)
     if len(files) < len(screen.files):
-        lost = _("The server no longer has this pin's data. Open the pin and give the same data again.")
+        lost = _("This result is missing, because the server no longer has its data.")
         return replace(made, problem=lost)
     compute = replace(layout.current().compute, shared=not files and screen.data != DRAWING)
     try:
@@ -45,21 +47,25 @@ def exhibit(pin: Pin) -> Exhibit:
             return replace(made, params={}, result=applying.result(files, pins.choices(screen), compute))
         data = own_data.read_somehow(kind_of(screen.path), reading, files) if files else None
         data = own_data.with_test_file(data, reading, files)
-        return replace(made, result=result_of(screen.path, Form(screen.params, compute, work.names), data))
+        result, row = result_of(screen.path, Form(link, compute, work.names), data), pins.typed_row(screen)
+        return replace(made, result=result if row is None else typed_row.added_to(result, row))
     except UserError as problem:
         return replace(made, problem=str(problem))
     except Stopped:
-        return replace(made, problem=_("This result was not computed to its end."))
+        return replace(made, problem=_("This result is missing, because its computation was stopped."))
 
 
 def explain_pins() -> None:
     st.markdown(_("Nothing is pinned yet. Press “Pin” beside a page's title to keep its result here."))
-    note(_("Pins are compared side by side, and saved as one file to hand in or to send."))
+    note(_("Here you can compare your pins, and save them as one file to hand in or to send."))
     widgets.link("svm", _(PAGES["svm"].title))
 
 
 def compare(exhibits: Sequence[Exhibit]) -> None:
-    mounts.still(Panel(comparison.side_by_side(exhibits)), "pins")
+    if tables := comparison.side_by_side(exhibits):
+        mounts.still(Panel(tables), "pins")
+    elif len(exhibits) > 1:
+        note(_("Pins are compared in a table when they use the same data for the same task. These do not."))
 
 
 def arrange(every: Sequence[Pin], exhibits: Sequence[Exhibit]) -> None:
@@ -69,12 +75,15 @@ def arrange(every: Sequence[Pin], exhibits: Sequence[Exhibit]) -> None:
         with st.container(horizontal=True, key=f"pin-line-{pin.id}", gap="xsmall"):
             with st.expander(plain(f"{number}. {shown.name}"), key=f"fold-{pin.id}", icon=":material/edit:"):
                 _annotate(pin, shown)
-            why = _("Go back to this screen, on its data.")
+            why = _("Go back to this screen, with its data and settings.")
             widgets.button(_("Open"), do.Open(pin.screen), key=f"open-{pin.id}", help=why)
             for sign, by, why, end in [("↑", -1, _("Move up"), every[0]), ("↓", 1, _("Move down"), every[-1])]:
                 widgets.button(sign, do.MovePin(pin.id, by), key=f"move{by}-{pin.id}", help=why, disabled=pin is end)
             widgets.button(_("Remove"), do.RemovePin(pin.id), key=f"remove-{pin.id}", type="tertiary")
-        if shown.problem:
+        if shown.result:
+            data = provenance.name(origin_of(shown.result))
+            note(" · ".join(filter(None, [data, comparison.in_a_line(comparison.scores(shown.result).values())])))
+        else:
             st.warning(plain(shown.problem))
 
 
@@ -82,10 +91,10 @@ def _annotate(pin: Pin, shown: Exhibit) -> None:
     def editing(name: str, value: object) -> dict[str, Any]:
         return widgets.bound(f"{name}-{pin.id}", value, lambda new: do.EditPin(pin.id, {name: new}), language.get())
 
-    widgets.text_box(_("Name"), f"title/{pin.id}", MOST_TITLE, placeholder=_(MENU[pin.screen.path].title))
-    for question, answer in shown.answers.items():
-        st.markdown(f"**{plain(question)}**")
-        st.text(answer)
+    widgets.text_box(_("Name"), f"title/{pin.id}", MOST_TITLE, placeholder=replace(shown, title="").name)
+    for answer in shown.answers:
+        st.markdown(f"**{plain(answer.question)}**")
+        st.text(answer.text)
     widgets.text_box(_("Note"), f"note/{pin.id}", MOST_NOTE, lines=4)
     if len(labels := shown.offered_tabs) > 1:
         chosen = shown.shown_tabs if pin.tabs is None else [id for id in pin.tabs if id in labels]
@@ -93,7 +102,7 @@ def _annotate(pin: Pin, shown: Exhibit) -> None:
         st.pills(_("Tabs in the report"), list(labels), **look, **editing("tabs", chosen))
     if shown.slider:
         label = _("Live: the slider “{name}” works in the file", name=_(shown.slider.setting.label))
-        why = _("Anyone can move it, with no server. The file grows.")
+        why = _("Whoever opens the report can move the slider, even offline. This makes the file larger.")
         st.toggle(label, pin.live, help=why, **editing("live", pin.live))
 
 
@@ -110,7 +119,14 @@ def offer_file(exhibits: Sequence[Exhibit]) -> None:
     with st.container(horizontal=True):
         widgets.text_box(_("Title"), "cover/title", MOST_TITLE, placeholder=_("Report"))
         widgets.text_box(_("Author"), "cover/author", MOST_TITLE)
-    widgets.text_box(_("Your notes"), "cover/notes", MOST_NOTE, lines=4)
+    how = _("Write *emphasis* or **bold**, and begin each line of a list with a hyphen.")
+    widgets.text_box(_("Your notes"), "cover/notes", MOST_NOTE, lines=4, placeholder=how)
+    if missing := [f"{number}. {one.name}" for number, one in enumerate(exhibits, 1) if one.result is None]:
+        text = _(
+            "The report will have no scores or pictures for: {names}. Press “Open” beside each to bring it back.",
+            names=listed(missing),
+        )
+        st.warning(plain(text))
     note(*provenance.disclosure(exhibits))
     layout.current().compute.waiting.place = st.container()  # The top of the page may be out of sight.
     downloads.button(_("Download report"), file, "report.html")

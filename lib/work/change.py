@@ -96,8 +96,7 @@ def _entries(work: Work, action: do.Action) -> Mapping[str, Any]:
 
 def _opened(work: Work, screen: Screen) -> Work:
     """A link that names no language keeps the one in use."""
-    if screen.files and screen.path not in PAGES:
-        work, screen = pins.reopened(work, screen), Screen(screen.path)
+    work, screen = pins.reopened(work, screen)
     if (kind := kind_of(screen.path)) in screen.files:
         work = carrying.with_file_in_use(work, kind, screen.files[kind])
         work = replace(work, files=merged(work.files, {**dict.fromkeys(COMPANIONS.get(kind, ())), **screen.files}))

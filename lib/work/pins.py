@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -10,12 +11,15 @@ from typing import Any
 from lib.analysis.catalogue import PAGES
 from lib.errors import UserError
 from lib.export.report import applying
-from lib.work.state import NEW_ROWS, UNSEEN, Screen, Work, last, merged, without
+from lib.export.report.exhibit import TYPED_TAB, Answer
+from lib.work.state import NEW_ROWS, UNSEEN, Screen, Work, last, merged, only, without
 
 MOST_PINS = 40
 PINNABLE = (*PAGES, applying.PATH)
 # The topic of the choices on “Apply a model”.
 APPLYING = "applying"
+# The topic of the row on a Predict tab, and the parameter under which a pin keeps it, as JSON.
+TYPED = "typed"
 Entries = dict[str, Any]  # changes to what is written
 
 
@@ -37,6 +41,9 @@ def every(work: Work) -> list[Pin]:
 
 def in_view(work: Work) -> Screen:
     """The screen to pin. “Apply a model” has no link, so its parameters are its choices, as JSON."""
+    if last(work.params, "tab").lower() == TYPED_TAB and work.path in PAGES:
+        row = json.dumps(work.chosen(f"{TYPED}/{work.screen.data}"), sort_keys=True)
+        return replace(work.screen, params=work.params | {TYPED: [row]})
     if work.path != applying.PATH:
         return work.screen
     files = {role: work.files[role] for role in applying.ROLES if role in work.files}
@@ -52,12 +59,26 @@ def choices(screen: Screen) -> dict[str, Any]:
     return found
 
 
-def reopened(work: Work, screen: Screen) -> Work:
-    """The work with the files and the choices of such a pin."""
-    others = {key: value for key, value in work.choices.items() if not key.startswith(f"{APPLYING}/")}
-    own = {f"{APPLYING}/{key}": value for key, value in choices(screen).items()}
-    files = merged(work.files, {**dict.fromkeys(applying.ROLES), **screen.files})
-    return replace(work, files=files, choices=others | own)
+def typed_row(screen: Screen) -> dict[str, Any] | None:
+    """What was typed for a pin of a Predict tab. None for any other pin."""
+    row = choices(replace(screen, params=only(screen.params, TYPED))).get(TYPED)
+    return row if isinstance(row, dict) else None
+
+
+def reopened(work: Work, screen: Screen) -> tuple[Work, Screen]:
+    """The work with all of a pin that no link holds, and the rest of its screen."""
+    if (row := typed_row(screen)) is not None:
+        link = without(screen.params, TYPED)
+        return _with_choices(work, f"{TYPED}/{screen.data}", row), replace(screen, params=link)
+    if screen.files and screen.path not in PAGES:
+        files = merged(work.files, {**dict.fromkeys(applying.ROLES), **screen.files})
+        return _with_choices(replace(work, files=files), APPLYING, choices(screen)), Screen(screen.path)
+    return work, screen
+
+
+def _with_choices(work: Work, topic: str, chosen: Mapping[str, Any]) -> Work:
+    others = {key: value for key, value in work.choices.items() if not key.startswith(f"{topic}/")}
+    return replace(work, choices=others | {f"{topic}/{key}": value for key, value in chosen.items()})
 
 
 def as_pinned(screen: Screen) -> Screen:
@@ -73,13 +94,14 @@ def id_of(screen: Screen) -> str:
     return hashlib.sha256(json.dumps(asdict(as_pinned(screen)), sort_keys=True).encode()).hexdigest()[:16]
 
 
-def answers(work: Work, id: str) -> dict[str, str]:
-    """By question, the answers that were saved with a pin. Two lessons may ask the same."""
-    found: dict[str, str] = {}
-    for _key, answer in sorted(work.entries("answer").items()):
-        if answer["pin"] == id:
-            found[answer["question"]] = "\n\n".join(filter(None, [found.get(answer["question"]), answer["text"]]))
-    return found
+def answers(work: Work, id: str) -> list[Answer]:
+    """Those that were saved with a pin, in the order of their questions."""
+    found = []
+    for key, answer in work.entries("answer").items():
+        lesson, _slash, number = key.partition("/")
+        if answer["pin"] == id and re.fullmatch("[0-9]{1,6}", number):
+            found.append(Answer(lesson, int(number), answer["question"], answer["text"]))
+    return sorted(found, key=lambda answer: (answer.lesson_id, answer.number))
 
 
 def pinning(work: Work, wanted: bool = True) -> Entries:

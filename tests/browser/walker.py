@@ -146,13 +146,13 @@ class Walker:
             self.page.wait_for_timeout(60)
 
     def check_a_new_pin(self):
-        key = f"pin/{pins.id_of(self.work.screen)}" if self.result else ""
+        key = f"pin/{pins.id_of(pins.in_view(self.work))}" if self.result else ""
         if key and key not in self.work.written:
             self.page.locator(".st-key-pin button:visible").click()
             self.act(do.PinScreen())
             self.check()
             if len(pins.every(self.work)) > 2:
-                key = f"pin/{pins.id_of(self.work.screen)}"
+                key = f"pin/{pins.id_of(pins.in_view(self.work))}"
                 self.page.evaluate(REMOVE, ENTRY + key)
                 self.act(do.Write({key: None}, elsewhere=True))
                 self.page.locator(".st-key-pin button:visible").wait_for()

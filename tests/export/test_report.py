@@ -14,8 +14,9 @@ from lib import read_table, report, run
 from lib.analysis.catalogue import PAGES
 from lib.errors import UserError
 from lib.export import frames, scripts
-from lib.export.report import comparison, live, paper, provenance
-from lib.export.report.exhibit import Exhibit
+from lib.export.report import comparison, document, live, paper, provenance
+from lib.export.report.exhibit import Answer, Exhibit
+from tests import catalogue
 from tests.shared import ROOT
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -56,7 +57,7 @@ def test_every_page_is_reported_with_its_scores_findings_link_and_script(path):
     wanted = [*(f"{score.label} {score.text}" for score in result.headline), *map(str, result.findings), f"/{path}"]
     if len(result.tabs) > 1:
         wanted.append(scripts.script(result).text)
-    assert [part for part in wanted if part not in text] == []
+    assert [part for part in wanted if (part in text) == (part in paper.HINTS)] == []
 
 
 def test_a_still_report_has_its_pictures_and_tables_and_needs_nothing():
@@ -68,7 +69,10 @@ def test_a_still_report_has_its_pictures_and_tables_and_needs_nothing():
     assert not re.findall(r'<script|<button|<div data-figure|src="(?!data:)|@import|Drag a point', page)
 
 
-@pytest.mark.parametrize("link", ["/kmeans?tab=steps", "/agglomerative", "/quantization?data=balloons"])
+@pytest.mark.parametrize(
+    "link",
+    ["/kmeans?tab=steps", "/kmeans?tab=steps&init=placed", "/trees", "/agglomerative", "/quantization?data=balloons"],
+)
 def test_paper_does_not_ask_for_gestures(link):
     result = run(link)
     blocks = result.tabs[Exhibit.of(result).shown_tabs[0]].blocks()
@@ -84,9 +88,51 @@ def test_differences_are_marked_and_agreeing_details_are_left_out_of_the_table()
     assert "Test share" not in rows and "Page" not in rows
 
 
-def test_two_files_of_one_name_differ_and_a_seventh_pin_is_still_compared_with_the_first():
+def test_two_files_of_one_name_are_not_compared_and_a_seventh_pin_is_still_compared_with_the_first():
     same, other = run("/kmeans?n_clusters=2", points()), run("/kmeans?n_clusters=2", points(shift=1))
-    assert compared(*[same] * 6, other)["Data"] == ["table"] * 6 + ["*table*"]
+    assert compared(same, other) == {}
+    assert compared(*[same] * 6, run("/kmeans?n_clusters=3", points()))["Clusters"] == ["2"] * 6 + ["*3*"]
+
+
+def test_only_results_on_the_same_data_and_task_share_a_table():
+    links = ["svm?data=moons", "kmeans?data=moons", "trees?data=moons", "svm?data=circles", "svr?data=moons&target=y"]
+    exhibits = [Exhibit.of(run(link)) for link in [*links, "dbscan?data=moons"]]
+    tables = re.findall("<table>.*?</table>", comparison.side_by_side(exhibits))
+    assert [re.findall(r"<th>(\d)", table) for table in tables] == [["1", "3"], ["2", "6"]]
+    assert "<td>–</td>" not in tables[0] and "Depth: 3" in tables[0]
+
+
+def test_notes_and_findings_come_first_and_the_method_is_folded_away():
+    results = run("/kmeans?n_clusters=2", points()), run("/dbscan", points())
+    page = report(*results, notes="*Call* them:\n\n- <b>today</b>", tabs=["segments"])
+    body, appendix = page.partition("<body>")[2].split('<details class="appendix">')
+    parts = ["<em>Call</em>", "<li>&lt;b&gt;today", "2. DBSCAN</h2>", "Compared on", "1. K-means, in detail"]
+    assert sorted(parts, key=body.index) == parts
+    assert all(part in appendix and part not in body for part in ["Seed: 0", "/kmeans?", "import pandas"])
+
+
+def test_an_answer_has_only_the_tab_that_it_was_given_on_and_its_lessons_title():
+    exhibit = Exhibit.of(run("/svm?n_samples=40&tab=report"), answers=[Answer("margin", 0, "Why?", "So")])
+    assert (exhibit.shown_tabs, exhibit.name) == (["report"], "The widest road")
+    page = document.write(document.Cover(), [exhibit, Exhibit.of(run("/kmeans"), tabs=[])])
+    assert page.index("<h3>Quality") < page.index("2. K-means")
+
+
+def test_a_setting_without_a_control_is_not_named_as_in_the_link():
+    result = run("/svm?data=centre&confidence=true&probe=5,5&probe=5,9&curve=lift&moved=1:1:5")
+    line = comparison.in_a_line(comparison.settings(result).values())
+    assert "Probes: 2" in line and "moving points: 1" in line and not re.search("probe:|curve|moved", line)
+
+
+def test_every_sentence_of_a_tab_that_asks_for_a_gesture_is_known_to_paper():
+    gesture = re.compile(r"(^|\. )(Drag|Click|Tap|Point at) ")
+    found = {
+        text
+        for text, paths in catalogue.texts().items()
+        if gesture.search(text) and any(path.startswith(("lib/analysis", "lib/charts")) for path in paths)
+    }
+    refusals = {text for text in found if "on the canvas" in text}
+    assert found - refusals - {*paper.HINTS, paper.WIPER_HINT} == set()
 
 
 def test_how_a_file_was_read_and_what_is_given_away():
@@ -94,7 +140,7 @@ def test_how_a_file_was_read_and_what_is_given_away():
     assert "shop.csv: 4 rows and 2 columns. Read with UTF-8, separator “;”, decimal mark “,”" in report(result, tabs=[])
     still, playing = (provenance.disclosure([Exhibit.of(result, live=choice)]) for choice in (False, True))
     assert "shop.csv" in still[0] and playing[:1] == still and "exact values" in playing[1]
-    assert "only samples" in provenance.disclosure([Exhibit.of(run("/kmeans"), live=True)])[0]
+    assert "only sample data" in provenance.disclosure([Exhibit.of(run("/kmeans"), live=True)])[0]
 
 
 def test_the_report_is_in_the_language_of_the_first_result():
@@ -118,7 +164,7 @@ def test_a_live_pin_keeps_fewer_stops_than_outgrow_its_room():
     exhibit = Exhibit.of(run("/svm?data=moons&n_samples=40"), live=True)
     shown = live.stage(exhibit, "picture", 60_000)
     stops = stage_of(shown)["slider"]["stops"]
-    assert len(shown.encode()) < 62_000 and f"holds {len(stops)} of" in shown
+    assert len(shown.encode()) < 62_000 and f"has {len(stops)} of" in shown
     every = exhibit.slider.setting.stops()
     assert {every[0], "1", every[-1]} <= set(stops) < set(every)
 

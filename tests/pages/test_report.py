@@ -1,7 +1,7 @@
 import re
 
 from lib.work import pins
-from lib.work.actions import EditPin, SaveAnswers
+from lib.work.actions import Choose, EditPin, SaveAnswers
 from tests.pages import driver
 from tests.pages.driver import by_menu, checked, downloaded, open_page, press, slide, words
 
@@ -25,12 +25,12 @@ def test_pins_are_annotated_reordered_removed_and_brought_back():
     assert row(app, "Clusters") == ["2", "5"]
     driver.write(app, "Note", "Too *few* <b>")
     assert row(press(app, "↓"), "Clusters") == ["5", "2"]
-    assert row(press(app, "Remove"), "Clusters") == ["2"]
+    assert re.findall(r"Clusters: (\d)", words(press(app, "Remove"))) == ["2"]
     assert row(press(app, "Undo"), "Clusters") == ["5", "2"]
     for pin in pins.every(driver.work(app)):
         visit_of(app).act(EditPin(pin.id, {"tabs": []}))
     page = downloaded(app, "Download report").decode()
-    assert '<h2>2. K-means</h2><p class="typed">Too *few* &lt;b&gt;</p>' in page
+    assert page.index("<h2>2. K-means</h2>") < page.index("<p>Too <em>few</em> &lt;b&gt;</p>")
 
 
 def test_a_pin_keeps_its_upload_when_another_takes_its_place():
@@ -39,7 +39,7 @@ def test_a_pin_keeps_its_upload_when_another_takes_its_place():
     app = driver.upload(app, SECOND)
     assert driver.scores(app) != before
     app = by_menu(app, "report")
-    assert row(app, "Silhouette") == [before["Silhouette"]] and "From “points.csv” the file holds" in words(app)
+    assert f"Silhouette: {before['Silhouette']}" in words(app) and "From “points.csv” the file holds" in words(app)
     assert driver.scores(press(app, "Open")) == before
 
 
@@ -48,10 +48,10 @@ def test_a_pin_whose_data_is_gone_says_so_and_recovers_with_the_same_file():
     visit_of(app).files.clear()
     visit_of(app).token = "as after a restart"
     app = by_menu(app, "report")
-    assert "no longer has this pin's data" in words(app)
+    assert "no longer has its data" in words(app) and "no scores or pictures for: 1. K-means" in words(app)
     assert b"no longer has" in downloaded(app, "Download report")
     app = by_menu(driver.upload(by_menu(app, "kmeans"), FIRST), "report")
-    assert "no longer has" not in words(app) and row(app, "Data") == ["points.csv"]
+    assert "no longer has" not in words(app) and "points.csv · Clusters: 2" in words(app)
 
 
 def test_an_answer_goes_with_the_screen_that_it_was_last_given_on():
@@ -59,7 +59,10 @@ def test_an_answer_goes_with_the_screen_that_it_was_last_given_on():
         driver.tell(app, "write", key="draft/why/0", value=text)
         visit_of(app).act(SaveAnswers("why", ("Why?",)))
         work = driver.work(checked(app.run()))
-        return [(pin.screen.params["n_clusters"], pins.answers(work, pin.id)) for pin in pins.every(work)]
+        return [
+            (pin.screen.params["n_clusters"], {one.question: one.text for one in pins.answers(work, pin.id)})
+            for pin in pins.every(work)
+        ]
 
     app = open_page("kmeans", n_clusters=2)
     assert answer(app, "Because") == [(["2"], {"Why?": "Because"})]
@@ -67,4 +70,23 @@ def test_an_answer_goes_with_the_screen_that_it_was_last_given_on():
     assert answer(app, "") == []
     answer(app, "<Yes>")
     page = downloaded(by_menu(app, "report"), "Download report").decode()
-    assert '<p class="question">Why?</p><p class="typed">&lt;Yes&gt;</p>' in page
+    assert '<div class="question"><p>Why?</p></div><p class="typed">&lt;Yes&gt;</p>' in page
+
+
+def test_a_pin_keeps_the_row_that_was_typed():
+    def type_x(x):
+        visit_of(app).act(Choose(f"typed/{driver.work(app).screen.data}/number/x", x))
+        return checked(app.run()).metric[0].value
+
+    line = "x,y\n" + "".join(f"{x},{3 * x + x % 2 / 10}\n" for x in range(40))
+    app = driver.move(open_page("linear", ("line.csv", line.encode())), target="y", tab="predict")
+    first = type_x(10.0)
+    press(app, "Pin")
+    second = type_x(30.0)
+    app = by_menu(press(app, "Pin"), "report")
+    page = downloaded(app, "Download report").decode()
+    found = re.findall(r"typed in, “.*?” is ([\d.]+\d)", page)
+    assert found == [driver.unescaped(first), driver.unescaped(second)]
+    assert [round(float(amount), -1) for amount in found] == [30, 90]
+    assert "<td>x</td><td>10</td>" in page and "typed=" not in page
+    assert press(app, "Open").metric[0].value == first and "typed" not in driver.work(app).params

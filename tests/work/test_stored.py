@@ -52,7 +52,7 @@ def test_the_file_that_version_1_wrote_opens_whole():
     work, files = opened(KEPT.read_bytes())
     first, second = pins.every(work)
     assert (work.written[f"note/{first.id}"], work.written["cover/author"]) == ("Two groups 两组", "A student")
-    assert pins.answers(work, second.id) == {"Which C?": "Ten"}
+    assert [(one.question, one.text) for one in pins.answers(work, second.id)] == [("Which C?", "Ten")]
     assert drawing.in_link({"drawn": work.written["drawing"]}).points == ((1, 2, "A"), (8, 7, "B"))
     assert work.written["rated/tastes"] == ["5:Red Orbit (sci-fi)"]
     [file] = files

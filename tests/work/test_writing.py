@@ -17,7 +17,10 @@ def typed(lesson, *texts):
 
 
 def report(work):
-    return [(pin.screen.params.get("C"), pins.answers(work, pin.id)) for pin in pins.every(work)]
+    return [
+        (pin.screen.params.get("C"), {one.question: one.text for one in pins.answers(work, pin.id)})
+        for pin in pins.every(work)
+    ]
 
 
 def click(x, y):

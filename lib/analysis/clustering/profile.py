@@ -128,10 +128,11 @@ def _heat_notes(found: Segmentation, lines: list[Line]) -> list[str]:
     if any(line.column not in found.inputs.points.kinds for line in lines[:MOST_LINES]):
         said.append(_("A * marks a column that the clustering did not see."))
     if len(lines) > MOST_LINES:
-        said.append(_("These are {count} lines; the Excel download has {all}.", count=MOST_LINES, all=len(lines)))
+        said.append(_("These are the first {count} of {all} lines.", count=MOST_LINES, all=len(lines)))
     if found.clustering.count > len(found.titles):
-        text = _("These are the {count} largest clusters. The download has all of them.", count=len(found.titles))
-        said.append(text)
+        said.append(_("These are the {count} largest clusters.", count=len(found.titles)))
+    if len(lines) > MOST_LINES or found.clustering.count > len(found.titles):
+        said.append(_("The download has all of them."))
     return said
 
 

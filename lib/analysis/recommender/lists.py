@@ -14,6 +14,7 @@ from lib.analysis.recommender.inputs import Inputs, Layout, Settings
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.charts import ratings as charts
 from lib.data.ratings import Ratings, movielens
+from lib.formats import joined
 from lib.i18n import N_, _
 from lib.ml import recommender
 from lib.ml.recommender import Advice, explanations, item_weights
@@ -191,7 +192,7 @@ def _why_popular(advice: Advice) -> str:
     is_log = advice.model.matrix.is_log
     if not len(advice.person.items):
         if is_log:
-            return _("These are the most popular items. Tick a few, and the list becomes your own.")
+            return joined(_("These are the most popular items."), _("Tick a few, and the list becomes your own."))
         return _("These are the most-liked items. Rate a few, and the list becomes your own.")
     if advice.model.weights or is_log:
         return _("This user's items point to nothing new, so these are the most popular items.")

@@ -1,6 +1,6 @@
 """One row that the user types, and a model's answer to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -108,13 +108,14 @@ def answer(found: Predictions) -> tuple[str, str, str]:
     return str(title), predictions.titles(rule)[int(answers.given[0])], joined(*shares, found.remark)
 
 
-def describe(model: Model, values: Row) -> list[Block]:
-    """The row and its answer, for a report."""
+def describe(model: Model, values: Row, listed: Sequence[Feature]) -> list[Block]:
+    """The answer to a row, and its `listed` features, for a report."""
     found = predicted(model, values)
     title, given, remark = answer(found)
-    cells = [(feature.name, preparation.shown(values[feature.name], feature.kind)) for feature in model.features]
+    cells = [(feature.name, preparation.shown(values[feature.name], feature.kind)) for feature in listed]
     return [
         say(_("{name}: {value}", name=title, value=given)),
         note(remark, *found.warnings),
         table([_("Column"), _("Value")], cells),
+        note(len(listed) < len(values) and _("The columns that are not listed have their typical values.")),
     ]

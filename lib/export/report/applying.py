@@ -55,7 +55,7 @@ def result(files: Mapping[str, File], choices: Mapping[str, Any], compute: Compu
             tabs["moves"] = partial(_moves, model, applied, files[EARLIER], choices, compute)
     row = typed.row(model.features, typed.usual_row(model), _under("typed", choices))
     row |= typed.by_formulas(model.features, row, model.reading.shaping)
-    tabs["one"] = partial(typed.describe, model, row)
+    tabs["one"] = partial(typed.describe, model, row, list(model.features))
     used = [files[role] for role in ROLES if role in files]
     inputs = Application(" + ".join(file.name for file in used), " ".join(file.digest for file in used))
     return Result(

@@ -1,7 +1,7 @@
-"""The report's page: a cover, the results side by side, and a section for each. Every text is escaped on its way in."""
+"""The report's page: the notes and findings, then the pictures, then an appendix. Every text is escaped here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -13,9 +13,9 @@ from lib.analysis.markup import element
 from lib.analysis.result import Result
 from lib.analysis.settings import changed
 from lib.errors import UserError
-from lib.export import notices, scripts
+from lib.export import notices, rich_text, scripts
 from lib.export.report import comparison, live, paper, provenance
-from lib.export.report.exhibit import Exhibit, origin_of
+from lib.export.report.exhibit import TYPED_TAB, Answer, Exhibit, origin_of
 from lib.formats import as_text
 from lib.i18n import _, language
 
@@ -34,11 +34,19 @@ class Cover:
 def write(cover: Cover, exhibits: Sequence[Exhibit], server: str = "", compute: Compute | None = None) -> str:
     """The whole file. Its links lead to `server`, if that is given."""
     title, plays = cover.title.strip() or _("Report"), any(exhibit.plays for exhibit in exhibits)
-    body = [element("h1", title), _typed(cover.author, "author"), _typed(cover.notes)]
-    if len(exhibits) > 1:
-        body.append(f'<div class="stage">{comparison.side_by_side(exhibits)}</div>')
-    body += [_section(number, exhibit, server) for number, exhibit in enumerate(exhibits, 1)]
-    body.append(element("footer", _("Made with Fitscope.")))
+    numbered = {f"{number}. {exhibit.name}": exhibit for number, exhibit in enumerate(exhibits, 1)}
+    # Several findings are read together, before their pictures. An answer keeps its picture beside it.
+    later = {name: exhibit for name, exhibit in numbered.items() if len(exhibits) > 1 and not exhibit.answers}
+    body = [
+        element("h1", title),
+        _typed(cover.author, "author"),
+        _notes(cover.notes),
+        *(_findings(name, exhibit, with_tabs=name not in later) for name, exhibit in numbered.items()),
+        comparison.side_by_side(exhibits),
+        *(_in_detail(name, exhibit) for name, exhibit in later.items()),
+        _appendix(numbered, server),
+        element("footer", _("Made with Fitscope.")),
+    ]
     if plays:
         body += [_licences(), live.player(compute or Compute())]
     return (
@@ -66,25 +74,42 @@ def _typed(text: str, kind: str = "typed") -> str:
     return f'<p class="{kind}">{escape(text.strip())}</p>' if text.strip() else ""
 
 
-def _section(number: int, exhibit: Exhibit, server: str) -> str:
-    parts = [element("h2", f"{number}. {exhibit.name}"), _typed(exhibit.note)]
-    for question, answer in exhibit.answers.items():
-        parts.append(f'<div class="answer">{_typed(question, "question")}{_typed(answer)}</div>')
+def _notes(text: str) -> str:
+    return f'<div class="notes">{rich_text.as_html(text)}</div>' if text.strip() else ""
+
+
+def _answer(answer: Answer) -> str:
+    question = rich_text.as_html(answer.question, bool(answer.lesson and answer.lesson.is_markdown))
+    return f'<div class="answer"><div class="question">{question}</div>{_typed(answer.text)}</div>'
+
+
+def _findings(name: str, exhibit: Exhibit, with_tabs: bool) -> str:
+    """The user's words on a pin, its scores, and what they mean."""
+    parts = [element("h2", name), *map(_answer, exhibit.answers), _notes(exhibit.note)]
     if exhibit.result is None:
-        parts += [element("p", exhibit.problem), f'<dl class="facts">{_link(exhibit, server)}</dl>']
+        parts.append(element("p", exhibit.problem))
     else:
-        parts += [_shown(exhibit, exhibit.result), _method(exhibit, exhibit.result, server)]
-    return f"<article>{''.join(parts)}</article>\n"
+        parts.insert(1, element("small", _("Data: {name}", name=provenance.name(origin_of(exhibit.result)))))
+        if not (with_tabs and exhibit.plays):  # A slider brings the scores with it.
+            parts.append(f'<div class="stage">{paper.head(exhibit.result)}</div>')
+    return f'<article><div class="findings">{"".join(parts)}</div>{_tabs(exhibit) if with_tabs else ""}</article>\n'
 
 
-def _shown(exhibit: Exhibit, result: Result) -> str:
-    """The scores, the findings and the tabs. A live pin plays its first tab, and the others stay as pinned."""
+def _in_detail(name: str, exhibit: Exhibit) -> str:
+    tabs = _tabs(exhibit)
+    return f"<article>{element('h2', _('{name}, in detail', name=name))}{tabs}</article>\n" if tabs else ""
+
+
+def _tabs(exhibit: Exhibit) -> str:
+    """A live pin plays its first tab, and the others stay as pinned. So does a typed row."""
+    result, shown = exhibit.result, exhibit.shown_tabs
+    if result is None:
+        return ""
     if not (exhibit.plays and exhibit.slider):
-        tabs = "".join(_tab(result, id) for id in exhibit.shown_tabs)
-        return f'<div class="stage">{paper.head(result)}</div>{tabs}'
-    played, *others = exhibit.shown_tabs or [""]
+        return "".join(_tab(result, id) for id in shown)
+    played = next((id for id in shown if id != TYPED_TAB), "")
     pinned = f" ({_(exhibit.slider.setting.label)} = {as_text(exhibit.slider.value)})"
-    tabs = "".join(_tab(result, id, pinned) for id in others)
+    tabs = "".join(_tab(result, id, pinned) for id in shown if id != played)
     return live.stage(exhibit, played, live.PIN_BYTES - len(tabs.encode())) + tabs
 
 
@@ -108,16 +133,24 @@ def _link(exhibit: Exhibit, server: str) -> str:
     return _fact(_("Link"), f'<a href="{link}">{link}</a>' if server else f"<code>{link}</code>")
 
 
-def _method(exhibit: Exhibit, result: Result, server: str) -> str:
+def _appendix(numbered: Mapping[str, Exhibit], server: str) -> str:
+    summary = element("summary", _("Appendix: data, settings and scripts"))
+    methods = (f"<section>{element('h3', name)}{_method(one, server)}</section>" for name, one in numbered.items())
+    return f'<details class="appendix">{summary}{"".join(methods)}</details>'
+
+
+def _method(exhibit: Exhibit, server: str) -> str:
     """All that it takes to get this result again."""
+    if (result := exhibit.result) is None:
+        return f'<dl class="facts">{_link(exhibit, server)}</dl>'
     facts = [
         _fact(_("Data"), escape(provenance.describe(origin_of(result)))),
-        _fact(_("Settings"), escape(comparison.in_a_line([*comparison.settings(result).values()]))),
+        _fact(_("Settings"), escape(comparison.in_a_line(comparison.settings(result).values()))),
         _link(exhibit, server),
     ]
-    html = f'{element("h3", _("How this was made"))}<dl class="facts">{"".join(facts)}</dl>'
+    html = f'<dl class="facts">{"".join(facts)}</dl>'
     if len(result.tabs) == 1 or exhibit.path not in PAGES:  # Such a page has no Code tab, and no script.
         return html
-    about = element("small", _("It prints the pinned scores. Its data comes with “Download script” on the Code tab."))
+    about = element("small", _("This Python script prints the same scores. Its data is not part of this report."))
     script = element("pre", scripts.script(result).text)
     return f'{html}<details class="script">{element("summary", _("Script"))}{about}{script}</details>'

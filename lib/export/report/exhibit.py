@@ -1,17 +1,35 @@
 """One result in a report, with the user's words and choices."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
+from lib import lessons
 from lib.analysis.catalogue import MENU
 from lib.analysis.form import Entry
 from lib.analysis.result import Origin, Result
 from lib.analysis.settings import Number, Params
+from lib.data.courses import Lesson
 from lib.i18n import _
 
 # The tabs that say how good a model is or what it found. They are reported unless the user chooses others.
 USUAL_TABS = ("picture", "report", "residuals", "candidates", "segments")
+# The tab on which a row is typed.
+TYPED_TAB = "predict"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A student's answer to one question of a lesson."""
+
+    lesson_id: str
+    number: int  # the question's place in its lesson, from 0
+    question: str  # as the student saw it
+    text: str  # as typed, or the text of the choice
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return lessons.find({"lesson": [self.lesson_id]})
 
 
 @dataclass(frozen=True)
@@ -22,7 +40,7 @@ class Exhibit:
     problem: str = ""  # why there is no result
     title: str = ""  # the user's own
     note: str = ""
-    answers: Mapping[str, str] = field(default_factory=dict)  # by question
+    answers: Sequence[Answer] = ()
     tabs: Sequence[str] | None = None  # the ids of the tabs to show, or None for the usual ones
     live: bool = False  # its main slider is to work in the file
 
@@ -33,7 +51,9 @@ class Exhibit:
 
     @property
     def name(self) -> str:
-        return self.title.strip() or _(MENU[self.path].title)
+        """The user's own, or else that of the lesson that it answers, or else that of its page."""
+        lesson = self.answers[0].lesson if self.answers else None
+        return self.title.strip() or (lesson.title if lesson else _(MENU[self.path].title))
 
     @property
     def offered_tabs(self) -> dict[str, str]:
@@ -43,9 +63,11 @@ class Exhibit:
 
     @property
     def shown_tabs(self) -> list[str]:
-        """The ids of the tabs to show. The one that was open comes first, and is the one that a slider plays."""
+        """The ids of the tabs to show. The one that was open comes first."""
         opened = self.params.get("tab", [self.result.opens if self.result else ""])[-1].lower()
-        wanted = [opened, *USUAL_TABS] if self.tabs is None else self.tabs
+        # An answer is about the screen as the student saw it.
+        usual = [opened] if self.answers and opened in self.offered_tabs else [opened, *USUAL_TABS]
+        wanted = usual if self.tabs is None else self.tabs
         return sorted((id for id in self.offered_tabs if id in wanted), key=lambda id: id != opened)
 
     @property

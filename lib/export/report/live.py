@@ -99,7 +99,9 @@ def stage(exhibit: Exhibit, tab: str, room: int) -> str:
         "value": as_text(exhibit.slider.value),
         "stops": [stop for stop in stops if stop in row],
     }
-    fewer = _("This file holds {count} of the slider's {total} stops.", count=len(row), total=len(stops))
+    fewer = _(
+        "To keep this file small, the slider has {count} of its {total} values.", count=len(row), total=len(stops)
+    )
     without_script = _("The slider and its picture need a browser that runs scripts.")
     return (
         f'<div data-live><script type="application/json">{_as_json({"slider": slider, **_packed(row)})}</script>'

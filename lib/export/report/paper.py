@@ -17,21 +17,36 @@ from lib.i18n import N_, _
 # The width of the report's text, and the least that a chart is given, in pixels.
 WIDTH, LEAST_WIDTH = 720, 200
 SWATCHES_ACROSS = 8
-# The tabs' sentences on what only the app can do.
+# The sentences on what only the app can do.
 HINTS = (
     N_("Drag a point, and the model follows."),
     N_("Drag a ring to start that centre elsewhere."),
     N_("Click a point to see its arithmetic."),
+    N_("Click on a point to light its path."),
+    N_("Click on a point to see the rows that vote on it."),
     N_("Click on the chart to add a probe."),
+    N_("Click on the chart to place centre {number} of {count}."),
     N_("Choose others under Columns."),
+    N_("You can turn that off under More."),
+    N_("Tick a few, and the list becomes your own."),
+    N_("Upload a table in the sidebar to see how it is read."),
+    N_("“What matters” has the equation in full."),
+    N_("The download has all of them."),
+    N_("The download has all rows, with their own columns."),
 )
 WIPER_HINT = N_("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl.")
 CUT_HINT = N_("The cut: drag it")
 
 
+def _without(hints: Sequence[str], text: str) -> str:
+    """The text without these sentences, whatever numbers stand in them."""
+    sentences = "|".join(re.escape(_(hint)) for hint in hints)
+    return re.sub(re.sub(r"\\{\w+\\}", "[0-9]+", sentences), "", text).strip()
+
+
 def head(result: Result) -> str:
     """The scores and every finding, without the buttons that cure them."""
-    findings = [replace(finding, cure=None) for finding in result.findings]
+    findings = [replace(finding, text=_without(HINTS, finding.text), cure=None) for finding in result.findings]
     return frames.head(replace(result, findings=findings, assumptions=())).replace("<details>", "<details open>")
 
 
@@ -53,7 +68,7 @@ def inert(blocks: Sequence[Block], *, scripted: bool) -> list[Block]:
             case Wiper():
                 kept += [row([block.before], [block.after]), _palette(block)]
             case Text():
-                kept.append(replace(block, text=re.sub("|".join(re.escape(_(hint)) for hint in hints), "", block.text)))
+                kept.append(replace(block, text=_without(hints, block.text)))
             case _:
                 kept.append(block)
     return kept

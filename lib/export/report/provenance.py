@@ -148,8 +148,8 @@ def disclosure(exhibits: Sequence[Exhibit]) -> list[str]:
         if exhibit.plays and not isinstance(_subject(origin), Picture):
             text = _(
                 "A live pin on “{name}” also holds the exact values and the row names behind its charts, "
-                "for every stop of the slider.",
+                "for every position of the slider.",
                 name=name(origin),
             )
             told[text] = None
-    return list(told) or [_("The file holds only samples, your settings and your own words.")]
+    return list(told) or [_("The file holds only sample data, your settings and your own words.")]

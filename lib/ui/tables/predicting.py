@@ -17,6 +17,7 @@ from lib.ui.shell.screen import Shown
 from lib.ui.stage import mounts
 from lib.ui.tables import saving, typed_row
 from lib.ui.text import note, plain
+from lib.work import pins
 
 
 def show(screen: Shown) -> None:
@@ -44,7 +45,7 @@ def _predict_typed(model: Classifier | Regressor) -> pd.DataFrame:
     compute, problem, answer = layout.current().compute, model.inputs.problem, st.container()
     usual = compute(typical_inputs, problem).iloc[0].to_dict()
     names = compute(most_telling, problem, typed_row.WIDE_FIELDS) if len(usual) > columns.MOST_LISTED else list(usual)
-    topic = f"typed/{session.work().screen.data}"
+    topic = f"{pins.TYPED}/{session.work().screen.data}"
     shaping = model.inputs.source.shaping
     typed = pd.DataFrame([typed_row.form(compute(features.of_problem, problem), usual, names, topic, shaping)])
     if len(names) < len(usual):

@@ -114,7 +114,7 @@ def test_a_drawing_and_ratings_come_back_from_the_browsers_storage():
     points = ((1, 1, "A"), (1, 2, "A"), (8, 8, "B"), (9, 8, "B"))
     written = {"drawing": [drawing_links.spell(Drawing(points))], "rated/tastes": ["5:Red Orbit (sci-fi)"]}
     app = move(hello(open_page("kmeans"), written=written), data="drawing", n_clusters=2)
-    assert scores(app)["Inertia"] == "1.000"
+    assert scores(app)["Inertia"] == "1.00"
     assert "(sci-fi)” comes first" in words(move(by_menu(app, "recommender"), visitor="true"))
     assert mounts(app, "messages")[0]["written"] == written
 

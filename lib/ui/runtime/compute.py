@@ -146,7 +146,7 @@ class InWorkers(Compute):
     def _explain_stop(self, key: str) -> NoReturn:
         who = session.current()
         if who.stopped[key] == "killed":
-            text = _("The server's system stopped this computation before it finished, perhaps for lack of memory.")
+            text = _("The server's system stopped this computation before it finished.")
             self.waiting.offer_ways_out(text, key, [key], blameless=True)
         elif who.stopped[key] == "time":
             text = _("Stopped after {seconds} s without a result.", seconds=BUDGET_SECONDS * who.extra_time.get(key, 1))

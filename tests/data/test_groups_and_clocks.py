@@ -159,3 +159,38 @@ def test_many_units_that_come_once_on_each_occasion_are_groups_in_any_order():
 def test_the_hours_of_each_day_are_no_units():
     frame = measured(0, alike=False, day=np.repeat(np.arange(9), 24)[:200], hr=np.arange(200) % 24)
     assert roles.identifiers(read(frame)) == []
+
+
+def test_a_day_counter_with_a_row_for_each_hour_orders_the_rows():
+    frame = measured(0, alike=False, day=np.arange(200) // 24 + 1, hr=np.arange(200) % 24)
+    assert split_of(frame) == ("time", "day")
+    assert split_of(frame.assign(day=frame["day"] % 7)) == ("random", "")
+
+
+@SEEDS
+def test_large_groups_in_no_order_are_told_from_a_quantity(seed):
+    rng = np.random.default_rng(seed)
+    school, noise = rng.integers(0, 30, 2000), rng.normal(size=(2, 2000))
+    frame = pd.DataFrame({"a": noise[0], "koulu": school + 1})
+    assert split_of(frame.assign(level=rng.normal(size=30)[school] + noise[1])) == ("group", "koulu")
+    assert split_of(frame.assign(level=school + noise[1])) == ("random", "")
+
+
+def test_pupils_numbers_that_restart_may_have_gaps_and_any_order():
+    rng = np.random.default_rng(0)
+    sizes = rng.integers(8, 60, 60)
+    school = np.repeat(np.arange(60), sizes)
+    student = np.concatenate([rng.permutation(size + 5)[:size] + 1 for size in sizes])
+    level = rng.normal(size=60)[school] + rng.normal(size=len(school))
+    assert split_of(pd.DataFrame({"school": school + 1, "level": level, "student": student, "a": level % 0.1})) == (
+        "group",
+        "school",
+    )
+
+
+def test_a_last_column_with_two_rows_for_each_label_is_no_class():
+    frame = measured(0).iloc[np.arange(200) % 5 < 2]
+    assert split_of(frame.assign(cask=[f"{'ABCDEFGH'[u // 5]}:{'abcde'[u % 5]}" for u in UNIT[frame.index]])) == (
+        "group",
+        "cask",
+    )

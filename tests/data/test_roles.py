@@ -113,7 +113,7 @@ def test_a_word_that_inputs_have_too_settles_nothing_in_the_middle():
             "close",
         ),
         (named(X=AMOUNT[0], M=AMOUNT[1], Y=AMOUNT[2], W=AMOUNT[0] * AMOUNT[1]), "Y"),
-        (named(wage=np.exp(AMOUNT[0]), age=AMOUNT[1], log_wage=AMOUNT[0]), "log_wage"),
+        (named(wage=np.exp(AMOUNT[0]), age=AMOUNT[1], log_wage=AMOUNT[0]), "wage"),
         (named("visits.csv", visits=RNG.integers(0, 6, 40), a=AMOUNT[0], rating=CODE, b=AMOUNT[1]), "visits"),
     ],
 )
@@ -161,6 +161,23 @@ def test_an_amount_that_is_mostly_zero_was_not_set_by_design():
     assert roles.likely_amounts(table) == ["repair"]
 
 
-def test_the_total_of_a_set_is_offered():
+def test_the_total_of_a_set_is_offered_first():
     table = named(sex=WORD, cost_a=AMOUNT[0], cost_b=AMOUNT[1], cost_total=AMOUNT[0] + AMOUNT[1], speed=AMOUNT[2])
-    assert roles.likely_amounts(table)[:2] == ["speed", "cost_total"]
+    assert roles.likely_amounts(table)[:2] == ["cost_total", "speed"]
+
+
+def test_the_flag_that_ends_a_follow_up_beats_the_number_of_the_event():
+    table = named(drug=WORD, time=np.exp(AMOUNT[0]), censor=CODE % 2, event=CODE + np.arange(40) % 2)
+    assert roles.likely_classes(table)[0] == "censor"
+
+
+def test_a_count_of_events_is_likelier_than_a_measurement():
+    visits = np.random.default_rng(0).geometric(0.15, 40) - 1
+    table = named(sex=WORD, pet=WORD, visits=visits, a=AMOUNT[0].round(1), b=AMOUNT[1].round(1), age=CODE)
+    assert roles.likely_amounts(table)[0] == "visits"
+
+
+def test_a_lead_over_each_of_many_rivals_is_not_sure():
+    rivals = dict(zip("abcdefghijkl", np.random.default_rng(1).normal(size=(12, 40)), strict=True))
+    assert roles.likely_amounts(named(sex=WORD, age=CODE, a=AMOUNT[0], salary=AMOUNT[1], pet=WORD)) == ["salary"]
+    assert len(roles.likely_amounts(named(sex=WORD, age=CODE, **rivals, salary=AMOUNT[1], pet=WORD))) > 1

@@ -137,6 +137,12 @@ def test_customer_0_is_somebody_where_ids_count_from_0():
     assert summaries.plan(read(pd.concat([log, log[log["customer_id"] == 0]])), "customer_id").nobody == ()
 
 
+def test_guests_are_found_among_ids_that_are_written_with_a_point():
+    log = shop(guests=25).rename(columns={"customer_id": "CustomerID"})
+    log["CustomerID"] = [f"{id - 1:,}".replace(",", ".") if id else "0" for id in log["CustomerID"]]
+    assert summaries.plan(read(log), "CustomerID").nobody == ("0",)
+
+
 def case(name):
     return read_table(shared(f"../cases/{name}").read_bytes(), name)
 

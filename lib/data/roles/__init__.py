@@ -2,6 +2,7 @@
 
 from lib.data.roles.clocks import clocks, periods, timeline
 from lib.data.roles.evidence import distinct, words
+from lib.data.roles.follow_up import follow_ups
 from lib.data.roles.groups import MAX_CLASSES, Grouping, groupings, identifiers, placeholders
 from lib.data.roles.selection import Features, features, telling
 from lib.data.roles.targets import (
@@ -28,6 +29,7 @@ __all__ = [
     "default_class",
     "distinct",
     "features",
+    "follow_ups",
     "groupings",
     "identifiers",
     "likely_amounts",

@@ -18,13 +18,14 @@ BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日")
 DATE_NAME = re.compile(r"\b(date|datetime|timestamp)\b|日期|时间戳")
 YEAR_NAME = re.compile(r"^((fiscal |calendar )?year|yr|fy|jahr|año|ano|anno|année|год|年份?|年度)$")
 STEP_NAME = re.compile(r"^(period|quarter|month|week|day|time|t|月份?|周|期)$")
+HOUR_NAME = re.compile(r"^(hour|hr|时)$")
 # The parts of a year that may stand beside it, each with a number above its largest value.
 YEAR_PARTS = (
     (re.compile(r"^(month|mnth|mo|monat|mes|mois|月份?)$"), 13),
     (re.compile(r"^(quarter|qtr|季度?)$"), 5),
     (re.compile(r"^(week|周)$"), 54),
     (re.compile(r"^(day|日)$"), 32),
-    (re.compile(r"^(hour|hr|时)$"), 25),
+    (HOUR_NAME, 25),
 )
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTHS = {name: number for number, name in enumerate(MONTH_NAMES, 1)}
@@ -92,9 +93,13 @@ def _panel_unit(table: Table, year: str, moments: np.ndarray) -> str | None:
 
 
 def _as_steps(table: Table, name: str) -> Guess[str] | None:
-    """Weeks 1, 2, 3… With one other column, they are what a curve is drawn against."""
+    """Weeks 1, 2, 3…, each with one row or one for each hour. With one other column, they are a curve's axis."""
     named = len(table.kinds) > 2 and STEP_NAME.search(words(name))
-    if named and distinct(table)[name] == len(table.frame) and _is_regular(table.frame[name].head(1000)):
+    if not named:
+        return None
+    hours = (codes(table, other) for other in evidence.examined(table) if HOUR_NAME.search(words(other)))
+    once = distinct(table)[name] == len(table.frame) or any(evidence.are_crossed(codes(table, name), h) for h in hours)
+    if once and _is_regular(table.frame[name].head(1000).drop_duplicates()):
         return Guess(name, Message("Each period of “{name}” has one row.", name=name), sure=False)
     return None
 

@@ -1,6 +1,6 @@
 """What the values say about how columns go together. All but `distinct` look at a sample, so size costs little."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from lib.data.cells.identifiers import Place
-from lib.data.model import Kind, Table
+from lib.data.model import Table
 
 F = TypeVar("F", bound=Callable[..., Any])
 SAMPLE_ROWS = 4000
@@ -158,19 +158,3 @@ def are_twins(table: Table, first: str, second: str) -> bool:
     if distinct(table)[first] != distinct(table)[second] or distinct(table)[first] <= 2:
         return False
     return np.array_equal(codes(table, first), codes(table, second))
-
-
-def separations(table: Table, names: Sequence[str]) -> dict[str, float]:
-    """How far each column's labels differ in the other columns: the shares of variance that they explain, added up."""
-    centred = all_codes(table) - all_codes(table).mean(axis=0)
-    totals = np.maximum((centred**2).sum(axis=0), 1e-9)
-    telling = np.array([table.kinds[name] != Kind.IDENTIFIER for name in examined(table)])
-    found = {}
-    for place, name in enumerate(examined(table)):
-        if name in names:
-            labels = codes(table, name) + 1
-            sizes = np.bincount(labels)
-            shares = (_sums(labels, centred) ** 2 / np.maximum(sizes, 1)[:, None]).sum(axis=0) / totals
-            beyond_chance = np.maximum(shares - 3 * len(sizes) / len(labels), 0) * telling
-            found[name] = float(np.delete(beyond_chance, place).sum())
-    return found

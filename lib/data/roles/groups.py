@@ -83,9 +83,11 @@ def _names_people(table: Table, name: str) -> bool:
     found = PERSON_NAME.search(words(name).replace("#", "no"))
     if not found or name in table.made or table.kinds[name] in (Kind.DATE, Kind.TIME):
         return False
-    whole = table.kinds[name] != Kind.NUMBER or evidence.is_whole(table, name)
-    numbered = found["id"] or (table.kinds[name] == Kind.NUMBER and _stand_together(codes(table, name)))
-    return whole and distinct(table)[name] >= (4 if numbered else LEAST_GROUPS)
+    is_number = table.kinds[name] == Kind.NUMBER
+    if is_number and not evidence.is_whole(table, name):  # Id 1014 may be written as 1.014.
+        return found["id"] == "id"
+    numbered = found["id"] or (is_number and _stand_together(codes(table, name)))
+    return distinct(table)[name] >= (4 if numbered else LEAST_GROUPS)
 
 
 def _is_followed(table: Table, name: str) -> bool:
@@ -132,7 +134,7 @@ def _shows_groups(table: Table, name: str) -> bool:
     if numbered or UNIT_NAME.search(words(name)):
         return _likeness(table, name) >= RELATED
     may_be_class = CLASS_NAME.search(words(name)) or name == evidence.examined(table)[-1]
-    if may_be_class and distinct(table)[name] <= MAX_CLASSES:  # Rows of a class are alike too.
+    if may_be_class and distinct(table)[name] <= min(MAX_CLASSES, len(labels) / 4):  # A class's rows are alike too.
         return False
     needed = _likeness_needed(values, labels, distinct(table)[name], _is_followed(table, name))
     return needed is not None and _likeness(table, name) >= needed
@@ -144,9 +146,10 @@ def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int, followed
     together, even, many = _stand_together(labels), evidence.are_even(labels), len(different) >= MANY_GROUPS
     if values.dtype.kind in "iuf":
         coded = different.max() - different.min() < 1.25 * count
+        from_one = different.min() <= 1
         listed = together and many and (different.is_monotonic_increasing or different.min() >= 100)
     else:
-        coded, listed = different.str.fullmatch(CODE).mean() >= 0.9, False
+        coded, listed, from_one = different.str.fullmatch(CODE).mean() >= 0.9, False, False
         many = many and (not coded or different.str.contains(r"\d\d").any())  # not grades A1 to G5
     if coded and followed and many:
         return -np.inf
@@ -154,7 +157,15 @@ def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int, followed
         return RELATED
     if listed or (coded and (together or even)) or (together and even and many):
         return ALIKE
+    if coded and from_one and many and _have_no_tails(labels):
+        return 2 * RELATED
     return SAME if coded and many and len(labels) <= SMALL_GROUP * len(different) else None
+
+
+def _have_no_tails(labels: np.ndarray) -> bool:
+    """Whether every label has many rows. The lowest or highest values of a quantity are rare."""
+    sizes = np.bincount(labels[labels >= 0])
+    return bool(sizes.min() >= max(np.median(sizes) / 3, 5))
 
 
 def _are_serials(values: pd.Series, least_digits: int) -> bool:
@@ -239,11 +250,8 @@ def _restarts(table: Table, name: str) -> bool:
 
 
 def _counts_within(labels: np.ndarray, blocks: np.ndarray) -> bool:
-    """Whether the labels run 1, 2, 3 within blocks of unequal lengths, as pupils' numbers do within schools."""
-    if not _stand_together(blocks) or evidence.are_even(blocks):
-        return False
-    starts = np.flatnonzero(np.diff(blocks, prepend=-2))
-    return np.mean(np.diff(labels) == 1) > 0.7 and np.mean(labels[starts] == 0) > 0.7
+    """Whether low labels are the commonest, among blocks of unequal lengths: only a large school has a pupil 300."""
+    return _stand_together(blocks) and not evidence.are_even(blocks) and labels.mean() < 0.4 * labels.max()
 
 
 def _by_stem(table: Table, name: str) -> Guess[Grouping] | None:
@@ -268,7 +276,8 @@ def placeholders(table: Table, name: str) -> tuple[str, ...]:
     for value, count in counts.head(3).items():
         text, others = _as_text(value), counts.drop(value)
         # Where ids count from 0, that is somebody, unless it has far more rows than anyone.
-        next_to_others = text.isdigit() and any(abs(int(text) - other) == 1 for other in _numbers(others.index))
+        numbers = _numbers(others.index)
+        next_to_others = text.isdigit() and not any(numbers % 1) and any(abs(numbers - int(text)) == 1)
         usual = 3 * others.max() if next_to_others else others.median()
         if count > usual and NOBODY.fullmatch(text):
             found.append(text)

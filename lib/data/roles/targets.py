@@ -1,4 +1,4 @@
-"""Which column is to be predicted. Each clue gives points, and a column is sure only with a clear lead."""
+"""Which column is to be predicted. Each clue gives points, and each point makes a column e times as likely."""
 
 import math
 import re
@@ -7,19 +7,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
+from scipy.special import softmax
+
 from lib.data.cells.identifiers import PERSON_NAME
 from lib.data.guesses import Guess
 from lib.data.model import Kind, Outcome, Table
 from lib.data.roles import evidence
 from lib.data.roles.clocks import clocks, holds_years
 from lib.data.roles.evidence import codes, distinct, once_per_table, words
+from lib.data.roles.follow_up import follow_ups
 from lib.data.roles.groups import CLASS_NAME, MAX_CLASSES, describes, groupings, identifiers
 from lib.i18n import N_, Message
 
 # Whole numbers with more values than this are taken for amounts, unless the column is named like a class.
 MAX_CODES = 10
-# The lead in points that makes a target sure, and how many columns a question offers.
-CLEAR_LEAD, MOST_OFFERED = 1.75, 6
+# The chance that makes a target sure, and how many columns a question offers.
+SURE, MOST_OFFERED = 0.75, 6
 
 # These patterns are searched for in a name's words.
 TARGET_NAME = re.compile(r"\b(target|labels?|outcome|dep ?var)$|^(target|label) |^(class(es)?|response)$|标签|目标")
@@ -45,7 +48,7 @@ TRAIT_NAME = re.compile(
 # Columns that are mostly inputs, but may be the target.
 INPUT_NAME = re.compile(
     r"\b(exper(ience)?|tenure|years|school(ing)?|child(ren)?|kids|income|size|height|length|width|area|dist(ance)?"
-    r"|temp(erature)?|pop(ulation)?|(bed|bath)?rooms|urban|union|black|white|hispanic)\b|code\d*$"
+    r"|time|days|temp(erature)?|pop(ulation)?|(bed|bath)?rooms|urban|union|black|white|hispanic)\b|code\d*$"
 )
 # What a summary of a log calls its columns.
 SUMMARY_NAME = re.compile(r"^(count|orders)$|^days since last |\((sum|mean|distinct)\)$")
@@ -55,29 +58,33 @@ CLUES = {
     "bought again": (300.0, N_("It is what happened in the days that are looked ahead.")),
     "spent": (200.0, N_("It is what happened in the days that are looked ahead.")),
     "declared": (100.0, N_("The file declares it to be the target.")),
-    "called target": (7.0, N_("Its name says that it is the target.")),
-    "in file name": (4.0, N_("The file is named after it.")),
-    "closing price": (4.0, N_("It is named like an outcome.")),
-    "called outcome": (3.5, N_("It is named like an outcome.")),
+    "called target": (6.0, N_("Its name says that it is the target.")),
+    "in file name": (3.5, N_("The file is named after it.")),
+    "closing price": (5.5, N_("It is named like an outcome.")),
+    "called outcome": (3.0, N_("It is named like an outcome.")),
     "called amount": (2.0, N_("It is named like an outcome.")),
-    "named and at an end": (1.5, ""),
-    "happened": (1.5, ""),
-    "last": (1.5, N_("It is the last column.")),
-    "last by custom": (4.0, N_("It is the last column.")),
-    "first": (1.5, N_("It is the first column.")),
-    "finely measured": (2.5, ""),
-    "yes or no": (1.0, ""),
+    "happened": (1.25, ""),
+    "last": (1.0, N_("It is the last column.")),
+    "last by custom": (3.25, N_("It is the last column.")),
+    "first": (2.0, N_("It is the first column.")),
+    "finely measured": (3.5, ""),
+    "yes or no": (1.25, ""),
     "after the numbers": (1.0, ""),
-    "best told apart": (1.5, ""),
+    "ends a follow-up": (3.0, ""),
+    "has its logarithm": (2.0, ""),
+    "total of a set": (2.5, ""),
+    "counts events": (1.0, ""),
+    "second": (0.75, ""),
+    "last of its kind": (1.0, ""),
     "many labels": (-3.0, ""),
-    "called input": (-1.5, ""),
-    "one of a set": (-2.0, ""),
-    "few values": (-2.5, ""),
-    "mostly empty": (-3.0, ""),
-    "listed by": (-3.0, ""),
+    "called input": (-1.25, ""),
+    "one of a set": (-1.75, ""),
+    "few values": (-1.0, ""),
+    "mostly empty": (-2.0, ""),
+    "listed by": (-2.5, ""),
     "designed": (-4.0, ""),
-    "trait": (-5.0, ""),
-    "fixed in a group": (-5.0, ""),
+    "trait": (-4.5, ""),
+    "fixed in a group": (-4.5, ""),
 }
 # A column, one of CLUES, and how far it applies, from 0 to 1.
 Clues = Iterator[tuple[str, str, float]]
@@ -114,10 +121,11 @@ def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
     clues = clues_by_column(table, classify)
     points = {name: _points(found) for name, found in clues.items()}
     ranked = sorted(points, key=points.__getitem__)[::-1]  # A tie goes to the later column.
-    if len(ranked) == 1:
-        return [Guess(ranked[0], Message("No other column could be the target."))]
-    rivals = (points[name] for name in ranked[1:] if not evidence.are_twins(table, ranked[0], name))
-    sure = bool(ranked) and points[ranked[0]] >= max(next(rivals, -math.inf) + CLEAR_LEAD, 0)
+    if len(ranked) <= 1:
+        return [Guess(name, Message("No other column could be the target.")) for name in ranked]
+    twins = [name for name in ranked[1:MOST_OFFERED] if evidence.are_twins(table, ranked[0], name)]
+    chances = dict(zip(ranked, softmax([points[name] for name in ranked]), strict=True))
+    sure = points[ranked[0]] >= 0 and sum(chances[name] for name in [ranked[0], *twins]) >= SURE
     return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
 
 
@@ -166,10 +174,11 @@ def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]
     by_values = _as_classes(table, names, usable) if classify else _as_amounts(table, names)
     clues: dict[str, dict[str, float]] = {name: {} for name in names}
     by_name = [clue for clue in _by_name(table, names, usable, classify) if clue[2]]
-    named = {name for name, clue, _share in by_name if CLUES[clue][0] > 0 and CLUES[clue][1]}
+    named = any(CLUES[clue][1] for _name, clue, _share in by_name)
     for name, clue, share in chain(by_name, _by_place(usable, named, table.name), by_values):
         if name in clues and share:
             clues[name][clue] = float(share)
+    clues[names[-1]]["last of its kind"] = 1
     for name in set(_fixed_in_groups(table)) & clues.keys():
         clues[name]["fixed in a group"] = 1
     for name in clues.keys() & evidence.examined(table):
@@ -191,8 +200,9 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
     file, stems = _file(table), Counter(_stem(name) for name in usable)
     called = [words(name) for name in usable]
     # Beside an x, a y is a coordinate, unless the table ends with it.
-    coordinates = {"x", "y"} in map(set, pairwise(called)) and called[-1] != "y"
+    coordinates = ("x", "y") in pairwise(called) and called[-1] != "y"
     quotes = {"open", "high", "low"} <= set(called)
+    logged = {found[1] for said in called if (found := re.fullmatch(r"(?:log|ln|l) ?(.{3,})", said))}
     for name in names:
         said = words(re.sub(r"\s*[(\[（].*", "", name))  # without its unit
         bare = re.sub(r"(?<=\w{3}) ?\d+$", "", said)  # without a year or wave
@@ -205,13 +215,15 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
         yield name, "closing price", quotes and said == "close"
         inner = name not in (usable[0], usable[-1])
         doubtful = inner and EITHER_NAME.search(said)
-        yield name, "called outcome" if classify else "called amount", outcome * (0.4 if doubtful else 1)
+        yield name, "called outcome" if classify else "called amount", outcome * (0.25 if doubtful else 1)
         yield name, "in file name", not trait and _is_named_after(file, said)
         yield name, "trait", trait
+        yield name, "has its logarithm", said in logged
         yield name, "called input", not trait and not outcome and bool(partly)
         yield name, "happened", classify and not trait and not outcome and bool(re.fullmatch(r"\w{4,}ed", said))
-        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name) and "total" not in said.split()
-        yield name, "one of a set", in_set * (1 if inner else 0.5)
+        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
+        is_total = said.endswith(" total")
+        yield name, "total of a set" if is_total else "one of a set", in_set * (1 if inner or is_total else 0.5)
 
 
 def _file(table: Table) -> str:
@@ -235,26 +247,23 @@ def _is_named_after(file: str, name: str) -> bool:
     return shortened or bool(re.search(rf"\b{re.escape(name)}(s|es)?\d*\b", file))
 
 
-def _by_place(usable: Sequence[str], named: set[str], file: str) -> Clues:
+def _by_place(usable: Sequence[str], named: bool, file: str) -> Clues:
     """The answer is at one end: the right with no header or two columns, after a total's parts, or for Weka."""
     by_custom = _is_unnamed(usable[-1]) or len(usable) == 2 or words(usable[-1]) in ("count", "cnt", "total")
     yield usable[0], "first", not _is_unnamed(usable[0])
+    yield from ((name, "second", True) for name in usable[1:-1][:1])
     for_weka = file.lower().endswith(".arff") and not any(map(TRAIT_NAME.search, words(usable[-1]).split()))
     yield usable[-1], "last by custom" if (by_custom or for_weka) and not named else "last", True
-    yield usable[0], "named and at an end", named == {usable[0]}
-    yield usable[-1], "named and at an end", usable[-1] in named
 
 
 def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Clues:
     for name in names:
         count = distinct(table)[name]
         yield name, "yes or no", count == 2
+        yield name, "ends a follow-up", bool(follow_ups(table, name))
         coded = count > 2 and table.kinds[name] == Kind.NUMBER and not OUTCOME_NAME.search(words(name))
         yield name, "many labels", (count > MAX_CODES or coded) and not (name == usable[-1] and _is_unnamed(name))
     yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
-    if len(names) > 1 and usable[-1] in names:
-        told = evidence.separations(table, names)
-        yield usable[-1], "best told apart", told.pop(usable[-1], 0) > 1.5 * max(told.values(), default=0)
 
 
 def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
@@ -266,6 +275,9 @@ def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
         scale = counts[name] > 2 and called  # such as a rating from 1 to 5
         yield name, "finely measured", 0.8 if scale and counts[name] <= MAX_CODES else math.log(counts[name], most)
         yield name, "few values", not scale and counts[name] <= min(MAX_CODES, len(table.frame) / 2)
+        if name in examined and counts[name] > 4 and evidence.is_whole(table, name):
+            values = evidence.sampled(table, name)
+            yield name, "counts events", values.min() == 0 and values.skew() > 1
         if name in examined and counts[name] == len(table.frame) and evidence.is_whole(table, name):
             yield name, "listed by", not called and evidence.sampled(table, name).is_monotonic_increasing
         if name in examined and counts[name] <= len(evidence.sample_rows(table)) / 3:

@@ -9,7 +9,7 @@ from lib.data import roles
 from lib.data.guesses import Guess
 from lib.data.model import Kind, Table
 from lib.data.roles import evidence
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 LEAST_ROWS, MOST_ROWS, MOST_TERMS = 40, 600, 12
 # A formula holds if it leaves no more than this share of the target's deviation: exactly, or but for rounding.
@@ -37,12 +37,15 @@ def behind(table: Table, target: str) -> Formula | None:
     y = rows.pop(target)
     numbers = rows[[name for name in names if table.kinds[name] == Kind.NUMBER]].astype(float)
     found = list(_relabellings(rows, y, table))
+    if ended := tuple(name for name in roles.follow_ups(table, target) if name in features):
+        text = N_("“{names}” says how long a row was followed, which is known only once “{target}” is.")
+        found.append(Guess(ended, Message(text, target=target, names="”, “".join(ended))))
     if table.kinds[target] == Kind.NUMBER and y.nunique() > 2:
         found = [*_arithmetic(numbers, y.astype(float)), *found]
     if not (sure := [formula for formula in found if formula.sure]):
         return next(iter(found), None)
     parts = tuple(dict.fromkeys(name for formula in sure for name in formula.value))
-    return Guess(parts, sure[0].reason, sure=len(features) > max(len(parts), 2))
+    return Guess(parts, sure[0].reason, sure=len(features) > max(len(parts), 1 if ended else 2))
 
 
 def _relabellings(rows: pd.DataFrame, y: pd.Series, table: Table) -> Iterator[Formula]:

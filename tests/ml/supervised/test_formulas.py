@@ -80,3 +80,31 @@ def test_a_column_that_only_one_class_fills_in():
     left, reasons = rng.random(200) < 0.3, pd.Series(rng.choice(["price", "moved", "service"], 200))
     assert behind(frame.assign(why=reasons.where(left)), left).value == ("why",)
     assert behind(frame.assign(why=reasons.where(left | (rng.random(200) < 0.3))), left) is None
+
+
+@pytest.mark.parametrize(
+    ("columns", "left_out"),
+    [
+        ("futime a b death", ("futime",)),
+        ("a b time status", ("time",)),
+        ("duration a b status", None),
+        ("a b time passed", None),
+        ("followers a b event", None),
+    ],
+)
+def test_the_time_that_ended_with_the_event_is_left_out(columns, left_out):
+    frame, _rng = parts(0)
+    *features, flag = columns.split()
+    frame = frame.iloc[:, :3].set_axis(features, axis="columns").assign(c=frame["d"])
+    table = from_frame(frame[["c", *features]].assign(**{flag: np.arange(200) % 2}), "made")
+    found = formulas.behind(table, flag)
+    assert (found and found.value) == left_out
+
+
+def test_those_who_were_followed_to_the_end_show_a_follow_up_under_any_name():
+    frame, rng = parts(0)
+    arrest = rng.random(200) < 0.3
+    week = np.where(arrest, rng.integers(1, 53, 200), 52)
+    result = run("/svm", from_frame(frame.assign(week=week, arrest=arrest.astype(int)), "made"))
+    assert list(result.model.inputs.problem.kinds) == list("abcde")
+    assert any("“week” says how long a row was followed" in one.text for one in result.findings)

@@ -39,12 +39,12 @@ def run(link: str, data: Any = None) -> Result:
     return replace(result, tabs=tabs, make_rows=result.make_rows and partial(in_language, code, result.make_rows))
 
 
-def result_of(path: str, form: Form, data: Any) -> Result:
-    """The whole result of a page, for the link that `form` reads."""
+def result_of(path: str, form: Form, data: Any, whole: bool = True) -> Result:
+    """The result of a page, for the link that `form` reads. Unless it is to be `whole`, it may lack its slow part."""
     analysis = PAGES[path].analysis
     inputs, settings = analysis.read(form, data)
-    result = analysis.analyse(inputs, settings, form.compute).whole()
-    return replace(result, origin=Origin(path, form, data, inputs))
+    result = analysis.analyse(inputs, settings, form.compute)
+    return replace(result.whole() if whole else result, origin=Origin(path, form, data, inputs))
 
 
 def _with_notices(path: str, params: Params, data: Any) -> Result:

@@ -95,6 +95,7 @@ class Panel:
 class Frame:
     head: str  # the scores and the findings
     body: Panel
+    whole: bool = True  # False if it lacks its result's slow part, and says so
 
     @property
     def size(self) -> int:
@@ -121,7 +122,8 @@ def _shortened(value: float | None) -> float | None:
 
 
 def frame(result: Result, tab: str) -> Frame:
-    return Frame(head(result), panel(result.tabs[tab].blocks() if tab in result.tabs else []))
+    blocks = result.tabs[tab].blocks() if tab in result.tabs else []
+    return Frame(head(result), panel(blocks), whole=result.rest is None)
 
 
 def head(result: Result) -> str:

@@ -37,7 +37,7 @@ def _release(page):
     return marks["page"] - marks["release"], max(marks["page"], marks["run"]) - marks["release"]
 
 
-def _pictures(page):
+def pictures(page):
     """For each picture since the last call: when its value was reached, and when it was painted."""
     page.wait_for_timeout(50)
     return page.evaluate("marks.pictures.splice(0)")
@@ -65,10 +65,10 @@ def held(page, label):
     for place in places:
         page.mouse.move(*place)
         hands.until_playing(page)
-    waits = [shown - reached for reached, shown in _pictures(page)]
+    waits = [shown - reached for reached, shown in pictures(page)]
     for place in [*places[-2::-1], *places[1:]]:
         page.mouse.move(*place)
-    swept = dict(map(tuple, _pictures(page)))
+    swept = dict(map(tuple, pictures(page)))
     page.mouse.move(*places[len(places) // 2])
     _release(page)
     return median(waits), (len(swept) - 1) / (max(swept.values()) - min(swept.values())) * 1000
@@ -92,6 +92,6 @@ def refits_a_second(page, mark):
     page.mouse.down()
     for step in range(150):
         page.mouse.move(mark["x"] + 10 + abs(step % 60 - 30) * 3, mark["y"] + step / 3 - 25)
-    shown = [painted for _reached, painted in _pictures(page)]
+    shown = [painted for _reached, painted in pictures(page)]
     _release(page)
     return (len(shown) - 1) / (shown[-1] - shown[0]) * 1000

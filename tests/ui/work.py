@@ -23,3 +23,8 @@ def leave(*anything):
 
 def hang(*anything):
     time.sleep(600)
+
+
+def spin():
+    while True:
+        pass

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
@@ -18,6 +18,7 @@ from lib.i18n import _
 from lib.ui.runtime import cache, jobs, session
 from lib.ui.runtime.jobs import Job
 from lib.ui.runtime.waiting import Waiting
+from lib.ui.runtime.workers import Timed, timed
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -41,6 +42,7 @@ class InWorkers(Compute):
     waiting: Waiting
     shared: bool = False  # the data is a sample, so all visitors share the results
     slow: bool = False  # the data is large, so its work queues behind quick work
+    used: dict[str, Timed] = field(default_factory=dict, init=False)  # by key, the calls that were answered
     _deadline: float = math.inf
 
     def __call__(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -93,7 +95,11 @@ class InWorkers(Compute):
 
     def _known(self, keys: Iterable[str]) -> dict[str, Any]:
         who, owner = session.current(), self.owner
-        return {key: who.hold(key, known[0]) for key in keys if (known := who.held(key) or cache.get(owner, key))}
+        return {key: self._use(key, known[0]) for key in keys if (known := who.held(key) or cache.get(owner, key))}
+
+    def _use(self, key: str, answer: Timed) -> Any:
+        self.used[key] = session.current().hold(key, answer)
+        return answer.result
 
     def _results(
         self,
@@ -109,7 +115,7 @@ class InWorkers(Compute):
             while left := [key for key in calls if key not in found and key not in who.stopped]:
                 if (patience := self._deadline - time.monotonic()) <= 0:
                     raise NotReady
-                running = {key: who.job(key, calls[key], self.slow) for key in left}
+                running = {key: who.job(key, partial(timed, calls[key]), self.slow) for key in left}
                 jobs.queue.watch()
                 if patience == math.inf:
                     show_progress(running[left[0]], len(calls) - len(left))
@@ -132,16 +138,16 @@ class InWorkers(Compute):
         try:
             data = job.outcome.result()
         except UserError as refusal:
-            return {key: who.hold(key, refusal)}
+            return {key: self._use(key, Timed(refusal))}
         except MemoryError:
             lack = UserError("The server does not have the memory for this. Try fewer rows or columns.")
-            return {key: who.hold(key, lack)}
+            return {key: self._use(key, Timed(lack))}
         except ProcessExpired:
             who.stopped[key] = "killed"
             return {}
-        result = pickle.loads(data)
-        cache.put(self.owner, key, result, len(data))
-        return {key: who.hold(key, result)}
+        answer = pickle.loads(data)
+        cache.put(self.owner, key, answer, len(data))
+        return {key: self._use(key, answer)}
 
     def _explain_stop(self, key: str) -> NoReturn:
         who = session.current()

@@ -43,8 +43,10 @@ class Job:
 class Queue:
     """Hands jobs to a pool only when a worker is free, so that the order stays ours to choose."""
 
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: Pool, one_may_fill: bool = False) -> None:
+        """With `one_may_fill`, one visitor's quick jobs may take every worker."""
         self.pool = pool
+        self._one_may_fill = one_may_fill
         self._lock = threading.RLock()
         self._waiting: list[Job] = []
         self._running: list[Job] = []
@@ -95,7 +97,7 @@ class Queue:
     def _may_start(self, job: Job) -> bool:
         if job.slow and not self._has_room(other.slow for other in self._running):
             return False
-        return self._has_room(other.visitor == job.visitor for other in self._running)
+        return self._one_may_fill or self._has_room(other.visitor == job.visitor for other in self._running)
 
     def _fill(self) -> None:
         while len(self._running) < self.pool.size and (ready := list(filter(self._may_start, self._waiting))):
@@ -144,5 +146,5 @@ class Queue:
 
 queue = Queue(Pool(WORKERS))
 # For frames that nobody is waiting for yet. It gets only the processor time that is left over.
-spare_queue = Queue(Pool(WORKERS - 1, niceness=19))
+spare_queue = Queue(Pool(WORKERS - 1, niceness=19), one_may_fill=True)
 QUEUES = (queue, spare_queue)

@@ -21,7 +21,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from multiprocessing import forkserver
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sklearn
 from pebble import ProcessPool
@@ -89,6 +89,16 @@ def _start_worker(niceness: int) -> None:
     threadpool_limits(1)
     # Settings are checked as they are read. Checking them again is a third of a small fit.
     sklearn.set_config(skip_parameter_validation=True)
+
+
+class Timed(NamedTuple):
+    result: Any
+    seconds: float = 0.0  # of processor time, which does not depend on how busy the server is
+
+
+def timed(call: Callable[[], Any]) -> Timed:
+    began = time.process_time()
+    return Timed(call(), time.process_time() - began)
 
 
 def _pickled_result(box: list[Callable[[], Any]]) -> bytes:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,9 +23,10 @@ from lib.export import frames
 from lib.i18n import _
 from lib.ui.runtime import session, waiting
 from lib.ui.runtime.compute import InWorkers, NotReady
+from lib.ui.runtime.workers import Timed
 from lib.ui.shell import controls, layout, page, teaching, widgets
 from lib.ui.stage import mounts, prefetching
-from lib.ui.stage.ahead import Question
+from lib.ui.stage.ahead import Groundwork, Question
 from lib.work import actions as do
 from lib.work import pins
 from lib.work.state import without
@@ -43,6 +44,7 @@ class Shown:
     settings: Any
     result: Result  # may still lack its slow part
     compute: InWorkers
+    slow_part: Mapping[str, Timed] | None  # the calls that it took, once it is there
 
 
 # Draws widgets of a page's own beside its result.
@@ -67,8 +69,10 @@ def live(data: Any) -> Shown:
         settings, result = None, bare_canvas(data, problem, PAGES[work.path].analysis.family.id)
     finally:
         controls.give_notices(form)
+    earlier, slow_part = set(compute.used), None
     with suppress(NotReady), compute.within(0 if question.is_large else waiting.PATIENCE_SECONDS):
         result = result.whole()
+        slow_part = {key: call for key, call in compute.used.items() if key not in earlier}
     with here.places["head"]:
         mounts.head(result)
     if result.assumptions:
@@ -76,7 +80,7 @@ def live(data: Any) -> Shown:
             mounts.still(frames.strip(result.assumptions), "strip")
     if settings is not None:
         offer_pin()
-    return Shown(question, form, settings, result, compute)
+    return Shown(question, form, settings, result, compute, slow_part)
 
 
 def offer_pin() -> None:
@@ -157,10 +161,9 @@ def views(screen: Shown, beside: Addition | None = None, **panels: Addition) -> 
                 panels[tab](screen)
     if screen.settings is not None:
         has_widgets = bool(beside) if tab == "picture" else tab in (*panels, "code")
-        unfinished = screen.result.rest is not None or screen.question.is_large
-        alone = [] if has_widgets or unfinished else _sliders_alone(screen)
-        prefetching.mount(screen.question, screen.form.entries, screen.compute, alone)
-    _finish(screen)
+        alone = [] if has_widgets or screen.result.rest else _sliders_alone(screen)
+        ground = Groundwork.of(screen.compute.used, screen.slow_part, screen.compute.shared)
+        _finish(screen, prefetching.mount(screen.question, screen.form.entries, screen.compute, ground, alone))
 
 
 def _sliders_alone(screen: Shown) -> list[str]:
@@ -194,10 +197,11 @@ def _tabs(result: Result) -> tuple[str, DeltaGenerator]:
         return chosen, widgets.tabs(labels, chosen, lambda id: do.Set({"tab": id}))
 
 
-def _finish(screen: Shown) -> None:
+def _finish(screen: Shown, prefetcher: prefetching.Prefetcher) -> None:
     if screen.result.rest is None:
         return
     for _step in range(10 if screen.question.is_large else 0):
+        prefetcher.get_ahead()
         time.sleep(REST_SECONDS / 10)
         session.current()  # Ends this run if a newer one is due.
     screen.result.whole()

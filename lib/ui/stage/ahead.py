@@ -2,8 +2,7 @@
 
 import pickle
 import threading
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -11,24 +10,29 @@ from typing import Any, Self
 
 from lib.analysis import linked_data
 from lib.analysis.catalogue import PAGES
+from lib.analysis.computing import Compute
 from lib.analysis.result import Result
 from lib.analysis.settings import Params, changed
 from lib.data.drawing import Drawing
 from lib.data.images import Picture
 from lib.data.model import Table
+from lib.errors import UserError
 from lib.export import frames
 from lib.export.frames import Frame, Panel
 from lib.i18n import language
 from lib.ml.quantization.rendering import PREVIEW_PIXELS
 from lib.ui.runtime import cache, session
 from lib.ui.runtime.jobs import Queue
+from lib.ui.runtime.workers import Timed, timed
 from lib.ui.stage import batches
 from lib.work.state import UNSEEN
 
-# Data past these sizes takes too long a fit for its frames to be worth computing ahead.
+# Before anything is measured, a screen on data past these sizes is taken to be slow, and queues behind quick ones.
 LARGE_ROWS, LARGE_CELLS, LARGE_RATINGS = 3000, 100_000, 200_000
-# A batch of frames is given up after this long.
-STUCK_SECONDS = 4
+# A frame is given up after this much processor time. And, on a server that has none to spare, after this long.
+STOP_SECONDS, STARVED_SECONDS = 4, 60
+# Frames hold the result's slow part if that is no slower than this. A sample's frames are made once for everyone.
+WHOLE_SECONDS, SHARED_WHOLE_SECONDS = 0.1, 1.0
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,18 @@ class Question:
         """Its frame, if the cache has it. That is None for a link that was refused or took too long."""
         return cache.get(self.owner, self.key)
 
+    def framing(self, compute: Compute, whole: bool) -> Callable[[], Frame | None]:
+        """The call that makes its frame. A worker can be sent it."""
+        data = self.data
+        if isinstance(data, Picture) and not whole:
+            data = replace(data, pixels=data.pixels[..., :0])  # Only its size is needed: `compute` knows its preview.
+        return partial(batches.frame_of, self.path, self.params, data, self.names, self.language, compute, whole)
+
     def body(self, result: Result, tab: str) -> Panel:
         """The open tab of this question's result."""
-        if (known := self.known()) and known[0] and result.rest is None:
+        # A photo's tab is always made, so that its groundwork has all that needs the pixels.
+        known = None if isinstance(self.data, Picture) else self.known()
+        if known and known[0] and known[0].whole and result.rest is None:
             return known[0].body
         made = frames.frame(result, tab)
         if result.rest is None and not session.current().stopped:  # Otherwise a part of it may be missing.
@@ -83,30 +96,46 @@ class Question:
         return made.body
 
 
+@dataclass(frozen=True)
+class Groundwork:
+    """What a screen has computed, for its frames to build on: the prepared rows, a tree, a photo's preview."""
+
+    results: Mapping[str, Any]  # by the key of their calls
+    seconds: float  # what they cost, without the slow part
+    whole: bool  # whether frames can afford the slow part
+
+    @classmethod
+    def of(cls, calls: Mapping[str, Timed], slow_part: Mapping[str, Timed] | None, shared: bool) -> Self:
+        """`slow_part` holds those of the calls that were for it, or is None while it is not finished."""
+        allowed = SHARED_WHOLE_SECONDS if shared else WHOLE_SECONDS
+        whole = slow_part is not None and sum(call.seconds for call in slow_part.values()) <= allowed
+        first = {key: call for key, call in calls.items() if key not in (slow_part or {})}
+        results = {key: call.result for key, call in first.items() if not isinstance(call.result, UserError)}
+        return cls(results, sum(call.seconds for call in first.values()), whole)
+
+
 _lock = threading.Lock()
 _under_way: dict[tuple[str, str], Future[float]] = {}
 
 
-def start(questions: Sequence[Question], queue: Queue) -> Future[float]:
-    """Have the first few frames computed and cached, unless someone already has. The future gives the seconds taken."""
-    who, first = session.current(), questions[0]
-    owner = first.owner
-    name, done = (owner, first.key), Future[float]()
+def start(question: Question, ground: Groundwork, queue: Queue, slow: bool) -> Future[float]:
+    """Have a frame computed and cached, unless someone already has. The future gives the processor time taken."""
+    who, owner = session.current(), question.owner
+    name, done = (owner, question.key), Future[float]()
     with _lock:
         if (earlier := _under_way.setdefault(name, done)) is not done:
             return earlier
-    links = [question.params for question in questions]
-    call = partial(batches.first_frames, first.path, links, first.data, first.names, first.language)
-    job = queue.add(call, who.id, timeout=STUCK_SECONDS)
+    make = question.framing(batches.Remembering(ground.results), ground.whole)
+    timeout = STARVED_SECONDS if batches.CAN_LIMIT else STOP_SECONDS
+    job = queue.add(partial(timed, partial(batches.limited, STOP_SECONDS, make)), who.id, slow, timeout)
 
     def keep(outcome: Future[bytes]) -> None:
-        made = [None] if outcome.exception() else pickle.loads(outcome.result())
+        frame, seconds = (None, STOP_SECONDS) if outcome.exception() else pickle.loads(outcome.result())
         if who.connected or owner == cache.EVERYONE:
-            for question, frame in zip(questions, made, strict=False):
-                cache.put(owner, question.key, frame, frame.size if frame else 0)
+            cache.put(owner, question.key, frame, frame.size if frame else 0)
         with _lock:
             del _under_way[name]
-        done.set_result(time.monotonic() - job.handed_over)
+        done.set_result(seconds)
 
     job.outcome.add_done_callback(keep)
     return done

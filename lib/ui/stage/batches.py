@@ -1,7 +1,7 @@
-"""What a worker does to make frames. It imports nothing of Streamlit, which would slow every worker's start."""
+"""What a worker does to make a frame. It imports nothing of Streamlit, which would slow every worker's start."""
 
-import time
-from collections.abc import Callable, Mapping, Sequence
+import signal
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -16,15 +16,15 @@ from lib.export.frames import Frame
 from lib.i18n import in_language
 from lib.ui.runtime import cache
 
-# A batch hands in its frames after the first that ends past this time.
-SECONDS = 0.25
+# Windows has no timer of processor time.
+CAN_LIMIT = hasattr(signal, "setitimer")
 
 
 class Remembering(Compute):
-    """Within one batch, makes each call only once."""
+    """Makes each call only once, and none whose result is `known`."""
 
-    def __init__(self) -> None:
-        self._results: dict[str, Any] = {}
+    def __init__(self, known: Mapping[str, Any] | None = None) -> None:
+        self._results = dict(known or {})
 
     def __call__(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         call = partial(function, *args, **kwargs)
@@ -38,27 +38,27 @@ def open_tab(result: Result, params: Params) -> str:
     return tab if tab in (*result.tabs, "learn", "code") else result.opens
 
 
-def _frame(path: str, form: Form, data: Any) -> Frame | None:
+def frame_of(
+    path: str, params: Params, data: Any, names: Mapping[str, Any], language: str, compute: Compute, whole: bool
+) -> Frame | None:
+    """The frame of a link, or None if that is refused. Unless it is to be `whole`, the slow part is left out."""
+
+    def make() -> Frame:
+        result = result_of(path, Form(params, compute, names), data, whole)
+        return frames.frame(result, open_tab(result, params))
+
     try:
-        result = result_of(path, form, data)
-        return frames.frame(result, open_tab(result, form.params))
+        return in_language(language, make)
     except UserError:
         return None
 
 
-def first_frames(
-    path: str,
-    links: Sequence[Params],
-    data: Any,
-    names: Mapping[str, Any],
-    language: str,
-    compute: Compute | None = None,
-    seconds: float = SECONDS,
-) -> list[Frame | None]:
-    """The frames of the first few links of one page. A link that is refused has None."""
-    began, compute, made = time.monotonic(), compute or Remembering(), []
-    for params in links:
-        made.append(in_language(language, _frame, path, Form(params, compute, names), data))
-        if time.monotonic() - began > seconds:
-            break
-    return made
+def limited(seconds: float, call: Callable[[], Any]) -> Any:
+    """Make the call, or end this process once it has taken so much processor time. Waiting for a core is free."""
+    if not CAN_LIMIT:
+        return call()
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        return call()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

@@ -1,8 +1,10 @@
 """Answers the browser's requests for frames. It is a fragment, so a request does not run the page again."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,15 +17,16 @@ from lib.export.frames import Frame
 from lib.formats import as_text
 from lib.ui.runtime import jobs, session
 from lib.ui.runtime.compute import InWorkers, NotReady
-from lib.ui.stage import ahead, batches, component, messages
-from lib.ui.stage.ahead import Question
+from lib.ui.stage import ahead, component, messages
+from lib.ui.stage.ahead import Groundwork, Question
 
 KEY = "prefetching"
-# What one slider's row of frames may cost. Past either, only the stop in the user's hand is fetched.
+# What one slider's row of frames may cost, in processor time and bytes. Past either, only the stop in hand comes.
 ROW_SECONDS, ROW_BYTES = float(os.environ.get("FITSCOPE_AHEAD_SECONDS", "30")), 8 * 2**20
 REPLY_BYTES = 2**19
-BATCH_FRAMES = 16
-WAIT_SECONDS = 0.3
+# So much of one visitor's work waits in the queue, in at most so many stops. A stop in the hand comes after them.
+QUEUED_SECONDS, QUEUED_STOPS = 0.5, 16
+WAIT_SECONDS, WAIT_STEPS = 0.3, 10
 # Frames that need no fit are made on the spot, for this long at a time.
 ON_THE_SPOT_SECONDS = 0.06
 
@@ -33,24 +36,31 @@ def row_name(question: Question, setting: Setting) -> str:
     return f"{setting.id}/{question.with_changes(setting.changes(None)).key[:16]}"
 
 
-def _wanted(entry: Entry, request: Mapping[str, Any]) -> list[str]:
-    """The stops whose frames the browser lacks, nearest to the user's hand first."""
-    assert isinstance(entry.setting, Number)
-    stops, have = entry.setting.stops(entry.value), set(request["have"])
-    here = stops.index(request["value"]) if request["value"] in stops else 0
-    return [stops[at] for at in sorted(range(len(stops)), key=lambda at: abs(at - here)) if stops[at] not in have]
-
-
 @dataclass
 class Prefetcher:
-    """Serves one screen."""
+    """Serves one screen, by one rule: stops are computed nearest first, while they are affordable."""
 
     question: Question
     sliders: Mapping[str, Entry]
     compute: InWorkers  # the page's own, which has its fits at hand
-    seconds: dict[str, float] = field(default_factory=dict)  # spent on each slider
-    batch: tuple[str, Future[float]] | None = None  # the one under way, and its slider
+    ground: Groundwork
+    costs: dict[str, list[float]] = field(default_factory=dict)  # by slider, the seconds of each stop so far
+    queued: dict[Future[float], str] = field(default_factory=dict)  # the stops under way, each with its slider
+    dead_ends: set[tuple[str, str]] = field(default_factory=set)  # the sliders' values that have no frame
     begun: bool = False
+
+    @property
+    def first(self) -> dict[str, Any] | None:
+        """The stop around which frames are fetched unasked. After a costly screen, they wait for the user's hand."""
+        main = next((entry for entry in self.sliders.values() if entry.setting.place == "main"), None)
+        if not main or not ROW_SECONDS or self.ground.seconds > ahead.STOP_SECONDS:
+            return None
+        return {"id": main.setting.id, "row": row_name(self.question, main.setting), "value": as_text(main.value)}
+
+    def get_ahead(self) -> None:
+        """Start on those frames. The browser cannot ask for them while the page waits for its slow part."""
+        if stop := self.first:
+            self._start(stop["id"], self._wanted({**stop, "have": [], "bytes": 0}))
 
     def reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
         frames: dict[str, Frame | None]
@@ -58,9 +68,7 @@ class Prefetcher:
         if slider and isinstance(slider.setting, Number) and request["row"] != row_name(self.question, slider.setting):
             frames, done = {}, False  # The browser has yet to learn the row's new name.
         elif slider and isinstance(slider.setting, Number) and not slider.setting.refits:
-            frames, done = self._row_without_fits(slider.setting, _wanted(slider, request))
-        elif self.question.is_large:
-            frames, done = {}, True
+            frames, done = self._row_without_fits(self._wanted(request))
         elif "gesture" in request:
             frames, done = self._drag(request["gesture"])
         else:
@@ -69,75 +77,97 @@ class Prefetcher:
         return {
             "number": request["number"],
             "frames": {
-                value: frame and {"head": frame.head, "body": frame.body.outline} for value, frame in frames.items()
+                value: frame and {"head": frame.head, "body": frame.body.outline, "whole": frame.whole}
+                for value, frame in frames.items()
             },
             "parts": {name: part for name, part in parts.items() if name not in request["parts"]},
             "done": done,
         }
 
     def _drag(self, gesture: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
+        """It takes a worker from the screens' own queue, so it follows the hand only if it is quick."""
+        if self.ground.seconds > jobs.QUICK_SECONDS:
+            return {}, True
         question = self.question.with_changes(gestures.changes(self.question.params, gesture))
-        if not question.known():
-            self._await("drag", [question], jobs.queue)
-        known = question.known()
-        return ({"drag": known[0]}, True) if known else ({}, False)
+        for _step in range(WAIT_STEPS):
+            self._count_finished()
+            if known := question.known():
+                return {"drag": known[0]}, True
+            if "drag" not in self.queued.values():
+                self.queued[ahead.start(question, self.ground, jobs.queue, self.compute.slow)] = "drag"
+            self._wait([stop for stop, id in self.queued.items() if id == "drag"])
+        return {}, False
+
+    def _wanted(self, request: Mapping[str, Any]) -> dict[str, Question]:
+        """By value, the affordable stops whose frames the browser lacks, nearest to the user's hand first."""
+        id, entry = request["id"], self.sliders[request["id"]]
+        assert isinstance(entry.setting, Number)
+        stops = entry.setting.stops(entry.value)
+        here = stops.index(request["value"]) if request["value"] in stops else 0
+        # Beyond a stop that was refused or took too long, the others are seldom better.
+        ends = [at for at, value in enumerate(stops) if (id, value) in self.dead_ends]
+        low = max((at for at in ends if at < here), default=-1)
+        high = min((at for at in ends if at > here), default=len(stops))
+        self._count_finished()
+        spent = sum(self.costs.get(id, [])) >= ROW_SECONDS or request["bytes"] > ROW_BYTES
+        reach = [here] if spent and entry.setting.refits else range(low + 1, high)
+        values = [stops[at] for at in sorted(reach, key=lambda at: abs(at - here)) if stops[at] not in request["have"]]
+        return {value: self.question.with_changes(entry.setting.changes(value)) for value in values}
 
     def _row(self, request: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
         """The frames that the browser lacks and the cache has, nearest first. More are started if there is room."""
-        entry = self.sliders[request["id"]]
-        wanted = _wanted(entry, request)
-        if self.seconds.get(request["id"], 0) >= ROW_SECONDS or request["bytes"] > ROW_BYTES:
-            wanted = [value for value in wanted if value == request["value"]]
-        questions = {value: self.question.with_changes(entry.setting.changes(value)) for value in wanted}
-        if questions and not next(iter(questions.values())).known():
-            self._await(request["id"], [one for one in questions.values() if not one.known()], jobs.spare_queue)
+        id, wanted = request["id"], self._wanted(request)
+        awaited = [wanted[request["value"]]] if request["value"] in wanted else list(wanted.values())
+        for _step in range(WAIT_STEPS):
+            self._start(id, wanted)
+            if all(question.known() for question in awaited):
+                break
+            self._wait(list(self.queued))
         frames: dict[str, Frame | None] = {}
         size = 0
-        for value, question in questions.items():
+        for value, question in wanted.items():
             if size < REPLY_BYTES and (known := question.known()):
                 frames[value], size = known[0], size + known[1]
-        if missing := [one for one in questions.values() if not one.known()]:
-            self._start(request["id"], missing, jobs.spare_queue)
+        self.dead_ends |= {(id, value) for value, frame in frames.items() if frame is None}
         return frames, len(frames) == len(wanted)
 
-    def _row_without_fits(self, setting: Number, wanted: list[str]) -> tuple[dict[str, Frame | None], bool]:
-        """Made here, from the page's fits. A worker would have to fit again."""
-        asked = self.question
-        links = [asked.with_changes(setting.changes(value)).params for value in wanted]
-        try:
-            with self.compute.within(WAIT_SECONDS):
-                made = batches.first_frames(
-                    asked.path, links, asked.data, asked.names, asked.language, self.compute, ON_THE_SPOT_SECONDS
-                )
-        except NotReady:
-            return {}, False
-        return dict(zip(wanted, made, strict=False)), len(made) == len(wanted)
+    def _row_without_fits(self, wanted: Mapping[str, Question]) -> tuple[dict[str, Frame | None], bool]:
+        """Made here, from the page's fits, which is quicker than sending those to a worker."""
+        began, frames = time.monotonic(), {}
+        with suppress(NotReady), self.compute.within(WAIT_SECONDS):
+            for value, asked in wanted.items():
+                frames[value] = asked.framing(self.compute, whole=True)()
+                if time.monotonic() - began > ON_THE_SPOT_SECONDS:
+                    break
+        return frames, len(frames) == len(wanted)
 
-    def _start(self, id: str, questions: list[Question], queue: jobs.Queue) -> Future[float]:
-        """The batch under way, or else a new one. A drag does not wait for a slider's."""
-        if self.batch and self.batch[1].done():
-            self.seconds[self.batch[0]] = self.seconds.get(self.batch[0], 0) + self.batch[1].result()
-            self.batch = None
-        if self.batch is None or (id == "drag" and self.batch[0] != "drag"):
-            self.batch = id, ahead.start(questions[:BATCH_FRAMES], queue)
-        return self.batch[1]
+    def _start(self, id: str, wanted: Mapping[str, Question]) -> None:
+        """Queue the nearest stops that have no frame yet. Each is expected to cost as much as the last two."""
+        self._count_finished()
+        cost = max(self.costs.get(id, [self.ground.seconds])[-2:])
+        slow = cost > jobs.QUICK_SECONDS
+        for question in wanted.values():
+            if len(self.queued) >= QUEUED_STOPS or len(self.queued) * cost > (0 if slow else max(QUEUED_SECONDS, cost)):
+                break
+            if not question.known():
+                self.queued[ahead.start(question, self.ground, jobs.spare_queue, slow)] = id
 
-    def _await(self, id: str, questions: list[Question], queue: jobs.Queue) -> None:
-        batch = self._start(id, questions, queue)
-        for _step in range(10):
-            if wait([batch], WAIT_SECONDS / 10).done:
-                return
-            session.current()  # Gives way if a run of the page is due.
+    def _count_finished(self) -> None:
+        for stop in [stop for stop in self.queued if stop.done()]:
+            self.costs.setdefault(self.queued.pop(stop), []).append(stop.result())
+
+    def _wait(self, stops: Sequence[Future[float]]) -> None:
+        wait(stops, WAIT_SECONDS / WAIT_STEPS)
+        session.current()  # Gives way if a run of the page is due.
 
 
-def mount(question: Question, entries: Mapping[str, Entry], compute: InWorkers, alone: Sequence[str]) -> None:
+def mount(
+    question: Question, entries: Mapping[str, Entry], compute: InWorkers, ground: Groundwork, alone: Sequence[str]
+) -> Prefetcher:
     """Offer the frames of every slider, and of drags. Letting go of a slider that is `alone` needs no server."""
     sliders = {id: entry for id, entry in entries.items() if isinstance(entry.setting, Number) and entry.setting.slider}
-    prefetcher, who = Prefetcher(question, sliders, compute), session.current()
-    main = next((entry for entry in sliders.values() if entry.setting.place == "main"), None)
-    state = {"screen": f"{who.id}/{who.run}", "large": question.is_large, "alone": alone, "first": None}
-    if main and ROW_SECONDS and not question.is_large:  # Its frames are fetched unasked.
-        state["first"] = {"id": main.setting.id, "row": row_name(question, main.setting), "value": as_text(main.value)}
+    prefetcher, who = Prefetcher(question, sliders, compute, ground), session.current()
+    state = {"screen": f"{who.id}/{who.run}", "alone": alone, "first": prefetcher.first}
 
     @st.fragment
     def serve() -> None:
@@ -150,3 +180,4 @@ def mount(question: Question, entries: Mapping[str, Entry], compute: InWorkers, 
 
     with st.container(key="unseen-prefetching"):
         serve()
+    return prefetcher

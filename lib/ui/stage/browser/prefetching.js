@@ -22,6 +22,8 @@ let underWay = null;
 const complete = new Set();
 /** @type {Map<string, number>} How much has come for each row. */
 const received = new Map();
+/** @type {WeakSet<object>} The frames that lack a slow part, which the page adds on release. */
+const unfinished = new WeakSet();
 let count = 0;
 let timer = 0;
 
@@ -37,7 +39,7 @@ function send() {
   underWay = null;
   const stop = wanted && "row" in wanted ? wanted : null;
   const have = stop ? [...framesOf(stop.row).keys()] : [];
-  const done = stop && complete.has(stop.row) && (have.includes(stop.value) || current?.data.large);
+  const done = stop && complete.has(stop.row) && have.includes(stop.value);
   document.body.dataset.prefetching = current && wanted && !done ? "asking" : "idle";
   if (!current || !wanted || done) return;
   underWay = { number: ++count, about: wanted, panel: panelOnStage() };
@@ -52,15 +54,18 @@ function send() {
  * next action. Returns the message's number, or 0 if the page must run.
  * @param {Stop} stop
  */
-export function takesAlone({ id, value }) {
-  if (!current?.data.alone.includes(id) || !isHeard()) return 0;
+export function takesAlone({ id, row, value }) {
+  const frame = framesOf(row).get(value);
+  if (!current?.data.alone.includes(id) || !isHeard() || !frame || unfinished.has(frame)) return 0;
   showValue(id, value);
   return tell("type", { id, text: value }, id);
 }
 
 /** @type {(frame: any, parts: Record<string, string>) => Promise<import("./player.js").Frame>} */
-async function opened({ head, body }, parts) {
-  return { head: await unpacked({ html: head, figures: [], images: [] }, {}), body: await unpacked(body, parts) };
+async function opened({ head, body, whole }, parts) {
+  const frame = { head: await unpacked({ html: head, figures: [], images: [] }, {}), body: await unpacked(body, parts) };
+  if (!whole) unfinished.add(frame);
+  return frame;
 }
 
 /**

@@ -63,7 +63,10 @@ export function takesAlone({ id, row, value }) {
 
 /** @type {(frame: any, parts: Record<string, string>) => Promise<import("./player.js").Frame>} */
 async function opened({ head, body, whole }, parts) {
-  const frame = { head: await unpacked({ html: head, figures: [], images: [] }, {}), body: await unpacked(body, parts) };
+  const frame = {
+    head: await unpacked({ html: head, figures: [], images: [] }, {}),
+    body: await unpacked(body, parts),
+  };
   if (!whole) unfinished.add(frame);
   return frame;
 }

@@ -46,15 +46,15 @@ def serving(path, data, seconds=0.0, whole=False):
     return prefetching.Prefetcher(Question(path, {}, data, {}), form.entries, form.compute, ground)
 
 
-def fetch(prefetcher, id, value, enough=lambda found: False):
+def fetch(prefetcher, id, value):
     """As the browser does: ask until there is no more."""
     found, row = {}, prefetching.row_name(prefetcher.question, prefetcher.sliders[id].setting)
-    while not enough(found):
-        reply = prefetcher.reply(dict(id=id, row=row, value=value, have=list(found), bytes=0, parts=[], number=1))
+    request = {"id": id, "row": row, "value": value, "bytes": 0, "parts": [], "number": 1}
+    while True:
+        reply = prefetcher.reply({**request, "have": list(found)})
         found |= reply["frames"]
         if reply["done"]:
-            break
-    return found
+            return found
 
 
 def screen(path, data, whole, **params):

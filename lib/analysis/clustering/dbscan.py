@@ -17,7 +17,7 @@ from lib.analysis.settings import Number, setting
 from lib.charts import curves, density
 from lib.formats import rounded
 from lib.i18n import N_, _
-from lib.ml.clustering import dbscan, steps
+from lib.ml.clustering import dbscan, shared_dbscan, steps
 
 LEAST_EPS, MOST_EPS = 1e-9, 1e102
 SPRAYS_IN_EPS, SCALED_EPS = 1.5, 0.3
@@ -69,7 +69,10 @@ class Settings(Inspection):
 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
-    found = compute(dbscan.fit, inputs.points, settings.eps, settings.min_samples)
+    # The neighbours do not depend on eps, so moving that slider does not search for them again.
+    count = shared_dbscan.neighbours_needed(inputs.points, settings.min_samples)
+    nearest = compute(shared_dbscan.search, inputs.points, count) if count else None
+    found = compute(dbscan.fit, inputs.points, settings.eps, settings.min_samples, nearest)
     meaning = _("The share of points in no cluster.")
     return presenting.result(
         inputs,

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -23,6 +23,8 @@ from lib.ml.clustering.ward import ward_tree
 FIT_ROWS = 4000
 # `ward_tree` grows Ward's tree without holding them. Its time goes with rows² × features.
 WARD_ROWS, WARD_WORK = 30_000, 20_000**2 * 50
+# The distances to so many branches are summed once. They give the silhouette of every cut into no more clusters.
+BRANCHES = 30
 
 
 Merges = tuple[np.ndarray, np.ndarray, tuple[Message, ...]]  # a tree's `children`, `distances` and `notes`
@@ -43,6 +45,7 @@ class Tree:
     seconds: float  # the time of the fit alone
     notes: tuple[Message, ...]  # what the user should know about the fit
     digest: str  # stands for the tree in cache keys
+    sums: np.ndarray | None = None  # `silhouette.sums_by_group` of its top branches
 
     @property
     def leaves(self) -> int:
@@ -93,7 +96,7 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
     if count < len(points):
         leaf = points.nearest(X)
         leaf[fitted] = np.arange(count)
-    return Tree(
+    tree = Tree(
         points=points,
         position=np.array(start)[leaf],
         children=merges,
@@ -106,6 +109,7 @@ def grow(points: Points, linkage: str, n_neighbors: int = 0) -> Tree:
         notes=notes,
         digest=repr((points.digest, linkage, n_neighbors)),
     )
+    return replace(tree, sums=silhouette.sums_by_group(points, tree.groups(min(BRANCHES, count))))
 
 
 def _check_measurable(points: Points) -> None:
@@ -154,13 +158,22 @@ def cut(tree: Tree, n_clusters: int) -> Clustering:
     labels = by_size(tree.groups(count))[0]
     return Clustering(
         labels=labels,
-        silhouette=silhouette.measure(tree.points, labels),
+        silhouette=silhouette.measure(tree.points, labels, _sums_by_cluster(tree, labels)),
         estimator=clone(tree.estimator).set_params(n_clusters=count),
         refit=partial(tree.refit, n_clusters=count),
         seconds=tree.seconds,
         sampled=tree.leaves if tree.leaves < len(tree.points) else None,
         notes=notes + tree.notes,
     )
+
+
+def _sums_by_cluster(tree: Tree, labels: np.ndarray) -> np.ndarray | None:
+    if tree.sums is None or labels.max() >= BRANCHES:
+        return None
+    branches = tree.sums.shape[1]
+    belongs = np.zeros((branches, labels.max() + 1))
+    belongs[tree.groups(branches), labels] = 1
+    return tree.sums @ belongs
 
 
 def fit(points: Points, n_clusters: int, linkage: str, n_neighbors: int = 0) -> Clustering:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -17,9 +18,10 @@ from sklearn.utils import gen_batches
 
 from lib.formats import rounded
 from lib.ml import sampling
-from lib.ml.clustering import silhouette, wide_dbscan
+from lib.ml.clustering import shared_dbscan, silhouette, wide_dbscan
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering, by_size
+from lib.ml.clustering.shared_dbscan import Nearest
 
 # scikit-learn holds every neighbour of every point at once. Up to this size, that is at most 72 MB.
 DIRECT_ROWS = 3000
@@ -60,10 +62,10 @@ class Sweep:
         return None if np.isnan(self.silhouette).all() else float(self.eps[np.nanargmax(self.silhouette)])
 
 
-def fit(points: Points, eps: float, min_samples: int) -> DBSCANResult:
+def fit(points: Points, eps: float, min_samples: int, nearest: Nearest | None = None) -> DBSCANResult:
+    """With the points' `nearest` neighbours, it is the same but quicker."""
     began = time.perf_counter()
-    cluster = _in_one_fit if len(points) <= DIRECT_ROWS else in_chunks
-    found, core = cluster(points.X, eps, min_samples)
+    found, core = _labels_and_core(points.X, eps, min_samples, nearest)
     seconds = time.perf_counter() - began
     labels = by_size(found)[0]
     return DBSCANResult(
@@ -87,7 +89,14 @@ def _on_fewer_rows(X: np.ndarray, eps: float, min_samples: int, core_share: floa
     return DBSCAN(eps=max(eps, wider), min_samples=min_samples).fit_predict(X)
 
 
-def _in_one_fit(X: np.ndarray, eps: float, min_samples: int) -> tuple[np.ndarray, np.ndarray]:
+def _labels_and_core(
+    X: np.ndarray, eps: float, min_samples: int, nearest: Nearest | None
+) -> tuple[np.ndarray, np.ndarray]:
+    if nearest:
+        with suppress(shared_dbscan.CloseCall):
+            return shared_dbscan.labels_and_core(X, nearest, eps, min_samples)
+    if len(X) > DIRECT_ROWS:
+        return in_chunks(X, eps, min_samples)
     model = DBSCAN(eps=eps, min_samples=min_samples).fit(X)
     return model.labels_, np.isin(np.arange(len(X)), model.core_sample_indices_)
 

@@ -1,5 +1,6 @@
 """Silhouettes, s = (b - a) / max(a, b), in bounded memory. Noise (label -1) is no cluster and takes no part."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,6 +17,8 @@ EXACT_ROWS = 10_000
 ESTIMATE_ROWS = 2_000
 CHUNK_CELLS = 2_000_000
 TILE_COLUMNS = 2000
+
+Summed = tuple[slice, np.ndarray]  # for a span of the measured rows, their summed distances to each cluster
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +44,16 @@ class Parts:
 def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against: np.ndarray | None = None) -> Parts:
     """Exact for clustered `rows`, or estimated from the rows `against`, among which every cluster must occur."""
     others = np.flatnonzero(labels >= 0) if against is None else against
-    others = others[np.argsort(labels[others], kind="stable")]
+    return _parts_from(_summed(X, labels, rows, others), labels, rows, others)
+
+
+def _parts_from(summed: Iterable[Summed], labels: np.ndarray, rows: np.ndarray, others: np.ndarray) -> Parts:
     sizes = np.bincount(labels[others])
-    itself = np.bincount(others, minlength=len(X))  # 1 for a row that is among the others
+    itself = np.bincount(others, minlength=len(labels))  # 1 for a row that is among the others
     a, b, nearest = np.empty(len(rows)), np.empty(len(rows)), np.empty(len(rows), dtype=int)
-    for span in gen_batches(len(rows), 1 + CHUNK_CELLS // max(TILE_COLUMNS, len(sizes))):
+    for span, sums in summed:
         chunk = rows[span]
         own = (np.arange(len(chunk)), labels[chunk])
-        sums = _distance_sums(X, labels, chunk, others)
         a[span] = sums[own] / np.maximum(sizes[labels[chunk]] - itself[chunk], 1)
         sums[own] = np.inf
         means = sums / sizes
@@ -56,6 +61,12 @@ def parts(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, against:
     larger = np.maximum(a, b)
     has_company = np.bincount(labels[labels >= 0])[labels[rows]] > 1
     return Parts(a, b, nearest, np.divide(b - a, larger, out=np.zeros(len(rows)), where=has_company & (larger > 0)))
+
+
+def _summed(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, others: np.ndarray) -> Iterator[Summed]:
+    others = others[np.argsort(labels[others], kind="stable")]
+    for span in gen_batches(len(rows), 1 + CHUNK_CELLS // max(TILE_COLUMNS, labels.max() + 1)):
+        yield span, _distance_sums(X, labels, rows[span], others)
 
 
 def _distance_sums(X: np.ndarray | Points, labels: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -84,14 +95,27 @@ def _why_undefined(labels: np.ndarray) -> Message | None:
     return None
 
 
-def measure(X: np.ndarray | Points, labels: np.ndarray) -> Silhouette:
-    """Exact up to EXACT_ROWS clustered rows; above that, the mean of exact values for a sample."""
+def _measured_rows(clustered: np.ndarray) -> np.ndarray:
+    return clustered if len(clustered) <= EXACT_ROWS else clustered[sampling.at_most(len(clustered), ESTIMATE_ROWS)]
+
+
+def sums_by_group(points: Points, groups: np.ndarray) -> np.ndarray:
+    """The summed distances from each row that `measure` looks at to each group. Merged groups add up."""
+    everyone = np.arange(len(groups))
+    return np.vstack([sums for _span, sums in _summed(points, groups, _measured_rows(everyone), everyone)])
+
+
+def measure(X: np.ndarray | Points, labels: np.ndarray, sums: np.ndarray | None = None) -> Silhouette:
+    """Exact up to EXACT_ROWS clustered rows; above that, the mean of exact values for a sample.
+
+    Given the labels' `sums_by_group`, it measures no distance.
+    """
     if reason := _why_undefined(labels):
         return Silhouette(np.nan, np.nan, np.array([], dtype=int), np.array([]), reason=reason)
     clustered = np.flatnonzero(labels >= 0)
-    exact, share = len(clustered) <= EXACT_ROWS, len(clustered) / len(labels)
-    rows = clustered if exact else clustered[sampling.at_most(len(clustered), ESTIMATE_ROWS)]
-    values = parts(X, labels, rows).values
+    rows, share = _measured_rows(clustered), len(clustered) / len(labels)
+    summed = _summed(X, labels, rows, clustered) if sums is None else [(slice(None), sums.copy())]
+    values = _parts_from(summed, labels, rows, clustered).values
     error = 1.96 * values.std(ddof=1) * np.sqrt((1 - len(rows) / len(clustered)) / len(rows))
     return Silhouette(float(values.mean() * share), float(values.mean()), rows, values, float(error * share))
 

@@ -7,11 +7,11 @@ import pytest
 from scipy.cluster.hierarchy import fcluster
 from scipy.cluster.hierarchy import linkage as scipy_linkage
 from sklearn import cluster
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score, silhouette_samples, silhouette_score
 from sklearn.neighbors import kneighbors_graph
 
 from lib.errors import UserError
-from lib.ml.clustering import agglomerative, dbscan, kmeans, mean_shift, wide_dbscan
+from lib.ml.clustering import agglomerative, dbscan, kmeans, mean_shift, shared_dbscan, silhouette, wide_dbscan
 from lib.ml.clustering.result import by_size
 from lib.ml.preparation import Recipe
 from tests.ml.made import lumps, points_of, same_partition, sample_points
@@ -72,6 +72,15 @@ def test_every_cut_of_one_tree_is_scikit_learns_fit(linkage, neighbours):
     for count in (1, 2, 3, 7, 30):
         expected = cluster.AgglomerativeClustering(count, linkage=linkage, connectivity=graph).fit_predict(X)
         assert same_partition(agglomerative.cut(tree, count).labels, expected)
+
+
+def test_every_cut_has_scikit_learns_silhouette_without_measuring_again(monkeypatch):
+    X = lumps(3, rows=80)
+    tree = agglomerative.grow(points_of(X), "ward")
+    cuts = [agglomerative.cut(tree, agglomerative.BRANCHES + 1)]
+    monkeypatch.setattr(silhouette, "_distance_sums", None)
+    for found in [*cuts, *(agglomerative.cut(tree, count) for count in (2, 7, agglomerative.BRANCHES))]:
+        assert found.silhouette.values == pytest.approx(silhouette_samples(X, found.labels))
 
 
 @pytest.mark.filterwarnings("ignore:the number of connected components")
@@ -191,6 +200,32 @@ def test_dbscan_in_chunks_is_scikit_learns(seed, monkeypatch):
     labels, core = dbscan.in_chunks(X, eps, min_samples)
     assert labels.tolist() == expected.labels_.tolist()
     assert np.flatnonzero(core).tolist() == expected.core_sample_indices_.tolist()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_one_neighbour_search_gives_scikit_learns_dbscan_at_every_eps(seed):
+    rng = np.random.default_rng(seed)
+    X, min_samples = lumps(seed, rows=400, columns=rng.choice([1, 2, 5])), rng.choice([1, 3, 6])
+    # Repeated rows fill each other's lists of neighbours, so links between them must be searched for.
+    points = points_of(np.repeat(X[:50], 8, axis=0) if seed % 3 == 0 else X)
+    nearest = shared_dbscan.search(points, 6)
+    for eps in np.geomspace(0.011, 11, 8):
+        expected = cluster.DBSCAN(eps=eps, min_samples=min_samples).fit(points.X)
+        labels, core = shared_dbscan.labels_and_core(points.X, nearest, eps, min_samples)
+        assert labels.tolist() == expected.labels_.tolist()
+        assert np.flatnonzero(core).tolist() == expected.core_sample_indices_.tolist()
+
+
+def test_rows_that_mostly_repeat_are_not_searched():
+    assert shared_dbscan.search(points_of(np.repeat(np.eye(2), 200, axis=0)), 10) is None
+
+
+def test_a_distance_of_exactly_eps_is_left_to_scikit_learn():
+    points = points_of(lumps(1, rows=400, columns=2).round(1))
+    nearest = shared_dbscan.search(points, 10)
+    with pytest.raises(shared_dbscan.CloseCall):
+        shared_dbscan.labels_and_core(points.X, nearest, 0.1, 4)
+    assert dbscan.fit(points, 0.1, 4, nearest).labels.tolist() == dbscan.fit(points, 0.1, 4).labels.tolist()
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -13,11 +13,15 @@ from typing import Any
 
 from pebble import ProcessExpired
 
+from lib.ui.runtime import memory
 from lib.ui.runtime.workers import Pool
 
 WORKERS = max(2, int(os.environ.get("FITSCOPE_WORKERS", "3")))
 # A call that runs longer than this is slow. Slow calls never take the last worker, so sliders stay live.
 QUICK_SECONDS = 1.0
+# Workers that have had nothing to do for this long are replaced. A used one keeps 50 to 130 MB for good:
+# the shared pages that it has written to, and the engine that draws a report's charts.
+REST_SECONDS = 20
 
 
 @dataclass(eq=False)
@@ -51,12 +55,16 @@ class Queue:
         self._waiting: list[Job] = []
         self._running: list[Job] = []
         self._last_turn: dict[str, float] = {}
+        self._last_end = 0.0  # when a job last ended
+        self._resting: threading.Timer | None = None
 
     def add(self, call: Callable[[], Any], visitor: str, slow: bool = False, timeout: float | None = None) -> Job:
         job = Job(call, visitor, slow, timeout)
         with self._lock:
             self._waiting.append(job)
             self._fill()
+            if self._resting is None:
+                self._rest_later(REST_SECONDS)
         return job
 
     def cancel(self, job: Job) -> None:
@@ -75,6 +83,22 @@ class Queue:
         with self._lock:
             if not self._running:
                 self.pool.renew()
+
+    def _rest_later(self, seconds: float) -> None:
+        self._resting = threading.Timer(seconds, self._rest)
+        self._resting.daemon = True
+        self._resting.start()
+
+    def _rest(self) -> None:
+        """Give memory back, if nothing has been computed for a while. Otherwise look again when that may be so."""
+        with self._lock:
+            left = REST_SECONDS if self._running else self._last_end + REST_SECONDS - time.monotonic()
+            if left > 0:
+                self._rest_later(left)
+                return
+            self._resting = None
+            self.pool.renew()
+        memory.release()
 
     def watch(self) -> None:
         """Start the clocks of jobs that have begun. One that turns out slow must give up the last worker."""
@@ -125,6 +149,7 @@ class Queue:
                 return
             self._running.remove(job)
             job.attempt = job.started = None
+            self._last_end = time.monotonic()
             error = BrokenProcessPool("The pool was given up.") if attempt.cancelled() else attempt.exception()
             if isinstance(error, BrokenProcessPool):
                 self._retry_once(job, error)

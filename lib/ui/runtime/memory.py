@@ -6,13 +6,14 @@ import sys
 
 import pyarrow as pa
 
-MMAP_THRESHOLD = -3  # The number of that option in glibc.
+MMAP_THRESHOLD, ARENA_MAX = -3, -8  # The numbers of those options in glibc.
 
 
 def release_large_blocks_at_once() -> None:
     """By default glibc keeps freed blocks of up to 32 MB, for each thread. The server has a thread for each run."""
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(MMAP_THRESHOLD, 2**20)
+        set_option(ARENA_MAX, 2)
 
 
 def release() -> None:

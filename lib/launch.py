@@ -2,7 +2,7 @@
 
 import click
 
-from lib.cli import apply, check, serve
+from lib.cli import apply, check, collect, serve
 
 
 class Commands(click.Group):
@@ -30,6 +30,7 @@ def main() -> None:
 main.add_command(serve.command)
 main.add_command(apply.command)
 main.add_command(check.command)
+main.add_command(collect.command)
 
 if __name__ == "__main__":
     main()

@@ -94,9 +94,9 @@ def _apply(saved: Path, table: Path, out: Path, matched: dict[str, str], encodin
         applied = changes.examine(model, given, matched, lambda share: bar.update(int(share * ANSWERING)))
         rows = applied.found.added_to(applied.table, title="predicted")
         if out.suffix.lower() == ".csv":
-            _write(out, spreadsheets.csv_parts(rows))
+            write_whole(out, spreadsheets.csv_parts(rows))
         else:
-            _write(out, [spreadsheets.to_xlsx(rows, applied.found.notes)])
+            write_whole(out, [spreadsheets.to_xlsx(rows, applied.found.notes)])
         bar.update(steps - bar.pos)
     return [*_remarks(applied), *(given.notes if isinstance(given, ReadTable) else ())]
 
@@ -114,7 +114,7 @@ def _remarks(applied: Applied) -> list[str]:
     ]
 
 
-def _write(path: Path, parts: Iterable[bytes]) -> None:
+def write_whole(path: Path, parts: Iterable[bytes]) -> None:
     """The file takes its name only when it is complete. If it replaces another, the same people may read it."""
     path = path.resolve()  # A link stays a link.
     with TemporaryDirectory(dir=path.parent, prefix=".fitscope-") as folder:

@@ -25,6 +25,8 @@ def _is_folder(source: Source) -> TypeGuard[Path]:
 
 def manifest(source: Source, name: str) -> bytes:
     """The course's TOML file. In a folder it may be a link to anywhere, since no visitor gets it."""
+    if isinstance(source, File) and source.name.endswith(".toml"):  # It was uploaded by itself.
+        return source.data
     if not _is_folder(source):
         return read(source, name).data
     try:

@@ -40,9 +40,9 @@ def contents(path: str | PathLike[str], max_bytes: int) -> bytes:
         return file.read(min(Path(path).stat().st_size or max_bytes, max_bytes) + 1)
 
 
-def unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
+def unpacked(archive: zipfile.ZipFile, name: str | zipfile.ZipInfo) -> bytes:
     """A member of a zip, up to the size that it states. Only deflate can be stopped there."""
-    member = archive.getinfo(name)
+    member = archive.getinfo(name) if isinstance(name, str) else name
     if member.compress_type not in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
         raise ValueError(name)
     with archive.open(member) as opened:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urljoin
 
 import streamlit as st
 
@@ -14,13 +13,14 @@ from lib.analysis.links import result_of
 from lib.analysis.sources import DRAWING
 from lib.errors import UserError
 from lib.export.frames import Panel
+from lib.export.homework import carried, questions
 from lib.export.report import applying, comparison, document, provenance, typed_row
 from lib.export.report.exhibit import Exhibit, origin_of
 from lib.formats import listed
 from lib.i18n import _, language
 from lib.ui.runtime import session
 from lib.ui.runtime.compute import Stopped
-from lib.ui.shell import downloads, layout, picker, widgets
+from lib.ui.shell import answering, downloads, layout, picker, widgets
 from lib.ui.stage import mounts
 from lib.ui.text import note, plain
 from lib.work import actions as do
@@ -59,6 +59,7 @@ def explain_pins() -> None:
     st.markdown(_("Nothing is pinned yet. Press “Pin” beside a page's title to keep its result here."))
     note(_("Here you can compare your pins, and save them as one file to hand in or to send."))
     widgets.link("svm", _(PAGES["svm"].title))
+    answering.list_unanswered()
 
 
 def compare(exhibits: Sequence[Exhibit]) -> None:
@@ -107,18 +108,22 @@ def _annotate(pin: Pin, shown: Exhibit) -> None:
 
 
 def offer_file(exhibits: Sequence[Exhibit]) -> None:
-    """The cover's texts, what the file will hold, and the download."""
+    """The cover's texts, what the file will hold or lack, and the download. With an answer in it, it is homework."""
+    cover, is_homework = document.Cover(**session.work().entries("cover")), any(one.answers for one in exhibits)
+    title = questions.served().course.title if is_homework else _("Report")
 
     def file() -> bytes:
-        # The address of this page, without its last part.
-        server = urljoin(st.context.url or "", ".").rstrip("/.")
-        everyone = replace(layout.current().compute, shared=True)
-        return document.write(document.Cover(**session.work().entries("cover")), exhibits, server, everyone).encode()
+        if is_homework and not cover.author.strip():
+            raise UserError("Type your name first, so that your lecturer knows whose answers these are.")
+        titled = replace(cover, title=cover.title.strip() or title)
+        return document.write(
+            titled, exhibits, layout.server(), replace(layout.current().compute, shared=True)
+        ).encode()
 
     st.subheader(_("Save as one file"), anchor=False)
     with st.container(horizontal=True):
-        widgets.text_box(_("Title"), "cover/title", MOST_TITLE, placeholder=_("Report"))
-        widgets.text_box(_("Author"), "cover/author", MOST_TITLE)
+        widgets.text_box(_("Title"), "cover/title", MOST_TITLE, placeholder=title)
+        widgets.text_box(_("Your name"), "cover/author", MOST_TITLE)
     how = _("Write *emphasis* or **bold**, and begin each line of a list with a hyphen.")
     widgets.text_box(_("Your notes"), "cover/notes", MOST_NOTE, lines=4, placeholder=how)
     if missing := [f"{number}. {one.name}" for number, one in enumerate(exhibits, 1) if one.result is None]:
@@ -127,6 +132,11 @@ def offer_file(exhibits: Sequence[Exhibit]) -> None:
             names=listed(missing),
         )
         st.warning(plain(text))
+    answering.list_unanswered()
     note(*provenance.disclosure(exhibits))
-    layout.current().compute.waiting.place = st.container()  # The top of the page may be out of sight.
-    downloads.button(_("Download report"), file, "report.html")
+    # The top of the page may be out of sight, so progress and warnings stand by the button.
+    here = layout.current()
+    here.compute.waiting.place = status = st.container()
+    layout.use(replace(here, places={**here.places, "status": status}))
+    name = carried.file_name(cover.author) if is_homework else "report.html"
+    downloads.button(_("Download report"), file, name, id="report")

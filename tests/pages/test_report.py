@@ -69,7 +69,7 @@ def test_an_answer_goes_with_the_screen_that_it_was_last_given_on():
     assert answer(slide(app, "n_clusters", 3), "No") == [(["3"], {"Why?": "No"})]
     assert answer(app, "") == []
     answer(app, "<Yes>")
-    page = downloaded(by_menu(app, "report"), "Download report").decode()
+    page = downloaded(driver.write(by_menu(app, "report"), "Your name", "A"), "Download report").decode()
     assert '<div class="question"><p>Why?</p></div><p class="typed">&lt;Yes&gt;</p>' in page
 
 

@@ -14,6 +14,7 @@ from lib.analysis.result import Result
 from lib.analysis.settings import changed
 from lib.errors import UserError
 from lib.export import notices, rich_text, scripts
+from lib.export.homework import carried
 from lib.export.report import comparison, live, paper, provenance
 from lib.export.report.exhibit import TYPED_TAB, Answer, Exhibit, origin_of
 from lib.formats import as_text
@@ -53,6 +54,7 @@ def write(cover: Cover, exhibits: Sequence[Exhibit], server: str = "", compute: 
         f'<!doctype html>\n<html lang="{language.get()}"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}{SCRIPT_POLICY if plays else ""}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"{carried.element(cover.author, exhibits)}"
         f"{element('title', title)}<style>{_style()}</style></head>\n<body>{''.join(body)}</body></html>\n"
     )
 

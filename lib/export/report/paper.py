@@ -22,7 +22,7 @@ HINTS = (
     N_("Drag a point, and the model follows."),
     N_("Drag a ring to start that centre elsewhere."),
     N_("Click a point to see its arithmetic."),
-    N_("Click on a point to light its path."),
+    N_("Click on a point to highlight its path through the tree."),
     N_("Click on a point to see the rows that vote on it."),
     N_("Click on the chart to add a probe."),
     N_("Click on the chart to place centre {number} of {count}."),

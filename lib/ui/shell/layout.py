@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from urllib.parse import urljoin
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lib.ui.runtime.compute import InWorkers
@@ -25,6 +27,11 @@ use = _current.set
 
 def current() -> Layout:
     return _current.get()
+
+
+def server() -> str:
+    """The address of this page, without its last part."""
+    return urljoin(st.context.url or "", ".").rstrip("/.")
 
 
 def warn(text: object) -> None:

@@ -1,9 +1,8 @@
 """The recommender: what people rated or bought suggests what to try next."""
 
-from lib.ui.ratings import downloads, source, stars
+from lib.ui import ratings
 from lib.ui.shell import page, screen
 
 page.start("recommender")
-ratings = source.choose()
-shown = screen.live(ratings)
-screen.views(shown, beside=stars.form if shown.settings.visitor else None, picture=downloads.offer)
+shown = screen.live(ratings.choose())
+screen.views(shown, beside=ratings.offer_rating if shown.settings.visitor else None, picture=ratings.offer_downloads)

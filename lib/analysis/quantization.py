@@ -1,6 +1,5 @@
 """Image quantization: choosing a few colours for a picture is K-means in colour space."""
 
-import hashlib
 import math
 import re
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from functools import partial
 import pandas as pd
 
 from lib.analysis import sources
-from lib.analysis.blocks import Block, Cure, Image, Row, Wiper, note, row
+from lib.analysis.blocks import Block, Cure, Image, Wiper, note, row
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
 from lib.analysis.form import Context, Form
@@ -18,6 +17,7 @@ from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Choice, Flag, Number, Texts, setting
 from lib.charts import colours
 from lib.data import image_samples
+from lib.data.columns import digest
 from lib.data.images import Picture
 from lib.data.images.writing import hex_codes
 from lib.errors import UserError
@@ -26,7 +26,7 @@ from lib.ml.quantization import MAX_COLORS, MIN_COLORS, PaletteFit, hex_code, re
 from lib.ml.quantization.rendering import Rendering, Study
 
 SWEEP = (2, 4, 8, 16, 32, 64, 128, 256)
-COURSE_LEVELS = (4, 3, 2)
+FEW_LEVELS = (4, 3, 2)
 PICTURE_HEIGHT = 400
 # Every small number, where one more colour shows, and then four steps to each power of two.
 STOPS = (*range(MIN_COLORS, 17), *(step * scale for scale in (4, 8, 16, 32) for step in (5, 6, 7, 8)))
@@ -129,8 +129,7 @@ class Reduction:
         """Stands for the full-size result, once there is one with more pixels than the preview. Otherwise empty."""
         if not (self.full and self.studied.reduced):
             return ""
-        recipe = self.studied.digest, self.fit.palette.tobytes(), self.fit.space, self.dithered
-        return hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
+        return digest(self.studied.digest, self.fit.palette.tobytes(), self.fit.space, self.dithered)
 
 
 def prepare(form: Form, data: Picture | None, default: str) -> Picture:
@@ -194,6 +193,7 @@ def _scores(reduction: Reduction) -> list[Score]:
             best.psnr,
             _("Peak signal-to-noise ratio. Higher is closer to the original; 6 dB more halves the error."),
             estimate or (_("against the grey original") if reduction.studied.grey else closer),
+            form=".1f",
         ),
         Score(
             "bytes",
@@ -249,10 +249,6 @@ def _preview_size(studied: Study) -> dict[str, int]:
 def _image(studied: Study, caption: str, png: bytes) -> Image:
     height, width = studied.preview.shape[:2]
     return Image(png, caption, min(2000, math.ceil(PICTURE_HEIGHT * width / height)))
-
-
-def _in_a_row(studied: Study, images: list[tuple[str, bytes]]) -> Row:
-    return row(*([_image(studied, caption, png)] for caption, png in images))
 
 
 def _picture(reduction: Reduction) -> list[Block]:
@@ -324,13 +320,11 @@ def _few_levels(reduction: Reduction, compute: Compute) -> list[Block]:
     """The grey original beside 4, 3 and 2 levels and, unless the page is grey, the same in colour."""
     grey, blocks = compute(rendering.study, reduction.picture, True, reduction.settings.seed), []
     for studied in [grey] if reduction.studied.grey else [grey, reduction.studied]:
-        images = [(_("Original in grey") if studied.grey else _("Original"), studied.png)]
-        for one in _sweep(reduction, studied, COURSE_LEVELS, compute):
-            count = one.n_colors
-            images.append(
-                (_("Levels: {count}", count=count) if studied.grey else _("Colours: {count}", count=count), one.png)
-            )
-        blocks.append(_in_a_row(studied, images))
+        images = [_image(studied, _("Original in grey") if studied.grey else _("Original"), studied.png)]
+        caption = N_("Levels: {count}") if studied.grey else N_("Colours: {count}")
+        for one in _sweep(reduction, studied, FEW_LEVELS, compute):
+            images.append(_image(studied, _(caption, count=one.n_colors), one.png))
+        blocks.append(row(*([image] for image in images)))
     previews = grey.reduced and _("These are previews of {width} × {height}.", **_preview_size(grey))
     return [*blocks, note(_("Fewer levels simplify the picture, and its outlines are the last thing to go."), previews)]
 

@@ -24,8 +24,8 @@ SCALES = {
 
 def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str) -> Figure:
     """A bar for each item's score, under its name, its score and the column `beside`."""
-    places, digits = range(1, len(top) + 1), 0 if top["popular"].all() else 3
-    numbers = zip(top["score"], top[beside].tolist(), strict=True)
+    places, form = range(1, len(top) + 1), ",.0f" if top["popular"].all() else ""
+    numbers = zip(top["score"].tolist(), top[beside].tolist(), strict=True)
     rows = pd.DataFrame(
         {
             "place": places,
@@ -33,7 +33,7 @@ def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str
             "label": [f"{place}. {item}" for place, item in zip(places, top["item"], strict=True)],
             "score": top["score"],
             "beside": top[beside],
-            "numbers": [f"{score:,.{digits}f}  ·  {formatted(other)}" for score, other in numbers],
+            "numbers": [f"{formatted(score, form)}  ·  {formatted(other)}" for score, other in numbers],
             "raters": top["raters"],
         }
     )
@@ -112,7 +112,7 @@ def _heatmap(similarity: str) -> alt.TopLevelMixin:
         tooltip=[
             alt.Tooltip("first:N", title=_("User")),
             alt.Tooltip("second:N", title=_("Compared with")),
-            alt.Tooltip("similarity:Q", title=_("Similarity"), format=".4f"),
+            alt.Tooltip("similarity:Q", title=_("Similarity"), format=".3f"),
             alt.Tooltip("overlap:Q", title=_("Shared items")),
         ],
     )

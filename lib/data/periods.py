@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lib.data.cells.days import as_date
 from lib.i18n import _
 
 # Months differ by a tenth, and a log need not have rows on its first and last days.
@@ -14,11 +15,6 @@ ALIKE = 1.25
 SPARE_DAYS = 2
 # A date this many times the middle half's length away from it is a slip, such as 1970-01-01.
 _FENCE = 10
-
-
-def spelled(day: int) -> str:
-    """A number of days since 1970, as in 2024-05-01."""
-    return str(np.datetime64(day, "D"))
 
 
 @dataclass(frozen=True)
@@ -48,5 +44,5 @@ class Period:
         return longer <= ALIKE * shorter + SPARE_DAYS
 
     def __str__(self) -> str:
-        first, last = spelled(self.first), spelled(self.last)
+        first, last = as_date(self.first), as_date(self.last)
         return _("{first} to {last} ({count:,} {count:day|days})", first=first, last=last, count=self.length)

@@ -26,7 +26,8 @@ from lib.i18n import _
 
 # A spreadsheet runs a CSV cell that starts like this, unless the whole cell is a number or a lone sign.
 _FORMULA = re.compile(r"(?![+-](?:\d+[.,]?\d*|[.,]\d+)?(?:[eE][+-]?\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])")
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
+# Excel's limits. The header takes one more row.
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 # A sheet counts days from here. Before March 1900 its calendar is wrong.
 _DAY_ZERO, _FIRST_TRUE_DAY = np.datetime64("1899-12-30"), 61
 _WITH_ZONE = r".*\d[:.]\d\d(?: ?[ap]m)? ?(?:z|[+-]\d.*|[a-z]{3,}.*)"
@@ -119,7 +120,12 @@ def _workbook(file: io.BytesIO) -> Iterator[xlsxwriter.Workbook]:
 
 
 def _write_sheet(book: xlsxwriter.Workbook, title: str, frame: pd.DataFrame) -> None:
-    _check_size(frame)
+    if len(frame) > _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
+        raise UserError(
+            "An Excel sheet holds at most {rows:,} rows and {columns:,} columns. Download the table as CSV instead.",
+            rows=_SHEET_ROWS,
+            columns=_SHEET_COLUMNS,
+        )
     sheet = book.add_worksheet(title)
     bold = book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
@@ -139,17 +145,6 @@ def _write_sheet(book: xlsxwriter.Workbook, title: str, frame: pd.DataFrame) -> 
             for column, value in enumerate(values):
                 if value is not None:
                     _write(sheet, row, column, value)
-
-
-def _check_size(frame: pd.DataFrame) -> None:
-    if len(frame) >= _SHEET_ROWS:
-        raise UserError(
-            "A sheet holds at most {limit:,} rows. Download the table as CSV instead.", limit=_SHEET_ROWS - 1
-        )
-    if frame.shape[1] > _SHEET_COLUMNS:
-        raise UserError(
-            "A sheet holds at most {limit:,} columns. Download the table as CSV instead.", limit=_SHEET_COLUMNS
-        )
 
 
 def _as_dates(values: pd.Series) -> tuple[pd.Series, str] | None:

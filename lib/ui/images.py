@@ -10,6 +10,7 @@ from lib.analysis.quantization import Reduction, at_full_size
 from lib.data.image_samples import SAMPLES
 from lib.data.images import Picture
 from lib.data.images.writing import palette_csv, palette_gpl
+from lib.errors import UserError
 from lib.i18n import _
 from lib.ml.quantization.close_up import close_up
 from lib.ml.quantization.rendering import Rendering
@@ -45,10 +46,8 @@ def offer_pins(screen: Shown) -> None:
     def respond(text: str) -> Set | None:
         try:
             return Set({"pin": ",".join(code[1:] for code in setting.parse_all([text])) or None})
-        except ValueError as bad:
-            visit.problem = _(
-                "“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=str(bad)[:60]
-            )
+        except UserError as mistake:
+            visit.problem = str(mistake)
         return None
 
     with places["more"]:

@@ -187,7 +187,7 @@ def test_ndcg_and_its_interval_equal_those_of_scikit_learn_and_scipy():
         items = listed + list(set(liked) - set(listed))
         gains.append(ndcg_score([np.isin(items, liked)], [-np.arange(len(items))], k=10))
     scores = evaluation.judge(evaluation.trial(TASTES[:3000]), "items", "pearson")
-    assert scores.ndcg == pytest.approx(np.mean(gains))
+    assert scores.gains.mean() == pytest.approx(np.mean(gains))
     interval = stats.ttest_1samp(gains, 0).confidence_interval()
     assert evaluation.margin(scores.gains) == pytest.approx((interval.high - interval.low) / 2)
 

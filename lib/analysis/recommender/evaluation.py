@@ -11,7 +11,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.recommender.inputs import METHODS, SIMILARITIES, Settings
 from lib.data.ratings import Ratings
 from lib.formats import formatted
-from lib.i18n import _
+from lib.i18n import N_, _
 from lib.ml.recommender import evaluation, item_weights
 from lib.ml.recommender.evaluation import Scores, Trial
 
@@ -58,14 +58,8 @@ def _judged(trial: Trial, n_neighbors: int, compute: Compute) -> list[Entrant]:
 def _verdict(trial: Trial, methods: list[Entrant], popular: Entrant, settings: Settings) -> list[Block]:
     """Which method wins and whether by more than chance, with a button to it if another is in force."""
     if len(trial.test) < FEW_RATINGS:
-        return [
-            say(
-                _(
-                    "Only {count} {count:row is|rows are} held out, so these scores are mostly chance.",
-                    count=len(trial.test),
-                )
-            )
-        ]
+        text = N_("Only {count} {count:row is|rows are} held out, so these scores are mostly chance.")
+        return [say(_(text, count=len(trial.test)))]
     if not methods:
         return []
     best = methods[0]

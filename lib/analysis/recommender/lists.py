@@ -70,29 +70,21 @@ def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
         return [
             own,
             Score("likes", _("Top item's likes"), int(best["score"]), _("How many users rated it highly.")),
-            Score("plain_mean", _("Top item's mean rating"), best["plain_mean"]),
+            Score("plain_mean", _("Top item's mean rating"), best["plain_mean"]).as_amount(),
         ]
     if weights := advice.model.weights:
-        return [
-            own,
-            Score("score", _("Top item's score"), best["score"], _("The weights from this user's items, added up.")),
-            users,
-            Score(
-                "penalty",
-                _("Penalty"),
-                weights.penalty,
-                _("It shrinks the weights, and is chosen from the data."),
-                form="g",
-            ),
-        ]
+        score = Score("score", _("Top item's score"), best["score"], _("The weights from this user's items, added up."))
+        why = _("It shrinks the weights, and is chosen from the data.")
+        return [own, score, users, Score("penalty", _("Penalty"), weights.penalty, why, form="g")]
     if advice.model.method == "tuned":
         first = Score(
             "score", _("Top item's evidence"), best["score"], _("The neighbours' weighted likings, added up.")
         )
-        second = Score("predicted", _("Top item's predicted rating"), best["predicted"])
+        second = Score("predicted", _("Top item's predicted rating"), best["predicted"]).as_amount()
     else:
-        first = Score("score", _("Top item's weighted mean"), best["score"], _("Each neighbour weighs by similarity."))
-        second = Score("plain_mean", _("Top item's plain mean"), best["plain_mean"])
+        why = _("Each neighbour weighs by similarity.")
+        first = Score("score", _("Top item's weighted mean"), best["score"], why).as_amount()
+        second = Score("plain_mean", _("Top item's plain mean"), best["plain_mean"]).as_amount()
     count = Score("neighbours", _("Neighbours"), len(advice.near.rows), _("The similar users on whom the list rests."))
     if is_log:
         return [count, first, users]
@@ -101,19 +93,14 @@ def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
 
 def _picture(given: Inputs, advice: Advice, top: pd.DataFrame) -> list[Block]:
     weights = advice.model.weights
-    approximate = (
-        weights and not weights.exact and _("Users and items are both many, so only related items have weights.")
-    )
-    about = note(*_about(given), approximate)
+    simplified = weights and not weights.exact
+    about = note(*_about(given), simplified and _("Users and items are both many, so only related items have weights."))
     if top.empty:
         return [about]
-    filled = top["popular"].any() and not top["popular"].all()
-    chart = charts.top_list(top, *_numbers_shown(advice, popular=top["popular"][0]))
-    return (
-        [chart, note(_("Items with a score of 0 fill up the list for being popular.")), about]
-        if filled
-        else [chart, about]
-    )
+    blocks: list[Block] = [charts.top_list(top, *_numbers_shown(advice, popular=top["popular"][0]))]
+    if top["popular"].any() and not top["popular"].all():
+        blocks.append(note(_("Items with a score of 0 fill up the list for being popular.")))
+    return [*blocks, about]
 
 
 def _numbers_shown(advice: Advice, popular: bool) -> tuple[str, str, str]:
@@ -143,16 +130,9 @@ def _about(given: Inputs) -> list[object]:
             "{count:,} {count:interaction|interactions}, "
             "by {users:,} {users:user|users} of {items:,} {items:item|items}."
         )
-    size = _(
-        text,
-        count=len(ratings.frame),
-        users=len(matrix.users),
-        items=len(matrix.items),
-        low=matrix.low,
-        high=matrix.high,
-    )
+    sizes = {"count": len(ratings.frame), "users": len(matrix.users), "items": len(matrix.items)}
     return [
-        size,
+        _(text, **sizes, low=matrix.low, high=matrix.high),
         not ratings.reading.layout and _("The data is synthetic: the viewers and films are invented."),
         ratings.name == movielens.NAME
         and _("MovieLens is by GroupLens (Harper and Konstan, 2015), for non-commercial use."),
@@ -168,9 +148,8 @@ def _meaning(advice: Advice, top: pd.DataFrame) -> str:
     if best["popular"]:
         return _why_popular(advice)
     if advice.model.weights or advice.model.matrix.is_log:
-        return _(
-            "“{item}” comes first. {reason}.", item=best["item"], reason=explanations.short_reasons(advice, top[:1])[0]
-        )
+        [reason] = explanations.short_reasons(advice, top[:1])
+        return _("“{item}” comes first. {reason}.", item=best["item"], reason=reason)
     if (thin := int((top["raters"] <= 2).sum())) > len(top) / 2:
         return _(
             "{thin} of {count:this|these} {count} {count:item|items} {thin:rests|rest} on "

@@ -7,11 +7,12 @@ from lib.charts import ratings as charts
 from lib.charts.base import Figure
 from lib.errors import UserError
 from lib.formats import listed
-from lib.i18n import _
+from lib.i18n import N_, _
 from lib.ml import recommender
 from lib.ml.recommender import Advice, explanations
 
 MOST_BARS, MOST_REASONS = 5, 10
+OTHER_ITEMS, OTHER_NEIGHBOURS = N_("Other items: {count:,}"), N_("Other neighbours: {count:,}")
 
 
 def why(advice: Advice, top: pd.DataFrame, place: int) -> list[Block]:
@@ -28,7 +29,7 @@ def why(advice: Advice, top: pd.DataFrame, place: int) -> list[Block]:
     return [buttons, *explain(advice, row)]
 
 
-def because(advice: Advice, row: pd.Series) -> str:
+def _because(advice: Advice, row: pd.Series) -> str:
     """Why an item is in the list, in one sentence."""
     reason = explanations.short_reasons(advice, pd.DataFrame([row]))[0]
     return _("Why “{item}”? {reason}.", item=row["item"], reason=reason)
@@ -48,24 +49,19 @@ def _largest(names: pd.Series, values: pd.Series, others: str, title: str) -> Fi
     """Bars for the first few parts, and one for all the others, so that they add up to the score."""
     labels, shown = list(names[:MOST_BARS]), list(values[:MOST_BARS])
     if len(values) > MOST_BARS:
-        labels.append(others)
+        labels.append(_(others, count=len(values) - MOST_BARS))
         shown.append(values[MOST_BARS:].sum())
     return charts.parts(labels, shown, title)
 
 
 def _by_items(advice: Advice, row: pd.Series) -> list[Block]:
     matrix, parts = advice.model.matrix, recommender.parts(advice, row["item"])
-    others = _("Other items: {count:,}", count=len(parts) - MOST_BARS)
-    shown = parts[:MOST_REASONS].assign(rating=lambda frame: frame["rating"].map("{:g}".format))
-    rows = [list(cells) for cells in shown.itertuples(index=False)]
-    if len(rest := parts[MOST_REASONS:]):
-        rows.append([_("Other items: {count:,}", count=len(rest)), "", "", "", rest["part"].sum()])
-    rows.append([_("Sum"), "", "", "", parts["part"].sum()])
+    titles = {"item": _("Item"), "rating": _value_title(advice), "liking": _("Liking"), "weight": _("Weight")}
     return [
-        say(because(advice, row), _("These parts add up to its score of {score:,.3f}.", score=row["score"])),
-        _largest(parts["item"], parts["part"], others, _("Part of the score")),
+        say(_because(advice, row), _("These parts add up to its score of {score:,.3f}.", score=row["score"])),
+        _largest(parts["item"], parts["part"], OTHER_ITEMS, _("Part of the score")),
         heading(_("The arithmetic")),
-        table([_("Item"), _value_title(advice), _("Liking"), _("Weight"), _("Part")], rows),
+        _summed_table(parts, titles | {"part": _("Part")}, ["part"], OTHER_ITEMS),
         note(
             _("Part = liking × weight. A weight says how much an item speaks for this one, among all users."),
             _liking_scale(advice) if matrix.low < matrix.top else "",
@@ -90,11 +86,10 @@ def _by_neighbours(advice: Advice, row: pd.Series) -> list[Block]:
     if not advice.model.matrix.is_log:
         pairs = reasons[["user", "rating"]][:MOST_BARS].itertuples(index=False)
         names = pd.Series([_("{user} gave it {rating:g}", user=user, rating=rating) for user, rating in pairs])
-    others = _("Other neighbours: {count:,}", count=len(reasons) - MOST_BARS)
     weightiest = _("Those who count most: {names}.", names=listed(list(reasons["user"][:2])))
     return [
-        say(because(advice, row), weightiest),
-        _largest(names, reasons["vote"], others, _("Vote") if tuned else _("Part of the mean")),
+        say(_because(advice, row), weightiest),
+        _largest(names, reasons["vote"], OTHER_NEIGHBOURS, _("Vote") if tuned else _("Part of the mean")),
         heading(_("The arithmetic")),
         *(_why_tuned if tuned else _why_textbook)(advice, row, reasons),
     ]
@@ -125,8 +120,9 @@ def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Bl
         "The evidence for “{item}” is {score:,.3f}: the sum of the votes.", item=row["item"], score=row["score"]
     )
     titles = {"liking": _("Liking"), "weight": _("Weight"), "vote": _("Vote")}
+    vote = _("Vote = liking × weight.")
     if matrix.is_log:
-        return [say(evidence), _reasons_table(advice, reasons, titles, ["vote"]), note(_("Vote = liking × weight."))]
+        return [say(evidence), _reasons_table(advice, reasons, titles, ["vote"]), note(vote)]
     column = matrix.items.get_loc(row["item"])
     total = advice.near.start[column] + pull
     sentence = say(
@@ -144,7 +140,7 @@ def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Bl
     )
     titles |= {"surprise": _("Surprise"), "rating_weight": _("Rating weight"), "pull": _("Pull")}
     terms = note(
-        _("Vote = liking × weight. Pull = surprise × rating weight."),
+        vote,
         _liking_scale(advice),
         _("A surprise is a rating less what that neighbour would be expected to give."),
     )
@@ -152,16 +148,17 @@ def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Bl
 
 
 def _reasons_table(advice: Advice, reasons: pd.DataFrame, titles: dict[str, str], summed: list[str]) -> Table:
-    """The weightiest neighbours, one row for all the others, and the sums."""
+    who = {"user": _("Neighbour"), "overlap": _("Shared items"), "rating": _value_title(advice)}
+    return _summed_table(reasons, who | titles, summed, OTHER_NEIGHBOURS)
 
-    def sums(label: str, part: pd.DataFrame) -> list[object]:
-        return [label, "", "", *(part[name].sum() if name in summed else "" for name in titles)]
 
-    shown, rest = reasons[:MOST_REASONS], reasons[MOST_REASONS:]
-    shown = shown.assign(rating=shown["rating"].map("{:g}".format))
-    rows = [list(row) for row in shown[["user", "overlap", "rating", *titles]].itertuples(index=False)]
-    if len(rest):
-        rows.append(sums(_("Other neighbours: {count:,}", count=len(rest)), rest))
-    return table(
-        [_("Neighbour"), _("Shared items"), _value_title(advice), *titles.values()], [*rows, sums(_("Sum"), reasons)]
-    )
+def _summed_table(parts: pd.DataFrame, titles: dict[str, str], summed: list[str], others: str) -> Table:
+    """The first rows of the columns in `titles`, one row for all the `others`, and the sums."""
+
+    def sums(label: str, rows: pd.DataFrame) -> list[object]:
+        return [label, *(rows[name].sum() if name in summed else "" for name in list(titles)[1:])]
+
+    shown, rest = parts[:MOST_REASONS], parts[MOST_REASONS:]
+    rows = list(shown.assign(rating=shown["rating"].map("{:g}".format))[list(titles)].itertuples(index=False))
+    other_rows = [sums(_(others, count=len(rest)), rest)] if len(rest) else []
+    return table(titles.values(), [*rows, *other_rows, sums(_("Sum"), parts)])

@@ -3,11 +3,12 @@
 from functools import partial
 
 import pandas as pd
+from sklearn.utils import gen_batches
 
 from lib.analysis.computing import Compute
 from lib.errors import UserError
 from lib.i18n import in_language, language
-from lib.ml.recommender import Model, item_weights, recommend_all
+from lib.ml.recommender import Model, recommend_all
 
 # A batch takes a second or two.
 BATCH_SCORES = 80_000_000  # users × items, with item weights
@@ -30,7 +31,7 @@ def everyones_lists(model: Model, compute: Compute) -> pd.DataFrame:
                 "Choose the method “Items” for everyone's lists.",
                 count=len(matrix.users),
             )
-    spans = item_weights.spans(len(matrix.users), step)
+    spans = gen_batches(len(matrix.users), max(step, 1))
     batches = compute.each([partial(in_language, language.get(), recommend_all, model, 10, span) for span in spans])
     if any(isinstance(batch, UserError) for batch in batches):
         raise UserError("Not every list was finished, so there is no file yet.")

@@ -18,11 +18,7 @@ from lib.data.columns.detecting import is_time, text_column
 from lib.data.columns.detecting import read_column as read_column
 from lib.data.columns.values import EXACT as EXACT
 from lib.data.columns.values import Column as Column
-from lib.data.columns.values import (
-    duration_column,
-    text_series,
-    whole_numbers,
-)
+from lib.data.columns.values import duration_column, text_series, whole_numbers
 from lib.data.columns.values import normalised as normalised
 from lib.data.columns.values import read_column_as as read_column_as
 from lib.data.model import Kind, Notation, Table

@@ -48,16 +48,11 @@ class Picture:
 
 def read_image(data: bytes) -> NDArray[np.uint8]:
     """An upright sRGB array, height x width x 3, or x 4 when some pixel is not opaque."""
-    return _pixels_and_notes(data)[0]
+    return read_picture(data, "").pixels
 
 
 def read_picture(data: bytes, name: str) -> Picture:
     """The pixels of an image file, with what a page needs to say about them."""
-    pixels, notes = _pixels_and_notes(data)
-    return Picture(name, pixels, len(data), tuple(notes), hashlib.sha256(data).hexdigest())
-
-
-def _pixels_and_notes(data: bytes) -> tuple[NDArray[np.uint8], list[Message]]:
     notes: list[Message] = []
     image = _first_frame(data, notes)
     orientation = _orientation(image, notes)
@@ -70,7 +65,7 @@ def _pixels_and_notes(data: bytes) -> tuple[NDArray[np.uint8], list[Message]]:
         image.putalpha(alpha)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
-    return np.asarray(image), notes
+    return Picture(name, np.asarray(image), len(data), tuple(notes), hashlib.sha256(data).hexdigest())
 
 
 def _first_frame(data: bytes, notes: list[Message]) -> Image.Image:

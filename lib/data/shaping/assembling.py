@@ -43,9 +43,8 @@ def _is_shared(written: pd.Series, values: pd.Series) -> bool:
     """Most columns are written just as they are read, so their rows need to be picked only once."""
     if written.dtype != values.dtype:
         return False
-    return (values.dtype.kind in "if" and np.may_share_memory(written.to_numpy(), values.to_numpy())) or written.equals(
-        values
-    )
+    same_array = values.dtype.kind in "if" and np.may_share_memory(written.to_numpy(), values.to_numpy())
+    return same_array or written.equals(values)
 
 
 def _with(frame: pd.DataFrame, columns: Mapping[Any, pd.Series]) -> pd.DataFrame:

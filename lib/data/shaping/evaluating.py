@@ -16,11 +16,12 @@ from lib.data.cells.text import to_text
 from lib.data.model import Table
 from lib.data.shaping import functions
 from lib.data.shaping.parsing import LONGEST_NAME, Node, mistake, spelled_name
-from lib.data.shaping.values import DTYPES, ONE_DAY, Type, Value, constant, of_column
+from lib.data.shaping.values import ONE_DAY, Type, Value, constant, of_column
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
 MOST_BINS = 100
+ONE_ROW = pd.RangeIndex(1)
 # The text that one formula may read and make, which bounds its time and memory. A long table may have more.
 MOST_TEXT_BYTES, TEXT_BYTES_A_ROW = 400 * limits.MEGABYTE, 800
 NUMBER, TEXT, TRUTH, DATE = Type
@@ -78,25 +79,20 @@ def evaluate(node: Node, scope: Scope, fixed: Fixed | None = None, wanted: Type 
     evaluation = _Evaluation(scope, fixed)
     with np.errstate(all="ignore"):
         value = evaluation.of(node, wanted)
-    if value.is_constant:
-        code = f"pd.Series({value.code}, index=table.index, dtype={DTYPES[value.type or NUMBER]!r})"
-        value = Value(value.type or NUMBER, value.series(scope.table.frame.index), code)
-    return value, tuple(evaluation.found)
+    return value.in_every_row(scope.table.frame.index), tuple(evaluation.found)
 
 
 def _applied(function: Callable[..., Any], type: Type | None, code: str, *given: Value) -> Value:
     """`code` has a place for each argument. Constants alone give a constant."""
     if all(one.is_constant for one in given):
-        return constant(function(given[0].series(pd.RangeIndex(1)), *(one.data for one in given[1:])).iloc[0], type)
+        return constant(function(given[0].in_every_row(ONE_ROW).data, *(one.data for one in given[1:])).iloc[0], type)
     helpers = tuple(helper for one in given for helper in one.helpers)
     return Value(type, function(*(one.data for one in given)), code.format(*(one.code for one in given)), helpers)
 
 
 def _called(function: Callable[..., Any], type: Type | None, first: Value, *others: Value) -> Value:
-    if first.is_constant and not all(one.is_constant for one in others):
-        index = next(one.data.index for one in others if not one.is_constant)
-        code = f"pd.Series({first.code}, index=table.index, dtype={DTYPES[first.type or NUMBER]!r})"
-        first = Value(first.type, first.series(index), code)
+    if columns := [one for one in others if not one.is_constant]:
+        first = first.in_every_row(columns[0].data.index)
     value = _applied(function, type, f"{function.__name__}({', '.join(['{}'] * (1 + len(others)))})", first, *others)
     return value if value.is_constant or function is abs else replace(value, helpers=(*value.helpers, function))
 
@@ -139,9 +135,7 @@ class _Evaluation:
                 return self.logic(node.form, parts)
             case "if", [test, then, otherwise]:
                 condition, (first, second) = self.of(test, TRUTH), self.alike(then, otherwise)
-                return _called(
-                    functions.choose, first.type, condition, first, second, _plain(DTYPES[first.type or NUMBER])
-                )
+                return _called(functions.choose, first.type, condition, first, second, _plain(first.dtype))
             case "in" | "not in", [part, items]:
                 return self.membership(node.form, self.of(part), items)
             case sign, [left, right] if sign in COMPARISONS:
@@ -261,7 +255,7 @@ class _Evaluation:
 
     def settled(self, value: Value, node: Node, measure: Callable[[pd.Series], list[float]]) -> tuple[float, ...]:
         if self.fixed is None:
-            numbers = value.series(pd.RangeIndex(1)).to_numpy(float, na_value=np.nan)
+            numbers = value.in_every_row(ONE_ROW).data.to_numpy(float, na_value=np.nan)
             finite = np.isfinite(numbers)
             known = pd.Series(numbers if finite.all() else numbers[finite], copy=False)
             found = tuple(map(float, measure(known))) if len(known) else ()

@@ -40,10 +40,16 @@ class Value:
     def is_constant(self) -> bool:
         return not isinstance(self.data, pd.Series)
 
-    def series(self, index: pd.Index) -> pd.Series:
-        return (
-            pd.Series(self.data, index=index, dtype=DTYPES[self.type or Type.NUMBER]) if self.is_constant else self.data
-        )
+    @property
+    def dtype(self) -> str:
+        return DTYPES[self.type or Type.NUMBER]
+
+    def in_every_row(self, index: pd.Index) -> "Value":
+        """A constant as a column with this index. A column stays as it is."""
+        if not self.is_constant:
+            return self
+        code = f"pd.Series({self.code}, index=table.index, dtype={self.dtype!r})"
+        return Value(self.type or Type.NUMBER, pd.Series(self.data, index=index, dtype=self.dtype), code)
 
 
 def constant(data: Any, type: Type | None = None) -> Value:

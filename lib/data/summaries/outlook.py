@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lib.data.cells import dates
+from lib.data.cells.days import as_date
 from lib.data.cells.text import as_cells
 from lib.data.columns import Column, digest, read_column_as, table_parts, unique_names
 from lib.data.model import Kind, Outcome, Table
-from lib.data.periods import Period, spelled
+from lib.data.periods import Period
 from lib.data.roles import evidence
 from lib.data.summaries import planning
 from lib.data.summaries.summary import Summary, days_of, id_numbers
@@ -36,12 +37,12 @@ class Outlook:
         if self.until is not None and not self.horizon:
             horizon = max(min(horizon, period.last - self.until), 1)
         until = period.last - horizon if self.until is None else self.until
-        facts = {"until": spelled(until), "horizon": horizon, "first": spelled(period.first)}
+        facts = {"until": as_date(until), "horizon": horizon, "first": as_date(period.first)}
         if until + horizon > period.last:
             raise UserError(
                 "A horizon of {horizon:,} {horizon:day|days} after {until} runs past the log's end on {last}, so it "
                 "is not known who bought again. Choose an earlier date or a shorter horizon.",
-                last=spelled(period.last),
+                last=as_date(period.last),
                 **facts,
             )
         if until < period.first:
@@ -162,7 +163,7 @@ def described(summary: Summary, until: int) -> list[Message]:
     text = N_(
         "The features know the log up to {until}. “{name}” is about the {horizon:,} {horizon:day|days} after that."
     )
-    told = [Message(text, until=spelled(until), name=names[Outcome.BOUGHT], horizon=summary.horizon)]
+    told = [Message(text, until=as_date(until), name=names[Outcome.BOUGHT], horizon=summary.horizon)]
     if paid := planning.paid(summary):
         text = N_("“{name}” adds up “{paid}” in those days.")
         told.append(Message(text, name=names[Outcome.SPENT], paid="” × “".join(paid)))

@@ -42,7 +42,7 @@ def shaped(source: Source, columns: Collection[str], rows: np.ndarray) -> tuple[
     lines.append("data = data[data.index.isin(table.index)]")
     made = [(name, old) for name, old in zip(columns, steps.old_names(columns), strict=True) if old in scope.made]
     lines += [f"data[{name!r}] = as_column(table[{old!r}])" for name, old in made]
-    types = {name: DTYPES[value.type or Type.NUMBER] for name, value in scope.read.items()}
+    types = {name: value.dtype for name, value in scope.read.items()}
     places = rows if source.shaped.rows is None else source.shaped.rows[rows]
     files: Files = {"table.json": partial(_table_json, whole, types, places)}
     return files, {"shaping": Code("\n".join(lines), helpers), "types": types, "row_count": len(whole.frame)}

@@ -76,18 +76,15 @@ def indices_of(
 
 
 def hex_code(text: str) -> str:
-    """A colour such as "#F80" or "ff8800" as "#ff8800". Raises ValueError for anything else."""
+    """A colour such as "#F80" or "ff8800" as "#ff8800". Raises UserError for anything else."""
     digits = text.lower().removeprefix("#")
     if not re.fullmatch("([0-9a-f]{3}){1,2}", digits):
-        raise ValueError(text)
+        raise UserError("“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=text[:60])
     return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
 
 
 def _pinned_colours(pins: Sequence[str], n_channels: int) -> Pixels:
-    try:
-        codes = dict.fromkeys(hex_code(str(pin)) for pin in pins)
-    except ValueError as bad:
-        raise UserError("“{value}” is not a colour. Write it as a hex code, such as #ff8800.", value=str(bad)) from None
+    codes = dict.fromkeys(hex_code(str(pin)) for pin in pins)
     opaque = [[*bytes.fromhex(code[1:]), 255] for code in codes]
     return np.array(opaque, dtype=np.uint8).reshape(-1, 4)[:, :n_channels]
 
@@ -103,9 +100,7 @@ def fit_palette(
     """The palette that K-means finds around the pins. An image whose colours all fit in keeps its own."""
     if not isinstance(n_colors, Integral) or not MIN_COLORS <= n_colors <= MAX_COLORS:
         raise UserError(
-            "The number of colours must be a whole number from {low} to {high}.",
-            low=MIN_COLORS,
-            high=MAX_COLORS,
+            "The number of colours must be a whole number from {low} to {high}.", low=MIN_COLORS, high=MAX_COLORS
         )
     if space not in colour_space.MIDDLES:
         raise UserError("The colour space must be “rgb” or “oklab”.")

@@ -45,11 +45,6 @@ class Scores:
     precisions: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False)  # precision@10
     gains: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False)  # nDCG@10
 
-    @property
-    def ndcg(self) -> float:
-        """Hits, each worth 1 / log2(place + 1), as a share of the best possible list's."""
-        return float(self.gains.mean()) if len(self.gains) else np.nan
-
 
 def margin(values: np.ndarray) -> float:
     """Half the width of the 95% interval of the mean, by Student's t. NaN with fewer than two values."""
@@ -157,6 +152,7 @@ def _scores(trial: Trial, answer: Answer) -> Scores:
     columns, ratings = trial.test["column"].to_numpy(), trial.test["rating"].to_numpy()
     predicted, covered = np.empty(len(ratings)), np.empty(len(ratings), dtype=bool)
     ever_listed = np.zeros(len(trial.train.items), dtype=bool)
+    # For nDCG, a hit is worth less the further down it is, and the best possible list scores 1.
     worth = 1 / np.log2(np.arange(LIST_LENGTH) + 2)
     hits, gains = [], []
     for user, at in trial.test.groupby("user").indices.items():

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import gen_batches
 
 from lib.ml.recommender import advice, explanations, item_weights
 from lib.ml.recommender.item_weights import ItemWeights
 from lib.ml.recommender.model import Model
 from lib.ml.recommender.rating_matrix import RatingMatrix, likings_of
 
-# Users are scored in blocks of at most this many scores.
+# Users are scored in blocks of about this many scores.
 BLOCK_CELLS = 3_500_000
 
 
@@ -22,8 +23,8 @@ def recommend_all(model: Model, n: int = 10, users: slice = slice(None)) -> pd.D
     if weights is None:
         lists = [list_of(advice.advise(model, user), n).assign(user=user) for user in matrix.users[rows]]
     else:
-        step = BLOCK_CELLS // len(matrix.items)
-        lists = [_by_item_weights(matrix, weights, rows[span], n) for span in item_weights.spans(len(rows), step)]
+        step = 1 + BLOCK_CELLS // len(matrix.items)
+        lists = [_by_item_weights(matrix, weights, rows[span], n) for span in gen_batches(len(rows), step)]
     return pd.concat(lists, ignore_index=True)[["user", "rank", "item", "score", "reason"]]
 
 

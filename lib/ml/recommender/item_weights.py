@@ -10,7 +10,6 @@ With Y = a·X·b, the solution is
 An item's weight on itself is never used, since nobody is recommended what they already have.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -18,6 +17,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 from scipy import linalg, optimize, sparse
+from sklearn.utils import gen_batches
 
 from lib.formats import rounded
 from lib.ml.recommender.rating_matrix import RatingMatrix, likings_of
@@ -120,7 +120,7 @@ def _among_related(scaled: sparse.csr_array, order: np.ndarray, penalty: float) 
     by_item = scaled.T.tocsr()
     size = np.sqrt(by_item.power(2).sum(axis=1) + penalty)
     columns = []
-    for span in spans(len(order), GROUP):
+    for span in gen_batches(len(order), GROUP):
         products = by_item[order[span]] @ scaled
         pool = _pool(order[span], products, size)
         members = by_item[pool]
@@ -163,12 +163,6 @@ def _pruned(hat: sparse.csr_array) -> sparse.csr_array:
         values[np.argpartition(np.abs(values), -MOST_TARGETS)[:-MOST_TARGETS]] = 0
     hat.eliminate_zeros()
     return hat
-
-
-def spans(count: int, step: int) -> Iterator[slice]:
-    """Slices that cover range(count), each `step` long but at least 1."""
-    step = max(step, 1)
-    return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
 def scores(weights: ItemWeights, likings: sparse.csr_array) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Ratings as a sparse users-by-items matrix, with the means and biases that every method starts from."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,13 +10,14 @@ import pandas as pd
 from scipy import sparse
 
 from lib.data.ratings import Ratings
-from lib.data.ratings.names import folded
 from lib.data.ratings.roles import look_counted
 from lib.errors import UserError
 
 # A bias is estimated as if there were this many more ratings, all of them exactly average.
 BIAS_DAMPING = 5
 BIAS_ROUNDS = 10
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ʼ": ""})
 
 # An id in the data, or a visitor's own ratings by item.
 User = str | int | Mapping[str, float]
@@ -124,6 +126,11 @@ def build(frame: pd.DataFrame, is_log: bool | None = None, digest: str | None = 
         is_log=is_log,
         digest=digest,
     )
+
+
+def folded(name: str) -> str:
+    """The letters and digits alone, without case or accents, so that "Spider-Man" and "spiderman" are equal."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN)))
 
 
 def _numbered(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:

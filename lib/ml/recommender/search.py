@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from lib.data.ratings.names import folded
-from lib.ml.recommender.rating_matrix import RatingMatrix
+from lib.ml.recommender.rating_matrix import RatingMatrix, folded
 
 
 def find_items(matrix: RatingMatrix, words: str, n: int) -> list[str]:

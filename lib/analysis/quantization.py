@@ -30,7 +30,11 @@ FEW_LEVELS = (4, 3, 2)
 PICTURE_HEIGHT = 400
 # Every small number, where one more colour shows, and then four steps to each power of two.
 STOPS = (*range(MIN_COLORS, 17), *(step * scale for scale in (4, 8, 16, 32) for step in (5, 6, 7, 8)))
-OKLAB_PLANES = {"lb": N_("Lightness, b"), "la": N_("Lightness, a"), "ab": N_("a, b")}
+OKLAB_PLANES = {
+    "lb": N_("Lightness, blue–yellow"),
+    "la": N_("Lightness, green–red"),
+    "ab": N_("Green–red, blue–yellow"),
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Settings:
     n_colors: int = setting(
         Number(
             N_("Number of colours"),
-            N_("The k of K-means: how many colours the palette may hold."),
+            N_("How many colours the result may use. They form its palette, and their number is the k of K-means."),
             16,
             low=MIN_COLORS,
             high=MAX_COLORS,
@@ -71,7 +75,7 @@ class Settings:
     space: str = setting(
         Choice(
             N_("Colour space"),
-            N_("Where K-means measures distance. RGB gives the highest PSNR; in Oklab, distance follows the eye."),
+            N_("How K-means compares two colours: RGB by their red, green and blue, and Oklab more as the eye does."),
             "rgb",
             options={"rgb": N_("RGB"), "oklab": N_("Oklab")},
             resets=("plane",),
@@ -80,18 +84,18 @@ class Settings:
     dither: bool = setting(
         Flag(
             N_("Dithering"),
-            N_("Mix the palette's colours in fine grain to hide bands. The file grows and the PSNR falls."),
+            N_("Mix tiny dots of different colours, so that a smooth sky shows no stripes. The file gets larger."),
         )
     )
     pin: tuple[str, ...] = setting(
-        Colours(N_("Pinned colours"), N_("Hex codes that the palette must hold. K-means chooses the other colours.")),
+        Colours(N_("Pinned colours"), N_("Colours that the result must keep, as hex codes such as #ff8800.")),
         scope="units",
     )
     seed: int = setting(sources.SEED)
     plane: str = setting(
         Choice(
             N_("Axes"),
-            N_("Which two of the three colour channels the chart shows. The clustering uses all three."),
+            N_("Each colour is described by three numbers. The chart shows two of them, and K-means uses all three."),
             "rb",
             options={"rb": N_("Red, blue"), "rg": N_("Red, green"), "gb": N_("Green, blue")},
         ),
@@ -126,7 +130,7 @@ class Reduction:
 
     @property
     def close_ups(self) -> str:
-        """Stands for the full-size result, once there is one with more pixels than the preview. Otherwise empty."""
+        """A key for the full-size result, or "" unless that is ready and larger than the preview."""
         if not (self.full and self.studied.reduced):
             return ""
         return digest(self.studied.digest, self.fit.palette.tobytes(), self.fit.space, self.dithered)
@@ -177,7 +181,7 @@ def _result(reduction: Reduction, compute: Compute) -> Result:
 
 def _scores(reduction: Reduction) -> list[Score]:
     best, full = reduction.best, reduction.full
-    closer = _("higher is closer") if reduction.fit.space == "rgb" else _("measured in RGB, not by eye")
+    closer = _("higher is better") if reduction.fit.space == "rgb" else _("this score favours RGB")
     estimate = "" if full else _("estimated from the preview")
     return [
         Score(
@@ -191,7 +195,7 @@ def _scores(reduction: Reduction) -> list[Score]:
             "psnr",
             _("PSNR (dB)"),
             best.psnr,
-            _("Peak signal-to-noise ratio. Higher is closer to the original; 6 dB more halves the error."),
+            _("Peak signal-to-noise ratio: how close the result is to the original. 6 dB more is half the error."),
             estimate or (_("against the grey original") if reduction.studied.grey else closer),
             form=".1f",
         ),
@@ -199,7 +203,7 @@ def _scores(reduction: Reduction) -> list[Score]:
             "bytes",
             _("Size (bytes)"),
             len(full.png) if full else math.nan,
-            _("The real size of the PNG that you can download, and of the file that was opened."),
+            _("The size of the PNG file that you can download. The size of the original file stands below it."),
             _("original: {count:,}", count=reduction.picture.n_bytes),
             instead="" if full else _("measuring…"),
         ),
@@ -217,7 +221,7 @@ def _error(reduction: Reduction) -> str:
     if reduction.full and math.isinf(best.psnr):
         return _("The palette holds every colour of the image, so nothing is lost.")
     return _(
-        "With {count} {count:colour|colours}, a pixel is typically off by {error:.3g} of 255 levels.",
+        "With {count} {count:colour|colours}, a pixel is typically off by {error:.3g} on a colour scale of 0 to 255.",
         count=best.n_colors,
         error=255 / 10 ** (best.psnr / 20),
     )
@@ -234,7 +238,7 @@ def _size(reduction: Reduction) -> str:
 def _pins_left_out(reduction: Reduction) -> list[Finding]:
     settings, room, findings = reduction.settings, len(reduction.fit.pins), []
     if len(settings.pins) < len(settings.pin):
-        findings.append(Finding(_("In grey, only the pinned colours that are grey apply."), advice=True))
+        findings.append(Finding(_("Pinned colours are ignored in grey mode, unless they are grey."), advice=True))
     if (count := len(settings.pins)) > room:
         text = _("Only the first {room} of the {count} pinned colours fit in the palette.", room=room, count=count)
         cure = Cure(_("Use {count} colours", count=count), {"n_colors": count}) if count < MAX_COLORS else None
@@ -268,7 +272,7 @@ def _picture(reduction: Reduction) -> list[Block]:
         shares={code: share for code, share in entries if share or code in reduction.settings.pin},
         pins=reduction.settings.pin,
     )
-    previewed = not reduction.full and _("The result is previewed at {width} × {height}.", **_preview_size(studied))
+    previewed = not reduction.full and _("This is a preview of {width} × {height} pixels.", **_preview_size(studied))
     return [wiper, note(previewed, _("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl."))]
 
 
@@ -277,12 +281,14 @@ def _clusters(reduction: Reduction) -> list[Block]:
     space = reduction.fit.space
     if studied.grey:
         points = colours.grey_histogram(rendering.grey_shares(studied.histogram), palette, shares, space)
-        about = _("Diamonds are the levels. Opaque greys between two dashed thresholds become one.")
+        about = _(
+            "The diamonds are the shades of grey that are kept. Each replaces all shades between its two dashed lines."
+        )
     else:
         points = colours.colour_space(studied.cloud, palette, shares, reduction.settings.plane, space)
         about = _(
-            "A sample of {count:,} pixels, projected on two of the three channels. Each has the "
-            "colour of its cluster's centre, and the centres are the diamonds.",
+            "Each dot is one of {count:,} sampled pixels, placed by its original colour and painted in its new one. "
+            "The diamonds are the cluster centres, which make up the palette.",
             count=len(studied.cloud),
         )
     if reduction.full:
@@ -308,7 +314,7 @@ def _error_and_size(reduction: Reduction, compute: Compute) -> list[Block]:
             [colours.against_colours(counts, sizes, (chosen.n_colors, len(chosen.png)), _("Size (bytes)"))],
         ),
         note(
-            _("The ring is the current setting."),
+            _("The ring marks the number of colours that you chose."),
             math.inf in errors and _("An exact copy has an infinite PSNR, which is not drawn."),
             studied.reduced
             and _("Both curves are measured on the {width} × {height} preview.", **_preview_size(studied)),
@@ -325,8 +331,8 @@ def _few_levels(reduction: Reduction, compute: Compute) -> list[Block]:
         for one in _sweep(reduction, studied, FEW_LEVELS, compute):
             images.append(_image(studied, _(caption, count=one.n_colors), one.png))
         blocks.append(row(*([image] for image in images)))
-    previews = grey.reduced and _("These are previews of {width} × {height}.", **_preview_size(grey))
-    return [*blocks, note(_("Fewer levels simplify the picture, and its outlines are the last thing to go."), previews)]
+    previews = grey.reduced and _("These are previews of {width} × {height} pixels.", **_preview_size(grey))
+    return [*blocks, note(_("With fewer shades, fine detail goes first and outlines last."), previews)]
 
 
 ANALYSIS = Analysis(

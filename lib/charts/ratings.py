@@ -54,7 +54,7 @@ def _top_list(score_title: str, beside_title: str) -> alt.TopLevelMixin:
             alt.Tooltip("item:N", title=_("Item")),
             alt.Tooltip("score:Q", title=score_title, format=",.3~f"),
             alt.Tooltip("beside:Q", title=beside_title, format=",.3~f"),
-            alt.Tooltip("raters:Q", title=_("Users behind it")),
+            alt.Tooltip("raters:Q", title=_("Users it is based on")),
         ],
     )
     bars = rows.mark_bar(size=9, yOffset=9, color=COLOURS[0], cornerRadiusEnd=2).encode(

@@ -84,7 +84,7 @@ def _serve_close_ups(reduction: Reduction) -> None:
 
 
 def _offer_files(screen: Shown) -> None:
-    """Always the full-size result, even when it is asked for before its scores have arrived."""
+    """The download buttons. They always give the full-size result, even while the page shows a preview."""
     reduction: Reduction = screen.result.model
     palette = reduction.fit.palette
     n_visible = len(palette) - reduction.studied.histogram.has_hidden

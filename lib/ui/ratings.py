@@ -29,7 +29,8 @@ def choose() -> Ratings | None:
     """Draws the picker. Returns the user's own ratings, or None for a sample."""
     labels, place = {id: _(label) for id, label in SAMPLES.items()}, layout.current().places["data"]
     formats = _(
-        "A table of users and items, with or without a rating or count; or a matrix, nested JSON or a MovieLens zip."
+        "A table with a user and an item in each row, and perhaps a rating or a quantity. Shopping baskets, a grid "
+        "of ratings, JSON and MovieLens zips are read too."
     )
     try:
         found: Ratings | None = picker.pick(_("Upload ratings or purchases"), formats, labels)[1]
@@ -38,7 +39,7 @@ def choose() -> Ratings | None:
             _fetch_button()
     if found and found.unsure and not only(session.work().params, "user_column", "item_column", "rating_column"):
         with place:
-            note(_("The header does not say which column is which. Check these guesses."))
+            note(_("The column names do not say which holds the users and which the items. Check these guesses."))
     if found:
         _offer_titles(found)
     return found

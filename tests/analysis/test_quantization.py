@@ -36,7 +36,7 @@ def test_in_grey_only_grey_pins_apply():
     result = run("/quantization?mode=gray&n_colors=3&pin=f00,fff")
     assert "#ffffff" in result.rows["hex"].tolist()
     assert "#ff0000" not in result.rows["hex"].tolist()
-    assert "only the pinned colours that are grey" in str(advice(result)[0])
+    assert "ignored in grey mode, unless they are grey" in str(advice(result)[0])
 
 
 def test_colours_that_pins_crowd_out_are_not_said_to_be_kept():

@@ -76,7 +76,7 @@ def test_a_phone_photo_downloads_upright_at_full_size_without_its_location(page,
 
     app.visit(page, server, "/quantization?n_colors=8&dither=true")
     page.locator("input[type=file]").set_input_files(tmp_path / "phone.jpg")
-    expect(page.get_by_text("previewed at 774 × 516")).to_be_visible()
+    expect(page.get_by_text("preview of 774 × 516")).to_be_visible()
     data = downloaded(page, "Download PNG")
     expect(app.metric(page, "Size (bytes)")).to_have_text(f"{len(data):,}")
 

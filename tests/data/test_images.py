@@ -104,7 +104,7 @@ def test_floats_from_0_to_1_are_black_to_white_and_gaps_are_transparent():
 def test_measurements_are_stretched_with_a_note():
     data = saved(np.array([[-100, 100, 900]], dtype=np.int32), "TIFF")
     assert read_image(data)[0, :, 0].tolist() == [0, 51, 255]
-    assert "from -100 to 900" in notes(data)
+    assert "-100 is shown as black, and 900 as white" in notes(data)
 
 
 @pytest.mark.parametrize(("mode", "file_format"), [("RGBA", "PNG"), ("LA", "PNG"), ("RGBA", "WEBP"), ("RGBA", "TIFF")])

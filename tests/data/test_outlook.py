@@ -155,7 +155,7 @@ def test_a_link_cannot_make_a_target_a_feature(page):
 @pytest.mark.parametrize(
     ("link", "message"),
     [
-        ("until=2024-12-01&horizon=31", "31 days after 2024-12-01 runs past the log's end on 2024-12-31"),
+        ("until=2024-12-01&horizon=31", "31 days ahead from 2024-12-01 runs past the log's end on 2024-12-31"),
         ("until=2024-12-31", "runs past the log's end"),
         ("until=2023-12-31&horizon=30", "The log begins on 2024-01-01"),
         ("horizon=400", "The log begins on 2024-01-01"),

@@ -44,7 +44,7 @@ def test_a_summary_worked_by_hand():
         "most common shop": ["south", "south"],
         "born": [1980, 1990],
     }
-    assert "Rows without one are left out: 1." in map(str, table.findings)
+    assert "Rows in which that column is empty are left out: 1." in map(str, table.findings)
 
 
 def test_a_saved_summary_is_repeated_on_another_file_and_agrees_with_pandas():
@@ -127,7 +127,7 @@ def test_a_lines_whole_price_is_summed_and_a_total_is_not_made_twice():
 def test_guests_are_pointed_out_and_left_out_by_a_saved_model_too():
     result = run("/kmeans?per=customer_id&features=spend&features=orders", read(shop(guests=60)))
     assert len(result.rows) == 30
-    assert any("“0” seems to stand for anyone, such as a guest, so its 60 rows" in one.text for one in result.findings)
+    assert any("such as guests, seem to share “0”, so its 60 rows" in one.text for one in result.findings)
     answered = load_model(save_model(result)).apply(read(shop(guests=60)[55:]))
     assert answered["cluster"].tolist() == result.rows["cluster"].tolist()
 

@@ -147,7 +147,7 @@ def test_an_unclear_target_is_asked_for_and_one_click_answers():
 
 def test_the_words_of_a_file_that_is_not_utf_8_stand_beside_its_encoding():
     text = "性别,身高\n" + "".join(f"{'男女'[n % 2]},{150 + n}\n" for n in range(30))
-    assert "Read as: 性别" in words(open_page("kmeans", ("people.csv", text.encode("gbk"))))
+    assert "words are: 性别" in words(open_page("kmeans", ("people.csv", text.encode("gbk"))))
 
 
 def test_a_file_too_large_for_one_message_comes_in_pieces(monkeypatch):

@@ -30,7 +30,7 @@ def expected_scores(pixels, n_colors):
     mse = np.mean((pixels.astype(float) - result.palette[result.indices]) ** 2)
     return {
         "Colours": str(n_colors),
-        "PSNR (dB)": f"{10 * np.log10(255**2 / mse):.3f}",
+        "PSNR (dB)": f"{10 * np.log10(255**2 / mse):.1f}",
         "Size (bytes)": f"{len(indexed_png(result.palette, result.indices)):,}",
     }
 
@@ -99,7 +99,7 @@ def test_a_large_photo_shows_a_labelled_preview_and_then_its_real_scores(monkeyp
     with monkeypatch.context() as restless:
         restless.setattr(screen, "_finish", lambda shown: None)
         app = open_page("quantization", made(pixels), n_colors=6)
-    assert "previewed at 774 × 516" in words(app)
+    assert "preview of 774 × 516" in words(app)
     assert "estimated from the preview" in words(app)
     assert scores(app)["Size (bytes)"] == "measuring…"
     assert scores(move(app)) == expected_scores(pixels, 6)

@@ -49,10 +49,10 @@ def test_it_opens_on_a_labelled_sample_with_a_list_and_its_reasons():
     app = open_page("recommender")
     best = recommender.recommend(recommender.fit(rating_samples.tastes()), "001-sci-fi").iloc[0]
     assert scores(app)["Top item's evidence"] == f"{best['score']:.3f}"
-    assert scores(app)["Top item's predicted rating"] == f"{best['predicted']:.3f}"
+    assert scores(app)["Top item's predicted rating"] == f"{best['predicted']:.2f}"
     assert "synthetic" in words(app) and len(charts(app)) == 1
     move(app, tab="why")
-    assert f"from the neighbours' pulls: {best['predicted']:.3f}" in words(app)
+    assert f"the neighbours' pulls. That gives {best['predicted']:.2f}" in words(app)
     assert f"Sum {best['score']:.3f}" in words(app)
 
 
@@ -61,7 +61,7 @@ def test_the_courses_numbers_are_on_the_screen():
     assert "This link needs the file “ratings.json”" in words(app)
     upload(app, shared("course/ratings.json"))
     assert "“Jerry Maguire” is" in words(app) and "= 3.3478" in words(app)
-    assert scores(app)["Top item's plain mean"] == "3.300"
+    assert scores(app)["Top item's plain mean"] == "3.30"
     move(app, tab="neighbours", other="John Carson")
     assert "= 0.3483" in words(app) and "= 0.9912" in words(app)
 
@@ -83,7 +83,7 @@ def test_a_visitor_gets_popular_items_and_then_a_list_of_their_own():
     for place in range(3):
         checked(app.feedback[place].set_value(4).run())
     assert len(app.query_params["rated"]) == 3 and "(horror)” comes first" in words(app)
-    assert "Pearson is 0 until the ratings vary" in words(app)
+    assert "ratings are all equal, so Pearson is 0" in words(app)
     checked(widget(app.button, "Remove all my ratings").click().run())
     assert scores(app)["Items rated"] == "0"
     assert len(checked(widget(app.button, "Undo").click().run()).query_params["rated"]) == 3
@@ -190,7 +190,7 @@ def test_evaluate_names_a_winner_and_its_button_chooses_it():
 
 def test_similar_items_by_a_few_words():
     app = open_page("recommender", tab="similar", item="RED-orbit")
-    assert "speak most for “Red Orbit (sci-fi)”" in words(app) and "sci-fi" in listed(app)[0]
+    assert "also tend to like “Red Orbit (sci-fi)”" in words(app) and "sci-fi" in listed(app)[0]
 
 
 def test_both_downloads():

@@ -39,5 +39,5 @@ def test_a_new_name_is_shown_and_the_link_keeps_the_old():
 def test_steps_stop_before_the_link_is_too_long():
     derive = [f"长{at} = {' + '.join(['age'] * 60)}" for at in range(6)]
     app = type_in(panel(None, "derive", data="iris", derive=derive), "Name = formula", derive[0].replace("长", "宽"))
-    assert "A link cannot hold more steps" in words(app)
+    assert "No more steps fit in the page's link" in words(app)
     assert len(address("table", {"derive": derive})) < MOST_CHARACTERS

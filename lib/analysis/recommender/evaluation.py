@@ -28,11 +28,11 @@ class Entrant:
 def held_out(ratings: Ratings, settings: Settings, compute: Compute) -> list[Block]:
     trial = compute(evaluation.trial_of, ratings, settings.seed)
     methods = _judged(trial, settings.n_neighbors, compute)
-    label = _("Baseline: most chosen") if ratings.is_log else _("Baseline: most liked, and each item's mean")
+    label = _("Baseline: most popular items") if ratings.is_log else _("Baseline: most-liked items")
     popular = Entrant(label, {}, compute(evaluation.judge_popular, trial))
     entrants = [*methods, popular]
     if not ratings.is_log:
-        entrants.append(Entrant(_("Baseline: the overall mean"), {}, evaluation.judge_mean(trial)))
+        entrants.append(Entrant(_("Baseline: always predict the mean rating"), {}, evaluation.judge_mean(trial)))
     return [
         *_verdict(trial, methods, popular, settings),
         _table(entrants, ratings.is_log),
@@ -58,13 +58,13 @@ def _judged(trial: Trial, n_neighbors: int, compute: Compute) -> list[Entrant]:
 def _verdict(trial: Trial, methods: list[Entrant], popular: Entrant, settings: Settings) -> list[Block]:
     """Which method wins and whether by more than chance, with a button to it if another is in force."""
     if len(trial.test) < FEW_RATINGS:
-        text = N_("Only {count} {count:row is|rows are} held out, so these scores are mostly chance.")
+        text = N_("Only {count} {count:row is|rows are} hidden for testing, so these scores are mostly chance.")
         return [say(_(text, count=len(trial.test)))]
     if not methods:
         return []
     best = methods[0]
     if not evaluation.is_ahead(best.scores, popular.scores):
-        return [say(_("No method wins here: none beats listing the most popular items by more than chance."))]
+        return [say(_("No method wins here: none is clearly better than recommending the most popular items."))]
     rivals = [other for other in methods if other.settings["method"] != best.settings["method"]]
     lead = _("“{best}” wins on this data.", best=best.label)
     if rivals and not evaluation.is_ahead(best.scores, rivals[0].scores):
@@ -74,7 +74,7 @@ def _verdict(trial: Trial, methods: list[Entrant], popular: Entrant, settings: S
             rival=rivals[0].label,
         )
     gain = popular.scores.precision > 0 and _(
-        "Its lists have {ratio:.2f} times as many hits as the most popular items.",
+        "It finds {ratio:.2f} times as many items that users really liked as recommending the most popular does.",
         ratio=best.scores.precision / popular.scores.precision,
     )
     if all(getattr(settings, id) == value for id, value in best.settings.items()):
@@ -103,21 +103,21 @@ def _with_interval(values: np.ndarray) -> str:
 
 def _small_print(trial: Trial, dated: bool) -> Text:
     users, is_log = trial.test["user"].nunique(), trial.train.is_log
-    hidden = _("A random fifth of the rows is hidden, and each method learns from the rest.")
+    hidden = _("A random fifth of the rows is hidden for testing, and each method learns from the rest.")
     if dated:
-        hidden = _("The latest fifth of each user's items is hidden, and each method learns from the rest.")
+        hidden = _("The latest fifth of each user's items is hidden for testing, and each method learns from the rest.")
     precision = _(
-        "Precision@10 is the share of a list that the user turns out to have rated {least:g} or more.",
+        "Precision@10 is the share of the ten recommendations that the user really rated {least:g} or more.",
         least=trial.train.liked_from,
     )
     return note(
         hidden,
         users < trial.n_users
         and _("The scores are estimates from {judged:,} of {users:,} users.", judged=users, users=trial.n_users),
-        _("Precision@10 is the share of a list that the user turns out to have chosen.") if is_log else precision,
-        _("nDCG@10 also rewards hits near the top: 1 is a perfect list."),
+        _("Precision@10 is the share of the ten recommendations that the user really chose.") if is_log else precision,
+        _("nDCG@10 is similar, but gives more credit for the first places. A perfect list scores 1."),
         _("In brackets are 95% intervals."),
-        _("Variety is the share of all items that reach someone's list."),
+        _("Variety is the share of all items that are recommended to at least one user."),
         not is_log and _("RMSE is the typical error of a predicted rating: lower is better."),
-        not is_log and _("Coverage is the share of hidden ratings for which a neighbour rated the item."),
+        not is_log and _("Coverage is the share of hidden ratings whose item a similar user had rated."),
     )

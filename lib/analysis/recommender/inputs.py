@@ -26,15 +26,15 @@ SAMPLES = {"tastes": N_("300 viewers (synthetic)"), "tiny": N_("7 viewers (synth
 METHODS = {"tuned": N_("Tuned"), "textbook": N_("Textbook"), "items": N_("Items")}
 SIMILARITIES = {"pearson": N_("Pearson"), "euclidean": N_("Euclidean")}
 LAYOUTS = {
-    "long": N_("One user and item"),
-    "lists": N_("A user, and a list in one cell"),
-    "baskets": N_("A basket's items"),
+    "long": N_("One user and one item"),
+    "lists": N_("One user, with a list of items in one cell"),
+    "baskets": N_("The items of one shopping basket"),
     "named": N_("A name, then a basket's items"),
-    "users": N_("A user's items"),
-    "items": N_("An item's users"),
+    "users": N_("One user, with a column for each item"),
+    "items": N_("One item, with a column for each user"),
 }
 VALUES = {"ratings": N_("Ratings"), "counts": N_("Counts")}
-# The page opens on the first of so many users who has a few items with evidence that can be seen.
+# The page opens on a user whose list shows enough items with some evidence. Only the first few users are tried.
 USERS_TRIED, ENOUGH_ITEMS, LEAST_EVIDENCE = 20, 3, 0.01
 # These name users and items, so they lose their meaning when the file is read another way.
 NAMES = ("user", "other", "rated", "place", "item")
@@ -58,7 +58,7 @@ def _role(label: str, help: str, position: int, blank: str = "") -> Any:
 
 
 def _values(context: Context) -> dict[str, Any] | None:
-    """Bare pairs have no numbers to ask about."""
+    """Whether the numbers are ratings or counts is asked only if the file has numbers."""
     found: Ratings = context.data
     if context["layout"] in baskets.LAYOUTS:
         return None
@@ -94,16 +94,20 @@ class Layout:
     )
     user_column: str = _role(N_("User column"), N_("Who rated, bought or played."), 0)
     item_column: str = _role(N_("Item column"), N_("What was rated, bought or played."), 1)
-    rating_column: str = _role(N_("Rating or count column"), N_("A number: higher is better."), 2, N_("None"))
+    rating_column: str = _role(N_("Rating or count column"), N_("The stars or the quantity."), 2, N_("None"))
     values: str | None = setting(
-        Choice(N_("The numbers are"), N_("A low rating is a dislike. Any count above 0 is a like."), options=VALUES),
+        Choice(
+            N_("The numbers are"),
+            N_("A low rating is a dislike, but every purchase or play is a like."),
+            options=VALUES,
+        ),
         place="more",
         scope="reading",
         resets=("rated",),
         adapt=_values,
     )
     date_column: str = setting(
-        Name(N_("Date column"), N_("With dates, Evaluate hides each user's latest items."), blank=N_("None")),
+        Name(N_("Date column"), N_("With dates, Evaluate tests on each user's latest items."), blank=N_("None")),
         place="more",
         scope="reading",
         adapt=_date,
@@ -117,7 +121,7 @@ class Layout:
     )
 
     def beyond(self, detected: Reading) -> Reading:
-        """What the user wants read otherwise than it was detected."""
+        """The choices in which the user departs from what was detected."""
         roles = (self.user_column, self.item_column, self.rating_column)
         chosen = bool(self.user_column) and roles != detected.roles
         counts = self.values != "ratings"
@@ -166,7 +170,7 @@ def _indexed(ratings: Ratings) -> tuple[RatingMatrix, dict[str, str], str, dict[
 
 
 def _first_user(matrix: RatingMatrix, users: list[str]) -> str:
-    """Among the first users with an item left to rate, the first whose neighbours back the most, up to a few."""
+    """The first user who gets enough recommendations with evidence, or else the one who gets the most."""
     finished = set(matrix.users[np.diff(matrix.by_user.indptr) == len(matrix.items)])
     best, most = users[0], -1
     for user in [user for user in users if user not in finished][:USERS_TRIED]:
@@ -190,7 +194,7 @@ def _visitor(context: Context) -> dict[str, Any]:
 
 
 def _shown_with(*methods: str) -> Callable[[Context], dict[str, Any]]:
-    """Under any other method, the control moves to the fold."""
+    """Show a control with these methods. With any other, it moves under More."""
     return lambda context: {} if context["method"] in methods else {"place": "more"}
 
 
@@ -224,7 +228,10 @@ class Settings:
     method: str = setting(
         Choice(
             N_("Method"),
-            N_("Textbook averages similar users. Tuned also weighs the evidence. Items learns what goes with what."),
+            N_(
+                "Textbook averages the ratings of similar users. Tuned also takes into account how many of them "
+                "agree. Items learns which items are liked by the same people."
+            ),
             recommender.Model.method,
             options=METHODS,
         ),
@@ -242,7 +249,7 @@ class Settings:
     n_neighbors: int = setting(
         Number(
             N_("Neighbours"),
-            N_("How many similar users the tuned method listens to. The textbook method listens to all."),
+            N_("How many users with similar taste the Tuned method uses. The Textbook method uses all of them."),
             N_NEIGHBORS,
             low=1,
             high=300,
@@ -253,9 +260,7 @@ class Settings:
     seed: int = setting(sources.SEED)
     place: int = setting(Number(default=1, low=1, high=10, whole=True), place="", scope="names")
     other: str = setting(
-        Name(
-            N_("Compare with"), N_("Any user. The first of the pair is chosen in the sidebar."), blank=N_("The nearest")
-        ),
+        Name(N_("Compare with"), N_("The user to compare with the one in the sidebar."), blank=N_("Most similar")),
         place="neighbours",
         adapt=lambda context: {"options": context.data.users},
     )

@@ -63,7 +63,7 @@ def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
         return []
     best, is_log = top.iloc[0], advice.model.matrix.is_log
     own = Score("rated", _("Items chosen") if is_log else _("Items rated"), len(advice.person.items))
-    users = Score("raters", _("Top item's users"), int(best["raters"]), _("How many users stand behind it."))
+    users = Score("raters", _("Top item's users"), int(best["raters"]), _("How many users it is based on."))
     if best["popular"] and is_log:
         return [own, users]
     if best["popular"]:
@@ -73,33 +73,33 @@ def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
             Score("plain_mean", _("Top item's mean rating"), best["plain_mean"]).as_amount(),
         ]
     if weights := advice.model.weights:
-        score = Score("score", _("Top item's score"), best["score"], _("The weights from this user's items, added up."))
-        why = _("It shrinks the weights, and is chosen from the data.")
-        return [own, score, users, Score("penalty", _("Penalty"), weights.penalty, why, form="g")]
+        about = _("How strongly this user's own items point to it.")
+        first = Score("score", _("Top item's score"), best["score"], about)
+        about = _("It keeps the weights between items small, so that chance counts less. It is set automatically.")
+        return [own, first, users, Score("penalty", _("Penalty"), weights.penalty, about, form="g")]
     if advice.model.method == "tuned":
-        first = Score(
-            "score", _("Top item's evidence"), best["score"], _("The neighbours' weighted likings, added up.")
-        )
+        about = _("How strongly similar users recommend it. Closer ones count more.")
+        first = Score("score", _("Top item's evidence"), best["score"], about)
         second = Score("predicted", _("Top item's predicted rating"), best["predicted"]).as_amount()
     else:
-        why = _("Each neighbour weighs by similarity.")
-        first = Score("score", _("Top item's weighted mean"), best["score"], why).as_amount()
+        about = _("The neighbours' mean rating of the first item, in which more similar neighbours count more.")
+        first = Score("score", _("Top item's weighted mean"), best["score"], about).as_amount()
         second = Score("plain_mean", _("Top item's plain mean"), best["plain_mean"]).as_amount()
-    count = Score("neighbours", _("Neighbours"), len(advice.near.rows), _("The similar users on whom the list rests."))
+    count = Score("neighbours", _("Neighbours"), len(advice.near.rows), _("How many similar users were consulted."))
     if is_log:
         return [count, first, users]
-    return [count, Score("similarity", _("Nearest one's similarity"), advice.near.similarity[0]), first, second]
+    return [count, Score("similarity", _("Closest neighbour's similarity"), advice.near.similarity[0]), first, second]
 
 
 def _picture(given: Inputs, advice: Advice, top: pd.DataFrame) -> list[Block]:
     weights = advice.model.weights
-    simplified = weights and not weights.exact
-    about = note(*_about(given), simplified and _("Users and items are both many, so only related items have weights."))
+    shortcut = _("To save time on this much data, each item is compared only with related items.")
+    about = note(*_about(given), weights and not weights.exact and shortcut)
     if top.empty:
         return [about]
     blocks: list[Block] = [charts.top_list(top, *_numbers_shown(advice, popular=top["popular"][0]))]
     if top["popular"].any() and not top["popular"].all():
-        blocks.append(note(_("Items with a score of 0 fill up the list for being popular.")))
+        blocks.append(note(_("Too few items suit this user, so popular ones with a score of 0 were added.")))
     return [*blocks, about]
 
 
@@ -152,14 +152,14 @@ def _meaning(advice: Advice, top: pd.DataFrame) -> str:
         return _("“{item}” comes first. {reason}.", item=best["item"], reason=reason)
     if (thin := int((top["raters"] <= 2).sum())) > len(top) / 2:
         return _(
-            "{thin} of {count:this|these} {count} {count:item|items} {thin:rests|rest} on "
-            "only one or two neighbours' ratings, which is weak evidence.",
+            "{thin} of {count:this|these} {count} {count:item|items} {thin:was|were} rated by only one or two "
+            "similar users, which is weak evidence.",
             thin=thin,
             count=len(top),
         )
     return _(
-        "“{item}” comes first: {raters:,} of the {count:,} {count:neighbour|neighbours} rated it, "
-        "at {mean:.2f} on average.",
+        "“{item}” comes first: {raters:,} of the {count:,} {count:user|users} with similar taste (the neighbours) "
+        "rated it, at {mean:.2f} on average.",
         item=best["item"],
         raters=best["raters"],
         count=len(advice.near.rows),
@@ -174,20 +174,20 @@ def _why_popular(advice: Advice) -> str:
             return joined(_("These are the most popular items."), _("Tick a few, and the list becomes your own."))
         return _("These are the most-liked items. Rate a few, and the list becomes your own.")
     if advice.model.weights or is_log:
-        return _("This user's items point to nothing new, so these are the most popular items.")
+        return _("No new item goes with those that this user already has, so these are the most popular items.")
     if not len(advice.near.rows):
         return _(
-            "No user is similar enough to be a neighbour, so these are the most-liked items. "
-            "More ratings, and more varied ones, would help."
+            "No other user has similar enough taste, so these are the most-liked items. It would help to rate more "
+            "items, some high and some low."
         )
-    return _("The neighbours have nothing new to recommend, so these are the most-liked items.")
+    return _("The users with similar taste have nothing new to recommend, so these are the most-liked items.")
 
 
 def _caution(advice: Advice) -> str:
     """Why every similarity can be 0 while the tuned method still has a list."""
     flat = len(set(advice.person.ratings)) == 1 and not advice.model.matrix.is_log
     if flat and advice.model.similarity == "pearson" and len(advice.near.rows):
-        return _("Pearson is 0 until the ratings vary, so neighbours are chosen by shared items alone.")
+        return _("This user's ratings are all equal, so Pearson is 0 and neighbours are chosen by shared items alone.")
     return ""
 
 

@@ -23,7 +23,7 @@ def compare(advice: Advice, who: User, other: str) -> list[Block]:
     if advice.model.weights:
         tuned = recommender.advise(replace(advice.model, method="tuned", weights=None), who)
         return [
-            note(_("The list comes from item weights. These are the tuned method's neighbours.")),
+            note(_("The Items method compares no users. These are the Tuned method's neighbours.")),
             *compare(tuned, who, other),
         ]
     matrix, near = advice.model.matrix, recommender.neighbour_table(advice)
@@ -35,7 +35,7 @@ def compare(advice: Advice, who: User, other: str) -> list[Block]:
         caption = _("The similarity of every pair of users.")
     else:
         caption = _(
-            "The chosen user and the {count} nearest of {users:,} users.", count=len(others), users=len(matrix.users)
+            "The chosen user and the {count} most similar of {users:,}.", count=len(others), users=len(matrix.users)
         )
     cells = similarity.similarity_table(matrix, [who, *others], advice.model.similarity, visitor=name)
     return [
@@ -51,7 +51,7 @@ def _ranked(advice: Advice, near: pd.DataFrame) -> list[Block]:
         if advice.model.matrix.is_log:
             del titles["similarity"]
     by_chance = _(
-        "Those who share fewer than {least} items come last, as chance explains their similarity.", least=MIN_OVERLAP
+        "Users with under {least} shared items come last, as their similarity may be chance.", least=MIN_OVERLAP
     )
     return [
         table(titles.values(), near[list(titles)][:MOST_NEIGHBOURS].itertuples(index=False)),
@@ -61,7 +61,7 @@ def _ranked(advice: Advice, near: pd.DataFrame) -> list[Block]:
                 shown=min(len(near), MOST_NEIGHBOURS),
                 count=len(near),
             ),
-            "closeness" in titles and _("Closeness weighs the similarity by the overlap."),
+            "closeness" in titles and _("Closeness is high when two users agree and also share many items."),
             (near["overlap"] < MIN_OVERLAP).any() and by_chance,
         ),
     ]
@@ -79,15 +79,15 @@ def _pair(advice: Advice, name: str, other: str) -> Block:
     pair = similarity.pair(matrix, advice.person, profile(matrix, other))
     shared = pd.DataFrame({"item": matrix.items[pair.items], "x": pair.x, "y": pair.y})
     if shared.empty:
-        return say(_("These two have rated no item in common, so both scores are 0."))
-    caption = note(_("Shared items: {count:,}. On the dashed line, the two agree.", count=len(shared)))
+        return say(_("These two users have rated no item in common, so their similarity is 0."))
+    caption = note(_("Shared items: {count:,}. On the dashed line, both gave the same rating.", count=len(shared)))
     picture = charts.shared_ratings(shared, name, other, matrix.low, matrix.high)
     return row([picture, caption], _arithmetic(pair, shared, name, other), widths=(1, 2))
 
 
 def _arithmetic(pair: similarity.Pair, shared: pd.DataFrame, name: str, other: str) -> list[Block]:
     names = _(
-        "x is the rating by {first} (mean {mean_x:.3f}), and y that by {second} (mean {mean_y:.3f}).",
+        "x is the rating by {first} (mean x̄ = {mean_x:.2f}), and y that by {second} (mean ȳ = {mean_y:.2f}).",
         first=name,
         second=other,
         mean_x=pair.mean_x,
@@ -108,5 +108,5 @@ def _arithmetic(pair: similarity.Pair, shared: pd.DataFrame, name: str, other: s
         formula(_("Euclidean score: {steps}", steps=euclidean)),
         formula(_("Pearson correlation: {steps}", steps=pearson))
         if pair.varies
-        else say(_("The Pearson correlation counts as 0, because one of the two gave all these items one rating.")),
+        else say(_("The Pearson correlation counts as 0, because one of the two rated all these items the same.")),
     ]

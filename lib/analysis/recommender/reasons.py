@@ -17,14 +17,14 @@ OTHER_ITEMS, OTHER_NEIGHBOURS = N_("Other items: {count:,}"), N_("Other neighbou
 
 def why(advice: Advice, top: pd.DataFrame, place: int) -> list[Block]:
     if top.empty:
-        raise UserError("There is no list to explain. Choose a user who has an item left.")
+        raise UserError("This user already has every item, so there is nothing to explain. Choose another user.")
     if top["popular"][0]:
         return [say(_why_popular(advice))]
     position = min(place, len(top)) - 1
     places = [Cure(str(number), {"place": number}) for number in range(1, len(top) + 1)]
     buttons, row = Buttons(places, _("Place in the list"), position), top.iloc[position]
     if row["popular"]:
-        return [buttons, say(_("“{item}” only fills up the list, for being popular with others.", item=row["item"]))]
+        return [buttons, say(_("“{item}” is in the list only because it is popular.", item=row["item"]))]
     explain = _by_items if advice.model.weights else _by_neighbours
     return [buttons, *explain(advice, row)]
 
@@ -38,9 +38,9 @@ def _because(advice: Advice, row: pd.Series) -> str:
 def _why_popular(advice: Advice) -> str:
     matrix = advice.model.matrix
     if matrix.is_log:
-        return _("Nothing personal stands behind this list. It ranks items by how many users chose them.")
+        return _("This list is not personal. It ranks items by how many users chose them.")
     return _(
-        "Nothing personal stands behind this list. It ranks items by how many users rated them {least:g} or more.",
+        "This list is not personal. It ranks items by how many users rated them {least:g} or more.",
         least=matrix.liked_from,
     )
 
@@ -58,12 +58,15 @@ def _by_items(advice: Advice, row: pd.Series) -> list[Block]:
     matrix, parts = advice.model.matrix, recommender.parts(advice, row["item"])
     titles = {"item": _("Item"), "rating": _value_title(advice), "liking": _("Liking"), "weight": _("Weight")}
     return [
-        say(_because(advice, row), _("These parts add up to its score of {score:,.3f}.", score=row["score"])),
+        say(_because(advice, row), _("Its score of {score:,.3f} is the sum of the parts below.", score=row["score"])),
         _largest(parts["item"], parts["part"], OTHER_ITEMS, _("Part of the score")),
         heading(_("The arithmetic")),
         _summed_table(parts, titles | {"part": _("Part")}, ["part"], OTHER_ITEMS),
         note(
-            _("Part = liking × weight. A weight says how much an item speaks for this one, among all users."),
+            _(
+                "Part = liking × weight. Liking says how much this user likes an item. The weight says how well "
+                "liking that item predicts liking the recommended one."
+            ),
             _liking_scale(advice) if matrix.low < matrix.top else "",
         ),
     ]
@@ -77,7 +80,7 @@ def _liking_scale(advice: Advice) -> str:
     matrix = advice.model.matrix
     if matrix.is_log:
         return _("Liking is 0.5 at a count of {low:g}, and 1 from {top:g} up.", low=matrix.low, top=matrix.top)
-    return _("Liking is 0 at a rating of {neutral:.3g} and 1 at {top:g}.", neutral=matrix.neutral, top=matrix.top)
+    return _("Liking is 0 at a rating of {neutral:.3g}, and 1 at {top:g}.", neutral=matrix.neutral, top=matrix.top)
 
 
 def _by_neighbours(advice: Advice, row: pd.Series) -> list[Block]:
@@ -86,7 +89,7 @@ def _by_neighbours(advice: Advice, row: pd.Series) -> list[Block]:
     if not advice.model.matrix.is_log:
         pairs = reasons[["user", "rating"]][:MOST_BARS].itertuples(index=False)
         names = pd.Series([_("{user} gave it {rating:g}", user=user, rating=rating) for user, rating in pairs])
-    weightiest = _("Those who count most: {names}.", names=listed(list(reasons["user"][:2])))
+    weightiest = _("The users with the most influence: {names}.", names=listed(list(reasons["user"][:2])))
     return [
         say(_because(advice, row), weightiest),
         _largest(names, reasons["vote"], OTHER_NEIGHBOURS, _("Vote") if tuned else _("Part of the mean")),
@@ -116,11 +119,9 @@ def _why_textbook(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list
 
 def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Block]:
     matrix, pull = advice.model.matrix, reasons["pull"].sum()
-    evidence = _(
-        "The evidence for “{item}” is {score:,.3f}: the sum of the votes.", item=row["item"], score=row["score"]
-    )
+    evidence = _("The neighbours' votes for “{item}” add up to {score:,.3f}.", item=row["item"], score=row["score"])
     titles = {"liking": _("Liking"), "weight": _("Weight"), "vote": _("Vote")}
-    vote = _("Vote = liking × weight.")
+    vote = _("Vote = liking × weight: how much a neighbour likes the item, times how well their taste matches.")
     if matrix.is_log:
         return [say(evidence), _reasons_table(advice, reasons, titles, ["vote"]), note(vote)]
     column = matrix.items.get_loc(row["item"])
@@ -128,21 +129,25 @@ def _why_tuned(advice: Advice, row: pd.Series, reasons: pd.DataFrame) -> list[Bl
     sentence = say(
         evidence,
         _(
-            "Its predicted rating is the overall mean {mean:,.3f}, {user:+,.3f} for this user's generosity, "
-            "{item:+,.3f} for the item's quality and {pull:+,.3f} from the neighbours' pulls: {total:,.3f}.",
+            "Its predicted rating starts from the mean of all ratings, {mean:,.2f}. It changes by {user:+z,.2f} for "
+            "how high this user usually rates, by {item:+z,.2f} for how high the item is usually rated, and by "
+            "{pull:+z,.2f} for the neighbours' pulls. That gives {total:,.2f}.",
             mean=matrix.mean,
             user=advice.person.bias,
             item=matrix.item_bias[column],
             pull=pull,
             total=total,
         ),
-        not matrix.low <= total <= matrix.high and _("The scale ends at {end:g}.", end=row["predicted"]),
+        not matrix.low <= total <= matrix.high and _("The rating scale ends at {end:g}.", end=row["predicted"]),
     )
     titles |= {"surprise": _("Surprise"), "rating_weight": _("Rating weight"), "pull": _("Pull")}
     terms = note(
         vote,
         _liking_scale(advice),
-        _("A surprise is a rating less what that neighbour would be expected to give."),
+        _(
+            "Pull = surprise × rating weight. The surprise is how much higher the neighbour rated the item than "
+            "expected, and the rating weight is how far this user tends to be surprised in the same way."
+        ),
     )
     return [sentence, _reasons_table(advice, reasons, titles, summed=["vote", "pull"]), terms]
 

@@ -12,12 +12,12 @@ from lib.ml.recommender.rating_matrix import RatingMatrix
 def items_like(matrix: RatingMatrix, item: str, compute: Compute) -> list[Block]:
     found = recommender.similar_items(Model(matrix, "items", weights=compute(item_weights.fit, matrix)), item)
     if found.empty:
-        return [say(_("No other item goes with “{item}”: it shares too few users with any.", item=item))]
+        return [say(_("No item is similar to “{item}”: too few of its users have other items in common.", item=item))]
     users = int(matrix.raters[matrix.items.get_loc(item)])
     return [
         charts.similar_items(found),
         note(
-            _("These items speak most for “{item}”. Its users: {count:,}.", item=item, count=users),
-            _("A weight leaves out what other items already explain, so being popular is not enough."),
+            _("People who like these also tend to like “{item}”. Its users: {count:,}.", item=item, count=users),
+            _("The weight is the strength of that link. Being popular does not by itself give a high weight."),
         ),
     ]

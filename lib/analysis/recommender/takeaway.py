@@ -34,5 +34,5 @@ def everyones_lists(model: Model, compute: Compute) -> pd.DataFrame:
     spans = gen_batches(len(matrix.users), max(step, 1))
     batches = compute.each([partial(in_language, language.get(), recommend_all, model, 10, span) for span in spans])
     if any(isinstance(batch, UserError) for batch in batches):
-        raise UserError("Not every list was finished, so there is no file yet.")
+        raise UserError("Not every user's list was finished, so there is no file. Try the download again.")
     return pd.concat(batches, ignore_index=True)

@@ -36,7 +36,7 @@ def with_date_order(column: Column, name: str, wanted: Notation | None) -> Colum
     if respell:
         values = pd.Series(dates.parse(values, order == Notation.DAY_FIRST), index=values.index).astype("str")
     if seen is None and wanted is None:
-        text = N_("“{value}” in “{column}” is read with the month first. If the day is first, choose that order.")
+        text = N_("“{value}” in “{column}” is read with the month first. If it is not, change the order of dates.")
         notes.append(Message(text, value=sample(cells)[0].as_py(), column=name))
     if len(strays := cells.filter(unread & is_filled(cells))):
         text = N_("In “{column}”, cells that are not dates count as missing: {count:,}, such as “{value}”.")

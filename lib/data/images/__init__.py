@@ -135,7 +135,7 @@ def _to_eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
         low, high = 0, 1
     else:
         # Such files hold measurements, and do not say which value is white.
-        notes.append(Message("Values from {low:g} to {high:g} are shown as black to white.", low=low, high=high))
+        notes.append(Message("The value {low:g} is shown as black, and {high:g} as white.", low=low, high=high))
     values[hidden] = low
     values -= low
     values *= 255 / ((high - low) or 1)
@@ -165,12 +165,12 @@ def _to_srgb(image: Image.Image, profile: bytes | None, notes: list[Message]) ->
             description = ImageCms.getProfileDescription(source)
             if not description.startswith("sRGB"):
                 transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
-                notes.append(Message("The colours were converted from the file's colour profile to sRGB."))
+                notes.append(Message("The colours were converted to sRGB, the standard for screens."))
                 return transform.apply(_in_mode(image, mode))
         except ImageCms.PyCMSError:
             notes.append(Message("The file's colour profile cannot be used, so its colours may be a little off."))
     if mode == "CMYK":
-        notes.append(Message("The CMYK inks were converted to screen colours by a simple formula."))
+        notes.append(Message("The file's printing colours (CMYK) were converted only roughly to screen colours."))
     return _in_mode(image, "RGB")
 
 

@@ -86,20 +86,20 @@ def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     if title is None:
         raise UserError("A file of titles needs a column of item ids and a column of titles.")
     titles = ids(table.written[title]).set_axis(ids(table.written[key]))
-    # Among words alone, a first row of data cannot be told from a header. As a row, a header does no harm.
+    # In a file of only text, the header may really be the first title. Reading it as one too does no harm.
     if table.header:
         titles = pd.concat([titles, pd.Series({key: title}, dtype="str")])
     return _apply_titles(replace(ratings, digest=digest(ratings.digest, data)), titles)
 
 
 def _apply_titles(ratings: Ratings, titles: pd.Series) -> Ratings:
-    """An item without a title keeps its id, and items that share a title stay apart."""
+    """Replace ids by titles. An item without a title keeps its id, and a shared title is followed by the id."""
     codes, items = pd.factorize(ratings.frame["item"], sort=True)
     titles = titles.dropna()
     found = titles[~titles.index.duplicated()].reindex(items)
     if found.isna().all():
         raise UserError(
-            "None of the titles belongs to an item of the ratings, whose ids look like “{item}”.",
+            "None of the titles matches an item. Use the same ids as in the ratings, such as “{item}”.",
             item=items[0],
         )
     names = found.fillna(items.to_series())
@@ -143,7 +143,7 @@ def _complete_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
     """The rows without gaps, and a note on the others."""
     complete = frame[frame["user"].notna() & frame["item"].notna() & np.isfinite(frame["rating"])]
     if complete.empty:
-        raise UserError("The file holds no ratings. Each needs a user, an item and a number.")
+        raise UserError("The file holds no ratings. Each rating needs a user, an item and a number.")
     notes = []
     if gaps := len(frame) - len(complete):
         notes.append(Message("Entries with no user, item or number are left out: {count:,}.", count=gaps))
@@ -151,7 +151,7 @@ def _complete_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
 
 
 def _one_rating_each(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
-    """Of repeated ratings the latest counts: by its date, or else by its place in the file."""
+    """Keep only a user's latest rating of each item: by its date, or else by its place in the file."""
     text = N_("Where a user rated an item again, the last rating in the file counts. Earlier ones left out: {count:,}.")
     if "time" in frame:
         text = N_("Where a user rated an item again, the latest rating counts. Earlier ones left out: {count:,}.")
@@ -162,20 +162,22 @@ def _one_rating_each(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
 
 
 def _one_count_each(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
-    """A pair's counts add up, so that a return cancels a purchase. Its time is that of its first row."""
+    """Add up a user's counts of each item, so that a return cancels a purchase. The earliest time is kept."""
     bare = (frame["rating"] == 1).all()
     how = {"rating": "first" if bare else "sum", **({"time": "min"} if "time" in frame else {})}
     pairs = frame.groupby(["user", "item"], sort=False, as_index=False).agg(how)
     kept, notes = pairs[pairs["rating"] > 0].reset_index(drop=True), []
     if kept.empty:
-        raise UserError("No count in the file is above 0, so nobody chose anything.")
+        raise UserError("No count in the file is above 0, so there is nothing to learn from. Check the count column.")
     if repeats := len(frame) - len(pairs):
         text = N_("Rows that repeat a user and an item are added up: {count:,}.")
         if bare:
             text = N_("Rows that repeat a user and an item count once: {count:,}.")
         notes.append(Message(text, count=repeats))
     if nothing := len(pairs) - len(kept):
-        notes.append(Message("Pairs whose counts come to 0 or less are left out: {count:,}.", count=nothing))
+        notes.append(
+            Message("Counts that add up to 0 or less, as after a return, are left out: {count:,}.", count=nothing)
+        )
     return kept, notes
 
 
@@ -188,13 +190,13 @@ def _spelling_notes(frame: pd.DataFrame) -> list[Message]:
         again = keys[keys.duplicated()]
         if len(again):
             first, second = names[keys == again.iloc[0]][:2]
-            text = N_("“{first}” and “{second}” count as two. If they are one, spell them alike in the file.")
+            text = N_("“{first}” and “{second}” count as two names. If they are one, spell them alike in the file.")
             notes.append(Message(text, first=first, second=second))
     return notes
 
 
 def _scale_notes(ratings: pd.Series) -> list[Message]:
-    """Files mark “not rated” with 0, -1 or 99 too. They count as ratings, so they are pointed out."""
+    """Warn of values such as 0, -1 or 99, which count as ratings here but may mean “not rated”."""
     notes = []
     if (ratings == 0).mean() > 0.25 and ratings.nunique() > 2:
         notes.append(Message("A 0 counts as a rating. If it means “not rated”, leave those cells empty."))

@@ -21,7 +21,7 @@ SEPARATORS = ("\t", "|", ";", ",", "，", "、")
 LINES_SEEN, HEAD_BYTES = 300, 100_000
 # A title and remarks take at most this many lines.
 TOP_LINES = 10
-# A rule about lines holds if this share of them bear it out.
+# A rule about lines holds if it is true of this share of them.
 NEARLY_ALL = 0.9
 # At most this many cells before the items describe the basket: its id, its customer, its date.
 MOST_LABELS = 3
@@ -39,7 +39,7 @@ class Shape:
     top: int  # the lines above the first basket
     labels: int  # the cells before the items in each line
     name: int | None  # which of them names the basket or its customer
-    sure: bool  # of those two
+    sure: bool  # whether `labels` and `name` are certain
     end: int | None = None  # the place of a last column that holds no items
 
 
@@ -58,7 +58,7 @@ def lines_of(text: bytes) -> Iterator[Line]:
 
 
 def _separator(lines: list[str]) -> str:
-    """One that nearly all lines hold equally often, as in a table. Otherwise the one that most lines hold."""
+    """The separator that nearly all lines have equally often, as in a table, or else the one that most lines have."""
     tallies = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in SEPARATORS}
     for mark, tally in tallies.items():
         if max(tally.values(), default=0) >= NEARLY_ALL * len(lines):
@@ -80,7 +80,7 @@ def read(lines: Iterable[Line], layout: str | None) -> Rows | None:
         return None
     users, items = _pairs(chain(head[shape.top :], rest), shape)
     frame = pd.DataFrame({"user": ids(pd.Series(users)), "item": ids(pd.Series(items)), "rating": 1.0})
-    notes = [Message("Each line is read as one basket, and its items as chosen together.")]
+    notes = [Message("Each line is read as one shopping basket: a set of items that were chosen together.")]
     if skipped := sum(map(bool, head[: shape.top])):
         notes.append(Message("Lines outside the table are left out: {count:,}.", count=skipped))
     if shape.end:
@@ -96,7 +96,7 @@ def look_like_baskets(lines: Iterable[Line]) -> bool:
 
 
 def _without_padding(line: Line) -> Line:
-    """Spreadsheets and pandas fill every line up to the longest."""
+    """Drop the empty cells with which spreadsheets and pandas make every line as long as the longest."""
     return list(dropwhile(_FILLERS.__contains__, map(str.strip, reversed(line))))[::-1]
 
 
@@ -130,7 +130,7 @@ def _question(shape: Shape, user: str, item: str) -> Question:
 
 
 def _shape(head: list[Line], layout: str | None) -> Shape | None:
-    """None if no `layout` is given, and these first lines are no baskets."""
+    """Find where the items are. None if no `layout` is given and these first lines do not look like baskets."""
     top = _title_lines(head)
     header = top < len(head) and (_is_header(head[top]) or _names_its_columns(head[top:]))
     body = [line for line in head[top + header :] if line]
@@ -151,7 +151,7 @@ def _shape(head: list[Line], layout: str | None) -> Shape | None:
 
 
 def _last_column(body: list[Line]) -> int | None:
-    """The place of a column beyond the padding, such as one of totals or remarks."""
+    """The position of a last column that holds no items, such as totals to the right of the empty cells."""
     if len(set(map(len, body))) != 1 or not any("" in line for line in body):
         return None
     last = {line[-1] for line in body}
@@ -192,7 +192,7 @@ def _is_header(line: Line) -> bool:
 
 
 def _label_count(body: list[Line]) -> int:
-    """How many of the first cells are no items: their values stand nowhere else, or they number the lines."""
+    """How many cells at the start of a line are not items, but ids, dates, sizes or line numbers."""
     for at in range(MOST_LABELS):
         if not body or sum(len(line) > at + 1 and bool(line[at]) for line in body) < NEARLY_ALL * len(body):
             return at

@@ -1,4 +1,4 @@
-"""Whether a table is long or a matrix, and a matrix's ratings, either way round."""
+"""Tell a long table from a matrix, and read a matrix whose rows are either users or items."""
 
 from contextlib import suppress
 
@@ -66,7 +66,7 @@ def _ticks(cells: pd.Series) -> np.ndarray | None:
 
 
 def has_names_above_ticks(table: Table) -> bool:
-    """Whether the first row is a header that passed for data, since True and False are words too."""
+    """Whether the first row is a header that was read as data, because the True and False below it are text too."""
     columns = [cells for _name, cells in table.frame.iloc[:ROWS_SEEN, :20].items()]
     return sum(_ticks(cells) is None and _ticks(cells[1:]) is not None for cells in columns) > len(columns) / 2
 
@@ -109,7 +109,7 @@ def oriented(outer: pd.Series, inner: pd.Series, ratings: np.ndarray, layout: st
 
 
 def wide(table: Table, layout: str, counts: bool | None) -> Rows:
-    """A matrix with a header. An empty cell is no rating, and among counts a 0 is none either."""
+    """Read a matrix with a header. Empty cells are skipped, and so are zeros if the numbers are counts."""
     first = name_column(table)
     numbers, notes = _numbers(table, [name for name in table.frame if name != first])
     cells = pd.DataFrame(numbers).to_numpy(float)
@@ -119,7 +119,7 @@ def wide(table: Table, layout: str, counts: bool | None) -> Rows:
     rated = ~np.isnan(cells) & (cells != 0) if counts else ~np.isnan(cells)
     check_count(int(rated.sum()))
     rows, columns = np.nonzero(rated)
-    # The header keeps two people of one name apart, so the rows do too. In a log, both rows are that customer's.
+    # Two rows with one name are two people, as two columns would be. In a log they are one customer.
     labels = ids(table.written[first]) if first else row_numbers(len(cells))
     if not (counts and named("user", [first])):
         labels = pd.Series(unique_names(labels.dropna()), labels.dropna().index, dtype="str").reindex(labels.index)
@@ -141,10 +141,10 @@ def _numbers(table: Table, names: list[str]) -> tuple[dict[str, np.ndarray], tup
         if values is not None:
             numbers[name] = values
     if not numbers:
-        raise UserError("No column but the names holds numbers, so this is not a matrix of ratings.")
+        raise UserError("No column but the names holds numbers. Choose another answer to “A row of the file holds”.")
     left_out = ", ".join(name for name in names if name not in numbers)
     text = (
-        N_("Columns that are no items are left out: {names}.")
+        N_("These columns do not seem to be items, and are left out: {names}.")
         if ticked
         else N_("Columns without numbers are left out: {names}.")
     )
@@ -157,11 +157,11 @@ def _are_choices(cells: np.ndarray, *, of_baskets: bool) -> tuple[bool, tuple[Qu
     if of_baskets or (zeros + ones == cells.size) or (ones + blanks == cells.size):
         return True, ()
     if zeros + ones + blanks == cells.size and zeros > blanks:
-        text = Message("A 0 is read as not chosen, as an empty cell is.")
-        return True, (Question(text, Message("It is a dislike"), Reading(counts=False)),)
+        text = Message("A 0 is read like an empty cell: the user did not choose that item.")
+        return True, (Question(text, Message("0 means disliked"), Reading(counts=False)),)
     if look_counted(pd.Series(cells.ravel())):
         return True, ()
     if zeros + ones + blanks == cells.size or zeros > (cells.size - blanks) / 2:
         text = Message("A 0 is read as a low rating.")
-        return False, (Question(text, Message("It means not chosen"), Reading(counts=True)),)
+        return False, (Question(text, Message("0 means not chosen"), Reading(counts=True)),)
     return False, ()

@@ -18,7 +18,7 @@ LAYOUTS = ("long", "lists")
 
 
 def read(table: Table, reading: Reading) -> Rows:
-    """What `reading` leaves open is found."""
+    """Read the table as `reading` says, and detect whatever that leaves open."""
     check_count(len(table.frame))
     if len(table.frame.columns) < 2:
         raise UserError("The file has only one column. It needs one of users and one of items.")
@@ -68,7 +68,7 @@ def _value_column(table: Table, user: str, item: str) -> tuple[str, tuple[Questi
     if not (name := values.unnamed(table, user, item)):
         return "", ()
     guess = values.is_value(table, name, user, item)
-    question = Question(guess.reason, Message("Use it"), Reading(roles=(user, item, name)))
+    question = Question(guess.reason, Message("Use it as the rating or count"), Reading(roles=(user, item, name)))
     if guess.value:
         question = Question(guess.reason, Message("Do not use it"), Reading(roles=(user, item, "")))
     return name if guess.value else "", () if guess.sure else (question,)
@@ -120,6 +120,6 @@ def _role_notes(table: Table, user: str, item: str, value: str) -> tuple[Message
         notes.append(Message(text, user=user, item=item, rating=value))
     for name in named("rating", list(table.frame)):
         if name not in (user, item, value) and roles.repeats_within(table, name, user, item):
-            text = N_("“{name}” is not the rating: it has one value for each item or each user.")
+            text = N_("“{name}” is not the rating: it is the same in all rows of an item, or of a user.")
             notes.append(Message(text, name=name))
     return tuple(notes)

@@ -112,7 +112,7 @@ def user_and_item(table: Table) -> tuple[str, str]:
 
 
 def named_user(table: Table) -> str:
-    """The column of people, or else of their addresses, or else of orders. An empty one does not count."""
+    """The column of people, or else of e-mail addresses, or else of orders. Empty columns are skipped."""
     columns = list(table.frame)
     names = [*named("user", columns), *named("contact", columns), order_column(table)]
     return next((name for name in names if name and table.frame[name].notna().any()), "")
@@ -144,7 +144,7 @@ def counts_rows(values: pd.Series) -> bool:
 
 
 def repeats_within(table: Table, name: str, *ids: str) -> int:
-    """How many rows bear out that a column only describes each user or item, as a price or an age does.
+    """How many rows show that a column only describes each user or item, as a price or an age does.
 
     That is 0 if the column varies within both, or never varies at all.
     """

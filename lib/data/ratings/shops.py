@@ -8,7 +8,7 @@ from lib.data.ratings.rows import ids
 from lib.i18n import Message
 
 GUESTS = {"0", "-1", "guest", "anonymous", "unknown", "游客", "散客"}
-# A description names its product if it is the usual one in this share of the rows, and as many products have their own.
+# Descriptions serve as titles if this share of rows have their product's usual one, and this share of those differ.
 USUALLY = 0.7
 
 
@@ -20,12 +20,12 @@ def customers(table: Table, user: str) -> tuple[pd.Series, tuple[Message, ...]]:
     guests = _guests_id(users) if order or named("shopper", [user]) else None
     if guests is None:
         return users, ()
-    note = Message("The user “{id}” seems to stand for all guests, and is left out.", id=guests)
+    note = Message("The user “{id}” is left out, because all guests seem to share this id.", id=guests)
     return users.mask(users == guests), (note,)
 
 
 def _guests_id(users: pd.Series) -> str | None:
-    """The busiest id, if it is such as "guest", or is 0 where the others do not count on from there."""
+    """The commonest id, if it stands for all guests. Where ids count 0, 1, 2, the 0 must be far commoner."""
     counts = users.value_counts()
     if len(counts) < 3 or len(users) < ENOUGH_ROWS or (busiest := str(counts.index[0])).lower() not in GUESTS:
         return None

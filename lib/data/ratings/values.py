@@ -18,7 +18,7 @@ def by_name(table: Table, user: str, item: str) -> str:
     rest = [name for name in table.frame if name not in (user, item)]
     candidates = named("rating", rest) + named("count", table.frame[rest].select_dtypes("number").columns)
     repeats = {name: repeats_within(table, name, user, item) for name in candidates}
-    # A header is believed against a few equal values, if no other named column varies.
+    # A few equal values may be chance, so such a column is still taken if there is no better one.
     believed = [name for name in candidates if repeats[name] < ENOUGH_ROWS / 4]
     return min(believed, key=lambda name: repeats[name] > 0, default="")
 
@@ -34,7 +34,7 @@ def unnamed(table: Table, user: str, item: str) -> str:
 def is_value(table: Table, name: str, user: str, item: str) -> Guess[bool]:
     """Whether to take the `unnamed` column. In a shop's log, a small number is more likely a code than a rating."""
     if _is_a_log(table, user, item) and not look_counted(table.frame[name]):
-        reason = Message("“{name}” is not read as a rating or a count: the file looks like a log.", name=name)
+        reason = Message("“{name}” is not read as a rating or count, as the file seems to list purchases.", name=name)
         return Guess(False, reason, sure=False)
     reason = Message("“{name}” is read as a rating or a count, though its name does not say so.", name=name)
     return Guess(True, reason, sure=roles.is_headless(table))

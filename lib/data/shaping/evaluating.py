@@ -83,7 +83,7 @@ def evaluate(node: Node, scope: Scope, fixed: Fixed | None = None, wanted: Type 
 
 
 def _applied(function: Callable[..., Any], type: Type | None, code: str, *given: Value) -> Value:
-    """`code` has a place for each argument. Constants alone give a constant."""
+    """Apply a function to values. `code` has a {} for each of them. If all are constants, so is the result."""
     if all(one.is_constant for one in given):
         return constant(function(given[0].in_every_row(ONE_ROW).data, *(one.data for one in given[1:])).iloc[0], type)
     helpers = tuple(helper for one in given for helper in one.helpers)
@@ -114,7 +114,7 @@ class _Evaluation:
         if value.type is TEXT and not value.is_constant:
             self.text_bytes += value.data.nbytes
             if self.text_bytes > max(MOST_TEXT_BYTES, TEXT_BYTES_A_ROW * len(value.data)):
-                raise mistake(node.at, N_("The formula goes through too much text. Make it shorter."))
+                raise mistake(node.at, N_("The formula has too much text to process. Make it shorter."))
         return self.converted(value, wanted, node)
 
     def value(self, node: Node) -> Value:
@@ -142,7 +142,7 @@ class _Evaluation:
                 return self.comparison(sign, left, right)
             case sign, [left, right] if sign in ARITHMETIC:
                 return self.arithmetic(sign, left, right)
-        raise mistake(node.at, N_("A list can only follow “in”. Write decimals with a point."))
+        raise mistake(node.at, N_("A list can only follow “in”. If you mean a number, write it with a point: 1.5"))
 
     def converted(self, value: Value, wanted: Type | None, node: Node) -> Value:
         if wanted in (None, value.type):
@@ -164,7 +164,7 @@ class _Evaluation:
         raise mistake(node.at, text, found=Message(str(value.type)), wanted=Message(str(wanted)))
 
     def alike(self, left: Node, right: Node) -> tuple[Value, Value]:
-        """Both with one type. A constant takes that of a column, so that a text can stand for a date."""
+        """Evaluate both sides to one type. A constant takes the column's type, so that "2024-01-31" can be a date."""
         first, second = self.of(left), self.of(right)
         types = [one.type for one in sorted((first, second), key=lambda one: one.is_constant) if one.type] or [NUMBER]
         wanted = NUMBER if set(types) == {NUMBER, TRUTH} else DATE if DATE in types else types[0]
@@ -173,7 +173,7 @@ class _Evaluation:
         return self.converted(first, wanted, left), self.converted(second, wanted, right)
 
     def logic(self, word: str, parts: Sequence[Node]) -> Value:
-        """The code has one pair of brackets, since Python refuses hundreds within each other."""
+        """Join conditions by "and" or "or". The code gets one pair of brackets, as Python refuses deep nesting."""
         (function, sign), value = LOGIC[word], self.of(parts[0], TRUTH)
         for part in parts[1:]:
             value = _applied(function, TRUTH, f"{{}} {sign} {{}}", value, self.of(part, TRUTH))
@@ -235,7 +235,7 @@ class _Evaluation:
                 return _called(functions.contains, TRUTH, self.of(x, TEXT), self.of(word, TEXT))
             case name, _ if name in USAGE:
                 raise mistake(node.at, N_("Write it like this: {usage}"), usage=USAGE[name])
-        text = N_("There is no function “{name}”. There are {names}.")
+        text = N_("There is no function “{name}”. You can use these: {names}.")
         raise mistake(node.at, text, name=node.value, names=", ".join(sorted(USAGE)))
 
     def statistic(self, node: Node, measure: Callable[[pd.Series], float], *, keeps_dates: bool) -> Value:
@@ -262,7 +262,7 @@ class _Evaluation:
         else:
             found = self.fixed[len(self.found)] if len(self.found) < len(self.fixed) else ()
         if not found or not np.isfinite(found).all():
-            raise mistake(node.at, N_("There are too few values here to work that out."))
+            raise mistake(node.at, N_("Too few rows have a value here to compute this statistic."))
         self.found.append(found)
         return found
 

@@ -1,4 +1,4 @@
-"""Carrying out a list of formulas or filters, and settling each."""
+"""Apply a list of formulas or filters. Each is then settled: its statistics and types are fixed for later files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,7 +31,7 @@ def noting(problems: Problems, step: str, text: str) -> Iterator[None]:
 
 def check_count(place: int) -> None:
     if place >= MOST_STEPS:
-        raise UserError("There can be up to {most} steps of each kind.", most=MOST_STEPS)
+        raise UserError("There can be up to {most} steps of each kind. Remove one first.", most=MOST_STEPS)
 
 
 def derived(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> tuple[Formula, ...]:
@@ -54,7 +54,7 @@ def derived(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) -> 
 
 
 def derived_on_log(log: Table, formulas: tuple[Formula, ...]) -> tuple[Table, tuple[Formula, ...]]:
-    """Those whose columns the log has. A condition becomes 1 or 0, so that the summary counts it."""
+    """Apply the formulas whose columns the log has. A condition becomes 1 or 0, so that the summary counts it."""
     scope = Scope(log)
     done = derived(scope, tuple(one for one in formulas if one.on_log or one.fixed is None), {})
     for name, value in scope.made.items():
@@ -64,9 +64,9 @@ def derived_on_log(log: Table, formulas: tuple[Formula, ...]) -> tuple[Table, tu
 
 
 def worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
-    """A settled formula takes each column as the type that it first had, whatever this table's cells look like.
+    """Evaluate a formula, and return its value and the formula settled.
 
-    It also takes each label in the spelling that it first had.
+    One that is settled already reads each column with its first type, and each label in its first spelling.
     """
     own = [name for name in node.columns if name in scope.table.kinds and name not in scope.made]
     if formula.fixed is not None:
@@ -109,7 +109,7 @@ def _respelled(scope: Scope, formula: Formula) -> Scope:
 
 
 def passing(scope: Scope, formula: Formula) -> tuple[np.ndarray, Formula]:
-    """Whether each row meets the condition, and that settled. A row for which it is unknown does not."""
+    """Which rows meet the condition, and the settled formula. A row with a missing answer does not meet it."""
     value, settled = worked_out(scope, formula, parse(formula.text), Type.TRUTH)
     return value.data.to_numpy(bool, na_value=False), settled
 
@@ -135,6 +135,6 @@ def lines_kept(log: Table, shaping: Shaping) -> Table:
     kept = np.all([passing(scope, formula)[0] for formula in filters], axis=0)
     if not kept.any():
         raise UserError(
-            "No line of the log meets the filter {filters}.", filters="; ".join(one.text for one in filters)
+            "No row of the file meets the filter {filters}.", filters="; ".join(one.text for one in filters)
         )
     return assembled(Scope(log), np.flatnonzero(kept), filters)

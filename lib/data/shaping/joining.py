@@ -20,7 +20,7 @@ BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descripti
 
 
 def beside(table: AnyTable, second: Table) -> AnyTable:
-    """The data for a link with `join`."""
+    """Attach a second table, for a link with `join` to join to the first."""
     return replace(table, second=second, digest=digest(table.digest, second.digest))
 
 
@@ -72,7 +72,7 @@ def padded(table: Table, width: int) -> tuple[UnusedLine, ...]:
 def _by_order(table: Table, second: Table) -> np.ndarray:
     if len(table.frame) != len(second.frame):
         raise UserError(
-            "The files have {first:,} and {second:,} rows, so they cannot be joined by their order. Choose a key.",
+            "The files have {first:,} and {second:,} rows, so they cannot be joined by order. Match rows by a column.",
             first=len(table.frame),
             second=len(second.frame),
         )
@@ -84,15 +84,19 @@ def _by_key(table: Table, second: Table, own: str, other: str) -> np.ndarray:
     mine, theirs = _labels(table, own), _labels(second, other).dropna()
     if (repeated := theirs[theirs.duplicated()].loc[lambda keys: keys.isin(mine)]).size:
         raise UserError(
-            "“{value}” occurs more than once in “{column}” of the second file, so joining would multiply rows. "
-            "Choose a key that is different in each of its rows.",
+            "“{value}” occurs more than once in “{column}” of the second file, so joining would multiply rows. Match"
+            " rows by a column in which no value repeats.",
             value=repeated.iloc[0][:40],
             column=other,
         )
     theirs = theirs.drop_duplicates()
     places = pd.Index(theirs).get_indexer(pd.Index(mine))
     if places.max() < 0:
-        raise UserError("No value of “{own}” is in “{other}” of the second file.", own=own, other=other)
+        raise UserError(
+            "No value of “{own}” is in “{other}” of the second file. Choose two columns that hold the same ids.",
+            own=own,
+            other=other,
+        )
     return np.where(places < 0, -1, theirs.index.to_numpy()[places])
 
 

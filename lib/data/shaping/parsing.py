@@ -66,7 +66,7 @@ def parse(text: str, start: int = 0) -> Node:
     if len(text) > MOST_CHARACTERS:
         raise UserError("A formula can have up to {most} characters. Make it in two steps.", most=MOST_CHARACTERS)
     if unseen := re.search(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
-        raise mistake(unseen.start(), N_("“{sign}” cannot stand here."), sign=ascii(unseen[0])[1:-1])
+        raise mistake(unseen.start(), N_("“{sign}” is not allowed here."), sign=ascii(unseen[0])[1:-1])
     source, tokens = _masked(text, start)
     try:
         tree = ast.parse(source, mode="eval")
@@ -94,7 +94,7 @@ def _masked(text: str, start: int) -> tuple[str, dict[int, re.Match[str]]]:
         if token[0] in SIGNS or token[0] in WORDS or token.lastgroup == "sign":
             piece = (SIGNS | WORDS).get(token[0], token[0])
         elif token.lastgroup == "other":
-            raise mistake(token.start(), N_("“{sign}” cannot stand here."), sign=token[0])
+            raise mistake(token.start(), N_("“{sign}” is not allowed here."), sign=token[0])
         else:
             piece = "0" if token.lastgroup in ("number", "text") else "x"
         tokens |= dict.fromkeys(range(len(source), len(source) + len(piece) + 1), token)
@@ -133,7 +133,7 @@ def _node(tree: ast.expr, tokens: Mapping[int, re.Match[str]], depth: int) -> No
                 made(OPERATORS[type(sign)], *pair) for sign, *pair in zip(signs, [left, *others], others, strict=False)
             ]
             return pairs[0] if len(pairs) == 1 else Node("and", at, parts=tuple(pairs))
-    raise mistake(at, N_("A formula cannot do this."))
+    raise mistake(at, N_("Formulas do not support this. The help beside the box lists what they can use."))
 
 
 def _is_simple(middle: ast.expr) -> bool:

@@ -26,7 +26,7 @@ USUAL_HORIZONS, USUAL_SHARE = (1, 7, 14, 30, 60, 90), 0.2
 
 @dataclass(frozen=True)
 class Outlook:
-    """What is None is proposed from the log."""
+    """The day to predict from, and how far ahead. A field that is None is chosen from the log."""
 
     until: int | None = None  # the last day that features know of, in days since 1970
     horizon: int | None = None  # the targets are about so many days after it
@@ -40,15 +40,15 @@ class Outlook:
         facts = {"until": as_date(until), "horizon": horizon, "first": as_date(period.first)}
         if until + horizon > period.last:
             raise UserError(
-                "A horizon of {horizon:,} {horizon:day|days} after {until} runs past the log's end on {last}, so it "
-                "is not known who bought again. Choose an earlier date or a shorter horizon.",
+                "Looking {horizon:,} {horizon:day|days} ahead from {until} runs past the log's end on {last}, so it "
+                "is not known who bought again. Choose an earlier date or fewer days.",
                 last=as_date(period.last),
                 **facts,
             )
         if until < period.first:
             raise UserError(
-                "The log begins on {first}, so there is nothing to learn from up to {until}. "
-                "Choose a later date or a shorter horizon.",
+                "The log begins on {first}, so there is nothing to learn from up to {until}. Choose a later date or "
+                "fewer days.",
                 **facts,
             )
         return until, horizon
@@ -60,7 +60,7 @@ def usual_horizon(period: Period) -> int:
 
 @evidence.once_per_table
 def proposed_horizon(log: Table, by: str) -> int | None:
-    """From a sample of the rows, so that offering it costs no time. None unless the log covers several days."""
+    """How many days ahead to offer, from a sample of the rows for speed. None unless the log covers several days."""
     clock = planning.clock(log, by)
     period = Period.of([dates.parse(evidence.sampled(log, clock))]) if clock else None
     return usual_horizon(period) if period and period.length > 1 else None
@@ -85,7 +85,7 @@ class Cut:
     @classmethod
     def of(cls, log: Table, by: str, outlook: Outlook) -> Self:
         if not (period := period_of(log, by)):
-            raise UserError("To look ahead, a log needs a column of dates that covers several days.")
+            raise UserError("To predict what happens next, the file needs a column of dates that covers several days.")
         return cls(planning.clock(log, by), *outlook.days_in(period))
 
     def _days_after(self, log: Table) -> np.ndarray:
@@ -93,7 +93,7 @@ class Cut:
         return (days_of(log, self.clock) - np.datetime64(self.until, "D")) / np.timedelta64(1, "D")
 
     def past(self, log: Table) -> Table:
-        """The log as it was on that day. Later rows have no say even in the kinds of its columns."""
+        """The rows up to that day, read again so that later rows cannot affect even the kinds of the columns."""
         return read_alone(log, np.flatnonzero(self._days_after(log) <= 0))
 
     def plan(self, past: Table, by: str) -> Summary:
@@ -106,7 +106,7 @@ class Cut:
         return replace(summary, titles=summary.titles | dict(zip(ids.values(), titles, strict=True)))
 
     def with_targets(self, rows: Table, summary: Summary, log: Table) -> Table:
-        """`rows` summarise the past, and `log` has the later rows too."""
+        """Add the target columns to `rows`, the summary of the past. `log` has the later rows too."""
         days, ids = self._days_after(log), id_numbers(log, summary.by, ())
         later = np.flatnonzero((days > 0) & (days <= self.horizon) & (ids >= 0))
         who, buyers = _numbered_as(rows.written[summary.by], log.written[summary.by], ids), ids[later]
@@ -130,7 +130,7 @@ def _numbered_as(cells: pd.Series, others: pd.Series, ids: np.ndarray) -> np.nda
 
 
 def _numbers(log: Table, name: str, rows: np.ndarray) -> np.ndarray:
-    """A column that holds numbers up to `until` may have so much text after it that the whole was read as text."""
+    """These rows of a column as numbers, even if text after `until` made the whole column be read as text."""
     values = log.frame[name].iloc[rows]
     if values.dtype.kind not in "iuf":
         values = read_column_as(as_cells(values), name, Kind.NUMBER, log.decimal_marks.get(name, ".")).values
@@ -161,7 +161,7 @@ def described(summary: Summary, until: int) -> list[Message]:
     """What the features know, and what the targets mean."""
     names = {outcome: summary.titles[id] for outcome, id in _target_ids(summary).items()}
     text = N_(
-        "The features know the log up to {until}. “{name}” is about the {horizon:,} {horizon:day|days} after that."
+        "The features use the rows up to {until}. “{name}” is about the {horizon:,} {horizon:day|days} after that."
     )
     told = [Message(text, until=as_date(until), name=names[Outcome.BOUGHT], horizon=summary.horizon)]
     if paid := planning.paid(summary):

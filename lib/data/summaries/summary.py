@@ -178,13 +178,13 @@ def described(log: Table, summary: Summary) -> list[Message]:
     named, shared = int(ids.count()), int(is_among(ids, summary.nobody).sum())
     told = [Message("One row per “{column}”, summarised from {rows:,} rows.", column=column, rows=named - shared)]
     if named < len(ids):
-        told.append(Message("Rows without one are left out: {count:,}.", count=len(ids) - named))
+        told.append(Message("Rows in which that column is empty are left out: {count:,}.", count=len(ids) - named))
     if shared:
-        text = N_("“{value}” seems to stand for anyone, such as a guest, so its {count:,} rows are left out.")
+        text = N_("Many people, such as guests, seem to share “{value}”, so its {count:,} rows are left out.")
         told.append(Message(text, value="”, “".join(summary.nobody), count=shared))
     for name, made in summary.made.items():
         if made.how == "spend":
-            text = N_("“{name}” adds up “{quantity}” × “{price}”, less returns.")
+            text = N_("“{name}” adds up “{quantity}” × “{price}”. Returned goods are subtracted.")
             told.append(Message(text, name=name, quantity=made.reads[0], price=made.reads[1]))
     return told
 

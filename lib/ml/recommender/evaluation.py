@@ -54,7 +54,7 @@ def margin(values: np.ndarray) -> float:
 
 
 def interval(values: np.ndarray) -> tuple[float, float]:
-    """The 95% interval of the mean of two or more users' scores. Most may be 0, so it allows for one more hit."""
+    """The 95% interval of the mean of two or more users' scores. It is widened by one hit, as most may be 0."""
     count = len(values)
     influence = (values - values.mean()) / np.sqrt(count * (count - 1))
     luckiest = max(values.max(), 1 / LIST_LENGTH) / count
@@ -74,11 +74,11 @@ Answer = Callable[[str, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
 def split(frame: pd.DataFrame, seed: int = 0, times: np.ndarray | None = None) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Training ratings, and a fifth to test on: each user's latest if there are `times`, or else a random one."""
     if len(frame) < MIN_RATINGS:
-        raise UserError("Holding rows out needs at least {least} of them.", least=MIN_RATINGS)
+        raise UserError("Testing the methods needs at least {least} rows. Use a larger file.", least=MIN_RATINGS)
     shuffled = np.random.default_rng(seed).permutation(len(frame))
     held = shuffled < TEST_SHARE * len(frame) if times is None else _latest(frame["user"], times, shuffled)
     if not held.any():
-        raise UserError("No user has more than one item, so nothing can be held out.")
+        raise UserError("No user has more than one item, so none can be hidden to test the methods on.")
     return frame[~held], frame[held]
 
 

@@ -1,4 +1,4 @@
-"""What stands behind a recommendation: neighbours with their votes, or the person's own items with their parts."""
+"""The reasons for a recommendation: neighbours with their votes, or the person's own items with their parts."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from lib.ml.recommender.rating_matrix import RatingMatrix
 # By whether the data is a log: the reason with no liked item to name, with one, and with two.
 BECAUSE = {
     False: (
-        N_("Because of your middling and low ratings"),
+        N_("Because of the items that you gave middle or low ratings"),
         N_("Because you liked “{first}”"),
         N_("Because you liked “{first}” and “{second}”"),
     ),
@@ -43,7 +43,7 @@ def neighbour_table(advice: Advice) -> pd.DataFrame:
 
 
 def reasons(advice: Advice, item: str) -> pd.DataFrame:
-    """The neighbours who rated an item, weightiest first: `neighbour_table` with five more columns.
+    """The neighbours who rated an item, largest vote first: `neighbour_table` with five more columns.
 
     They are rating, its liking and surprise, vote and pull. The votes add up to the item's score. The pulls
     add up to its predicted rating, less the tuned method's baseline, before that is held within the scale.
@@ -81,7 +81,7 @@ def parts(advice: Advice, item: str) -> pd.DataFrame:
 
 
 def similar_items(model: Model, item: str, n: int = 10) -> pd.DataFrame:
-    """Up to n items that speak most for this one, with columns item, weight and shared (the users who have both).
+    """Up to n items that best predict this one, with columns item, weight and shared (the users who have both).
 
     A model of another method has no weights, so they are fitted first.
     """
@@ -106,9 +106,9 @@ def short_reasons(advice: Advice, top: pd.DataFrame) -> list[str]:
         ratings, listed = rating_matrix.as_row(matrix, advice.person), matrix.items.get_indexer(top["item"])
         first, second = two_best_sources(matrix, weights, ratings, listed[None])
         return because(matrix, first[0], second[0], ~top["popular"].to_numpy())
-    text = N_("Similar users who rated it: {count:,}, at {mean:.2f} on average")
+    text = N_("{count:,} similar {count:user|users} rated it, at {mean:.2f} on average")
     if matrix.is_log:
-        text = N_("Similar users who chose it: {count:,}")
+        text = N_("{count:,} similar {count:user|users} chose it")
     return [_(text, count=count, mean=mean) for count, mean in zip(top["raters"], top["plain_mean"], strict=True)]
 
 

@@ -1,4 +1,4 @@
-"""How much liking one item speaks for another: a ridge regression of each item on all items, as in EASE.
+"""How well liking one item predicts liking another: a ridge regression of each item on all items, as in EASE.
 
 With X the users' likings, the weights B minimise Σ_u a_u²·‖X_u − X_u·B‖² + λ·Σ_i ‖B_i‖² / b_i².
 A user's scores are X_u·B. Here a_u = (the user's items)^-0.2 and b_i = (the item's users)^-0.1, so that neither

@@ -1,4 +1,4 @@
-"""Whom to listen to, and how much: one function for each method of recommending."""
+"""Choose a person's neighbours and weigh them, with one function for each method of recommending."""
 
 from dataclasses import dataclass
 

@@ -34,7 +34,7 @@ OPTIONS = [id for id in declared(Reading) if id not in ("kind", "per")]
 
 
 def _reread(visit: Visit, changes: Mapping[str, object]) -> None:
-    """Try the upload another way, or else the file that was refused. That may take two changes, so they add up."""
+    """Read the refused file, or else the upload, with these changes. Earlier changes to a refused file are kept."""
     before = visit.refused.get("table") or UseFile("table", visit.work.files.get("table"))
     visit.attempt(UseFile("table", before.digest, {**before.changes, **changes}))
 
@@ -46,13 +46,13 @@ def change_kind(visit: Visit, table: ReadTable, name: str, kind: Kind) -> None:
 
 
 def offer_choices(table: object) -> None:
-    """How the upload was read, with each finding open to change. If the last file was refused, they are for that."""
+    """Show the controls for how the upload is read or, if the last file was refused, for reading that."""
     visit = session.current().visit
     with layout.current().places["main"]:
         if (refused := visit.refused.get("table")) and (file := visit.files.get(refused.digest or "")):
             with suppress(UserError):  # No setting could help.
                 if ids := LAYOUT.get(format_of(file.data), ()):
-                    note(_("“{name}” could not be read. Other settings may help.", name=file.name))
+                    note(_("“{name}” could not be read. Try changing the settings below.", name=file.name))
                 for id in ids:
                     control(id, None)
             if held := visit.work.files.get("table"):
@@ -97,4 +97,4 @@ def control(id: str, table: ReadTable | None) -> None:
             widgets.several(label, names, value, respond, help=_(setting.help), placeholder=_("None chosen"))
     if id == "encoding" and table and value not in (None, "utf_8") and (file := visit.file("table")):
         words = picker.reader(file)(some_words, file.data, value)
-        note(words and _("Read as: {words}", words=listed(words)))
+        note(words and _("With this encoding, some of the file's words are: {words}", words=listed(words)))

@@ -39,7 +39,7 @@ Tell = Callable[[Source, Source], None]
 
 
 def offer_link(data: str) -> None:
-    """From any other table page to the panel, on the same data."""
+    """Link from another table page to this panel, with the same data."""
     named = only(session.work().params, *carrying.naming_the_data("table"), *declared(Sampling))
     widgets.link("table", _("Filter rows or add columns"), {**named, "data": data, "tab": OPEN}, icon="filter_alt")
 
@@ -70,7 +70,7 @@ def show(screen: Shown) -> None:
 
 
 def _list_steps(source: Source) -> None:
-    """Each with its switch. The page's findings say how many rows are kept, and what is wrong with a step."""
+    """List the steps, each with a switch and a button that removes it."""
     shown = {id: name for name, id in source.words.items()}
     for step in STEPS:
         texts = session.work().params.get(step, [])
@@ -91,7 +91,7 @@ def _always(action: Set, _value: object) -> Set:
 
 
 def _key(step: str, part: str) -> str:
-    """A draft's widgets are replaced by empty ones once its step has been added."""
+    """A widget's key. It changes when a step is added, which empties the form."""
     work = session.work()
     return f"draft/{work.screen.data}/{step}/{len(work.params.get(step, []))}/{part}"
 
@@ -104,7 +104,8 @@ def _column(source: Source, step: str) -> str | None:
 
 def _formula_box(step: str, label: str, example: str) -> str:
     why = _(
-        "Use + - * / ^ < == and or not in, “a if condition else b”, and these: {names}.",
+        "A formula can use column names, the signs + - * / ^ < ==, the words “and”, “or”, “not” and “in”, “a if "
+        "condition else b”, and these functions: {names}.",
         names="; ".join(USAGE.values()),
     )
     return st.text_input(label, key=_key(step, "text"), placeholder=example, help=plain(why), live=True).strip()
@@ -172,7 +173,7 @@ def _try(screen: Shown, step: str, text: str, label: str, tell: Tell, data: Tabl
     changes = {step: list(dict.fromkeys([*others, reworded(text, source.ids)]))}
     link, works = changed(params, changes), False
     if len(urlencode(only(link, *STEPS), doseq=True)) > MOST_LINK_CHARACTERS:
-        st.warning(plain(_("A link cannot hold more steps. Download the table as it is now, and upload that.")))
+        st.warning(plain(_("No more steps fit in the page's link. Download the table as it is, and upload that.")))
     elif text:
         tried = PAGES["table"].analysis.read(Form(link, screen.compute), data or screen.question.data)[0]
         before = source.shaped.problems if source.shaped else {}
@@ -185,7 +186,7 @@ def _try(screen: Shown, step: str, text: str, label: str, tell: Tell, data: Tabl
 
 
 def _add_button(step: str, label: str, action: Set | None) -> None:
-    """A press adds the step that was shown, and so nothing if its text has changed since."""
+    """The button that adds the previewed step. It does nothing if the text has changed since the preview."""
     visit, box = session.current().visit, _key(step, "text")
     on, typed = visit.on, st.session_state.get(box)
 
@@ -216,4 +217,4 @@ def _show_first_results(tried: Source, source: Source) -> None:
     rows = table.frame[names].head(PREVIEW_ROWS).astype(object).fillna("–").to_numpy().tolist()
     mounts.still(frames.panel([blocks.table(names, rows)]), "first-results")
     gaps = int(table.frame[names[-1]].isna().sum())
-    note(gaps and _("Rows in which it is missing: {count:,}.", count=gaps))
+    note(gaps and _("The new column is empty in {count:,} {count:row|rows}.", count=gaps))

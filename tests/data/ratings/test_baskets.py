@@ -250,7 +250,7 @@ def test_a_description_of_each_row_is_no_title_and_a_title_stands_in_for_a_missi
 def test_the_guests_id_is_left_out():
     frame = orders()[["order", "customer", "product"]]
     found = read(frame.assign(customer=frame["customer"].mask(frame["order"] % 4 == 0, 0)).to_csv(index=False))
-    assert "0" not in set(found.frame["user"]) and "“0” seems to stand for all guests" in notes(found)
+    assert "0" not in set(found.frame["user"]) and "“0” is left out, because all guests" in notes(found)
     counted_from_0 = read(frame.assign(customer=frame["customer"] - 12000).to_csv(index=False))
     assert counted_from_0.frame["user"].nunique() == 23
 

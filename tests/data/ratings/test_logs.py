@@ -35,7 +35,7 @@ def test_every_form_of_pairs_is_a_log_of_ones(text):
 def test_quantities_add_up_and_a_return_cancels_a_purchase():
     found = read("customer,product,qty\nAnn,Tea,2\nAnn,Tea,3\nAnn,Jam,1\nAnn,Jam,-1\nBen,Tea,4\nBen,Jam,0\n")
     assert (rows(found), found.is_log) == ([("Ann", "Tea", 5), ("Ben", "Tea", 4)], True)
-    assert "added up: 2" in notes(found) and "0 or less are left out: 2" in notes(found)
+    assert "added up: 2" in notes(found) and "as after a return, are left out: 2" in notes(found)
     with pytest.raises(UserError, match="above 0"):
         read("customer,product,qty\nAnn,Tea,0\nBen,Jam,0\n")
 

@@ -12,7 +12,7 @@ if given.grey_mode:
     image = image.convert(given.grey_mode).convert(image.mode)
 pixels = np.asarray(image).reshape(-1, given.channels)
 
-# %% Gather the pixels in cells of colour space
+# %% Group pixels of nearly the same colour, so that K-means has fewer points to cluster
 if given.transparent:
 
     def to_points(colours):
@@ -60,7 +60,7 @@ if given.oklab:
 palette = np.unique(centres.round(6).round().astype(np.uint8), axis=0)
 palette = palette[np.argsort(palette[:, :3] @ given.luma, kind="stable")]
 if given.has_hidden:
-    palette = np.insert(palette, 0, 0, axis=0)  # One more entry, for hidden pixels.
+    palette = np.insert(palette, 0, 0, axis=0)  # One more entry, for transparent pixels.
 
 # %% Give each pixel a palette entry
 indices = pairwise_distances_argmin(to_points(pixels), to_points(palette)).astype(np.uint8)

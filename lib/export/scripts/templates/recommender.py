@@ -18,12 +18,12 @@ else:
     mine, others = pd.Series(nested[me], dtype=float), ratings[ratings["user"] != me]
 
 if given.popular:
-    # %% The method has nothing to offer, so rank by the number of users who liked each item
+    # %% The method found nothing to recommend, so rank by the number of users who liked each item
     by_item = ratings.assign(liked=ratings["rating"] >= given.liked_from).groupby("item")
     items = by_item.agg(score=("liked", "sum"), plain_mean=("rating", "mean"), raters=("rating", "size"))
     top = items.drop(mine.index).sort_values(["score", "plain_mean"], ascending=False).head(10)
 elif given.by_items:
-    # %% Likings: 0 at the neutral value, and 1 from the top one up
+    # %% Rescale each rating to a liking, which is 0 for a neutral rating and 1 for a top one
     def liking(rating):
         neutral, top = given.neutral, given.top
         return ((rating - neutral) / (top - neutral)).clip(-0.5, 1)
@@ -45,7 +45,7 @@ elif given.by_items:
             score = Y.T @ (Y @ np.linalg.solve((Y.T @ Y).toarray() + penalty * np.eye(len(b)), own))
         items["score"] = score / b
     else:
-        # %% Users and items are both many, so the weights from this user's items come ready fitted
+        # %% The data is too large to fit here, so the weights from this user's items are read from a file
         weights = pd.DataFrame(json.loads((HERE / "weights.json").read_text(encoding="utf-8"))).fillna(0)
         items["score"] = (weights @ liking(mine)[weights.columns]).reindex(items.index, fill_value=0)
 
@@ -92,7 +92,7 @@ else:
         theirs = others[others["user"].isin(near.index)].pivot(index="user", columns="item", values="rating")
         theirs = theirs.reindex(index=near.index, columns=item_bias.index)
 
-        # %% Evidence: ridge regression of my likings on theirs, with no negative weights
+        # %% Evidence: weigh the neighbours so that their likings add up to mine (ridge regression, no negative weights)
         def liking(rating):
             neutral, top = given.neutral, given.top
             return ((rating - neutral) / (top - neutral)).clip(-0.5, 1).fillna(0)
@@ -106,7 +106,7 @@ else:
                 weight[j] = max(0, weight[j] + (target[j] - gram[j] @ weight) / gram[j, j])
         items = pd.DataFrame({"score": (weight @ L).round(given.decimals), "raters": theirs.count()})
 
-        # %% Predicted rating: ridge regression of my surprises on theirs
+        # %% Predicted rating: ridge regression of my surprises (ratings minus the baseline) on theirs
         surprises = (theirs - mean - item_bias).sub(user_bias[near.index], axis=0).fillna(0)
         S, own = surprises[mine.index].to_numpy(), (mine - baseline[mine.index]).to_numpy()
         rating_weight = np.linalg.solve(S @ S.T + given.rating_penalty * spread**2 * np.eye(len(near)), S @ own)

@@ -40,7 +40,7 @@ if given.candidates:
     else:
         search = GridSearchCV(pipeline, grid, cv=folds, scoring=scorer, refit=False)
     search.fit(X_folds, y_folds)
-    # A fold that does not define the score is left out.
+    # A fold in which the score cannot be computed is left out.
     by_fold = [search.cv_results_[f"split{fold}_test_score"] for fold in range(search.n_splits_)]
     means = np.nanmean(np.column_stack(by_fold), axis=1)
     pipeline.set_params(**search.cv_results_["params"][means.argmax()])

@@ -6,7 +6,7 @@ from .split import pipeline, y, y_test
 from .table import given
 
 # %% Weigh
-# Samples keep the rows of a rare class, so a row of another class counts for several.
+# The sample holds a larger share of the rare classes than the table does. These weights make up for that.
 weights = pd.Series(given.weights, np.unique(y))
 fold_weights = pd.Series(given.fold_weights, np.unique(y))
 test_weights = y_test.map(weights)

@@ -40,21 +40,23 @@ def movable(figure: Figure, source: Source, features: int) -> Figure:
 
 
 def omittable(figure: Figure, source: Source) -> Figure:
-    """The figure with points that offer to be left out. Where rows are filtered, each carries its `number`.
-
-    Those after the `last` number are a test file's, and stay.
-    """
+    """The figure with points that offer to be left out. Those after the `last` number are a test file's, and stay."""
     if source.id == DRAWING or "dots" not in figure.data:
         return figure
     own = source.shaped.table if source.shaped else source.given or source.table
-    if (numbering := source.table.numbering).dropped:
-        dots = pa.table(figure.data["dots"])
-        rows = dots["row"].to_numpy()
-        dots = dots.append_column("number", pa.array(np.where(rows < 0, 0, numbering.of(rows)), pa.int32()))
-        figure = replace(figure, data={**figure.data, "dots": dots})
     if len(own.frame) < len(source.table.frame):
         figure = taking(figure, last=len(own.frame) + own.numbering.dropped)
-    return taking(figure, omit=True)
+    return taking(numbered(figure, source), omit=True)
+
+
+def numbered(figure: Figure, source: Source) -> Figure:
+    """Where rows are filtered, each point carries its row's `number`."""
+    if not (numbering := source.table.numbering).dropped:
+        return figure
+    dots = pa.table(figure.data["dots"])
+    rows = dots["row"].to_numpy()
+    dots = dots.append_column("number", pa.array(np.where(rows < 0, 0, numbering.of(rows)), pa.int32()))
+    return replace(figure, data={**figure.data, "dots": dots})
 
 
 def hint(figure: Figure) -> str:
@@ -77,6 +79,10 @@ def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:
             return {"probe": _replaced(params.get("probe", []), int(index), place)}
         case ["start", index], _:
             return {"init": "placed", "start": _replaced(offered["starts"], int(index), place)}
+        case ["line", index], _:
+            # The link is ahead of the figure if the other handle has only just been moved.
+            ends = params["line"] if len(params.get("line", [])) == 2 else offered["line"]
+            return {"line": _replaced(ends, int(index), place)}
         case ["cut"], _:
             return {"n_clusters": 1 + sum(height > y for height in offered["merges"])}
         case _, "probe":

@@ -23,10 +23,13 @@ MOST_IN_LEGEND = 10
 CURVE_PIXELS = (140, 50)
 
 
-def _points(problem: Problem, fit: fits.Fit, xy: np.ndarray, ringed: bool = True) -> list[Layer]:
+def _points(
+    problem: Problem, fit: fits.Fit, xy: np.ndarray, ringed: bool = True, by_prediction: bool = False
+) -> list[Layer]:
     """Training rows filled, test rows hollow, and a ring around each support vector."""
     groups, tested = problem.groups(fit.shown), np.isin(fit.shown, problem.test) & problem.tested
-    colour, size = colours(groups), clusters.dot_size(len(xy))
+    drawn_as = fit.predicted if by_prediction else groups
+    colour, size = colours(drawn_as), clusters.dot_size(len(xy))
     looks = {"fill": np.where(tested, "transparent", colour), "stroke": np.where(tested, colour, "transparent")}
     template, names = _("Row {row}: {true}") if problem.classes else _("Row {row}"), problem.classes or ("",)
     tips = [
@@ -34,7 +37,16 @@ def _points(problem: Problem, fit: fits.Fit, xy: np.ndarray, ringed: bool = True
         for r, g in zip(problem.numbering.of(problem.rows[fit.shown]).tolist(), groups.tolist(), strict=True)
     ]
     rings = layers.rings(xy[np.isin(fit.shown, fit.support) & ringed], 3.4 * size)
-    return [rings, layers.dots(xy, **looks, shape=shapes(groups), size=size, tip=tips, row=problem.rows[fit.shown])]
+    return [rings, layers.dots(xy, **looks, shape=shapes(drawn_as), size=size, tip=tips, row=problem.rows[fit.shown])]
+
+
+def class_keys(problem: Problem) -> list[Key]:
+    return [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
+
+
+def diamond(xy: np.ndarray) -> Layer:
+    """Marks the point that is being explained."""
+    return layers.marks(xy, shape="diamond", stroke=INK, size=520.0, width=2.5)
 
 
 def _point_keys(problem: Problem, fit: fits.Fit | None) -> list[Key]:
@@ -50,27 +62,28 @@ def boundary(
     problem: Problem,
     fit: fits.ClassFit,
     plane: Plane,
-    regions: Regions,
+    regions: Regions | None,
     *more: Layer,
     strength: np.ndarray | None = None,
     small: bool = False,
     **options: Any,
 ) -> Figure:
-    """Regions, margins and points. A `small` one has no legend."""
+    """Regions, margins and points. A `small` one has no legend. Without regions, points show their predictions."""
     xy, true = plane.place(problem.X[fit.shown], problem.rows[fit.shown]), problem.y[fit.shown]
     missed = np.flatnonzero(true != fit.predicted)
     template, names = _("Row {row}: {true}, predicted as {predicted}"), problem.classes
     numbers = problem.numbering.of(problem.rows[fit.shown])
     tips = [template.format(row=numbers[i], true=names[true[i]], predicted=names[fit.predicted[i]]) for i in missed]
+    shades = None if strength is None else strength.astype(np.float32) ** 2
+    margins = [plane.original(path) for path in regions.margins] if regions else []
     parts = [
-        *layers.classes(plane, regions, None if strength is None else strength.astype(np.float32) ** 2),
-        layers.lines([plane.original(path) for path in regions.margins], width=1.2, dashed=True),
-        *_points(problem, fit, xy),
+        *(layers.classes(plane, regions, shades) if regions else []),
+        layers.lines(margins, width=1.2, dashed=True),
+        *_points(problem, fit, xy, by_prediction=regions is None),
         layers.marks(xy[missed], shape=layers.CROSS, stroke=ALERT, size=1.5 * clusters.dot_size(len(xy)), tip=tips),
     ]
-    legend = [Key(glyph(c), str(colours(c)), name) for c, name in enumerate(problem.classes[:MOST_IN_LEGEND])]
-    legend += [*_point_keys(problem, fit), Key("✕", ALERT, _("mistake"))]
-    if regions.margins:
+    legend = [*class_keys(problem), *_point_keys(problem, fit), Key("✕", ALERT, _("mistake"))]
+    if margins:
         legend.append(Key("┄", INK, _("margin") if len(fit.support) else _("odds of 3 to 1")))
     return scene.figure(plane, *parts, *more, legend=() if small else legend, **options)
 
@@ -85,7 +98,7 @@ def lit(figure: Figure, row: int, number: int, others: np.ndarray, label: str, j
         figure,
         layers.lines(spokes, INK, 1.2),
         layers.rings(ringed, 3.4 * clusters.dot_size(len(xy))),
-        layers.marks(own, shape="diamond", stroke=INK, size=520.0, width=2.5),
+        diamond(own),
     )
     keys = [Key("◇", INK, _("Row {row}", row=number))] if len(own) else []
     if len(ringed):

@@ -60,7 +60,7 @@ def rows(count):
 
 def test_a_point_of_the_test_file_moves():
     result = run("/svm?split=file&target=kind&moved=33:1:99&moved=2:1:-5", with_test_rows(rows(30), rows(10)))
-    dots = result.tabs["picture"].blocks()[0].data["dots"].to_pandas().set_index("row")
+    dots = result.figures[0].data["dots"].to_pandas().set_index("row")
     assert dots.loc[[1, 32], "x"].tolist() == pytest.approx([-5, 99])
     assert any("moved: 2." in finding.text for finding in result.findings)
 

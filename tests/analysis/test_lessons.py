@@ -53,7 +53,7 @@ def test_kernels():
     linear = opened("kernels", advised=True)
     assert linear.scores["accuracy"] < 0.67
     assert score("accuracy", "kernels", kernel="poly") == score("accuracy", "kernels", kernel="rbf") == 1
-    assert "x, x² + y²: test accuracy 1.000" in said(linear, "learn")
+    assert "The plane separates all" in said(opened("kernels", advised=True, why="lift"), "picture")
 
 
 def test_balancing():

@@ -291,6 +291,12 @@ def _no_target(source: Source, likely: list[str], classify: bool) -> UserError:
     return UserError("This table has no column of numbers to predict. To predict a class, use SVM classification.")
 
 
+def _only_leaks(source: Source, leaks: tuple[str, ...]) -> UserError:
+    text = N_("The target is made from {names}, and no other column is left to predict it from.")
+    anyway = Cure(_("Predict it from these"), {"features": list(source.by_id(leaks))})
+    return Question(text, names=listed(leaks)).offering([anyway])
+
+
 def _shaped_alike(form: Form, test: Table, own: Table, steps: Shaping) -> Table:
     """A test file after the training table's steps. It may be a log, or a summary already."""
     is_log = steps.summary and own.kinds.items() <= test.kinds.items()
@@ -318,6 +324,8 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> In
     own, formula = source.table, _formula(source, task.target)
     recipe = form.read(columns.Preparation, source).recipe
     features = tuple(name for name in task.features if name not in task.without)
+    if not features and formula and "features" not in form.params:
+        raise _only_leaks(source, formula.value)
     split = Split(task.test_size, isinstance(task, ClassTask) and task.stratify, source.seed, task.split, task.group)
     if task.split == "file":
         if test_file is None:

@@ -1,9 +1,11 @@
 """Which model a classifier's picture shows, and on which plane."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from lib.analysis import columns, gestures
+from lib.analysis.blocks import Block
 from lib.analysis.computing import Compute
 from lib.analysis.form import Context
 from lib.analysis.settings import Choice, setting
@@ -18,6 +20,7 @@ from lib.ml import regions
 from lib.ml.plane import Plane
 from lib.ml.supervised import fits
 from lib.ml.supervised.decision import Rule
+from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.problem import Problem, prepare, slice_through
 
 
@@ -41,10 +44,12 @@ class PictureSettings:
             N_("Picture"),
             N_(
                 "A chart can show only two features. Slice shows the real model with the other features held fixed. "
-                "Separate model trains a new one on just these two."
+                "Separate model trains a new one on just these two. "
+                "Predictions colours each point by its predicted class."
             ),
             "slice",
-            options={"slice": N_("Slice"), "separate": N_("Separate model")},
+            options={"slice": N_("Slice"), "separate": N_("Separate model"), "predicted": N_("Predictions")},
+            in_a_row=False,
         ),
         place="columns",
         adapt=_if_too_many_features,
@@ -62,14 +67,26 @@ class PictureSettings:
 class Picture:
     source: Source
     problem: Problem
+    learner: Learner
     fit: fits.ClassFit
     plane: Plane
     regions: regions.Regions
     notes: list[object]
+    by_prediction: bool  # the points have the colours of their predicted classes, and the regions are not drawn
 
     def figure(self, *layers: Layer, **options: Any) -> Figure:
-        figure = models.boundary(self.problem, self.fit, self.plane, self.regions, *layers, **options)
+        areas = None if self.by_prediction else self.regions
+        figure = models.boundary(self.problem, self.fit, self.plane, areas, *layers, **options)
         return gestures.movable(figure, self.source, len(self.problem.kinds))
+
+
+@dataclass(frozen=True)
+class View:
+    """One way to show a picture."""
+
+    figure: Figure
+    beside: Sequence[Block] = ()
+    below: Sequence[Block] = ()
 
 
 def _on_own_boundary(rule: Rule) -> str:
@@ -95,6 +112,8 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
             "The scores above are the full model's.",
             score=fit.test.accuracy,
         )
+    elif chosen.view == "predicted":
+        about = _("Each point has the colour of the class that the model predicts for it, from all its features.")
     elif not plane.complete and plane.explained is None:
         about = _(
             "The background shows the prediction with all other features at typical values. A point has its own "
@@ -112,4 +131,5 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
         not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
         columns.sample_note(len(fit.shown), len(problem.y)),
     ]
-    return Picture(inputs.source, problem, fit, plane, compute(regions.of_model, fit.model, plane), notes)
+    areas = compute(regions.of_model, fit.model, plane)
+    return Picture(inputs.source, problem, classifier.settings, fit, plane, areas, notes, chosen.view == "predicted")

@@ -1,7 +1,7 @@
 """Confidence on the SVM page: shading, probe points, and the arithmetic of the last probe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,23 +9,14 @@ from lib.analysis.blocks import Block, formula, heading, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.saved.predictions import on_balancing
 from lib.analysis.supervised.models import Classifier
-from lib.analysis.supervised.picture import Picture
+from lib.analysis.supervised.picture import Picture, View
 from lib.charts import layers
 from lib.charts.base import INK
-from lib.charts.layers import Layer
 from lib.i18n import _
 from lib.ml.supervised import confidence
 
 
-@dataclass(frozen=True)
-class Probed:
-    strength: np.ndarray  # the probability at each pixel of the regions
-    layers: list[Layer]  # the probes on the picture
-    beside: list[Block]  # their probabilities
-    below: list[Block]  # the arithmetic of the last
-
-
-def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, float]], compute: Compute) -> Probed:
+def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, float]], compute: Compute) -> View:
     plane, model, names = picture.plane, picture.fit.model, picture.problem.classes
     if picture.problem.digest != shown.inputs.problem.digest:  # The picture is of a separate model.
         inputs = replace(shown.inputs, problem=picture.problem)
@@ -34,7 +25,7 @@ def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, floa
     strength = compute(confidence.shading, model, calibration, plane, picture.regions)
     balancing = on_balancing(calibration, names, shown.positive)
     if not probes:
-        return Probed(strength, [], [note(_("Click on the chart to add a probe."), balancing)], [])
+        return View(picture.figure(strength=strength), [note(_("Click on the chart to add a probe."), balancing)])
     places = np.array(probes)
     X = plane.lift(places)
     classes, probabilities = compute(confidence.judge, model, calibration, X)
@@ -50,7 +41,8 @@ def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, floa
         [(index + 1, names[classes[index]], *row) for index, row in enumerate(probabilities.tolist())],
     )
     drawn = [spokes, *layers.flags(places, classes, texts, tips, [f"probe:{index}" for index in range(len(probes))])]
-    return Probed(strength, drawn, [listing, note(balancing)], _arithmetic(picture, decision, len(probes)))
+    figure = picture.figure(*drawn, strength=strength)
+    return View(figure, [listing, note(balancing)], _arithmetic(picture, decision, len(probes)))
 
 
 def _arithmetic(picture: Picture, found: confidence.Decision, number: int) -> list[Block]:

@@ -1,28 +1,22 @@
-"""The SVM page's comparisons, and its lesson on kernels."""
+"""The SVM page's comparisons."""
 
 from dataclasses import replace
 from functools import partial
 
 from lib.analysis.blocks import Block, heading, note, row, say, table
 from lib.analysis.computing import Compute
-from lib.analysis.sources import Source
 from lib.analysis.supervised import kernels, rivals
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.models import Classifier
 from lib.analysis.supervised.picture import PictureSettings
 from lib.analysis.supervised.scores import label
 from lib.charts import models
-from lib.data import samples
-from lib.data.columns import from_frame
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ml import regions
-from lib.ml.preparation import Recipe
 from lib.ml.supervised import fits, svm
 from lib.ml.supervised.metrics import Confusion
-from lib.ml.supervised.problem import Problem, Split, prepare, slice_through
-
-LIFTED = "x² + y²"
+from lib.ml.supervised.problem import Problem
 
 
 def comparisons(classifier: Classifier, guide: Guide, chosen: PictureSettings, compute: Compute) -> list[Block]:
@@ -76,27 +70,3 @@ def _balancing(problem: Problem, off_and_on: list[Confusion]) -> Block:
     rows.append((label(problem, "accuracy"), *(test.accuracy for test in off_and_on)))
     rows.append((_("Balanced accuracy"), *(test.balanced_accuracy for test in off_and_on)))
     return table(["", _("Off"), _("On")], rows)
-
-
-def kernel_trick(source: Source, compute: Compute) -> list[Block]:
-    """A linear SVM on the circles, before and after lifting them."""
-    frame = (source.table if source.id == "circles" else samples.load("circles")).frame
-    frame = frame.set_axis(["x", "y", "class"], axis=1).assign(**{LIFTED: frame["x"] ** 2 + frame["y"] ** 2})
-    circles = from_frame(frame, "circles", samples.kinds_of(frame))
-    panels: list[list[Block]] = []
-    for features in (("x", "y"), ("x", LIFTED)):
-        problem = compute(prepare, circles, "class", features, Recipe(), Split(), True)
-        fit, plane = (
-            compute(fits.of_classes, problem, svm.Settings("linear", 10)),
-            compute(slice_through, problem, features, None),
-        )
-        caption = _(
-            "A linear SVM on {names}: test accuracy {score:.3f}.", names=", ".join(features), score=fit.test.accuracy
-        )
-        areas = compute(regions.of_svm, fit.model, plane)
-        panels.append([note(caption), models.boundary(problem, fit, plane, areas, small=True, height=300)])
-    explanation = _(
-        "No straight line separates two circles. Add the feature x² + y², and one does. A kernel gives the SVM such "
-        "features without ever computing them: for example, (x₁ + x₂)² contains x₁², x₁x₂ and x₂²."
-    )
-    return [heading(_("The kernel trick")), say(explanation), row(*panels)]

@@ -1,6 +1,6 @@
 """SVM classification: the widest road between the classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from lib.analysis import gestures
@@ -22,13 +22,18 @@ from lib.analysis.supervised.good_settings import search_cure
 from lib.analysis.supervised.guide import Guide, drawn_by, extended
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.models import Classifier
+from lib.analysis.supervised.picture import Picture, View
+from lib.analysis.supervised.why import bumps, lift, own_line, price
+from lib.analysis.supervised.why.settings import WhySettings, buttons, offered, only_in
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.supervised import svm
 
+EXPLAINING = {"line": own_line.view, "price": price.view, "lift": lift.view, "bumps": bumps.view}
+
 
 @dataclass(frozen=True)
-class Settings(ClassSettings, kernels.KernelSettings):
+class Settings(WhySettings, ClassSettings, kernels.KernelSettings):
     confidence: bool = setting(
         Flag(
             N_("Show confidence"),
@@ -37,6 +42,7 @@ class Settings(ClassSettings, kernels.KernelSettings):
                 "at that spot."
             ),
         ),
+        adapt=only_in("boundary"),
     )
     probe: tuple[tuple[float, float], ...] = setting(Places())
 
@@ -49,7 +55,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         if is_linear:
             shared = shared | {"matters": extended(shared["matters"], partial(equation.of_svm, classifier))}
         return drawn_by(
-            shared | {"learn": Tab(_("Learn"), partial(reports.kernel_trick, inputs.source, compute))},
+            shared,
             picture=partial(_picture, classifier, settings, compute),
             compare=partial(reports.comparisons, classifier, guide, settings, compute),
         )
@@ -67,17 +73,26 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> list[Block]:
     pictured = picture.make(classifier, settings, compute)
-    figure, probed = pictured.figure(), None
-    notes = [*classifier.inputs.notes, *pictured.notes, gestures.hint(figure)]
+    views = offered(classifier.inputs.problem, settings.kernel, settings.view)
+    if settings.why in views and settings.why in EXPLAINING:
+        chosen, view = settings.why, EXPLAINING[settings.why](pictured, settings, compute)
+    else:
+        chosen, view = "boundary", _boundary(pictured, classifier, settings, compute)
+    widths = (3, 2) if chosen in EXPLAINING else (3, 1) if view.beside else (1, 0)
+    beside = [*buttons(views, chosen), *view.beside]
+    notes = note(*classifier.inputs.notes, *pictured.notes, gestures.hint(view.figure))
+    return [row([view.figure], beside, widths=widths) if beside else view.figure, *view.below, notes]
+
+
+def _boundary(pictured: Picture, classifier: Classifier, settings: Settings, compute: Compute) -> View:
     if settings.confidence and classifier.inputs.problem.complete:
         try:
-            probed = probes.look(pictured, classifier, settings.probe, compute)
+            view = probes.look(pictured, classifier, settings.probe, compute)
         except UserError as reason:
-            notes.insert(0, reason)
-    if probed is None:
-        return [gestures.taking(figure, click="probe"), note(*notes)]
-    figure = gestures.taking(pictured.figure(*probed.layers, strength=probed.strength), click="probe")
-    return [row([figure], probed.beside, widths=(3, 1)), note(*notes), *probed.below]
+            view = View(pictured.figure(), below=[note(reason)])
+    else:
+        view = View(pictured.figure())
+    return replace(view, figure=gestures.taking(view.figure, click="probe"))
 
 
 ANALYSIS = Analysis(CLASSIFICATION, "centre", Settings, analyse, Inputs.preview, kernels.when_slow)

@@ -1,5 +1,6 @@
 /** Turns mouse, pen and touch on a chart into gestures. What they mean is up to gestures.py. */
 
+import { Grips } from "./grips.js";
 import { offer } from "./offer.js";
 
 /**
@@ -44,6 +45,7 @@ export class Hand {
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
     this.chart = chart;
+    this.grips = new Grips(chart);
     const { surface } = chart;
     surface.addEventListener("pointerdown", (event) => this.down(event));
     surface.addEventListener("pointermove", (event) => this.move(event));
@@ -67,8 +69,9 @@ export class Hand {
     return this.chart.figure?.gestures.columns ? this.chart.slot.host.tool : "";
   }
 
-  /** Give a chart that can be zoomed its buttons. */
+  /** Give a chart its buttons: for the marks that can be dragged, and for zooming. */
   refresh() {
+    this.grips.refresh();
     const { place, slot } = this.chart;
     const old = place.querySelector(".zoom");
     if (Boolean(old) === this.zoomable) return;

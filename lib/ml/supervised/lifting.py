@@ -1,0 +1,50 @@
+"""Two ways to see a kernel in three dimensions: points that are raised, and a sum of bumps."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lib.ml.supervised import svm
+from lib.ml.supervised.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Lifted:
+    """Training points in three dimensions, in units of the farthest one's distance from their middle."""
+
+    rows: np.ndarray  # the problem's
+    points: np.ndarray  # (rows, 3), with their middle at x = y = 0
+    weights: np.ndarray  # the linear SVM's plane is where weights · point + intercept = 0
+    intercept: float
+    wrong: np.ndarray  # whether each point is on the plane's wrong side
+
+
+def lifted(problem: Problem, learner: svm.Settings, lift: float) -> Lifted:
+    """The training points that a chart shows, each at the height lift × (x² + y²), and a linear SVM on them."""
+    rows = np.intersect1d(problem.shown(), problem.train)
+    flat = problem.X[rows] - problem.X[rows].mean(axis=0)
+    radius = np.linalg.norm(flat, axis=1).max() or 1.0
+    points = np.column_stack([flat / radius, lift * ((flat / radius) ** 2).sum(axis=1)])
+    # In the page's own units, so that C means what it does there.
+    model = learner.train(problem, radius * points, problem.y[rows], problem.weights)
+    weights = radius * model.dual_coef_[0] @ model.support_vectors_
+    wrong = model.predict(radius * points) != problem.y[rows]
+    return Lifted(rows, points, weights, float(model.intercept_[0]), wrong)
+
+
+def in_turn(model: Any) -> np.ndarray:
+    """The indices of the support vectors, so that the classes take turns. Each class begins with its largest α."""
+    weights = model.dual_coef_[0]
+    by_size = np.argsort(-np.abs(weights), kind="stable")
+    is_up = weights[by_size] > 0
+    turns = np.where(is_up, np.cumsum(is_up), np.cumsum(~is_up))
+    return by_size[np.argsort(turns, kind="stable")]
+
+
+def with_only(model: Any, vectors: np.ndarray) -> Any:
+    """The model with the weights of all other support vectors at 0."""
+    partial = copy(model)
+    partial.dual_coef_ = model.dual_coef_ * np.isin(np.arange(len(model.support_)), vectors)
+    return partial

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lib.ml.supervised import svm
+from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.problem import Problem
 
 
@@ -21,8 +21,8 @@ class Lifted:
     wrong: np.ndarray  # whether each point is on the plane's wrong side
 
 
-def lifted(problem: Problem, learner: svm.Settings, lift: float) -> Lifted:
-    """The training points that a chart shows, each at the height lift × (x² + y²), and a linear SVM on them."""
+def lifted(problem: Problem, learner: Learner, lift: float) -> Lifted:
+    """The training points that a chart shows, raised to lift × (x² + y²). The `learner` is a linear SVM."""
     rows = np.intersect1d(problem.shown(), problem.train)
     flat = problem.X[rows] - problem.X[rows].mean(axis=0)
     radius = np.linalg.norm(flat, axis=1).max() or 1.0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import binary_dilation
 
-from lib.analysis.blocks import formula, note, say
+from lib.analysis.blocks import Block, formula, note, say
 from lib.analysis.computing import Compute
 from lib.analysis.supervised.picture import Picture, View
 from lib.analysis.supervised.why.price import amount
@@ -42,7 +42,7 @@ def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
         alpha=amount(abs(weight)),
     )
     is_whole = len(vectors) == len(fit.support)
-    beside = [_landscape(picture, model, settings), say(step, is_whole and _("This is the whole model."))]
+    beside: list[Block] = [_landscape(picture, model, settings), say(step, is_whole and _("This is the whole model."))]
     symbols = _(
         "f(x) is the height of the landscape at a point x, and the boundary is where it crosses 0. It starts level at "
         "b = {b}. Each support vector s adds a bump of height α, its weight: a hill for “{second}”, whose y is 1, and "

@@ -154,7 +154,7 @@ def test_the_shared_logs():
     assert not [name for name in result.model.inputs.columns.features if "Invoice" in name and "days" not in name]
     assert len(run("/table?per=CustomerID", case("log_guest_id_0.csv")).rows) == 37
     offer = next(one for one in run("/table", case("log_unknown_id_name.csv")).findings if one.cure)
-    assert (offer.cure.changes["per"], offer.text[-11:]) == ("Kundennummer", "50 of them.")
+    assert offer.cure.changes["per"] == "Kundennummer" and "only 50 different values" in offer.text
 
 
 def test_sums_and_means_keep_their_unit():

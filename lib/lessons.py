@@ -77,10 +77,11 @@ def course_of(lesson: Lesson) -> Course:
     return lecturers() if lesson.id in lecturers().lessons else built_in()
 
 
-def following(lesson: Lesson) -> Lesson | None:
-    """The next lesson of the same course."""
-    series = lecturers().lessons.values() if lesson.id in lecturers().lessons else load()
-    return next((other for other in series if other.number > lesson.number), None)
+def following(lesson: Lesson, by: int = 1) -> Lesson | None:
+    """The next lesson of the same course or, with -1, the one before."""
+    series = list(lecturers().lessons.values()) if lesson.id in lecturers().lessons else load()
+    at = series.index(lesson) + by
+    return series[at] if 0 <= at < len(series) else None
 
 
 def named_controls(path: str, params: Params) -> tuple[str, ...] | None:

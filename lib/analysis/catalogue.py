@@ -84,6 +84,13 @@ class Tool:
     title: str
 
 
-TOOLS = {tool.path: tool for tool in [Tool("apply", "", N_("Apply a model")), Tool("report", "", N_("Report"))]}
+TOOLS = {
+    tool.path: tool
+    for tool in [
+        Tool("apply", "", N_("Apply a model")),
+        Tool("report", "", N_("Report")),
+        Tool("course", "", N_("Write a course")),
+    ]
+}
 # Every page but the home page, in the menu's order.
 MENU: dict[str, Page | Tool] = {**PAGES, **TOOLS}

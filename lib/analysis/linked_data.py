@@ -20,6 +20,8 @@ from lib.errors import UserError
 
 # The options that `reading` may hold, by the kind of data. No link overrides them, so none shows another sheet.
 READING = {"table": set(declared(Reading)) - {"per"}, "image": set(), "ratings": set(declared(Layout))}
+# By role, the keys of a course's data that name its further files.
+PATH_KEYS = {own_data.TITLES: "titles", own_data.TEST_ROWS: "test", own_data.JOINED: "joined"}
 FILES_KEPT = 8
 
 
@@ -36,7 +38,7 @@ def find(params: Params, kind: str) -> Any:
 
 def paths(named: DataFile) -> dict[str, str]:
     """By role, the path of each file that it is made from."""
-    others = {own_data.TITLES: named.titles, own_data.TEST_ROWS: named.test, own_data.JOINED: named.joined}
+    others = {role: getattr(named, key) for role, key in PATH_KEYS.items()}
     return {named.kind: named.file} | {role: path for role, path in others.items() if path}
 
 

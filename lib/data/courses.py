@@ -75,9 +75,10 @@ class Lesson:
 
     @property
     def params(self) -> dict[str, list[str]]:
-        """Those of the link, but for the language, which is the visitor's to choose."""
+        """Those of the link, but for the language and presenting, which are the visitor's to choose."""
         given = parse_qs(self.link.partition("?")[2], keep_blank_values=True)
         given.pop("lang", None)
+        given.pop("present", None)
         return {**given, "lesson": [self.id]}
 
 

@@ -9,8 +9,9 @@ from lib.analysis.form import Form
 from lib.analysis.links import result_of
 from lib.analysis.settings import Choice
 from lib.analysis.sources import DRAWING, UPLOAD
-from lib.data import course_files, drawing_links
+from lib.data import course_files, courses, drawing_links
 from lib.data.courses import Course, DataFile, Lesson, mistake
+from lib.data.files import File
 from lib.errors import UserError
 from lib.i18n import _
 
@@ -35,6 +36,16 @@ def mistakes(course: Course) -> Iterator[str]:
     for lesson in course.lessons.values():
         if lesson.path in PAGES:
             yield from (mistake("lessons", lesson.id, problem) for problem in _about_link(course, lesson))
+
+
+def mistakes_in(zipped: File) -> list[str]:
+    """All the mistakes of a course that is not served. Nothing of its data stays in memory."""
+    token = courses.on_trial.set(courses.read(zipped))
+    try:
+        return list(mistakes(courses.served()))
+    finally:
+        courses.on_trial.reset(token)
+        linked_data.load.cache_clear()
 
 
 def _about_paths(course: Course, named: DataFile) -> list[str]:

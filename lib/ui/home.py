@@ -13,6 +13,7 @@ from lib.analysis.links import result_of
 from lib.charts.thumbnails import HEIGHT, thumbnail
 from lib.data.courses import Course, Lesson
 from lib.export import frames
+from lib.export.rich_text import as_html
 from lib.i18n import _
 from lib.ui.shell import layout, lesson_card, widgets
 from lib.ui.stage import mounts
@@ -59,14 +60,17 @@ def list_lessons(lessons: Sequence[Lesson]) -> None:
         for lesson in part:
             with column.container(gap=None):
                 widgets.link(lesson.path, lesson_card.heading(lesson), lesson.params)
-                note(lesson.question)
+                if lesson.is_markdown and lesson.question:
+                    widgets.rich(f"<small>{as_html(lesson.question)}</small>", f"about-{lesson.id}")
+                else:
+                    note(lesson.question)
 
 
 def present(course: Course) -> None:
     """A lecturer's title, lessons and files."""
     st.header(plain(course.title), anchor=False)
     if course.description:
-        st.markdown(plain(course.description))
+        widgets.rich(as_html(course.description, course.is_markdown), "description")
     list_lessons(list(course.lessons.values()))
     if course.data:
         with st.container(horizontal=True, vertical_alignment="center"):

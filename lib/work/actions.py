@@ -106,6 +106,24 @@ class SaveAnswers(Action):
     questions: tuple[str, ...]
 
 
+class KeepScreen(Action):
+    """Make a lesson of the screen in view, or give that screen to the lesson with this topic. See draft.py."""
+
+    topic: str = ""
+
+
+class Erase(Action):
+    """Remove all that is written under the keys `topic/…`."""
+
+    topic: str
+
+
+class Turn(Action):
+    """Go to a later or an earlier lesson, or step of the Learn tab."""
+
+    by: int
+
+
 class Resume(Action):
     """Take up the work that the browser has stored."""
 

@@ -16,7 +16,7 @@ from lib.analysis.supervised.good_settings import CURRENT
 from lib.analysis.supervised.inputs import ANY_TASK
 from lib.data import courses
 from lib.data.samples import SAMPLES
-from lib.work.state import COMPANIONS, Screen, Work, file_name, kind_of, last, merged, only, without
+from lib.work.state import COMPANIONS, VIEWING, Screen, Work, file_name, kind_of, last, merged, only, without
 
 # These mean nothing for another target.
 DECISION = tuple(declared(DecisionSettings))
@@ -163,7 +163,7 @@ def with_second_file(work: Work, digest: str | None) -> Work:
 
 def arrival(work: Work, path: str, given: Params) -> Params:
     """The link that following one of the app's own links leads to."""
-    given, kind = lengthened(without(given, "lang"), work.params), kind_of(path)
+    given, kind = lengthened(without(given, *VIEWING), work.params), kind_of(path)
     lesson = only(work.params, "lesson") if given else {}
     if path not in PAGES:
         return given

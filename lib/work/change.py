@@ -1,24 +1,27 @@
 """The one way in which work changes."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from lib import lessons
 from lib.analysis import gestures
 from lib.analysis.addresses import lengthened
 from lib.analysis.catalogue import MENU, PAGES
 from lib.analysis.own_data import JOINED
 from lib.analysis.settings import Number, Numbers, Params
 from lib.analysis.sources import DRAWING
+from lib.data.courses import FaultyCourse
 from lib.data.drawing_links import PARAMETER as DRAWN
 from lib.errors import UserError
 from lib.formats import as_text
 from lib.work import actions as do
-from lib.work import carrying, drawing, pins, undoing
-from lib.work.state import COMPANIONS, HOME, Screen, Work, kind_of, last, merged, only, without
+from lib.work import carrying, draft, drawing, pins, turning, undoing
+from lib.work.state import COMPANIONS, HOME, PRESENT, VIEWING, Screen, Work, kind_of, last, merged, only, without
 
 # These actions are about the screen in view. On another page they would mean something else.
-ON_A_SCREEN = (do.Set, do.Type, do.Gesture, do.Rate, do.PinScreen, do.SaveAnswers)
+ON_A_SCREEN = (do.Set, do.Type, do.Gesture, do.Rate, do.PinScreen, do.SaveAnswers, do.KeepScreen)
 
 
 def begin(path: str, params: Params) -> Work:
@@ -51,7 +54,10 @@ def _applied(work: Work, action: do.Action) -> Work:
         case do.Open(screen):
             return _opened(work, screen)
         case do.Go(path, params):
-            return _opened(work, Screen(path, carrying.arrival(work, path, params)))
+            presenting = only(work.params | params, PRESENT)
+            return _opened(work, Screen(path, carrying.arrival(work, path, params) | presenting))
+        case do.Turn(by):
+            return _opened(work, turned) if (turned := turning.turned(work, by)) else work
         case do.Set(changes):
             return _set(work, changes)
         case do.Dismiss(bad):
@@ -71,7 +77,7 @@ def _applied(work: Work, action: do.Action) -> Work:
         case do.Resume(stored, screen):
             return _opened(_resumed(replace(work, links={}), stored), screen) if screen else _resumed(work, stored)
         case do.Replace(other):
-            return replace(other, params=other.params | only(work.params, "lang"), undo=work.undo)
+            return replace(other, params=without(other.params, PRESENT) | only(work.params, *VIEWING), undo=work.undo)
         case do.Undo():
             return undoing.undone(work)
     return _written(work, _entries(work, action))
@@ -91,6 +97,10 @@ def _entries(work: Work, action: do.Action) -> Mapping[str, Any]:
             return pins.removing(work, id)
         case do.SaveAnswers(lesson, questions):
             return pins.answering(work, lesson, questions)
+        case do.KeepScreen(topic):
+            return draft.keeping(work, topic)
+        case do.Erase(topic):
+            return draft.erasing(work, topic)
     raise TypeError(action)
 
 
@@ -162,6 +172,9 @@ def _written(work: Work, entries: Mapping[str, Any]) -> Work:
 
 def _settled(work: Work) -> Work:
     """A link without a drawing or ratings of its own gets the visitor's. Then the page's link is remembered."""
+    with suppress(FaultyCourse):  # The page names the fault.
+        if lesson := lessons.find(work.params):  # Its link may hold more than an address can, such as a large drawing.
+            work = replace(work, params=lengthened(work.params, lesson.params))
     name, key = _own_entry(work)
     if key in work.written:
         own = {name: work.written[key]}
@@ -169,4 +182,4 @@ def _settled(work: Work) -> Work:
     if work.path not in PAGES or "idea" in work.params:  # A Learn step only borrows the page.
         return work
     others = {path: link for path, link in work.links.items() if path != work.path}
-    return carrying.with_reading_noted(replace(work, links={**others, work.path: without(work.params, "lang")}))
+    return carrying.with_reading_noted(replace(work, links={**others, work.path: without(work.params, *VIEWING)}))

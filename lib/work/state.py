@@ -13,8 +13,11 @@ HOME = "home"
 NEW_ROWS = "new rows"
 # By kind of data, the roles of the files that belong to its upload.
 COMPANIONS = {"table": (TEST_ROWS, NEW_ROWS, JOINED), "ratings": (TITLES,)}
+PRESENT = "present"
+# These parameters belong to the visitor, and not to a page.
+VIEWING = ("lang", PRESENT)
 # These parameters change nothing in a result.
-UNSEEN = ("lesson", "idea", "tool", "pen", "lang")
+UNSEEN = ("lesson", "idea", "tool", "pen", *VIEWING)
 
 
 def kind_of(path: str) -> str:
@@ -81,6 +84,10 @@ class Work:
         on_upload = last(self.params, "data").lower() == UPLOAD and last(self.params, "file", name) == name
         roles = (kind, *COMPANIONS.get(kind, ())) if on_upload else ()
         return Screen(self.path, self.params, {role: self.files[role] for role in roles if role in self.files})
+
+    @property
+    def is_presenting(self) -> bool:
+        return last(self.params, PRESENT).lower() == "true"
 
     def entries(self, topic: str) -> dict[str, Any]:
         """What is written under the keys `topic/…`, by the rest of the key."""

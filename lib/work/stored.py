@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 from lib.analysis.catalogue import MENU, PAGES
 from lib.data.files import ZIP_ERRORS, File, unpacked
 from lib.errors import UserError
-from lib.work import pins
+from lib.work import draft, pins
 from lib.work.state import HOME, Work, file_name
 
 VERSION, SUFFIX = 1, ".fitscope"
@@ -52,12 +52,23 @@ def from_parts(tab: Any, written: Mapping[str, Any]) -> Work:
         return Work(written=valid_entries(written))
     path = tab["path"] if tab["path"] in MENU else HOME
     links = {page: link for page, link in tab["links"].items() if page in PAGES}
-    return Work(**{**tab, "path": path, "links": links, "undo": tuple(tab["undo"])}, written=valid_entries(written))
+    undo = tuple(step | {"written": valid_entries(step.get("written", {}))} for step in tab["undo"])
+    return Work(**{**tab, "path": path, "links": links, "undo": undo}, written=valid_entries(written))
 
 
 def needed(work: Work) -> set[str]:
-    """The digests of the files that are in use or pinned."""
-    return {*work.files.values(), *(digest for pin in pins.every(work) for digest in pin.screen.files.values())}
+    """The digests of the files that are in use, pinned, or part of the course that is being written."""
+    pinned = (digest for pin in pins.every(work) for digest in pin.screen.files.values())
+    return {*work.files.values(), *pinned, *draft.needed(work)}
+
+
+def needed_by_undo(work: Work) -> list[set[str]]:
+    """For each step of Undo that would bring files back, their digests."""
+    found = []
+    for step in work.undo:
+        screens = {key: value for key, value in step.get("written", {}).items() if isinstance(value, dict)}
+        found.append(needed(Work(files=step.get("files", {}), written=screens)))
+    return [digests for digests in found if digests]
 
 
 def _member(digest: str) -> str:

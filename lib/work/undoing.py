@@ -5,7 +5,7 @@ from typing import Any
 
 from lib.analysis.shaping import STEPS
 from lib.work import actions as do
-from lib.work.state import Work, merged, only
+from lib.work.state import PRESENT, VIEWING, Work, merged, only, without
 
 MOST_STEPS = 100
 
@@ -18,7 +18,7 @@ def noted(before: Work, action: do.Action, after: Work) -> Work:
     drops_words = any(_is_lost(key, before.written.get(key), after.written.get(key)) for key in keys)
     drops_files = before.files.items() - after.files.items()
     is_setting = isinstance(action, do.Set | do.UseFile | do.Replace)
-    drops_settings = is_setting and set(before.params) - set(after.params) - {"idea", "file"}
+    drops_settings = is_setting and set(before.params) - set(after.params) - {"idea", "file", PRESENT}
     # A point that is left out is gone from the picture, and so are the rows that a filter drops.
     reshapes = isinstance(action, do.Set | do.Gesture) and only(before.params, *STEPS) != only(after.params, *STEPS)
     goes_on_typing = isinstance(action, do.Write) and after.undo and list(after.undo[-1].get("written", ())) == keys
@@ -43,5 +43,5 @@ def undone(work: Work) -> Work:
         return work
     step = dict(work.undo[-1])
     step["written"] = merged(work.written, step.get("written", {}))
-    step["params"] = step.get("params", work.params) | only(work.params, "lang")
+    step["params"] = without(step.get("params", work.params), PRESENT) | only(work.params, *VIEWING)
     return replace(work, undo=work.undo[:-1], **step)

@@ -1,16 +1,14 @@
 """Lessons, Learn steps and shared drawings, as a page shows them."""
 
-import tomllib
 from urllib.parse import parse_qs
 
 import pytest
 
 from lib import lessons
-from lib.data import courses, drawing_links
+from lib.data import drawing_links
 from lib.data.drawing import Drawing
-from lib.export import course_check
 from lib.work import pins
-from tests.courses import STORED, copy_of_stored
+from tests.courses import copy_of_stored
 from tests.data.test_drawing_links import sprayed
 from tests.pages.driver import (
     button,
@@ -54,7 +52,9 @@ def test_a_lesson_shows_its_controls_alone_and_takes_an_answer(folder):
     assert "Saved in your report" not in words(app)
     assert "Saved in your report" in words(press(app, "Save with this screen"))
     [pin] = pins.every(work(move(app, C=1)))
-    assert pins.answers(work(app), pin.id) == {"Which C would you choose, and why?": "*Ten*, for a <narrow> margin"}
+    assert [(one.question, one.text) for one in pins.answers(work(app), pin.id)] == [
+        ("Which C would you choose, and why?", "*Ten*, for a <narrow> margin")
+    ]
     assert (pin.screen.params["C"], pin.screen.params["data"]) == (["10"], ["fruit"])
     assert press(app, "Close").sidebar.expander
 
@@ -81,22 +81,6 @@ def test_a_step_shows_its_idea_and_gives_the_visitors_screen_back():
     assert param(press(app, "Next idea"), "C") == "0.01"
     press(app, "Back to Learn")
     assert {name: param(app, name) for name in app.query_params} == {"data": "diabetes", "C": "3", "tab": "learn"}
-
-
-def test_the_text_made_from_a_screen_is_a_course_that_gives_that_screen(tmp_path, monkeypatch):
-    data = (STORED / "files" / "fruit.csv").read_bytes()
-    app = open_page("svm", ("Our fruit.csv", data))
-    app.session_state["fold-more"] = app.session_state["lesson-maker"] = True
-    tell(app, "write", key="maker/title", value='Say "pear" \\ 梨')
-    app.session_state["fold-more"] = app.session_state["lesson-maker"] = True
-    move(app, target="fruit", C=0.05, missing="sugar=0")
-    text = "\n".join(code.value for code in app.code)
-    (tmp_path / "Our fruit.csv").write_bytes(data)
-    (tmp_path / courses.FILE_NAME).write_text(text, encoding="utf-8")
-    assert tomllib.loads(text)["lessons"]["say-pear"]["title"] == 'Say "pear" \\ 梨'
-    monkeypatch.setenv(courses.VARIABLE, str(tmp_path))
-    assert list(course_check.mistakes(courses.served())) == []
-    assert scores(open_lesson("say-pear")) == scores(app)
 
 
 def test_a_drawing_reaches_a_second_visitor_who_can_undo_it():

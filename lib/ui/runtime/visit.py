@@ -65,8 +65,7 @@ class Visit:
 
     def hold(self, *new: File) -> None:
         """Hold just the files that the work needs, or may need again."""
-        earlier = [step["files"] for step in self.work.undo if "files" in step][-EARLIER_UPLOADS:]
-        digests = stored.needed(self.work).union(*(files.values() for files in earlier))
+        digests = stored.needed(self.work).union(*stored.needed_by_undo(self.work)[-EARLIER_UPLOADS:])
         digests |= {tried.digest for tried in [*self.attempts.values(), *self.refused.values()] if tried.digest}
         self.files = uploads.find(self.token, digests, [*self.files.values(), *new])
 

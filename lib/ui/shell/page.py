@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lib.analysis.assumptions import Question
 from lib.analysis.blocks import Buttons
 from lib.analysis.catalogue import MENU, PAGES
-from lib.analysis.settings import Choice
+from lib.analysis.settings import Choice, Flag
 from lib.errors import UserError
 from lib.export import frames
 from lib.i18n import LANGUAGES, _, language
@@ -23,6 +24,7 @@ from lib.ui.shell import controls, layout, lesson_card, widgets, work_file
 from lib.ui.stage import mounts
 from lib.ui.text import plain
 from lib.work import actions as do
+from lib.work.state import PRESENT
 
 APP = Path(__file__).parents[3] / "streamlit_app.py"
 LANGUAGE = Choice(id="lang", options=LANGUAGES)
@@ -37,20 +39,39 @@ def start(path: str) -> None:
         # On a fresh server, Streamlit runs a deep link's file from pages/ without the main script.
         runpy.run_path(str(APP), run_name="__main__")
         st.stop()
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="top"):
+    visit = session.current().visit
+    # While presenting, all but the picture stands in the sidebar. A phone has no room for one.
+    aside = visit.work.is_presenting and path in PAGES and not visit.narrow
+    parent = st.sidebar if aside else st
+    top = parent.container(horizontal=True, wrap=False, vertical_alignment="center", key="top")
+    with top:
         st.title(_(MENU[path].title) if path in MENU else "Fitscope", anchor=False)
-        work, pin = (st.container(horizontal=True, wrap=False, width="content") for _part in range(2))
+        work, pin = (st.container(horizontal=True, wrap=False, width="content", key=key) for key in ("work", "pins"))
+        _offer_presenting()
+    card = parent.container(key="card") if aside else None
+    places = {name: st.container(key=name) for name in ("status", "strip")} | {"pin": pin}
+    places |= {"head": parent.container(key="head"), "tabs": st.container(key="tabs")}
+    if path in PAGES:
+        places |= _sidebar(path, aside)
+    with st.sidebar if aside else top:
         look = {"label_visibility": "collapsed", "size": "small"}
         widgets.in_a_row(_("Language"), LANGUAGES, language.get(), lambda code: do.Set({"lang": code}), **look)
-    places = {name: st.container(key=name) for name in ("status", "strip", "head", "tabs")} | {"pin": pin}
-    if path in PAGES:
-        places |= _sidebar(path)
     layout.use(layout.Layout(places, InWorkers(Waiting(places["status"]))))
-    with places["status"]:
+    with card or places["status"]:
         lesson_card.show(path)
     controls.read(LANGUAGE)
+    controls.read(Flag(id=PRESENT))
     with work:
         _about_the_work()
+
+
+def _offer_presenting() -> None:
+    look: dict[str, Any] = {"key": "present", "type": "tertiary"}
+    if session.work().is_presenting:
+        widgets.button(_("Stop presenting"), do.Set({PRESENT: None}), icon=":material/close_fullscreen:", **look)
+    else:
+        why = _("A large picture and large type. PageDown and PageUp go through the lessons, and Escape stops.")
+        widgets.button(_("Present"), do.Set({PRESENT: "true"}), icon=":material/co_present:", help=why, **look)
 
 
 def _about_the_work() -> None:
@@ -68,14 +89,16 @@ def _about_the_work() -> None:
         work_file.offer_saving()
 
 
-def _sidebar(path: str) -> dict[str, DeltaGenerator]:
+def _sidebar(path: str, controls_first: bool) -> dict[str, DeltaGenerator]:
     """On a phone the sidebar covers the picture, so the main controls stand below that instead."""
     parameters, named = PAGES[path].analysis.parameters.values(), controls.named_by_lesson()
-    places = {"data": st.sidebar.container(key="data" if named is None or "data" in named else "unseen-data")}
+    places = {"main": st.sidebar.container(key="main-controls")} if controls_first else {}
+    places["data"] = st.sidebar.container(key="data" if named is None or "data" in named else "unseen-data")
     if named is None and any(setting.place == "columns" for setting in parameters):
         places |= _fold("columns", _("Columns"))
     main_parent = st if session.current().visit.narrow and path != "table" else st.sidebar
-    places["main"] = main_parent.container(key="main-controls")
+    if not controls_first:
+        places["main"] = main_parent.container(key="main-controls")
     if named is None:
         places |= _fold("more", _("More"))
     course = {setting.id: setting.course for setting in parameters if setting.course is not None}

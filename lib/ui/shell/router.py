@@ -25,6 +25,7 @@ STYLE = "".join(
     sheet.read_text(encoding="utf-8")
     for sheet in (Path(__file__).with_name("style.css"), component.FOLDER / "pins.css")
 )
+PRESENTING = f"@media (min-width: 769px) {{ {Path(__file__).with_name('present.css').read_text(encoding='utf-8')} }}"
 # Inline, because Streamlit fetches a Material icon for the tab from Google.
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4" cy="5" r="3" fill="#1f83c4"/>'
@@ -77,7 +78,8 @@ def main() -> None:
     visit = st.session_state["visit"] = visit or _new_visit(routed)
     visit.presses = {key: press for key, press in visit.presses.items() if not press.is_outdated(visit.work.screen)}
     st.set_page_config(page_title=f"{chosen.title} · Fitscope", page_icon=ICON, layout="wide")
-    st.html(f"<style>:root {{ --upload: '{_('Upload')}'; }} {STYLE}</style>")
+    style = STYLE + PRESENTING if visit.work.is_presenting else STYLE
+    st.html(f"<style>:root {{ --upload: '{_('Upload')}'; }} {style}</style>")
     messages.mount(visit, routed)
     if visit.needs_greeting or routed != visit.work.path:  # The browser answers, and the page then runs.
         return

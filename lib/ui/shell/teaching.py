@@ -12,7 +12,7 @@ from lib.ui.runtime import session
 from lib.ui.shell import controls, downloads, layout, widgets
 from lib.ui.text import note
 from lib.work import actions as do
-from lib.work.state import Screen, only
+from lib.work import turning
 
 
 def explain(path: str) -> None:
@@ -21,7 +21,7 @@ def explain(path: str) -> None:
     st.subheader(_("How it works"), anchor=False)
     for number, step in enumerate(texts.steps, 1):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            widgets.button(_("Show me"), _opening(path, number), key=f"step-{number}")
+            widgets.button(_("Show me"), _opening(number), key=f"step-{number}")
             st.markdown(f"**{number}.** {_(step.text)}", width="stretch")
     for formula in texts.formulas:
         for word in texts.words:
@@ -40,16 +40,16 @@ def show_step(path: str) -> bool:
         return False
     with st.container(border=True, horizontal=True, vertical_alignment="center", key="lesson"):
         st.markdown(f"**{number}/{len(steps)}** · {_(steps[number - 1].text)}", width="stretch")
+        if number > 1:
+            widgets.button(_("Previous"), _opening(number - 1), key="previous-step", type="tertiary")
         if number < len(steps):
-            widgets.button(_("Next idea"), _opening(path, number + 1), key="next-step")
+            widgets.button(_("Next idea"), _opening(number + 1), key="next-step")
         widgets.button(_("Back to Learn"), do.Go(path, {"tab": ["learn"]}), type="tertiary", key="close-step")
     return True
 
 
-def _opening(path: str, number: int) -> do.Open:
-    """A step brings its own data and settings. The page remembers the visitor's until they come back."""
-    lesson, step = only(session.work().params, "lesson"), lessons.explanations()[path].steps[number - 1]
-    return do.Open(Screen(path, {**step.params, "idea": [str(number)], **lesson}))
+def _opening(number: int) -> do.Open:
+    return do.Open(turning.step(session.work(), number))
 
 
 def offer_script(result: Result, path: str) -> None:

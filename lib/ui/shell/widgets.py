@@ -67,8 +67,10 @@ def in_a_row(label: str, labels: Mapping[Any, str], value: Any, respond: Respond
     )
 
 
-def several(label: str, labels: Mapping[Any, str], values: Sequence[Any], respond: Respond, **more: Any) -> None:
-    keywords = bound(label, list(values), respond, set(labels) | set(values))
+def several(
+    label: str, labels: Mapping[Any, str], values: Sequence[Any], respond: Respond, name: str = "", **more: Any
+) -> None:
+    keywords = bound(name or label, list(values), respond, set(labels) | set(values))
     st.multiselect(label, list(labels), values, lambda id: labels.get(id, id), select_all=False, **keywords, **more)
 
 

@@ -13,7 +13,7 @@ from lib.ui.runtime.visit import Visit
 from lib.ui.stage import component
 from lib.work import actions as do
 from lib.work import stored
-from lib.work.state import HOME, Screen
+from lib.work.state import HOME, PRESENT, Screen
 
 KEY = "messages"
 
@@ -35,7 +35,7 @@ def hear(visit: Visit) -> None:
     if report.get("hello") and not visit.greeted:
         _greet(visit, **report["hello"])
     for message in unheard(visit):
-        if message["kind"] in ("open", "go"):  # Widgets were changed on the screen that this leaves.
+        if message["kind"] in ("open", "go", "turn"):  # Widgets were changed on the screen that this leaves.
             _take_widgets(visit)
         _take(visit, message)
         visit.heard = message["number"]
@@ -64,6 +64,10 @@ def _take(visit: Visit, message: Mapping[str, Any]) -> None:
             visit.act(do.Open(Screen(**screen)))
         case {"kind": "go", "screen": screen} if stored.is_valid(screen, "screen"):
             visit.act(do.Go(screen["path"], screen["params"]))
+        case {"kind": "turn", "by": 1 | -1 as by}:
+            visit.act(do.Turn(by))
+        case {"kind": "leave"}:
+            visit.act(do.Set({PRESENT: None}))
         case {"kind": "set", "changes": changes}:
             visit.act(do.Set(changes), on)
         case {"kind": "type", "id": id, "text": text}:
@@ -87,6 +91,7 @@ def mount(visit: Visit, routed: str) -> None:
         "token": visit.token if visit.files else "",
         "address": address("" if work.path == HOME else work.path, work.params),
         "screen": vars(work.screen),
+        "presenting": work.is_presenting,
         "astray": routed != work.path,
         "tab": stored.tab_part(work),
         "written": work.written,

@@ -22,10 +22,17 @@ const [LEAST_HEIGHT, MOST_HEIGHT] = [260, 640];
 const WIDEST = 2.5;
 const ERRORS_ONLY = 1;
 
+/** How much larger than usual a chart's type is. present.css sets it. */
+function typeScale() {
+  const page = getComputedStyle(document.documentElement);
+  return (Number(page.getPropertyValue("--type")) * Number.parseFloat(page.fontSize)) / 17 || 1;
+}
+
 /** @param {{color: string, fontFamily: string}} style of the text around the chart */
-function theme({ color, fontFamily: font }) {
+function theme({ color, fontFamily: font }, scale = 1) {
   const line = "#80889255";
-  const text = { labelColor: color, titleColor: color, labelOpacity: 0.8, labelFontSize: 12, titleFontSize: 13 };
+  const sizes = { labelFontSize: Math.round(12 * scale), titleFontSize: Math.round(13 * scale) };
+  const text = { labelColor: color, titleColor: color, labelOpacity: 0.8, ...sizes };
   const axis = { ...text, titleFontWeight: "normal", gridColor: line, domainColor: line, tickColor: line };
   return { background: "transparent", font, axis };
 }
@@ -34,6 +41,16 @@ function theme({ color, fontFamily: font }) {
 function withLoadedImages(spec) {
   for (const { type, encode } of spec.marks ?? []) {
     if (type === "image") encode.update = { ...encode.update, url: { value: null }, image: { field: "image" } };
+  }
+  return spec;
+}
+
+/** @type {(spec: any, scale: number) => any} The compiled spec, with the type of its text marks enlarged. */
+function withLargerText(spec, scale) {
+  for (const mark of spec.marks ?? []) {
+    const { update } = mark.encode ?? {};
+    if (mark.type === "text") update.fontSize = { value: 11, ...update.fontSize, mult: scale };
+    withLargerText(mark, scale);
   }
   return spec;
 }
@@ -51,8 +68,11 @@ async function load(url, tries = 0) {
   }
 }
 
-/** Draw a figure. @type {(surface: HTMLElement, figure: Figure, size: object, config: object) => Promise<any>} */
-async function viewOf(surface, { spec, data, signals }, size, config) {
+/**
+ * Draw a figure.
+ * @type {(surface: HTMLElement, figure: Figure, size: object, config: object, scale?: number) => Promise<any>}
+ */
+async function viewOf(surface, { spec, data, signals }, size, config, scale = 1) {
   const { vegaEmbed } = /** @type {any} */ (window);
   const params = spec.params?.map((/** @type {any} */ one) =>
     one.name in signals && !one.expr ? { ...one, value: signals[one.name] } : one,
@@ -62,7 +82,7 @@ async function viewOf(surface, { spec, data, signals }, size, config) {
   // Vega-Lite would copy the rows, and with them the loaded images. So they go straight into Vega's spec.
   const patch = (/** @type {any} */ compiled) => {
     for (const set of compiled.data) if (set.name in data) set.values = data[set.name];
-    return withLoadedImages(compiled);
+    return withLoadedImages(scale === 1 ? compiled : withLargerText(compiled, scale));
   };
   const options = { actions: false, defaultStyle: false, config, patch, logLevel: ERRORS_ONLY };
   return (await vegaEmbed(surface, { ...sized, ...(params && { params }) }, options)).view;
@@ -80,6 +100,7 @@ export class Chart {
   /** @type {number | undefined} */
   lit;
   colour = "";
+  scale = 1;
   fitted = "";
   /** While a mark is dragged the axes stay put, or they would run away from the pointer. */
   frozen = false;
@@ -141,7 +162,9 @@ export class Chart {
     const style = getComputedStyle(this.place);
     this.view?.finalize();
     this.colour = style.color;
-    this.view = await viewOf(this.surface, figure, figure.spec.width ? {} : this.size(figure.spec), theme(style));
+    this.scale = typeScale();
+    const size = figure.spec.width ? {} : this.size(figure.spec);
+    this.view = await viewOf(this.surface, figure, size, theme(style, this.scale), this.scale);
     this.hand.zoom = [1, 0, 0];
   }
 
@@ -167,7 +190,8 @@ export class Chart {
       let scrolled = 0;
       for (let up = this.place.parentElement; up; up = up.parentElement) scrolled += up.scrollTop;
       const room = innerHeight - this.surface.getBoundingClientRect().top - scrolled - 12;
-      height = room < LEAST_HEIGHT / 2 ? height : Math.min(Math.max(room, LEAST_HEIGHT), MOST_HEIGHT);
+      const most = typeScale() > 1 ? innerHeight : MOST_HEIGHT;
+      height = room < LEAST_HEIGHT / 2 ? height : Math.min(Math.max(room, LEAST_HEIGHT), most);
       height = Math.round(Math.min(height, Math.max(this.width * 0.85, LEAST_HEIGHT)));
     }
     const scene = spec.params?.some((/** @type {any} */ one) => one.name === "view") && !spec.usermeta?.still;
@@ -181,7 +205,7 @@ export class Chart {
   fit() {
     if (!this.figure || this.drawing || this.frozen || !this.place.clientWidth) return;
     const { figure } = this;
-    if (this.colour !== getComputedStyle(this.place).color) {
+    if (this.colour !== getComputedStyle(this.place).color || this.scale !== typeScale()) {
       this.figure = undefined;
       this.show(figure);
     } else if (!figure.spec.width) {

@@ -85,7 +85,20 @@ export function textBox({ parentElement, data }) {
   fillBoxes();
 }
 
+/** A presenter's clicker sends PageDown and PageUp, whatever has the focus. @param {KeyboardEvent} event */
+function presentersKey(event) {
+  if (!current?.data.presenting || event.ctrlKey || event.altKey || event.metaKey) return;
+  const closesSomething = document.querySelector('[data-testid="stPopoverBody"], [role="listbox"]');
+  if (event.key === "Escape" && !closesSomething && !event.isComposing) tell("leave");
+  const by = { PageDown: 1, PageUp: -1 }[event.key];
+  if (!by) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) tell("turn", { by });
+}
+
 function listen() {
+  addEventListener("keydown", presentersKey, true);
   for (const kind of ["pointerdown", "keydown", "click", "input", "change", "drop"]) {
     const control = (/** @type {any} */ { target }) => target.closest?.("[data-owner]")?.dataset.owner;
     addEventListener(kind, (event) => flush(control(event)), true);

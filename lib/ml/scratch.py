@@ -9,12 +9,13 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Shelf = dict[str, tuple[Hashable, Any]]  # in each place, a key and its value
 
-_shelf: ContextVar[dict[Hashable, Any] | None] = ContextVar("shelf", default=None)
+_shelf: ContextVar[Shelf | None] = ContextVar("shelf", default=None)
 
 
 @contextmanager
-def keeping(shelf: dict[Hashable, Any] | None = None) -> Iterator[None]:
+def keeping(shelf: Shelf | None = None) -> Iterator[None]:
     """In this block, `kept` keeps its value. A worker passes a `shelf` of its own, which outlives the block."""
     token = _shelf.set({} if shelf is None else shelf)
     try:
@@ -23,12 +24,11 @@ def keeping(shelf: dict[Hashable, Any] | None = None) -> Iterator[None]:
         _shelf.reset(token)
 
 
-def kept(key: Hashable, make: Callable[[], T]) -> T:
-    """The last value, if it was made for this key, or else a new one. Only one is kept, since it may be large."""
+def kept(key: Hashable, make: Callable[[], T], place: str = "") -> T:
+    """The value in this place if it was made for this key, or else a new one, which takes its place."""
     if (shelf := _shelf.get()) is None:
         return make()
-    if key in shelf:
-        return shelf[key]
-    shelf.clear()
-    shelf[key] = made = make()
-    return made
+    if place not in shelf or shelf[place][0] != key:
+        shelf.pop(place, None)
+        shelf[place] = key, make()
+    return shelf[place][1]

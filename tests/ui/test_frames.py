@@ -17,6 +17,7 @@ from lib.analysis.links import result_of
 from lib.data.columns import from_frame
 from lib.data.images import read_picture
 from lib.export import frames
+from lib.ml import scratch
 from lib.ml.clustering import agglomerative
 from lib.ui.runtime import cache, jobs, session
 from lib.ui.runtime.workers import Timed
@@ -142,10 +143,18 @@ def test_frames_hold_the_slow_part_where_it_is_cheap(seconds, own, shared):
     assert not Groundwork.of(calls, None, shared=True).whole
 
 
+def test_what_a_frame_leaves_is_for_its_owner_and_is_soon_dropped(monkeypatch):
+    monkeypatch.setattr(batches, "KEEP_SECONDS", 0.5)
+    left = [batches.as_job(owner, 0, partial(scratch.kept, "key", object)) for owner in ("one", "one", "another")]
+    assert left[0] is left[1] is not left[2]
+    batches._clearing.join()
+    assert not batches._shelf
+
+
 @pytest.mark.skipif(not batches.CAN_LIMIT, reason="no timer of processor time")
 def test_a_frame_is_ended_for_the_time_that_it_works_and_not_for_the_time_that_it_waits():
     def limited(call):
-        return jobs.queue.add(partial(batches.limited, 0.1, call), "one").outcome.exception(timeout=120)
+        return jobs.queue.add(partial(batches.as_job, "one", 0.1, call), "one").outcome.exception(timeout=120)
 
     assert limited(partial(time.sleep, 0.3)) is None
     assert limited(work.spin) is not None

@@ -7,10 +7,11 @@ import subprocess
 import sys
 from functools import partial
 
+import psutil
 import pytest
 from pebble import ProcessExpired
 
-from lib.ui.runtime import workers
+from lib.ui.runtime import jobs, workers
 from lib.ui.runtime.jobs import Queue
 from lib.ui.stage import component
 from tests.shared import ROOT
@@ -73,3 +74,14 @@ def test_a_call_outlives_one_failed_start(queue, monkeypatch):
         job = queue.add(int, "one")
         monkeypatch.setattr(workers, "_start_worker", start)
     assert pickle.loads(job.outcome.result(40)) == 0
+
+
+def test_workers_are_replaced_once_they_have_rested_and_never_while_one_works(queue, monkeypatch):
+    def worker():
+        return pickle.loads(queue.add(work.pid, "one").outcome.result(120))
+
+    monkeypatch.setattr(jobs, "REST_SECONDS", 0.3)
+    assert pickle.loads(queue.add(partial(work.nap, 1), "one").outcome.result(120)) == 1
+    psutil.Process(used := worker()).wait(120)
+    assert worker() != used
+    queue._resting.cancel()

@@ -5,16 +5,19 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from hashlib import sha256
+from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 from sklearn import clone
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.neighbors import kneighbors_graph
 
 from lib.errors import UserError
 from lib.i18n import Message
-from lib.ml import sampling
-from lib.ml.clustering import silhouette
+from lib.ml import sampling, scratch
+from lib.ml.clustering import silhouette, stability
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.result import Clustering, by_size, labels_by, possible_count
 from lib.ml.clustering.ward import ward_tree
@@ -146,8 +149,22 @@ def _by_ward_tree(X: np.ndarray) -> Merges:
     return tree[:, :2].astype(int), tree[:, 2], ()
 
 
+@dataclass(frozen=True)
+class _KeptTrees:
+    """An estimator's `memory`. Stability refits to the same resampled rows at every cut, so their trees are kept."""
+
+    settings: tuple[str, str, int]
+
+    def cache(self, build: Callable[..., Any]) -> Callable[..., Any]:
+        trees: LRUCache[Any, Any] = scratch.kept(self.settings, partial(LRUCache, stability.RESAMPLES), "trees")
+        return cached(trees, key=lambda X, n_clusters, **rest: (X.shape, sha256(X.tobytes()).digest(), n_clusters))(
+            build
+        )
+
+
 def _labels(X: np.ndarray, n_clusters: int, linkage: str, metric: str, n_neighbors: int) -> np.ndarray:
-    estimator = _estimator(linkage, metric, min(n_neighbors, len(X) - 1)).set_params(n_clusters=n_clusters)
+    estimator = _estimator(linkage, metric, min(n_neighbors, len(X) - 1))
+    estimator.set_params(n_clusters=n_clusters, memory=_KeptTrees((linkage, metric, n_neighbors)))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*connected components")
         return labels_by(estimator, X)

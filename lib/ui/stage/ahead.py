@@ -127,7 +127,7 @@ def start(question: Question, ground: Groundwork, queue: Queue, slow: bool) -> F
             return earlier
     make = question.framing(batches.Remembering(ground.results), ground.whole)
     timeout = STARVED_SECONDS if batches.CAN_LIMIT else STOP_SECONDS
-    job = queue.add(partial(timed, partial(batches.limited, STOP_SECONDS, make)), who.id, slow, timeout)
+    job = queue.add(partial(timed, partial(batches.as_job, owner, STOP_SECONDS, make)), who.id, slow, timeout)
 
     def keep(outcome: Future[bytes]) -> None:
         frame, seconds = (None, STOP_SECONDS) if outcome.exception() else pickle.loads(outcome.result())

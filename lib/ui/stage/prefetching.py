@@ -26,6 +26,8 @@ ROW_SECONDS, ROW_BYTES = float(os.environ.get("FITSCOPE_AHEAD_SECONDS", "30")), 
 REPLY_BYTES = 2**19
 # So much of one visitor's work waits in the queue, in at most so many stops. A stop in the hand comes after them.
 QUEUED_SECONDS, QUEUED_STOPS = 0.5, 16
+# Until one is measured, a stop is taken to repeat this share of its screen's work.
+REPEATED_SHARE = 0.25
 WAIT_SECONDS, WAIT_STEPS = 0.3, 10
 # Frames that need no fit are made on the spot, for this long at a time.
 ON_THE_SPOT_SECONDS = 0.06
@@ -144,7 +146,7 @@ class Prefetcher:
     def _start(self, id: str, wanted: Mapping[str, Question]) -> None:
         """Queue the nearest stops that have no frame yet. Each is expected to cost as much as the last two."""
         self._count_finished()
-        cost = max(self.costs.get(id, [self.ground.seconds])[-2:])
+        cost = max(self.costs.get(id, [self.ground.seconds * REPEATED_SHARE])[-2:])
         slow = cost > jobs.QUICK_SECONDS
         for question in wanted.values():
             if len(self.queued) >= QUEUED_STOPS or len(self.queued) * cost > (0 if slow else max(QUEUED_SECONDS, cost)):

@@ -11,7 +11,17 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples, silhouette_
 from sklearn.neighbors import kneighbors_graph
 
 from lib.errors import UserError
-from lib.ml.clustering import agglomerative, dbscan, kmeans, mean_shift, shared_dbscan, silhouette, wide_dbscan
+from lib.ml import scratch
+from lib.ml.clustering import (
+    agglomerative,
+    dbscan,
+    kmeans,
+    mean_shift,
+    shared_dbscan,
+    silhouette,
+    stability,
+    wide_dbscan,
+)
 from lib.ml.clustering.result import by_size
 from lib.ml.preparation import Recipe
 from tests.ml.made import lumps, points_of, same_partition, sample_points
@@ -72,6 +82,17 @@ def test_every_cut_of_one_tree_is_scikit_learns_fit(linkage, neighbours):
     for count in (1, 2, 3, 7, 30):
         expected = cluster.AgglomerativeClustering(count, linkage=linkage, connectivity=graph).fit_predict(X)
         assert same_partition(agglomerative.cut(tree, count).labels, expected)
+
+
+@pytest.mark.parametrize("neighbours", [0, 10])
+def test_kept_trees_give_the_same_stability_at_every_cut(neighbours, monkeypatch):
+    points = points_of(lumps(3, rows=60))
+    cuts = [agglomerative.fit(points, count, "ward", neighbours) for count in (2, 6)]
+    expected = [stability.measure(points, found.labels, found.refit, 0).tolist() for found in cuts]
+    with scratch.keeping():
+        assert stability.measure(points, cuts[0].labels, cuts[0].refit, 0).tolist() == expected[0]
+        monkeypatch.setitem(cluster._agglomerative._TREE_BUILDERS, "ward", lambda *args, **options: 1 / 0)
+        assert stability.measure(points, cuts[1].labels, cuts[1].refit, 0).tolist() == expected[1]
 
 
 def test_every_cut_has_scikit_learns_silhouette_without_measuring_again(monkeypatch):

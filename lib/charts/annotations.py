@@ -17,6 +17,8 @@ from lib.ml.plane import Plane
 
 FONT_SIZE, LINE, GAP, LONGEST = 11, 13, 5, 24
 MOST_NAMES = 150
+# An arrow is kept clear at so many points along it.
+SHAFT_POINTS = 40
 # A scale is the pixels in half the height of the plot. These are about a phone's and a laptop's.
 SMALL_SCALE, USUAL_SCALE = 90, 170
 # A plot's usual width over its height, where the axes need not be to the same scale.
@@ -50,10 +52,8 @@ def annotated(figure: Figure, plane: Plane, names: Labels = NO_LABELS, arrows: L
     names = _chosen(names, np.argsort(-np.linalg.norm(centred(names.xy), axis=1), kind="stable")[:MOST_NAMES])
     xy, texts = np.vstack([arrows.xy, names.xy]), [_shortened(text) for text in (*arrows.texts, *names.texts)]
     spots = [_beside_tip(x, most_lines=earlier) for earlier, x in enumerate(arrows.xy[:, 0])]
-    shafts = (np.linspace(0, 1, 25)[:, None, None] * arrows.xy).reshape(-1, 2)
-    offsets, scales = _arrange(
-        centred(xy), texts, spots + [AROUND] * len(names.texts), centred(np.vstack([shafts, names.xy])), aspect
-    )
+    shafts = (np.linspace(0, 1, SHAFT_POINTS)[:, None, None] * arrows.xy).reshape(-1, 2)
+    offsets, scales = _arrange(centred(xy), texts, spots + [AROUND] * len(names.texts), centred(shafts), aspect)
     labels = data_set(
         x=xy[:, 0],
         y=xy[:, 1],
@@ -96,30 +96,40 @@ def _arrange(
     points: np.ndarray,
     texts: Sequence[str],
     spots: Sequence[Sequence[tuple[float, float]]],
-    marks: np.ndarray,
+    shafts: np.ndarray,
     aspect: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each label's centre, in pixels from its point, and the least scale at which it is shown.
 
-    A label takes the spot that clears the earlier labels soonest, stays within the plot, and covers the fewest `marks`.
+    A label takes the spot that is clear soonest, stays within the plot, and covers the fewest points. A name must
+    also clear the arrows' `shafts`. An arrow's own label only tries to, since it is always shown.
     """
     halves = np.array([(_width(text) / 2, LINE / 2) for text in texts])
     offsets, scales = np.zeros((len(texts), 2)), np.zeros(len(texts))
+    marks = np.vstack([points, shafts]) * USUAL_SCALE
     for at, (point, half) in enumerate(zip(points, halves, strict=True)):
-        tried = np.array(spots[at]) * (half[0] + GAP, LINE)
-        apart, shifts = point - points[:at], tried[:, None] - offsets[:at]
-        # Two boxes are clear of each other once they are clear along either axis.
-        missing = half + halves[:at] - np.where(apart < 0, -shifts, shifts)
-        clear_from = (missing / np.maximum(np.abs(apart), 1e-9)).min(axis=2)
+        tried, is_name = np.array(spots[at]) * (half[0] + GAP, LINE), spots[at] is AROUND
+        clear_from = _clear_from(point - points[:at], tried[:, None] - offsets[:at], half + halves[:at])
         # A label that is itself hidden up to that scale is not in the way.
         needed = np.where(clear_from > scales[:at], clear_from, 0).max(axis=1, initial=0)
+        if is_name:
+            needed = np.maximum(needed, _clear_from(point - shafts, tried[:, None], half).max(axis=1, initial=0))
         centres = point * USUAL_SCALE + tried
         outside = (np.abs(centres) + half > USUAL_SCALE * np.array([max(aspect, USUAL_ASPECT), 1])).any(axis=1)
-        covered = (np.abs(centres[:, None] - marks * USUAL_SCALE) < half + 2).all(axis=2).sum(axis=1)
-        enough = USUAL_SCALE if spots[at] is AROUND else SMALL_SCALE * min(1, USUAL_ASPECT / aspect)
+        covered = (np.abs(centres[:, None] - marks) < half + 2).all(axis=2).sum(axis=1)
+        enough = USUAL_SCALE if is_name else SMALL_SCALE * min(1, USUAL_ASPECT / aspect)
         best = np.lexsort((covered, outside, np.maximum(needed, enough)))[0]
         offsets[at], scales[at] = tried[best], needed[best]
     return offsets, scales
+
+
+def _clear_from(apart: np.ndarray, shifts: np.ndarray, reach: np.ndarray) -> np.ndarray:
+    """The scale above which two boxes never overlap. It is enough that they are clear along either axis.
+
+    Their centres are `apart` times the scale plus `shifts` from each other, and must be `reach` apart, in pixels.
+    """
+    missing = reach - np.where(apart < 0, -shifts, shifts)
+    return (missing / np.maximum(np.abs(apart), 1e-9)).min(axis=-1)
 
 
 @spec

@@ -20,8 +20,8 @@ def in_link(params: Params) -> Drawing:
 
 
 def changes(new: Drawing) -> dict[str, object]:
-    """The changes to the link that make this the drawing."""
-    return {"point": None, drawing_links.PARAMETER: drawing_links.spell(new)}
+    """The changes to the link that make this the drawing. They close any other tab, which would hide the canvas."""
+    return {"point": None, "tab": None, drawing_links.PARAMETER: drawing_links.spell(new)}
 
 
 def after(params: Params, gesture: Mapping[str, Any]) -> Drawing | None:

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,13 @@ from sklearn.metrics import adjusted_rand_score
 
 from lib import read_table, run
 from lib.analysis.addresses import address
+from lib.analysis.blocks import flattened
 from lib.analysis.clustering import naming, profile
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.analysis.links import result_of as result_by
+from lib.charts.base import Figure
+from lib.export.report import paper
 from lib.ml.clustering import comparison, kmeans
 from tests import shapes
 from tests.analysis.reading import chart_data, cures, result_of, said, tables, uploaded
@@ -47,7 +51,7 @@ def test_the_suggestions_on_samples():
     assert "Suggested: DBSCAN" in said(moons)
     assert len(moons.figures) == 6
     assert "True labels" in said(moons, "picture")
-    assert "No method finds groups" in said(run("/compare?data=uniform"))
+    assert "No method finds separate groups" in said(run("/compare?data=uniform"))
 
 
 def mixed_table(seed):
@@ -110,7 +114,7 @@ def test_the_verdict_says_when_rows_are_too_few():
     assert run("/kmeans?n_clusters=2", many).verdict == "groups"
     result = run("/kmeans?n_clusters=2", few)
     assert result.verdict == "too few rows"
-    assert "Too few rows to judge" in said(result, "segments") and "one mass" not in said(result, "segments")
+    assert "Too few rows to judge" in said(result, "segments") and "continuous cloud" not in said(result, "segments")
     assert "rows are too few" in said(run("/compare", few))
 
 
@@ -130,7 +134,7 @@ def test_k_is_sought_beyond_ten():
 
 def test_the_verdict_names_clusters_and_no_evidence_has_a_next_step():
     iris = said(run("/kmeans?data=iris&n_clusters=3"), "segments")
-    assert "Cluster 2 stands apart. Clusters 1 and 3 are one mass cut in 2." in iris
+    assert "Cluster 2 stands apart. Clusters 1 and 3 are slices of one continuous cloud" in iris
     noise = run("/kmeans?data=uniform")
     assert "can still be useful" in said(noise, "segments")
     assert "Highly stable" in said(noise, "segments")
@@ -139,7 +143,7 @@ def test_the_verdict_names_clusters_and_no_evidence_has_a_next_step():
 
 def test_long_tails_are_logged_unless_the_link_says_otherwise():
     spend = frame_of(np.random.default_rng(0).lognormal(5, 1.5, (300, 2)))
-    assert "log scale (f0, f1)" in said(run("/kmeans", spend))
+    assert "A log scale keeps a few huge values from deciding the result: f0, f1." in said(run("/kmeans", spend))
     for link in ("/kmeans?log=false", "/kmeans?scale=none"):
         assert not run(link, spend).model.inputs.recipe.log
 
@@ -158,7 +162,7 @@ def test_segments_for_a_manager():
     rows = {label: cells for label, *cells in heat.rows}
     assert rows["Share of rows"] == ["67%", "33%", "100%"]
     assert rows["Share of the total of revenue"] == ["17%", "83%", "100%"]
-    assert rows["revenue (mean)"] == ["10.5", "100.5", "40.5"]
+    assert rows["revenue, mean"] == ["10.5", "100", "40.5"]
     assert rows["Stability"][:2] == ["1.00", "1.00"]
     assert recognition.rows[1][2:4] == ["100%", "100%"]
     assert all(int(name.split()[1]) % 3 == 0 for name in recognition.rows[1][4].split(", "))
@@ -235,3 +239,27 @@ def test_one_giant_cluster_is_explained_and_cured():
 def test_every_tab_copes_with_odd_tables(path, columns):
     result = run(f"/{path}", pd.DataFrame(columns))
     assert all(tab.blocks() for tab in result.tabs.values())
+
+
+def test_segments_lead_with_who_brings_what_and_then_with_what_sets_each_apart():
+    spend = [*np.linspace(8, 12, 45), *np.linspace(85, 95, 5)]  # 450 in each group
+    frame = pd.DataFrame({"customer": [f"C{at}" for at in range(50)], "revenue": spend})
+    result = result_of("kmeans", frame, n_clusters=2, log="false")
+    assert [block.text for block in result.tabs["segments"].blocks()[:3]] == [
+        "10% of the customers bring 50% of revenue: cluster 2",
+        "Cluster 1 (90% of the rows): close to the average.",
+        "Cluster 2 (10% of the rows): high revenue.",
+    ]
+    losses = result_of("kmeans", frame.assign(revenue=frame["revenue"] - 15), n_clusters=2, log="false")
+    assert said(losses, "segments").startswith("What sets each cluster apart")
+
+
+def test_a_verdict_of_no_evidence_explains_why_the_clusters_are_stable():
+    text = said(result_of("kmeans", data="uniform"), "segments")
+    assert "No evidence that these are separate groups" in text and "Stable does not mean separate" in text
+
+
+def test_on_paper_each_panel_of_the_comparison_names_its_method():
+    shown = list(flattened(paper.inert(result_of("compare", n_samples=60).tabs["picture"].blocks(), scripted=False)))
+    titles = [above.text for above, block in pairwise(shown) if isinstance(block, Figure)]
+    assert {"K-means", "Mean shift", "Agglomerative clustering", "DBSCAN"} < set(titles)

@@ -151,7 +151,7 @@ def test_silhouettes():
     assert inertias == sorted(inertias, reverse=True)
     noise = opened("silhouettes", data="uniform", n_clusters=4)
     assert str(noise.verdict) == "no evidence"
-    assert "No evidence." in said(noise, "segments")
+    assert "No evidence that these are separate groups" in said(noise, "segments")
 
 
 def test_stability():

@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
 
 from lib import load_model, read_table, run, save_model
+from lib.analysis.blocks import Table
 from lib.analysis.saved import changes, listing, moves
 from lib.data.columns import from_frame
 from lib.data.model import Notation
@@ -71,7 +72,7 @@ def test_who_moved_who_is_new_and_who_is_gone():
     june = examined(model, pd.DataFrame({"ID": ["e", "7", "007", "d"], "spend": [9.5, 9.5, 1.5, None]}))
     assert moves.identifiers(may.table, june.table) == ["ID"]
     found = moves.between(may, june, "ID")
-    assert moves.rows(model, found, "ID").fillna("").to_numpy().tolist() == [
+    assert moves.rows(model, found).fillna("").to_numpy().tolist() == [
         ["e", "", "2", "new"],
         ["7", "1", "2", "moved"],
         ["007", "1", "1", "stayed"],
@@ -94,7 +95,7 @@ def test_ids_are_paired_though_they_gained_a_point_or_lost_their_zeros(spellings
     may = period(spellings[0], {17052: 1.5, 170520: 1.5, 0: 9.5, 5: 1.5})
     june = period(spellings[1], {170520: 9.5, 17052: 1.5, 0: 9.5, 50: 1.5})
     assert moves.identifiers(may.table, june.table) == ["customer_id"]
-    found = moves.rows(model, moves.between(may, june, "customer_id"), "customer_id")
+    found = moves.rows(model, moves.between(may, june, "customer_id"))
     assert found["change"].tolist() == ["moved", "stayed", "stayed", "new", "gone"]
 
 
@@ -139,3 +140,29 @@ def test_means_can_be_compared_over_any_lengths():
     )
     month = examined(model, purchases("2025-07-01", "2025-07-31"))
     assert (len(moves.between(examined(model, log), month, "customer_id").frame), month.caveat) == (20, None)
+
+
+def shop(days, recency=0):
+    """A third of the customers come in the first week. `recency` makes the regulars stop so many days early."""
+    rng, count = np.random.default_rng(0), 3000
+    first = np.where(np.arange(count) % 3, rng.integers(0, 120, count), rng.integers(0, 7, count))
+    who, day = np.repeat(np.arange(count), 3), (first[:, None] + rng.integers(0, 110, (count, 3)) * [0, 1, 1]).ravel()
+    log = pd.DataFrame({"customer_id": who, "day": pd.Timestamp("2025-01-01") + pd.to_timedelta(day, "D"), "spend": 5})
+    return log[(day < days) & ((day < days - recency) | (who % 10 == 0))]
+
+
+def test_days_since_have_not_drifted_just_because_the_log_grew():
+    ages = ["days since first day", "days since last day"]
+    model = kept("/kmeans?per=customer_id&" + "&".join(f"features={name}" for name in ages), shop(100))
+    assert [list(examined(model, shop(days)).drifted) for days in (100, 101, 107)] == [[], [], []]
+    assert "days since last day" in examined(model, shop(101, recency=30)).drifted
+
+
+def test_who_moved_names_those_who_changed():
+    before = pd.DataFrame({"name": ["Ada", "Bo", "Cy", "Di", "Ed"], "spend": [1.5, 2, 2.5, 90, 91]})
+    later = pd.DataFrame({"name": ["Flo", "Ada", "Bo", "Cy", "Di"], "spend": [2, 1.5, 95, 2.5, 90]})
+    model = kept("/kmeans?n_clusters=2&features=spend", before)
+    shown = moves.describe(model, moves.between(examined(model, before), examined(model, later), "name"))
+    counts, people = (block.rows for block in shown if isinstance(block, Table))
+    assert counts == [["1", "2", "1", "0"], ["2", "0", "1", "1"], ["new", "1", "0", "0"]]
+    assert people == [["Bo", "1", "2", "moved"], ["Flo", "–", "1", "new"], ["Ed", "2", "–", "gone"]]

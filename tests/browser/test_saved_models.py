@@ -34,7 +34,7 @@ def test_named_segments_outlive_the_server(browser, tmp_path):
         settle(page)
         upload(page, tmp_path / "may.csv", nth=2)
         expect(page.get_by_text("78 stayed, 10 moved, 0 are new and 2 are gone.")).to_be_visible()
-        expect(page.locator("[data-figure] svg").get_by_text("48")).to_be_visible()
+        expect(page.get_by_role("cell", name="48", exact=True)).to_be_visible()
         moved = pd.read_csv(io.BytesIO(downloaded(page, "Download CSV"))).query("change == 'moved'")
     page.close()
     assert (moved["customer"].tolist(), set(moved["now"])) == (may["customer"][2:12].tolist(), {"2 Best"})

@@ -34,6 +34,9 @@ def test_no_two_labels_overlap_at_any_size_and_every_arrow_has_its_own(seed):
         for (x1, y1, half1), (x2, y2, half2) in combinations(zip(x, y, half, strict=True), 2):
             assert abs(x1 - x2) >= half1 + half2 or abs(y1 - y2) >= annotations.FONT_SIZE
         assert shown["bold"].sum() == 6
+        along = np.linspace(0, 1, annotations.SHAFT_POINTS)[:, None, None]
+        for x1, y1 in (along * labels.loc[labels["bold"], ["x", "y"]].to_numpy()).reshape(-1, 2)[::5] * (across, -up):
+            assert ((abs(x - x1) >= half) | (abs(y - y1) >= annotations.FONT_SIZE / 2) | shown["bold"]).all()
         counts.append(len(shown))
     assert counts == sorted(counts) and counts[-1] > 55
 

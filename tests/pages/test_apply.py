@@ -35,7 +35,10 @@ def test_a_bad_model_leaves_the_good_one_and_columns_are_matched_by_hand():
     app = upload(app, as_file(later, "june.csv"), nth=1)
     assert "the model needs: size" in words(app)
     app = checked(app.selectbox[0].set_value("bulk").run())
-    assert "Rows predicted: 300. Columns that have drifted, worst first: spend" in words(app)
+    assert (
+        "Rows predicted: 300. These columns differ from the training table, the largest change first: spend"
+        in words(app)
+    )
     assert len(pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))["predicted grade"].dropna()) == 300
     app = view(app, "changes")
     assert "At training, on the test rows" in words(app) and "Share now" in words(app)
@@ -97,4 +100,4 @@ def test_a_saved_model_says_what_it_is_and_gives_a_typed_amount_its_range():
     assert unescaped(app.metric[0].value) == amount
     assert f"For 80% of rows like this one, the true value lies between {low} and {high}." in words(app)
     app = upload(app, as_file(table, "homes.csv"), nth=1)
-    assert not re.search(r"\d,\d{3}\.\d", words(app)) and "lie in their ranges" in words(view(app, "changes"))
+    assert not re.search(r"\d,\d{3}\.\d", words(app)) and "within the predicted range" in words(view(app, "changes"))

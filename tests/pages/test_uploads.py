@@ -50,8 +50,8 @@ def test_defaults_on_well_known_tables():
     assert "Left out: User ID (identifier)" in words(app)
     assert "x3 (looks like a class)" in words(open_page("kmeans", shared("tables/spiral.txt"), tab="picture"))
     mall = words(open_page("kmeans", shared("tables/Mall_Customers.csv"), n_clusters=1, tab="segments"))
-    assert "Age (mean) 38.85" in mall
-    assert "Annual Income (k$) (mean) 60.56" in mall
+    assert "Age, mean 38.9" in mall
+    assert "Annual Income (k$), mean 60.6" in mall
 
 
 @pytest.mark.parametrize("path", ["svm", "svr", "kmeans", "mean_shift", "agglomerative", "dbscan", "compare"])
@@ -95,7 +95,7 @@ def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export():
 def test_a_bad_file_leaves_the_one_before():
     app = upload(open_page("kmeans", awkward(), n_clusters=2, tab="picture"), ("scan.csv", b"%PDF-1.7 and so on"))
     assert "“scan.csv” could not be read. This file holds PDF data" in words(app)
-    assert "Clustering 120 rows" in words(app)
+    assert "This uses 120 rows" in words(app)
     assert scores(app)["Clusters"] == "2"
 
 
@@ -103,7 +103,7 @@ def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_columns():
     app = move(open_page("kmeans"), data="upload", file="awkward-clusters.csv", features=NAMES[:2])
     assert "This link needs the file “awkward-clusters.csv”" in words(app)
     assert not charts(app)
-    assert "120 rows on Sepal.Length, mass [kg]." in words(upload(app, awkward()))
+    assert "120 rows, and the columns Sepal.Length, mass [kg]." in words(upload(app, awkward()))
 
 
 def test_another_visitor_does_not_get_the_upload():
@@ -114,7 +114,7 @@ def test_another_visitor_does_not_get_the_upload():
 def test_one_feature():
     x = np.arange(40) / 4
     for path in ("svm", "kmeans"):
-        assert "There is one feature" in words(
+        assert "Only the horizontal position counts" in words(
             open_page(path, as_file(size=x**2, kind=np.where(x > 5, "big", "small")))
         )
 
@@ -187,14 +187,16 @@ def test_a_telltale_feature_can_be_left_out():
 def test_long_tails_are_pointed_out_and_tamed():
     spend = np.random.default_rng(0).lognormal(5, 1.5, (300, 2)).round(2)
     app = open_page("kmeans", as_file(food=spend[:, 0], drink=spend[:, 1]), log="false")
-    assert "Long tails: food, drink" in words(app)
-    assert "Long tails" not in words(press(app, "Take their log"))
+    assert "These columns have some: food, drink" in words(app)
+    assert "These columns have some" not in words(press(app, "Use a log scale for them"))
 
 
 def test_segments_are_described_by_the_class_that_they_did_not_see():
     file = as_file(a=[0, 0.1, 0.2, 0.3, 9, 9.1], b=[1.5, 1.6, 1.4, 1.7, 8, 8.2], churn=["no"] * 3 + ["yes"] * 3)
     app = open_page("kmeans", file, n_clusters=2, tab="segments")
-    assert "churn: yes (share) * 25% 100% 50%" in words(app) or "churn: no (share) * 75% 0% 50%" in words(app)
+    assert "churn: yes, share of rows * 25% 100% 50%" in words(app) or "churn: no, share of rows * 75% 0% 50%" in words(
+        app
+    )
 
 
 def test_new_rows_are_read_like_the_training_file_and_every_line_is_answered():

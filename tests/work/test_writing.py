@@ -113,3 +113,7 @@ def test_whatever_an_action_takes_away_undo_brings_back_and_all_can_be_stored(se
             back = change(work, do.Undo())
             assert (back.screen, back.files, back.written) == (before.screen, before.files, before.written), action
         assert stored.is_valid(stored.tab_part(work), "tab") and stored.is_valid(work.written, "written")
+
+
+def test_drawing_on_the_bare_canvas_of_another_tab_keeps_the_canvas():
+    assert "tab" not in at("kmeans?data=drawing&tab=segments", click(1, 2), click(3, 4)).params

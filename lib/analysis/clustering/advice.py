@@ -19,8 +19,11 @@ def about(inputs: Inputs, clustering: Clustering, lopsided: Finding | None) -> l
         return []
     advice = []
     if points.skewed:
-        text = _("A few huge values make clusters of their own. Long tails: {names}.", names=listed(points.skewed, 3))
-        advice.append(Finding(text, advice=True, cure=Cure(_("Take their log"), {"log": True})))
+        text = _(
+            "A few huge values can make clusters of their own. These columns have some: {names}.",
+            names=listed(points.skewed, 3),
+        )
+        advice.append(Finding(text, advice=True, cure=Cure(_("Use a log scale for them"), {"log": True})))
     if clustering.is_lopsided:
         text = _(
             "One cluster holds {share:.0%} of the rows. The others are a few outlying rows, not segments.",
@@ -31,12 +34,13 @@ def about(inputs: Inputs, clustering: Clustering, lopsided: Finding | None) -> l
     return advice
 
 
-def on_the_log(inputs: Inputs) -> str:
-    """Says so where the page, and not the user, chose to take it."""
+def on_the_log(inputs: Inputs) -> list[Finding]:
+    """Tell the user if the page chose a log scale by itself."""
     logged = [name for name, scaling in inputs.points.numbers.items() if scaling.log]
     if not logged or "log" in inputs.source.params:
-        return ""
-    return _("Long tails are on a log scale ({names}); More has the switch.", names=listed(logged, 3))
+        return []
+    text = _("A log scale keeps a few huge values from deciding the result: {names}.", names=listed(logged, 3))
+    return [Finding(text, advice=True, cure=Cure(_("Turn off the log scale"), {"log": False}))]
 
 
 def on_components(inputs: Inputs) -> str:

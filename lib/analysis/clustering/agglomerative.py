@@ -53,7 +53,7 @@ class Settings(Inspection):
     metric: str = setting(
         Choice(
             N_("Distance"),
-            N_("Manhattan heeds outliers less. Cosine and correlation compare the shapes of rows, not their size."),
+            N_("Manhattan is less swayed by outliers. Cosine and correlation compare rows' patterns, not sizes."),
             "euclidean",
             options=METRICS,
             in_a_row=False,
@@ -63,7 +63,7 @@ class Settings(Inspection):
     n_neighbors: int = setting(
         Number(
             N_("Connectivity"),
-            N_("Only clusters joined by a graph of this many nearest neighbours may merge. With 0, any may."),
+            N_("Each point is linked to this many neighbours, and only linked clusters merge. 0 turns this off."),
             0,
             low=0,
             high=50,
@@ -96,13 +96,13 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     )
     # With few rows that all have names, the tree is what the user came for.
     readable = (inputs.points.names is not None or inputs.columns.label) and tree.leaves <= trees.MOST_LEAVES
-    return replace(result, opens="tree") if readable else result
+    return replace(result, opens="tree") if readable and not inputs.source.box else result
 
 
 def _why_lopsided(settings: Settings) -> Finding | None:
     if settings.linkage == "ward":
         return None
-    text = _("This linkage merges outlying rows last, so a cut only peels them off. Ward's favours even sizes.")
+    text = _("This linkage merges outliers last, so they end up alone. Ward's linkage gives more even sizes.")
     return Finding(text, advice=True, cure=Cure(_("Use Ward's linkage"), {"linkage": "ward", "metric": None}))
 
 

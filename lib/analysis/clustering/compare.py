@@ -113,11 +113,10 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return Result(
         headline=[_score(entrant, merits, truth) for entrant in entrants],
         findings=[
-            *sentences(
-                truth and _closest(entrants, merits, truth), advice.on_components(inputs), advice.on_the_log(inputs)
-            ),
+            *sentences(truth and _closest(entrants, merits, truth), advice.on_components(inputs)),
             Finding(suggesting.explained(best), advice=True, cure=cure),
             *source.advice,
+            *advice.on_the_log(inputs),
             *columns.unscaled(sample.spread, inputs.recipe),
         ],
         assumptions=assumptions.of_table(inputs.source, inputs.columns.features),

@@ -51,7 +51,7 @@ EPS = Number(
 )
 MIN_SAMPLES = Number(
     "min_samples",
-    N_("How many points within eps, itself included, make a point core."),
+    N_("A core point has at least this many points within eps, itself included."),
     5,
     low=1,
     high=100,
@@ -108,7 +108,7 @@ def _choose_eps(inputs: Inputs, settings: Settings, compute: Compute) -> list[Bl
             [curves.curve(shares, reach, titles, marks=marks[:1], across=True, dotted=False)],
         ),
         note(
-            _("The suggestion lies where the number of clusters holds longest. The silhouette favours round shapes."),
+            _("Around the suggested eps, the number of clusters changes least. The silhouette favours round shapes."),
             sample_note(sample),
         ),
         table(["eps", _("Clusters"), _("Noise share"), _("Silhouette")], rows),

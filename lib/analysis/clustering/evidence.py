@@ -10,7 +10,7 @@ from lib.analysis.clustering.inputs import FAMILY
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
 from lib.formats import listed
-from lib.i18n import _
+from lib.i18n import N_, _
 from lib.ml.clustering import stability, verdict
 from lib.ml.clustering.verdict import Judgement, Verdict
 
@@ -22,7 +22,7 @@ def judge(found: Segmentation, compute: Compute) -> Judgement:
 
 
 def overlaps(found: Segmentation, compute: Compute) -> np.ndarray | None:
-    """Each cluster's stability, if there are two or more."""
+    """Each cluster's stability, or None if there are fewer than two clusters."""
     inputs, clustering = found.inputs, found.clustering
     if clustering.count < 2:
         return None
@@ -30,7 +30,7 @@ def overlaps(found: Segmentation, compute: Compute) -> np.ndarray | None:
 
 
 def describe(found: Segmentation, stable: np.ndarray | None, compute: Compute) -> list[Block]:
-    """`stable` is what `overlaps` gives."""
+    """Whether the clusters are real groups and, beside that, how `stable` they are according to `overlaps`."""
     judgement, count = judge(found, compute), found.clustering.count
     real: list[Block] = [heading(summary(judgement)), say(*details(judgement, count))]
     if judgement.verdict == Verdict.NO_EVIDENCE:
@@ -38,50 +38,53 @@ def describe(found: Segmentation, stable: np.ndarray | None, compute: Compute) -
         real.append(Buttons([Cure(_("See whether another method finds groups"), params, "compare")]))
     if stable is None:
         return real
-    return [row(real, [heading(_("Stability")), say(*_stability(stable))], widths=(3, 2))]
+    return [row(real, [heading(_("Do they come back?")), say(*_stability(stable, judgement))], widths=(3, 2))]
 
 
 def summary(judgement: Judgement) -> str:
     if judgement.verdict == Verdict.TOO_FEW:
-        return _("Too few rows to judge.")
+        return _("Too few rows to judge whether these are separate groups")
     if judgement.verdict == Verdict.NO_EVIDENCE:
-        return _("No evidence.")
+        return _("No evidence that these are separate groups")
     if judgement.verdict == Verdict.SEPARATED:
-        return _("Separated.")
-    return _("Partly separated.") if judgement.apart or judgement.masses else _("Groups without clear gaps.")
+        return _("These are separate groups, with gaps between them")
+    if judgement.apart or judgement.masses:
+        return _("There are real groups here, but not every cluster is clearly apart")
+    return _("These are real groups, but they touch")
 
 
 def details(judgement: Judgement, count: int) -> list[str]:
     """What was found of each of `count` clusters."""
     if judgement.verdict == Verdict.TOO_FEW:
         text = _(
-            "In clusters of under {rows} rows only a wide gap shows, and there is none. "
-            "They may still be real groups: more rows, or fewer clusters, would tell.",
+            "With fewer than {rows} rows in a cluster, only a wide gap can be detected, and there is none. "
+            "They may still be real groups. More rows, or fewer clusters, would tell.",
             rows=verdict.FEW_ROWS,
         )
         return [text]
     if not judgement.groups:
-        return [_("There are not two clusters large enough to judge.")]
+        return [_("It takes two clusters with enough rows to look for a gap between them.")]
     said = []
     if len(judgement.apart) == 1:
         said.append(_("Cluster {one} stands apart.", one=_numbers(judgement.apart)))
     elif judgement.apart:
         said.append(_("Clusters {several} stand apart.", several=_numbers(judgement.apart)))
     if judgement.touching:
-        text = _("Only a thinning, not a gap, sets off {clusters}.", clusters=_numbers(judgement.touching))
-        said.append(text)
+        text = N_("{count:Cluster|Clusters} {clusters} {count:touches|touch} others, with fewer points in between.")
+        said.append(_(text, count=len(judgement.touching), clusters=_numbers(judgement.touching)))
     for mass in judgement.masses[:MOST_MASSES]:
-        said.append(_("Clusters {several} are one mass cut in {count}.", several=_numbers(mass), count=len(mass)))
+        text = N_("Clusters {several} are slices of one continuous cloud, not separate groups.")
+        said.append(_(text, several=_numbers(mass)))
     if more := judgement.masses[MOST_MASSES:]:
-        said.append(_("Other masses that are cut: {count}.", count=len(more)))
+        said.append(_("The same holds for {count} more {count:set|sets} of clusters.", count=len(more)))
     if small := sorted(set(range(count)).difference(*judgement.groups)):
-        said.append(_("Too small to judge: {clusters}.", clusters=_numbers(small)))
+        said.append(_("Clusters with too few rows to judge: {clusters}.", clusters=_numbers(small)))
     if judgement.verdict == Verdict.NO_EVIDENCE:
-        said.append(_("A division can still be useful, as clothes sizes are: judge it by the differences below."))
+        said.append(_("They can still be useful segments, as clothes sizes are."))
     return said
 
 
-def _stability(means: np.ndarray) -> list[str]:
+def _stability(means: np.ndarray, judgement: Judgement) -> list[str]:
     bands = {
         _("Highly stable: {clusters}."): means >= stability.HIGHLY_STABLE,
         _("Stable: {clusters}."): (means >= stability.STABLE) & (means < stability.HIGHLY_STABLE),
@@ -89,7 +92,9 @@ def _stability(means: np.ndarray) -> list[str]:
         _("Not to be trusted: {clusters}."): means < stability.DOUBTFUL,
     }
     said = [text.format(clusters=_numbers(np.flatnonzero(own).tolist())) for text, own in bands.items() if own.any()]
-    return [*said, _("Cuts through noise can be stable too.")]
+    if judgement.verdict != Verdict.SEPARATED and (means >= stability.STABLE).any():
+        said.append(_("Stable does not mean separate: one cloud can be cut in the same way every time."))
+    return [_("A cluster is stable if it is found again in random samples of the rows."), *said]
 
 
 def _numbers(clusters: Sequence[int]) -> str:
@@ -103,14 +108,15 @@ def notes(found: Segmentation) -> list[str]:
     """How the verdict and the stability were measured."""
     said = [
         _(
-            "Stability is a cluster's mean Jaccard overlap with its best match in {count} refits to resampled rows: "
-            "0.85 is highly stable, 0.75 stable, and under 0.6 not to be trusted.",
+            "For stability, {count} random samples of the rows are clustered. The rows that a cluster shares with its "
+            "best match are divided by the rows in either. A mean of 0.85 is highly stable, 0.75 is stable, "
+            "and under 0.6 is not to be trusted.",
             count=stability.RESAMPLES,
         )
     ]
     if found.inputs.points.total > stability.ROWS:
         text = _(
-            "The verdict uses at most {judged:,} rows, and each refit {refitted:,}.",
+            "The search for gaps uses at most {judged:,} rows, and each of those samples has at most {refitted:,}.",
             judged=verdict.ROWS,
             refitted=stability.ROWS,
         )

@@ -90,7 +90,7 @@ class Columns(Marked):
     view: str = setting(
         Choice(
             N_("Picture"),
-            N_("Two of the columns, or the projection that keeps most of the variance."),
+            N_("Draw two of the columns, or the flat view of all of them that shows most of their spread (PCA)."),
             "pca",
             options={"columns": N_("Two columns"), "pca": N_("PCA")},
         ),
@@ -144,7 +144,7 @@ class Inspection:
         adapt=lambda context: {"high": context.data.points.total + context.data.points.numbering.dropped},
     )
     total: tuple[str, ...] = setting(
-        Names(N_("Total to share out"), N_("Each segment's share of these columns' sum, such as the revenue.")),
+        Names(N_("Amount to add up"), N_("Shows how much of this amount, such as the revenue, each segment brings.")),
         place="",
         adapt=_total,
     )

@@ -33,7 +33,9 @@ def inspect(found: Segmentation, row: int, compute: Compute) -> tuple[list[Layer
         nearest = np.argsort(distances)[:MOST_CENTRES].tolist()
         sums = [(centre + 1, f"√({_squares(differences[centre])}) = {distances[centre]:.4g}") for centre in nearest]
         blocks.append(table([_("Centre"), _("Euclidean distance")], sums))
-    blocks.append(note(_("Distances are measured on all the features, after preparation.")))
+    blocks.append(
+        note(_("Distances are measured after any scaling, on all that is clustered and not only in the picture."))
+    )
     ring = layers.marks(points.place([row]), stroke=ALERT, size=260, width=3)
     return [*drawn, ring], [*blocks, Buttons([Cure(_("Close"), {"point": None})])]
 
@@ -57,7 +59,8 @@ def _role(clustering: DBSCANResult, row: int, neighbours: np.ndarray) -> Block:
     text = _(
         "Its circle of radius {eps:g} holds {count:,} {count:point|points}, itself included, "
         "and {cores:,} of them {cores:is|are} core. "
-        "A core point needs {needed}, and a periphery point one core neighbour. Its role: {role}.",
+        "A core point needs {needed} points there. A periphery point needs just one core point. "
+        "This one is {role}.",
         eps=clustering.eps,
         count=len(neighbours),
         cores=int(clustering.core[neighbours].sum()),
@@ -79,7 +82,7 @@ def _silhouette(clustering: Clustering, row: int, standing: Standing | None) -> 
             _("Its mean distance to the rest of its own cluster, {own}, is a = {a}.", own=own + 1, a=a),
             _("To the nearest other cluster, {other}, it is b = {b}.", other=standing.nearest + 1, b=b),
         ),
-        formula(f"s = (b − a) / max(a, b) = ({b} − {a}) / {larger} = {standing.value:.3f}"),
+        formula(f"{_('Silhouette')} = (b − a) / max(a, b) = ({b} − {a}) / {larger} = {standing.value:.3f}"),
     ]
 
 

@@ -63,12 +63,12 @@ def _choose_k(inputs: Inputs, chosen: int, compute: Compute) -> list[Block]:
         advice = say(
             _("The silhouette suggests k = {k} ({score:.3f}).", k=best, score=sweep.silhouette_at(best)),
             _("The runner-up is k = {k} ({score:.3f}).", k=second, score=sweep.silhouette_at(second)),
-            _("Inertia always falls as k grows, so its elbow is only a weak guide."),
+            _("Inertia always falls as k grows, so the bend in its curve, the elbow, is only a weak guide."),
         )
     marks = [(_("Chosen"), chosen)]
     silhouettes = curves.curve(sweep.k, sweep.silhouette, ("k", _("Silhouette")), marks=marks)
     inertias = curves.curve(sweep.k, sweep.inertia, ("k", _("Inertia")), marks=marks)
-    reach = _("Above 10, and up to 30, k is tried where a quick survey finds it promising.")
+    reach = _("Every k up to 10 is tried. From there to 30, only those that look promising in a quick trial are.")
     return [advice, row([silhouettes], [inertias]), note(reach, sample_note(sample))]
 
 

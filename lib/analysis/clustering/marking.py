@@ -9,7 +9,7 @@ from lib.analysis.blocks import Block, Table, heading, note
 from lib.analysis.clustering.inputs import Inputs
 from lib.analysis.computing import Compute
 from lib.charts import clusters
-from lib.formats import formatted
+from lib.formats import formatted, joined
 from lib.i18n import _
 from lib.ml.clustering import comparison
 from lib.ml.clustering.comparison import Groups
@@ -31,7 +31,7 @@ def labels(inputs: Inputs, compute: Compute) -> pd.Series | None:
 
 
 def label_note(names: pd.Series | None) -> str:
-    return "" if names is None else _("Labels that would overlap are left out. Zoom in to see more of them.")
+    return "" if names is None else joined(_("Labels that would overlap are left out."), _("Zoom in to see more."))
 
 
 def against_clusters(inputs: Inputs, known: Groups, found: np.ndarray, titles: Sequence[str]) -> list[Block]:

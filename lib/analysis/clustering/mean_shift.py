@@ -42,7 +42,7 @@ class Settings(Inspection):
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     found = compute(mean_shift.fit, inputs.points, settings.quantile, settings.bandwidth)
-    meaning = _("The window's radius, after preparation.")
+    meaning = _("The window's radius, measured after any scaling.")
     return presenting.result(
         inputs,
         found,
@@ -60,7 +60,7 @@ def _choose_quantile(inputs: Inputs, settings: Settings, compute: Compute) -> li
     sweep = compute(mean_shift.sweep, sample)
     marks = [] if settings.bandwidth else [(_("Chosen"), settings.quantile)]
     return [
-        say(_("A number of clusters that holds over many quantiles is more likely to be real.")),
+        say(_("A number of clusters that stays the same over many quantiles is more likely to be real.")),
         row(
             [curves.curve(sweep.quantile, sweep.count, (_("Quantile"), _("Clusters")), marks=marks)],
             [curves.curve(sweep.quantile, sweep.silhouette, (_("Quantile"), _("Silhouette")), marks=marks)],
@@ -71,7 +71,7 @@ def _choose_quantile(inputs: Inputs, settings: Settings, compute: Compute) -> li
 
 def when_slow(inputs: Inputs, settings: Settings) -> Finding:
     cure = Cure(_("Use a wider window"), {"quantile": max(0.3, settings.quantile), "bandwidth": None})
-    return Finding(_("A narrow bandwidth starts many windows, and each must climb."), cure=cure)
+    return Finding(_("A small bandwidth is slow, because many windows have to climb to their peaks."), cure=cure)
 
 
 ANALYSIS = Analysis(FAMILY, "blobs", Settings, analyse, Inputs.preview, when_slow, card="data=outliers&quantile=0.3")

@@ -107,8 +107,9 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return Result(
         headline=[explained, Score("features", _("Features"), inputs.points.width), *_needed(fitted)],
         findings=[
-            *sentences(*_meaning(found), advice.on_the_log(inputs)),
+            *sentences(*_meaning(found)),
             *inputs.source.advice,
+            *advice.on_the_log(inputs),
             *columns.unscaled(inputs.points.spread, inputs.recipe),
         ],
         assumptions=assumptions.of_table(inputs.source, inputs.columns.features),
@@ -199,7 +200,7 @@ def _loadings(found: Projection) -> list[Block]:
     is_whole = len(features) == len(titles)
     features = np.sort(features) if is_whole else features
     weights = loadings[found.listed].T[features]
-    text = N_("These are the {count} features that count most in the picture. The Excel file of the scores has all.")
+    text = N_("These are the {count} features that count most in the picture.")
     return [
         say(
             _("A component is a weighted sum of the features, and the weights are called loadings."),
@@ -222,7 +223,7 @@ def _first_scores(found: Projection) -> list[Block]:
     return [
         say(_("A row's score on a component is its position along that axis. The average row scores 0.")),
         table(["", *(found.titles[at] for at in found.listed)], rows),
-        note(_("These are the first {count} rows. The download has every row and component.", count=len(first))),
+        note(_("These are the first {count} rows.", count=len(first)), _("The download has all of them.")),
     ]
 
 

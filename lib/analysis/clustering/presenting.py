@@ -60,10 +60,9 @@ def result(
         headline=[Score("clusters", _("Clusters"), clustering.count), silhouette_score(clustering), *scores],
         findings=[
             *sentences(*_meaning(clustering), *clustering.notes),
-            *sentences(
-                advice.on_components(inputs), advice.on_the_log(inputs), advice.after_comparison(settings.compared)
-            ),
+            *sentences(advice.on_components(inputs), advice.after_comparison(settings.compared)),
             *inputs.source.advice,
+            *advice.on_the_log(inputs),
             *advice.about(inputs, clustering, lopsided),
         ],
         assumptions=assumptions.of_table(inputs.source, inputs.columns.features),
@@ -81,7 +80,7 @@ def silhouette_score(clustering: Clustering) -> Score:
         "silhouette",
         _("Silhouette"),
         found.mean,
-        _("Near 1: tight and apart. Near 0: overlapping. Below 0: misplaced. A noise point counts as 0."),
+        _("Near 1, points are much closer to their own cluster than to the next. Near 0, the clusters overlap."),
         _("estimate, ± {error:.3f}", error=found.error) if found.error else "",
         instead=_("not defined") if found.reason else "",
     )
@@ -166,11 +165,11 @@ def _meaning(clustering: Clustering) -> list[object]:
     elif found.clustered_mean >= OVERLAPPING:
         quality = _("The clusters are close together, or far from round.")
     else:
-        quality = _("The clusters overlap, or have shapes that the silhouette does not reward.")
+        quality = _("The clusters overlap, or have long or curved shapes, which get a low silhouette.")
     least, most = clustering.sizes[[-1, 0]]
     misplaced = float(np.mean(found.values < 0))
     noise = _(
-        "{share:.1%} of the points are noise; the rest alone have a silhouette of {mean:.3f}.",
+        "{share:.1%} of the points are noise: they are in no cluster. Without them, the silhouette is {mean:.3f}.",
         share=clustering.noise_share,
         mean=found.clustered_mean,
     )
@@ -179,7 +178,9 @@ def _meaning(clustering: Clustering) -> list[object]:
         if least < most
         else _("{count} clusters of {size:,} {size:point|points} each.", count=clustering.count, size=most),
         quality,
-        _("{share:.0%} lie closer to another cluster.", share=misplaced) if misplaced >= 0.01 else "",
+        _("{share:.0%} of the points lie closer to another cluster than to their own.", share=misplaced)
+        if misplaced >= 0.01
+        else "",
         noise if clustering.noise_share else "",
     ]
 
@@ -190,14 +191,14 @@ def picture_notes(shown: Points) -> list[str]:
     if plane.explained is not None:
         notes.append(
             _(
-                "The picture is a PCA projection that keeps {share:.0%} of the variance.",
+                "The picture is a flat view (PCA) that shows {share:.0%} of the variance, the spread of the rows.",
                 share=plane.explained,
             )
         )
     elif not plane.complete:
         notes.append(_("The picture shows two of the {count} features.", count=len(shown.kinds)))
     if not plane.y.title:
-        notes.append(_("There is one feature; points are spread upwards only to be seen."))
+        notes.append(_("Only the horizontal position counts. The points are spread upwards so that you can see them."))
     elif not plane.equal:
         notes.append(_("The axes are not to the same scale."))
     return [*notes, columns.sample_note(count, shown.total)]

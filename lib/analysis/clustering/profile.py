@@ -1,4 +1,4 @@
-"""The "Segments" tab: the evidence, one heat table, and each segment's rule and typical members."""
+"""The "Segments" tab: what each segment is like, whether the segments are real groups, and how to recognise each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis.blocks import Block, Table, heading, note, table
-from lib.analysis.clustering import evidence
+from lib.analysis.clustering import evidence, marking, portraits
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
 from lib.charts import clusters
 from lib.data import roles
 from lib.data.model import Kind
-from lib.formats import formatted, listed
+from lib.formats import formatted, listed, significant
 from lib.i18n import N_, _
 from lib.ml import preparation
 from lib.ml.clustering import inspection, profiles, rules
@@ -22,9 +22,9 @@ from lib.ml.clustering.rules import Condition
 
 MOST_LINES, RULE_COLUMNS = 12, 20
 LABELS = {
-    Statistic.MEAN: N_("{name} (mean)"),
-    Statistic.MEDIAN: N_("{name} (median)"),
-    Statistic.SHARE: N_("{name}: {value} (share)"),
+    Statistic.MEAN: N_("{name}, mean"),
+    Statistic.MEDIAN: N_("{name}, median"),
+    Statistic.SHARE: N_("{name}: {value}, share of rows"),
 }
 
 
@@ -39,28 +39,31 @@ class Entry:
 
 
 def describe(found: Segmentation, compute: Compute) -> list[Block]:
-    stable = evidence.overlaps(found, compute)
-    blocks, titles = evidence.describe(found, stable, compute), found.titles
+    stable, titles = evidence.overlaps(found, compute), found.titles
+    judged = evidence.describe(found, stable, compute)
     if not titles:
-        return [*blocks, note(*found.inputs.notes)]
-    sizes, lines = _sizes(found, stable, compute), _lines(found, compute)
-    entries = [*sizes, *(_entry(found, line) for line in lines[:MOST_LINES])]
+        return [*judged, note(*found.inputs.notes)]
+    lines, totals = _lines(found, compute), _totals(found, compute)
+    entries = _entries(found, lines[:MOST_LINES], totals, stable)
+    known = marking.groups(found.inputs, compute)
     heat = Table(
         [_("Cluster"), *titles, _("All rows")],
         [[entry.label, *entry.texts] for entry in entries],
         [["", *entry.shades] for entry in entries],
     )
     return [
-        *blocks,
+        *portraits.describe(found, lines, totals),
         heat,
-        note(*_heat_notes(found, lines), *evidence.notes(found)),
+        note(*_heat_notes(found, lines)),
+        *judged,
         heading(_("How to recognise each")),
         table(_recognition_header(), _recognition(found, lines, compute)),
         note(
-            _("A rule is the best branch of a tree three questions deep, measured on all rows."),
-            _("Typical members have the least mean distance to the rest of their cluster."),
+            _("A rule picks out a cluster with up to three questions. The shares show how well it does that."),
+            _("Typical members are the rows closest to the rest of their cluster."),
         ),
-        note(*found.inputs.notes),
+        *(marking.against_clusters(found.inputs, known, found.clustering.labels, titles) if known else []),
+        note(*found.inputs.notes, *evidence.notes(found)),
     ]
 
 
@@ -69,7 +72,7 @@ def sheets(found: Segmentation, compute: Compute) -> dict[str, pd.DataFrame]:
     if not found.titles:
         return {}
     lines = _lines(found, compute)
-    entries = [*_sizes(found, evidence.overlaps(found, compute), compute), *(_entry(found, line) for line in lines)]
+    entries = _entries(found, lines, _totals(found, compute), evidence.overlaps(found, compute))
     header = [_("Cluster"), *found.titles, _("All rows")]
     return {
         _("Profile"): pd.DataFrame([[entry.label, *entry.values] for entry in entries], columns=header, dtype=object),
@@ -77,26 +80,29 @@ def sheets(found: Segmentation, compute: Compute) -> dict[str, pd.DataFrame]:
     }
 
 
-def _percent(share: float) -> str:
-    return formatted(float(share), ".1%" if 0 < share < 0.01 or 0.99 < share < 1 else ".0%")
-
-
 def _shares(label: str, shares: Sequence[float], shades: Sequence[str] = ()) -> Entry:
-    return Entry(label, shares, [_percent(share) for share in shares], shades)
+    return Entry(label, shares, [portraits.percent(share) for share in shares], shades)
 
 
-def _sizes(found: Segmentation, stable: np.ndarray | None, compute: Compute) -> list[Entry]:
-    """The top of the heat table: how large each segment is, what it weighs, and how stable it is."""
+def _totals(found: Segmentation, compute: Compute) -> np.ndarray | None:
+    """Each segment's share of the total, such as the revenue, if one is chosen."""
+    table = found.inputs.source.table
+    return compute(profiles.shares_of_total, table, found.total, found.clustering.labels) if found.total else None
+
+
+def _entries(
+    found: Segmentation, lines: list[Line], totals: np.ndarray | None, stable: np.ndarray | None
+) -> list[Entry]:
+    """The heat table: how large each segment is, its share of the total, its `lines`, and how stable it is."""
     count, labels = len(found.titles), found.clustering.labels
     sizes = [*found.clustering.sizes[:count].tolist(), len(labels)]
     entries = [
         Entry(_("Rows"), sizes, [formatted(size) for size in sizes]),
         _shares(_("Share of rows"), [size / len(labels) for size in sizes]),
     ]
-    shares = compute(profiles.shares_of_total, found.inputs.source.table, found.total, labels) if found.total else None
-    if shares is not None:
-        summed = " + ".join(found.total) if len(found.total) <= 2 else _("{count} columns", count=len(found.total))
-        entries.append(_shares(_("Share of the total of {name}", name=summed), [*shares.tolist(), 1.0]))
+    if totals is not None:
+        entries.append(_shares(_("Share of the total of {name}", name=found.total_name), [*totals.tolist(), 1.0]))
+    entries += [_entry(found, line) for line in lines]
     if stable is not None:
         means = stable[:count].tolist()
         entries.append(Entry(_("Stability"), [*means, None], [*(formatted(mean, ".2f") for mean in means), ""]))
@@ -104,7 +110,7 @@ def _sizes(found: Segmentation, stable: np.ndarray | None, compute: Compute) -> 
 
 
 def _lines(found: Segmentation, compute: Compute) -> list[Line]:
-    """Those of the features, and of the class columns that were left out."""
+    """Describe the features, and also the class columns that the clustering left out."""
     source, kinds = found.inputs.source.table, found.inputs.points.kinds
     reasons = roles.features(source, clustering=True).reasons
     unseen = {name: Kind.CATEGORY for name, why in reasons.items() if why == "class" and name not in kinds}
@@ -118,13 +124,16 @@ def _entry(found: Segmentation, line: Line) -> Entry:
     numbers, shades = line.numbers.tolist(), clusters.heat(line.leanings)
     if line.statistic == Statistic.SHARE:
         return _shares(label, numbers, shades)
+    if line.kind == Kind.NUMBER:
+        span = float(np.ptp(line.numbers))
+        return Entry(label, numbers, [significant(number, within=span) for number in numbers], shades)
     texts = [preparation.shown(number, line.kind) for number in numbers]
     # A time of day is neither high nor low.
-    return Entry(label, numbers if line.kind == Kind.NUMBER else texts, texts, () if line.kind == Kind.TIME else shades)
+    return Entry(label, texts, texts, () if line.kind == Kind.TIME else shades)
 
 
 def _heat_notes(found: Segmentation, lines: list[Line]) -> list[str]:
-    said = [_("The most telling columns come first. Orange is above all rows, and blue below.")]
+    said = [_("The columns that differ most come first. Orange means higher than in all rows, and blue lower.")]
     if any(line.column not in found.inputs.points.kinds for line in lines[:MOST_LINES]):
         said.append(_("A * marks a column that the clustering did not see."))
     if len(lines) > MOST_LINES:
@@ -137,7 +146,13 @@ def _heat_notes(found: Segmentation, lines: list[Line]) -> list[str]:
 
 
 def _recognition_header() -> list[str]:
-    return [_("Cluster"), _("Rule"), _("Members that match"), _("Matches that are members"), _("Typical members")]
+    return [
+        _("Cluster"),
+        _("Rule"),
+        _("Members that fit the rule"),
+        _("Fitting rows that are members"),
+        _("Typical members"),
+    ]
 
 
 def _recognition(found: Segmentation, lines: list[Line], compute: Compute) -> list[list[str]]:
@@ -150,7 +165,11 @@ def _recognition(found: Segmentation, lines: list[Line], compute: Compute) -> li
     for title, rule, members in zip(found.titles, learnt, typical, strict=True):
         cells = ["–"] * 3
         if rule:
-            cells = [_(" and ").join(map(_worded, rule.conditions)), _percent(rule.coverage), _percent(rule.precision)]
+            cells = [
+                _(" and ").join(map(_worded, rule.conditions)),
+                portraits.percent(rule.coverage),
+                portraits.percent(rule.precision),
+            ]
         rows.append([title, *cells, listed(points.called(members))])
     return rows
 

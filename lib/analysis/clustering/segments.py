@@ -30,10 +30,14 @@ class Segmentation:
 
     @property
     def subject(self) -> str:
-        """Stands for the table's rows, to which names belong. Dragging a point does not change it."""
+        """A key for this table, under which the clusters' names are stored. Dragging a point does not change it."""
         source, points = self.inputs.source, self.inputs.points
         known_by = [source.table.name, *source.table.kinds] if source.id == UPLOAD else [source.id]
         return hashlib.sha256(repr([*known_by, len(points), points.total]).encode()).hexdigest()[:16]
+
+    @property
+    def total_name(self) -> str:
+        return " + ".join(self.total) if len(self.total) <= 2 else _("{count} columns", count=len(self.total))
 
     @cached_property
     def name_keys(self) -> dict[int, str]:

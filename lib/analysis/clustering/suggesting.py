@@ -24,7 +24,7 @@ TITLES = {
 }
 WHY = {
     "kmeans": N_("No other method does clearly better."),
-    "mean_shift": N_("They lie around peaks of density, which K-means parts less cleanly."),
+    "mean_shift": N_("Each lies around a dense peak, and K-means separates them less cleanly."),
     "agglomerative": N_("Merging follows their borders better than K-means' straight cuts."),
     "dbscan": N_("It follows their shapes and leaves out noise, as the other methods cannot."),
 }
@@ -75,14 +75,15 @@ def named(proposal: Proposal) -> str:
 def explained(best: Suggestion | None) -> str:
     """Which clusterer suits, with which settings, and why."""
     if best is None:
-        return _("Nothing is suggested: no method finds clusters that come back when the rows are resampled.")
+        return _("Nothing is suggested: no method finds clusters that come back in random samples of the rows.")
     if best.judgement.has_groups:
         return joined(named(best.proposal), _groups_found(best), _(WHY[best.proposal.method]))
     if best.judgement.verdict == Verdict.TOO_FEW:
         why = _("The rows are too few to tell whether its {count} clusters are real groups.", count=best.count)
     else:
         why = _(
-            "No method finds groups that hold up, so its {count} clusters are a practical division.", count=best.count
+            "No method finds separate groups, so its {count} clusters are only a handy way to divide the rows.",
+            count=best.count,
         )
     return joined(named(best.proposal), why)
 

@@ -61,8 +61,14 @@ class Applied:
 def examine(model: Model, table: Table, matched: Matched, progress: Progress | None = None) -> Applied:
     rows = model.rows(table, matched)
     found = model.predict(rows, matched, progress)
-    drifted = drift.drifted(model.training.columns, found.rows.inputs)
+    drifted = drift.drifted(model.training.columns, found.rows.inputs, _ageing(model, rows))
     return Applied(rows, found, drifted, score(rows, found, matched), model.period(rows), model.caveat(rows))
+
+
+def _ageing(model: Model, rows: Table) -> dict[str, int]:
+    """For each column of “days since …”, by how many days it may grow just because this log is longer."""
+    then, now = model.reading.period, rows.period
+    return dict.fromkeys(model.reading.leeway, now.length - then.length) if then and now else {}
 
 
 def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:
@@ -97,19 +103,30 @@ def score(table: Table, found: Predictions, matched: Matched) -> Scored | None:
 def verdict(drifted: dict[str, Change]) -> str:
     if not drifted:
         return _("No column differs from the training table by more than chance explains.")
-    return _("Columns that have drifted, worst first: {names}.", names=listed(list(drifted)))
+    return _(
+        "These columns differ from the training table, the largest change first: {names}.", names=listed(list(drifted))
+    )
 
 
 def describe(model: Model, applied: Applied) -> list[Block]:
     kinds = features.kinds(model.features)
     charts: list[list[Block]] = [
-        [note(_("“{name}”: {share:.0%} of the rows have shifted.", name=name, share=one.size)), _bars(one, kinds[name])]
+        [
+            note(
+                _(
+                    "“{name}”: {share:.0%} of the rows would have to change to match the training table.",
+                    name=name,
+                    share=one.size,
+                )
+            ),
+            _bars(one, kinds[name]),
+        ]
         for name, one in list(applied.drifted.items())[:MOST_CHARTS]
     ]
     charts += [[]] * (-len(charts) % CHARTS_IN_A_ROW)
     method = _(
-        "The test allows for the sizes of both tables and for the number of columns. "
-        "Without drift, it raises an alarm at most once in 20 times."
+        "“Then” is the table that the model was made from, and “Now” is the new one. A column gets a chart only if it "
+        "differs by more than chance explains. If nothing has changed, that happens for at most one table in 20."
     )
     return [
         row(*filter(None, [_answers(model, applied), _scores(model, applied.scored)])),
@@ -136,8 +153,9 @@ def _answers(model: Model, applied: Applied) -> list[Block]:
     return [
         blocks.table([subject, _("Share then"), _("Share now"), _("Rows then"), _("Rows now")], shown),
         note(
-            model.training.tested and _("“Then” is the test rows at training."),
-            len(shown) < len(lines) and _("Rows of this table left out: {count:,}.", count=len(lines) - len(shown)),
+            model.training.tested
+            and _("In this table, “then” counts only the rows that were held back to test the model."),
+            len(shown) < len(lines) and _("Groups that are not listed: {count:,}.", count=len(lines) - len(shown)),
         ),
     ]
 
@@ -159,8 +177,10 @@ def _scores(model: Model, scored: Scored | None) -> list[Block]:
         blocks.table([_("Score"), then, _("Now"), _("95% interval")], lines),
         note(
             _("Rows scored: {count:,}.", count=scored.rows),
-            scored.held is not None and _("{share:.0%} of them lie in their ranges.", share=scored.held),
-            scored.strangers and _("Left out, with a class that the model lacks: {count:,}.", count=scored.strangers),
+            scored.held is not None
+            and _("For {share:.0%} of them, the true value lies within the predicted range.", share=scored.held),
+            scored.strangers
+            and _("Rows left out because the model does not know their class: {count:,}.", count=scored.strangers),
         ),
     ]
 
@@ -178,9 +198,9 @@ def _bars(change: Change, kind: Kind) -> Figure:
         used = np.union1d(used, np.arange(1, len(change.edges)))
     else:
         used = np.sort(used[np.argsort(-np.abs(now - then)[used], kind="stable")[:MOST_BARS]])
-    return changes.then_and_now([labels[at] for at in used], then[used], now[used])
+    return changes.then_and_now([labels[at] for at in used], then[used], now[used], binned=bool(change.edges))
 
 
 def has_moves(model: Model) -> bool:
-    """Rows move between classes or segments."""
+    """Whether the model puts rows into classes or segments, between which they can move."""
     return not isinstance(model.rule, Amounts)

@@ -1,16 +1,17 @@
 """Who moved between two periods, who is new and who is gone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from lib.analysis.blocks import Block, note, say
+from lib.analysis import blocks
+from lib.analysis.blocks import Block, heading, note, say
 from lib.analysis.saved import predictions
 from lib.analysis.saved.changes import Applied
 from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
-from lib.charts import changes
+from lib.charts.clusters import heat
 from lib.data import roles
 from lib.data.cells.labels import unpadded
 from lib.data.cells.text import as_cells
@@ -19,17 +20,19 @@ from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.tables import matching
 from lib.errors import UserError
+from lib.formats import formatted
 from lib.i18n import N_, _
 from lib.ml.saved.rules import Classes, Segments
 
 # Beside the numbers of segments and classes, and -1 for noise.
 ABSENT, UNANSWERED = -2, -3
 EVENTS = {"stayed": N_("stayed"), "moved": N_("moved"), "new": N_("new"), "gone": N_("gone"), "": N_("no result")}
-MOST_SHOWN = 12
+MOST_SHOWN, MOST_LISTED = 12, 50
 
 
 @dataclass(frozen=True, eq=False)
 class Moves:
+    by: str  # the column that says who a row is
     frame: pd.DataFrame  # by id, the later file's first: the answer `before` and `now`, and the `event`
     then: Period | None  # of the earlier log; see `Model.period`
     now: Period | None
@@ -55,7 +58,7 @@ def between(earlier: Applied, later: Applied, by: str) -> Moves:
     old, new = (answers.reindex(ids, fill_value=ABSENT) for answers in (before, now))
     cases = [old == ABSENT, new == ABSENT, (old == UNANSWERED) | (new == UNANSWERED), old == new]
     events = np.select(cases, ["new", "gone", "", "stayed"], "moved")
-    return Moves(pd.DataFrame({"before": old, "now": new, "event": events}), earlier.period, later.period)
+    return Moves(by, pd.DataFrame({"before": old, "now": new, "event": events}), earlier.period, later.period)
 
 
 def _require_comparable(earlier: Applied, later: Applied) -> None:
@@ -73,7 +76,7 @@ def _require_comparable(earlier: Applied, later: Applied) -> None:
 
 
 def _spelled_as(ids: pd.Index, others: pd.Index) -> pd.Index:
-    """The ids, where 007 or 7.0 becomes the others' 7. That takes exactly one of each without a partner."""
+    """Respell ids such as 007 or 7.0 as the other file's 7, if each file has just one such id without a partner."""
 
     def unpaired(own: pd.Index, partners: pd.Index) -> pd.Series:
         alone = own.difference(partners, sort=False)
@@ -86,7 +89,7 @@ def _spelled_as(ids: pd.Index, others: pd.Index) -> pd.Index:
 
 
 def _by_id(table: Table, found: Predictions, by: str) -> pd.Series:
-    """By the identifier as it was written. Rows without one are left out."""
+    """Each row's answer, indexed by its identifier as it was written. Rows without one are left out."""
     given = np.full(len(table.frame), UNANSWERED)
     given[found.rows.positions] = found.answers.given
     ids = pd.Index(as_cells(table.written[by]).to_pandas(), dtype="str")
@@ -106,12 +109,12 @@ def _titles(model: Model) -> dict[int, str]:
     return predictions.titles(model.rule) | {UNANSWERED: _("no result")}
 
 
-def rows(model: Model, found: Moves, by: str) -> pd.DataFrame:
+def rows(model: Model, found: Moves) -> pd.DataFrame:
     """The download."""
     moves = found.frame
     titles, events = _titles(model), {event: _(text) for event, text in EVENTS.items()}
     columns = [moves.index, moves["before"].map(titles), moves["now"].map(titles), moves["event"].map(events)]
-    names = unique_names([by, _("before"), _("now"), _("change")])
+    names = unique_names([found.by, _("before"), _("now"), _("change")])
     return pd.DataFrame({name: pd.array(values, dtype="str") for name, values in zip(names, columns, strict=True)})
 
 
@@ -123,16 +126,41 @@ def describe(model: Model, found: Moves) -> list[Block]:
     present = [label for label in titles if label in sizes.index]
     largest = sizes[present].nlargest(MOST_SHOWN).index
     order = [*(label for label in present if label in largest), ABSENT]
-    grid = pd.crosstab(moves["before"], moves["now"]).reindex(index=order, columns=order, fill_value=0)
+    grid = pd.crosstab(moves["before"], moves["now"]).reindex(index=order, columns=order, fill_value=0).to_numpy()
     names = [titles[label] for label in order[:-1]]
+    changed = grid * (1 - np.eye(len(grid)))
     return [
         say(
             _("{stayed:,} stayed, {moved:,} moved, {new:,} {new:is|are} new and {gone:,} {gone:is|are} gone.", **counts)
         ),
-        changes.moves(grid.to_numpy(), [*names, _("new")], [*names, _("gone")]),
-        note(
-            _("Both files are answered by the same model. Rows without an identifier are left out."),
-            found.then and found.now and _("This compares {then} with {now}.", then=found.then, now=found.now),
-            len(names) < len(present) and _("The chart shows the {count} largest groups.", count=len(names)),
+        blocks.Table(
+            [f"{_('Before')} ↓ {_('Now')} →", *names, _("gone")],
+            [[name, *map(formatted, line)] for name, line in zip([*names, _("new")], grid.tolist(), strict=True)],
+            [["", *heat(-1.5 * line / max(changed.max(), 1))] for line in changed],
         ),
+        note(
+            _("Each cell counts the rows that went from the group on its left to the group above it."),
+            _("The same model was applied to both files. Rows without an identifier are left out."),
+            found.then and found.now and _("This compares {then} with {now}.", then=found.then, now=found.now),
+            len(names) < len(present) and _("The table has the {count} largest groups.", count=len(names)),
+        ),
+        *_by_name(model, found),
+    ]
+
+
+def _by_name(model: Model, found: Moves) -> list[Block]:
+    """List those who moved, then the new, then those who are gone."""
+    moves = found.frame.sort_values(["before", "now"], kind="stable")
+    changed = pd.concat([moves[moves["event"] == event] for event in ("moved", "new", "gone")])
+    if changed.empty:
+        return []
+    first = rows(model, replace(found, frame=changed.head(MOST_LISTED))).fillna("–")
+    more = [
+        _("These are the first {count} of {total:,}.", count=len(first), total=len(changed)),
+        _("The download has all of them."),
+    ]
+    return [
+        heading(_("Who they are")),
+        blocks.table(first.columns, first.to_numpy()),
+        note(*more if len(first) < len(changed) else []),
     ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import zip_longest
 
 from lib.analysis import markup
 from lib.analysis.blocks import Block, Buttons, Image, Row, Table, Text, Wiper, flattened, row
@@ -26,6 +27,7 @@ HINTS = (
     N_("Click on a point to see the rows that vote on it."),
     N_("Click on the chart to add a probe."),
     N_("Click on the chart to place centre {number} of {count}."),
+    N_("Zoom in to see more."),
     N_("Choose others under Columns."),
     N_("You can turn that off under More."),
     N_("Tick a few, and the list becomes your own."),
@@ -54,8 +56,10 @@ def inert(blocks: Sequence[Block], *, scripted: bool) -> list[Block]:
     """The blocks without buttons, gestures and the hints at them. A wiper stays one only on a `scripted` page."""
     hints = [*HINTS] if scripted else [*HINTS, WIPER_HINT]
     kept: list[Block] = []
-    for block in blocks:
+    for block, below in zip_longest(blocks, blocks[1:]):
         match block:
+            case Buttons([link]) if link.path and isinstance(below, Figure):  # The link is the chart's title.
+                kept.append(Text(link.label, "sentence"))
             case Buttons():
                 continue
             case Row():

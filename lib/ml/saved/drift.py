@@ -5,7 +5,7 @@ Both are samples, so each column gets two-sample tests. All the tests share one 
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -127,8 +127,24 @@ def _chance_of_shift(counts: np.ndarray) -> float:
     return float(chdtrc(1, (counts[1] @ ranks) ** 2 / variance))
 
 
-def drifted(training: Mapping[str, Distribution], inputs: pd.DataFrame) -> dict[str, Change]:
-    """The columns that differ by more than chance explains, the largest change first."""
-    changes = {name: change(then, inputs[name]) for name, then in training.items()}
-    named = [name for name, found in changes.items() if found.chance <= FALSE_ALARMS / len(changes)]
+def _chance_beyond(found: Change, values: pd.Series, growth: int) -> float:
+    """As `Change.chance`, but each value may have grown by up to `growth` for a harmless reason."""
+    if not growth:
+        return found.chance
+    if not found.edges:  # So few values cannot be told from their neighbours.
+        return 1.0
+    # How many rows lie below each edge, with and without that growth. In between, take what is closest to training.
+    fewest, most = np.sort([_binned(values - days, found.edges).cumsum() for days in (0, growth)], axis=0)
+    expected = found.then[:-1].cumsum() * found.now.sum() / found.then.sum()
+    below = np.clip(expected.round(), fewest, most)
+    return replace(found, now=np.append(np.diff(below, prepend=0), found.now[-1])).chance
+
+
+def drifted(
+    training: Mapping[str, Distribution], inputs: pd.DataFrame, growth: Mapping[str, int] | None = None
+) -> dict[str, Change]:
+    """The columns that differ by more than chance and their expected `growth` explain, the largest change first."""
+    changes, growth = {name: change(then, inputs[name]) for name, then in training.items()}, growth or {}
+    chances = {name: _chance_beyond(found, inputs[name], growth.get(name, 0)) for name, found in changes.items()}
+    named = [name for name, chance in chances.items() if chance <= FALSE_ALARMS / len(changes)]
     return {name: changes[name] for name in sorted(named, key=lambda name: -changes[name].size)}

@@ -153,4 +153,4 @@ def _who_moved(model: Model, later: Applied, table: Table | None) -> None:
     with chart:
         mounts.still(frames.panel(moves.describe(model, found)), "moves")
     with side:
-        downloads.table_buttons(lambda: moves.rows(model, found, by), f"{_stem(later.table)}_moves")
+        downloads.table_buttons(lambda: moves.rows(model, found), f"{_stem(later.table)}_moves")

@@ -49,7 +49,7 @@ def name_and_download(screen: Shown) -> None:
     total = screen.form.entries.get("total")
     if total and found.inputs.source.id == UPLOAD and len(found.inputs.source.table.kinds) <= columns.MOST_LISTED:
         controls.draw(total)
-    st.subheader(_("Take the segments away"), anchor=False)
+    st.subheader(_("Name and download the segments"), anchor=False)
     with st.container(horizontal=True, key="names"):
         for cluster in range(len(found.titles)):
             key = f"name/{found.subject}/{found.name_key(cluster)}"
@@ -57,7 +57,7 @@ def name_and_download(screen: Shown) -> None:
     notes = segments.download_notes(found)
     note(
         _("Every row and column of the table, in its own order, with the cluster and the silhouette."),
-        _("The Excel file also has the two tables above."),
+        _("The Excel file also has the table of differences and the rules."),
         *notes,
     )
     sheets = partial(profile.sheets, found, screen.compute)

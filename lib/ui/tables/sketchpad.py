@@ -50,6 +50,8 @@ def toolbar() -> Drawing:
 
 
 def _keyboard_route(current: Drawing) -> None:
+    """Edit the points without a mouse: start from a sample, or type into a table."""
+
     def start_from(name: str) -> Set:
         return Set(changes(drawing.from_sample(samples.load(name))))
 

@@ -12,7 +12,7 @@ const PNG_SCALE = 2;
 /** @typedef {{text: string, colour?: string}[]} Phrase Words that stay together on one line. */
 
 /**
- * The page's title, then the heading above the chart or else the name of its card or tab.
+ * The page's title, then the chart's caption or the heading above it, or else the name of its card or tab.
  * @param {HTMLElement} place
  */
 function titleOf(place) {
@@ -20,9 +20,12 @@ function titleOf(place) {
   const before = (/** @type {Element} */ heading) =>
     heading.parentElement?.contains(place) && heading.compareDocumentPosition(place) & Node.DOCUMENT_POSITION_FOLLOWING;
   const heading = [...(place.closest(".stage")?.querySelectorAll("h3") ?? [])].findLast(before);
+  // A column's first line is the caption of its chart, as the method's link is on the page that compares them.
+  const caption = place.closest(".row > div")?.querySelector(":scope > :is(p, .buttons:has(> a)):first-child");
   const tab = document.querySelector('[role="tab"][aria-selected="true"]:not(:first-child)');
   const card = place.closest('[class*="st-key-still-"]')?.parentElement?.querySelector("strong");
-  return [page, (heading ?? card ?? tab)?.textContent].filter(Boolean).join(" · ");
+  const name = (caption ?? heading ?? card ?? tab)?.textContent?.replace(/ →$/, "");
+  return [page, name].filter(Boolean).join(" · ");
 }
 
 /** The keys of the legend that `markup.legend` wrote above the chart. @type {(place: HTMLElement) => Phrase[]} */

@@ -10,6 +10,7 @@ from lib.analysis.supervised import choosing, grid_search, linear, neighbours, s
 from lib.i18n import N_
 
 PREDICT, CLUSTERING, OTHER = N_("Predict"), N_("Clustering"), N_("Photos and ratings")
+TEACH = N_("Teach")
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ TOOLS = {
     for tool in [
         Tool("apply", "", N_("Apply a model")),
         Tool("report", "", N_("Report")),
-        Tool("course", "", N_("Write a course")),
+        Tool("course", TEACH, N_("Write a course")),
+        Tool("collect", TEACH, N_("Collect reports")),
     ]
 }
 # Every page but the home page, in the menu's order.

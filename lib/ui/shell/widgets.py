@@ -95,15 +95,17 @@ def text_box(label: str, key: str, most: int, lines: int = 1, placeholder: str =
     return session.work().written.get(key, "")
 
 
-def uploader(role: str, label: str, help: str, take: Callable[[File], None]) -> None:
+def uploader(role: str, label: str, help: str, take: Callable[[File], None], many: bool = False) -> None:
     """It hands each file to `take`, and is then empty again."""
 
     def respond(given: Any) -> None:
-        if hasattr(given, "getvalue"):  # A file that was taken already has no contents.
-            take(File.of(given.name, given.getvalue()))
-            internals.forget_upload(given)
+        for file in given if many else [given]:
+            if hasattr(file, "getvalue"):  # A file that was taken already has no contents.
+                take(File.of(file.name, file.getvalue()))
+                internals.forget_upload(file)
 
-    st.file_uploader(label, help=help, **bound(f"uploader-{role}", None, respond))
+    keywords = bound(f"uploader-{role}", [] if many else None, respond)
+    st.file_uploader(label, help=help, accept_multiple_files=many, **keywords)
 
 
 def link(path: str, label: str, params: Mapping[str, object] | None = None, icon: str = "arrow_forward") -> None:

@@ -41,6 +41,8 @@ PRELOADED = [
     "altair",
 ]
 PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose", "ensemble", "impute", "svm")]
+# scikit-learn imports these when it first meets a DataFrame. One that no longer exists is skipped.
+PRELOADED += [f"narwhals._pandas_like.{name}" for name in ("namespace", "group_by")]
 OUR_JOBS = importlib.util.resolve_name("..stage.batches", __package__)
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3

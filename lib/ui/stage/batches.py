@@ -52,7 +52,7 @@ def frame_of(
     """The frame of a link, or None if that is refused. Unless it is to be `whole`, the slow part is left out."""
 
     if isinstance(data, Table):  # Much is remembered of a table for as long as that very object lives.
-        data = scratch.kept((type(data), data.name, data.digest), lambda: data, "table")
+        data = scratch.kept((type(data).__name__, data.name, data.digest), lambda: data, "table")
 
     def make() -> Frame:
         result = result_of(path, Form(params, compute, names), data, whole)

@@ -194,3 +194,14 @@ def test_a_last_column_with_two_rows_for_each_label_is_no_class():
         "group",
         "cask",
     )
+
+
+def test_a_day_counter_may_skip_days():
+    days = np.cumsum(np.random.default_rng(0).choice([1, 2], 200, p=[0.85, 0.15]))
+    assert split_of(measured(0, alike=False, doy=days)) == ("time", "doy")
+
+
+def test_many_named_groups_of_any_size_that_stand_together():
+    names = np.array([first + second for first in ["Ab", "Ke", "Lo", "Mu", "Ny"] for second in "aeioulnr"])
+    frame = measured(0, nest=names[UNIT]).sample(frac=0.7, random_state=0).sort_index()
+    assert split_of(frame) == ("group", "nest")

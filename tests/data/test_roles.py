@@ -181,3 +181,15 @@ def test_a_lead_over_each_of_many_rivals_is_not_sure():
     rivals = dict(zip("abcdefghijkl", np.random.default_rng(1).normal(size=(12, 40)), strict=True))
     assert roles.likely_amounts(named(sex=WORD, age=CODE, a=AMOUNT[0], salary=AMOUNT[1], pet=WORD)) == ["salary"]
     assert len(roles.likely_amounts(named(sex=WORD, age=CODE, **rivals, salary=AMOUNT[1], pet=WORD))) > 1
+
+
+def test_the_coordinates_that_end_a_wide_table_are_no_target():
+    table = named(price=AMOUNT[0], rooms=CODE, lot=AMOUNT[1] ** 2, X=AMOUNT[1], Y=AMOUNT[2])
+    assert roles.likely_amounts(table) == ["price"]
+
+
+def test_an_event_may_have_several_causes():
+    assert (
+        roles.likely_classes(named(time=np.exp(AMOUNT[0]), cause=CODE, a=AMOUNT[1], b=CODE % 2, age=AMOUNT[2]))[0]
+        == "cause"
+    )

@@ -17,7 +17,7 @@ LEAST_DATES = 5
 BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日")
 DATE_NAME = re.compile(r"\b(date|datetime|timestamp)\b|日期|时间戳")
 YEAR_NAME = re.compile(r"^((fiscal |calendar )?year|yr|fy|jahr|año|ano|anno|année|год|年份?|年度)$")
-STEP_NAME = re.compile(r"^(period|quarter|month|week|day|time|t|月份?|周|期)$")
+STEP_NAME = re.compile(r"^(period|quarter|month|week|day|doy|time|t|月份?|周|期)$")
 HOUR_NAME = re.compile(r"^(hour|hr|时)$")
 # The parts of a year that may stand beside it, each with a number above its largest value.
 YEAR_PARTS = (
@@ -98,15 +98,16 @@ def _as_steps(table: Table, name: str) -> Guess[str] | None:
     if not named:
         return None
     hours = (codes(table, other) for other in evidence.examined(table) if HOUR_NAME.search(words(other)))
-    once = distinct(table)[name] == len(table.frame) or any(evidence.are_crossed(codes(table, name), h) for h in hours)
-    if once and _is_regular(table.frame[name].head(1000).drop_duplicates()):
+    once = distinct(table)[name] >= 0.95 * len(table.frame)
+    hourly = (evidence.are_crossed(codes(table, name), hour) for hour in hours)
+    if (once or any(hourly)) and _is_regular(table.frame[name].head(1000).drop_duplicates()):
         return Guess(name, Message("Each period of “{name}” has one row.", name=name), sure=False)
     return None
 
 
 def _is_regular(times: pd.Series) -> bool:
     steps = np.diff(times.to_numpy(float, na_value=np.nan))
-    return len(steps) >= LEAST_DATES and steps[0] != 0 and np.isclose(steps, steps[0]).mean() >= 0.9
+    return len(steps) >= LEAST_DATES and np.median(steps) != 0 and np.isclose(steps, np.median(steps)).mean() >= 0.75
 
 
 def timeline(table: Table, name: str, rows: np.ndarray) -> pd.Series:

@@ -8,7 +8,9 @@ from lib.data.roles.evidence import distinct, once_per_table, sampled, words
 
 # These patterns are searched for in a name's words.
 DURATION_NAME = re.compile(r"^(\w{0,4} ?time\d?|t|days|weeks?|months|duration|stop)$|^(t|time) |surviv|follow ?up|fol$")
-EVENT_NAME = re.compile(r"\b\w?cens(?!us)|^(e|d|delta|\w{0,2}stat(us)?)$|^e |\b(event|death|dead|died|relapsed?)\b")
+EVENT_NAME = re.compile(
+    r"\b\w?cens(?!us)|^(e|d|delta|cause|\w{0,2}stat(us)?)$|^e |\b(event|death|dead|died|relapsed?)\b"
+)
 
 
 @once_per_table
@@ -21,7 +23,7 @@ def durations(table: Table) -> list[str]:
 
 def follow_ups(table: Table, flag: str) -> list[str]:
     """The durations that ended with the event in `flag`, so that nobody knew them beforehand."""
-    if distinct(table)[flag] > 3 or not durations(table):
+    if distinct(table)[flag] > 4 or not durations(table):
         return []
     names, said = list(table.kinds), words(flag)
     beside = [name for name in durations(table) if abs(names.index(name) - names.index(flag)) == 1]

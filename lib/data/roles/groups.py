@@ -149,7 +149,7 @@ def _likeness_needed(values: pd.Series, labels: np.ndarray, count: int, followed
         from_one = different.min() <= 1
         listed = together and many and (different.is_monotonic_increasing or different.min() >= 100)
     else:
-        coded, listed, from_one = different.str.fullmatch(CODE).mean() >= 0.9, False, False
+        coded, listed, from_one = different.str.fullmatch(CODE).mean() >= 0.9, together and many, False
         many = many and (not coded or different.str.contains(r"\d\d").any())  # not grades A1 to G5
     if coded and followed and many:
         return -np.inf

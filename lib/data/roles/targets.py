@@ -22,7 +22,7 @@ from lib.i18n import N_, Message
 # Whole numbers with more values than this are taken for amounts, unless the column is named like a class.
 MAX_CODES = 10
 # The chance that makes a target sure, and how many columns a question offers.
-SURE, MOST_OFFERED = 0.75, 6
+SURE, MOST_OFFERED = 0.8, 6
 
 # These patterns are searched for in a name's words.
 TARGET_NAME = re.compile(r"\b(target|labels?|outcome|dep ?var)$|^(target|label) |^(class(es)?|response)$|标签|目标")
@@ -62,14 +62,14 @@ CLUES = {
     "in file name": (3.5, N_("The file is named after it.")),
     "closing price": (5.5, N_("It is named like an outcome.")),
     "called outcome": (3.0, N_("It is named like an outcome.")),
-    "called amount": (2.0, N_("It is named like an outcome.")),
+    "called amount": (2.5, N_("It is named like an outcome.")),
     "happened": (1.25, ""),
     "last": (1.0, N_("It is the last column.")),
     "last by custom": (3.25, N_("It is the last column.")),
     "first": (2.0, N_("It is the first column.")),
     "finely measured": (3.5, ""),
     "yes or no": (1.25, ""),
-    "after the numbers": (1.0, ""),
+    "after the numbers": (1.25, ""),
     "ends a follow-up": (3.0, ""),
     "has its logarithm": (2.0, ""),
     "total of a set": (2.5, ""),
@@ -199,8 +199,8 @@ def _under_ids(table: Table) -> Table:
 def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify: bool) -> Clues:
     file, stems = _file(table), Counter(_stem(name) for name in usable)
     called = [words(name) for name in usable]
-    # Beside an x, a y is a coordinate, unless the table ends with it.
-    coordinates = ("x", "y") in pairwise(called) and called[-1] != "y"
+    # Beside an x, a y is a coordinate, unless a small table ends with it.
+    coordinates = ("x", "y") in pairwise(called) and (called[-1] != "y" or len(called) > 4)
     quotes = {"open", "high", "low"} <= set(called)
     logged = {found[1] for said in called if (found := re.fullmatch(r"(?:log|ln|l) ?(.{3,})", said))}
     for name in names:
@@ -260,8 +260,9 @@ def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Cl
     for name in names:
         count = distinct(table)[name]
         yield name, "yes or no", count == 2
-        yield name, "ends a follow-up", bool(follow_ups(table, name))
-        coded = count > 2 and table.kinds[name] == Kind.NUMBER and not OUTCOME_NAME.search(words(name))
+        yield name, "ends a follow-up", bool(follow_ups(table, name)) * (1 if count == 2 else 0.6)
+        named = OUTCOME_NAME.search(words(name)) or follow_ups(table, name)
+        coded = count > 2 and table.kinds[name] == Kind.NUMBER and not named
         yield name, "many labels", (count > MAX_CODES or coded) and not (name == usable[-1] and _is_unnamed(name))
     yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
 

@@ -12,6 +12,7 @@ from sklearn.preprocessing import scale
 
 from lib import load_model, read_table, save_model
 from lib.analysis.clustering import pca
+from lib.analysis.saved import about
 from lib.charts.base import Figure
 from lib.errors import UserError
 from lib.export.model_file import sealed
@@ -123,8 +124,9 @@ def test_components_hold_in_the_script_and_the_saved_model(printed, path, count)
     result = result_of(path, data="wine", components=count)
     assert result.scores != result_of(path, data="wine").scores
     assert printed(script(result)) == on_screen(result)
-    applied = load_model(save_model(result)).apply(result.model.inputs.source.table)
-    assert applied["cluster"].equals(result.rows["cluster"])
+    model = load_model(save_model(result))
+    assert model.apply(result.model.inputs.source.table)["cluster"].equals(result.rows["cluster"])
+    assert f"first {count} principal" in about.summary(model)[1].text
 
 
 @pytest.mark.parametrize("edit", [{"mean": [0]}, {"loadings": [[1, 0]]}, {"loadings": []}, {"mean": []}])

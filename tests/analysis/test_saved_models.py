@@ -165,4 +165,4 @@ def test_who_moved_names_those_who_changed():
     shown = moves.describe(model, moves.between(examined(model, before), examined(model, later), "name"))
     counts, people = (block.rows for block in shown if isinstance(block, Table))
     assert counts == [["1", "2", "1", "0"], ["2", "0", "1", "1"], ["new", "1", "0", "0"]]
-    assert people == [["Bo", "1", "2", "moved"], ["Flo", "–", "1", "new"], ["Ed", "2", "–", "gone"]]
+    assert people == [["new", "1", "1", "Flo"], ["1", "2", "1", "Bo"], ["2", "gone", "1", "Ed"]]

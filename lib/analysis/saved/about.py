@@ -16,8 +16,13 @@ def summary(model: Model) -> list[Text]:
     by = model.reading.summary and model.reading.summary.by
     return [
         say(_purpose(model), by and _("A log is first summarised to one row per “{column}”.", column=by)),
-        note(_kind(model)),
+        note(_kind(model), _reduction(model)),
     ]
+
+
+def _reduction(model: Model) -> str:
+    count = len(model.rule.loadings) if isinstance(model.rule, Segments) else 0
+    return _("It works on the first {count} principal {count:component|components}.", count=count) if count else ""
 
 
 def _purpose(model: Model) -> str:

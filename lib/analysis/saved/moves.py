@@ -1,6 +1,6 @@
 """Who moved between two periods, who is new and who is gone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -20,14 +20,14 @@ from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.tables import matching
 from lib.errors import UserError
-from lib.formats import formatted
+from lib.formats import formatted, listed
 from lib.i18n import N_, _
 from lib.ml.saved.rules import Classes, Segments
 
 # Beside the numbers of segments and classes, and -1 for noise.
 ABSENT, UNANSWERED = -2, -3
 EVENTS = {"stayed": N_("stayed"), "moved": N_("moved"), "new": N_("new"), "gone": N_("gone"), "": N_("no result")}
-MOST_SHOWN, MOST_LISTED = 12, 50
+MOST_SHOWN, MOST_MOVES, MOST_NAMES = 12, 30, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,18 +149,22 @@ def describe(model: Model, found: Moves) -> list[Block]:
 
 
 def _by_name(model: Model, found: Moves) -> list[Block]:
-    """List those who moved, then the new, then those who are gone."""
-    moves = found.frame.sort_values(["before", "now"], kind="stable")
-    changed = pd.concat([moves[moves["event"] == event] for event in ("moved", "new", "gone")])
+    """One line for each kind of move, the commonest first, with the names of those who made it."""
+    changed = found.frame[found.frame["event"].isin(["moved", "new", "gone"])]
     if changed.empty:
         return []
-    first = rows(model, replace(found, frame=changed.head(MOST_LISTED))).fillna("–")
-    more = [
-        _("These are the first {count} of {total:,}.", count=len(first), total=len(changed)),
-        _("The download has all of them."),
+    groups = sorted(changed.groupby(["before", "now"]), key=lambda group: -len(group[1]))
+    before, now = (_titles(model) | {ABSENT: absent} for absent in (_("new"), _("gone")))
+    lines = [
+        (before[old], now[new], len(who), listed(who.index.tolist(), MOST_NAMES))
+        for (old, new), who in groups[:MOST_MOVES]
     ]
     return [
         heading(_("Who they are")),
-        blocks.table(first.columns, first.to_numpy()),
-        note(*more if len(first) < len(changed) else []),
+        blocks.table([_("Before"), _("Now"), _("Rows"), found.by], lines),
+        note(
+            len(groups) > MOST_MOVES
+            and _("These are the first {count} of {all} lines.", count=MOST_MOVES, all=len(groups)),
+            _("The download has all of them."),
+        ),
     ]

@@ -12,7 +12,7 @@ const PNG_SCALE = 2;
 /** @typedef {{text: string, colour?: string}[]} Phrase Words that stay together on one line. */
 
 /**
- * The page's title, then the chart's caption or the heading above it, or else the name of its card or tab.
+ * The page's title, then the heading or the caption above the chart, or else the name of its card or tab.
  * @param {HTMLElement} place
  */
 function titleOf(place) {
@@ -24,7 +24,7 @@ function titleOf(place) {
   const caption = place.closest(".row > div")?.querySelector(":scope > :is(p, .buttons:has(> a)):first-child");
   const tab = document.querySelector('[role="tab"][aria-selected="true"]:not(:first-child)');
   const card = place.closest('[class*="st-key-still-"]')?.parentElement?.querySelector("strong");
-  const name = (caption ?? heading ?? card ?? tab)?.textContent?.replace(/ →$/, "");
+  const name = (heading ?? caption ?? card ?? tab)?.textContent?.replace(/ →$/, "");
   return [page, name].filter(Boolean).join(" · ");
 }
 

@@ -55,7 +55,10 @@ def arrange(drafts: list[Draft]) -> None:
             icon = ":material/expand_less:" if is_open else ":material/edit:"
             widgets.button(label, fold, key=f"edit-{id}", icon=icon, width="stretch")
             widgets.button(
-                _("Open"), do.Open(one.screen), key=f"open-{id}", help=_("Go back to this screen, on its data.")
+                _("Open"),
+                do.Open(one.screen),
+                key=f"open-{id}",
+                help=_("Go back to this screen, with its data and settings."),
             )
             for sign, by, why, end in [("↑", -1, _("Move up"), drafts[0]), ("↓", 1, _("Move down"), drafts[-1])]:
                 move = do.Write(draft.moving(drafts, at, by))

@@ -44,7 +44,9 @@ def _card(lesson: Lesson, path: str) -> None:
             widgets.link(lesson.path, _("Back to the lesson"), lesson.params)
         else:
             _ways_on(lesson)
-        widgets.button(_("Close"), do.Set({"lesson": None}), type="tertiary", key="close-lesson")
+        widgets.button(
+            _("Close"), do.Set({"lesson": None}), type="tertiary", key="close-lesson", icon=":material/close:"
+        )
 
 
 def _ways_on(lesson: Lesson) -> None:

@@ -4,8 +4,8 @@ import runpy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -66,12 +66,12 @@ def start(path: str) -> None:
 
 
 def _offer_presenting() -> None:
-    look: dict[str, Any] = {"key": "present", "type": "tertiary"}
+    button = partial(widgets.button, type="tertiary")
     if session.work().is_presenting:
-        widgets.button(_("Stop presenting"), do.Set({PRESENT: None}), icon=":material/close_fullscreen:", **look)
+        button(_("Stop presenting"), do.Set({PRESENT: None}), key="presenting", icon=":material/close_fullscreen:")
     else:
         why = _("A large picture and large type. PageDown and PageUp go through the lessons, and Escape stops.")
-        widgets.button(_("Present"), do.Set({PRESENT: "true"}), icon=":material/co_present:", help=why, **look)
+        button(_("Present"), do.Set({PRESENT: "true"}), key="present", icon=":material/co_present:", help=why)
 
 
 def _about_the_work() -> None:
@@ -92,7 +92,8 @@ def _about_the_work() -> None:
 def _sidebar(path: str, controls_first: bool) -> dict[str, DeltaGenerator]:
     """On a phone the sidebar covers the picture, so the main controls stand below that instead."""
     parameters, named = PAGES[path].analysis.parameters.values(), controls.named_by_lesson()
-    places = {"main": st.sidebar.container(key="main-controls")} if controls_first else {}
+    first = ("of the tab", "main") if controls_first else ()
+    places = {name: st.sidebar.container(key=f"presented-{name}") for name in first}
     places["data"] = st.sidebar.container(key="data" if named is None or "data" in named else "unseen-data")
     if named is None and any(setting.place == "columns" for setting in parameters):
         places |= _fold("columns", _("Columns"))

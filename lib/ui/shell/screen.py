@@ -140,7 +140,7 @@ def views(screen: Shown, beside: Addition | None = None, **panels: Addition) -> 
     with place, page.section():
         of_tab = [entry for entry in screen.form.entries.values() if entry.setting.place == tab]
         if entries := [entry for entry in of_tab if not controls.is_left_out(entry.setting)]:
-            with st.container(horizontal=True, key="tab-controls"):
+            with layout.current().places.get("of the tab", place).container(horizontal=True, key="tab-controls"):
                 for entry in entries:
                     if isinstance(entry.setting, Number) and entry.setting.slider:
                         mounts.slider(entry, screen.question)
@@ -167,7 +167,7 @@ def views(screen: Shown, beside: Addition | None = None, **panels: Addition) -> 
 
 
 def _sliders_alone(screen: Shown) -> list[str]:
-    """The sliders that change nothing but the stage. There are none while a message or the lesson maker shows."""
+    """The sliders that change nothing but the stage. There are none while a message shows, or “More” is open."""
     here, form, work = layout.current(), screen.form, session.work()
     if here.said or session.current().stopped or "more" in here.places:
         return []

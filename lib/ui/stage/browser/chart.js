@@ -190,9 +190,9 @@ export class Chart {
       let scrolled = 0;
       for (let up = this.place.parentElement; up; up = up.parentElement) scrolled += up.scrollTop;
       const room = innerHeight - this.surface.getBoundingClientRect().top - scrolled - 12;
-      const most = typeScale() > 1 ? innerHeight : MOST_HEIGHT;
+      const [most, tallest] = typeScale() > 1 ? [innerHeight, 1.4] : [MOST_HEIGHT, 0.85];
       height = room < LEAST_HEIGHT / 2 ? height : Math.min(Math.max(room, LEAST_HEIGHT), most);
-      height = Math.round(Math.min(height, Math.max(this.width * 0.85, LEAST_HEIGHT)));
+      height = Math.round(Math.min(height, Math.max(this.width * tallest, LEAST_HEIGHT)));
     }
     const scene = spec.params?.some((/** @type {any} */ one) => one.name === "view") && !spec.usermeta?.still;
     return {

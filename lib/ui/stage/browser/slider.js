@@ -4,6 +4,8 @@ import { hold, release, transport } from "./player.js";
 
 // A pointer that only passes over a slider starts no work.
 const DWELL_MILLISECONDS = 120;
+// A finger that has gone this far sideways is moving the slider.
+const SLIDING_PIXELS = 8;
 
 class Slider {
   range = Object.assign(document.createElement("input"), { type: "range" });
@@ -15,6 +17,7 @@ class Slider {
     tabIndex: 0,
     role: "note",
   });
+  explanation = Object.assign(document.createElement("small"), { hidden: true });
   /** @type {any} */
   data;
   moved = false;
@@ -22,21 +25,43 @@ class Slider {
   /** The number of the last message from this slider. Until the server has heard it, its value is out of date. */
   sent = 0;
   dwell = 0;
+  /** @type {{x: number, value: string} | undefined} A finger that is down, and may yet turn out to scroll. */
+  touch;
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
     const { range, box } = this;
     const root = parent.appendChild(Object.assign(document.createElement("div"), { className: "stage-slider" }));
-    root.append(this.label, this.help, box, range);
-    range.oninput = () => this.move();
+    root.append(this.label, this.help, box, range, this.explanation);
+    range.oninput = () => this.touch || this.move();
     range.onchange = () => this.keyDown || this.letGo();
+    range.onpointerdown = ({ pointerType, x }) => {
+      this.touch = pointerType === "touch" ? { x, value: range.value } : undefined;
+      transport.ask(this.stop);
+    };
+    range.onpointermove = ({ x }) => {
+      if (this.touch && Math.abs(x - this.touch.x) > SLIDING_PIXELS) this.takeTouch();
+    };
     // A slider that comes back to where it began reports no change.
-    range.onpointerup = range.onpointercancel = () => setTimeout(() => this.letGo());
+    range.onpointerup = () => {
+      this.takeTouch();
+      setTimeout(() => this.letGo());
+    };
+    // The browser has taken the finger for scrolling.
+    range.onpointercancel = () => {
+      if (this.touch) range.value = this.touch.value;
+      this.touch = undefined;
+      setTimeout(() => this.letGo());
+    };
+    this.help.onclick = () => this.explanation.toggleAttribute("hidden");
+    this.help.onkeydown = ({ key }) => {
+      if (key === "Enter") this.help.click();
+    };
     range.onkeydown = () => {
       this.keyDown = true;
     };
     range.onkeyup = range.onblur = () => this.letGo();
-    range.onfocus = range.onpointerdown = () => transport.ask(this.stop);
+    range.onfocus = () => transport.ask(this.stop);
     root.onpointerenter = (event) => {
       if (!event.buttons) this.dwell = setTimeout(() => transport.ask(this.stop), DWELL_MILLISECONDS);
     };
@@ -47,6 +72,11 @@ class Slider {
   /** @returns {import("./player.js").Stop} */
   get stop() {
     return { id: this.data.id, row: this.data.row, value: this.data.stops[this.range.valueAsNumber] };
+  }
+
+  takeTouch() {
+    if (this.touch && this.touch.value !== this.range.value) this.move();
+    this.touch = undefined;
   }
 
   move() {
@@ -69,7 +99,7 @@ class Slider {
   update(data) {
     const { range, box } = this;
     this.label.textContent = range.ariaLabel = data.label;
-    this.help.title = this.help.ariaLabel = range.ariaDescription = data.help;
+    this.explanation.textContent = this.help.title = this.help.ariaLabel = range.ariaDescription = data.help;
     box.ariaLabel = data.boxLabel;
     range.dataset.owner = data.id;
     if (this.moved && data.row !== this.data.row) {

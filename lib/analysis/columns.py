@@ -9,7 +9,7 @@ from lib.analysis.logs import Ahead
 from lib.analysis.result import Finding
 from lib.analysis.settings import Choice, Flag, Name, Names, Params, changed, declared, setting
 from lib.analysis.shaping import Steps
-from lib.analysis.sources import Reading, Sampling, Source
+from lib.analysis.sources import ReadingOptions, Sampling, Source
 from lib.data import roles
 from lib.data.model import Kind
 from lib.formats import listed
@@ -88,7 +88,7 @@ class Preparation:
         return Recipe(self.scale, self.categories, self.log)
 
 
-TABLE_SETTINGS = (Reading, Sampling, Steps, Ahead, Preparation)
+TABLE_SETTINGS = (ReadingOptions, Sampling, Steps, Ahead, Preparation)
 
 
 def features_on_offer(

@@ -11,7 +11,7 @@ from lib.analysis.form import Form
 from lib.analysis.recommender.inputs import Layout
 from lib.analysis.settings import Params, declared
 from lib.analysis.shaping import in_force
-from lib.analysis.sources import DRAWING, Reading
+from lib.analysis.sources import DRAWING, ReadingOptions
 from lib.data import course_files, courses, drawing_links
 from lib.data.course_files import Source
 from lib.data.courses import DataFile
@@ -19,7 +19,7 @@ from lib.data.shaping.joining import BY_ORDER
 from lib.errors import UserError
 
 # The options that `reading` may hold, by the kind of data. No link overrides them, so none shows another sheet.
-READING = {"table": set(declared(Reading)) - {"per"}, "image": set(), "ratings": set(declared(Layout))}
+READING = {"table": set(declared(ReadingOptions)) - {"per"}, "image": set(), "ratings": set(declared(Layout))}
 # By role, the keys of a course's data that name its further files.
 PATH_KEYS = {own_data.TITLES: "titles", own_data.TEST_ROWS: "test", own_data.JOINED: "joined"}
 FILES_KEPT = 8
@@ -65,7 +65,7 @@ def load(source: Source, named: DataFile, asked: str = "") -> Any:
         raise UserError("“{name}” is not an option for reading this kind of file.", name=min(unknown))
     files = {role: course_files.read(source, path) for role, path in paths(named).items()}
     form = Form(parse_qs(f"{named.reading}&{asked}", keep_blank_values=True))
-    form.read(Reading)
+    form.read(ReadingOptions)
     data = own_data.read(named.kind, form, files)
     # A link falls back to the default for a bad value. A course must not, or a class would see other data.
     if name := min(form.notices, default=""):

@@ -110,5 +110,5 @@ def _distribution(table: Table, name: str, *, used: bool) -> Block:
     return Text("\n".join([*(" ".join(text.split())[:26] for text in examples), "…"]), "formula")
 
 
-FAMILY = Family("table", "table", (sources.Reading, sources.Sampling, Steps, Ahead), sources.source)
+FAMILY = Family("table", "table", (sources.ReadingOptions, sources.Sampling, Steps, Ahead), sources.source)
 ANALYSIS = Analysis(FAMILY, "entrance", Settings, analyse, card="data=stadium")

@@ -10,7 +10,7 @@ from lib.analysis.form import Form
 from lib.analysis.recommender.inputs import Layout
 from lib.analysis.settings import declared
 from lib.analysis.shaping import in_force
-from lib.analysis.sources import Reading
+from lib.analysis.sources import ReadingOptions
 from lib.data import ratings
 from lib.data.columns import with_kinds
 from lib.data.files import File
@@ -42,7 +42,7 @@ def read(kind: str, form: Form, files: Files) -> Any:
 
 def read_somehow(kind: str, form: Form, files: Files) -> Any:
     """As `read`, but options that do not fit the file give a notice, and the file as it is detected."""
-    options = [name for name in declared(Reading) if name in form.params]
+    options = [name for name in declared(ReadingOptions) if name in form.params]
     try:
         return read(kind, form, files)
     except UserError as problem:
@@ -65,7 +65,7 @@ def with_test_file(data: Any, form: Form, files: Files) -> Any:
 
 
 def _table(form: Form, file: File) -> ReadTable:
-    reading = Form(form.params).read(Reading)
+    reading = Form(form.params).read(ReadingOptions)
     if any(name.startswith(MARK) for name in reading.keep):
         names = form.compute(file.read, read_table, replace(reading, keep=()).options()).kinds
         reading = replace(reading, keep=tuple(decoded(reading.keep, names)))
@@ -76,6 +76,6 @@ def _table(form: Form, file: File) -> ReadTable:
 def _ratings(form: Form, file: File, titles: File | None) -> ratings.Ratings:
     found = form.compute(file.read, ratings.read_ratings)
     reading = form.read(Layout, found).beyond(found.reading)
-    if reading != ratings.Reading():
+    if reading != ratings.Format():
         found = form.compute(file.read, ratings.read_ratings, reading)
     return form.compute(titles.read, partial(ratings.with_titles, found)) if titles else found

@@ -91,7 +91,7 @@ def _reading(declaration: Setting) -> Any:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingOptions:
     """How an uploaded table is read. What is None is detected."""
 
     sheet: str | None = _reading(Setting(N_("Sheet"), N_("The sheet that holds the table.")))
@@ -321,7 +321,7 @@ def source(form: Form, data: Table | Drawing | None, default: str) -> Source:
 
 
 def _uploaded(form: Form, data: Table) -> Source:
-    marked = {name: kind for name, kind in form.read(Reading).kinds_in(data).items() if name in data.kinds}
+    marked = {name: kind for name, kind in form.read(ReadingOptions).kinds_in(data).items() if name in data.kinds}
     given = form.compute(with_kinds, data, marked) if marked.items() - data.kinds.items() else data
     return Source(UPLOAD, given, marked=marked, given=given)
 

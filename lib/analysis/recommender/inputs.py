@@ -14,7 +14,7 @@ from lib.analysis.form import Context, Form
 from lib.analysis.result import Finding
 from lib.analysis.settings import Choice, Flag, Name, Number, Texts, setting
 from lib.data import rating_samples
-from lib.data.ratings import Ratings, Reading, baskets, long_tables
+from lib.data.ratings import Format, Ratings, baskets, long_tables
 from lib.i18n import N_
 from lib.ml import recommender
 from lib.ml.recommender import rating_matrix
@@ -120,12 +120,12 @@ class Layout:
         adapt=_encoding,
     )
 
-    def beyond(self, detected: Reading) -> Reading:
+    def beyond(self, detected: Format) -> Format:
         """The choices in which the user departs from what was detected."""
         roles = (self.user_column, self.item_column, self.rating_column)
         chosen = bool(self.user_column) and roles != detected.roles
         counts = self.values != "ratings"
-        return Reading(
+        return Format(
             layout=self.layout if self.layout != detected.layout or chosen else None,
             roles=roles if chosen else None,
             encoding=self.encoding if self.encoding != detected.encoding else None,

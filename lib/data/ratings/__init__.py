@@ -13,8 +13,8 @@ from lib.data import limits
 from lib.data.columns import digest, unique_names
 from lib.data.ratings import from_json, from_table
 from lib.data.ratings.roles import look_counted, named
-from lib.data.ratings.rows import Question, ids
-from lib.data.ratings.rows import Reading as Reading
+from lib.data.ratings.rows import Doubt, ids
+from lib.data.ratings.rows import Format as Format
 from lib.data.tables import Options
 from lib.errors import UserError
 from lib.i18n import N_, Message
@@ -30,14 +30,14 @@ class Ratings:
     name: str  # of the file or sample
     frame: pd.DataFrame  # columns user, item (both text) and rating, with no gaps and no pair twice
     digest: str  # stands for the contents in cache keys
-    reading: Reading = field(default_factory=Reading)  # how the file was read
+    reading: Format = field(default_factory=Format)  # how the file was read
     columns: tuple[str, ...] = ()  # all that a long table had
     repeats: int = 0  # how many rows repeated a pair
     notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
     times: np.ndarray | None = None  # numbers in the order of time, one for each row of the frame, if it is dated
     count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
     unsure: bool = False  # whether the columns were guessed among several, so that the user should check them
-    questions: tuple[Question, ...] = ()  # other guesses that the user should check
+    questions: tuple[Doubt, ...] = ()  # other guesses that the user should check
 
     @property
     def is_log(self) -> bool:
@@ -45,10 +45,10 @@ class Ratings:
         return look_counted(self.frame["rating"]) if self.reading.counts is None else self.reading.counts
 
 
-def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Ratings:
+def read_ratings(data: bytes, name: str, reading: Format | None = None) -> Ratings:
     """The ratings or interactions in a file. Raises UserError if there are none."""
     limits.check_bytes(len(data))
-    reading = reading or Reading()
+    reading = reading or Format()
     (inner, inner_name), titles = _unzip(data, name)
     reader = from_json if from_json.is_json(inner, inner_name) else from_table
     rows, encoding = reader.read(inner, reading)
@@ -61,7 +61,7 @@ def read_ratings(data: bytes, name: str, reading: Reading | None = None) -> Rati
         name=name,
         frame=frame[["user", "item", "rating"]],
         digest=digest(data, reading),
-        reading=Reading(rows.layout, rows.roles or None, encoding, counts, rows.time),
+        reading=Format(rows.layout, rows.roles or None, encoding, counts, rows.time),
         columns=rows.columns,
         repeats=int(complete.duplicated(["user", "item"]).sum()),
         notes=(*rows.notes, *notes, *_spelling_notes(frame)),
@@ -86,7 +86,7 @@ def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     if title is None:
         raise UserError("A file of titles needs a column of item ids and a column of titles.")
     titles = ids(table.written[title]).set_axis(ids(table.written[key]))
-    # In a file of only text, the header may really be the first title. Reading it as one too does no harm.
+    # In a file of only text, the header may really be the first title. Format it as one too does no harm.
     if table.header:
         titles = pd.concat([titles, pd.Series({key: title}, dtype="str")])
     return _apply_titles(replace(ratings, digest=digest(ratings.digest, data)), titles)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from lib.data.ratings import lists
 from lib.data.ratings.roles import ENOUGH_ROWS, named
-from lib.data.ratings.rows import Question, Reading, Rows, check_count, ids
+from lib.data.ratings.rows import Doubt, Format, Rows, check_count, ids
 from lib.errors import UserError
 from lib.i18n import Message
 
@@ -121,12 +121,12 @@ def _pairs(lines: Iterable[Line], shape: Shape) -> tuple[list[str], list[str]]:
     return users, items
 
 
-def _question(shape: Shape, user: str, item: str) -> Question:
+def _question(shape: Shape, user: str, item: str) -> Doubt:
     if shape.name is None:
         text = Message("The first cell of a line, such as “{cell}”, is read as an item.", cell=item)
-        return Question(text, Message("It names the basket"), Reading(layout="named"))
+        return Doubt(text, Message("It names the basket"), Format(layout="named"))
     text = Message("The first cell of a line, such as “{cell}”, is read as the basket's name.", cell=user)
-    return Question(text, Message("It is an item"), Reading(layout="baskets"))
+    return Doubt(text, Message("It is an item"), Format(layout="baskets"))
 
 
 def _shape(head: list[Line], layout: str | None) -> Shape | None:

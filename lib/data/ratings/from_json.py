@@ -10,7 +10,7 @@ from lib.data.cells.text import to_text
 from lib.data.columns import from_frame
 from lib.data.ratings import baskets, layouts, long_tables
 from lib.data.ratings.roles import named
-from lib.data.ratings.rows import Reading, Rows, check_count, ids
+from lib.data.ratings.rows import Format, Rows, check_count, ids
 from lib.data.tables.decoding import decode
 from lib.errors import UserError
 
@@ -26,13 +26,13 @@ def is_json(data: bytes, name: str) -> bool:
     return bool(start.strip()) and name.lower().endswith(".json")
 
 
-def read(data: bytes, reading: Reading) -> tuple[Rows, str]:
+def read(data: bytes, reading: Format) -> tuple[Rows, str]:
     """The rows, and the file's encoding."""
     text = decode(data, reading.encoding)
     return _parse(text.utf8, reading), text.encoding
 
 
-def _parse(text: bytes, reading: Reading) -> Rows:
+def _parse(text: bytes, reading: Format) -> Rows:
     try:
         top = json.loads(text, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
@@ -71,7 +71,7 @@ def _is_list_of_names(node: object) -> bool:
     return type(node) is list and not any(isinstance(value, list) for value in node)
 
 
-def _listed_rows(top: _Pairs, reading: Reading) -> Rows:
+def _listed_rows(top: _Pairs, reading: Format) -> Rows:
     """Each user's list of items, or else a table as a list for each column."""
     if _has_column_names(top):
         return _long_rows(pd.DataFrame({key: pd.Series(column) for key, column in top}), reading)
@@ -85,7 +85,7 @@ def _holds_objects(node: object) -> bool:
     return all(isinstance(value, _Pairs) for value in values)
 
 
-def _long_rows(frame: pd.DataFrame, reading: Reading) -> Rows:
+def _long_rows(frame: pd.DataFrame, reading: Format) -> Rows:
     return long_tables.read(from_frame(frame, ""), reading)
 
 

@@ -6,13 +6,13 @@ from itertools import chain
 from lib.data.model import Table
 from lib.data.ratings import baskets, layouts, long_tables
 from lib.data.ratings.roles import named
-from lib.data.ratings.rows import MAX_RATINGS, Reading, Rows
+from lib.data.ratings.rows import MAX_RATINGS, Format, Rows
 from lib.data.tables import TEXT, WORKBOOK, Options, ReadTable, format_of, read_table, workbooks
 from lib.data.tables.decoding import decode
 from lib.i18n import Message
 
 
-def read(data: bytes, reading: Reading) -> tuple[Rows, str | None]:
+def read(data: bytes, reading: Format) -> tuple[Rows, str | None]:
     """The rows, and the encoding of a text file."""
     may_be_baskets = reading.layout in (None, *baskets.LAYOUTS)
     # Lines of any length are no table, so they are looked for first.
@@ -32,7 +32,7 @@ def untidied(data: bytes, options: Options) -> ReadTable:
     return read_table(data, "", options, max_rows=MAX_RATINGS, tidy=False)
 
 
-def _with_its_header(data: bytes, reading: Reading) -> ReadTable:
+def _with_its_header(data: bytes, reading: Format) -> ReadTable:
     options = Options(encoding=reading.encoding, header=True if reading.layout in layouts.MATRICES else None)
     table = untidied(data, options)
     corner = str(table.written.iloc[0, 0])
@@ -69,7 +69,7 @@ def _basket_rows(data: bytes, table: ReadTable, layout: str | None) -> Rows | No
     return baskets.read(grid.rows(list(range(len(grid.columns[0])))), layout)
 
 
-def _table_rows(table: ReadTable, reading: Reading) -> Rows:
+def _table_rows(table: ReadTable, reading: Format) -> Rows:
     layout = reading.layout or layouts.find_layout(table, table.header)
     if layout in layouts.MATRICES:
         rows = layouts.wide(table, layout, reading.counts)

@@ -8,7 +8,7 @@ import pandas as pd
 from lib.data.columns import unique_names, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.ratings.roles import LARGEST_RATING, look_counted, named
-from lib.data.ratings.rows import Question, Reading, Rows, check_count, ids, row_numbers
+from lib.data.ratings.rows import Doubt, Format, Rows, check_count, ids, row_numbers
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
@@ -113,7 +113,7 @@ def wide(table: Table, layout: str, counts: bool | None) -> Rows:
     first = name_column(table)
     numbers, notes = _numbers(table, [name for name in table.frame if name != first])
     cells = pd.DataFrame(numbers).to_numpy(float)
-    questions: tuple[Question, ...] = ()
+    questions: tuple[Doubt, ...] = ()
     if counts is None:
         counts, questions = _are_choices(cells, of_baskets=bool(named("basket", [first])))
     rated = ~np.isnan(cells) & (cells != 0) if counts else ~np.isnan(cells)
@@ -151,17 +151,17 @@ def _numbers(table: Table, names: list[str]) -> tuple[dict[str, np.ndarray], tup
     return numbers, (Message(text, names=left_out),) if left_out else ()
 
 
-def _are_choices(cells: np.ndarray, *, of_baskets: bool) -> tuple[bool, tuple[Question, ...]]:
+def _are_choices(cells: np.ndarray, *, of_baskets: bool) -> tuple[bool, tuple[Doubt, ...]]:
     """Whether the numbers are counts, so that 0 means "not chosen", and any doubt about that."""
     zeros, ones, blanks = (int(np.sum(mask)) for mask in (cells == 0, cells == 1, np.isnan(cells)))
     if of_baskets or (zeros + ones == cells.size) or (ones + blanks == cells.size):
         return True, ()
     if zeros + ones + blanks == cells.size and zeros > blanks:
         text = Message("A 0 is read like an empty cell: the user did not choose that item.")
-        return True, (Question(text, Message("0 means disliked"), Reading(counts=False)),)
+        return True, (Doubt(text, Message("0 means disliked"), Format(counts=False)),)
     if look_counted(pd.Series(cells.ravel())):
         return True, ()
     if zeros + ones + blanks == cells.size or zeros > (cells.size - blanks) / 2:
         text = Message("A 0 is read as a low rating.")
-        return False, (Question(text, Message("0 means not chosen"), Reading(counts=True)),)
+        return False, (Doubt(text, Message("0 means not chosen"), Format(counts=True)),)
     return False, ()

@@ -10,14 +10,14 @@ from lib.data.columns import with_kinds
 from lib.data.model import Kind, Table
 from lib.data.ratings import lists, roles, shops, values
 from lib.data.ratings.roles import named
-from lib.data.ratings.rows import Question, Reading, Rows, check_count, row_numbers
+from lib.data.ratings.rows import Doubt, Format, Rows, check_count, row_numbers
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
 LAYOUTS = ("long", "lists")
 
 
-def read(table: Table, reading: Reading) -> Rows:
+def read(table: Table, reading: Format) -> Rows:
     """Read the table as `reading` says, and detect whatever that leaves open."""
     check_count(len(table.frame))
     if len(table.frame.columns) < 2:
@@ -41,7 +41,7 @@ def read(table: Table, reading: Reading) -> Rows:
     return replace(rows, notes=(*_role_notes(table, user, item, value), *rows.notes), unsure=not (told or usual))
 
 
-def _list_column(table: Table, reading: Reading) -> tuple[str, tuple[Question, ...]]:
+def _list_column(table: Table, reading: Format) -> tuple[str, tuple[Doubt, ...]]:
     """The column whose cells are lists of items, or "", and any doubt about that."""
     columns = list(table.frame)
     texts = list(table.frame.select_dtypes("str"))
@@ -55,22 +55,22 @@ def _list_column(table: Table, reading: Reading) -> tuple[str, tuple[Question, .
     guess = lists.are_lists(table.written[name], plural=bool(named("items", [name])))
     if guess is None:
         return "", ()
-    question = Question(guess.reason, Message("It is a list of items"), Reading(layout="lists"))
+    question = Doubt(guess.reason, Message("It is a list of items"), Format(layout="lists"))
     if guess.value:
-        question = Question(guess.reason, Message("It is one item"), Reading(layout="long"))
+        question = Doubt(guess.reason, Message("It is one item"), Format(layout="long"))
     return name if guess.value else "", () if guess.sure else (question,)
 
 
-def _value_column(table: Table, user: str, item: str) -> tuple[str, tuple[Question, ...]]:
+def _value_column(table: Table, user: str, item: str) -> tuple[str, tuple[Doubt, ...]]:
     """The column of ratings or counts, or "", and any doubt about that."""
     if name := values.by_name(table, user, item):
         return name, ()
     if not (name := values.unnamed(table, user, item)):
         return "", ()
     guess = values.is_value(table, name, user, item)
-    question = Question(guess.reason, Message("Use it as the rating or count"), Reading(roles=(user, item, name)))
+    question = Doubt(guess.reason, Message("Use it as the rating or count"), Format(roles=(user, item, name)))
     if guess.value:
-        question = Question(guess.reason, Message("Do not use it"), Reading(roles=(user, item, "")))
+        question = Doubt(guess.reason, Message("Do not use it"), Format(roles=(user, item, "")))
     return name if guess.value else "", () if guess.sure else (question,)
 
 

@@ -14,7 +14,7 @@ MAX_RATINGS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class Format:
     """How to read a file. What is None is detected.
 
     By its `layout`, a row holds one rating ("long"), a user and a list in one cell ("lists"), a basket's items
@@ -29,12 +29,12 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Question:
+class Doubt:
     """A guess that could be wrong, and would then change the answer."""
 
     text: Message  # what was assumed
     answer: Message  # the other possibility, as a button says it
-    reading: Reading  # what that would change
+    reading: Format  # what that would change
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Rows:
     """Ratings as a file has them, before cleaning."""
 
     frame: pd.DataFrame  # columns user, item, rating and perhaps time, with gaps and repeats still in it
-    layout: str  # see `Reading`
+    layout: str  # see `Format`
     notes: tuple[Message, ...] = ()  # what was guessed or left out
     columns: tuple[str, ...] = ()  # all that a long table had
     roles: tuple[str, ...] = ()  # which of them are the user, the item and the rating ("" for none)
@@ -51,7 +51,7 @@ class Rows:
     counts: bool | None = None  # whether the ratings are counts; None if only their values can tell
     count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
     unsure: bool = False  # whether the user's or the item's column is a guess among several
-    questions: tuple[Question, ...] = ()
+    questions: tuple[Doubt, ...] = ()
 
 
 def check_count(count: int) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from lib.analysis.form import Form
 from lib.analysis.settings import Choice, changed, declared
-from lib.analysis.sources import MEANINGS, Reading
+from lib.analysis.sources import MEANINGS, ReadingOptions
 from lib.data.model import Kind, Notation
 from lib.data.tables import TEXT, WORKBOOK, ReadTable, format_of
 from lib.data.tables.decoding import some_words
@@ -30,7 +30,7 @@ LAYOUT = {
     WORKBOOK: ("sheet", "skip", "header", "decimal"),
     "ARFF": ("encoding",),
 }
-OPTIONS = [id for id in declared(Reading) if id not in ("kind", "per")]
+OPTIONS = [id for id in declared(ReadingOptions) if id not in ("kind", "per")]
 
 
 def _reread(visit: Visit, changes: Mapping[str, object]) -> None:
@@ -40,7 +40,7 @@ def _reread(visit: Visit, changes: Mapping[str, object]) -> None:
 
 
 def change_kind(visit: Visit, table: ReadTable, name: str, kind: Kind) -> None:
-    kinds = {**Form(visit.work.params).read(Reading).kinds_in(table), name: kind}
+    kinds = {**Form(visit.work.params).read(ReadingOptions).kinds_in(table), name: kind}
     visit.withdraw("table")
     _reread(visit, {"kind": [f"{kind}:{name}" for name, kind in kinds.items() if name in table.kinds]})
 
@@ -69,9 +69,9 @@ def offer_choices(table: object) -> None:
 
 def control(id: str, table: ReadTable | None) -> None:
     """The control of one option. It shows what the table was read with, or else what was chosen."""
-    visit, setting = session.current().visit, declared(Reading)[id]
+    visit, setting = session.current().visit, declared(ReadingOptions)[id]
     params = visit.work.params if table else changed({}, visit.refused["table"].changes)
-    value = getattr(Form(params).read(Reading), id)
+    value = getattr(Form(params).read(ReadingOptions), id)
     if table and id in LAYOUT.get(table.format, ()):
         spellings = {meaning: word for word, meaning in MEANINGS.get(id, {}).items()}
         value = spellings.get(getattr(table, id), getattr(table, id))

@@ -7,7 +7,7 @@ from lib.analysis.assumptions import Question
 from lib.analysis.blocks import Cure
 from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import declared
-from lib.analysis.sources import DRAWING, Reading
+from lib.analysis.sources import DRAWING, ReadingOptions
 from lib.data import samples
 from lib.data.drawing import Drawing
 from lib.data.tables import ReadTable
@@ -73,7 +73,7 @@ def _ask_what_to_cluster(table: ReadTable) -> None:
 
 def _offer_summary(table: ReadTable) -> None:
     """The way back to the log. The strip has it too, but only where the page has a result."""
-    setting, chosen = declared(Reading)["per"], last(session.work().params, "per")
+    setting, chosen = declared(ReadingOptions)["per"], last(session.work().params, "per")
     if chosen in table.kinds:
         labels = {"": _("Line of the file"), chosen: chosen}
         widgets.select(_(setting.label), labels, chosen, lambda by: Set({"per": by}), help=_(setting.help))

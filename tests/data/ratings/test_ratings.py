@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lib.data import rating_samples
-from lib.data.ratings import Reading, read_ratings, with_titles
+from lib.data.ratings import Format, read_ratings, with_titles
 from lib.errors import UserError
 from tests.ratings import MOVIELENS, zipped
 from tests.shared import shared
@@ -19,7 +19,7 @@ NUMBERED = [("196", "242", 3), ("186", "302", 3), ("22", "377", 1), ("196", "302
 
 
 def read(text, name="ratings.txt", **reading):
-    return read_ratings(text if isinstance(text, bytes) else text.encode(), name, Reading(**reading))
+    return read_ratings(text if isinstance(text, bytes) else text.encode(), name, Format(**reading))
 
 
 def rows(found):

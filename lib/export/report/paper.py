@@ -22,6 +22,7 @@ SWATCHES_ACROSS = 8
 HINTS = (
     N_("Drag a point, and the model follows."),
     N_("Drag a ring to start that centre elsewhere."),
+    N_("Drag the two handles, or reach them with Tab and use the arrow keys."),
     N_("Click a point to see its arithmetic."),
     N_("Click on a point to highlight its path through the tree."),
     N_("Click on a point to see the rows that vote on it."),

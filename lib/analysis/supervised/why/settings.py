@@ -6,7 +6,8 @@ from typing import Any
 
 from lib.analysis.blocks import Buttons, Cure
 from lib.analysis.form import Context
-from lib.analysis.settings import Choice, Number, Places, decades, setting
+from lib.analysis.settings import Choice, Number, Places, decades, declared, setting
+from lib.analysis.supervised.matters import RowSettings
 from lib.i18n import N_, _
 from lib.ml.supervised.problem import Problem
 
@@ -60,15 +61,9 @@ class WhySettings:
     why: str = setting(Choice(default="boundary", options=VIEWS), place="")
     line: tuple[tuple[float, float], ...] = setting(Places(), adapt=only_in("line"))
     point: int | None = setting(
-        Number(
-            N_("Row to explain"),
-            N_("A row of the table, counting from 1. A click on a point chooses it too."),
-            low=1,
-            high=10**9,
-            whole=True,
-            slider=False,
-            scope="names",
-        ),
+        declared(RowSettings)["row"],
+        help=N_("A row of the table, counting from 1. A click on a point chooses it too."),
+        place="main",
         adapt=only_in("price"),
     )
     lift: float = setting(

@@ -38,7 +38,7 @@ class Settings(WhySettings, ClassSettings, kernels.KernelSettings):
         Flag(
             N_("Show confidence"),
             N_(
-                "Shades the chart more strongly where the model is surer. Click on the chart to see the probability "
+                "Shades the chart more strongly where the model is surer. A click on the chart shows the probability "
                 "at that spot."
             ),
         ),

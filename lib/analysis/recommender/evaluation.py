@@ -66,10 +66,10 @@ def _verdict(trial: Trial, methods: list[Entrant], popular: Entrant, settings: S
     if not evaluation.is_ahead(best.scores, popular.scores):
         return [say(_("No method wins here: none is clearly better than recommending the most popular items."))]
     rivals = [other for other in methods if other.settings["method"] != best.settings["method"]]
-    lead = _("“{best}” wins on this data.", best=best.label)
+    lead = _("The method “{best}” wins on this data.", best=best.label)
     if rivals and not evaluation.is_ahead(best.scores, rivals[0].scores):
         lead = _(
-            "“{best}” comes first on this data, but its lead over “{rival}” could be chance.",
+            "The method “{best}” comes first on this data, but its lead over “{rival}” could be chance.",
             best=best.label,
             rival=rivals[0].label,
         )

@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 from scipy.ndimage import gaussian_filter
-from sklearn.svm import SVC
 
 from lib.ml.plane import GRID_PIXELS, Plane
 from lib.ml.supervised import surfaces
 from lib.ml.supervised.linear import Weights
-from lib.ml.supervised.machines import pairs
+from lib.ml.supervised.machines import Solved, pairs
 from lib.ml.supervised.trees import Trees
 
 STRAY_PIXELS = 0.05
@@ -64,7 +63,7 @@ def _nearer_part(corners: list[Any], site: list[float], other: list[float]) -> l
 
 def of_model(model: Any, plane: Plane) -> Regions:
     """What `model.predict` would say at each pixel of the plane's grid."""
-    if isinstance(model, SVC):
+    if isinstance(model, Solved):
         return of_svm(model, plane)
     predictor, two = model.predictor, len(model.classes_) == 2
     if two and isinstance(predictor, Weights):
@@ -79,7 +78,7 @@ def of_model(model: Any, plane: Plane) -> Regions:
     return _of_two_classes(xs, ys, gaussian_filter(labels - 0.5, 1.0), None) if two else Regions(xs, ys, labels)
 
 
-def of_svm(model: SVC, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:
+def of_svm(model: Solved, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:
     """What `model.predict` would say at each pixel of the plane's grid. `model.gamma` must be a number."""
     count = len(model.classes_)
     # Outlines pass between pixels, so they need fewer than an image does.
@@ -131,7 +130,7 @@ def corners(path: np.ndarray) -> np.ndarray:
 
 
 def _kernel_sums(
-    model: SVC, plane: Plane, xs: np.ndarray, ys: np.ndarray, vectors: np.ndarray, weights: np.ndarray
+    model: Solved, plane: Plane, xs: np.ndarray, ys: np.ndarray, vectors: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     """The sum of weight x kernel(pixel, vector), shape (len(ys), len(xs))."""
     if not plane.basis[1].any():  # A dummy axis changes no feature.

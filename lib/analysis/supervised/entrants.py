@@ -67,7 +67,8 @@ def described(learner: Learner) -> str:
 
 def opening(label: str, inputs: Inputs, learner: Learner) -> Cure:
     """The link to the learner's own page, with the target, the split and the costs."""
-    return _link(label, inputs, PATHS.get(type(learner), "trees"), parameters(learner))
+    same_rows = {"fewer_rows": True} if isinstance(learner, svm.KernelLearner) and inputs.problem.sampled else {}
+    return _link(label, inputs, PATHS.get(type(learner), "trees"), parameters(learner) | same_rows)
 
 
 def comparing(inputs: Inputs) -> Cure:

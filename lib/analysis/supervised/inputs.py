@@ -184,6 +184,7 @@ class AmountTask:
     split: str = setting(SPLIT, adapt=_split)
     group: str = setting(GROUP, adapt=_group)
     test_size: float = setting(TEST_SIZE, adapt=_if_drawn)
+    fewer_rows: bool = setting(Flag(default=False), place="")  # an SVM takes only as many as the other models can
 
 
 @dataclass(frozen=True)
@@ -316,6 +317,7 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> In
     """If `classify` is None, the link or the target decides."""
     data, test_file = (data.own, data.test) if isinstance(data, Paired) else (data, None)
     source = sources.source(form, data, default)
+    svm_alone = classify is not None
     if classify is None:
         classify = form.read(AnyTask, source).task == "classification"
     task = form.read(ClassTask if classify else AmountTask, source)
@@ -334,7 +336,8 @@ def prepare(form: Form, data: Any, default: str, *, classify: bool | None) -> In
         split = replace(split, own_rows=len(source.table.frame))
         both = form.compute(joined, source.table, test_file, (*features, task.target))
         source = replace(source, table=with_cells(both, source.moved) if source.moved else both)
-    problem = form.compute(problems.prepare, source.table, task.target, features, recipe, split, classify)
+    many = svm_alone and not task.fewer_rows and len(source.table.frame) > problems.LEAST_TRAINING_ROWS
+    problem = form.compute(problems.prepare, source.table, task.target, features, recipe, split, classify, many)
     return Inputs(source, problem, split, own, formula)
 
 

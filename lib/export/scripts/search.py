@@ -17,7 +17,8 @@ def of_search(found: Search, scores: Sequence[Score]) -> Script:
         return of_classifier(found.winner, scores)
     inputs, best = found.winner.inputs, found.best
     scaled_target = isinstance(best, svr.Settings) and inputs.problem.recipe.scale != "none"
-    finished = [] if found.automatic else [one.params() for one in grid.means(found.board, found.scoring)]
+    rows = len(inputs.problem.train)
+    finished = [] if found.automatic else [one.params_for(rows) for one in grid.means(found.board, found.scoring)]
     files, given = split_and_prepared(inputs, best, None if found.automatic else found.cv)
     return write(
         templates(given, "search"),

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 from sklearn.metrics.pairwise import pairwise_kernels
-from sklearn.svm import SVC
 
 from lib.ml import regions
 from lib.ml.plane import Plane
 from lib.ml.supervised.calibration import Calibration
-from lib.ml.supervised.machines import pairs
+from lib.ml.supervised.machines import Solved, pairs
 
 COARSE_PIXELS = 9000
 LEADING = 5
@@ -58,7 +57,7 @@ def shading(model: Any, calibration: Calibration, plane: Plane, owned: regions.R
     return np.select([owned.labels == label for label in labels], [enlarged(shares[:, label]) for label in labels])
 
 
-def decision(model: SVC, x: np.ndarray) -> Decision:
+def decision(model: Solved, x: np.ndarray) -> Decision:
     """The winning class's closest contest at the point x."""
     winner = int(model.predict(x[None])[0])
     settings = {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}

@@ -100,11 +100,7 @@ def of_classifier(problem: Problem, model: Any) -> dict[tuple[int, int], Linear]
 
 def of_regressor(problem: Problem, model: Any) -> Linear:
     """The prediction."""
-    machine, mean, unit = model, 0.0, 1.0
-    if hasattr(model, "regressor_"):
-        machine, mean, unit = model.regressor_, model.transformer_.mean_[0], model.transformer_.scale_[0]
-    weights = machine.dual_coef_[0] @ machine.support_vectors_
-    return _in_own_units(problem, weights, machine.intercept_[0] + mean / unit, unit)
+    return _in_own_units(problem, model.coef_[0], model.intercept_[0] + model.offset / model.unit, model.unit)
 
 
 def of_weights(problem: Problem, predictor: Any, pair: tuple[int, int] | None = None, log: bool = False) -> Linear:

@@ -1,5 +1,6 @@
 """A table, split and prepared for predicting one of its columns."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -17,13 +18,16 @@ from lib.ml import plane, preparation, sampling
 from lib.ml.preparation import Recipe, Scaling
 from lib.ml.sampling import Weighted
 from lib.ml.supervised import overlap, splitting
-from lib.ml.supervised.machines import affordable_rows, scale_gamma
+from lib.ml.supervised.machines import scale_gamma
 from lib.ml.supervised.overlap import Overlap
 from lib.ml.supervised.splitting import Rows, Sides
 from lib.ml.supervised.splitting import Split as Split
 
-# An SVM's time grows with the square of the rows, or faster.
-MOST_ROWS = 25_000
+# The time of an SVM or of neighbours grows with the square of the rows: so much for a pair, and for each column.
+PAIR_SECONDS, COLUMN_SECONDS, FIT_SECONDS = 20e-9, 0.75e-9, 10
+LEAST_TRAINING_ROWS, MOST_ROWS = 6000, 25_000
+# The SVM's own pages take so many times as many rows, as long as the prepared table has at most so many cells.
+SVM_TIMES, SVM_CELLS = 6, 8_000_000
 FEW_VALUES = 8
 PREVIEW_TRAIN, PREVIEW_TEST = 1100, 400
 
@@ -106,8 +110,9 @@ class Problem:
 
 
 def prepare(
-    table: Table, target: str, features: Sequence[str], recipe: Recipe, split: Split, classify: bool
+    table: Table, target: str, features: Sequence[str], recipe: Recipe, split: Split, classify: bool, many: bool = False
 ) -> Problem:
+    """`many` allows as many rows as an SVM can take, which is more than the other models can."""
     kinds = preparation.feature_kinds(table, features)
     values = table.frame[target].dropna()
     notes = []
@@ -124,7 +129,7 @@ def prepare(
         y = preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy()
         if len(y) < 5:
             raise UserError("Regression needs at least five rows with a target.")
-    kept, counts_for, sampled = _sample(y, classes, _most_rows(table, kinds, recipe, split))
+    kept, counts_for, sampled = _sample(y, classes, _most_rows(table, kinds, recipe, split, many))
     rows, y = rows[kept], y[kept]
 
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
@@ -172,7 +177,7 @@ def prepare(
         filled=int(inputs.isna().to_numpy().sum()),
         sampled=sampled,
         notes=tuple(notes),
-        digest=repr((table.digest, target, tuple(features), recipe, split, classify)),
+        digest=repr((table.digest, target, tuple(features), recipe, split, classify, len(y))),
     )
 
 
@@ -198,11 +203,16 @@ def _sample(y: np.ndarray, classes: tuple[str, ...], limit: int) -> tuple[np.nda
     return sample.rows, dict(zip(classes, sample.weights, strict=True)), sampled
 
 
-def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: Split) -> int:
-    """As many rows as the default settings can fit in some seconds. Wide tables get fewer."""
+def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: Split, many: bool) -> int:
+    """As many rows as the default settings can fit in some seconds. Wide tables get fewer.
+
+    It is an estimate and not a measurement, so that a link gives the same model on every machine.
+    """
     width = preparation.width(table.frame, kinds, recipe)
     training_share = 1 if split.how in ("none", "file") else 1 - split.test_size
-    return int(min(MOST_ROWS, affordable_rows(width) / training_share, preparation.MAX_CELLS // width))
+    affordable = int(math.sqrt(FIT_SECONDS / (PAIR_SECONDS + COLUMN_SECONDS * width)))
+    rows = int(min(MOST_ROWS, max(LEAST_TRAINING_ROWS, affordable) / training_share, preparation.MAX_CELLS // width))
+    return max(rows, min(SVM_TIMES * rows, SVM_CELLS // width)) if many else rows
 
 
 def _encode_classes(

@@ -1,21 +1,19 @@
 """Cross-validation on the training rows: the folds, and the scores of settings on them."""
 
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from lib.errors import UserError
 from lib.ml import preparation, sampling
 from lib.ml.sampling import Weighted
-from lib.ml.supervised import estimates, fits, machines, metrics, svm, svr
+from lib.ml.supervised import estimates, fits, metrics, svm, svr
 from lib.ml.supervised.folds import of as folds_of
 from lib.ml.supervised.learner import Learner
-from lib.ml.supervised.machines import QuickSVC, QuickSVR
 from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.solver.fitting import TooManySteps
 
 ROWS = 6000
 # A sampled fold is validated on no more rows than this.
@@ -33,9 +31,6 @@ class Fold(NamedTuple):
     y_out: np.ndarray  # likewise
     weights: np.ndarray  # for each class, how many rows a training row counts for
     weights_out: np.ndarray  # and a validation row
-
-    def machine(self, settings: Candidate) -> QuickSVC | QuickSVR:
-        return settings.machine(self.weights) if isinstance(settings, svm.Settings) else settings.machine()
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,22 +117,12 @@ def held_out(problem: Problem, learner: Learner, cv: int) -> HeldOut:
     prepared, predicted, decisions = folds(problem, cv), [], []
     if min(len(fold.y) for fold in prepared.parts) < learner.least_rows:
         raise UserError("A fold of cross-validation has fewer rows than the model needs. Lower k, or use fewer folds.")
-    for fold, model in zip(prepared.parts, _on_each(problem, for_folds(problem, learner), prepared), strict=True):
+    for fold in prepared.parts:
+        model = for_folds(problem, learner).train(problem, fold.X, fold.y, fold.weights)
         classes, values = fits.judged(model, fold.X_out, prepared.classes)
         predicted.append(classes)
         decisions.append(values)
     return HeldOut(prepared.validated, predicted, decisions, prepared.parts[0].weights_out)
-
-
-def _on_each(problem: Problem, learner: Learner, prepared: Folds) -> Iterator[Any]:
-    """The model of each fold. An SVM's folds take turns with the memory of one kernel matrix."""
-    matrix = None
-    for fold in prepared.parts:
-        if isinstance(learner, svm.Settings):
-            matrix = machines.kernel_matrix(learner.machine(), fold.X, spent=matrix)
-            yield svm.trained(fold.machine(learner), fold.X, fold.y, matrix=matrix)
-        else:
-            yield learner.train(problem, fold.X, fold.y, fold.weights)
 
 
 def measured(model: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> dict[str, float]:
@@ -151,23 +136,23 @@ def measured(model: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> d
 
 
 def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = None) -> list[Scores]:
-    """The scores of candidates that differ only in a rising C, and so share each fold's kernel matrix.
+    """The scores of candidates that differ only in a rising C. On a small fold they share its kernel matrix.
 
-    A larger C takes the solver more steps. The list ends before the first candidate that needs more than `effort`
-    steps for each training row.
+    A larger C takes libsvm more steps. The list ends before the first candidate that needs more than `effort`
+    steps for each training row. Our own solver, which takes large tables, has no such limit.
     """
     found: list[list[dict[str, float]]] = [[] for _settings in ladder]
-    matrix = None
+    rows = prepared.sample or prepared.rows  # A sample is for a quick look, and counts as a small table.
     for fold in prepared.parts:
         if not found:
             break
-        matrix = machines.kernel_matrix(ladder[0].machine(), fold.X, len(found), spent=matrix)
-        for step, settings in enumerate(ladder[: len(found)]):
-            model = fold.machine(settings)
-            model.max_iter = effort * len(fold.X) if effort else -1
-            with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-                svm.trained(model, fold.X, fold.y, matrix=matrix)
-            if model.fit_status_:
+        estimators = [one.machine(rows, fold.weights) for one in ladder[: len(found)]]
+        matrix = svm.kernel_matrix(estimators[0], fold.X) if len(fold.X) <= svm.SMALL_ROWS else None
+        for step, estimator in enumerate(estimators):
+            estimator.max_iter = effort * len(fold.X) if effort else -1
+            try:
+                model = svm.trained(estimator, fold.X, fold.y, matrix, rows)
+            except TooManySteps:
                 del found[step:]
                 break
             found[step].append(measured(model, fold.X_out, fold.y_out, fold.weights_out))
@@ -183,7 +168,7 @@ def both_scores(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarra
     """The score on each fold's validation rows and on its training rows: shape (folds, 2)."""
     scores = []
     for fold in prepared.parts:
-        model = svm.trained(fold.machine(settings), fold.X, fold.y)
+        model = svm.trained(settings.machine(prepared.rows, fold.weights), fold.X, fold.y, table_rows=prepared.rows)
         sides = (fold.X_out, fold.y_out, fold.weights_out), (fold.X, fold.y, fold.weights)
         scores.append([measured(model, *side)[scoring] for side in sides])
     return np.array(scores)

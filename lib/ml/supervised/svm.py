@@ -1,16 +1,24 @@
 """Support vector classification."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn import config_context
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
+from sklearn.utils.class_weight import compute_class_weight
 
 from lib.errors import UserError
 from lib.ml.supervised.learner import Learner, class_weight
-from lib.ml.supervised.machines import Machine, QuickSVC
+from lib.ml.supervised.machines import Machine, Solved, scale_gamma
 from lib.ml.supervised.problem import Problem
+from lib.ml.supervised.solver import fitting
+from lib.ml.supervised.solver.kernels import Gram
+
+# Up to so many training rows the model is scikit-learn's own, at its default tolerance.
+SMALL_ROWS = 2000
+# Each pair of classes is a problem of its own. Where those have fewer rows than this on average, libsvm is quicker.
+LEAST_PAIR_ROWS = 800
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,20 @@ class Kernel:
 
 @dataclass(frozen=True)
 class KernelLearner(Kernel, Learner):
-    """Its trained model is scikit-learn's own, since the SVM's views read the support vectors from that."""
+    """Its trained model is a `Solved`, since the SVM's views read the support vectors from that."""
+
+    @abstractmethod
+    def machine(self, rows: int, weights: np.ndarray | None = None) -> SVC | SVR:
+        """The estimator for a table of so many training rows. It takes an amount as it is given."""
+
+    @property
+    def tolerance(self) -> float:
+        """Fine enough for two solvers to give the same scores. Above C = 10, libsvm's own rounding limits that."""
+        return min(self.C / 10_000, max(1e-5, self.C / 1_000_000), 1e-3)
+
+    def params_for(self, rows: int) -> dict[str, Any]:
+        """The settings on a table of so many training rows."""
+        return self.params() | ({"tol": float(f"{self.tolerance:.0e}")} if rows > SMALL_ROWS else {})
 
     def plain(self, estimator: Any, X: np.ndarray, y: np.ndarray) -> Machine:
         return self.predictor(trained(estimator, X, y))
@@ -46,28 +67,55 @@ class KernelLearner(Kernel, Learner):
 @dataclass(frozen=True)
 class Settings(KernelLearner):
     def estimator(self, problem: Problem, weighted: bool = False) -> SVC:
-        return SVC(**self.params(), class_weight=class_weight(self.balanced))
+        return self.machine(len(problem.train))
 
-    def machine(self, weights: np.ndarray | None = None) -> QuickSVC:
-        return QuickSVC(**self.params(), class_weight=class_weight(self.balanced, weights))
+    def machine(self, rows: int, weights: np.ndarray | None = None) -> SVC:
+        return SVC(**self.params_for(rows), class_weight=class_weight(self.balanced, weights))
 
-    def train(self, problem: Problem, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> QuickSVC:
-        return trained(self.machine(weights), X, y)
+    def train(self, problem: Problem, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Solved:
+        return trained(self.machine(len(problem.train), weights), X, y, table_rows=len(problem.train))
 
     def on_fewer_rows(self, share: float) -> Self:
         return replace(self, C=self.C / share)
 
 
-def trained(estimator: Any, X: np.ndarray, y: np.ndarray, **options: Any) -> Any:
-    """The estimator, fitted. A plain SVC is replaced by its quick twin."""
-    if type(estimator) is SVC:
-        estimator = QuickSVC(**estimator.get_params())
+def kernel_matrix(estimator: SVC | SVR, X: np.ndarray) -> np.ndarray:
+    """The kernel among the rows of a small table. Fits that differ only in C can share it."""
+    return Gram.of(_with_gamma(estimator, X), X, X).matrix()
+
+
+def _with_gamma(estimator: SVC | SVR, X: np.ndarray) -> SVC | SVR:
+    if estimator.gamma == "scale":
+        estimator.gamma = scale_gamma(X)
+    return estimator
+
+
+def _suits_libsvm(kernel: str, rows: int, classes: int, table_rows: int) -> bool:
+    """Its steps are countless with the other kernels at a fine tolerance, but few with RBF on few rows."""
+    if max(rows, table_rows) <= SMALL_ROWS:
+        return True
+    return kernel == "rbf" and (rows <= SMALL_ROWS or 2 * rows < LEAST_PAIR_ROWS * classes)
+
+
+def trained(
+    estimator: SVC | SVR, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None = None, table_rows: int = 0
+) -> Solved:
+    """What the estimator would find. libsvm can use a kernel `matrix`. X may be a fold of `table_rows` rows."""
+    estimator, classes, weights = _with_gamma(estimator, X), np.empty(0, dtype=int), np.empty(0)
+    if isinstance(estimator, SVC):
+        classes = np.unique(y)
+        weights = compute_class_weight(estimator.class_weight, classes=classes, y=y)
     try:
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            return estimator.fit(X, y, **options)
-    except ValueError as error:
-        if "not finite" not in str(error):
-            raise
+        if _suits_libsvm(estimator.kernel, len(X), len(classes), table_rows):
+            support, *numbers = fitting.by_libsvm(estimator, X, y, matrix)
+        elif len(classes):
+            support, *numbers = fitting.of_classes(estimator, X, y, weights[np.searchsorted(classes, y)])
+        else:
+            support, *numbers = fitting.of_amounts(estimator, X, y, np.ones(len(y)))
+    except FloatingPointError as error:
         raise UserError(
             "The kernel's values grew too large. Scale the features, or lower gamma or the degree."
         ) from error
+    counts = (y[support, None] == classes).sum(axis=0)
+    settings = estimator.kernel, estimator.C, estimator.gamma, estimator.degree, estimator.coef0
+    return Solved(*settings, classes, weights, counts, support, X[support], numbers[0], numbers[1])

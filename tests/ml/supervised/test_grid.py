@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from lib.analysis.supervised import kernels
 from lib.data import samples
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import grid, machines, search, svm, tuning
+from lib.ml.supervised import grid, search, svm, tuning
 from lib.ml.supervised.grid import Grid, State, Trial
 from tests.ml.made import problem_of, table_of
 
@@ -56,9 +56,8 @@ def test_a_ladder_shares_its_kernel_and_ends_where_the_effort_runs_out(monkeypat
     folds = search.folds(problem_of(samples.load("moons", noise=0.4)), 3)
     ladder = [svm.Settings("linear", C) for C in (0.1, 1, 100_000)]
     alone = [search.validate(folds, "auc", settings) for settings in ladder[:2]]
-    made, make = [], machines.kernel_matrix
-    monkeypatch.setattr(machines, "LEAST_MATRIX_ROWS", 0)
-    monkeypatch.setattr(machines, "kernel_matrix", lambda *args, **more: made.append(make(*args, **more)) or made[-1])
+    made, make = [], svm.kernel_matrix
+    monkeypatch.setattr(svm, "kernel_matrix", lambda *args, **more: made.append(make(*args, **more)) or made[-1])
     assert np.array([scores["auc"] for scores in search.climb(folds, ladder, 20)]) == pytest.approx(np.array(alone))
     assert len(made) == 3
 

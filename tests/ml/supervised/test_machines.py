@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn import clone
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, SVR
@@ -7,18 +8,22 @@ from sklearn.svm import SVC, SVR
 from lib.data import samples
 from lib.errors import UserError
 from lib.ml.preparation import Recipe
-from lib.ml.supervised import fits, machines, search, svm
-from lib.ml.supervised.machines import QuickSVC, QuickSVR
-from tests.ml.made import problem_of
+from lib.ml.supervised import fits, problem, search, svm
+from lib.ml.supervised.solver import kernels
+from tests.ml.made import problem_of, table_of
 
 KERNELS = [{"kernel": "linear"}, {"kernel": "poly", "degree": 3, "coef0": 1}, {"kernel": "rbf", "C": 5}]
 
 
 @pytest.fixture(params=["libsvm", "matrix"])
-def either_way(request, monkeypatch):
-    monkeypatch.setattr(machines, "TILE", 64)
-    if request.param == "matrix":
-        monkeypatch.setattr(machines, "LEAST_MATRIX_ROWS", 0)
+def fitted(request, monkeypatch):
+    monkeypatch.setattr(kernels, "TILE_COLUMNS", 64)
+
+    def fit(estimator, X, y):
+        estimator = clone(estimator)
+        return svm.trained(estimator, X, y, svm.kernel_matrix(estimator, X) if request.param == "matrix" else None)
+
+    return fit
 
 
 def rows_and_signal(seed):
@@ -27,59 +32,57 @@ def rows_and_signal(seed):
     return X[:200], X[200:], X[:200, 0] + X[:200, 1] ** 2 + rng.normal(size=200)
 
 
-@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
 @pytest.mark.parametrize("classes", [2, 3, 6])
-def test_the_classifier_equals_scikit_learns(kernel, classes):
+def test_the_classifier_equals_scikit_learns(fitted, kernel, classes):
     X, new, signal = rows_and_signal(classes)
     y = 3 * (signal.argsort().argsort() * classes // len(X)) + 1
-    ours, theirs = (kind(**kernel, class_weight="balanced").fit(X, y) for kind in (QuickSVC, SVC))
+    theirs = SVC(**kernel, class_weight="balanced").fit(X, y)
+    ours = fitted(theirs, X, y)
     assert np.array_equal(ours.support_vectors_, theirs.support_vectors_)
     assert np.array_equal(ours.predict(new), theirs.predict(new))
     assert ours.decision_function(new) == pytest.approx(theirs.decision_function(new), abs=1e-8)
 
 
-@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("kernel", [*KERNELS, {"epsilon": 100}], ids=str)
-def test_the_regression_equals_scikit_learns(kernel):
+def test_the_regression_equals_scikit_learns(fitted, kernel):
     X, new, y = rows_and_signal(0)
-    assert QuickSVR(**kernel).fit(X, y).predict(new) == pytest.approx(SVR(**kernel).fit(X, y).predict(new), abs=1e-8)
+    assert fitted(SVR(**kernel), X, y).predict(new) == pytest.approx(SVR(**kernel).fit(X, y).predict(new), abs=1e-8)
 
 
 def test_predictions_keep_their_digits_far_from_the_origin():
     X, new, y = rows_and_signal(1)
-    ours, theirs = (kind(gamma=0.1).fit(X + 1e6, y) for kind in (QuickSVR, SVR))
-    ours.dual_coef_, ours.intercept_, ours.support_vectors_ = (
-        theirs.dual_coef_,
-        theirs.intercept_,
-        theirs.support_vectors_,
-    )
+    theirs = SVR(gamma=0.1).fit(X + 1e6, y)
+    ours = svm.trained(SVR(gamma=0.1), X + 1e6, y)
     assert ours.predict(new + 1e6) == pytest.approx(theirs.predict(new + 1e6), abs=1e-8)
 
 
-@pytest.mark.usefixtures("either_way")
-def test_a_kernel_that_overflows_is_refused():
+def test_a_kernel_that_overflows_is_refused(fitted):
     X, _new, y = rows_and_signal(2)
     with pytest.raises(UserError, match="grew too large"):
-        svm.trained(QuickSVC(kernel="poly", degree=10, gamma=1000, max_iter=10_000), X * 1e40, y > 1)
+        fitted(SVC(kernel="poly", degree=10, gamma=1000, max_iter=10_000), X * 1e40, y > 1)
 
 
 @pytest.mark.parametrize("name", ["breast_cancer", "wine"])
 def test_held_out_values_equal_cross_val_predict(name):
-    problem = problem_of(samples.load(name), recipe=Recipe())
-    found = search.held_out(problem, svm.Settings(), 4)
-    rows, y = problem.inputs.iloc[problem.train], problem.y[problem.train]
-    expected = cross_val_predict(make_pipeline(problem.transformer, SVC()), rows, y, cv=4, method="decision_function")
+    made = problem_of(samples.load(name), recipe=Recipe())
+    found = search.held_out(made, svm.Settings(), 4)
+    rows, y = made.inputs.iloc[made.train], made.y[made.train]
+    expected = cross_val_predict(make_pipeline(made.transformer, SVC()), rows, y, cv=4, method="decision_function")
     ours = np.concatenate(found.decisions)[np.concatenate(found.rows).argsort()]
-    assert ours == pytest.approx(expected[problem.train.argsort()], abs=1e-8)
+    assert ours == pytest.approx(expected[made.train.argsort()], abs=1e-8)
 
 
 def test_a_class_that_a_fold_lacks_is_never_the_likeliest():
-    model = svm.trained(QuickSVC(), np.array([[0.0], [1], [8], [9]]), np.array([0, 0, 2, 2]))
+    model = svm.trained(SVC(), np.array([[0.0], [1], [8], [9]]), np.array([0, 0, 2, 2]))
     predicted, decisions = fits.judged(model, np.array([[0.0], [9]]), 3)
     assert predicted.tolist() == decisions.argmax(axis=1).tolist() == [0, 2]
 
 
-def test_wider_tables_get_fewer_rows():
-    assert machines.affordable_rows(2) > machines.affordable_rows(45) > machines.affordable_rows(250) > 6000
-    assert machines.affordable_rows(30_000) == machines.MOST_MATRIX_ROWS
+def test_wider_tables_get_fewer_rows_and_an_svm_gets_more_than_other_models():
+    def most(columns, many):
+        table = table_of(**{f"x{number}": np.arange(9.0) for number in range(columns)})
+        return problem._most_rows(table, table.kinds, Recipe(), problem.Split(), many)
+
+    assert most(2, False) > most(45, False) > most(250, False) > most(600, False) == 8000
+    assert 0.75 * most(20, True) >= 100_000 and most(20, True) > most(250, True) > most(250, False)

@@ -96,9 +96,11 @@ def test_scores_equal_scikit_learns(seed):
 @pytest.mark.parametrize("name", ["moons", "iris"])
 def test_a_probes_terms_add_up_to_the_decision_value(name, settings):
     problem = problem_of(samples.load(name), recipe=Recipe())
-    model = fits.of_classes(problem, settings).model.set_params(decision_function_shape="ovo")
+    model = fits.of_classes(problem, settings).model
+    plain = settings.estimator(problem).set_params(decision_function_shape="ovo")
+    plain.fit(problem.X[problem.train], problem.y[problem.train])
     for x in problem.X[problem.test[:8]]:
-        found, values = confidence.decision(model, x), model.decision_function([x]).ravel()
+        found, values = confidence.decision(model, x), plain.decision_function([x]).ravel()
         pair = sorted((found.winner, found.rival))
         expected = -values[0] if len(values) == 1 else values[[[0, 1], [0, 2], [1, 2]].index(pair)]
         assert found.value == pytest.approx(expected if found.winner == pair[0] else -expected, abs=1e-8)

@@ -1,0 +1,90 @@
+"""From scikit-learn's settings to support vectors, by libsvm or by our own solver."""
+
+import warnings
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from sklearn import clone, config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC, SVR
+from threadpoolctl import ThreadpoolController
+
+from lib.ml.supervised.solver import dual
+from lib.ml.supervised.solver.kernels import Gram
+
+
+class Solution(NamedTuple):
+    """As scikit-learn's `support_`, `dual_coef_` and `intercept_`."""
+
+    support: np.ndarray
+    coefficients: np.ndarray
+    intercepts: np.ndarray
+
+
+class TooManySteps(Exception):
+    """libsvm has reached the estimator's `max_iter`."""
+
+
+def by_libsvm(estimator: SVC | SVR, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None = None) -> Solution:
+    """It is several times quicker with the kernel `matrix` of X."""
+    estimator = clone(estimator)
+    if matrix is not None:
+        estimator.kernel, X = "precomputed", matrix
+    try:
+        with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # noqa: SIM117
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                estimator.fit(X, y)
+    except ValueError as error:
+        if "not finite" not in str(error):
+            raise
+        raise FloatingPointError from error
+    if estimator.fit_status_:
+        raise TooManySteps
+    return Solution(estimator.support_, estimator.dual_coef_, estimator.intercept_)
+
+
+def of_amounts(estimator: SVR, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Solution:
+    """A row's weight multiplies its C."""
+    bounds = estimator.C * weights
+    coefficients, intercept = _solved(estimator, X, y, -bounds, bounds)
+    support = np.flatnonzero(coefficients)
+    return Solution(support, coefficients[None, support], np.array([intercept]))
+
+
+def of_classes(estimator: SVC, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Solution:
+    """Each class against each other one. A row's weight multiplies its C."""
+    classes, y = np.unique(y, return_inverse=True)
+    coefficients, intercepts = np.zeros((len(classes) - 1, len(y))), []
+    for first, second in combinations(range(len(classes)), 2):
+        rows = np.flatnonzero((y == first) | (y == second))
+        signs = np.where(y[rows] == first, 1.0, -1.0)
+        bounds = estimator.C * weights[rows] * signs
+        found, intercept = _solved(estimator, X[rows], signs, bounds.clip(max=0), bounds.clip(min=0))
+        # A row has one coefficient for each class but its own.
+        coefficients[np.where(signs > 0, second - 1, first), rows] = found
+        intercepts.append(intercept)
+    support = np.flatnonzero(coefficients.any(axis=0))
+    support = support[np.argsort(y[support], kind="stable")]
+    sign = -1 if len(classes) == 2 else 1  # scikit-learn flips the signs for two classes.
+    return Solution(support, sign * coefficients[:, support], sign * np.array(intercepts))
+
+
+def _solved(
+    estimator: SVC | SVR, X: np.ndarray, targets: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> tuple[np.ndarray, float]:
+    # Moving the origin changes only a linear machine's intercept, and keeps the kernel's digits.
+    origin = X.mean(axis=0) if estimator.kernel == "linear" else np.zeros(X.shape[1])
+    X = X - origin
+    # More threads inside a product would change its last digits, and are slower on such small ones.
+    with _libraries().limit(limits=1, user_api="blas"):
+        gram = Gram.of(estimator, X, X)
+        coefficients, intercept = dual.solve(gram, targets, low, high, estimator.epsilon, estimator.tol)
+        return coefficients, intercept - coefficients @ X @ origin
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    """Finding them takes milliseconds."""
+    return ThreadpoolController()

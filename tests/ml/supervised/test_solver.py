@@ -1,0 +1,154 @@
+"""Our own solver, held to scikit-learn's and to the conditions of the optimum."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import clone
+from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.svm import SVC, SVR
+
+from lib import run
+from lib.analysis.addresses import address
+from lib.errors import UserError
+from lib.ml.supervised import problem, svm
+from lib.ml.supervised.machines import Machine
+from lib.ml.supervised.solver import dual, fitting, kernels
+from tests.analysis.reading import cures
+
+KERNELS = [{"kernel": "linear"}, {"kernel": "poly", "degree": 3, "coef0": 1}, {"kernel": "rbf"}]
+ODDITIES = ["plain", "duplicates", "constant columns", "all constant", "tiny class", "no free vector"]
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Makes a small table go the way of a large one: in many blocks and tiles, on two threads."""
+    for module, sizes in (
+        (svm, {"SMALL_ROWS": 0, "LEAST_PAIR_ROWS": 0}),
+        (dual, {"FEW_FREE": 32, "MOST_FREE": 64, "NEWCOMERS": 32}),
+        (kernels, {"TILE_ROWS": 32, "TILE_COLUMNS": 100, "TWO_THREADS_FROM": 12_000}),
+    ):
+        for name, size in sizes.items():
+            monkeypatch.setattr(module, name, size)
+
+
+def made(seed, oddity="plain", classes=2, rows=240):
+    """The rows, their classes or else amounts, and a C."""
+    rng = np.random.default_rng([seed, ODDITIES.index(oddity)])
+    X = rng.normal(size=(rows, rng.integers(2, 7)))
+    if oddity == "duplicates":
+        X = X[rng.integers(rows // 6, size=rows)]
+    signal = X[:, 0] + X[:, 1] ** 2 + rng.normal(size=rows)
+    y = signal.argsort().argsort() * classes // rows if classes else signal
+    if oddity == "constant columns":
+        X = np.column_stack([X, np.zeros(rows), np.full(rows, 3)])
+    if oddity == "all constant":
+        X = np.ones_like(X)
+    if oddity == "tiny class" and classes:
+        y[np.flatnonzero(y == 0)[1 + seed % 2 :]] = 1
+    return X, y, 1e-4 if oddity == "no free vector" else float(10 ** rng.uniform(-1.5, 0.7))
+
+
+def gap(model, X, targets, low, high, epsilon=0.0):
+    """How far the model is from the optimum's conditions, worked out apart from the solver."""
+    beta, settings = np.zeros(len(X)), {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}
+    beta[model.support_] = model.dual_coef_[0]
+    assert (low <= beta).all() and (beta <= high).all() and abs(beta.sum()) <= 1e-9 * np.abs(beta).sum()
+    X = X if model.kernel == "poly" else X - X.mean(axis=0)
+    residuals = targets - pairwise_kernels(X, metric=model.kernel, filter_params=True, **settings) @ beta
+    rising, falling = (
+        residuals - np.where(beta < 0, -epsilon, epsilon),
+        residuals - np.where(beta > 0, epsilon, -epsilon),
+    )
+    return rising[beta < high].max() - falling[beta > low].min()
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda one: one["kernel"])
+@pytest.mark.parametrize("oddity", ODDITIES)
+@pytest.mark.parametrize(("seed", "classes", "weight"), [(0, 2, None), (1, 2, "balanced"), (2, 4, {0: 3, 2: 0.5})])
+def test_decision_values_equal_scikit_learns(kernel, oddity, seed, classes, weight):
+    X, y, C = made(seed, oddity, classes)
+    theirs = SVC(**kernel, C=C, class_weight=weight, tol=1e-5, decision_function_shape="ovo")
+    ours = svm.trained(clone(theirs), X, y)
+    expected = theirs.fit(X, y).decision_function(X).reshape(len(X), -1)
+    assert Machine.of(ours).values(X) * (-1 if classes == 2 else 1) == pytest.approx(expected, abs=1e-3)
+    if oddity == "no free vector" and seed == 0:
+        assert (np.abs(ours.dual_coef_) == C).all()
+    if oddity == "plain" and kernel["kernel"] == "rbf":
+        assert ours.support_.tolist() == theirs.support_.tolist()
+        assert ours.n_support_.tolist() == theirs.n_support_.tolist()
+        assert ours.dual_coef_ == pytest.approx(theirs.dual_coef_, abs=0.01)
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda one: one["kernel"])
+@pytest.mark.parametrize("oddity", ODDITIES)
+@pytest.mark.parametrize("epsilon", [0, 0.3, 100])
+def test_amounts_equal_scikit_learns(kernel, oddity, epsilon):
+    X, y, C = made(3, oddity, classes=0)
+    theirs = SVR(**kernel, C=C, epsilon=epsilon, tol=1e-5)
+    assert svm.trained(clone(theirs), X, y).predict(X) == pytest.approx(theirs.fit(X, y).predict(X), abs=1e-3)
+
+
+@pytest.mark.parametrize(("kind", "fit", "classes"), [(SVC, fitting.of_classes, 3), (SVR, fitting.of_amounts, 0)])
+def test_row_weights_equal_scikit_learns(kind, fit, classes):
+    X, y, _C = made(4, classes=classes)
+    weights, estimator = np.random.default_rng(0).uniform(0.1, 5, len(y)), kind(gamma=0.5, tol=1e-5)
+    ours, theirs = fit(estimator, X, y, weights), estimator.fit(X, y, weights)
+    assert ours.support.tolist() == theirs.support_.tolist()
+    assert ours.intercepts == pytest.approx(theirs.intercept_, abs=1e-4)
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(
+    ("settings", "scales", "shift"),
+    [
+        ({"kernel": "rbf", "C": 10_000}, (1, 1), 0),
+        ({"kernel": "rbf", "gamma": 1}, (300, 0.01), 1e6),
+        ({"kernel": "rbf"}, (1e5, 1e-3), 1e6),
+        ({"kernel": "linear", "C": 100_000}, (1, 1), 0),
+        ({"kernel": "linear"}, (1e4, 1e-2), 1e6),
+        ({"kernel": "poly", "degree": 6, "coef0": 1, "C": 10}, (1, 1), 0),
+        ({"kernel": "poly", "degree": 2, "coef0": 0}, (100, 1), 500),
+    ],
+    ids=str,
+)
+def test_the_optimum_is_reached_where_32_bit_floats_would_miss_it(settings, scales, shift):
+    """libsvm is no oracle here, since it keeps its kernel in 32 bits."""
+    X, y, _C = made(5)
+    X, signs = X[:, :2] * scales + shift, 2.0 * y - 1
+    model = svm.trained(SVC(**settings, tol=1e-5), X, y)
+    assert gap(model, X, signs, model.C * signs.clip(max=0), model.C * signs.clip(min=0)) < 1e-4
+    model = svm.trained(SVR(**settings, tol=1e-5), X, X[:, 0] / scales[0] + y)
+    assert gap(model, X, X[:, 0] / scales[0] + y, -model.C, model.C, 0.1) < 1e-4
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_a_kernel_that_overflows_is_refused():
+    X, y, _C = made(6)
+    with pytest.raises(UserError, match="grew too large"):
+        svm.trained(SVC(kernel="poly", degree=10, gamma=1000), X * 1e40, y)
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_a_second_thread_changes_no_digit(monkeypatch):
+    X, y, _C = made(7)
+    shared = svm.trained(SVC(C=10), X, y)
+    monkeypatch.setattr(kernels, "TWO_THREADS_FROM", np.inf)
+    assert svm.trained(SVC(C=10), X, y).dual_coef_.tolist() == shared.dual_coef_.tolist()
+
+
+def test_only_a_large_table_gets_a_finer_tolerance():
+    assert svm.Settings().machine(svm.SMALL_ROWS).get_params() == SVC().get_params()
+    assert [svm.Settings(C=C).machine(5000).tol for C in (0.01, 1, 100, 1e5)] == [1e-6, 1e-5, 1e-4, 1e-3]
+
+
+def test_the_svm_takes_more_rows_unless_the_link_comes_from_the_comparison(monkeypatch):
+    monkeypatch.setattr(problem, "MOST_ROWS", 100)
+    monkeypatch.setattr(problem, "LEAST_TRAINING_ROWS", 50)
+    X, y, _C = made(8)
+    table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "label": np.where(y, "yes", "no")})
+    compared = run("/models", table)
+    [link] = [address(cure.path, cure.changes) for cure in cures(compared) if cure.path == "svm"]
+    sizes = [len(result.model.inputs.problem.y) for result in (compared, run(link, table), run("/svm", table))]
+    assert sizes == [100, 100, 240]

@@ -27,6 +27,7 @@ def payments(rows=12_000, frauds=120, seed=0, errors=0):
 def sample_early(monkeypatch):
     """So that a small table is sampled, and its training rows again for cross-validation."""
     monkeypatch.setattr(problem, "MOST_ROWS", 1500)
+    monkeypatch.setattr(problem, "SVM_TIMES", 1)
     monkeypatch.setattr(search, "ROWS", 700)
 
 
@@ -86,7 +87,7 @@ def test_a_very_rare_class_gets_its_rate_though_the_folds_have_fewer_of_the_othe
         more = np.random.default_rng(seed + 9).normal(size=(4, rows))
         return payments(rows, frauds, seed).assign(**dict(zip("abcd", more, strict=True)))
 
-    model = load_model(save_model(run("/svm?class_weight=balanced&cv=3", noisy(200_000, 80, 0))))
+    model = load_model(save_model(run("/svm?class_weight=balanced&cv=3&fewer_rows=true", noisy(200_000, 80, 0))))
     assert model.apply(noisy(25_000, 10, 1))["P(fraud)"].mean() == pytest.approx(80 / 200_000, rel=0.25)
 
 

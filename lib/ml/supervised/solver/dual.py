@@ -35,7 +35,7 @@ class Dual:
     low: np.ndarray  # each coefficient's bounds
     high: np.ndarray
     epsilon: float
-    tolerance: float  # the gap at which it counts as solved, as scikit-learn's `tol`
+    tolerance: float  # how far rounding may move the residuals
     span: float  # the range of the targets
     coefficients: np.ndarray
     residuals: np.ndarray  # targets − K·β
@@ -63,7 +63,8 @@ class Dual:
             wrong_by = np.maximum(least - intercept, intercept - greatest)
             near = np.flatnonzero(wrong_by > -FAR * max(gap, FAR * self.span))
             if may_set_aside and len(near) < MOST_KEPT * len(least):
-                part = self._among(near)
+                # Its rounding must stay far below the gap, or this could go on for ever.
+                part = self._among(near, tolerance=gap / 1000)
                 part.descend(max(goal, gap / 1000) if gap > FAR * self.span else goal / 2, may_set_aside=False)
                 self._move(near, part.coefficients)
             else:
@@ -78,9 +79,9 @@ class Dual:
             raise FloatingPointError
         return float(rounding)
 
-    def _among(self, rows: np.ndarray) -> Self:
+    def _among(self, rows: np.ndarray, tolerance: float) -> Self:
         arrays = {name: getattr(self, name)[rows] for name in ("low", "high", "coefficients", "residuals")}
-        return replace(self, gram=self.gram.among(rows), rounded=np.zeros(len(rows)), **arrays)
+        return replace(self, gram=self.gram.among(rows), tolerance=tolerance, rounded=np.zeros(len(rows)), **arrays)
 
     def _block(self, rising: np.ndarray, falling: np.ndarray, free: np.ndarray, gap: float) -> np.ndarray:
         """The free coefficients, and those that are pulled hardest to rise and to fall."""

@@ -128,6 +128,15 @@ def test_each_screen_is_computed_once_and_a_bad_link_is_noted():
         assert remark in row["Remarks"] and not row["1.1 scores"] if remark else "Clusters: 2" in row["1.1 scores"]
 
 
+def test_an_answer_whose_link_is_given_up_keeps_its_mark():
+    class GivingUp(Compute):
+        def each(self, calls, meanwhile=None):
+            return [UserError("Not finished")] * len(calls)
+
+    (row,) = sheet_of({"a.html": page("A", [how_many("40")])}, GivingUp())["Marks"]
+    assert (row["1.3 mark"], row["1.3 scores"]) == ("right", None) and "too much time" in row["Remarks"]
+
+
 def test_a_call_that_takes_too_long_is_ended_and_the_rest_go_on(monkeypatch):
     monkeypatch.setattr(collect, "LINK_SECONDS", 1)
     late, done = collect.SideBySide().each([partial(time.sleep, 60), partial(abs, -2)])

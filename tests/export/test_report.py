@@ -126,13 +126,16 @@ def test_a_setting_without_a_control_is_not_named_as_in_the_link():
 
 def test_every_sentence_of_a_tab_that_asks_for_a_gesture_is_known_to_paper():
     gesture = re.compile(r"(^|\. )(Drag|Click|Tap|Point at) ")
+    texts = catalogue.texts()
+    helps = {setting.help for page in PAGES.values() for setting in page.analysis.parameters.values()}
     found = {
         text
-        for text, paths in catalogue.texts().items()
+        for text, paths in texts.items()
         if gesture.search(text) and any(path.startswith(("lib/analysis", "lib/charts")) for path in paths)
     }
     refusals = {text for text in found if "on the canvas" in text}
-    assert found - refusals - {*paper.HINTS, paper.WIPER_HINT} == set()
+    assert found - refusals - helps - {*paper.HINTS, paper.WIPER_HINT} == set()
+    assert [hint for hint in paper.HINTS if len(texts[hint]) == 1] == []  # Such a one was reworded where it is used.
 
 
 def test_how_a_file_was_read_and_what_is_given_away():

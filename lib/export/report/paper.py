@@ -21,6 +21,7 @@ SWATCHES_ACROSS = 8
 # The sentences on what only the app can do.
 HINTS = (
     N_("Drag a point, and the model follows."),
+    N_("Drag the two handles, or reach them with Tab and use the arrow keys."),
     N_("Drag a ring to start that centre elsewhere."),
     N_("Drag the two handles, or reach them with Tab and use the arrow keys."),
     N_("Click a point to see its arithmetic."),
@@ -30,7 +31,6 @@ HINTS = (
     N_("Click on the chart to place centre {number} of {count}."),
     N_("Zoom in to see more."),
     N_("Choose others under Columns."),
-    N_("You can turn that off under More."),
     N_("Tick a few, and the list becomes your own."),
     N_("Upload a table in the sidebar to see how it is read."),
     N_("“What matters” has the equation in full."),

@@ -75,7 +75,7 @@ class _Writer:
     def manifest(self) -> dict[str, Any]:
         self.data = draft.spare_files(self.work)
         drafts, made = draft.every(self.work), dict[str, Any]()
-        kept_ids = {one.written.get("id") for one in drafts}
+        kept_ids = {one.written.get("id", "") for one in drafts}
         for number, one in enumerate(drafts, 1):
             id = one.written.get("id")
             if not id or id in made:

@@ -19,4 +19,4 @@ def turned(work: Work, by: int) -> Screen | None:
         lesson = lessons.following(lesson, by)
     elif work.path == HOME and by > 0:
         lesson = [*lessons.lecturers().lessons.values(), *lessons.load()][0]
-    return lesson and Screen(lesson.path, lesson.params | only(work.params, PRESENT))
+    return Screen(lesson.path, lesson.params | only(work.params, PRESENT)) if lesson else None

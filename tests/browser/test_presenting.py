@@ -1,4 +1,4 @@
-"""Lessons on a projector and on a phone."""
+"""Lessons being written, on a projector, and on a phone."""
 
 from urllib.parse import parse_qs, urlsplit
 
@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from lib import lessons
 from lib.analysis.addresses import address
-from tests.browser.app import settle, visit
+from lib.data import courses
+from tests.browser.app import downloaded, settle, visit
 from tests.browser.charts import charts
+from tests.browser.course_making import make_course
 from tests.browser.hands import Finger, on_track, slider
 
 WIDTH, HEIGHT = 1280, 720
@@ -105,3 +107,19 @@ def test_on_a_phone_a_lesson_shows_its_chart_and_a_finger_can_scroll_the_control
     mark = bar.locator(".help").first
     mark.tap()
     expect(bar.get_by_text(mark.get_attribute("title"))).to_be_visible()
+
+
+def test_a_course_that_is_being_written_outlasts_a_reload(page, server, tmp_path):
+    lesson = {
+        "link": "/table",
+        "title": "One",
+        "attempt": "Halve $x^2$.",
+        "ask": [{"text": "How many?", "expected": 3}],
+    }
+    first = make_course(page, server, tmp_path / "first.zip", "Mine", [lesson])
+    page.reload()
+    settle(page)
+    expect(page.locator(".rich math msup")).to_be_visible()
+    (tmp_path / "second.zip").write_bytes(downloaded(page, "Download course"))
+    assert courses.read(tmp_path / "second.zip").lessons == courses.read(first).lessons
+    assert courses.read(first).lessons["one"].ask == (courses.Question("How many?", number=3),)

@@ -16,7 +16,7 @@ from lib.ui.text import plain
 class Layout:
     # Containers that keep their position from run to run, so that charts update in place. They are "status", "strip",
     # "head", "tabs", "data" and "main", and the folds "columns" and "more" while those are open.
-    # While presenting, "of the tab" takes the open tab's controls.
+    # While presenting, "of the tab" takes the controls that would stand above the picture.
     places: Mapping[str, DeltaGenerator]
     compute: InWorkers  # for the visitor's own data
     said: list[object] = field(default_factory=list)  # the warnings and errors of this run

@@ -140,7 +140,8 @@ def views(screen: Shown, beside: Addition | None = None, **panels: Addition) -> 
     with place, page.section():
         of_tab = [entry for entry in screen.form.entries.values() if entry.setting.place == tab]
         if entries := [entry for entry in of_tab if not controls.is_left_out(entry.setting)]:
-            with layout.current().places.get("of the tab", place).container(horizontal=True, key="tab-controls"):
+            aside = layout.current().places.get("of the tab") if tab in ("picture", "steps") else None
+            with (aside or st).container(horizontal=True, key="tab-controls"):
                 for entry in entries:
                     if isinstance(entry.setting, Number) and entry.setting.slider:
                         mounts.slider(entry, screen.question)

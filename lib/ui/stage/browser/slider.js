@@ -17,7 +17,7 @@ class Slider {
     tabIndex: 0,
     role: "note",
   });
-  explanation = Object.assign(document.createElement("small"), { hidden: true });
+  explanation = Object.assign(document.createElement("div"), { hidden: true });
   /** @type {any} */
   data;
   moved = false;

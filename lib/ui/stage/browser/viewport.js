@@ -14,6 +14,8 @@ export class Viewport {
   room = [1, 1];
   /** @type {number | undefined} None while the whole picture is fitted to the view. */
   chosen;
+  /** In a talk, size matters more than equal pixels. */
+  fills = false;
 
   /** @param {Pair} size of the picture */
   constructor(size) {
@@ -24,7 +26,7 @@ export class Viewport {
   /** A small picture grows by a whole factor, so that its pixels stay equal. */
   get fitted() {
     const scale = Math.min(this.room[0] / this.size[0], this.room[1] / this.size[1]);
-    return scale > 1 ? Math.floor(scale) : scale;
+    return scale > 1 && !this.fills ? Math.floor(scale) : scale;
   }
 
   get scale() {

@@ -96,6 +96,7 @@ export class Wiper {
     const height = Math.floor(clamp(Math.min(left, needed), LEAST_HEIGHT, MOST_HEIGHT));
     view.style.height = `${height}px`;
     viewport.room = [view.clientWidth, height];
+    viewport.fills = getComputedStyle(view).getPropertyValue("--type") !== "";
     this.draw();
   };
 

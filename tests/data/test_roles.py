@@ -193,3 +193,13 @@ def test_an_event_may_have_several_causes():
         roles.likely_classes(named(time=np.exp(AMOUNT[0]), cause=CODE, a=AMOUNT[1], b=CODE % 2, age=AMOUNT[2]))[0]
         == "cause"
     )
+
+
+def test_a_species_in_the_middle_may_be_an_input():
+    table = named(damage=WORD, species=np.array(list("abc"))[CODE - 1], a=AMOUNT[0])
+    assert set(roles.likely_classes(table)) == {"damage", "species"}
+
+
+def test_a_rating_is_likelier_than_the_periods_of_a_design():
+    table = named(rating=CODE, period=np.arange(40) % 2, a=AMOUNT[0])
+    assert roles.likely_classes(table)[0] == "rating"

@@ -38,7 +38,7 @@ AMOUNT_NAME = re.compile(
     r"|preis$|^pre[cç]io|^prix|价格|[房总售]价|销量|销售额"
 )
 # Of those names, these are as often an input's: the price of what is sold, or the status of a student.
-EITHER_NAME = re.compile(r"\b(price|value|rating|status|quality)$")
+EITHER_NAME = re.compile(r"\b(price|value|rating|status|quality|species|variety|diagnosis)$")
 # Columns that describe a row or a treatment, and are seldom what is predicted.
 TRAIT_NAME = re.compile(
     r"\b(sex|gender|race)$|^((fe)?male|age|ethnicity|married|marital( status)?|educ(ation)?|region|country|state|city"
@@ -67,19 +67,19 @@ CLUES = {
     "last": (1.0, N_("It is the last column.")),
     "last by custom": (3.25, N_("It is the last column.")),
     "first": (2.0, N_("It is the first column.")),
-    "finely measured": (3.5, ""),
+    "finely measured": (4.0, ""),
     "yes or no": (1.25, ""),
     "after the numbers": (1.25, ""),
     "ends a follow-up": (3.0, ""),
     "has its logarithm": (2.0, ""),
     "total of a set": (2.5, ""),
-    "counts events": (1.0, ""),
+    "counts events": (1.5, ""),
     "second": (0.75, ""),
     "last of its kind": (1.0, ""),
     "many labels": (-3.0, ""),
     "called input": (-1.25, ""),
     "one of a set": (-1.75, ""),
-    "few values": (-1.0, ""),
+    "equally often": (-1.25, ""),
     "mostly empty": (-2.0, ""),
     "listed by": (-2.5, ""),
     "designed": (-4.0, ""),
@@ -260,8 +260,10 @@ def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Cl
     for name in names:
         count = distinct(table)[name]
         yield name, "yes or no", count == 2
+        if name in evidence.examined(table) and name != usable[-1]:
+            yield name, "equally often", evidence.are_even(codes(table, name))
         yield name, "ends a follow-up", bool(follow_ups(table, name)) * (1 if count == 2 else 0.6)
-        named = OUTCOME_NAME.search(words(name)) or follow_ups(table, name)
+        named = OUTCOME_NAME.search(words(name)) or AMOUNT_NAME.search(words(name)) or follow_ups(table, name)
         coded = count > 2 and table.kinds[name] == Kind.NUMBER and not named
         yield name, "many labels", (count > MAX_CODES or coded) and not (name == usable[-1] and _is_unnamed(name))
     yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
@@ -275,12 +277,10 @@ def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
         called = AMOUNT_NAME.search(words(name)) or _is_named_after(_file(table), words(name))
         scale = counts[name] > 2 and called  # such as a rating from 1 to 5
         yield name, "finely measured", 0.8 if scale and counts[name] <= MAX_CODES else math.log(counts[name], most)
-        yield name, "few values", not scale and counts[name] <= min(MAX_CODES, len(table.frame) / 2)
         if name in examined and counts[name] > 4 and evidence.is_whole(table, name):
             values = evidence.sampled(table, name)
             yield name, "counts events", values.min() == 0 and values.skew() > 1
-        if name in examined and counts[name] == len(table.frame) and evidence.is_whole(table, name):
-            yield name, "listed by", not called and evidence.sampled(table, name).is_monotonic_increasing
+            yield name, "listed by", not called and values.is_monotonic_increasing
         if name in examined and counts[name] <= len(evidence.sample_rows(table)) / 3:
             yield name, "designed", evidence.are_even(codes(table, name)) or holds_years(table, name)
 

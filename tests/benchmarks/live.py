@@ -42,7 +42,7 @@ def first_result(page, server, path, file):
 
 
 def processor_seconds(server):
-    return server.total(lambda process: sum(process.cpu_times()[:2]))
+    return server.total(lambda process: sum(process.cpu_times()[:4]))
 
 
 def sweep(page, places):

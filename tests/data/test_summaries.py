@@ -137,6 +137,13 @@ def test_customer_0_is_somebody_where_ids_count_from_0():
     assert summaries.plan(read(pd.concat([log, log[log["customer_id"] == 0]])), "customer_id").nobody == ()
 
 
+def test_a_negative_id_is_a_guest_only_among_positive_ones():
+    log = shop(guests=60)
+    hashed = log.assign(customer_id=-7919 * (log["customer_id"] + 500))
+    assert summaries.plan(read(hashed), "customer_id").nobody == ()
+    assert summaries.plan(read(log.replace({"customer_id": {0: -1}})), "customer_id").nobody == ("-1",)
+
+
 def test_guests_are_found_among_ids_that_are_written_with_a_point():
     log = shop(guests=25).rename(columns={"customer_id": "CustomerID"})
     log["CustomerID"] = [f"{id - 1:,}".replace(",", ".") if id else "0" for id in log["CustomerID"]]

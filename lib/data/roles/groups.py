@@ -279,7 +279,9 @@ def placeholders(table: Table, name: str) -> tuple[str, ...]:
         numbers = _numbers(others.index)
         next_to_others = text.isdigit() and not any(numbers % 1) and any(abs(numbers - int(text)) == 1)
         usual = 3 * others.max() if next_to_others else others.median()
-        if count > usual and NOBODY.fullmatch(text):
+        # Hashed ids are often negative, and a minus then marks nothing.
+        among_negatives = text.startswith("-") and (numbers < 0).sum() >= 3
+        if count > usual and not among_negatives and NOBODY.fullmatch(text):
             found.append(text)
     return tuple(found)
 

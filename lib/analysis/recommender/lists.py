@@ -172,7 +172,7 @@ def _why_popular(advice: Advice) -> str:
     if not len(advice.person.items):
         if is_log:
             return joined(_("These are the most popular items."), _("Tick a few, and the list becomes your own."))
-        return _("These are the most-liked items. Rate a few, and the list becomes your own.")
+        return joined(_("These are the most-liked items."), _("Rate a few, and the list becomes your own."))
     if advice.model.weights or is_log:
         return _("No new item goes with those that this user already has, so these are the most popular items.")
     if not len(advice.near.rows):

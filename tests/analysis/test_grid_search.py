@@ -16,11 +16,12 @@ from lib.analysis.catalogue import PAGES
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.analysis.settings import changed
+from lib.analysis.supervised import deciding
 from lib.analysis.supervised.grid_search import rounds
 from lib.errors import UserError
 from lib.export import scripts
 from lib.export.scripts.bundle import as_zip
-from lib.ml.supervised import grid
+from lib.ml.supervised import grid, svm
 from lib.ml.supervised.grid import State
 from tests.analysis.reading import cures, said, tables
 from tests.shared import shared
@@ -75,6 +76,7 @@ def test_the_courses_file_gets_scikit_learns_score_for_every_candidate():
 def large_from_300(monkeypatch):
     for name, value in {"SMALL_ROWS": 300, "MEDIUM_ROWS": 300, "FIRST_SAMPLE": 100, "SECOND_SAMPLE": 200}.items():
         monkeypatch.setattr(rounds, name, value)
+    monkeypatch.setattr(svm, "SMALL_ROWS", 300)
 
 
 @pytest.mark.usefixtures("large_from_300")
@@ -84,21 +86,26 @@ def test_a_large_table_drops_candidates_and_says_so():
     assert list(grid.means(found.board, "f1_macro").values()) == pytest.approx(plain_means(found, "f1_macro"))
     places = [row[0] for row in tables(result, "candidates")[0].rows]
     finished = len(grid.having(found.board, State.SCORED))
-    assert {"Dropped on a sample of 100 rows", "Dropped on a sample of 200 rows", "Dropped: too slow"} == set(
-        places[finished:]
-    )
+    assert {"Dropped on a sample of 100 rows", "Dropped on a sample of 200 rows"} == set(places[finished:])
     assert f"The best of {finished} candidates" in said(result)
     assert f"on a sample: {22 - finished}." in said(result)
     assert sum(text[0].isdigit() for text in heatmap_texts(result.figures)) == finished
 
 
-def test_a_medium_table_drops_only_what_would_not_finish(monkeypatch):
-    monkeypatch.setattr(rounds, "SMALL_ROWS", 200)
-    monkeypatch.setattr(rounds, "HOPELESS_EFFORT", 1000)
+def test_a_medium_table_drops_nothing(monkeypatch):
+    for module in (rounds, svm):
+        monkeypatch.setattr(module, "SMALL_ROWS", 200)
     found = run("/grid_search?cv=3&linear_C=1,10,3000&poly_C=&rbf_C=", noisy(300)).model
-    assert [(trial.state, trial.sample) for trial in found.board.values()] == [(State.SCORED, 0)] * 2 + [
-        (State.SLOW, 0)
-    ]
+    assert [(trial.state, trial.sample) for trial in found.board.values()] == [(State.SCORED, 0)] * 3
+
+
+def test_a_search_with_costs_decides_its_winner_once(monkeypatch):
+    decided, decide = [], deciding.decided
+    monkeypatch.setattr(
+        deciding, "decided", lambda model, *rest: decided.append(model.settings) or decide(model, *rest)
+    )
+    result = run("/grid_search?search=auto&cost_miss=5&n_samples=60")
+    assert decided.count(result.model.best) == 1 and "in cross-validation" in said(result)
 
 
 class Watching(Compute):

@@ -165,7 +165,7 @@ def large():
         if found := apart(partial(large_page, path), 60):
             print("/{}: {:,} training rows in {:.0f} s (target 25) and {:.2f} GB (target 1)".format(path, *found))
         else:
-            print(f"/{path}: 100,000 training rows take over 60 s (target 25)")
+            print(f"/{path}: the page takes over 60 s (target 25)")
 
 
 def default_grid(seed=21):

@@ -12,8 +12,6 @@ from lib.ml.supervised import svm
 from lib.ml.supervised.search import Candidate, Scores
 
 TIE = 1e-9
-# A tenfold C that adds no more than this to the score has stopped helping.
-LEAST_GAIN = 0.005
 LEAST_KEPT = 3
 
 
@@ -105,16 +103,6 @@ def leaders(board: Board, scoring: str, share: float) -> list[Candidate]:
     scores = means(board, scoring)
     count = max(LEAST_KEPT, math.ceil(share * len(scores)))
     return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
-
-
-def still_rising(board: Board, scoring: str) -> list[Candidate]:
-    """The slow candidates, except where the two C below them show that a larger one has stopped helping."""
-    scores, found = means(board, scoring), []
-    for ladder in ladders(board):
-        below = [scores[candidate] for candidate in ladder if candidate in scores]
-        if len(below) < 2 or below[-1] > below[-2] + LEAST_GAIN:
-            found += [candidate for candidate in ladder if board[candidate].state is State.SLOW]
-    return found
 
 
 def gamma_of(candidate: Candidate, scale_gamma: float) -> float:

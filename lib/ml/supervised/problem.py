@@ -27,6 +27,7 @@ from lib.ml.supervised.splitting import Split as Split
 PAIR_SECONDS, COLUMN_SECONDS, FIT_SECONDS = 20e-9, 0.75e-9, 10
 LEAST_TRAINING_ROWS, MOST_ROWS = 6000, 25_000
 # The SVM's own pages take so many times as many rows, as long as the prepared table has at most so many cells.
+# Amounts get half of that, since most of their rows become support vectors.
 SVM_TIMES, SVM_CELLS = 6, 8_000_000
 FEW_VALUES = 8
 PREVIEW_TRAIN, PREVIEW_TEST = 1100, 400
@@ -129,7 +130,8 @@ def prepare(
         y = preparation.inputs(values.to_frame(), {target: Kind.NUMBER})[target].to_numpy()
         if len(y) < 5:
             raise UserError("Regression needs at least five rows with a target.")
-    kept, counts_for, sampled = _sample(y, classes, _most_rows(table, kinds, recipe, split, many))
+    times = (SVM_TIMES if classify else SVM_TIMES // 2) if many else 1
+    kept, counts_for, sampled = _sample(y, classes, _most_rows(table, kinds, recipe, split, times))
     rows, y = rows[kept], y[kept]
 
     inputs = preparation.inputs(table.frame.iloc[rows], kinds).reset_index(drop=True)
@@ -203,7 +205,7 @@ def _sample(y: np.ndarray, classes: tuple[str, ...], limit: int) -> tuple[np.nda
     return sample.rows, dict(zip(classes, sample.weights, strict=True)), sampled
 
 
-def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: Split, many: bool) -> int:
+def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: Split, times: int) -> int:
     """As many rows as the default settings can fit in some seconds. Wide tables get fewer.
 
     It is an estimate and not a measurement, so that a link gives the same model on every machine.
@@ -212,7 +214,7 @@ def _most_rows(table: Table, kinds: Mapping[str, Kind], recipe: Recipe, split: S
     training_share = 1 if split.how in ("none", "file") else 1 - split.test_size
     affordable = int(math.sqrt(FIT_SECONDS / (PAIR_SECONDS + COLUMN_SECONDS * width)))
     rows = int(min(MOST_ROWS, max(LEAST_TRAINING_ROWS, affordable) / training_share, preparation.MAX_CELLS // width))
-    return max(rows, min(SVM_TIMES * rows, SVM_CELLS // width)) if many else rows
+    return max(rows, min(times * rows, SVM_CELLS // width))
 
 
 def _encode_classes(

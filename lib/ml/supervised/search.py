@@ -138,16 +138,16 @@ def measured(model: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> d
 def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = None) -> list[Scores]:
     """The scores of candidates that differ only in a rising C. On a small fold they share its kernel matrix.
 
-    A larger C takes libsvm more steps. The list ends before the first candidate that needs more than `effort`
-    steps for each training row. Our own solver, which takes large tables, has no such limit.
+    A larger C takes libsvm more steps. With an `effort`, the folds count as a small table, and the list ends before
+    the first candidate that needs more than so many steps for each training row.
     """
     found: list[list[dict[str, float]]] = [[] for _settings in ladder]
-    rows = prepared.sample or prepared.rows  # A sample is for a quick look, and counts as a small table.
+    rows = 0 if effort else prepared.rows
     for fold in prepared.parts:
         if not found:
             break
         estimators = [one.machine(rows, fold.weights) for one in ladder[: len(found)]]
-        matrix = svm.kernel_matrix(estimators[0], fold.X) if len(fold.X) <= svm.SMALL_ROWS else None
+        matrix = svm.kernel_matrix(estimators[0], fold.X, rows, len(estimators))
         for step, estimator in enumerate(estimators):
             estimator.max_iter = effort * len(fold.X) if effort else -1
             try:

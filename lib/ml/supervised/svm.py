@@ -16,9 +16,12 @@ from lib.ml.supervised.solver import fitting
 from lib.ml.supervised.solver.kernels import Gram
 
 # Up to so many training rows the model is scikit-learn's own, at its default tolerance.
-SMALL_ROWS = 2000
-# Each pair of classes is a problem of its own. Where those have fewer rows than this on average, libsvm is quicker.
-LEAST_PAIR_ROWS = 800
+SMALL_ROWS = 1500
+# With RBF, libsvm is also the quicker up to so many rows, and where the average pair of classes has few cells.
+# There a row counts as at least so many columns.
+FEW_ROWS, FEW_PAIR_CELLS, ROW_COLUMNS = 2000, 16_000, 20
+# libsvm gains from a whole kernel matrix from so many rows; for a single fit, only from so many columns.
+MATRIX_ROWS, MATRIX_COLUMNS = 750, 8
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,12 @@ class Settings(KernelLearner):
         return replace(self, C=self.C / share)
 
 
-def kernel_matrix(estimator: SVC | SVR, X: np.ndarray) -> np.ndarray:
-    """The kernel among the rows of a small table. Fits that differ only in C can share it."""
+def kernel_matrix(estimator: SVC | SVR, X: np.ndarray, table_rows: int = 0, fits: int = 1) -> np.ndarray | None:
+    """The kernel among the rows, for so many `fits` that differ in C. None unless libsvm would gain from it."""
+    if not MATRIX_ROWS <= len(X) <= FEW_ROWS or (fits == 1 and X.shape[1] < MATRIX_COLUMNS):
+        return None
+    if not _suits_libsvm(estimator.kernel, X, table_rows, 0):
+        return None
     return Gram.of(_with_gamma(estimator, X), X, X).matrix()
 
 
@@ -90,11 +97,12 @@ def _with_gamma(estimator: SVC | SVR, X: np.ndarray) -> SVC | SVR:
     return estimator
 
 
-def _suits_libsvm(kernel: str, rows: int, classes: int, table_rows: int) -> bool:
-    """Its steps are countless with the other kernels at a fine tolerance, but few with RBF on few rows."""
-    if max(rows, table_rows) <= SMALL_ROWS:
+def _suits_libsvm(kernel: str, X: np.ndarray, table_rows: int, classes: int) -> bool:
+    """At a fine tolerance it takes countless steps, except with RBF."""
+    if max(len(X), table_rows) <= SMALL_ROWS:
         return True
-    return kernel == "rbf" and (rows <= SMALL_ROWS or 2 * rows < LEAST_PAIR_ROWS * classes)
+    pair_cells = 2 * len(X) / max(classes, 2) * max(X.shape[1], ROW_COLUMNS)
+    return kernel == "rbf" and (len(X) <= FEW_ROWS or pair_cells < FEW_PAIR_CELLS)
 
 
 def trained(
@@ -106,7 +114,8 @@ def trained(
         classes = np.unique(y)
         weights = compute_class_weight(estimator.class_weight, classes=classes, y=y)
     try:
-        if _suits_libsvm(estimator.kernel, len(X), len(classes), table_rows):
+        if _suits_libsvm(estimator.kernel, X, table_rows, len(classes)):
+            matrix = kernel_matrix(estimator, X) if matrix is None else matrix
             support, *numbers = fitting.by_libsvm(estimator, X, y, matrix)
         elif len(classes):
             support, *numbers = fitting.of_classes(estimator, X, y, weights[np.searchsorted(classes, y)])

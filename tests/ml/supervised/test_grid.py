@@ -45,18 +45,12 @@ def test_the_spread_over_the_folds_is_scikit_learns(scoring):
     assert (trial.mean(scoring), trial.spread(scoring)) == pytest.approx((expected.mean(), expected.std()))
 
 
-def test_a_slow_candidate_goes_on_only_while_a_larger_c_helps():
-    slow = Trial(State.SLOW)
-    board = {rbf(1, 1): scored(0.7), rbf(10, 1): scored(0.8), rbf(100, 1): slow}
-    board |= {rbf(1, 2): scored(0.9), rbf(10, 2): scored(0.901), rbf(100, 2): slow, rbf(100, 3): slow}
-    assert grid.still_rising(board, "auc") == [rbf(100, 1), rbf(100, 3)]
-
-
 def test_a_ladder_shares_its_kernel_and_ends_where_the_effort_runs_out(monkeypatch):
     folds = search.folds(problem_of(samples.load("moons", noise=0.4)), 3)
     ladder = [svm.Settings("linear", C) for C in (0.1, 1, 100_000)]
     alone = [search.validate(folds, "auc", settings) for settings in ladder[:2]]
     made, make = [], svm.kernel_matrix
+    monkeypatch.setattr(svm, "MATRIX_ROWS", 0)
     monkeypatch.setattr(svm, "kernel_matrix", lambda *args, **more: made.append(make(*args, **more)) or made[-1])
     assert np.array([scores["auc"] for scores in search.climb(folds, ladder, 20)]) == pytest.approx(np.array(alone))
     assert len(made) == 3

@@ -18,12 +18,9 @@ KERNELS = [{"kernel": "linear"}, {"kernel": "poly", "degree": 3, "coef0": 1}, {"
 @pytest.fixture(params=["libsvm", "matrix"])
 def fitted(request, monkeypatch):
     monkeypatch.setattr(kernels, "TILE_COLUMNS", 64)
-
-    def fit(estimator, X, y):
-        estimator = clone(estimator)
-        return svm.trained(estimator, X, y, svm.kernel_matrix(estimator, X) if request.param == "matrix" else None)
-
-    return fit
+    if request.param == "matrix":
+        monkeypatch.setattr(svm, "MATRIX_ROWS", 0)
+    return lambda estimator, X, y: svm.trained(clone(estimator), X, y)
 
 
 def rows_and_signal(seed):
@@ -82,7 +79,7 @@ def test_a_class_that_a_fold_lacks_is_never_the_likeliest():
 def test_wider_tables_get_fewer_rows_and_an_svm_gets_more_than_other_models():
     def most(columns, many):
         table = table_of(**{f"x{number}": np.arange(9.0) for number in range(columns)})
-        return problem._most_rows(table, table.kinds, Recipe(), problem.Split(), many)
+        return problem._most_rows(table, table.kinds, Recipe(), problem.Split(), problem.SVM_TIMES if many else 1)
 
     assert most(2, False) > most(45, False) > most(250, False) > most(600, False) == 8000
     assert 0.75 * most(20, True) >= 100_000 and most(20, True) > most(250, True) > most(250, False)

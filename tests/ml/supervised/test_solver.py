@@ -12,7 +12,7 @@ from lib.analysis.addresses import address
 from lib.errors import UserError
 from lib.ml.supervised import problem, svm
 from lib.ml.supervised.machines import Machine
-from lib.ml.supervised.solver import dual, fitting, kernels
+from lib.ml.supervised.solver import blocks, dual, fitting, kernels
 from tests.analysis.reading import cures
 
 KERNELS = [{"kernel": "linear"}, {"kernel": "poly", "degree": 3, "coef0": 1}, {"kernel": "rbf"}]
@@ -23,7 +23,7 @@ ODDITIES = ["plain", "duplicates", "constant columns", "all constant", "tiny cla
 def small_blocks(monkeypatch):
     """Makes a small table go the way of a large one: in many blocks and tiles, on two threads."""
     for module, sizes in (
-        (svm, {"SMALL_ROWS": 0, "LEAST_PAIR_ROWS": 0}),
+        (svm, {"SMALL_ROWS": 0, "FEW_ROWS": 0, "FEW_PAIR_CELLS": 0}),
         (dual, {"FEW_FREE": 32, "MOST_FREE": 64, "NEWCOMERS": 32}),
         (kernels, {"TILE_ROWS": 32, "TILE_COLUMNS": 100, "TWO_THREADS_FROM": 12_000}),
     ):
@@ -121,6 +121,15 @@ def test_the_optimum_is_reached_where_32_bit_floats_would_miss_it(settings, scal
     assert gap(model, X, signs, model.C * signs.clip(max=0), model.C * signs.clip(min=0)) < 1e-4
     model = svm.trained(SVR(**settings, tol=1e-5), X, X[:, 0] / scales[0] + y)
     assert gap(model, X, X[:, 0] / scales[0] + y, -model.C, model.C, 0.1) < 1e-4
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_blocks_grow_where_small_ones_make_no_headway(monkeypatch):
+    steps, step = [], blocks.step
+    monkeypatch.setattr(blocks, "step", lambda *given: steps.append(len(given[1])) or step(*given))
+    rng = np.random.default_rng(0)
+    svm.trained(SVR(kernel="poly", coef0=1, C=1000), rng.normal(size=(400, 7)), rng.normal(size=400))
+    assert max(steps) > 120 and len(steps) < 1000
 
 
 @pytest.mark.usefixtures("small_blocks")

@@ -41,7 +41,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             *poor.after_search(found.winner, may_balance=not found.automatic),
             *advice.about_data(inputs, compute),
             *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
-            *_on_costs(found.winner, settings, compute),
+            *sentences(found.on_costs),
             *on_edge,
         ],
         assumptions=assumptions.of(inputs),
@@ -66,12 +66,6 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     return replace(result, rest=whole) if found.automatic or settings.class_weight == "balanced" else result
 
 
-def _on_costs(winner: Classifier | Regressor, settings: Settings, compute: Compute) -> list[Finding]:
-    if not (isinstance(winner, Classifier) and winner.rule):
-        return []
-    return sentences(deciding.decided(winner, settings.decision, compute)[1])
-
-
 def _shared_settings(problem: Problem, settings: Settings, balanced: bool) -> Candidate:
     if problem.classes:
         return svm.Settings(coef0=settings.coef0, balanced=balanced)
@@ -92,6 +86,7 @@ def _through_grid(inputs: Inputs, settings: Settings, compute: Compute) -> Searc
     rounds.through_grid(race, settings.cv, scoring, settings.drop)
     if not (means := grid.means(race.board, scoring)):
         raise _no_winner(race, scoring)
+    # A grid's winner is tested on the very score that it won by, so costs do not decide its classes.
     winner = _trained(inputs, grid.best(means), settings, compute)
     return Search(winner, race.board, scoring, settings.cv, automatic=False)
 
@@ -105,8 +100,10 @@ def _automatic(inputs: Inputs, settings: Settings, compute: Compute) -> Search:
     scoring = tuning.scoring(race.board, problem)
     if best is None:
         raise _no_winner(race, scoring)
-    winner = _trained(inputs, best, settings, compute)
-    return Search(winner, race.board, scoring, tuning.fold_count(problem), automatic=True, current=start)
+    winner, on_costs = _decided(inputs, best, settings, compute)
+    return Search(
+        winner, race.board, scoring, tuning.fold_count(problem), automatic=True, current=start, on_costs=on_costs
+    )
 
 
 def _current_settings(problem: Problem, settings: Settings) -> Candidate:
@@ -122,7 +119,7 @@ def _against_current(found: Search, settings: Settings, compute: Compute) -> lis
     if found.board[found.current].state is State.SCORED:
         back = replace(_onward(found, found.current), label=_("Keep the current settings"))
         with suppress(UserError):
-            before = _trained(found.winner.inputs, found.current, settings, compute)
+            before = _decided(found.winner.inputs, found.current, settings, compute)[0]
             return current.findings(found.winner, before, back)
     return sentences(_("The current settings did not finish, so the winner is not compared with them."))
 
@@ -141,10 +138,16 @@ def _trained(inputs: Inputs, best: Candidate, settings: Settings, compute: Compu
     if isinstance(best, svm.Settings):
         chosen, fit = settings.decision, compute(fits.of_classes, inputs.problem, best)
         positive = inputs.problem.classes.index(chosen.positive)
-        classifier = Classifier(inputs, best, fit, positive=positive, costs=chosen.costs)
-        # A grid's winner is tested on the very score that it won by.
-        return deciding.decided(classifier, chosen, compute)[0] if settings.search == "auto" else classifier
+        return Classifier(inputs, best, fit, positive=positive, costs=chosen.costs)
     return Regressor(inputs, best, compute(fits.of_amounts, inputs.problem, best), settings.level)
+
+
+def _decided(
+    inputs: Inputs, best: Candidate, settings: Settings, compute: Compute
+) -> tuple[Classifier | Regressor, str]:
+    """The model with the threshold that the costs call for, and a sentence on that."""
+    model = _trained(inputs, best, settings, compute)
+    return deciding.decided(model, settings.decision, compute) if isinstance(model, Classifier) else (model, "")
 
 
 def _onward(found: Search, best: Candidate) -> Cure:

@@ -18,6 +18,7 @@ class Search:
     cv: int  # the folds that were asked for
     automatic: bool  # whether the app chose the candidates
     current: Candidate | None = None  # the settings that an automatic search started from
+    on_costs: str = ""  # a sentence on the winner's threshold, if it has one
 
     @property
     def best(self) -> Candidate:

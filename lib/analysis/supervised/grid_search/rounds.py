@@ -13,14 +13,13 @@ from lib.ml.supervised import grid, search, tuning
 from lib.ml.supervised.grid import Board, State, Trial
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate, Folds, Scores
+from lib.ml.supervised.svm import SMALL_ROWS
 
-# Up to this many training rows nothing is dropped, and one call does all folds.
-SMALL_ROWS = 1500
-# Up to this size, which the course's files have, only a candidate that would take minutes is dropped.
+# Up to this size, which the course's files have, nothing is dropped.
 MEDIUM_ROWS, MEDIUM_CELLS = 4000, 50_000
 FIRST_SAMPLE, SECOND_SAMPLE = 800, 2000
-# Efforts are the solver's steps for each training row. The default settings take about one.
-CHEAP_EFFORT, FIRST_EFFORT, SECOND_EFFORT, HOPELESS_EFFORT = 30, 150, 300, 2000
+# In libsvm's steps for each training row. The default settings take about one.
+CHEAP_EFFORT = 30
 
 
 @dataclass
@@ -70,40 +69,32 @@ def _trial(before: Trial, outcomes: Sequence[Outcome[list[Scores]]], step: int, 
     return Trial(State.SCORED if complete else State.WAITING, scores, sample)
 
 
+def is_large(problem: Problem) -> bool:
+    """Whether a grid may rule out candidates on a sample."""
+    rows = len(problem.train)
+    return rows > SMALL_ROWS and (rows > MEDIUM_ROWS or rows * problem.X.shape[1] > MEDIUM_CELLS)
+
+
 def through_grid(race: Race, cv: int, scoring: str, may_drop: bool) -> None:
-    """Give every candidate scikit-learn's score, except those that a larger table lets a sample rule out."""
-    rows, columns = len(race.problem.train), race.problem.X.shape[1]
-    may_drop = may_drop and rows > SMALL_ROWS
-    if may_drop and (rows > MEDIUM_ROWS or rows * columns > MEDIUM_CELLS):
-        finalists = _finalists(race, cv, scoring)
-        race.run(grid.ladders(finalists), race.compute(search.folds, race.problem, cv))
-        return
+    """Give every candidate scikit-learn's score, except those that a large table lets a sample rule out."""
+    left = _finalists(race, cv, scoring) if may_drop and is_large(race.problem) else list(race.board)
     folds = race.compute(search.folds, race.problem, cv)
-    race.run(grid.ladders(race.board), folds, CHEAP_EFFORT)
-    costly = grid.having(race.board, State.SLOW)
-    if may_drop and costly:
-        race.run(grid.ladders(costly), race.sample(cv, FIRST_SAMPLE).each_alone()[0], HOPELESS_EFFORT)
-        costly = [candidate for candidate in costly if race.board[candidate].state is State.SCORED]
-        costly += _last_resort(race.board)
-    race.board |= dict.fromkeys(costly, Trial())
+    if folds.rows <= SMALL_ROWS:
+        race.run(grid.ladders(left), folds, CHEAP_EFFORT)
+        left = grid.having(race.board, State.SLOW)
+        race.board |= dict.fromkeys(left, Trial())
     # Each goes alone, so that one which runs out of time takes no other with it.
-    race.run([[candidate] for candidate in sorted(costly, key=lambda one: one.C)], folds)
+    race.run([[candidate] for candidate in sorted(left, key=lambda one: one.C)], folds)
 
 
 def _finalists(race: Race, cv: int, scoring: str) -> list[Candidate]:
     """The better half goes on from a small sample to a larger one, and the best third of those to all rows."""
-    race.run(grid.ladders(race.board), race.sample(cv, FIRST_SAMPLE), FIRST_EFFORT)
-    kept = grid.leaders(race.board, scoring, 1 / 2) + grid.still_rising(race.board, scoring)
-    race.keep_only(kept)
-    race.run(grid.ladders(kept), race.sample(cv, SECOND_SAMPLE), SECOND_EFFORT)
-    kept = grid.leaders(race.board, scoring, 1 / 3)
-    race.keep_only(kept)
-    return kept or _last_resort(race.board)
-
-
-def _last_resort(board: Board) -> list[Candidate]:
-    """If every candidate is slow, the quickest of each kernel still gets its chance."""
-    return [] if grid.having(board, State.SCORED) else [ladder[0] for ladder in grid.ladders(board)]
+    kept = list(race.board)
+    for rows, share in ((FIRST_SAMPLE, 1 / 2), (SECOND_SAMPLE, 1 / 3)):
+        race.run(grid.ladders(kept), race.sample(cv, rows))
+        kept = grid.leaders(race.board, scoring, share)
+        race.keep_only(kept)
+    return kept
 
 
 def find_good_settings(race: Race, current: Candidate) -> Candidate | None:

@@ -9,7 +9,7 @@ from lib.analysis.form import Context, Form
 from lib.analysis.settings import Choice, Flag, Number, Numbers, Setting, declared, setting
 from lib.analysis.supervised import classes, inputs, kernels, svr
 from lib.analysis.supervised.deciding import DecisionSettings
-from lib.analysis.supervised.grid_search.rounds import SMALL_ROWS
+from lib.analysis.supervised.grid_search.rounds import is_large
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.picture import PictureSettings
 from lib.analysis.supervised.residuals import RangeSettings
@@ -63,7 +63,7 @@ def _for_grid_of_classes(context: Context) -> Mapping[str, Any] | None:
 
 
 def _for_large_grid(context: Context) -> Mapping[str, Any] | None:
-    return {} if context["search"] == "grid" and len(context.data.problem.train) > SMALL_ROWS else None
+    return {} if context["search"] == "grid" and is_large(context.data.problem) else None
 
 
 def _for_amounts(context: Context) -> Mapping[str, Any] | None:

@@ -4,6 +4,7 @@ Find the coefficients β, between their bounds and with a sum of 0, that minimis
 For two classes the targets are ±1, ε is 0, and each coefficient has its target's sign.
 """
 
+import itertools
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -16,6 +17,8 @@ from lib.ml.supervised.solver.kernels import Gram
 FEW_FREE, FREE_SHARE, MOST_FREE = 384, 0.25, 1400
 # While the gap is above this share of the targets' range, a step will soon be outdated, and is kept small.
 ROUGH = 0.3
+# If the gap does not halve in a round for every so many rows, a block may have so many free ones (130 MB).
+STALL_ROWS, MOST_FREE_IF_STALLED = 50, 4000
 # A block also has so many that should leave their bounds, or this share of its free ones.
 NEWCOMERS, NEW_SHARE = 256, 0.4
 # Damping makes a coefficient cross its whole range only if it is pulled by this share of the gap.
@@ -40,6 +43,7 @@ class Dual:
     coefficients: np.ndarray
     residuals: np.ndarray  # targets − K·β
     rounded: np.ndarray  # the part of β that the residuals took in with 32-bit floats
+    stalled: bool = False
     caution: float = 1.0  # multiplies the damping after a step has failed
 
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
@@ -54,12 +58,16 @@ class Dual:
 
     def descend(self, goal: float, may_set_aside: bool = True) -> float:
         """Improve the coefficients until the gap is below `goal`. Returns the intercept, as libsvm chooses it."""
-        while True:
+        patience, halved_at, last_gap = max(100, len(self.low) / STALL_ROWS), 0, np.inf
+        for number in itertools.count():
             least, greatest = self.limits()
             gap, free = least.max() - greatest.min(), np.flatnonzero(least == greatest)
             intercept = least[free].mean() if len(free) else (least.max() + greatest.min()) / 2
             if gap < max(goal, self._rounding()):
                 break
+            if gap < last_gap / 2:
+                halved_at, last_gap = number, gap
+            self.stalled |= number > halved_at + patience
             wrong_by = np.maximum(least - intercept, intercept - greatest)
             near = np.flatnonzero(wrong_by > -FAR * max(gap, FAR * self.span))
             if may_set_aside and len(near) < MOST_KEPT * len(least):
@@ -88,7 +96,8 @@ class Dual:
         pulls, hardest = [rising.copy(), falling.copy()], [rising.argmax(), falling.argmax()]
         for pull in pulls:
             pull[free] = -np.inf
-        if len(free) > (FEW_FREE if gap > ROUGH * self.span else MOST_FREE):
+        most = MOST_FREE_IF_STALLED if self.stalled else FEW_FREE if gap > ROUGH * self.span else MOST_FREE
+        if len(free) > most:
             # Rows that are alike must move together. In separate blocks they would undo each other's steps.
             centre = free[np.abs(rising[free]).argmax()]
             count = min(max(FEW_FREE, int(FREE_SHARE * len(free))), MOST_FREE)

@@ -128,7 +128,8 @@ def make(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> P
     notes: list[object] = [
         about,
         classifier.rule and _on_own_boundary(classifier.rule),
-        not plane.y.title and _("There is one feature; points are spread upwards only to be seen."),
+        not plane.y.title
+        and _("Only the horizontal position counts. The points are spread upwards so that you can see them."),
         columns.sample_note(len(fit.shown), len(problem.y)),
     ]
     areas = compute(regions.of_model, fit.model, plane)

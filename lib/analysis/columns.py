@@ -12,7 +12,7 @@ from lib.analysis.shaping import Steps
 from lib.analysis.sources import ReadingOptions, Sampling, Source
 from lib.data import roles
 from lib.data.model import Kind
-from lib.formats import listed
+from lib.formats import joined, listed
 from lib.i18n import N_, _
 from lib.ml import preparation
 from lib.ml.preparation import Recipe, Scaling
@@ -161,4 +161,6 @@ def carried(source: Source, settings: Sequence[type], **changes: object) -> Para
 
 
 def unanswered_note(count: int) -> str:
-    return _("Rows that got no result: {count:,}. The download says why for each.", count=count) if count else ""
+    if not count:
+        return ""
+    return joined(_("Rows that got no result: {count:,}.", count=count), _("The download says why for each."))

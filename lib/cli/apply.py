@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,18 +27,15 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 READING, ANSWERING, WRITING = 150, 700, 150
 
 
+def output_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    writable = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+    return click.option("-o", "--output", "out", required=True, metavar="OUT", type=writable, help=help)
+
+
 @click.command("apply")
 @click.argument("model", type=FILE)
 @click.argument("table", type=FILE)
-@click.option(
-    "-o",
-    "--output",
-    "out",
-    required=True,
-    metavar="OUT",
-    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
-    help="The .csv or .xlsx file to write.",
-)
+@output_option("The .csv or .xlsx file to write.")
 @click.option(
     "--match",
     nargs=2,

@@ -41,15 +41,7 @@ class SideBySide(Compute):
 
 @click.command("collect")
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    "out",
-    required=True,
-    metavar="OUT",
-    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
-    help="The .xlsx file to write.",
-)
+@apply.output_option("The .xlsx file to write.")
 @click.option("--course", type=check.COURSE, metavar="COURSE", help="The folder or zip of the course.")
 def command(folder: Path, out: Path, course: Path | None) -> None:
     """Collect the answers in students' reports.

@@ -36,6 +36,7 @@ HINTS = (
     N_("Upload a table in the sidebar to see how it is read."),
     N_("“What matters” has the equation in full."),
     N_("The download has all of them."),
+    N_("The download says why for each."),
     N_("The download has all rows, with their own columns."),
 )
 WIPER_HINT = N_("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl.")

@@ -123,34 +123,32 @@ def are_even(labels: np.ndarray) -> bool:
 
 
 @once_per_table
-def all_codes(table: Table) -> np.ndarray:
-    """The `codes` of the `examined` columns, side by side."""
-    return np.column_stack([codes(table, name) for name in examined(table)])
+def _codes_and_squares(table: Table) -> np.ndarray:
+    """The `codes` of the `examined` columns side by side, and then their squares."""
+    values = np.column_stack([codes(table, name) for name in examined(table)]).astype(float)
+    return np.hstack([values, values**2])
 
 
-def _sums(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """For each label, the sum of each column."""
-    return csr_array((np.ones(len(labels)), (labels, np.arange(len(labels))))) @ values
+def likeness(table: Table, groups: np.ndarray) -> np.ndarray:
+    """For each examined column, how much closer it is within a group than between neighbouring ones, from 0 to 1.
 
-
-def likeness(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """For each column, how much closer it is within a group than between neighbouring groups: 1 if equal, 0 if not.
-
-    Both are `codes`. Comparing with neighbours tells a label from a quantity: people aged 41 resemble each other,
+    `groups` are `codes`. Comparing with neighbours tells a label from a quantity: people aged 41 resemble each other,
     but no more than they resemble those aged 42.
     """
-    groups, values = groups[groups >= 0], values[groups >= 0].astype(float)
-    sizes = np.bincount(groups)[:, None]
-    if not 2 <= len(sizes) < len(groups):
-        return np.zeros(values.shape[1])
-    means = _sums(groups, values) / sizes
-    variances = _sums(groups, values**2) / sizes - means**2
+    rows = np.flatnonzero(groups >= 0)
+    sizes = np.bincount(groups[rows])[:, None]
+    if not 2 <= len(sizes) < len(rows):
+        return np.zeros(len(examined(table)))
+    members = csr_array((np.ones(len(rows)), (groups[rows], rows)), shape=(len(sizes), len(groups)))
+    means, squares = np.hsplit(members @ _codes_and_squares(table) / sizes, 2)
+    variances = squares - means**2
+    overall = (sizes * squares).sum(axis=0) / len(rows) - ((sizes * means).sum(axis=0) / len(rows)) ** 2
     # Both are the mean squared difference between two rows.
-    within = 2 * (sizes * variances).sum(axis=0) / (len(groups) - len(sizes))
+    within = 2 * (sizes * variances).sum(axis=0) / (len(rows) - len(sizes))
     neighbours = np.diff(means, axis=0) ** 2 + variances[1:] + variances[:-1]
     between = np.average(neighbours, axis=0, weights=np.minimum(sizes[1:], sizes[:-1]).ravel())
     # An age group is the same for all of one age, but it hardly ever differs between neighbours either.
-    return (between - within) / np.maximum(np.maximum(between, values.var(axis=0)), 1e-9)
+    return (between - within) / np.maximum(np.maximum(between, overall), 1e-9)
 
 
 def are_twins(table: Table, first: str, second: str) -> bool:

@@ -195,15 +195,17 @@ def _likeness(table: Table, name: str, labels: np.ndarray | None = None) -> floa
     """The likeness of a column's groups in the other column where it is greatest, less what chance may give."""
     labels = codes(table, name) if labels is None else labels
     count = labels.max() + 1
-    found = zip(evidence.examined(table), evidence.likeness(labels, evidence.all_codes(table)), strict=True)
+    found = zip(evidence.examined(table), evidence.likeness(table, labels), strict=True)
 
     def is_witness(other: str) -> bool:
         """Another id is none, and nor is the same column under other labels."""
         values = codes(table, other)
         renames = values.max() + 1 == count == evidence.combined(labels, values).max() + 1
-        return other != name and not renames and table.kinds[other] != Kind.IDENTIFIER
+        return not renames and table.kinds[other] != Kind.IDENTIFIER
 
-    best = next((value for other, value in sorted(found, key=lambda one: -one[1]) if is_witness(other)), 0.0)
+    best = next(
+        (value for other, value in sorted(found, key=lambda one: -one[1]) if other != name and is_witness(other)), 0.0
+    )
     return float(best - 1 / np.sqrt(max(np.count_nonzero(labels >= 0) - count, 1)))
 
 

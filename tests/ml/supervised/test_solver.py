@@ -90,6 +90,14 @@ def test_amounts_equal_scikit_learns(kernel, oddity, epsilon):
     assert svm.trained(clone(theirs), X, y).predict(X) == pytest.approx(theirs.fit(X, y).predict(X), abs=1e-3)
 
 
+def test_equal_rows_are_support_vectors_only_as_far_as_they_are_needed():
+    """Each point has 900 rows of its own class and 100 of the other, so 100 of the 900 balance those, and one more."""
+    X, y = np.repeat([[0.0], [1]], 1000, axis=0), np.repeat([0, 1, 1, 0], [900, 100, 900, 100])
+    model = svm.trained(SVC(kernel="linear", C=3, tol=1e-5), X, y)
+    assert model.n_support_.tolist() == [201, 201]
+    assert model.decision_function(X[[0, -1]]) == pytest.approx([-1, 1], abs=1e-4)
+
+
 @pytest.mark.parametrize(("kind", "fit", "classes"), [(SVC, fitting.of_classes, 3), (SVR, fitting.of_amounts, 0)])
 def test_row_weights_equal_scikit_learns(kind, fit, classes):
     X, y, _C = made(4, classes=classes)

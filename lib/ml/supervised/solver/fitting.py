@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn import clone, config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, SVR
@@ -74,14 +75,28 @@ def of_classes(estimator: SVC, X: np.ndarray, y: np.ndarray, weights: np.ndarray
 def _solved(
     estimator: SVC | SVR, X: np.ndarray, targets: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[np.ndarray, float]:
+    """Equal rows are solved as one, with wider bounds. Apart, they would leave the solver endless equal choices."""
+    rows = np.ascontiguousarray(np.column_stack([X, targets, low, high]))
+    as_bytes = rows.view(f"V{rows.strides[0]}").ravel()
+    _rows, first, groups, counts = np.unique(as_bytes, return_index=True, return_inverse=True, return_counts=True)
+    # The first blocks go by the rows' order, and should not all come from one corner.
+    order = np.random.default_rng(0).permutation(len(first))
+    first, groups, counts = first[order], order.argsort()[groups], counts[order]
     # Moving the origin changes only a linear machine's intercept, and keeps the kernel's digits.
     origin = X.mean(axis=0) if estimator.kernel == "linear" else np.zeros(X.shape[1])
-    X = X - origin
+    X, bounds = X[first] - origin, (low[first] * counts, high[first] * counts)
     # More threads inside a product would change its last digits, and are slower on such small ones.
     with _libraries().limit(limits=1, user_api="blas"):
         gram = Gram.of(estimator, X, X)
-        coefficients, intercept = dual.solve(gram, targets, low, high, estimator.epsilon, estimator.tol)
-        return coefficients, intercept - coefficients @ X @ origin
+        totals, intercept = dual.solve(gram, targets[first], *bounds, estimator.epsilon, estimator.tol)
+        return _shared_out(totals, groups, np.maximum(high, -low)), intercept - totals @ X @ origin
+
+
+def _shared_out(totals: np.ndarray, groups: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Each group's coefficient fills its rows one after another, so that few of them are support vectors."""
+    taken = room * pd.Series(groups).groupby(groups).cumcount().to_numpy()
+    left, dust = np.abs(totals[groups]) - taken, 1e-12 * taken
+    return np.sign(totals[groups]) * np.select([left <= dust, left >= room - dust], [0, room], left)
 
 
 @cache

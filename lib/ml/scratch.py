@@ -1,4 +1,4 @@
-"""Work that one fit leaves for the next, such as a kernel matrix that serves every C.
+"""Work that one fit leaves for the next, such as the trees that serve every cut.
 
 It only saves time. No result may depend on whether something was kept.
 """

@@ -108,6 +108,7 @@ class Explanation:
 
     steps: list[Step]
     formulas: list[str]  # LaTeX
+    symbols: str  # what each letter in them stands for
     use: str  # when the method suits
     avoid: str  # and when it does not
     words: Sequence[str] = ()  # those in the formulas that are translated too

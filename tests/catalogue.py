@@ -36,7 +36,7 @@ def texts():
         for _mark, comment in COMMENT.findall(template.read_text(encoding="utf-8")):
             found.setdefault(comment, set()).add(template.relative_to(ROOT).as_posix())
     for one in lessons.explanations().values():
-        for text in (*(step.text for step in one.steps), one.use, one.avoid, *one.words):
+        for text in (*(step.text for step in one.steps), one.symbols, one.use, one.avoid, *one.words):
             found.setdefault(text, set()).add("data/learn.toml")
     for lesson in lessons.load():
         for text in (lesson.title, lesson.question, lesson.attempt, lesson.notice, *(one.text for one in lesson.ask)):

@@ -161,13 +161,13 @@ def test_segments_for_a_manager():
     heat, recognition = tables(result, "segments")
     rows = {label: cells for label, *cells in heat.rows}
     assert rows["Share of rows"] == ["67%", "33%", "100%"]
-    assert rows["Share of the total of revenue"] == ["17%", "83%", "100%"]
+    assert rows["revenue, share"] == ["17%", "83%", "100%"]
     assert rows["revenue, mean"] == ["10.5", "100", "40.5"]
     assert rows["Stability"][:2] == ["1.00", "1.00"]
     assert recognition.rows[1][2:4] == ["100%", "100%"]
     assert all(int(name.split()[1]) % 3 == 0 for name in recognition.rows[1][4].split(", "))
     sheet = profile.sheets(result.model, Compute())["Profile"].set_index("Cluster")
-    assert sheet.loc["Share of the total of revenue", "2"] == pytest.approx(2010 / 2430)
+    assert sheet.loc["revenue, share", "2"] == pytest.approx(2010 / 2430)
 
 
 def test_a_name_follows_its_cluster_while_that_stays_largely_the_same():

@@ -101,7 +101,7 @@ def _entries(
         _shares(_("Share of rows"), [size / len(labels) for size in sizes]),
     ]
     if totals is not None:
-        entries.append(_shares(_("Share of the total of {name}", name=found.total_name), [*totals.tolist(), 1.0]))
+        entries.append(_shares(_("{name}, share", name=found.total_name), [*totals.tolist(), 1.0]))
     entries += [_entry(found, line) for line in lines]
     if stable is not None:
         means = stable[:count].tolist()

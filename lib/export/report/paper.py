@@ -21,7 +21,6 @@ SWATCHES_ACROSS = 8
 # The sentences on what only the app can do.
 HINTS = (
     N_("Drag a point, and the model follows."),
-    N_("Drag the two handles, or reach them with Tab and use the arrow keys."),
     N_("Drag a ring to start that centre elsewhere."),
     N_("Drag the two handles, or reach them with Tab and use the arrow keys."),
     N_("Click a point to see its arithmetic."),

@@ -27,6 +27,7 @@ def explain(path: str) -> None:
         for word in texts.words:
             formula = formula.replace(f"{{{word}}}", f"{{{_(word)}}}")
         st.latex(formula, width="content")
+    st.caption(_(texts.symbols))
     left, right = st.columns(2)
     left.markdown(f"**{_('When to use it')}**\n\n{_(texts.use)}")
     right.markdown(f"**{_('When not to')}**\n\n{_(texts.avoid)}")

@@ -87,6 +87,7 @@ def test_a_large_table_drops_candidates_and_says_so():
     places = [row[0] for row in tables(result, "candidates")[0].rows]
     finished = len(grid.having(found.board, State.SCORED))
     assert {"Dropped on a sample of 100 rows", "Dropped on a sample of 200 rows"} == set(places[finished:])
+    assert all(found.board[one].state is State.SCORED for one in found.board if one.kernel == "linear")
     assert f"The best of {finished} candidates" in said(result)
     assert f"on a sample: {22 - finished}." in said(result)
     assert sum(text[0].isdigit() for text in heatmap_texts(result.figures)) == finished

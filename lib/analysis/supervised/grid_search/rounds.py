@@ -88,13 +88,17 @@ def through_grid(race: Race, cv: int, scoring: str, may_drop: bool) -> None:
 
 
 def _finalists(race: Race, cv: int, scoring: str) -> list[Candidate]:
-    """The better half goes on from a small sample to a larger one, and the best third of those to all rows."""
-    kept = list(race.board)
-    for rows, share in ((FIRST_SAMPLE, 1 / 2), (SECOND_SAMPLE, 1 / 3)):
+    """The better half goes on from a small sample to a larger one, and the better half of those to all rows.
+
+    Linear candidates skip the samples. They are quick on all rows, and so alike that they would crowd out the rest.
+    """
+    linear = [candidate for candidate in race.board if candidate.kernel == "linear"]
+    kept = [candidate for candidate in race.board if candidate not in linear]
+    for rows in (FIRST_SAMPLE, SECOND_SAMPLE):
         race.run(grid.ladders(kept), race.sample(cv, rows))
-        kept = grid.leaders(race.board, scoring, share)
+        kept = grid.leaders(race.board, scoring, 1 / 2)
         race.keep_only(kept)
-    return kept
+    return linear + kept
 
 
 def find_good_settings(race: Race, current: Candidate) -> Candidate | None:

@@ -74,7 +74,7 @@ def test_the_courses_file_gets_scikit_learns_score_for_every_candidate():
 
 @pytest.fixture
 def large_from_300(monkeypatch):
-    for name, value in {"SMALL_ROWS": 300, "MEDIUM_ROWS": 300, "FIRST_SAMPLE": 100, "SECOND_SAMPLE": 200}.items():
+    for name, value in {"SMALL_ROWS": 300, "MEDIUM_ROWS": 300, "SAMPLE_ROWS": 100}.items():
         monkeypatch.setattr(rounds, name, value)
     monkeypatch.setattr(svm, "SMALL_ROWS", 300)
 
@@ -86,7 +86,7 @@ def test_a_large_table_drops_candidates_and_says_so():
     assert list(grid.means(found.board, "f1_macro").values()) == pytest.approx(plain_means(found, "f1_macro"))
     places = [row[0] for row in tables(result, "candidates")[0].rows]
     finished = len(grid.having(found.board, State.SCORED))
-    assert {"Dropped on a sample of 100 rows", "Dropped on a sample of 200 rows"} == set(places[finished:])
+    assert {"Dropped on a sample of 100 rows"} == set(places[finished:])
     assert all(found.board[one].state is State.SCORED for one in found.board if one.kernel == "linear")
     assert f"The best of {finished} candidates" in said(result)
     assert f"on a sample: {22 - finished}." in said(result)

@@ -1,21 +1,18 @@
 """The grid search page beside the plain scikit-learn calls.
 
-python -m tests.benchmarks.searches [samples] [auto] [grid | grid21]
-
-`grid21` spares GridSearchCV the linear kernel with C = 1000, which takes it minutes. Its ratio is a lower bound.
+python -m tests.benchmarks.searches [samples] [auto]
 """
 
 import sys
 import time
 from contextlib import contextmanager
 from statistics import median
-from urllib.parse import urlencode
 
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
-from lib import read_table, run
+from lib import read_table
 from lib.analysis.catalogue import PAGES
 from lib.analysis.form import Form
 from lib.data import samples
@@ -95,20 +92,6 @@ def automatic():
             print(f"Automatic: {ours:.2f} s, {ours / theirs:.2f} of cross_val_score's {theirs:.2f} s (target 1)")
 
 
-def whole_grid(candidates, seed=21):
-    with visiting_with_telco() as page:
-        ours = page(seed=seed)
-        page(search="auto", seed=seed + 1)
-        later = page(seed=seed + 1)
-    for name, one in (("Grid, with preparing the table", ours), ("Grid, on a table already prepared", later)):
-        first = one.first["picture"]
-        print(f"{name}: {one.seconds:.2f} s, first picture {first:.2f} s, {first / one.seconds:.3f} (target 0.05)")
-    found = run(f"/grid_search?{urlencode({'seed': seed})}", telco()).model
-    theirs, means = timed(lambda: grid_search_cv(found.winner.inputs.problem, candidates, jobs=2))
-    print(f"GridSearchCV of {len(means)} on two cores: {theirs:.0f} s, {theirs / ours.seconds:.1f} times (target 5)")
-    print(f"Our winner scores {found.score:.4f}, {max(means.values()) - found.score:.4f} below its best (target 0.005)")
-
-
 def main(parts):
     if "samples" in parts:
         on_samples()
@@ -117,11 +100,7 @@ def main(parts):
         return
     if "auto" in parts:
         automatic()
-    if "grid" in parts:
-        whole_grid(CANDIDATES)
-    if "grid21" in parts:
-        whole_grid([one for one in CANDIDATES if one != svm.Settings("linear", 1000)])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["samples", "auto", "grid"])
+    main(sys.argv[1:] or ["samples", "auto"])

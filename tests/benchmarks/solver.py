@@ -168,10 +168,11 @@ def large():
             print(f"/{path}: the page takes over 60 s (target 25)")
 
 
-def default_grid(seed=21):
+def default_grid(seed=22):
     """GridSearchCV is spared the linear kernel with C = 1000, and then allowed a while for one fold of that."""
     with searches.visiting_with_telco() as page:
-        ours = page(seed=seed).seconds
+        shown = page(seed=seed)
+    ours = shown.seconds
     found, slowest = run(f"/grid_search?seed={seed}", searches.telco()).model, svm.Settings("linear", 1000)
     problem, others = found.winner.inputs.problem, [one for one in searches.CANDIDATES if one != slowest]
     theirs, means = timed(partial(searches.grid_search_cv, problem, others, jobs=2))
@@ -179,6 +180,7 @@ def default_grid(seed=21):
     fit = partial(slowest.machine(0).fit, problem.X[rows], problem.y[rows])
     theirs += 5 / 2 * (apart(partial(seconds_of, fit), GRID_SECONDS / 5) or GRID_SECONDS / 5)
     print(f"Grid on Telco: {ours:.1f} s, at least {theirs / ours:.1f} times GridSearchCV on two cores (target 10)")
+    print(f"Its first picture comes after {shown.first['picture'] / ours:.3f} of its time (target 0.05)")
     print(f"The same winner: {found.best == grid.best(means)}; {max(means.values()) - found.score:.4f} below its best")
 
 

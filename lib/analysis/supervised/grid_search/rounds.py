@@ -17,7 +17,7 @@ from lib.ml.supervised.svm import SMALL_ROWS
 
 # Up to this size, which the course's files have, nothing is dropped.
 MEDIUM_ROWS, MEDIUM_CELLS = 4000, 50_000
-FIRST_SAMPLE, SECOND_SAMPLE = 800, 2000
+SAMPLE_ROWS = 800
 # In libsvm's steps for each training row. The default settings take about one.
 CHEAP_EFFORT = 30
 
@@ -88,16 +88,14 @@ def through_grid(race: Race, cv: int, scoring: str, may_drop: bool) -> None:
 
 
 def _finalists(race: Race, cv: int, scoring: str) -> list[Candidate]:
-    """The better half goes on from a small sample to a larger one, and the better half of those to all rows.
+    """The better half on a sample, and the linear candidates.
 
-    Linear candidates skip the samples. They are quick on all rows, and so alike that they would crowd out the rest.
+    Those are quick on all rows, and so alike that they would crowd out the rest.
     """
     linear = [candidate for candidate in race.board if candidate.kernel == "linear"]
-    kept = [candidate for candidate in race.board if candidate not in linear]
-    for rows in (FIRST_SAMPLE, SECOND_SAMPLE):
-        race.run(grid.ladders(kept), race.sample(cv, rows))
-        kept = grid.leaders(race.board, scoring, 1 / 2)
-        race.keep_only(kept)
+    race.run(grid.ladders(one for one in race.board if one not in linear), race.sample(cv, SAMPLE_ROWS))
+    kept = grid.leaders(race.board, scoring, 1 / 2)
+    race.keep_only(kept)
     return linear + kept
 
 

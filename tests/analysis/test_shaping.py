@@ -17,7 +17,6 @@ from lib.charts.base import Figure
 from lib.data import courses
 from lib.data.paired import with_test_rows
 from lib.errors import UserError
-from lib.export import lesson_text
 from lib.export.model_file import sealed
 from lib.export.scripts import script
 from lib.launch import main
@@ -175,12 +174,6 @@ def test_the_point_that_is_clicked_is_the_one_left_out():
     gesture = {"x": 0, "y": 0, "handle": f"omit:{dot['row']}:{dot['number']}", "gestures": figure.gestures}
     left = shown("table", where=link["where"], omit=gestures.changes({}, gesture)["omit"]).rows
     assert left["mpg"].tolist() == cars().drop(index=dot["number"] - 1).query(link["where"][0])["mpg"].tolist()
-
-
-def test_a_lesson_keeps_the_steps_in_its_link():
-    params = {"data": ["upload"], "sheet": ["a"], "derive": ["b = a + 1"]}
-    assert "derive=b+%3D+a+%2B+1" in lesson_text.lesson_entry("one", "svm", params, "cars", {"title": "One"})
-    assert "derive" not in lesson_text.data_entry("cars", "svm", params, "cars.csv")
 
 
 def test_a_filter_on_a_logs_lines_comes_before_the_summary_and_is_saved():

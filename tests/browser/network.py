@@ -14,12 +14,15 @@ class Network(socketserver.ThreadingTCPServer):
     def __init__(self, server):
         super().__init__(("127.0.0.1", 0), None)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
-        self.target = ("127.0.0.1", int(server.url.rsplit(":", 1)[1]))
+        self.lead_to(server)
         self.delay = 0.0  # seconds, each way
         self.down = False
         self.sockets = []
         self.passing = threading.Event()
         self.passing.set()
+
+    def lead_to(self, server):
+        self.target = ("127.0.0.1", int(server.url.rsplit(":", 1)[1]))
 
     def finish_request(self, request, address):
         if self.down:

@@ -169,3 +169,11 @@ def test_a_stored_course_comes_through_the_editor_as_it_was(folder, tmp_path, mo
     assert stored.is_valid(entries, "written")
     (tmp_path / "new.zip").write_bytes(course_zip.write(Work(written=entries), {one.digest: one for one in files}))
     assert in_language("zh", seen, tmp_path / "new.zip") == in_language("zh", seen, folder)
+
+
+def test_a_lesson_keeps_the_steps_in_its_link():
+    made = at("svm", use("table", FRUIT), put(target="fruit", derive="b = length + 1"), KEEP)
+    written = manifest(course_zip.write(made, FILES))
+    [lesson], [data] = written["lessons"].values(), written["data"].values()
+    assert "derive=b+%3D+length+%2B+1" in lesson["link"]
+    assert "derive" not in str(data)

@@ -111,6 +111,13 @@ def test_notes_and_findings_come_first_and_the_method_is_folded_away():
     assert all(part in appendix and part not in body for part in ["Seed: 0", "/kmeans?", "import pandas"])
 
 
+def test_the_opening_says_which_segment_brings_the_most():
+    frame = pd.DataFrame({"revenue": [9.5, 10.5] * 20 + [99.5, 100.5] * 2})  # 400 in each group
+    result = run("/kmeans?n_clusters=2&log=false", frame)
+    opening = report(result, result, tabs=["segments"]).partition("in detail")[0]
+    assert "9% of the rows bring 50% of revenue: cluster 2" in opening
+
+
 def test_an_answer_has_only_the_tab_that_it_was_given_on_and_its_lessons_title():
     exhibit = Exhibit.of(run("/svm?n_samples=40&tab=report"), answers=[Answer("margin", 0, "Why?", "So")])
     assert (exhibit.shown_tabs, exhibit.name) == (["report"], "The widest road")

@@ -31,7 +31,6 @@ def describe(found: Segmentation, lines: list[Line], totals: np.ndarray | None) 
     """`totals` are the segments' shares of a total, such as the revenue."""
     if len(found.titles) < 2:
         return []
-    shares = found.clustering.sizes[: len(found.titles)] / len(found.clustering.labels)
     portraits = [
         say(
             _(
@@ -41,9 +40,13 @@ def describe(found: Segmentation, lines: list[Line], totals: np.ndarray | None) 
                 traits=_traits(lines, cluster),
             )
         )
-        for cluster, (title, share) in enumerate(zip(found.titles[:MOST_SEGMENTS], shares, strict=False))
+        for cluster, (title, share) in enumerate(zip(found.titles[:MOST_SEGMENTS], _shares(found), strict=False))
     ]
-    return [heading(_headline(found, shares, totals)), *portraits]
+    return [heading(headline(found, totals) or _("What sets each cluster apart")), *portraits]
+
+
+def _shares(found: Segmentation) -> np.ndarray:
+    return found.clustering.sizes[: len(found.titles)] / len(found.clustering.labels)
 
 
 def percent(share: float) -> str:
@@ -51,11 +54,14 @@ def percent(share: float) -> str:
     return formatted(float(share), "z.1%" if 0 < share < 0.01 or 0.99 < share < 1 else "z.0%")
 
 
-def _headline(found: Segmentation, shares: np.ndarray, totals: np.ndarray | None) -> str:
+def headline(found: Segmentation, totals: np.ndarray | None) -> str:
     """The segment whose share of the total most exceeds its share of the rows. Losses make such shares misleading."""
-    best = 0 if totals is None else int(np.argmax(totals - shares))
-    if totals is None or totals.min() < 0 or totals[best] < OUTSIZED * shares[best]:
-        return _("What sets each cluster apart")
+    if totals is None or len(found.titles) < 2 or totals.min() < 0:
+        return ""
+    shares = _shares(found)
+    best = int(np.argmax(totals - shares))
+    if totals[best] < OUTSIZED * shares[best]:
+        return ""
     text = N_("{share} of the rows bring {part} of {name}: cluster {title}")
     if any(CUSTOMER_NAME.search(name) for name in roles.identifiers(found.inputs.source.table)[:1]):
         text = N_("{share} of the customers bring {part} of {name}: cluster {title}")

@@ -84,6 +84,11 @@ def _shares(label: str, shares: Sequence[float], shades: Sequence[str] = ()) -> 
     return Entry(label, shares, [portraits.percent(share) for share in shares], shades)
 
 
+def headline(found: Segmentation, compute: Compute) -> str:
+    """Which segment brings the most, or "" if none stands out."""
+    return portraits.headline(found, _totals(found, compute))
+
+
 def _totals(found: Segmentation, compute: Compute) -> np.ndarray | None:
     """Each segment's share of the total, such as the revenue, if one is chosen."""
     table = found.inputs.source.table

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lib.analysis.addresses import address
 from lib.analysis.catalogue import PAGES
+from lib.analysis.clustering import profile
 from lib.analysis.computing import Compute
 from lib.analysis.markup import element
 from lib.analysis.result import Result
@@ -92,6 +93,9 @@ def _findings(name: str, exhibit: Exhibit, with_tabs: bool) -> str:
         parts.append(element("p", exhibit.problem))
     else:
         parts.insert(1, element("small", _("Data: {name}", name=provenance.name(origin_of(exhibit.result)))))
+        if not with_tabs and "segments" in exhibit.shown_tabs:  # The tab comes later, but its finding belongs here.
+            headline = profile.headline(exhibit.result.model, origin_of(exhibit.result).form.compute)
+            parts.append(headline and element("h3", headline))
         if not (with_tabs and exhibit.plays):  # A slider brings the scores with it.
             parts.append(f'<div class="stage">{paper.head(exhibit.result)}</div>')
     return f'<article><div class="findings">{"".join(parts)}</div>{_tabs(exhibit) if with_tabs else ""}</article>\n'

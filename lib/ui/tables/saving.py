@@ -42,7 +42,7 @@ def _model(screen: Shown) -> Model:
 
 def _offer_saving(screen: Shown) -> None:
     found = fitted.of(screen.result)
-    name = f"{found.inputs.source.stem}_model.json"
+    name = f"{found.inputs.source.stem}_{screen.question.path}_model.json"
 
     visit = session.current().visit
 

@@ -19,6 +19,7 @@ CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.whic
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PROJECTOR = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 800}
+A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "user_agent": "Mobile"}
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "90000"))
 expect.set_options(timeout=PATIENCE_MS)
 

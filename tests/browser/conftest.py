@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser import app
+from tests.browser import app, reader
 from tests.pages.files import two_sheets
 
 
@@ -52,8 +52,13 @@ def page(projector):
 
 @pytest.fixture
 def phone(browser):
-    device = {"viewport": app.PHONE, "has_touch": True, "is_mobile": True, "user_agent": "Mobile"}
-    with browser.new_context(locale="en-US", **device) as context:
+    with browser.new_context(locale="en-US", **app.A_PHONE) as context:
+        yield from visiting(context)
+
+
+@pytest.fixture
+def readers_page(browser):
+    with browser.new_context(**reader.device()) as context:
         yield from visiting(context)
 
 

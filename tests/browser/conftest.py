@@ -1,4 +1,5 @@
 import os
+from contextlib import contextmanager
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.pages.files import two_sheets
 def browser():
     if not app.CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set")
-    with app.chromium() as launched:
+    with app.chromium("--process-per-site") as launched:
         yield launched
 
 
@@ -21,27 +22,39 @@ def server(browser):
         yield started
 
 
+@contextmanager
+def shared_context(browser, server, **device):
+    """Shared, for its cache of the app's scripts.
+
+    Its first tab stays open, and so keeps the window and the process in which those scripts are compiled.
+    """
+    with browser.new_context(locale="en-US", **device) as context:
+        context.new_page().goto(f"{server.url}/_stcore/health")
+        yield context
+
+
 @pytest.fixture(scope="package")
-def projector(browser):
-    """Shared, for its cache of the app's scripts. Its storage is cleared after each test."""
-    with browser.new_context(locale="en-US", viewport=app.PROJECTOR) as context:
+def projector(browser, server):
+    with shared_context(browser, server, viewport=app.PROJECTOR) as context:
         yield context
 
 
 def visiting(context):
-    """A new visitor. The test fails if a script on the page throws."""
-    visitor, thrown = context.new_page(), []
+    """A new visitor, whose tabs and storage go afterwards. The test fails if a script on the page throws."""
+    staying, visitor, thrown = set(context.pages), context.new_page(), []
     visitor.set_default_timeout(app.PATIENCE_MS)
     visitor.on("pageerror", lambda error: thrown.append(error))
     yield visitor
     context.set_offline(False)
     origins = {"/".join(tab.url.split("/")[:3]) for tab in context.pages if tab.url.startswith("http")}
-    for tab in context.pages:
+    for tab in set(context.pages) - staying:
         tab.close()
-    with context.new_page() as blank:
+    for tab in staying:
+        session = context.new_cdp_session(tab)
         for origin in origins:
-            wipe = {"origin": origin, "storageTypes": "local_storage"}
-            context.new_cdp_session(blank).send("Storage.clearDataForOrigin", wipe)
+            session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage"})
+        session.detach()
+        tab.wait_for_function("localStorage.length == 0", polling=10)
     assert not thrown
 
 

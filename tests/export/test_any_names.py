@@ -13,6 +13,8 @@ import re
 import runpy
 import zipfile
 from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import cache
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -98,6 +100,7 @@ def as_table(header, rows):
 
 def check_tabs_and_report(result):
     """The report draws every chart with the Vega that the page uses."""
+    result = replace(result, tabs={id: replace(tab, blocks=cache(tab.blocks)) for id, tab in result.tabs.items()})
     for tab in result.tabs.values():
         json.dumps(frames.panel(tab.blocks()).outline, ensure_ascii=False).encode()
     page = report(result, tabs=list(result.tabs))

@@ -54,7 +54,7 @@ class Preparation:
             options={"standard": N_("Standard"), "robust": N_("Robust"), "none": N_("None")},
         ),
         place="more",
-        course="none",
+        cookbook="none",
         adapt=lambda context: {"default": "none"} if context.data.flat else {},
     )
     categories: str = setting(
@@ -68,7 +68,7 @@ class Preparation:
             options={"onehot": N_("One-hot"), "ordinal": N_("Ordinal")},
         ),
         place="more",
-        course="ordinal",
+        cookbook="ordinal",
     )
     log: bool = setting(
         Flag(
@@ -80,7 +80,7 @@ class Preparation:
             Recipe.log,
         ),
         place="more",
-        course=False,
+        cookbook=False,
     )
 
     @property

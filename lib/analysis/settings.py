@@ -34,7 +34,7 @@ class Setting:
     place: str = "main"  # where its control stands: "main", "more", "columns", a tab's id, or "" for nowhere
     scope: str = ""  # what it means nothing without: one file's "reading", one data set's "names", or its "units"
     resets: tuple[str, ...] = ()  # the settings that changing this one clears
-    course: Any = None  # the value that the course uses, where that differs or could
+    cookbook: Any = None  # the value that the Cookbook uses (docs/cookbook.md), where that differs or could
     # Given a `form.Context`, the attributes that depend on the data or on other settings. None: it does not apply.
     adapt: Callable[[Any], Mapping[str, Any] | None] | None = None
 

@@ -193,7 +193,7 @@ class Sampling:
         resets=("moved", "omit"),
         adapt=_generated("noise"),
     )
-    seed: int = setting(SEED, course=5)
+    seed: int = setting(SEED, cookbook=5)
     moved: tuple[tuple[int, int, float], ...] = setting(Cells(), scope="units")  # by dragging points
     drawn: str | None = setting(Setting(), place="", scope="reading")  # a drawing's points; see data/drawing_links.py
 

@@ -1,4 +1,4 @@
-"""How soon the picture follows a held slider or a dragged point on each page, beside the course's port.
+"""How soon the picture follows a held slider or a dragged point on each page, beside the Cookbook's port.
 
 python -m tests.benchmarks.sliders [samples|uploads] [page ...]
 """
@@ -18,7 +18,7 @@ from tests.browser.app import PROJECTOR, chromium, serve, upload, visit
 from tests.browser.charts import marks
 from tests.shared import ROOT
 
-PORT = ROOT / "tests" / "benchmarks" / "baselines" / "course.py"
+PORT = ROOT / "tests" / "benchmarks" / "baselines" / "cookbook.py"
 SLIDERS = {
     "svm": "C",
     "svr": "C",
@@ -79,7 +79,7 @@ def main(words):
             page.goto(server.url)
             page.get_by_text("Accuracy").wait_for()
             port = stopwatch.port_ms(page)
-        print(f"the course's port {port:.0f} ms")
+        print(f"the Cookbook's port {port:.0f} ms")
         with serve() as server:
             for kind in [word for word in words if word in HELD_TARGETS] or HELD_TARGETS:
                 for path in [word for word in words if word in SLIDERS] or SLIDERS:

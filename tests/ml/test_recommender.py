@@ -58,7 +58,7 @@ BY_HAND = long(
 
 
 @pytest.fixture(scope="module")
-def course():
+def cookbook():
     return fit(long(json.loads(shared("course/ratings.json").read_text())), method="textbook")
 
 
@@ -70,15 +70,15 @@ def course():
         ("William Reynolds", "Michael Henry", 0.3874, -1),
     ],
 )
-def test_the_courses_similarities(course, first, second, euclidean, pearson):
+def test_the_cookbooks_similarities(cookbook, first, second, euclidean, pearson):
     for name, expected in [("euclidean", euclidean), ("pearson", pearson)]:
-        table = similarity.similarity_table(course.matrix, [first, second], name)
+        table = similarity.similarity_table(cookbook.matrix, [first, second], name)
         assert table["similarity"][1] == pytest.approx(expected, abs=5e-5)
-        assert getattr(pair_of(course, first, second), name) == pytest.approx(expected, abs=5e-5)
+        assert getattr(pair_of(cookbook, first, second), name) == pytest.approx(expected, abs=5e-5)
 
 
-def test_the_courses_list(course):
-    top = recommend(course, "Michael Henry")
+def test_the_cookbooks_list(cookbook):
+    top = recommend(cookbook, "Michael Henry")
     assert list(top["item"]) == ["Jerry Maguire", "Inception", "Anger Management"]
     assert list(top["score"]) == pytest.approx([3.3478, 2.8325, 2.5310], abs=5e-5)
     assert list(top["plain_mean"]) == pytest.approx([3.3, 2.875, 2.375])

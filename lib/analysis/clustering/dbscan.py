@@ -34,9 +34,9 @@ def default_eps(context: Context) -> float:
     return suggested_eps(context.data, context["min_samples"], context.form.compute)
 
 
-def _sweep_end(label: str, help: str, factor: float, course: float) -> Any:
+def _sweep_end(label: str, help: str, factor: float, cookbook: float) -> Any:
     return setting(
-        Number(label, help, low=LEAST_EPS, high=MOST_EPS, slider=False, place="tune", scope="units", course=course),
+        Number(label, help, low=LEAST_EPS, high=MOST_EPS, slider=False, place="tune", scope="units", cookbook=cookbook),
         adapt=lambda context: {"default": max(rounded(factor * default_eps(context)), LEAST_EPS)},
     )
 
@@ -64,8 +64,8 @@ MIN_SAMPLES = Number(
 class Settings(Inspection):
     eps: float = setting(EPS)
     min_samples: int = setting(MIN_SAMPLES)
-    eps_min: float = _sweep_end(N_("Sweep from"), N_("The smallest eps to try."), factor=0.5, course=0.3)
-    eps_max: float = _sweep_end(N_("Sweep to"), N_("The largest eps to try."), factor=2, course=1.2)
+    eps_min: float = _sweep_end(N_("Sweep from"), N_("The smallest eps to try."), factor=0.5, cookbook=0.3)
+    eps_max: float = _sweep_end(N_("Sweep to"), N_("The largest eps to try."), factor=2, cookbook=1.2)
 
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:

@@ -53,7 +53,7 @@ SPLIT = Choice(
     in_a_row=False,
     place="more",
     resets=("group",),
-    course="random",
+    cookbook="random",
 )
 GROUP = Name(
     N_("Split by"),
@@ -69,7 +69,7 @@ TEST_SIZE = Number(
     high=0.9,
     step=0.05,
     place="more",
-    course=0.25,
+    cookbook=0.25,
 )
 
 
@@ -148,7 +148,7 @@ def _split(context: Context) -> dict[str, Any]:
     params = context.form.params
     if params.get("group", [""])[-1]:
         return {"default": "group"}
-    # The course's links say only this, on every page, and mean scikit-learn's plain split.
+    # The Cookbook's links say only this, on every page, and mean scikit-learn's plain split.
     return {"default": "random"} if params.get("stratify", [""])[-1].lower() == "false" else {}
 
 
@@ -193,7 +193,7 @@ class ClassTask(AmountTask):
     stratify: bool = setting(
         Flag(N_("Stratify"), N_("Gives training and test rows the same mix of classes."), Split.stratify),
         place="more",
-        course=False,
+        cookbook=False,
         adapt=_if_drawn,
     )
 

@@ -47,7 +47,7 @@ COEF0 = Number(
     high=100,
     only=(0, *decades(0.1, 10)),
     place="more",
-    course=0,
+    cookbook=0,
 )
 DEFAULTS = dict.fromkeys(one.name for one in fields(Kernel))
 

@@ -53,7 +53,7 @@ def bandwidth_at(X: np.ndarray, quantile: float) -> float:
 
 
 def _estimator(X: np.ndarray, bandwidth: float) -> MeanShift:
-    """A MeanShift with seeds on a grid, as in the course, or on points if too many corners of the grid are empty."""
+    """A MeanShift with seeds on a grid, as in the Cookbook, or on points if too many corners of the grid are empty."""
     corners = np.round(X / bandwidth)
     with np.errstate(over="ignore", invalid="ignore"):  # scikit-learn holds the grid in single precision.
         reached = np.linalg.norm(X - corners.astype(np.float32) * bandwidth, axis=1) < bandwidth

@@ -17,7 +17,7 @@ LEAST_KEPT = 3
 
 @dataclass(frozen=True)
 class Grid:
-    """The values to try. The defaults are the course's 22 candidates."""
+    """The values to try. The defaults are the Cookbook's 22 candidates."""
 
     linear_C: Sequence[float] = (1, 10, 100, 1000)  # for the linear kernel
     poly_C: Sequence[float] = (1,)  # for the polynomial kernel, with each of the degrees
@@ -26,7 +26,7 @@ class Grid:
     rbf_gamma: Sequence[float | str] = (0.001, 0.01, 0.1, 1)  # rising; one may be "scale"
 
     def candidates(self, base: Candidate) -> list[Candidate]:
-        """In the course's order, which decides among exact ties. `base` has the settings that all share."""
+        """In the Cookbook's order, which decides among exact ties. `base` has the settings that all share."""
         plain = replace(base, coef0=svm.Kernel.coef0)
         found = [replace(plain, kernel="linear", C=C) for C in self.linear_C]
         for C, degree in product(self.poly_C, self.poly_degree):

@@ -102,14 +102,14 @@ def _sidebar(path: str, controls_first: bool) -> dict[str, DeltaGenerator]:
         places["main"] = main_parent.container(key="main-controls")
     if named is None:
         places |= _fold("more", _("More"))
-    course = {setting.id: setting.course for setting in parameters if setting.course is not None}
-    if "more" in places and len(course) > 1:
+    cookbook = {setting.id: setting.cookbook for setting in parameters if setting.cookbook is not None}
+    if "more" in places and len(cookbook) > 1:
         why = _(
             "Uses the settings of Prateek Joshi's Python Machine Learning Cookbook, so that the book's data files "
             "give the book's numbers."
         )
         with places["more"]:
-            widgets.button(_("Cookbook settings"), do.Set(course), help=why)
+            widgets.button(_("Cookbook settings"), do.Set(cookbook), help=why)
     return places
 
 

@@ -15,7 +15,7 @@ from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.search import Candidate, Folds, Scores
 from lib.ml.supervised.svm import SMALL_ROWS
 
-# Up to this size, which the course's files have, nothing is dropped.
+# Up to this size, which the Cookbook's files have, nothing is dropped.
 MEDIUM_ROWS, MEDIUM_CELLS = 4000, 50_000
 SAMPLE_ROWS = 800
 # In libsvm's steps for each training row. The default settings take about one.

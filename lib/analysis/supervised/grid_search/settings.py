@@ -104,7 +104,7 @@ class Settings(RangeSettings, PictureSettings):
             "grid",
             options={"grid": N_("Grid"), "auto": N_("Automatic")},
         ),
-        course="grid",
+        cookbook="grid",
     )
     scoring: str = setting(
         Choice(
@@ -114,7 +114,7 @@ class Settings(RangeSettings, PictureSettings):
             options=SCORINGS,
             in_a_row=False,
         ),
-        course="accuracy",
+        cookbook="accuracy",
         adapt=_for_grid_of_classes,
     )
     rbf_C: tuple[float, ...] = _values("rbf_C", N_("RBF: C"), kernels.C)

@@ -1,4 +1,4 @@
-"""The course's way, ported to Streamlit: predict a 500x500 grid, and draw it with matplotlib."""
+"""The Cookbook's way, ported to Streamlit: predict a 500x500 grid, and draw it with matplotlib."""
 
 import matplotlib.pyplot as plt
 import numpy as np

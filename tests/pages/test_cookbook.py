@@ -1,4 +1,4 @@
-"""The "Cookbook settings" button. The course's numbers are checked in tests/analysis."""
+"""The "Cookbook settings" button. The Cookbook's numbers are checked in tests/analysis."""
 
 from tests.pages.driver import open_page, press, scores
 from tests.shared import shared

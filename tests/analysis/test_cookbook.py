@@ -1,4 +1,4 @@
-"""The course's numbers, from its own files, through the app's own settings."""
+"""The Cookbook's numbers, from its own files, through the app's own settings."""
 
 import numpy as np
 import pytest
@@ -17,7 +17,7 @@ def table(file):
     return read_table(shared(f"course/{file}").read_bytes(), file)
 
 
-def course(path, file, **params):
+def cookbook(path, file, **params):
     return result_of(path, table(file), **(COURSE | params))
 
 
@@ -37,7 +37,7 @@ def scores(result, *ids):
     ],
 )
 def test_classification(file, params, accuracy, confusion):
-    result = course("svm", file, **params)
+    result = cookbook("svm", file, **params)
     assert scores(result, "accuracy") == [accuracy]
     assert chart_data(result, "cells", "report")["text"].astype(int).tolist() == confusion
     assert ("is never predicted" in said(result)) == (confusion[0] == 0)
@@ -45,7 +45,7 @@ def test_classification(file, params, accuracy, confusion):
 
 def test_confidence():
     probes = ["2,1.5", "8,9", "4.8,5.2", "4,4", "2.5,7", "7.6,2", "5.4,5.9"]
-    result = course("svm", "multiple2.txt", **TUNED, confidence="true", probe=probes)
+    result = cookbook("svm", "multiple2.txt", **TUNED, confidence="true", probe=probes)
     listing = tables(result)[0]
     shares = [float(row[listing.header.index("P(0)")]) for row in listing.rows]
     assert shares == pytest.approx([0, 0, 0.98, 0.58, 0, 0, 0.95], abs=0.03)
@@ -54,10 +54,10 @@ def test_confidence():
 
 
 def test_events():
-    result = course("svm", "event.txt", class_weight="balanced", cv=3)
+    result = cookbook("svm", "event.txt", class_weight="balanced", cv=3)
     assert scores(result, "accuracy", "balanced_accuracy", "baseline", "cv_accuracy") == [0.750, 0.859, 0.967, 0.764]
     assert "Left out: x2 (date)" in said(result, "picture")
-    assert scores(course("svm", "events.txt", class_weight="balanced"), "accuracy") == [0.682]
+    assert scores(cookbook("svm", "events.txt", class_weight="balanced"), "accuracy") == [0.682]
 
 
 def test_events_with_default_preparation():
@@ -70,12 +70,12 @@ def test_events_with_default_preparation():
 
 
 def test_traffic():
-    assert scores(course("svr", "traffic.txt", C=10, epsilon=0.2), "r2") == [0.464]
+    assert scores(cookbook("svr", "traffic.txt", C=10, epsilon=0.2), "r2") == [0.464]
     assert result_of("svr", table("traffic.txt"), C=10, epsilon=0.2).scores["r2"] >= 0.72
 
 
 def test_grid_search():
-    result = course("grid_search", "multiple2.txt", scoring="accuracy")
+    result = cookbook("grid_search", "multiple2.txt", scoring="accuracy")
     assert scores(result, "cv_score") == [0.960]
     assert "The best of 22 candidates is “RBF, C 100, gamma 1”. 4 candidates tie" in said(result)
     tied = [row[1] for row in tables(result, "candidates")[0].rows if row[0] == "1 (tie)"]
@@ -83,27 +83,27 @@ def test_grid_search():
 
 
 def test_kmeans():
-    result = course("kmeans", "multiple3.txt", n_clusters=4)
+    result = cookbook("kmeans", "multiple3.txt", n_clusters=4)
     assert round(result.scores["inertia"], 2) == 250.72
     assert scores(result, "silhouette") == [0.577]
 
 
 @pytest.mark.parametrize(("quantile", "bandwidth"), [(0.1, 1.147), (0.2, 1.802)])
 def test_mean_shift(quantile, bandwidth):
-    result = course("mean_shift", "multiple3.txt", quantile=quantile)
+    result = cookbook("mean_shift", "multiple3.txt", quantile=quantile)
     assert scores(result, "bandwidth", "clusters", "silhouette") == [bandwidth, 4, 0.577]
 
 
 def test_agglomerative():
-    result = course("agglomerative", "multiple3.txt", n_clusters=4)
+    result = cookbook("agglomerative", "multiple3.txt", n_clusters=4)
     assert scores(result, "silhouette") == [0.574]
     assert tables(result, "segments")[0].rows[0][1:5] == ["54", "52", "48", "46"]
 
 
 def test_dbscan():
-    best = cures(course("dbscan", "perf.txt", eps_min=0.3, eps_max=1.2), "tune")[-1]
+    best = cures(cookbook("dbscan", "perf.txt", eps_min=0.3, eps_max=1.2), "tune")[-1]
     assert best.label.endswith("best silhouette, 0.8")
-    result = course("dbscan", "perf.txt", **best.changes)
+    result = cookbook("dbscan", "perf.txt", **best.changes)
     assert scores(result, "clusters", "silhouette") == [5, 0.654]
     assert legend(result)[:3] == ["core: 237", "periphery: 9", "noise: 4"]
     assert "silhouette of 0.664" in said(result)

@@ -3,11 +3,13 @@ import re
 import pytest
 
 from lib.analysis.catalogue import PAGES as CATALOGUE
+from lib.i18n import _, in_language
+from tests import walkthroughs
 from tests.shared import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "docs/method").glob("*.md"))]
 EXAMPLES = {
-    f"{page.name} {number}": code
+    f"{page.relative_to(ROOT)} {number}": code
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
 }
@@ -19,10 +21,27 @@ def test_each_example_runs_and_checks_its_result(name):
     exec(EXAMPLES[name], {})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", *sorted(walkthroughs.FOLDER.glob("*.md"))], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists() and (not heading or heading in anchors(target)), f"{file}#{heading}"
+
+
+def test_the_chinese_walkthrough_has_the_labels_of_the_one_that_a_browser_follows():
+    translated = [in_language("zh", _, label) for label in walkthroughs.bold_labels("student")]
+    assert walkthroughs.bold_labels("student.zh") == translated
+
+
+def test_each_picture_of_the_walkthroughs_is_shown():
+    assert {file.name for file in walkthroughs.FOLDER.glob("*.png")} == walkthroughs.pictures()
 
 
 def documented_parameters():
@@ -30,7 +49,7 @@ def documented_parameters():
     tables = [path for path, page in CATALOGUE.items() if page.analysis.family.data == "table"]
     models = [path for path in tables if "features" in CATALOGUE[path].analysis.parameters]
     groups = {"all": list(CATALOGUE), "table pages": tables, "model pages": models}
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    manual = (ROOT / "docs/links.md").read_text(encoding="utf-8")
     found = {path: {} for path in CATALOGUE}
     for rows in re.findall(r"\| Page \| Parameter \| Default \| Values \|\n.*\n((?:\|.*\n)+)", manual):
         for row in rows.splitlines():

@@ -1,4 +1,4 @@
-"""The test score of the winner on /models beside FLAML's, on the same rows. See docs/choosing.md for what it needs.
+"""The test score of the winner on /models beside FLAML's, on the same rows. Its needs are in docs/method/choosing.md.
 
 python -m tests.benchmarks.choosing [tuning]
 """

@@ -32,7 +32,7 @@ TUNING = {
         "modeldata/deliveries": ["time_to_delivery"],
     },
 }
-# These judge the result. docs/choosing.md names the one constant that was set after seeing them.
+# These judge the result. docs/method/choosing.md names the one constant that was set after seeing them.
 JUDGED = {
     "classification": {
         "AER/HMDA": ["deny"],

@@ -1,64 +1,140 @@
+"""The lecturer's and the student's walkthroughs: a course is made, presented, answered twice and collected."""
+
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
+from lib.data import courses
+from lib.i18n import in_language
 from tests.browser import app
-from tests.browser.course_making import make_course, press, type_in
+from tests.browser.reader import LANGUAGE, ON_A_PHONE, Reader
 from tests.homework import sheets
+from tests.walkthroughs import FOLDER
 
-FRUIT = "length,width,fruit\n" + "".join(
-    f"{at / 3:.2f},{at % 5},{'apple' if at < 20 else 'pear'}\n" for at in range(40)
-)
-ASK = [
-    {"text": "Which side are the pears on?", "choices": ["West", "East"], "right": "East"},
-    {"text": "What share is held back?", "expected": 0.25, "tolerance": 0.01},
-]
+EXAMPLE = in_language(LANGUAGE, courses.read, FOLDER / "orchards")
+LESSON = EXAMPLE.lessons["pears"]
+CHOICE, NUMBER = LESSON.ask
+NAME = {"en": "Student A", "zh": "学生甲"}[LANGUAGE]
 
 
-def hand_in(page, button, folder):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
+def write_the_course(lecturer, folder):
+    lecturer.go("Predict", "SVM classification")
+    lecturer.upload("Or upload a table", FOLDER / "orchards" / "fruit.csv")
+    lecturer.press("Linear", "radio")
+    lecturer.click_text("More")
+    lecturer.press("Make a lesson from this screen")
+    lecturer.press("Your course: {count} {count:lesson|lessons}", "link", count=1)
+    expect(lecturer.page.locator("h1")).to_have_text(lecturer.says("Write a course"))
+    lecturer.type("Title of the course", EXAMPLE.title)
+    lecturer.press(f"1. {lecturer.says('SVM classification')}")
+    lecturer.type("Title of the lesson", LESSON.title)
+    lecturer.type("What to try", LESSON.attempt)
+    lecturer.choose("Controls to show", "C")
+    lecturer.click_text("Lessons")  # which closes the list
+
+    lecturer.press("Add a question")
+    lecturer.type("Question {number}", CHOICE.text, number=1)
+    lecturer.press("A choice", "radio")
+    lecturer.type("Choices, one on each line", "\n".join(CHOICE.choices))
+    lecturer.choose("Right answer", CHOICE.choices[1])
+    lecturer.picture("editor", lecturer.find("textbox", "Question {number}", number=1))
+    lecturer.press("Add a question")
+    lecturer.type("Question {number}", NUMBER.text, number=2)
+    lecturer.press("A number", "radio")
+    lecturer.type("Right number", NUMBER.number)
+    lecturer.type("Tolerance: how far off is still right", NUMBER.tolerance)
+    return lecturer.download("Download course", folder)
 
 
-def test_a_course_is_made_served_answered_by_two_students_and_collected(page, phone, server, tmp_path):
-    (table := tmp_path / "fruit.csv").write_text(FRUIT)
-    lesson = {"link": "/svm?kernel=linear", "title": "One", "file": table, "ask": ASK}
-    course = make_course(page, server, tmp_path / "course.zip", "Orchards", [lesson])
+def present(lecturer):
+    lecturer.press(f"1. {LESSON.title}", "link")
+    if ON_A_PHONE:  # Nobody presents from one, so it has no such button.
+        lecturer.label("Present")
+        return
+    lecturer.press("Present")
+    expect(lecturer.find("button", "Stop presenting")).to_be_in_viewport()
+    lecturer.picture("presenting")
+    lecturer.page.keyboard.press("Escape")
+    expect(lecturer.find("button", "Present")).to_be_visible()
+
+
+def answer_by_keyboard(student):
+    page = student.page
+    student.press(f"1. {LESSON.title}", "link")
+    student.set("C", 0.1)
+    expect(app.metric(page, student.label("Test accuracy"))).to_have_text(f"{NUMBER.number:.3f}")
+    student.find("button", "Answer").press("Enter")
+    student.find("radio", CHOICE.choices[0]).press("ArrowDown")
+    expect(student.find("radio", CHOICE.choices[1])).to_be_checked()
+    student.type(NUMBER.text, "80,0 %")
+    page.keyboard.press("Tab")
+    expect(student.find("button", "Save with this screen")).to_be_focused()
+    page.keyboard.press("Enter")
+    student.sees("Saved in your report.")
+    student.picture("lesson")
+
+
+def hand_in(student, name, folder):
+    student.press("Open the report", "link")
+    student.type("Your name", name)
+    return student.download("Download report", folder)
+
+
+def answer_one_question_by_touch(student):
+    student.find("button", "Answer").tap()
+    student.page.get_by_text(CHOICE.choices[0], exact=True).tap()
+    app.settle(student.page)
+    student.find("button", "Save with this screen").tap()
+    app.settle(student.page)
+
+
+def collect(lecturer, reports, course):
+    lecturer.go("Teach", "Collect reports")
+    lecturer.upload("Reports", *reports)
+    lecturer.sees("Reports collected: {count:,}.", count=2)
+    lecturer.upload("Your course, for the right answers", course)
+    lecturer.sees("Right, of {count}", count=2)
+    lecturer.picture("marks")
+    return sheets(lecturer.download("Download Excel", course.parent).read_bytes())[lecturer.says("Marks")]
+
+
+def test_a_course_is_made_presented_answered_by_two_students_and_collected(readers_page, phone, server, tmp_path):
+    lecturer, student = Reader("lecturer", readers_page), Reader("student", readers_page)
+    lecturer.visit(server)
+    course = write_the_course(lecturer, tmp_path)
+    (made,) = courses.read(course).lessons.values()
+    assert replace(made, id=LESSON.id, link=LESSON.link) == LESSON
+    assert made.params == LESSON.params | {"lesson": [made.id]}
 
     with app.serve(FITSCOPE_COURSE=str(course), FITSCOPE_AHEAD_SECONDS="0") as classroom:
-        app.visit(page, classroom, "/")
-        press(page, "1. One", "link")
-        page.get_by_role("button", name="Answer").press("Enter")
-        page.get_by_role("radio", name="West").press("ArrowDown")
-        expect(page.get_by_role("radio", name="East")).to_be_checked()
-        type_in(page, ASK[1]["text"], "25,5 %")
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
-        expect(page.get_by_text("Saved in your report.")).to_be_visible()
-        accuracy, link = app.metric(page, "Test accuracy").inner_text(), page.url.removeprefix(classroom.url)
-        press(page, "Open the report", "link")
-        type_in(page, "Your name", "Student A")
-        first = hand_in(page, "Download report", tmp_path)
+        lecturer.visit(classroom)
+        present(lecturer)
 
-        app.visit(phone, classroom, link + "&lang=zh")
-        phone.get_by_role("button", name="作答").tap()
-        phone.get_by_text("West", exact=True).tap()
-        app.settle(phone)
-        phone.get_by_role("button", name="连同当前画面保存").tap()
-        app.settle(phone)
-        phone.get_by_role("link", name="打开报告").tap()
-        expect(phone.get_by_text("尚未作答")).to_be_visible()
-        type_in(phone, "你的姓名", "学生乙")
-        second = hand_in(phone, "下载报告", tmp_path)
-        assert (first.name, second.name) == ("Orchards - Student A.html", "Orchards - 学生乙.html")
+        student.go("Home")
+        answer_by_keyboard(student)
+        first = hand_in(student, NAME, tmp_path)
+        with student.reading(first):
+            student.picture("report")
 
-        app.go_by_menu(page, "Teach", "Collect reports")
-        page.locator("input[type=file]").first.set_input_files([first, second])
-        expect(page.get_by_text("Reports collected: 2.")).to_be_visible()
-        app.upload(page, course, nth=1)
-        expect(page.get_by_text("Right, of 2")).to_be_visible()
-        rows = sheets(app.downloaded(page, "Download Excel"))["Marks"]
+        classmate = Reader("student", phone, "zh")
+        classmate.visit(classroom)
+        classmate.press(f"1. {LESSON.title}", "link")
+        answer_one_question_by_touch(classmate)
+        second = hand_in(classmate, "学生乙", tmp_path)
+        classmate.sees("Not answered yet:")
+        assert (first.name, second.name) == (f"{EXAMPLE.title} - {NAME}.html", f"{EXAMPLE.title} - 学生乙.html")
 
-    marked = [(row["Student"], row["1.1 mark"], row["1.2 answer"], row["1.2 mark"]) for row in rows]
-    assert marked == [("Student A", "right", "25,5 %", "right"), ("学生乙", "wrong", None, None)]
-    assert f"Test accuracy: {accuracy}" in rows[0]["1.1 scores"] and rows[0]["1.1 link"].startswith(classroom.url)
+        rows = collect(lecturer, [first, second], course)
+    rows.sort(key=lambda row: row[lecturer.says("Student")] != NAME)
+
+    def cells(column, label=""):
+        return [row[lecturer.says(column, label=label)] for row in rows]
+
+    right, wrong = lecturer.says("right"), lecturer.says("wrong")
+    assert (cells("Student"), cells("{label} mark", "1.1")) == ([NAME, "学生乙"], [right, wrong])
+    assert (cells("{label} answer", "1.2"), cells("{label} mark", "1.2")) == (["80,0 %", None], [right, None])
+    scores, link = cells("{label} scores", "1.1")[0], cells("{label} link", "1.1")[0]
+    assert lecturer.says("Test accuracy") in scores and f"{NUMBER.number:.3f}" in scores
+    assert link.startswith(classroom.url)
+    for reader in (lecturer, student):
+        reader.assert_the_text_was_followed()

@@ -1,7 +1,7 @@
 """A range around each predicted amount: conformal intervals, from the errors on held-out training rows.
 
 Each error is divided by the size that errors have for rows like it. A range is the prediction plus that size times
-two quantiles of the ratios. See docs/ranges.md.
+two quantiles of the ratios. See docs/method/uncertainty.md.
 """
 
 import math

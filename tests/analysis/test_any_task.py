@@ -96,7 +96,7 @@ def test_the_rows_that_voted_are_listed_and_lit():
     frame = pd.DataFrame({"x": [0.0, 1.5, 3.5, 4.5, 9.5, 20.5], "y": [0.5] * 5 + [1.5], "class": list("abbaab")})
     result = result_of("neighbours", frame, k=3, row=2, scale="none", target="class", **WHOLE)
     assert tables(result)[0].rows == [["2", "b", "0", "33%"], ["1", "a", "1.5", "33%"], ["3", "b", "2", "33%"]]
-    assert "Row 2 is called “b”. The votes are 2 for “b”, 1 for “a”." in said(result, "picture")
+    assert "Row 2 is predicted to be “b”. The votes are 2 for “b”, 1 for “a”." in said(result, "picture")
     assert chart_data(result, "rings")["x"].tolist() == [0, 1.5, 3.5]
     assert legend(result)[-2:] == ["Row 2", "its neighbours"]
 

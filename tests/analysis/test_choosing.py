@@ -114,7 +114,7 @@ def test_boosting_sits_out_a_very_wide_table():
 
 def test_a_page_that_is_clearly_beaten_links_to_all_models_with_its_split_and_costs():
     result = run("/linear?data=circles&seed=2&cost_miss=3")
-    assert "Boosted trees: clearly better" in said(result, "compare")
+    assert "Boosted trees is clearly better" in said(result, "compare")
     link = cures(result, "compare")[0]
     opened = run(address(link.path, link.changes))
     assert link.path == "models" and opened.model.costs.miss == 3

@@ -106,4 +106,4 @@ def test_dbscan():
     result = cookbook("dbscan", "perf.txt", **best.changes)
     assert scores(result, "clusters", "silhouette") == [5, 0.654]
     assert legend(result)[:3] == ["core: 237", "periphery: 9", "noise: 4"]
-    assert "silhouette of 0.664" in said(result)
+    assert "the silhouette is 0.664" in said(result)

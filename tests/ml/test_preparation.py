@@ -108,7 +108,7 @@ def test_the_quick_paths_equal_the_transformer_to_the_last_bit(recipe, gaps):
 def test_a_class_of_one_row_is_named_and_rows_without_a_target_are_counted():
     problem = problem_of(table_of(x=np.arange(23) / 2, label=["A"] * 10 + ["B"] * 10 + ["C", None, None]))
     assert (problem.classes, len(problem.y)) == (("A", "B"), 20)
-    assert "target: 2" in str(problem.notes[0])
+    assert "target is missing: 2" in str(problem.notes[0])
     assert "Class “C” has only one row" in str(problem.notes[1])
 
 

@@ -121,6 +121,7 @@ def test_an_unusual_encoding_is_named_beside_the_upload_and_can_be_changed():
 
 def test_a_log_is_summarised_on_the_spot_for_every_page():
     app = open_page("kmeans", ("log.csv", purchases(400, 40).to_csv(index=False).encode()))
+    assert "different values of “customer_id”" in words(app)
     press(app, "Make one row per “customer_id”")
     assert "One row per “customer_id”, summarised from 400 rows." in words(app)
     assert (param(app, "per"), box(app, "One row per").value) == ("customer_id", "customer_id")
@@ -128,7 +129,7 @@ def test_a_log_is_summarised_on_the_spot_for_every_page():
     summary = pd.read_csv(io.BytesIO(downloaded(app, "Download CSV")))
     assert (len(summary), summary["count"].sum()) == (40, 400)
     assert scores(choose(app, "One row per", ""))["Number of rows"] == "400"
-    assert "repeats:" not in words(app)
+    assert "different values of “customer_id”" not in words(app)
 
 
 def test_a_very_wide_table_shows_its_most_telling_columns():

@@ -45,7 +45,7 @@ def test_under_balancing_two_classes_get_scikit_learns_sigmoid():
 def test_the_threshold_that_carries_the_balancing_is_shown_and_is_the_one_in_use(link):
     frame = mixture((0.95, 0.05), 600, apart=1.5)
     result = run(link, frame)
-    threshold = float(re.search(r"predicts “b” when its probability is at least (\d\.\d+)", said(result))[1])
+    threshold = float(re.search(r"predict “b” once its probability reaches (\d\.\d+)", said(result))[1])
     rows = load_model(save_model(result)).apply(frame)
     called = rows["predicted"] == "b"
     assert rows["P(b)"][~called].max() - 0.001 < threshold < rows["P(b)"][called].min() + 0.001

@@ -1,5 +1,7 @@
 """A test file or a chosen random split that flatters the model is said to."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,8 @@ from lib.data.paired import with_test_rows
 from lib.ml.supervised import estimates, folds
 from tests.analysis.reading import result_of, said
 from tests.ml.supervised.test_splitting import misleading
+
+FLATTERED = re.compile("the scores (may )?look (better|too good)")
 
 
 def with_file(train, test):
@@ -25,7 +29,7 @@ def separate(rows, seed):
 def test_a_test_file_that_repeats_training_rows():
     train = separate(200, 0)
     result = with_file(train, pd.concat([train[:30], separate(20, 1)]))
-    [finding] = [finding for finding in result.findings if "flatters" in finding.text]
+    [finding] = [finding for finding in result.findings if "the scores look too good" in finding.text]
     assert finding.advice and "repeat a training row: 30 of 50" in finding.text
     assert "200 of 200" in said(with_file(train, train))
 
@@ -33,7 +37,7 @@ def test_a_test_file_that_repeats_training_rows():
 def test_a_stray_copy_is_counted_without_alarm():
     train = separate(200, 0)
     text = said(with_file(train, pd.concat([train[:1], separate(49, 1)])))
-    assert "1 of 50" in text and "flatter" not in text
+    assert "1 of 50" in text and not FLATTERED.search(text)
 
 
 def test_a_test_file_that_repeats_people():
@@ -57,14 +61,15 @@ def test_two_files_that_each_number_their_rows_share_nobody(seed):
 def test_a_chosen_random_split_says_that_it_flatters_and_the_cure_cures(kind, cause):
     frame = misleading(kind, 0)
     flattered = run("/svm?split=random", frame)
-    [finding] = [finding for finding in flattered.findings if "flatter" in finding.text]
+    [finding] = [finding for finding in flattered.findings if FLATTERED.search(finding.text)]
     cured = result_of("svm", frame, **finding.cure.changes)
-    assert cause in finding.text and "flatter" not in said(cured)
+    assert cause in finding.text and not FLATTERED.search(said(cured))
     assert flattered.scores["accuracy"] > cured.scores["accuracy"] + 0.2
 
 
 def test_a_random_split_of_separate_rows_is_left_in_peace():
-    assert "flatter" not in said(run("/svm?split=random", separate(200, 0))) + said(run("/svm?data=iris&split=random"))
+    assert not FLATTERED.search(said(run("/svm?split=random", separate(200, 0))))
+    assert not FLATTERED.search(said(run("/svm?data=iris&split=random")))
 
 
 @pytest.mark.parametrize("dates", ["kept", "dropped", "unreadable"])

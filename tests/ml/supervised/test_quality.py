@@ -161,10 +161,10 @@ def test_a_rival_is_scikit_learns_and_a_clear_lead_offers_all_models_and_the_sea
     pipeline, _train, (X, y) = plain(result, LogisticRegression(C=1 / alpha, tol=1e-8))
     expected = sk.roc_auc_score(y, pipeline.decision_function(X))
     assert tables(result, "compare")[0].rows[1][1].startswith(f"{expected:.3f} (")
-    assert "Logistic regression: clearly better" in said(result, "compare")
+    assert "Logistic regression is clearly better" in said(result, "compare")
     every, search = cures(result, "compare")[:2]
     assert every.path == "models" and search.changes["search"] == ["auto"]
-    assert "may be noise" in said(run("/svm?kernel=linear&class_weight=balanced", loans()), "compare")
+    assert "may be chance" in said(run("/svm?kernel=linear&class_weight=balanced", loans()), "compare")
 
 
 def test_the_textbooks_line():

@@ -86,9 +86,8 @@ def test_the_download_the_file_and_residuals_give_the_same_ranges():
         saved[["low", "high"]].equals(rows[["low", "high"]]) and saved["predicted"].between(saved.low, saved.high).all()
     )
     test = saved.iloc[result.model.inputs.problem.test]
-    assert f"80% ranges hold {test.price.between(test.low, test.high).mean():.0%} of the 100" in said(
-        result, "residuals"
-    )
+    share = test.price.between(test.low, test.high).mean()
+    assert f"80% ranges contain the true value for {share:.0%} of the 100" in said(result, "residuals")
     widths = [float(line[2].replace(",", "")) for line in tables(result, "residuals")[0].rows]
     assert widths == sorted(widths) and widths[2] > 2 * widths[0]
     assert (run("/svr?target=price", table).rows["high"] > rows["high"]).all()
@@ -101,7 +100,7 @@ def test_the_first_picture_fits_no_folds(monkeypatch):
 
 def test_a_few_rows_get_predictions_and_a_reason():
     result = run("/svr?target=price", homes(8))
-    assert "low" not in result.rows and "There are no ranges" in said(result, "residuals")
+    assert "low" not in result.rows and "The predictions have no ranges" in said(result, "residuals")
     assert load_model(save_model(result)).rule.ranges is None
 
 

@@ -79,7 +79,7 @@ def test_scores_and_probabilities_are_those_of_new_rows_in_the_real_mix(more, mo
     price = 30 if "cost" in more else 1
     assert result.scores["cost"] == pytest.approx((price * (fraud & ~called) + (called & ~fraud)).sum() / 4, rel=0.4)
     assert chart_data(result, "point", "report")["y"].tolist() == [result.scores["recall"]]
-    assert "one row of “ok” counts for 8.61" in said(result, "report")
+    assert "one row of “ok” counts as 8.61 rows" in said(result, "report")
 
 
 def test_a_very_rare_class_gets_its_rate_though_the_folds_have_fewer_of_the_other_rows():

@@ -82,7 +82,8 @@ def test_each_view_is_pinned_with_its_files_and_its_choices():
     moved = re.search(r"\d+ stayed, \d+ moved", words(app))[0]
     app = by_menu(upload(app, STORED / "kmeans_log.json"), "report")
     assert "svm_rbf.json + june.csv + may.csv" in words(app) and "Balanced accuracy" in words(app)
-    first, second, third = downloaded(app, "Download report").decode().split("<article>")[1:]
+    articles = downloaded(app, "Download report").decode().split("<article>")[1:]
+    first, second, third = (found + detail for found, detail in zip(articles[:3], articles[3:], strict=True))
     assert "7.25" in first and "Share now" in second and moved in third and "Share now" not in third
     app = checked([one for one in app.button if one.label == "Open"][1].click().run())
     assert "Predicts “grade”" in words(app) and "Share now" in words(app) and not app.query_params

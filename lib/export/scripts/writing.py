@@ -70,18 +70,18 @@ def write(
 
 def _branches_chosen(text: str, given: Mapping[str, Any]) -> str:
     """The text with each `if given.name:` replaced by the branch that applies."""
+    lines = text.splitlines(keepends=True)  # A dropped line is emptied, so that the others keep their numbers.
     for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.If) and (found := GIVEN.fullmatch(ast.unparse(node.test))):
-            lines, end_of_if = text.splitlines(keepends=True), node.body[-1].end_lineno or 0
-            if given[found[1]]:
-                kept = [line.removeprefix("    ") for line in lines[node.lineno : end_of_if]]
-            elif node.orelse and lines[end_of_if].lstrip().startswith("elif"):
-                kept = [lines[end_of_if].replace("elif", "if", 1), *lines[end_of_if + 1 : node.end_lineno]]
+        if isinstance(node, ast.If) and (found := GIVEN.fullmatch(ast.unparse(node.test))) and lines[node.lineno - 1]:
+            end_of_if, end = node.body[-1].end_lineno or 0, node.end_lineno or 0
+            if not given[found[1]] and node.orelse and lines[end_of_if].lstrip().startswith("elif"):
+                lines[end_of_if] = lines[end_of_if].replace("elif", "if", 1)
+                kept, indent = range(end_of_if, end), ""
             else:
-                kept = [line.removeprefix("    ") for line in lines[end_of_if + 1 : node.end_lineno]]
-            lines[node.lineno - 1 : node.end_lineno] = kept
-            return _branches_chosen("".join(lines), given)
-    return text
+                kept, indent = range(node.lineno, end_of_if) if given[found[1]] else range(end_of_if + 1, end), "    "
+            for at in range(node.lineno - 1, end):
+                lines[at] = lines[at].removeprefix(indent) if at in kept else ""
+    return "".join(lines)
 
 
 def _printed(score: Score, expression: str) -> str:

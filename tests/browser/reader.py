@@ -59,12 +59,12 @@ class Reader:
 
     def reach(self, control):
         """On a phone, the sidebar is opened for its controls, and closed for all others."""
-        sidebar = self.page.get_by_test_id("stSidebar")
         if self.page.viewport_size["width"] < 768:
             is_inside = control.evaluate("element => !!element.closest('[data-testid=stSidebar]')")
-            if is_inside and sidebar.get_attribute("aria-expanded") == "false":
-                self.page.get_by_test_id("stExpandSidebarButton").click()
-            elif not is_inside and sidebar.count() and sidebar.get_attribute("aria-expanded") == "true":
+            opener = self.page.get_by_test_id("stExpandSidebarButton")
+            if is_inside and opener.count():
+                opener.click()
+            elif not is_inside and not opener.count() and self.page.get_by_test_id("stSidebar").count():
                 self.page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click()
         return control
 
@@ -89,7 +89,8 @@ class Reader:
     def choose(self, label, option):
         box = self.find("combobox", label)
         box.click()
-        box.fill(option)
+        if box.is_editable():  # A short list on a phone is not.
+            box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         settle(self.page)
 
@@ -104,7 +105,10 @@ class Reader:
         """Through the menu: to a page, or to a section and then its page."""
         *section, title = (self.label(part) for part in way)
         if ON_A_PHONE:
-            self.reach(self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).last).click()
+            menu = self.reach(self.page.get_by_test_id("stSidebarNav"))
+            if not (entry := menu.get_by_text(title, exact=True)).count():
+                menu.get_by_test_id("stSidebarNavViewButton").click()
+            entry.last.click()
         elif section:
             self.page.get_by_test_id("stHeader").get_by_text(section[0], exact=True).last.click()
             self.page.get_by_role("menuitem", name=title, exact=True).click()

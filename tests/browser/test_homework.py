@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from lib.data import courses
 from lib.i18n import in_language
 from tests.browser import app
-from tests.browser.reader import LANGUAGE, ON_A_PHONE, Reader
+from tests.browser.reader import LANGUAGE, Reader
 from tests.homework import sheets
 from tests.walkthroughs import FOLDER
 
@@ -48,9 +48,6 @@ def write_the_course(lecturer, folder):
 
 def present(lecturer):
     lecturer.press(f"1. {LESSON.title}", "link")
-    if ON_A_PHONE:  # Nobody presents from one, so it has no such button.
-        lecturer.label("Present")
-        return
     lecturer.press("Present")
     expect(lecturer.find("button", "Stop presenting")).to_be_in_viewport()
     lecturer.picture("presenting")

@@ -6,6 +6,7 @@ import pytest
 
 from lib import read_table
 from lib.data import roles
+from lib.data.roles import evidence
 from tests.ml.supervised.test_splitting import problem_at
 
 SEEDS = pytest.mark.parametrize("seed", range(3))
@@ -205,3 +206,42 @@ def test_many_named_groups_of_any_size_that_stand_together():
     names = np.array([first + second for first in ["Ab", "Ke", "Lo", "Mu", "Ny"] for second in "aeioulnr"])
     frame = measured(0, nest=names[UNIT]).sample(frac=0.7, random_state=0).sort_index()
     assert split_of(frame) == ("group", "nest")
+
+
+def test_ten_people_under_id_are_groups_even_if_their_rows_are_unlike():
+    assert split_of(measured(0, alike=False, id=np.arange(200) % 10 + 1)) == ("group", "id")
+
+
+def test_dates_stored_as_numbers_are_no_serials():
+    numbers = np.random.default_rng(0).integers(12_000, 15_000, 40)[UNIT]
+    assert split_of(measured(0, alike=False, seen=numbers).sample(frac=1, random_state=0)) == ("random", "")
+    assert split_of(measured(0, seen=numbers).sample(frac=1, random_state=0)) == ("group", "seen")
+
+
+def test_a_stem_that_spells_out_the_conditions_is_no_group():
+    cloth, heat = np.array(list("ABCDE"))[UNIT % 5], np.array(list("stuvwxyz"))[UNIT // 5]
+    frame = measured(0, id=[f"{cloth[row]}-{heat[row]}-{row % 5}" for row in range(200)])
+    assert split_of(frame) == ("group", "id")
+    assert split_of(frame.assign(cloth=cloth, heat=heat)) == ("random", "")
+
+
+def test_pairs_of_which_many_have_one_row():
+    frame = measured(0, pair=UNIT + 1)[(np.arange(200) % 5 == 0) | (np.arange(200) % 15 == 1)]
+    assert split_of(frame) == ("group", "pair")
+
+
+def test_codes_of_two_numbers_need_as_little_likeness_as_other_codes():
+    rng, plot = np.random.default_rng(0), np.repeat(np.arange(60), 10)
+    level = 0.7 * rng.normal(size=60)[plot] + rng.normal(size=600)
+    frame = pd.DataFrame({"bed": [f"{one // 3}_{one % 3}" for one in plot], "a": rng.normal(size=600), "level": level})
+    assert split_of(frame) == ("group", "bed")
+
+
+def test_few_of_many_columns_of_counts_are_looked_at_closely(monkeypatch):
+    calls, likeness = [], evidence.likeness
+    monkeypatch.setattr(evidence, "likeness", lambda *given: calls.append(1) or likeness(*given))
+    rng, unit = np.random.default_rng(0), np.repeat(np.arange(40), 25)
+    frame = pd.DataFrame(rng.integers(0, 30, (1000, 40))).add_prefix("g")
+    level = rng.normal(size=40)[unit] + rng.normal(0, 0.3, 1000)
+    assert roles.identifiers(read(frame.assign(koira=unit + 1, level=level))) == ["koira"]
+    assert len(calls) <= 10

@@ -8,6 +8,7 @@ from lib import run
 from lib.data import drawing, roles, samples
 from lib.data.columns import from_frame
 from lib.data.model import Kind, Table
+from lib.data.roles import targets
 from lib.data.tables import read_table
 from lib.errors import UserError
 from tests.ml.made import table_of
@@ -158,7 +159,8 @@ def test_texts_in_order_are_counted_as_pandas_counts_them(spoilt):
 def test_an_amount_that_is_mostly_zero_was_not_set_by_design():
     rng = np.random.default_rng(0)
     table = named(speed=rng.integers(20, 50, 400), repair=rng.exponential(900, 400) * (rng.random(400) < 0.2))
-    assert roles.likely_amounts(table) == ["repair"]
+    assert roles.likely_amounts(table)[0] == "repair"
+    assert "designed" not in targets.clues_by_column(table, False)["repair"]
 
 
 def test_the_total_of_a_set_is_offered_first():
@@ -203,3 +205,46 @@ def test_a_species_in_the_middle_may_be_an_input():
 def test_a_rating_is_likelier_than_the_periods_of_a_design():
     table = named(rating=CODE, period=np.arange(40) % 2, a=AMOUNT[0])
     assert roles.likely_classes(table)[0] == "rating"
+
+
+BITS = np.random.default_rng(2).integers(0, 2, (3, 40))
+
+
+@pytest.mark.parametrize(
+    ("table", "classify"),
+    [
+        (named(p=AMOUNT[0], q=AMOUNT[1], hoch=BITS[0], a=AMOUNT[2], b=AMOUNT[0] ** 2, tief=BITS[1]), True),
+        (named(hoch=BITS[0], a=AMOUNT[0], tief=BITS[1], b=CODE), True),
+        (named(hoch=AMOUNT[0], tief=AMOUNT[1]), False),
+    ],
+)
+def test_place_alone_is_never_sure_but_decides_where_nobody_can_be_asked(table, classify):
+    likely = roles.likely_classes(table) if classify else roles.likely_amounts(table)
+    assert set(likely[:2]) == {"hoch", "tief"}
+    assert (roles.default_class if classify else roles.default_amount)(table) == likely[0]
+
+
+def test_the_values_or_the_file_can_confirm_a_place():
+    def ending_in(last):
+        return named(p=AMOUNT[0], q=AMOUNT[1], stem=WORD, a=AMOUNT[2], b=AMOUNT[0] ** 2, ripe=last)
+
+    assert roles.likely_classes(ending_in(np.where(BITS[0], "yes", "no"))) == ["ripe"]
+    assert roles.likely_classes(ending_in(np.where(BITS[0], "red", "green"))) == ["ripe", "stem"]
+    assert roles.likely_amounts(named(a=BITS[0], b=BITS[1], c=AMOUNT[0])) == ["c"]
+    assert roles.likely_classes(named(x1=AMOUNT[0], x2=AMOUNT[1], x3=WORD)) == ["x3"]
+
+
+@pytest.mark.parametrize(
+    ("table", "classify", "first"),
+    [
+        (named(vote88=CODE, a=BITS[0], b=BITS[1], c=AMOUNT[0]), True, "vote88"),
+        (named(a=AMOUNT[0], aches=WORD, b=AMOUNT[1], nr=BITS[0] + 1), True, "aches"),
+        (named(sex=WORD, a=CODE + BITS[1], preference=CODE + BITS[0], b=CODE + BITS[2], age=CODE), False, "preference"),
+    ],
+)
+def test_the_column_that_is_offered_first(table, classify, first):
+    assert roles.ranked_targets(table, classify)[0].value == first
+
+
+def test_a_y_with_its_lag_is_one_series_among_others():
+    assert len(roles.likely_amounts(named(sex=WORD, y=AMOUNT[0], y1=AMOUNT[1], money=AMOUNT[2], age=CODE))) > 1

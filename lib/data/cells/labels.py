@@ -10,9 +10,9 @@ from lib.data.cells import numerals
 from lib.data.cells.spellings import essence
 from lib.data.cells.text import sample
 
-_YES = ("1", "1.0", "1,0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "是", "真")
+YES = ("1", "1.0", "1,0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "是", "真")
 _NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "否", "假")
-_TRUTHS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_TRUTHS = dict.fromkeys(YES, True) | dict.fromkeys(_NO, False)
 
 
 def respelled(values: pd.Series, known: Iterable[str]) -> pd.Series:

@@ -20,8 +20,10 @@ LEAST_GROUPS, MANY_GROUPS = 8, 20
 MAX_CLASSES = 50
 # Values whose rows are scattered over the table are taken for ids only if each has at most so many rows.
 SMALL_GROUP = 50
-# With fewer rows for each value, the repeats may be slips or coincidences.
-ROWS_PER_GROUP = 1.5
+# Of the columns that may be ids, so many are looked at closely. Later ones must stand out.
+MOST_SUSPECTS = 8
+# With fewer rows for each value, the repeats may be slips or coincidences. Fewer will do if they follow each other.
+ROWS_PER_GROUP, ROWS_PER_RUN = 1.5, 1.25
 # Values of `evidence.likeness`: rows are all but the same, are alike, or have something in common.
 SAME, ALIKE, RELATED = 0.8, 0.5, 0.15
 BY_VALUE = N_("Split by “{name}”, so that rows that share one stay together.")
@@ -40,7 +42,7 @@ CLASS_NAME = re.compile(
     r"|^(target|class|label)[^a-z]|类别|分类|标签|目标"
 )
 # These are matched with values.
-CODE = r"[^\W\d]{0,12}[-_ #]?\d+[^\W\d]?"
+CODE = r"[^\W\d]{0,12}[-_ #]?\d+(?:_\d+)?[^\W\d]?"
 MONEY = r"[$€£¥￥]\s?\d|\d\s?[$€£¥元万]|^\d+[.,]\d\d$"
 STEM = r"^(.+)[-_./](?:[^\W\d]{0,6}\d{1,3}|[A-Za-z])$"
 NOBODY = re.compile(r"0+|-\d+|9{4,}|guest|anonymous|unknown|none|walk.?in|-|游客|散客|匿名|未知", re.IGNORECASE)
@@ -102,8 +104,9 @@ def _unmarked(table: Table) -> list[str]:
     found: list[str] = []
     known = [name for name in evidence.examined(table) if table.kinds[name] == Kind.IDENTIFIER]
     known += [name for name in evidence.examined(table) if _names_people(table, name)]
-    for name in evidence.examined(table):
-        if name in known or name in table.made or not _may_group(table, name):
+    suspects = [name for name in evidence.examined(table) if name not in known and _may_group(table, name)]
+    for place, name in enumerate(suspects):
+        if place >= MOST_SUSPECTS and not _stands_out(table, name):
             continue
         # A firm's sector and a patient's weight are alike within its rows too, but they only describe it.
         if not any(describes(table, name, unit) for unit in [*known, *found]) and _shows_groups(table, name):
@@ -112,7 +115,10 @@ def _unmarked(table: Table) -> list[str]:
 
 
 def _may_group(table: Table, name: str) -> bool:
-    if not LEAST_GROUPS <= distinct(table)[name] <= len(table.frame) / ROWS_PER_GROUP:
+    count, rows = distinct(table)[name], len(table.frame)
+    if name in table.made or not LEAST_GROUPS <= count <= rows / ROWS_PER_RUN:
+        return False
+    if count > rows / ROWS_PER_GROUP and not _stand_together(codes(table, name)):
         return False
     if MEASURE_NAME.search(words(name)) or name == table.declared_target or name in clocks(table):
         return False
@@ -122,15 +128,23 @@ def _may_group(table: Table, name: str) -> bool:
     return table.kinds[name] == Kind.CATEGORY and not _is_panel(table)
 
 
+def _stands_out(table: Table, name: str) -> bool:
+    """Whether a column is named like an id, or its rows are laid out like an id's. This is quick to tell."""
+    named, labels = NUMBERED_NAME.search(words(name)) or UNIT_NAME.search(words(name)), codes(table, name)
+    return bool(named) or _stand_together(labels) or evidence.are_even(labels) or _is_followed(table, name)
+
+
 def _shows_groups(table: Table, name: str) -> bool:
     """The less a column looks like an id, the more its groups' rows must resemble each other."""
     values, labels = sampled(table, name).dropna(), codes(table, name)
     if labels.max() < 1 or np.bincount(labels + 1)[1:].max() > len(labels) / 3:
         return False
     numbered = bool(NUMBERED_NAME.search(words(name)))
-    leading = name in evidence.examined(table)[:3]
-    if (numbered or leading) and _are_serials(values, least_digits=4 if numbered else 5):
+    if words(name) == "id" or (numbered and _are_serials(values, least_digits=4)):
         return True
+    # Dates that are stored as counts of days look like serials too, but the rows of one day have nothing in common.
+    if name in evidence.examined(table)[:3] and _are_serials(values, least_digits=5):
+        return _stand_together(labels) or _likeness(table, name) >= RELATED
     if numbered or UNIT_NAME.search(words(name)):
         return _likeness(table, name) >= RELATED
     may_be_class = CLASS_NAME.search(words(name)) or name == evidence.examined(table)[-1]
@@ -256,6 +270,14 @@ def _counts_within(labels: np.ndarray, blocks: np.ndarray) -> bool:
     return _stand_together(blocks) and not evidence.are_even(blocks) and labels.mean() < 0.4 * labels.max()
 
 
+def _spells_out_columns(table: Table, ids: pd.Series) -> bool:
+    """Whether a stem only repeats a row's conditions, as wet-hot-3 does for the third test that was wet and hot."""
+    parts = ids.head(200).str.replace(STEM, r"\1", regex=True).str.split(r"[-_./]", expand=True)
+    conditions = [name for name in evidence.examined(table) if name not in identifiers(table)]
+    cells = [table.written[name].loc[parts.index] for name in conditions]
+    return sum(any((parts[part] == cell).all() for cell in cells) for part in parts) >= 2
+
+
 def _by_stem(table: Table, name: str) -> Guess[Grouping] | None:
     values = sampled(table, name)
     if values.dtype.kind in "iuf" or values.head(200).str.match(STEM).mean() < 0.9:
@@ -263,6 +285,8 @@ def _by_stem(table: Table, name: str) -> Guess[Grouping] | None:
     stems = pd.factorize(values.str.replace(STEM, r"\1", regex=True), sort=True)[0]
     count = stems.max() + 1
     if not LEAST_GROUPS <= count <= values.nunique() / 1.1 or _likeness(table, name, stems) < 2 * RELATED:
+        return None
+    if _spells_out_columns(table, values):
         return None
     text = Message("Split by the first part of “{name}”, as rows that share it resemble each other.", name=name)
     return Guess(Grouping(name, by_stem=True), text)

@@ -10,6 +10,7 @@ from itertools import chain, pairwise
 from scipy.special import softmax
 
 from lib.data.cells.identifiers import PERSON_NAME
+from lib.data.cells.labels import YES
 from lib.data.guesses import Guess
 from lib.data.model import Kind, Outcome, Table
 from lib.data.roles import evidence
@@ -35,7 +36,7 @@ OUTCOME_NAME = re.compile(
 )
 AMOUNT_NAME = re.compile(
     r"\b(price|value|sales|charges|revenue|profit|salary|wages?|earnings|yield|score|rating|quality|response)$"
-    r"|preis$|^pre[cç]io|^prix|价格|[房总售]价|销量|销售额"
+    r"|\b(preference|liking|satisfaction)$|preis$|^pre[cç]io|^prix|价格|[房总售]价|销量|销售额"
 )
 # Of those names, these are as often an input's: the price of what is sold, or the status of a student.
 EITHER_NAME = re.compile(r"\b(price|value|rating|status|quality|species|variety|diagnosis)$")
@@ -43,7 +44,7 @@ EITHER_NAME = re.compile(r"\b(price|value|rating|status|quality|species|variety|
 TRAIT_NAME = re.compile(
     r"\b(sex|gender|race)$|^((fe)?male|age|ethnicity|married|marital( status)?|educ(ation)?|region|country|state|city"
     r"|(week)?day|month|year|hour|season|site|batch|block|treat(ment)?|trt|dose|lat(itude)?|lon(g|gitude)?"
-    r"|partition|split|fold|星期|性别|年龄|地区|城市)$"
+    r"|nr|partition|split|fold|星期|性别|年龄|地区|城市)$"
 )
 # Columns that are mostly inputs, but may be the target.
 INPUT_NAME = re.compile(
@@ -66,9 +67,11 @@ CLUES = {
     "happened": (1.25, ""),
     "last": (1.0, N_("It is the last column.")),
     "last by custom": (3.25, N_("It is the last column.")),
+    "last of two": (2.25, ""),
     "first": (2.0, N_("It is the first column.")),
     "finely measured": (4.0, ""),
     "yes or no": (1.25, ""),
+    "only answer": (0.5, ""),
     "after the numbers": (1.25, ""),
     "ends a follow-up": (3.0, ""),
     "has its logarithm": (2.0, ""),
@@ -86,6 +89,10 @@ CLUES = {
     "trait": (-4.5, ""),
     "fixed in a group": (-4.5, ""),
 }
+# The clues that only say where a column stands, and those that speak for it whatever its rivals are.
+PLACES = {"first", "second", "last", "last of two", "last of its kind", "after the numbers"}
+SIGNS = {"declared", "called target", "in file name", "closing price", "called outcome", "called amount", "happened"}
+SIGNS |= {"ends a follow-up", "has its logarithm", "total of a set", "last by custom", "only answer"}
 # A column, one of CLUES, and how far it applies, from 0 to 1.
 Clues = Iterator[tuple[str, str, float]]
 
@@ -118,15 +125,41 @@ def amount_columns(table: Table) -> list[str]:
 @once_per_table
 def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
     """The columns that could be the class or the amount to predict, the likeliest first. Only that one can be sure."""
-    clues = clues_by_column(table, classify)
-    points = {name: _points(found) for name, found in clues.items()}
-    ranked = sorted(points, key=points.__getitem__)[::-1]  # A tie goes to the later column.
+    clues, ranked = clues_by_column(table, classify), list(_ranking(table, classify))
     if len(ranked) <= 1:
         return [Guess(name, Message("No other column could be the target.")) for name in ranked]
-    twins = [name for name in ranked[1:MOST_OFFERED] if evidence.are_twins(table, ranked[0], name)]
-    chances = dict(zip(ranked, softmax([points[name] for name in ranked]), strict=True))
-    sure = points[ranked[0]] >= 0 and sum(chances[name] for name in [ranked[0], *twins]) >= SURE
+    leaders = _leaders(table, classify)
+    sure = bool(leaders) and _has_own_sign(leaders, clues)
     return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
+
+
+@once_per_table
+def _ranking(table: Table, classify: bool) -> dict[str, float]:
+    """Each possible target's points, the highest first. A tie goes to the later column."""
+    points = {name: _points(found) for name, found in clues_by_column(table, classify).items()}
+    return {name: points[name] for name in sorted(points, key=points.__getitem__)[::-1]}
+
+
+def _leaders(table: Table, classify: bool) -> list[str]:
+    """The likeliest column and its twins, if they are far ahead of the rest."""
+    points = _ranking(table, classify)
+    ranked = list(points)[:MOST_OFFERED]
+    twins = ranked[:1] + [name for name in ranked[1:] if evidence.are_twins(table, ranked[0], name)]
+    return twins if twins and points[twins[0]] >= 0 and _chance(twins, points) >= SURE else []
+
+
+def _chance(names: Sequence[str], points: dict[str, float]) -> float:
+    """The chance that one of these columns is the target."""
+    chances = dict(zip(points, softmax(list(points.values())), strict=True))
+    return sum(chances[name] for name in names)
+
+
+def _has_own_sign(twins: Sequence[str], clues: dict[str, dict[str, float]]) -> bool:
+    """Whether more than its place speaks for a column: its name or the file, or values that would do in any place."""
+    if any(clues[name].get(sign, 0) > 0.5 for name in twins for sign in SIGNS):
+        return True
+    anywhere = {name: _points({clue: found[clue] for clue in found.keys() - PLACES}) for name, found in clues.items()}
+    return _chance(twins, anywhere) >= SURE
 
 
 def _points(clues: dict[str, float]) -> float:
@@ -136,18 +169,18 @@ def _points(clues: dict[str, float]) -> float:
 @once_per_table
 def suggests_classes(table: Table) -> bool:
     """Whether the likeliest of all targets is a class rather than an amount."""
-    is_sure = [len(_likely(table, kind)) == 1 for kind in (True, False)]
-    if is_sure[0] != is_sure[1]:
-        return is_sure[0]
-    best = [max(map(_points, clues_by_column(table, kind).values()), default=float("-inf")) for kind in (True, False)]
+    has_leader = [len(_favourites(table, kind)) == 1 for kind in (True, False)]
+    if has_leader[0] != has_leader[1]:
+        return has_leader[0]
+    best = [max(_ranking(table, kind).values(), default=float("-inf")) for kind in (True, False)]
     return best[0] >= best[1] or ranked_targets(table, False)[0].value in likely_classes(table)[:1]
 
 
 @once_per_table
 def rivals_across_tasks(table: Table) -> list[str]:
-    """An amount and a class, if one is sure among its own kind, but the other is likelier and named like a target."""
+    """An amount and a class, if one leads among its own kind, but the other is likelier and named like a target."""
     classify = suggests_classes(table)
-    own, other = _likely(table, classify), _likely(table, not classify)
+    own, other = _favourites(table, classify), _favourites(table, not classify)
     if table.outcomes or len(own) != 1 or not other or own[0] in other[:1]:
         return []
     clues, rival = clues_by_column(table, classify)[own[0]], clues_by_column(table, not classify)[other[0]]
@@ -160,6 +193,7 @@ def _reason(clues: dict[str, float]) -> Message:
     return Message(max(told)[1]) if told else Message("Its values look most like an outcome's.")
 
 
+@once_per_table
 def clues_by_column(table: Table, classify: bool) -> dict[str, dict[str, float]]:
     """For each column that could be the target, the clues that apply, and how far."""
     if any(name != id for name, id in table.made.items()):
@@ -205,13 +239,14 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
     logged = {found[1] for said in called if (found := re.fullmatch(r"(?:log|ln|l) ?(.{3,})", said))}
     for name in names:
         said = words(re.sub(r"\s*[(\[（].*", "", name))  # without its unit
-        bare = re.sub(r"(?<=\w{3}) ?\d+$", "", said)  # without a year or wave
+        bare = _bare(said)
         trait = bool(TRAIT_NAME.search(bare)) or (coordinates and said in ("x", "y"))
-        outcome = not trait and bool((OUTCOME_NAME if classify else AMOUNT_NAME).search(said))
+        outcome = not trait and bool((OUTCOME_NAME if classify else AMOUNT_NAME).search(bare))
+        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
         partly = INPUT_NAME.search(said) or any(map(TRAIT_NAME.search, said.split()[-1:]))
         yield from ((name, str(one), table.outcomes.get(name) is one) for one in (Outcome.BOUGHT, Outcome.SPENT))
         yield name, "declared", name == table.declared_target
-        yield name, "called target", bool(TARGET_NAME.search(said)) or (said == "y" and not coordinates)
+        yield name, "called target", bool(TARGET_NAME.search(said)) or (said == "y" and not coordinates and not in_set)
         yield name, "closing price", quotes and said == "close"
         inner = name not in (usable[0], usable[-1])
         doubtful = inner and EITHER_NAME.search(said)
@@ -221,13 +256,17 @@ def _by_name(table: Table, names: Sequence[str], usable: Sequence[str], classify
         yield name, "has its logarithm", said in logged
         yield name, "called input", not trait and not outcome and bool(partly)
         yield name, "happened", classify and not trait and not outcome and bool(re.fullmatch(r"\w{4,}ed", said))
-        in_set = stems[_stem(name)] > 1 and not outcome and not _is_unnamed(name)
         is_total = said.endswith(" total")
         yield name, "total of a set" if is_total else "one of a set", in_set * (1 if inner or is_total else 0.5)
 
 
 def _file(table: Table) -> str:
     return words(table.name.rsplit(".", 1)[0])
+
+
+def _bare(name: str) -> str:
+    """A name's words without a year or wave: `vote` for vote88."""
+    return re.sub(r"(?<=\w{3}) ?\d+$", "", words(name))
 
 
 def _stem(name: str) -> str:
@@ -249,24 +288,34 @@ def _is_named_after(file: str, name: str) -> bool:
 
 def _by_place(usable: Sequence[str], named: bool, file: str) -> Clues:
     """The answer is at one end: the right with no header or two columns, after a total's parts, or for Weka."""
-    by_custom = _is_unnamed(usable[-1]) or len(usable) == 2 or words(usable[-1]) in ("count", "cnt", "total")
+    by_custom = _is_unnamed(usable[-1]) or words(usable[-1]) in ("count", "cnt", "total")
     yield usable[0], "first", not _is_unnamed(usable[0])
     yield from ((name, "second", True) for name in usable[1:-1][:1])
+    yield usable[-1], "last of two", len(usable) == 2 and not named and not by_custom
     for_weka = file.lower().endswith(".arff") and not any(map(TRAIT_NAME.search, words(usable[-1]).split()))
     yield usable[-1], "last by custom" if (by_custom or for_weka) and not named else "last", True
 
 
 def _as_classes(table: Table, names: Sequence[str], usable: Sequence[str]) -> Clues:
+    answers = [name for name in names if name in evidence.examined(table) and _is_answer(table, name)]
+    yield from ((name, "only answer", len(answers) == 1) for name in answers)
     for name in names:
         count = distinct(table)[name]
         yield name, "yes or no", count == 2
         if name in evidence.examined(table) and name != usable[-1]:
             yield name, "equally often", evidence.are_even(codes(table, name))
         yield name, "ends a follow-up", bool(follow_ups(table, name)) * (1 if count == 2 else 0.6)
-        named = OUTCOME_NAME.search(words(name)) or AMOUNT_NAME.search(words(name)) or follow_ups(table, name)
+        named = OUTCOME_NAME.search(_bare(name)) or AMOUNT_NAME.search(_bare(name)) or follow_ups(table, name)
         coded = count > 2 and table.kinds[name] == Kind.NUMBER and not named
         yield name, "many labels", (count > MAX_CODES or coded) and not (name == usable[-1] and _is_unnamed(name))
     yield usable[-1], "after the numbers", not set(usable[-3:-1]) & set(names)
+
+
+def _is_answer(table: Table, name: str) -> bool:
+    """Whether a column says yes or no in words."""
+    if distinct(table)[name] != 2 or table.kinds[name] != Kind.CATEGORY:
+        return False
+    return any(str(label).lower() in YES for label in evidence.sampled(table, name).unique())
 
 
 def _as_amounts(table: Table, names: Sequence[str]) -> Clues:
@@ -300,6 +349,11 @@ def _likely(table: Table, classify: bool) -> list[str]:
     return [guess.value for guess in ranked[: 1 if ranked and ranked[0].sure else MOST_OFFERED]]
 
 
+def _favourites(table: Table, classify: bool) -> list[str]:
+    """As `_likely`, but a column that is far ahead stands alone even if only its place puts it there."""
+    return _likely(table, classify)[: 1 if _leaders(table, classify) else None]
+
+
 def likely_classes(table: Table) -> list[str]:
     """The column that holds the class to predict or, if that is not sure, those that may, the likeliest first."""
     return _likely(table, True)
@@ -312,13 +366,13 @@ def likely_amounts(table: Table) -> list[str]:
 
 def default_class(table: Table) -> str | None:
     """The class column, where nobody can be asked. In doubt, the last column is preferred."""
-    likely = likely_classes(table)
+    likely = _favourites(table, True)
     return next((name for name in likely[:2] if name == list(table.kinds)[-1]), next(iter(likely), None))
 
 
 def default_amount(table: Table) -> str | None:
     """The amount to predict, where nobody can be asked. In doubt, the last that is a measurement."""
-    if len(likely := likely_amounts(table)) <= 1:
+    if len(likely := _favourites(table, False)) <= 1:
         return next(iter(likely), None)
     varied = [name for name in amount_columns(table) if distinct(table)[name] > 2]
     return ([name for name in varied if not TRAIT_NAME.search(words(name))] or varied or likely[:1])[-1]

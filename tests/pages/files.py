@@ -13,12 +13,12 @@ NAMES = [
     "constructor",
     "**bold**",
     "cluster",
-    "=cmd\n{x}",
+    "=cmd\n{x} class",
 ]
 
 
 def awkward(rows=120):
-    """Two groups, under column names and cells that are syntax somewhere. The file is named after its amount."""
+    """Two groups, under column names and cells that are syntax somewhere. The names tell the class and the amount."""
     rng = np.random.default_rng(0)
     group = np.arange(rows) % 2
     columns = [

@@ -97,13 +97,13 @@ def test_a_link_to_an_upload_asks_for_the_file_and_keeps_its_settings():
 def test_a_large_photo_shows_a_labelled_preview_and_then_its_real_scores(monkeypatch):
     pixels = flower((1200, 800))
     with monkeypatch.context() as restless:
-        restless.setattr(screen, "_finish", lambda shown: None)
+        restless.setattr(screen, "_finish", lambda shown, prefetcher: None)
         app = open_page("quantization", made(pixels), n_colors=6)
     assert "preview of 774 × 516" in words(app)
     assert "estimated from the preview" in words(app)
     assert scores(app)["Size (bytes)"] == "measuring…"
     assert scores(move(app)) == expected_scores(pixels, 6)
-    monkeypatch.setattr(screen, "_finish", lambda shown: None)
+    monkeypatch.setattr(screen, "_finish", lambda shown, prefetcher: None)
     assert scores(slide(app, "n_colors", 7))["Size (bytes)"] == "measuring…"
 
 

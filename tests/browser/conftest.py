@@ -39,6 +39,12 @@ def projector(browser, server):
         yield context
 
 
+@pytest.fixture(scope="package")
+def phones(browser, server):
+    with shared_context(browser, server, **app.A_PHONE) as context:
+        yield context
+
+
 def visiting(context):
     """A new visitor, whose tabs and storage go afterwards. The test fails if a script on the page throws."""
     staying, visitor, thrown = set(context.pages), context.new_page(), []
@@ -64,9 +70,8 @@ def page(projector):
 
 
 @pytest.fixture
-def phone(browser):
-    with browser.new_context(locale="en-US", **app.A_PHONE) as context:
-        yield from visiting(context)
+def phone(phones):
+    yield from visiting(phones)
 
 
 @pytest.fixture

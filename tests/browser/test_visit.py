@@ -4,6 +4,7 @@ import io
 import re
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -90,8 +91,8 @@ def test_a_reload_loses_nothing_and_the_link_gives_nothing_away(page, server, wo
 
 
 def test_sleep_loses_nothing_and_a_restart_only_the_file(page, workbook):
-    port = free_port()
-    with serve(port=port, options=["--server.disconnectedSessionTTL=1"]) as first, network_to(first) as network:
+    start = partial(serve, port=free_port(), FITSCOPE_AHEAD_SECONDS="0")
+    with start(options=["--server.disconnectedSessionTTL=1"]) as first, network_to(first) as network:
         name_cluster(page, network, workbook)
         network.cut()
         time.sleep(2)  # Past the time for which Streamlit keeps a session.
@@ -101,7 +102,7 @@ def test_sleep_loses_nothing_and_a_restart_only_the_file(page, workbook):
         assert_nothing_is_lost(page)
 
         first.stop()
-        with serve(port=port):
+        with start():
             expect(page.get_by_test_id("stAlert")).to_contain_text("The server no longer has “years.xlsx”")
             upload(page, workbook)
             assert_nothing_is_lost(page)

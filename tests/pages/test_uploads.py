@@ -122,7 +122,7 @@ def test_one_feature():
 def test_a_separate_picture_leaves_the_scores_to_the_full_model():
     app = open_page("svm", data="wine", tab="picture")
     full = scores(app)
-    assert "The picture shows the model along" in words(app)
+    assert "The background shows the prediction with all other features at typical values" in words(app)
     assert "separate model on these two features" in words(move(app, view="separate"))
     assert scores(app) == full
 

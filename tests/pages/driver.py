@@ -5,10 +5,12 @@ import html
 import json
 import re
 import zlib
+from unittest.mock import patch
 from urllib.parse import parse_qs
 
 import pandas as pd
 import streamlit as st
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from lib import run
@@ -23,7 +25,9 @@ def open_page(path, file=None, **params):
     if path != "home":
         app.switch_page(f"pages/{path}.py")
     app.query_params.update({name: value if isinstance(value, list) else str(value) for name, value in params.items()})
-    checked(app.run())
+    # Each AppTest would read the metadata of every installed package. Our one component is not found that way.
+    with patch.object(BidiComponentManager, "discover_and_register_components"):
+        checked(app.run())
     return upload(app, file) if file else app
 
 

@@ -44,6 +44,8 @@ PRELOADED += [f"sklearn.{name}" for name in ("calibration", "cluster", "compose"
 # scikit-learn imports these when it first meets a DataFrame. One that no longer exists is skipped.
 PRELOADED += [f"narwhals._pandas_like.{name}" for name in ("namespace", "group_by")]
 OUR_JOBS = importlib.util.resolve_name("..stage.batches", __package__)
+# Numba takes 60 MB and 0.2 s to import, which the workers share in this way.
+OUR_SOLVER = importlib.util.resolve_name("...ml.supervised.solver.pairs", __package__)
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3
 # A pool that has not begun a call after this long is given up. And how often that is checked.
@@ -58,7 +60,7 @@ def _preloaded() -> list[str]:
     namesake = Path(package.__name__)
     if namesake.exists() and not namesake.samefile(package.__path__[0]):
         return PRELOADED
-    return [*PRELOADED, OUR_JOBS]
+    return [*PRELOADED, OUR_JOBS, OUR_SOLVER]
 
 
 def _forget_lost_fork_server() -> None:

@@ -13,6 +13,7 @@ from lib import i18n
 from lib.analysis.catalogue import MENU, TOOLS
 from lib.analysis.sources import DRAWING, UPLOAD
 from lib.i18n import _
+from lib.ml.supervised.solver import fitting
 from lib.ui.runtime import jobs, memory, session
 from lib.ui.runtime.visit import Visit
 from lib.ui.shell import page
@@ -33,9 +34,13 @@ ICON = (
 )
 
 
+def _compile_solver() -> None:
+    jobs.spare_queue.add(fitting.warm_up, "", True, 60)
+
+
 @cache
 def _warm_up() -> None:
-    for prepare in (jobs.queue.pool.running, component.bundle_vega):
+    for prepare in (jobs.queue.pool.running, component.bundle_vega, _compile_solver):
         threading.Thread(target=prepare, daemon=True).start()
     # Imported modules are never garbage, and scanning them is most of what a collection costs.
     gc.freeze()

@@ -132,6 +132,24 @@ def test_the_optimum_is_reached_where_32_bit_floats_would_miss_it(settings, scal
 
 
 @pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda one: one["kernel"])
+def test_newtons_steps_alone_reach_the_same_optimum(kernel, monkeypatch):
+    monkeypatch.setattr(dual, "MOST_FOR_PAIRS", 0)
+    X, y, C = made(9)
+    theirs = SVC(**kernel, C=C, tol=1e-5)
+    ours = svm.trained(clone(theirs), X, y).decision_function(X)
+    assert ours == pytest.approx(theirs.fit(X, y).decision_function(X), abs=1e-3)
+
+
+@pytest.mark.parametrize(("most", "expected"), [(9, 1), (0.25, 0.25)])
+def test_a_pair_moves_to_its_optimum_or_its_bound(most, expected):
+    """½ (d² + d²) − 2 d is least at d = 1."""
+    pairs = pytest.importorskip("lib.ml.supervised.solver.pairs")
+    step = pairs.step(np.eye(2, dtype=np.float32), np.array([1.0, -1]), np.array([0, -9.0]), np.array([most, 0.0]))
+    assert step.tolist() == [expected, -expected]
+
+
+@pytest.mark.usefixtures("small_blocks")
 def test_blocks_grow_where_small_ones_make_no_headway(monkeypatch):
     steps, step = [], blocks.step
     monkeypatch.setattr(blocks, "step", lambda *given: steps.append(len(given[1])) or step(*given))

@@ -6,6 +6,7 @@ For two classes the targets are ±1, ε is 0, and each coefficient has its targe
 
 import itertools
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from typing import Self
 
 import numpy as np
@@ -20,13 +21,17 @@ ROUGH = 0.3
 # If the gap does not halve in a round for every so many rows, a block may have so many free ones (130 MB).
 STALL_ROWS, MOST_FREE_IF_STALLED = 50, 4000
 # A block also has so many that should leave their bounds, or this share of its free ones.
-NEWCOMERS, NEW_SHARE = 256, 0.4
+NEWCOMERS, NEW_SHARE = 384, 0.4
 # Damping makes a coefficient cross its whole range only if it is pulled by this share of the gap.
 DAMPING = 0.15
 # Rows are set aside for a while if they are this share of the gap from mattering, and no more than MOST_KEPT remain.
 FAR, MOST_KEPT = 0.1, 0.6
+# Kernel values of this size and more, as from unscaled columns, are left to Newton's steps.
+MOST_FOR_PAIRS = 1e4
 # Where rounding leaves the residuals less sure than this share of the targets' range, the fit is refused.
 MOST_ROUNDING = 0.01
+# Numba has no build for Macs with Intel processors. There all steps are Newton's.
+HAS_NUMBA = find_spec("numba") is not None
 SINGLE, DOUBLE = float(np.finfo(np.float32).eps), float(np.finfo(float).eps)
 
 
@@ -43,6 +48,9 @@ class Dual:
     coefficients: np.ndarray
     residuals: np.ndarray  # targets − K·β
     rounded: np.ndarray  # the part of β that the residuals took in with 32-bit floats
+    exact: np.ndarray  # the residuals without that part
+    corrected: bool = False  # whether the residuals have had to be worked out exactly
+    by_pairs: bool = HAS_NUMBA  # until that proves slow; Newton's steps then take over
     stalled: bool = False
     caution: float = 1.0  # multiplies the damping after a step has failed
 
@@ -62,8 +70,14 @@ class Dual:
         for number in itertools.count():
             least, greatest = self.limits()
             gap, free = least.max() - greatest.min(), np.flatnonzero(least == greatest)
+            is_done = gap < max(goal, self._rounding())
+            # Steps on residuals that keep being corrected would never settle, unless those are far surer than the gap.
+            allowed = gap / 10 if self.corrected and not is_done else max(gap / 10, 2 * self.tolerance)
+            if not self._error() < allowed:
+                self._work_out_exactly()
+                continue
             intercept = least[free].mean() if len(free) else (least.max() + greatest.min()) / 2
-            if gap < max(goal, self._rounding()):
+            if is_done:
                 break
             if gap < last_gap / 2:
                 halved_at, last_gap = number, gap
@@ -75,6 +89,7 @@ class Dual:
                 part = self._among(near, tolerance=gap / 1000)
                 part.descend(max(goal, gap / 1000) if gap > FAR * self.span else goal / 2, may_set_aside=False)
                 self._move(near, part.coefficients)
+                self.by_pairs = part.by_pairs
             else:
                 block = self._block(least - intercept, intercept - greatest, free, gap)
                 self._improve(block, least[block] - intercept, intercept - greatest[block], gap)
@@ -89,7 +104,8 @@ class Dual:
 
     def _among(self, rows: np.ndarray, tolerance: float) -> Self:
         arrays = {name: getattr(self, name)[rows] for name in ("low", "high", "coefficients", "residuals")}
-        return replace(self, gram=self.gram.among(rows), tolerance=tolerance, rounded=np.zeros(len(rows)), **arrays)
+        arrays |= {"rounded": np.zeros(len(rows)), "exact": self.residuals[rows], "corrected": False}
+        return replace(self, gram=self.gram.among(rows), tolerance=tolerance, **arrays)
 
     def _block(self, rising: np.ndarray, falling: np.ndarray, free: np.ndarray, gap: float) -> np.ndarray:
         """The free coefficients, and those that are pulled hardest to rise and to fall."""
@@ -111,28 +127,44 @@ class Dual:
         positive = np.where(beta == 0, rising > falling, beta > 0)
         low, high = np.where(positive, 0, self.low[block]), np.where(positive, self.high[block], 0)
         pull = np.where(rising > falling, rising, -falling)
+        step = None
+        # Pairs are ten times quicker a step, but take countless steps where many rows are much alike.
+        if self.by_pairs and not self.stalled and gram.rounding.max() < MOST_FOR_PAIRS:
+            from lib.ml.supervised.solver import pairs  # It loads Numba, which small tables never need.
+
+            step = pairs.step(gram.matrix(single=True), pull, low - beta, high - beta)
+            self.by_pairs = step is not None
+        if step is None:
+            step = self._newton_step(gram, pull, low - beta, high - beta, gap)
+        moved, dust = beta + step, 1000 * DOUBLE * (np.abs(beta) + np.abs(step).max())
+        self._move(block, np.select([moved < low + dust, moved > high - dust], [low, high], moved))
+
+    def _newton_step(self, gram: Gram, pull: np.ndarray, low: np.ndarray, high: np.ndarray, gap: float) -> np.ndarray:
         damping = max(DAMPING * gap / (high - low).max(), 100 * DOUBLE * gram.rounding.sum())
         # An inexact step does no harm, because the residuals are worked out apart from it.
         kernel = gram.matrix(single=damping > 100 * SINGLE * gram.rounding.max())
-        while (step := blocks.step(kernel, pull, low - beta, high - beta, damping * self.caution)) is None:
+        while (step := blocks.step(kernel, pull, low, high, damping * self.caution)) is None:
             self.caution *= 4
             if self.caution > 1 / DOUBLE:
                 raise FloatingPointError
         self.caution = max(1, self.caution / 1.5)
-        moved, dust = beta + step, 1000 * DOUBLE * (np.abs(beta) + np.abs(step).max())
-        self._move(block, np.select([moved < low + dust, moved > high - dust], [low, high], moved))
+        return step
 
     def _move(self, rows: np.ndarray, coefficients: np.ndarray) -> None:
-        """32-bit floats are twice as quick. They serve where their error stays about as small as the tolerance."""
+        """The residuals follow in 32-bit floats, which are twice as quick."""
         step = coefficients - self.coefficients[rows]
         self.coefficients[rows] = coefficients
-        rows, step = rows[step != 0], step[step != 0]
-        rounded = self.rounded.copy()
-        rounded[rows] += step
-        single = bool(SINGLE * np.linalg.norm(self.gram.rounding * rounded) < 2 * self.tolerance)
-        if single:
-            self.rounded = rounded
-        self.residuals -= self.gram.sums(step, rows, single)
+        self.rounded[rows] += step
+        self.residuals -= self.gram.sums(step[step != 0], rows[step != 0], single=True)
+
+    def _error(self) -> float:
+        """About how far 32-bit floats have moved the residuals."""
+        return SINGLE * float(np.linalg.norm(self.gram.rounding * self.rounded))
+
+    def _work_out_exactly(self) -> None:
+        rows = np.flatnonzero(self.rounded)
+        self.exact -= self.gram.sums(self.rounded[rows], rows)
+        self.residuals, self.rounded[:], self.corrected = self.exact.copy(), 0, True
 
 
 def _largest(values: np.ndarray, most: int, above: float = -np.inf) -> np.ndarray:
@@ -147,7 +179,8 @@ def solve(
     """The coefficients and the intercept. Raises FloatingPointError if the kernel's values are too large for that."""
     span = float(np.ptp(targets)) or 1.0
     coefficients, rounded = np.zeros((2, len(targets)))
-    dual = Dual(gram, low, high, epsilon, tolerance, span, coefficients, targets.astype(float), rounded)
+    residuals, exact = np.array([targets, targets], dtype=float)
+    dual = Dual(gram, low, high, epsilon, tolerance, span, coefficients, residuals, rounded, exact)
     with np.errstate(over="ignore", invalid="ignore"):
         intercept = dual.descend(tolerance)
     return dual.coefficients, intercept

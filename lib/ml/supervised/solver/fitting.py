@@ -72,6 +72,11 @@ def of_classes(estimator: SVC, X: np.ndarray, y: np.ndarray, weights: np.ndarray
     return Solution(support, sign * coefficients[:, support], sign * np.array(intercepts))
 
 
+def warm_up() -> None:
+    """Have the solver's loops compiled and kept on disk, so that no later fit waits for that."""
+    of_amounts(SVR(gamma=1), np.eye(2), np.array([-1.0, 1.0]), np.ones(2))
+
+
 def _solved(
     estimator: SVC | SVR, X: np.ndarray, targets: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[np.ndarray, float]:

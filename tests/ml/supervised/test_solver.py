@@ -149,6 +149,23 @@ def test_a_pair_moves_to_its_optimum_or_its_bound(most, expected):
     assert step.tolist() == [expected, -expected]
 
 
+def test_a_polynomial_of_many_unscaled_columns_settles_in_few_steps(monkeypatch):
+    steps, step = [], blocks.step
+
+    def counted(*given):
+        steps.append(1)
+        assert len(steps) < 300
+        return step(*given)
+
+    monkeypatch.setattr(blocks, "step", counted)
+    rng = np.random.default_rng(13)
+    X = rng.normal(size=(2100, 30))
+    signs = np.sign(X[:, 0] + X[:, -1] ** 2 - 1)
+    X = X * 10 ** rng.uniform(-1, 3, 30) + 700
+    model = svm.trained(SVC(kernel="poly", coef0=1, tol=1e-5), X, signs > 0)
+    assert gap(model, X, signs, signs.clip(max=0), signs.clip(min=0)) < 1e-3
+
+
 @pytest.mark.usefixtures("small_blocks")
 def test_blocks_grow_where_small_ones_make_no_headway(monkeypatch):
     steps, step = [], blocks.step

@@ -49,8 +49,8 @@ class Dual:
     residuals: np.ndarray  # targets − K·β
     rounded: np.ndarray  # the part of β that the residuals took in with 32-bit floats
     exact: np.ndarray  # the residuals without that part
+    by_pairs: bool  # until that proves slow; Newton's steps then take over
     corrected: bool = False  # whether the residuals have had to be worked out exactly
-    by_pairs: bool = HAS_NUMBA  # until that proves slow; Newton's steps then take over
     stalled: bool = False
     caution: float = 1.0  # multiplies the damping after a step has failed
 
@@ -73,7 +73,7 @@ class Dual:
             is_done = gap < max(goal, self._rounding())
             # Steps on residuals that keep being corrected would never settle, unless those are far surer than the gap.
             allowed = gap / 10 if self.corrected and not is_done else max(gap / 10, 2 * self.tolerance)
-            if not self._error() < allowed:
+            if not self._error(self.rounded) < allowed:
                 self._work_out_exactly()
                 continue
             intercept = least[free].mean() if len(free) else (least.max() + greatest.min()) / 2
@@ -129,11 +129,11 @@ class Dual:
         pull = np.where(rising > falling, rising, -falling)
         step = None
         # Pairs are ten times quicker a step, but take countless steps where many rows are much alike.
-        if self.by_pairs and not self.stalled and gram.rounding.max() < MOST_FOR_PAIRS:
+        if self.by_pairs:
             from lib.ml.supervised.solver import pairs  # It loads Numba, which small tables never need.
 
             step = pairs.step(gram.matrix(single=True), pull, low - beta, high - beta)
-            self.by_pairs = step is not None
+            self.by_pairs = step is not None and not self.stalled
         if step is None:
             step = self._newton_step(gram, pull, low - beta, high - beta, gap)
         moved, dust = beta + step, 1000 * DOUBLE * (np.abs(beta) + np.abs(step).max())
@@ -151,15 +151,23 @@ class Dual:
         return step
 
     def _move(self, rows: np.ndarray, coefficients: np.ndarray) -> None:
-        """The residuals follow in 32-bit floats, which are twice as quick."""
+        """32-bit floats are twice as quick. Newton's steps magnify errors, so they allow none past the tolerance."""
         step = coefficients - self.coefficients[rows]
         self.coefficients[rows] = coefficients
-        self.rounded[rows] += step
-        self.residuals -= self.gram.sums(step[step != 0], rows[step != 0], single=True)
+        rows, step = rows[step != 0], step[step != 0]
+        rounded = self.rounded.copy()
+        rounded[rows] += step
+        single = self.by_pairs or self._error(rounded) < 2 * self.tolerance
+        sums = self.gram.sums(step, rows, single)
+        self.residuals -= sums
+        if single:
+            self.rounded = rounded
+        else:
+            self.exact -= sums
 
-    def _error(self) -> float:
-        """About how far 32-bit floats have moved the residuals."""
-        return SINGLE * float(np.linalg.norm(self.gram.rounding * self.rounded))
+    def _error(self, rounded: np.ndarray) -> float:
+        """About how far 32-bit floats move the residuals when they take in this part of β."""
+        return SINGLE * float(np.linalg.norm(self.gram.rounding * rounded))
 
     def _work_out_exactly(self) -> None:
         rows = np.flatnonzero(self.rounded)
@@ -180,7 +188,8 @@ def solve(
     span = float(np.ptp(targets)) or 1.0
     coefficients, rounded = np.zeros((2, len(targets)))
     residuals, exact = np.array([targets, targets], dtype=float)
-    dual = Dual(gram, low, high, epsilon, tolerance, span, coefficients, residuals, rounded, exact)
     with np.errstate(over="ignore", invalid="ignore"):
+        by_pairs = HAS_NUMBA and gram.rounding.max() < MOST_FOR_PAIRS
+        dual = Dual(gram, low, high, epsilon, tolerance, span, coefficients, residuals, rounded, exact, by_pairs)
         intercept = dual.descend(tolerance)
     return dual.coefficients, intercept

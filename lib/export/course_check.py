@@ -60,7 +60,7 @@ def _about_paths(course: Course, named: DataFile) -> list[str]:
 
 def _about_contents(course: Course, named: DataFile) -> Iterator[str]:
     if named.titles and named.kind != "ratings":
-        yield _("Only ratings have titles.")
+        yield _("Only data of the kind “ratings” can have a file of titles.")
     if (named.test or named.joined) and named.kind != "table":
         yield _("Only a table has a test file or a joined file.")
     try:

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from lib import load_model, report, run, save_model
+from lib.analysis.assumptions import Question
 from lib.launch import main
 from lib.ui.tables import source
 from tests.data.test_outlook import read, shop
@@ -39,6 +40,15 @@ def test_the_controls_show_only_where_they_apply_and_a_refusal_leaves_them():
     assert "up to 2024-11-02" in words(app) and "Predictions of “spent”" in words(app)
     app = checked(next(box for box in app.selectbox if box.label == "One row per").set_value("").run())
     assert boxes(app) == [] and param(app, "horizon") is None
+
+
+@pytest.mark.parametrize("path", ["svm", "svr", "models"])
+def test_a_shops_summary_asks_what_to_predict_and_offers_who_buys_again_first(path):
+    log = shop()
+    log["category"] = log.index.map(lambda row: ("tea", "cups", "books")[row % 3])
+    with pytest.raises(Question) as asked:
+        run(f"/{path}?per=customer", read(log))
+    assert asked.value.choices[0].label == "Predict who will buy again"
 
 
 @pytest.mark.parametrize(("path", "seed"), [("svm", 1), ("svr", 2)])

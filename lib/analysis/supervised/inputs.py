@@ -113,7 +113,9 @@ def _target(context: Context, classify: bool) -> dict[str, Any]:
         options, amounts, classes = source.by_id(source.table.kinds), *_suitable(source.table)
         tasks = {id: {"task": _task_for(name, amounts, classes, task.value)} for id, name in options.items()}
         offered = {"options": options, "brings": tasks}
-    return offered | ({"default": likely[0]} if len(likely) == 1 else {"blank": N_("None chosen")})
+    # What a shop's customers bought most often, say, is rarely the question. Who buys again is, and is offered.
+    is_clear = len(likely) == 1 and not (likely[0] in source.table.made and source.offer_to_look_ahead)
+    return offered | ({"default": likely[0]} if is_clear else {"blank": N_("None chosen")})
 
 
 def _features(context: Context) -> dict[str, Any] | None:
@@ -268,7 +270,6 @@ class Inputs:
             task = _("Predicting “{target}” from {features}.", target=problem.target, features=listed(features))
         return [
             task,
-            not self.source.flat and _("Choose others under Columns."),
             columns.left_out(self.source, features, problem.target),
             problem.sampled,
             *problem.notes,
@@ -279,11 +280,12 @@ class Inputs:
 
 def _no_target(source: Source, likely: list[str], classify: bool) -> UserError:
     ahead = [offer.cure] if (offer := source.offer_to_look_ahead) and offer.cure else []
-    if likely:
+    cures = [*ahead, *(predicting(source, name) for name in likely)]
+    if len(likely) > 1:
         text = N_("Which column should be predicted? It could be any of {names}. Choose one as the target.")
-        return Question(text, names=listed(likely)).offering([*ahead, *(predicting(source, name) for name in likely)])
-    if ahead:
-        return Question(N_("This log has no column to predict, but one can be made from its dates.")).offering(ahead)
+        return Question(text, names=listed(likely)).offering(cures)
+    if cures:
+        return Question(N_("This log has no column to predict, but one can be made from its dates.")).offering(cures)
     if classify:
         return UserError(
             "This table has no class column: none holds just a few labels that repeat. To predict an amount, "

@@ -49,8 +49,8 @@ def _arithmetic(picture: Picture, found: confidence.Decision, number: int) -> li
     """A probe's decision value, term by term."""
     problem, rows = picture.problem, picture.fit.support[found.vectors]
     explanation = _(
-        "Each support vector adds its weight times its kernel value at the probe. A positive total favours "
-        "“{winner}” over “{rival}”, and the margin is at 1.",
+        "Each support vector contributes its weight times its kernel value (its similarity) to the probe. A total "
+        "above 0 favours “{winner}” over “{rival}”, and a total of 1 is on the margin.",
         winner=problem.classes[found.winner],
         rival=problem.classes[found.rival],
     )

@@ -29,7 +29,6 @@ HINTS = (
     N_("Click on the chart to add a probe."),
     N_("Click on the chart to place centre {number} of {count}."),
     N_("Zoom in to see more."),
-    N_("Choose others under Columns."),
     N_("Rate a few, and the list becomes your own."),
     N_("Tick a few, and the list becomes your own."),
     N_("Upload a table in the sidebar to see how it is read."),

@@ -183,15 +183,25 @@ def _headline(found: Search, tested: dict[str, Score]) -> list[Score]:
         return [score for id, score in tested.items() if id != "f1_macro"]
     problem, measure = found.winner.inputs.problem, _(MEASURES[found.scoring])
     if problem.tested:
-        label, meaning = _("Its score on the test rows"), _("The test rows were used once, for this.")
+        label, meaning = (
+            _("Its score on the test rows"),
+            _("The test rows played no part in the search, so this score is a fair one."),
+        )
     else:
-        label, meaning = _("Its score on the training rows"), _("All rows were fitted. New rows will do worse.")
+        label, meaning = (
+            _("Its score on the training rows"),
+            _("The model was trained on these same rows, so expect a lower score on new ones."),
+        )
     plainest = "mae"
     if problem.classes:
         plainest = "accuracy" if estimates.rare_class(problem) is None else "balanced_accuracy"
     return [
         Score(
-            "cv_score", _("Best cross-validated score"), found.score, _("The winner's mean over the folds."), measure
+            "cv_score",
+            _("Best cross-validated score"),
+            found.score,
+            _("The winner's mean score over the parts (folds) into which the training rows were cut."),
+            measure,
         ),
         Score("test_score", label, tested[found.scoring].value, meaning, measure),
         tested[plainest],
@@ -206,8 +216,8 @@ def _grid_meaning(found: Search) -> list[object]:
     return [
         _("The best of {count} {count:candidate|candidates} is “{winner}”.", count=len(ranks), winner=winner),
         ties > 1 and _("{count} candidates tie for first place, so any of them would do.", count=ties),
-        dropped and _("Others dropped after a trial on a sample: {count}.", count=dropped),
-        unfinished and _("Others that did not finish: {count}.", count=unfinished),
+        dropped and _("Other candidates that were dropped after scoring poorly on a sample: {count}.", count=dropped),
+        unfinished and _("Other candidates that did not finish: {count}.", count=unfinished),
     ]
 
 
@@ -231,7 +241,7 @@ def _reason_for_choice(found: Search) -> str:
     if found.score >= max(means.values()) - grid.TIE:
         return ""
     if grid.best(means) in tuning.misplaced(found.board):
-        return _("The top scorer ranks the rows well but classifies them worse.")
+        return _("Another candidate has the top score, but it puts more rows in the wrong class, so it was not chosen.")
     return _("Several settings score about the same, so the simplest was chosen.")
 
 

@@ -32,7 +32,7 @@ def findings(winner: Model, current: Model, back: Cure) -> list[Finding]:
         return sentences(text, balancing)
     text = _("The winner does worse than the current settings, “{settings}”: {score} is {new} against {old}.", **facts)
     clear = new[id].minus(old[id]).interval(estimates.blocks_of(problem))[1] < 0
-    return [Finding(joined(text, not clear and _("The gap may be noise.")), True, back), *sentences(balancing)]
+    return [Finding(joined(text, not clear and _("The difference may be chance.")), True, back), *sentences(balancing)]
 
 
 def _estimates(model: Model) -> dict[str, Estimate]:

@@ -24,7 +24,10 @@ def findings(found: Search, settings: Settings) -> list[Finding]:
         return []
     lists = _extended(found.best, settings, scale_gamma)
     names = listed([id.partition("_")[2] for id in lists])
-    text = _("The winner lies on the grid's edge in {names}, so a better value may lie beyond.", names=names)
+    text = _(
+        "The winner has the smallest or largest {names} that was tried, so a value beyond the grid may be better.",
+        names=names,
+    )
     changes = {id: ",".join(map(as_text, values)) for id, values in lists.items()}
     return [Finding(text, cure=Cure(_("Extend the grid"), changes))]
 

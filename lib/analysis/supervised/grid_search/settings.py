@@ -109,7 +109,10 @@ class Settings(RangeSettings, PictureSettings):
     scoring: str = setting(
         Choice(
             N_("Scoring"),
-            N_("What the candidates compete on. Macro F1 and balanced accuracy count every class the same."),
+            N_(
+                "The score by which the best candidate is chosen. Macro F1 and balanced accuracy count every class "
+                "the same."
+            ),
             "f1_macro",
             options=SCORINGS,
             in_a_row=False,

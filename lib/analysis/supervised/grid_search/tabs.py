@@ -123,5 +123,10 @@ def validation_curve(found: Search, name: str, compute: Compute) -> list[Block]:
     return [
         Buttons([Cure(other, {"vary": other}) for other in names], _("Parameter"), names.index(name)),
         curve,
-        note(_("Where both curves are low the model is too simple; where they part it is memorising.")),
+        note(
+            _(
+                "Where both curves are low, the model is too simple. Where the training curve is far above the other, "
+                "it is memorising the training rows."
+            )
+        ),
     ]

@@ -148,7 +148,7 @@ def test_the_stored_course_of_version_2_has_its_questions_and_its_further_files(
     [
         ("right = 2", "right = 3", "The right answer to question 2 is none of its choices."),
         ("right = 2", "number = 3", "[lessons.margin-width] ask: "),
-        ("number = 40", "number = nan", "Question 3 needs an ordinary number"),
+        ("number = 40", "number = nan", "Question 3 needs a finite number"),
         ("number = 40,", "", "'number' is a dependency of 'tolerance'"),
         ("0.375", "-1", "less than the minimum"),
         ("version = 2", "version = 1", "[lessons.ages] ask: "),

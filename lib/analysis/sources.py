@@ -132,14 +132,19 @@ class ReadingOptions:
     decimal: str | None = _reading(
         Choice(
             N_("Decimal mark"),
-            N_("The other mark is taken to separate thousands."),
+            N_(
+                "Whether the file writes decimals with a point or a comma. The other of the two is read as a "
+                "thousands separator."
+            ),
             options={"point": N_("Point: 1,234.5"), "comma": N_("Comma: 1.234,5")},
         )
     )
     dates: str | None = _reading(
         Choice(
             N_("Order of dates"),
-            N_("How a date such as 03/04/2024 is read, where no other date shows it."),
+            N_(
+                "Whether 03/04/2024 is 3 April or 4 March. It matters only if no other date in the column settles that."
+            ),
             options={"dmy": N_("Day first"), "mdy": N_("Month first")},
         )
     )
@@ -148,7 +153,11 @@ class ReadingOptions:
     )
     keep: tuple[str, ...] = _reading(
         Texts(
-            N_("Keep as written"), N_("In these columns, no code is taken for “missing” and no spellings are merged.")
+            N_("Keep as written"),
+            N_(
+                "These columns are kept exactly as written: a code such as -999 does not become a missing value, and"
+                " “Yes” and “yes” stay different."
+            ),
         )
     )
     kind: tuple[tuple[str, Kind], ...] = _reading(Kinds())
@@ -187,7 +196,13 @@ class Sampling:
         adapt=_generated("size"),
     )
     noise: float | None = setting(
-        Number(N_("Noise"), N_("How far points stray from their shape."), low=0, high=2, only=(0, *decades(0.01, 2))),
+        Number(
+            N_("Noise"),
+            N_("How far the generated points scatter around the sample's ideal shape."),
+            low=0,
+            high=2,
+            only=(0, *decades(0.01, 2)),
+        ),
         place="more",
         scope="names",
         resets=("moved", "omit"),

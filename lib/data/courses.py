@@ -176,7 +176,11 @@ def _wrong_keys(entries: Mapping[str, Any]) -> Iterator[str]:
             if (asked.right or 0) > len(asked.choices):
                 yield mistake("lessons", id, _("The right answer to question {n} is none of its choices.", n=place))
             if not math.isfinite((asked.number or 0) + asked.tolerance):
-                yield mistake("lessons", id, _("Question {n} needs an ordinary number and tolerance.", n=place))
+                yield mistake(
+                    "lessons",
+                    id,
+                    _("Question {n} needs a finite number as its answer, and a finite tolerance.", n=place),
+                )
 
 
 def _data_file(id: str, entry: Mapping[str, Any], say: Callable[[Any], str]) -> DataFile:

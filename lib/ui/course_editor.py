@@ -144,7 +144,7 @@ def offer_zip() -> None:
 
 
 def offer_opening() -> None:
-    why = _("It takes the place of the lessons here. Undo brings them back.")
+    why = _("The course that you open replaces the lessons here. Undo brings them back.")
     picker.offer(ROLE, _("Open a course's zip to edit it"), why)
     picker.finish(ROLE, _unpacked)
 

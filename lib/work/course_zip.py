@@ -109,7 +109,10 @@ class _Writer:
             if len(choices) < 2:
                 raise UserError("Question {number} needs two or more choices, one on each line.", number=number)
             if right and right not in choices:
-                raise UserError("The choices of question {number} have changed. Pick the right one.", number=number)
+                raise UserError(
+                    "You have changed the choices of question {number}. Mark again which of them is the right answer.",
+                    number=number,
+                )
             place = choices.index(right) + 1 if right else None
             return _filled({"text": text, "choices": [self._text(choice) for choice in choices], "right": place})
         if asked["kind"] == "number":

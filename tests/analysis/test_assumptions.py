@@ -41,7 +41,7 @@ def test_the_four_assumptions_of_a_page_that_predicts():
         ("Split", "By “patient”"),
         ("Left out", "patient"),
     ]
-    assert found["target"].reason == "Its name says that it is the target."
+    assert found["target"].reason == "This column's name says that it is the target."
     assert found["left_out"].reason == "Left out: patient (identifier)."
     assert [cure.label for cure in found["row"].alternatives[:2]] == ["One row per “patient”", "One row per “ward”"]
 

@@ -84,7 +84,7 @@ def test_a_point_on_the_margin_that_is_no_support_vector_is_named():
     idle = sorted({2, 3, 4, 5} - set((result.model.fit.support + 1).tolist()))
     assert f"without being a support vector: row {', '.join(map(str, idle))}." in said(result, "picture")
     assert "on the margin, but is no support vector" in said(shown(C=100, why="price", point=idle[0]), "picture")
-    assert "clear of the margin" in said(shown(C=100, why="price", point=1), "picture")
+    assert "outside the margin" in said(shown(C=100, why="price", point=1), "picture")
     assert [cures(shown(C=100, why="price", point=at))[-1].changes["point"] for at in (2, 3, 4, 5)] == [3, 4, 5, 2]
 
 

@@ -172,7 +172,7 @@ def test_days_outside_the_log_are_refused(link, message):
 )
 def test_either_value_is_proposed_from_the_other(link, until, days):
     said = " ".join(one.text for one in run(f"/table?per=customer&{link}", read(shop())).findings)
-    assert f"up to {until}. “bought again” is about the {days} days" in said
+    assert f"up to {until}. “bought again” says what happened in the {days} days" in said
 
 
 def test_without_dates_there_is_a_notice_and_no_target():

@@ -28,8 +28,8 @@ def test_steps_come_in_their_order():
 @pytest.mark.parametrize(
     ("steps", "words"),
     [
-        (Shaping(where=formulas("age > 99")), "No row would be left"),
-        (Shaping(omit=(1, 2, 3, 4)), "No row would be left"),
+        (Shaping(where=formulas("age > 99")), "would leave no row"),
+        (Shaping(omit=(1, 2, 3, 4)), "would leave no row"),
         (Shaping(derive=formulas("age = age + 1")), "already"),
         (Shaping(derive=formulas("age + 1")), "Start with a short name"),
         (Shaping(derive=formulas("long = " + "1 + " * 200 + "1")), "up to 500 characters"),

@@ -117,7 +117,7 @@ def test_each_screen_is_computed_once_and_a_bad_link_is_noted():
         "/kmeans?data=moons&n_clusters=2": None,
         "/kmeans?n_clusters=2&tab=steps&data=moons&lang=zh": None,
         "/svm?data=secret": "“secret”, which the course does not have",
-        "/svm?data=upload&file=mine.csv": "the student's own file",
+        "/svm?data=upload&file=mine.csv": "a file that the student uploaded",
         "/nowhere": "cannot be computed",
     }
     files = {f"{at}.html": page(str(at), [why(link=link)], scores="1.000") for at, link in enumerate(links)}

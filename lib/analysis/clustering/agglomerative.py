@@ -87,7 +87,9 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         found,
         settings,
         compute,
-        scores=[Score("largest", _("Largest cluster"), size, _("Its number of rows."), code=code)],
+        scores=[
+            Score("largest", _("Largest cluster"), size, _("The number of rows in the largest cluster."), code=code)
+        ],
         tune=Tab(_("Connectivity and silhouettes"), partial(_connectivity, inputs, settings, found, compute)),
         steps=partial(presenting.show_steps, inputs, compute, steps.of_agglomerative, count, linkage, neighbours),
         beside=partial(trees.dendrogram, tree, found),

@@ -173,7 +173,9 @@ def _side_by_side(
         title = N_("True labels: “{truth}”") if known.column == truth else N_("Coloured by “{truth}”")
         figure = clusters.annotated(clusters.by_groups(sample, known, height=PANEL_HEIGHT), sample, names, arrows=False)
         lower = [say(_(title, truth=known.column)), figure]
-    unseen = truth and _("No clusterer sees the true labels, nor does the suggestion.")
+    unseen = truth and _(
+        "The true labels are only used for this comparison. They play no part in the clustering or in the suggestion."
+    )
     return [
         row(*panels[:2], upper),
         row(*panels[2:], lower),

@@ -108,7 +108,10 @@ def _choose_eps(inputs: Inputs, settings: Settings, compute: Compute) -> list[Bl
             [curves.curve(shares, reach, titles, marks=marks[:1], across=True, dotted=False)],
         ),
         note(
-            _("Around the suggested eps, the number of clusters changes least. The silhouette favours round shapes."),
+            _(
+                "The suggested eps lies where the number of clusters changes least. The silhouette is a poor guide "
+                "here, as it favours round clusters."
+            ),
             sample_note(sample),
         ),
         table(["eps", _("Clusters"), _("Noise share"), _("Silhouette")], rows),

@@ -38,7 +38,13 @@ def describe(found: Segmentation, stable: np.ndarray | None, compute: Compute) -
         real.append(Buttons([Cure(_("See whether another method finds groups"), params, "compare")]))
     if stable is None:
         return real
-    return [row(real, [heading(_("Do they come back?")), say(*_stability(stable, judgement))], widths=(3, 2))]
+    return [
+        row(
+            real,
+            [heading(_("Are the clusters found again in other samples?")), say(*_stability(stable, judgement))],
+            widths=(3, 2),
+        )
+    ]
 
 
 def summary(judgement: Judgement) -> str:

@@ -168,7 +168,9 @@ class Inputs:
     def notes(self) -> list[str]:
         """What was used, left out and filled in."""
         points, features = self.points, self.columns.features
-        using = _("This uses {rows:,} rows, and the columns {names}.", rows=points.total, names=listed(features))
+        using = _(
+            "The clustering uses {rows:,} rows, and the columns {names}.", rows=points.total, names=listed(features)
+        )
         return [
             "" if self.source.flat else using,
             columns.left_out(self.source, features),

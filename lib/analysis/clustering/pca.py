@@ -132,7 +132,11 @@ def _enough(fitted: Components) -> int | None:
 
 def _needed(fitted: Components) -> list[Score]:
     count, label = _enough(fitted), _("Components for {share:.0%}", share=ENOUGH)
-    return [Score("needed", label, count, _("So many components keep that share of the variance."))] if count else []
+    return (
+        [Score("needed", label, count, _("The number of components that it takes to keep this share of the variance."))]
+        if count
+        else []
+    )
 
 
 def _meaning(found: Projection) -> list[str]:
@@ -186,11 +190,18 @@ def _scree(found: Projection) -> list[Block]:
         params = columns.carried(found.inputs.source, FAMILY.settings, components=count, x=None, y=None)
         onward = [Cure(_("Cluster on the first {count} {count:component|components}", count=count), params, "kmeans")]
     return [
-        say(_("Each component holds less than the one before. Where the lower line levels off, more add little.")),
+        say(
+            _(
+                "Each component explains less of the variance than the one before. Where the line of single shares "
+                "flattens, further components add little."
+            )
+        ),
         curves.curve(np.arange(1, len(rows) + 1), shares, titles),
         Buttons(onward),
         table(variances.columns, rows),
-        note(len(rows) == components.MOST and _("Only the first {count} are worked out.", count=components.MOST)),
+        note(
+            len(rows) == components.MOST and _("Only the first {count} components are computed.", count=components.MOST)
+        ),
     ]
 
 

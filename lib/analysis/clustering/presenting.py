@@ -152,7 +152,7 @@ def arrows_note(points: Points) -> str:
     count, most = len(points.titles), clusters.MOST_ARROWS
     return joined(
         _("An arrow points the way in which its feature grows. The longer it is, the more the feature counts."),
-        count > most and _("These are the {most} longest of {count:,}.", most=most, count=count),
+        count > most and _("The picture shows the {most} longest arrows of {count:,}.", most=most, count=count),
     )
 
 

@@ -24,9 +24,11 @@ TITLES = {
 }
 WHY = {
     "kmeans": N_("No other method does clearly better."),
-    "mean_shift": N_("Each lies around a dense peak, and K-means separates them less cleanly."),
-    "agglomerative": N_("Merging follows their borders better than K-means' straight cuts."),
-    "dbscan": N_("It follows their shapes and leaves out noise, as the other methods cannot."),
+    "mean_shift": N_("Each cluster lies around a dense peak, and K-means separates them less cleanly."),
+    "agglomerative": N_(
+        "Agglomerative clustering follows the clusters' borders better than the straight cuts of K-means do."
+    ),
+    "dbscan": N_("DBSCAN follows the clusters' shapes and leaves out noise, which the other methods cannot do."),
 }
 
 

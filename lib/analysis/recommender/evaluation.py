@@ -115,8 +115,11 @@ def _small_print(trial: Trial, dated: bool) -> Text:
         users < trial.n_users
         and _("The scores are estimates from {judged:,} of {users:,} users.", judged=users, users=trial.n_users),
         _("Precision@10 is the share of the ten recommendations that the user really chose.") if is_log else precision,
-        _("nDCG@10 is similar, but gives more credit for the first places. A perfect list scores 1."),
-        _("In brackets are 95% intervals."),
+        _(
+            "nDCG@10 also scores the ten recommendations, but gives more credit for good items near the top. A "
+            "perfect list scores 1."
+        ),
+        _("The numbers in brackets are 95% confidence intervals."),
         _("Variety is the share of all items that are recommended to at least one user."),
         not is_log and _("RMSE is the typical error of a predicted rating: lower is better."),
         not is_log and _("Coverage is the share of hidden ratings whose item a similar user had rated."),

@@ -92,13 +92,21 @@ class Layout:
         resets=NAMES,
         adapt=_layout,
     )
-    user_column: str = _role(N_("User column"), N_("Who rated, bought or played."), 0)
-    item_column: str = _role(N_("Item column"), N_("What was rated, bought or played."), 1)
-    rating_column: str = _role(N_("Rating or count column"), N_("The stars or the quantity."), 2, N_("None"))
+    user_column: str = _role(N_("User column"), N_("The column that says who rated, bought or played."), 0)
+    item_column: str = _role(N_("Item column"), N_("The column that says what was rated, bought or played."), 1)
+    rating_column: str = _role(
+        N_("Rating or count column"),
+        N_("The column with the rating, or with how much was bought or played."),
+        2,
+        N_("None"),
+    )
     values: str | None = setting(
         Choice(
             N_("The numbers are"),
-            N_("A low rating is a dislike, but every purchase or play is a like."),
+            N_(
+                "Say whether the numbers are ratings or counts. A low rating means that the user disliked the item, "
+                "but any purchase or play counts as liking it."
+            ),
             options=VALUES,
         ),
         place="more",

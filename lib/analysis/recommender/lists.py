@@ -63,22 +63,29 @@ def _scores(advice: Advice, top: pd.DataFrame) -> list[Score]:
         return []
     best, is_log = top.iloc[0], advice.model.matrix.is_log
     own = Score("rated", _("Items chosen") if is_log else _("Items rated"), len(advice.person.items))
-    users = Score("raters", _("Top item's users"), int(best["raters"]), _("How many users it is based on."))
+    users = Score(
+        "raters", _("Top item's users"), int(best["raters"]), _("How many users the recommendation is based on.")
+    )
     if best["popular"] and is_log:
         return [own, users]
     if best["popular"]:
         return [
             own,
-            Score("likes", _("Top item's likes"), int(best["score"]), _("How many users rated it highly.")),
+            Score("likes", _("Top item's likes"), int(best["score"]), _("How many users rated the first item highly.")),
             Score("plain_mean", _("Top item's mean rating"), best["plain_mean"]).as_amount(),
         ]
     if weights := advice.model.weights:
-        about = _("How strongly this user's own items point to it.")
+        about = _("How strongly the items that this user already has suggest the first item.")
         first = Score("score", _("Top item's score"), best["score"], about)
-        about = _("It keeps the weights between items small, so that chance counts less. It is set automatically.")
+        about = _(
+            "The penalty keeps the weights between items small, so that chance counts less. It is set automatically."
+        )
         return [own, first, users, Score("penalty", _("Penalty"), weights.penalty, about, form="g")]
     if advice.model.method == "tuned":
-        about = _("How strongly similar users recommend it. Closer ones count more.")
+        about = _(
+            "How strongly users with similar taste recommend the first item. The more similar a user is, the more "
+            "that user counts."
+        )
         first = Score("score", _("Top item's evidence"), best["score"], about)
         second = Score("predicted", _("Top item's predicted rating"), best["predicted"]).as_amount()
     else:

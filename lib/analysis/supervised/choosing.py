@@ -125,7 +125,7 @@ def _side_by_side(board: Board, winner: Entry, compute: Compute) -> list[Block]:
         *(row(*panels[at : at + PANELS_IN_A_ROW]) for at in range(0, len(panels), PANELS_IN_A_ROW)),
         _ranking(board, winner),
         *([] if panels else [Buttons(links)]),
-        note(_method(board), _("In brackets are 95% intervals."), *board.inputs.notes),
+        note(_method(board), _("The numbers in brackets are 95% confidence intervals."), *board.inputs.notes),
     ]
 
 

@@ -36,7 +36,7 @@ def blocks(model: Classifier | Regressor, guide: Guide, compute: Compute) -> lis
         note(
             _("All models use the same rows, prepared in the same way. Costs and thresholds are not applied here."),
             others and _("The other models' settings come from a short search on the training rows."),
-            problem.tested and _("In brackets are 95% intervals."),
+            problem.tested and _("The numbers in brackets are 95% confidence intervals."),
         ),
     ]
 

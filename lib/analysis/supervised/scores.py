@@ -47,7 +47,10 @@ TEXTS = {
     "cost": (
         N_("Cost on the test rows"),
         N_("Cost on the training rows"),
-        N_("All misses and false alarms at their costs, added up."),
+        N_(
+            "The total cost of the mistakes: the misses times the cost of a miss, plus the false alarms times the "
+            "cost of a false alarm."
+        ),
     ),
     "r2": (N_("Test R²"), N_("Training R²"), N_("The share of the target's variance that is explained. 1 is perfect.")),
     "mae": (N_("Test MAE"), N_("Training MAE"), N_("The mean absolute error, in the target's own units.")),

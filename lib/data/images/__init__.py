@@ -135,7 +135,11 @@ def _to_eight_bit(image: Image.Image, notes: list[Message]) -> Image.Image:
         low, high = 0, 1
     else:
         # Such files hold measurements, and do not say which value is white.
-        notes.append(Message("The value {low:g} is shown as black, and {high:g} as white.", low=low, high=high))
+        notes.append(
+            Message(
+                "In this image, the pixel value {low:g} is shown as black, and {high:g} as white.", low=low, high=high
+            )
+        )
     values[hidden] = low
     values -= low
     values *= 255 / ((high - low) or 1)

@@ -36,7 +36,11 @@ def is_value(table: Table, name: str, user: str, item: str) -> Guess[bool]:
     if _is_a_log(table, user, item) and not look_counted(table.frame[name]):
         reason = Message("“{name}” is not read as a rating or count, as the file seems to list purchases.", name=name)
         return Guess(False, reason, sure=False)
-    reason = Message("“{name}” is read as a rating or a count, though its name does not say so.", name=name)
+    reason = Message(
+        "The numbers in “{name}” are used as ratings or counts, though the column's name does not say so. Check that"
+        " this is right.",
+        name=name,
+    )
     return Guess(True, reason, sure=roles.is_headless(table))
 
 

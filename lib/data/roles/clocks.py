@@ -71,14 +71,26 @@ def _as_years(table: Table, name: str) -> Guess[str] | None:
         return None
     if count >= 0.9 * len(moments):
         series = named or (len(table.kinds) > 2 and _is_regular(times))
-        return Guess(name, Message("Each period of “{name}” has one row.", name=name), sure=False) if series else None
+        return (
+            Guess(
+                name,
+                Message("The table is a time series: it has one row for each value of “{name}”.", name=name),
+                sure=False,
+            )
+            if series
+            else None
+        )
     # Numbers that merely lie between 1800 and 2100 may be ids, which are crossed with visits as years are with firms.
     if not named and not re.search(r"year|\byr\b|season|年", words(name)):
         return None
     if unit := _panel_unit(table, name, moments):
-        return Guess(name, Message("Each “{unit}” has one row per “{name}”.", unit=unit, name=name))
+        return Guess(
+            name, Message("The table follows each “{unit}” over time, with one row per “{name}”.", unit=unit, name=name)
+        )
     if evidence.are_even(moments):
-        return Guess(name, Message("Each “{name}” has the same number of rows.", name=name))
+        return Guess(
+            name, Message("The table seems to run through time: each “{name}” has the same number of rows.", name=name)
+        )
     return None
 
 
@@ -101,7 +113,11 @@ def _as_steps(table: Table, name: str) -> Guess[str] | None:
     once = distinct(table)[name] >= 0.95 * len(table.frame)
     hourly = (evidence.are_crossed(codes(table, name), hour) for hour in hours)
     if (once or any(hourly)) and _is_regular(table.frame[name].head(1000).drop_duplicates()):
-        return Guess(name, Message("Each period of “{name}” has one row.", name=name), sure=False)
+        return Guess(
+            name,
+            Message("The table is a time series: it has one row for each value of “{name}”.", name=name),
+            sure=False,
+        )
     return None
 
 

@@ -56,19 +56,31 @@ SUMMARY_NAME = re.compile(r"^(count|orders)$|^days since last |\((sum|mean|disti
 
 # Each clue's points, and the reason that is given if it is a column's best.
 CLUES = {
-    "bought again": (300.0, N_("It is what happened in the days that are looked ahead.")),
-    "spent": (200.0, N_("It is what happened in the days that are looked ahead.")),
-    "declared": (100.0, N_("The file declares it to be the target.")),
-    "called target": (6.0, N_("Its name says that it is the target.")),
-    "in file name": (3.5, N_("The file is named after it.")),
-    "closing price": (5.5, N_("It is named like an outcome.")),
-    "called outcome": (3.0, N_("It is named like an outcome.")),
-    "called amount": (2.5, N_("It is named like an outcome.")),
+    "bought again": (
+        300.0,
+        N_("This column is the target because it says what happened in the days that you look ahead."),
+    ),
+    "spent": (200.0, N_("This column is the target because it says what happened in the days that you look ahead.")),
+    "declared": (100.0, N_("The file itself marks this column as the target.")),
+    "called target": (6.0, N_("This column's name says that it is the target.")),
+    "in file name": (3.5, N_("This column is probably the target, as the file is named after it.")),
+    "closing price": (
+        5.5,
+        N_("This column is probably the target, as it is named like something that people predict."),
+    ),
+    "called outcome": (
+        3.0,
+        N_("This column is probably the target, as it is named like something that people predict."),
+    ),
+    "called amount": (
+        2.5,
+        N_("This column is probably the target, as it is named like something that people predict."),
+    ),
     "happened": (1.25, ""),
-    "last": (1.0, N_("It is the last column.")),
-    "last by custom": (3.25, N_("It is the last column.")),
+    "last": (1.0, N_("This is the last column, where tables often have their target.")),
+    "last by custom": (3.25, N_("This is the last column, where tables often have their target.")),
     "last of two": (2.25, ""),
-    "first": (2.0, N_("It is the first column.")),
+    "first": (2.0, N_("This is the first column, where tables often have their target.")),
     "finely measured": (4.0, ""),
     "yes or no": (1.25, ""),
     "only answer": (0.5, ""),
@@ -190,7 +202,11 @@ def rivals_across_tasks(table: Table) -> list[str]:
 
 def _reason(clues: dict[str, float]) -> Message:
     told = [CLUES[clue] for clue in clues if CLUES[clue][1]]
-    return Message(max(told)[1]) if told else Message("Its values look most like an outcome's.")
+    return (
+        Message(max(told)[1])
+        if told
+        else Message("Of all the columns, this one's values look most like something to predict.")
+    )
 
 
 @once_per_table

@@ -159,7 +159,7 @@ def _omitted(kept: np.ndarray, numbers: tuple[int, ...], problems: Problems) -> 
     numbers = tuple(sorted({number for number in numbers if 1 <= number <= len(kept)}))
     places = np.array(numbers, dtype=int) - 1
     if numbers and kept[places].sum() == kept.sum():
-        problems["omit", " ".join(map(str, numbers))] = UserError("No row would be left.")
+        problems["omit", " ".join(map(str, numbers))] = UserError("This step would leave no row in the table.")
         return ()
     kept[places] = False
     return numbers

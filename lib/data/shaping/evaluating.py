@@ -160,7 +160,7 @@ class _Evaluation:
                 truth = _called(functions.as_truth, TRUTH, value)
                 if self.fixed is not None or np.all(pd.isna(truth.data) == pd.isna(value.data)):
                     return truth
-        text = N_("This is {found}, but {wanted} is needed.")
+        text = N_("This part of the formula is {found}, but {wanted} is needed there.")
         raise mistake(node.at, text, found=Message(str(value.type)), wanted=Message(str(wanted)))
 
     def alike(self, left: Node, right: Node) -> tuple[Value, Value]:

@@ -121,7 +121,7 @@ def filtered(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) ->
             check_count(place)
             passes, settled = passing(scope, formula)
             if not (left := kept & passes).any():
-                raise UserError("No row would be left.")
+                raise UserError("This step would leave no row in the table.")
             kept = left
             done.append(settled)
     return tuple(done), kept

@@ -161,11 +161,12 @@ def described(summary: Summary, until: int) -> list[Message]:
     """What the features know, and what the targets mean."""
     names = {outcome: summary.titles[id] for outcome, id in _target_ids(summary).items()}
     text = N_(
-        "The features use the rows up to {until}. “{name}” is about the {horizon:,} {horizon:day|days} after that."
+        "The features come from the log up to {until}. “{name}” says what happened in the {horizon:,} "
+        "{horizon:day|days} after that."
     )
     told = [Message(text, until=as_date(until), name=names[Outcome.BOUGHT], horizon=summary.horizon)]
     if paid := planning.paid(summary):
-        text = N_("“{name}” adds up “{paid}” in those days.")
+        text = N_("“{name}” is each customer's total of “{paid}” in the days after that date.")
         told.append(Message(text, name=names[Outcome.SPENT], paid="” × “".join(paid)))
     else:
         told.append(Message("To predict spending too, add a new column “paid” that says what each line cost."))

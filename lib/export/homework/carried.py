@@ -72,7 +72,7 @@ def read(page: bytes) -> Answers:
     """The answers in a report. Nothing else in it is read."""
     _before, tag, rest = page.partition(TAG.encode())
     if not tag:
-        raise UserError("It holds no answers. Ask for the .html file that “Download report” gives.")
+        raise UserError("This file holds no answers. Ask the student for the .html file that “Download report” gives.")
     try:
         entries = json.loads(html.unescape(rest[:MOST_BYTES].partition(b'"')[0].decode()))
         json.dumps(entries, ensure_ascii=False).encode()  # JSON can spell half a character, which no sheet can hold.
@@ -81,6 +81,6 @@ def read(page: bytes) -> Answers:
     if isinstance(entries, dict) and isinstance(entries.get("version"), int) and entries["version"] > VERSION:
         raise UserError("It was saved by a newer Fitscope. Update this one to open it.")
     if not _validator().is_valid(entries):
-        raise UserError("It is damaged, so its answers cannot be read.")
+        raise UserError("This report is damaged, so its answers cannot be read.")
     given = tuple(Given(**one) for one in entries["given"])
     return Answers(entries["course"], entries["student"], entries["saved"], given)

@@ -110,12 +110,21 @@ def _enter(student: Student, given: Given, homework: Homework) -> None:
         return
     student.answers[asked.label] = given
     if same is None:
-        text = _("{label} is not marked, since the student was asked “{text}”.", label=asked.label, text=given.question)
+        text = _(
+            "{label} is not marked, because the student answered another wording of it: “{text}”.",
+            label=asked.label,
+            text=given.question,
+        )
         student.remarks.append(text)
     elif asked.has_key and (is_right := asked.is_right(given.text)) is not None:
         student.marks[asked.label] = is_right
     elif asked.has_key:
-        student.remarks.append(_("{label} is not marked, since it is no number or known choice.", label=asked.label))
+        student.remarks.append(
+            _(
+                "{label} is not marked, because the answer is neither a number nor one of the choices.",
+                label=asked.label,
+            )
+        )
 
 
 def _plain(name: str) -> str:

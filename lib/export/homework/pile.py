@@ -57,7 +57,10 @@ def _reports(found: Iterable[Found]) -> list[Report]:
         check_size(reports)
         unpacked += len(contents) if isinstance(contents, bytes) else 0
         if unpacked > MOST_UNPACKED_MB * limits.MEGABYTE:
-            raise UserError("The files hold more than {size:,} MB. Collect them in parts.", size=MOST_UNPACKED_MB)
+            raise UserError(
+                "The students' reports hold more than {size:,} MB together. Collect them in smaller batches.",
+                size=MOST_UNPACKED_MB,
+            )
     return reports
 
 

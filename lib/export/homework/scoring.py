@@ -29,7 +29,7 @@ def of_links(links: Iterable[str], course: Course, compute: Compute) -> dict[str
     distinct = sorted(set(screens.values()))
     calls = [partial(in_language, language.get(), _scores_on, course, screen) for screen in distinct]
     outcomes = dict(zip(distinct, compute.each(calls), strict=True))
-    stopped = UserError("Its link takes too much time or memory to compute.")
+    stopped = UserError("The answer's screen takes too much time or memory to compute again.")
     return {
         link: stopped if isinstance(outcome := outcomes[screen], UserError) else outcome[0]
         for link, screen in screens.items()
@@ -50,17 +50,17 @@ def _scores_on(course: Course, screen: Screen) -> tuple[str | UserError]:
     except UserError as problem:
         return (problem,)
     except Exception:  # One student's link must not cost the class its marks.
-        return (UserError("Its link cannot be computed."),)
+        return (UserError("The answer's screen cannot be computed again."),)
     finally:
         courses.on_trial.reset(before)
 
 
 def _scores(course: Course, path: str, params: Params) -> str:
     if path not in PAGES:
-        raise UserError("Its link cannot be computed.")
+        raise UserError("The answer's screen cannot be computed again.")
     data = params.get("data", [PAGES[path].analysis.sample])[-1].lower()
     if data == UPLOAD:
-        raise UserError("It was given on the student's own file.")
+        raise UserError("The answer was given on a file that the student uploaded, so its scores cannot be checked.")
     if data not in {*course.data, *lessons.TAKEN_IDS}:
         raise UserError("Its link names the data “{name}”, which the course does not have.", name=data[:60])
     form = Form(params)

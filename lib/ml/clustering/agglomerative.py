@@ -122,8 +122,8 @@ def _check_measurable(points: Points) -> None:
     flat = np.flatnonzero(np.ptp(X, axis=1) == 0 if points.metric == "correlation" else ~X.any(axis=1))
     if len(flat):
         raise UserError(
-            "This distance compares the shapes of rows, and row {row} has none: after preparation, its numbers are all "
-            "the same. Choose another distance or scaling.",
+            "This distance compares the pattern of highs and lows within rows, but all numbers in row {row} are "
+            "equal after preparation. Choose another distance or scaling.",
             row=int(points.numbering.of(points.rows[flat[0]])),
         )
 
@@ -140,7 +140,9 @@ def _by_scikit_learn(estimator: AgglomerativeClustering, X: np.ndarray) -> Merge
         model = clone(estimator).set_params(compute_distances=True).fit(X)
     notes = []
     if any("connected components" in str(warning.message) for warning in raised):
-        notes.append(Message("The neighbour graph falls into pieces, which were joined at their closest points."))
+        notes.append(
+            Message("Some groups of points had no link to the others, so they were linked at their closest points.")
+        )
     return model.children_, model.distances_, tuple(notes)
 
 

@@ -115,7 +115,10 @@ def of_mean_shift(points: Points, bandwidth: float) -> Film:
         moving = int((np.linalg.norm(trail[-1] - trail[-2], axis=1) > mean_shift.STILL * bandwidth).sum())
         if not moving:
             break
-        text = Message("Each window moves to the mean of the points inside it. Still climbing: {count}.", count=moving)
+        text = Message(
+            "Each window moves to the mean of the points inside it. Windows that are still moving: {count}.",
+            count=moving,
+        )
         frames.append(Step(text, nobody, trail[-1], trail[-1]))
     groups = pairwise_distances_argmin(trail[-1], modes)
     last = Message(
@@ -150,7 +153,10 @@ def of_agglomerative(points: Points, n_clusters: int, linkage: str, n_neighbors:
                 members = tree.position == tree.start[tree.leaves + merge]
                 merged.append((frame_number, int(labels[members][0])))
             else:
-                text = Message("Many small merges later, {count} {count:cluster is|clusters are} left.", count=count)
+                text = Message(
+                    "After many more merges of close clusters, {count} {count:cluster is|clusters are} left.",
+                    count=count,
+                )
             frames.append(Step(text, labels.copy()))
         if merge >= 0:
             smaller = min(tree.children[merge], key=lambda node: tree.size[node])
@@ -181,7 +187,9 @@ def of_dbscan(points: Points, eps: float, min_samples: int) -> Film:
                 wording = N_("Its new core points reach {count} more, which join cluster {cluster}.")
                 text = Message(wording, count=len(new), cluster=cluster + 1)
             elif frontier[0] != first:
-                text = Message("These circles reach nobody new, so cluster {cluster} is complete.", cluster=cluster + 1)
+                text = Message(
+                    "These circles reach no new point, so cluster {cluster} is complete.", cluster=cluster + 1
+                )
             circled = frontier[sampling.at_most(len(frontier), MOST_CIRCLES)]
             waves.append(Step(text, labels.copy(), windows=X[circled]))
             frontier = new[result.core[new]]

@@ -241,7 +241,9 @@ def _reason_for_choice(found: Search) -> str:
     if found.score >= max(means.values()) - grid.TIE:
         return ""
     if grid.best(means) in tuning.misplaced(found.board):
-        return _("Another candidate has the top score, but it puts more rows in the wrong class, so it was not chosen.")
+        return _(
+            "Another candidate has the highest AUC, but it puts more rows in the wrong class, so it was not chosen."
+        )
     return _("Several settings score about the same, so the simplest was chosen.")
 
 

@@ -121,7 +121,7 @@ def _arithmetic(picture: Picture, found: Solution, number: int | None, chosen: n
     if found.idle[at]:
         verdict = _("It lies on the margin, but is no support vector: the others hold the boundary without it.")
     elif not found.alphas[at]:
-        verdict = _("It is clear of the margin, so it costs nothing and has no say.")
+        verdict = _("This point is outside the margin, so it costs nothing and does not affect the boundary.")
     elif found.slacks[at] <= margins.TOLERANCE:
         verdict = _("It is a support vector on the margin's edge, and costs nothing.")
     else:

@@ -78,7 +78,7 @@ class WhySettings:
         adapt=_bumps,
     )
     turn: int = setting(
-        _in_degrees(N_("Turn"), N_("Walks around the scene, in degrees."), 30, high=360, step=10),
+        _in_degrees(N_("Turn"), N_("Turns the 3D view, in degrees."), 30, high=360, step=10),
         adapt=only_in("lift", "bumps"),
     )
     tilt: int = setting(

@@ -1,10 +1,12 @@
-"""The work is there tomorrow: in the browser, and in a second tab. test_analyst.py takes a work file elsewhere."""
+"""The work is there tomorrow: in the browser, in a second tab, and in a work file on another server."""
+
+import re
 
 from playwright.sync_api import expect
 
-from tests.browser.app import go_by_menu, metric, settle, upload, visit
+from tests.browser.app import PROJECTOR, downloaded, go_by_menu, metric, serve, settle, upload, visit
 from tests.browser.network import network_to
-from tests.browser.test_visit import name_cluster
+from tests.browser.test_visit import assert_nothing_is_lost, name_cluster
 
 
 def pin(page):
@@ -46,6 +48,25 @@ def test_two_tabs_share_pins_and_notes_which_outlast_both_until_one_starts_afres
     tomorrow.get_by_role("button", name="Start afresh").click()
     expect(tomorrow.get_by_text("Your earlier work")).to_have_count(0)
     assert not [key for key in tomorrow.evaluate("Object.keys(localStorage)") if "entry" in key]
+
+
+def test_a_work_file_restores_all_on_another_server_and_asks_before_it_replaces(page, server, workbook, browser):
+    name_cluster(page, server, workbook)
+    pin(page)
+    (file := workbook.with_name("mine.fitscope")).write_bytes(downloaded(page, "Save work"))
+    with serve(FITSCOPE_AHEAD_SECONDS="0") as other, browser.new_context(viewport=PROJECTOR, locale="en-US") as context:
+        visit(there := context.new_page(), other, "/svm")
+        pin(there)
+        there.get_by_role("link", name="Home").last.click()
+        there.get_by_role("button", name="Open saved work").click()
+        upload(there, file)
+        there.get_by_role("button", name="Replace my work").click()
+        expect(there.get_by_role("link", name="Pinned")).to_be_visible()
+        assert there.url.removeprefix(other.url) == page.url.removeprefix(server.url)
+        assert_nothing_is_lost(there)
+        there.get_by_role("button", name="Undo").click()
+        there.get_by_role("link", name="Open the report").click()
+        expect(pins_in(there)).to_have_text([re.compile("SVM classification")])
 
 
 def test_a_browser_that_stores_nothing_says_so(page, server):

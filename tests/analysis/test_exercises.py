@@ -28,7 +28,9 @@ def test_a_maximal_margin_by_hand():
 
     best = "The boundary is b = a + 2. The margin is 1.41 wide."
     assert best in said(seven())
-    on_margin = [row for row in range(1, 8) if "clear of" not in said(seven(why="price", point=row), "picture")]
+    on_margin = [
+        row for row in range(1, 8) if "is outside the margin" not in said(seven(why="price", point=row), "picture")
+    ]
     assert on_margin == [2, 3, 5, 6]
     assert best in said(seven(moved=["7:1:4.6", "7:2:2.5"]))
     worse = seven(why="line", line=["0,2.5", "4,6.5"])

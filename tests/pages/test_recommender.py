@@ -171,7 +171,8 @@ def test_a_log_gets_item_weights_and_no_word_of_stars():
         for tab in ("picture", "why", "neighbours", "similar", "evaluate"):
             shown = words(move(app, method=method, tab=tab)) + str([chart["spec"] for chart in charts(app)])
             assert not re.search(r"(?i)\b(rat(ed|ings?)|stars?|RMSE)\b", shown) and not app.warning
-    assert "latest fifth" in words(app) and "nDCG@10" in words(app) and "95% intervals" in words(app)
+    assert "latest fifth" in words(app) and "nDCG@10" in words(app)
+    assert "95% confidence intervals" in words(app)
     checked(move(app, method="items", tab="picture", visitor="true").checkbox[0].check().run())
     assert scores(app)["Items chosen"] == "1" and not app.feedback
 

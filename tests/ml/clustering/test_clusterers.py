@@ -118,7 +118,7 @@ def test_other_distances_are_scipys(metric):
 
 def test_a_row_without_a_shape_is_refused():
     points = points_of([[1, 2, 3], [2, 2, 2], [3, 1, 0]]).measured_by("correlation")
-    with pytest.raises(UserError, match="row 2 has none"):
+    with pytest.raises(UserError, match="all numbers in row 2 are equal"):
         agglomerative.grow(points, "average")
 
 

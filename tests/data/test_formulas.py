@@ -76,7 +76,7 @@ def test_formulas_give_the_values_worked_by_hand(formula, expected):
         ("mpg + MPG", 7, "Did you mean mpg"),
         ("engine size > 1", 8, "backticks"),
         ("mpg +", 6, "missing or out of place"),
-        ("1 + 产地", 5, "This is text, but a number is needed"),
+        ("1 + 产地", 5, "This part of the formula is text, but a number is needed"),
         ("mpg > 1 and 产地", 13, "a condition is needed"),
         ('sold > "March"', 8, "Write a date"),
         ("mpg == missing", 1, "is_missing"),

@@ -184,7 +184,7 @@ def test_a_question_that_has_moved_is_marked_and_one_that_has_changed_is_not():
     changed = ("margin-width", 1, "What does a large C do?", "It widens the margin", LINK)
     (row,) = sheet_of({"a.html": page("A", [moved, changed, how_many("7")])})["Marks"]
     assert (row["1.3 answer"], row["1.3 mark"], row["1.2 mark"], row["Right, of 2"]) == ("40", "right", None, 1)
-    assert "was asked “What does a large C do?”" in row["Remarks"] and "with “7”" in row["Remarks"]
+    assert "another wording of it: “What does a large C do?”" in row["Remarks"] and "with “7”" in row["Remarks"]
 
 
 def test_too_many_files_are_refused(monkeypatch):

@@ -60,7 +60,7 @@ def test_target_and_features_reach_the_grid_search():
 
 def test_the_true_labels_are_never_a_feature():
     app = move(open_page("compare", shop()), features=["a", "b", "size"], truth="size")
-    assert "This uses 60 rows, and the columns a, b." in words(app)
+    assert "The clustering uses 60 rows, and the columns a, b." in words(app)
 
 
 @pytest.mark.parametrize("name", ["shop.csv", "other.csv"])
@@ -82,8 +82,8 @@ def test_a_value_that_was_set_on_a_sample_does_not_reach_an_upload():
 def test_reading_options_and_kinds_are_in_the_link_and_follow_to_other_pages():
     app = choose(choose(open_page("table", two_sheets()), "Sheet", "2024"), "**stock**", "identifier")
     assert (param(app, "sheet"), param(app, "kind")) == ("2024", "identifier:stock")
-    assert "This uses 40 rows, and the columns a, b." in words(by_menu(app, "kmeans"))
-    assert "This uses 40 rows, and the columns a, b." in words(
+    assert "The clustering uses 40 rows, and the columns a, b." in words(by_menu(app, "kmeans"))
+    assert "The clustering uses 40 rows, and the columns a, b." in words(
         upload(move(open_page("kmeans"), **app.query_params), two_sheets())
     )
 
@@ -91,7 +91,7 @@ def test_reading_options_and_kinds_are_in_the_link_and_follow_to_other_pages():
 def test_options_that_do_not_fit_the_file_give_a_notice_and_a_page():
     app = move(open_page("kmeans", two_sheets()), sheet="1999")
     assert "has no sheet “1999”" in words(app)
-    assert "This uses 24 rows" in words(app)
+    assert "The clustering uses 24 rows" in words(app)
 
 
 def test_gentler_settings_make_the_grid_smaller(monkeypatch):

@@ -95,7 +95,7 @@ def test_a_fit_on_a_sample_says_so_on_the_page_and_in_the_export():
 def test_a_bad_file_leaves_the_one_before():
     app = upload(open_page("kmeans", awkward(), n_clusters=2, tab="picture"), ("scan.csv", b"%PDF-1.7 and so on"))
     assert "“scan.csv” could not be read. This file holds PDF data" in words(app)
-    assert "This uses 120 rows" in words(app)
+    assert "The clustering uses 120 rows" in words(app)
     assert scores(app)["Clusters"] == "2"
 
 

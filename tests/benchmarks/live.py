@@ -72,10 +72,9 @@ def telco(page, server):
 
 def clusters(page, server, path):
     with tempfile.TemporaryDirectory() as folder:
-        first_result(page, server, path, new_table(folder))
+        began, spent = first_result(page, server, path, new_table(folder)), processor_seconds(server)
     page.locator(".stage.body:not(:empty)").last.wait_for()
     page.locator('[data-test-script-state="notRunning"]').wait_for()
-    began, spent = time.perf_counter(), processor_seconds(server)
     places, here = hands.grab(page, SLIDERS[path]), int(hands.slider(page, SLIDERS[path]).input_value())
     for neighbour in (here + 1, here - 1):
         page.mouse.move(*places[neighbour])

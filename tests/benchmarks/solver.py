@@ -47,8 +47,8 @@ SWEEP_ROWS, SWEEP_C, SWEEP_SECONDS = 5000, (0.01, 1, 30, 1000), 3
 GRID_SECONDS = 150
 
 
-def generated(rows, columns=20, seed=0):
-    """Related columns, and an amount that depends on eight of them, with noise."""
+def generated(rows, columns=20, seed=None):
+    """Related columns, and an amount that depends on eight of them, with noise. Without a seed it is new each time."""
     rng = np.random.default_rng(seed)
     X = scale(rng.normal(size=(rows, columns)) @ (np.eye(columns) + rng.normal(0, 0.2, (columns, columns))))
     signal = np.tanh(X[:, :8] @ rng.normal(0, 0.6, (min(columns, 8), 6))).sum(axis=1) + X[:, 0] * X[:, 1] / 2

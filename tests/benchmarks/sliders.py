@@ -43,7 +43,7 @@ def new_file(folder, path):
     """Data that is new in each run, so that nothing can have been tuned to it."""
     rng, file = np.random.default_rng(), Path(folder, "rows.csv")
     xy, blob = make_blobs(ROWS, centers=5, cluster_std=1.5)
-    columns = {"width": xy[:, 0], "height": xy[:, 1]}
+    columns = {"width": xy[:, 0], "target" if path == "svr" else "height": xy[:, 1]}
     if path in ("svm", "linear", "neighbours", "trees"):
         columns["class"] = np.where(blob % 2, "kept", "lost")
     if path == "recommender":

@@ -13,7 +13,7 @@ from lib.formats import joined, listed
 from lib.i18n import _
 
 
-class Question(UserError):
+class Undecided(UserError):
     """The table does not settle something that the result depends on. Any of the `choices` does."""
 
     choices: Sequence[Cure] = ()  # the likeliest first

@@ -22,6 +22,10 @@ class Text:
     style: str  # "heading", "sentence", "note" for small print, or "formula"
 
 
+class Hint(Text):
+    """A text on what only the app can do, such as a drag or a download. Reports leave it out."""
+
+
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]
@@ -79,6 +83,10 @@ def say(*sentences: object) -> Text:
 def note(*sentences: object) -> Text:
     """Small print: what a picture is, or what was done to the data."""
     return Text(joined(*sentences), "note")
+
+
+def hint(*sentences: object) -> Hint:
+    return Hint(joined(*sentences), "note")
 
 
 def formula(text: str) -> Text:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lib.analysis import shaping
+from lib.analysis import blocks, shaping
 from lib.analysis.settings import MOST_PLACES, Params
 from lib.analysis.sources import DRAWING, Source
 from lib.charts.base import Figure
@@ -59,8 +59,8 @@ def numbered(figure: Figure, source: Source) -> Figure:
     return replace(figure, data={**figure.data, "dots": dots})
 
 
-def hint(figure: Figure) -> str:
-    return _("Drag a point, and the model follows.") if "columns" in figure.gestures else ""
+def hint(figure: Figure, *more: object) -> blocks.Hint:
+    return blocks.hint("columns" in figure.gestures and _("Drag a point, and the model follows."), *more)
 
 
 def changes(params: Params, gesture: Mapping[str, Any]) -> dict[str, object]:

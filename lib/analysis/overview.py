@@ -45,8 +45,9 @@ def analyse(source: Source, settings: Settings, compute: Compute) -> Result:
         ),
         left_out and _("Left out: {names}.", names=listed(left_out)),
         source.id != sources.UPLOAD and _("This is a sample."),
-        source.id != sources.UPLOAD and _("Upload a table in the sidebar to see how it is read."),
     )
+    if source.id != sources.UPLOAD:
+        findings.append(Finding(_("Upload a table to see how it is read."), hint=True))
     if isinstance(table, ReadTable):
         why = _("Titles, empty lines, repeated headers and totals are not rows of data.")
         headline.append(Score("dropped", _("Lines dropped"), table.lines_dropped, why))

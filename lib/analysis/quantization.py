@@ -9,7 +9,7 @@ from functools import partial
 import pandas as pd
 
 from lib.analysis import sources
-from lib.analysis.blocks import Block, Cure, Image, Wiper, note, row
+from lib.analysis.blocks import Block, Cure, Image, Wiper, hint, note, row
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis, Family
 from lib.analysis.form import Context, Form
@@ -273,7 +273,11 @@ def _picture(reduction: Reduction) -> list[Block]:
         pins=reduction.settings.pin,
     )
     previewed = not reduction.full and _("This is a preview of {width} × {height} pixels.", **_preview_size(studied))
-    return [wiper, note(previewed, _("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl."))]
+    return [
+        wiper,
+        note(previewed),
+        hint(_("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl.")),
+    ]
 
 
 def _clusters(reduction: Reduction) -> list[Block]:

@@ -51,6 +51,7 @@ class Finding:
     advice: bool = False
     cure: Cure | None = None
     assumed: bool = False  # it says no more than the result's assumptions, so a page that shows those may skip it
+    hint: bool = False  # it is about what only the app can do, so reports leave it out
 
     def __str__(self) -> str:
         return self.text

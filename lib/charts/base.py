@@ -55,6 +55,7 @@ class Key:
     glyph: str
     colour: str
     label: str
+    on_paper: str = ""  # the label for a report, if the other asks for a gesture
 
 
 @dataclass(frozen=True, eq=False)

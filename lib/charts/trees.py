@@ -73,7 +73,7 @@ def dendrogram(tree: agglomerative.Tree, result: Clustering, branches: int = BRA
         across, foot = np.array(stems).T
         pieces.append(data_set(x=across, y=foot, x2=across, y2=cut, colour=colours(cluster)))
     legend = [
-        Key("┄", ALERT, _("The cut: drag it")),
+        Key("┄", ALERT, _("The cut: drag it"), on_paper=_("The cut")),
         Key("⊓", INK, _("The last {count} {count:merge|merges}", count=count - 1)),
     ]
     data = {"branches": pa.concat_tables(pieces).combine_chunks(), "cut": data_set(y=cut, handle="cut")}

@@ -6,7 +6,7 @@ import pytest
 
 from lib import read_table, run
 from lib.analysis.addresses import address
-from lib.analysis.assumptions import Question
+from lib.analysis.assumptions import Undecided
 from lib.analysis.settings import changed
 from tests.shared import shared
 
@@ -70,7 +70,7 @@ def test_other_pages_assume_less_and_samples_nothing():
 
 def test_the_question_carries_its_choices():
     table = visits().drop(columns="outcome").assign(pet=np.tile(["u", "v"], 60), bike=np.tile([0, 0, 1], 40))
-    with pytest.raises(Question, match="any of bike, ward, pet") as asked:
+    with pytest.raises(Undecided, match="any of bike, ward, pet") as asked:
         run("/svm", table)
     assert [cure.label for cure in asked.value.choices] == ["bike", "ward", "pet"]
     answered = strip("svm", table, asked.value.choices[2].changes)["target"]
@@ -88,7 +88,7 @@ def test_the_question_carries_its_choices():
 def test_the_shared_cases_of_misleading_names(name, path, target):
     try:
         offered = [strip(path, case(name))["target"].value]
-    except Question as question:
+    except Undecided as question:
         offered = [cure.label for cure in question.choices]
     assert target in offered[:2]
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lib import load_model, read_table, run, save_model
-from lib.analysis.assumptions import Question
+from lib.analysis.assumptions import Undecided
 from lib.errors import UserError
 from lib.i18n import in_language
 
@@ -185,7 +185,7 @@ def test_without_dates_there_is_a_notice_and_no_target():
 def test_one_click_leads_from_a_log_to_its_targets(page, link):
     try:
         cures = [one.cure for one in run(f"/{page}?{link}", read(shop())).findings if one.cure]
-    except Question as question:
+    except Undecided as question:
         cures = question.choices
     offer = next(cure for cure in cures if cure.label == "Predict who will buy again")
     assert [str(np.ravel(offer.changes[id])[0]) for id in ("per", "horizon")] == ["customer", "60"]

@@ -1,3 +1,4 @@
+import ast
 import base64
 import html
 import json
@@ -16,7 +17,6 @@ from lib.errors import UserError
 from lib.export import frames, scripts
 from lib.export.report import comparison, document, live, paper, provenance
 from lib.export.report.exhibit import Answer, Exhibit
-from tests import catalogue
 from tests.shared import ROOT
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -57,7 +57,8 @@ def test_every_page_is_reported_with_its_scores_findings_link_and_script(path):
     wanted = [*(f"{score.label} {score.text}" for score in result.headline), *map(str, result.findings), f"/{path}"]
     if len(result.tabs) > 1:
         wanted.append(scripts.script(result).text)
-    assert [part for part in wanted if (part in text) == (part in paper.HINTS)] == []
+    hints = [finding.text for finding in result.findings if finding.hint]
+    assert [part for part in wanted if (part in text) == (part in hints)] == []
 
 
 def test_a_still_report_has_its_pictures_and_tables_and_needs_nothing():
@@ -131,18 +132,33 @@ def test_a_setting_without_a_control_is_not_named_as_in_the_link():
     assert "Probes: 2" in line and "moving points: 1" in line and not re.search("probe:|curve|moved", line)
 
 
-def test_every_sentence_of_a_tab_that_asks_for_a_gesture_is_known_to_paper():
+def test_every_sentence_of_a_tab_that_asks_for_a_gesture_is_a_hint():
     gesture = re.compile(r"(^|\. )(Drag|Click|Tap|Point at) ")
-    texts = catalogue.texts()
+    found, hinted = set(), set()
+    for path in [*(ROOT / "lib/analysis").rglob("*.py"), *(ROOT / "lib/charts").rglob("*.py")]:
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(call, ast.Call):
+                parts = {part for part in ast.walk(call) if isinstance(part, ast.Constant)}
+                is_hint = ast.unparse(call.func).lower().endswith("hint")
+                (hinted if is_hint else found).update(part for part in parts if gesture.search(str(part.value)))
     helps = {setting.help for page in PAGES.values() for setting in page.analysis.parameters.values()}
-    found = {
-        text
-        for text, paths in texts.items()
-        if gesture.search(text) and any(path.startswith(("lib/analysis", "lib/charts")) for path in paths)
-    }
-    refusals = {text for text in found if "on the canvas" in text}
-    assert found - refusals - helps - {*paper.HINTS, paper.WIPER_HINT} == set()
-    assert [hint for hint in paper.HINTS if len(texts[hint]) == 1] == []  # Such a one was reworded where it is used.
+    refusals = {part.value for part in found if "on the canvas" in part.value}
+    assert hinted and {part.value for part in found - hinted} - helps - refusals == set()
+
+
+@pytest.mark.parametrize(
+    ("link", "hint"),
+    [
+        ("/svm?n_samples=40", "Drag a point"),
+        ("/agglomerative?n_samples=40", "drag it"),
+        ("/recommender?visitor=true", "Rate a few"),
+    ],
+)
+def test_a_hint_is_on_the_screen_and_not_on_paper(link, hint):
+    result = run(link)
+    blocks = result.tabs["picture"].blocks()
+    assert hint in frames.head(result) + frames.panel(blocks).html
+    assert hint not in paper.head(result) + frames.panel(paper.inert(blocks, scripted=True)).html
 
 
 def test_how_a_file_was_read_and_what_is_given_away():

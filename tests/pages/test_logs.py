@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from lib import load_model, report, run, save_model
-from lib.analysis.assumptions import Question
+from lib.analysis.assumptions import Undecided
 from lib.launch import main
 from lib.ui.tables import source
 from tests.data.test_outlook import read, shop
@@ -46,7 +46,7 @@ def test_the_controls_show_only_where_they_apply_and_a_refusal_leaves_them():
 def test_a_shops_summary_asks_what_to_predict_and_offers_who_buys_again_first(path):
     log = shop()
     log["category"] = log.index.map(lambda row: ("tea", "cups", "books")[row % 3])
-    with pytest.raises(Question) as asked:
+    with pytest.raises(Undecided) as asked:
         run(f"/{path}?per=customer", read(log))
     assert asked.value.choices[0].label == "Predict who will buy again"
 

@@ -22,7 +22,7 @@ from lib.ml.clustering import agglomerative
 from lib.ui.runtime import cache, jobs, session
 from lib.ui.runtime.workers import Timed
 from lib.ui.stage import ahead, batches, prefetching
-from lib.ui.stage.ahead import Groundwork, Question
+from lib.ui.stage.ahead import Groundwork, Query
 from tests.ui import work
 
 
@@ -44,12 +44,12 @@ def serving(path, data, seconds=0.0, whole=False):
     form = Form({}, batches.Remembering())
     frames.frame(result_of(path, form, data, whole), "picture")
     ground = Groundwork(form.compute._results, seconds, whole)
-    return prefetching.Prefetcher(Question(path, {}, data, {}), form.entries, form.compute, ground)
+    return prefetching.Prefetcher(Query(path, {}, data, {}), form.entries, form.compute, ground)
 
 
 def fetch(prefetcher, id, value):
     """As the browser does: ask until there is no more."""
-    found, row = {}, prefetching.row_name(prefetcher.question, prefetcher.sliders[id].setting)
+    found, row = {}, prefetching.row_name(prefetcher.query, prefetcher.sliders[id].setting)
     request = {"id": id, "row": row, "value": value, "bytes": 0, "parts": [], "number": 1}
     while True:
         reply = prefetcher.reply({**request, "have": list(found)})
@@ -80,14 +80,14 @@ def test_a_large_photo_plays_from_its_preview_without_being_sent(one_stop):
     photo = read_picture(file.getvalue(), "photo.png")
     prefetcher = serving("quantization", photo)
     assert fetch(prefetcher, "n_colors", "3") == {"3": screen("quantization", photo, False, n_colors="3")}
-    assert prefetcher.question.framing(prefetcher.compute, whole=False).args[2].pixels.nbytes == 0
+    assert prefetcher.query.framing(prefetcher.compute, whole=False).args[2].pixels.nbytes == 0
 
 
 def test_every_cut_comes_from_the_tree_that_the_screen_grew(monkeypatch):
     prefetcher = serving("agglomerative", data := table(200), whole=True)
     expected = screen("agglomerative", data, True, n_clusters="7")
     monkeypatch.setattr(agglomerative, "_by_scikit_learn", None)
-    asked = prefetcher.question.with_changes({"n_clusters": 7})
+    asked = prefetcher.query.with_changes({"n_clusters": 7})
     assert asked.framing(batches.Remembering(prefetcher.ground.results), whole=True)().head == expected["head"]
 
 
@@ -98,10 +98,10 @@ def pretend(monkeypatch):
     def with_costs(cost):
         started = []
 
-        def start(question, ground, queue, slow):
-            started.append(k := int(question.params["n_clusters"][0]))
+        def start(query, ground, queue, slow):
+            started.append(k := int(query.params["n_clusters"][0]))
             frame = frames.Frame("", frames.Panel()) if cost(k) < ahead.STOP_SECONDS else None
-            cache.put(question.owner, question.key, frame, 0)
+            cache.put(query.owner, query.key, frame, 0)
             (done := Future()).set_result(cost(k))
             return done
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from lib.analysis import gestures
-from lib.analysis.blocks import Block, Buttons, Cure, note, row, say
+from lib.analysis.blocks import Block, Buttons, Cure, Hint, hint, note, row, say
 from lib.analysis.clustering import presenting
 from lib.analysis.clustering.inputs import FAMILY, N_CLUSTERS, Inputs, Inspection, sample_note
 from lib.analysis.computing import Compute
@@ -89,7 +89,13 @@ def _steps(inputs: Inputs, settings: Settings, count: int, compute: Compute) -> 
         best=compute(kmeans.fit, sample, settings.n_clusters, seed).inertia,
     )
     figure = gestures.taking(film.figure(sample, made), starts=spelled_places(sample.plane.place(start).tolist()))
-    return [figure, say(outcome), again, note(_("Drag a ring to start that centre elsewhere."), sample_note(sample))]
+    return [
+        figure,
+        say(outcome),
+        again,
+        hint(_("Drag a ring to start that centre elsewhere.")),
+        note(sample_note(sample)),
+    ]
 
 
 def _placing(sample: Points, placed: tuple[tuple[float, float], ...], count: int) -> list[Block]:
@@ -97,7 +103,10 @@ def _placing(sample: Points, placed: tuple[tuple[float, float], ...], count: int
     badges = layers.badges(np.reshape(placed, (-1, 2)), numbers, handles=[f"start:{number}" for number in numbers])
     figure = scene.figure(sample.plane, layers.dots(sample.place(), fill=NOISE), *badges)
     return [
-        say(_("Click on the chart to place centre {number} of {count}.", number=len(placed) + 1, count=count)),
+        Hint(
+            _("Click on the chart to place centre {number} of {count}.", number=len(placed) + 1, count=count),
+            "sentence",
+        ),
         gestures.taking(figure, click="start", starts=spelled_places(placed)),
     ]
 

@@ -9,7 +9,7 @@ from lib.analysis.blocks import Block, Table, heading, note
 from lib.analysis.clustering.inputs import Inputs
 from lib.analysis.computing import Compute
 from lib.charts import clusters
-from lib.formats import formatted, joined
+from lib.formats import formatted
 from lib.i18n import _
 from lib.ml.clustering import comparison
 from lib.ml.clustering.comparison import Groups
@@ -30,8 +30,12 @@ def labels(inputs: Inputs, compute: Compute) -> pd.Series | None:
     return compute(texts_of, inputs.source.table, column) if column else None
 
 
+def label_hint(names: pd.Series | None) -> str:
+    return "" if names is None else _("Zoom in to see more.")
+
+
 def label_note(names: pd.Series | None) -> str:
-    return "" if names is None else joined(_("Labels that would overlap are left out."), _("Zoom in to see more."))
+    return "" if names is None else _("Labels that would overlap are left out.")
 
 
 def against_clusters(inputs: Inputs, known: Groups, found: np.ndarray, titles: Sequence[str]) -> list[Block]:

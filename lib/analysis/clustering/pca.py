@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import assumptions, columns, gestures
-from lib.analysis.blocks import Block, Buttons, Cure, Table, note, say, table
+from lib.analysis.blocks import Block, Buttons, Cure, Table, hint, note, say, table
 from lib.analysis.clustering import advice, marking, presenting
 from lib.analysis.clustering.inputs import FAMILY, Inputs, Marked, Preparation, prepare
 from lib.analysis.computing import Compute
@@ -164,6 +164,7 @@ def _biplot(found: Projection, compute: Compute) -> list[Block]:
     return [
         gestures.omittable(figure, inputs.source),
         note(*presenting.picture_notes(points), presenting.arrows_note(points), marking.label_note(names)),
+        hint(marking.label_hint(names)),
         note(*inputs.notes),
     ]
 
@@ -234,7 +235,8 @@ def _first_scores(found: Projection) -> list[Block]:
     return [
         say(_("A row's score on a component is its position along that axis. The average row scores 0.")),
         table(["", *(found.titles[at] for at in found.listed)], rows),
-        note(_("These are the first {count} rows.", count=len(first)), _("The download has all of them.")),
+        note(_("These are the first {count} rows.", count=len(first))),
+        hint(_("The download has all of them.")),
     ]
 
 

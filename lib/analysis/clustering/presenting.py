@@ -120,10 +120,12 @@ def _picture(
         and not point
         and _("The first picture is coloured by “{name}”, and the second by cluster.", name=known.column)
     )
-    hints = [_("Click a point to see its arithmetic."), gestures.hint(main), marking.label_note(names)]
     return [
         row([main], side, widths=(3, 2)),
-        note(twice, *inputs.notes, *picture_notes(points), segments.sampled_note(clustering), *hints),
+        note(
+            twice, *inputs.notes, *picture_notes(points), segments.sampled_note(clustering), marking.label_note(names)
+        ),
+        gestures.hint(main, _("Click a point to see its arithmetic."), marking.label_hint(names)),
         *(marking.against_clusters(inputs, known, clustering.labels, found.titles) if known else []),
         *_loadings(points),
     ]

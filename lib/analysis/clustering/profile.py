@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lib.analysis.blocks import Block, Table, heading, note, table
+from lib.analysis.blocks import Block, Table, heading, hint, note, table
 from lib.analysis.clustering import evidence, marking, portraits
 from lib.analysis.clustering.segments import Segmentation
 from lib.analysis.computing import Compute
@@ -51,10 +51,12 @@ def describe(found: Segmentation, compute: Compute) -> list[Block]:
         [[entry.label, *entry.texts] for entry in entries],
         [["", *entry.shades] for entry in entries],
     )
+    is_cut = len(lines) > MOST_LINES or found.clustering.count > len(found.titles)
     return [
         *portraits.describe(found, lines, totals),
         heat,
         note(*_heat_notes(found, lines)),
+        hint(is_cut and _("The download has all of them.")),
         *judged,
         heading(_("How to recognise each")),
         table(_recognition_header(), _recognition(found, lines, compute)),
@@ -145,8 +147,6 @@ def _heat_notes(found: Segmentation, lines: list[Line]) -> list[str]:
         said.append(_("These are the first {count} of {all} lines.", count=MOST_LINES, all=len(lines)))
     if found.clustering.count > len(found.titles):
         said.append(_("These are the {count} largest clusters.", count=len(found.titles)))
-    if len(lines) > MOST_LINES or found.clustering.count > len(found.titles):
-        said.append(_("The download has all of them."))
     return said
 
 

@@ -14,7 +14,6 @@ from lib.analysis.recommender.inputs import Inputs, Layout, Settings
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.charts import ratings as charts
 from lib.data.ratings import Ratings, movielens
-from lib.formats import joined
 from lib.i18n import N_, _
 from lib.ml import recommender
 from lib.ml.recommender import Advice, explanations, item_weights
@@ -40,6 +39,12 @@ def analyse(given: Inputs, settings: Settings, compute: Compute) -> Result:
     advice = recommender.advise(model, who)
     top = top_list(advice)
     findings = [*sentences(_meaning(advice, top), _caution(advice)), *inputs.questions(given.ratings)]
+    if not len(advice.person.items):
+        ticking, rating = (
+            _("Tick a few, and the list becomes your own."),
+            _("Rate a few, and the list becomes your own."),
+        )
+        findings.insert(1, Finding(ticking if given.matrix.is_log else rating, hint=True))
     for text in unknown[:MOST_NOTICES]:
         notice = _("“{value}” in the link is not a rating of an item in this data.", value=text[:60])
         findings.append(Finding(notice, advice=True))
@@ -177,9 +182,7 @@ def _meaning(advice: Advice, top: pd.DataFrame) -> str:
 def _why_popular(advice: Advice) -> str:
     is_log = advice.model.matrix.is_log
     if not len(advice.person.items):
-        if is_log:
-            return joined(_("These are the most popular items."), _("Tick a few, and the list becomes your own."))
-        return joined(_("These are the most-liked items."), _("Rate a few, and the list becomes your own."))
+        return _("These are the most popular items.") if is_log else _("These are the most-liked items.")
     if advice.model.weights or is_log:
         return _("No new item goes with those that this user already has, so these are the most popular items.")
     if not len(advice.near.rows):

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import blocks
-from lib.analysis.blocks import Block, Text, note, say
-from lib.analysis.columns import unanswered_note
+from lib.analysis.blocks import Block, Text, hint, note, say
 from lib.analysis.saved import changes
 from lib.analysis.saved.changes import Applied
 from lib.data import roles
@@ -37,15 +36,18 @@ def first_rows(applied: Applied, given: Table) -> list[Block]:
     places = found.rows.positions[shown]
     names = table.written[roles.identifiers(table)[:1]].iloc[places]
     cells = np.hstack([part.astype(object).where(part.notna(), "") for part in (names.astype("str"), first)])
+    unanswered = len(found.rows.skipped) + len(table.unused)
     return [
         blocks.table(
             [_("Row"), *names.columns, *first.columns],
             ([int(at) + 1, *line] for at, line in zip(places, cells, strict=True)),
         ),
         note(
-            _("The download has all rows, with their own columns."),
-            unanswered_note(len(found.rows.skipped) + len(table.unused)),
+            unanswered and _("Rows that got no result: {count:,}.", count=unanswered),
             *found.notes,
             *(given.notes if isinstance(given, ReadTable) else ()),
+        ),
+        hint(
+            unanswered and _("The download says why for each."), _("The download has all rows, with their own columns.")
         ),
     ]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import blocks
-from lib.analysis.blocks import Block, heading, note, say
+from lib.analysis.blocks import Block, heading, hint, note, say
 from lib.analysis.saved import predictions
 from lib.analysis.saved.changes import Applied
 from lib.analysis.saved.model import Model
@@ -164,7 +164,7 @@ def _by_name(model: Model, found: Moves) -> list[Block]:
         blocks.table([_("Before"), _("Now"), _("Rows"), found.by], lines),
         note(
             len(groups) > MOST_MOVES
-            and _("These are the first {count} of {all} lines.", count=MOST_MOVES, all=len(groups)),
-            _("The download has all of them."),
+            and _("These are the first {count} of {all} lines.", count=MOST_MOVES, all=len(groups))
         ),
+        hint(_("The download has all of them.")),
     ]

@@ -128,4 +128,4 @@ def _result(
 def _picture(classifier: Classifier, settings: ClassSettings, compute: Compute) -> list[Block]:
     pictured = picture.make(classifier, settings, compute)
     figure = pictured.figure()
-    return [figure, note(*classifier.inputs.notes, *pictured.notes, gestures.hint(figure))]
+    return [figure, note(*classifier.inputs.notes, *pictured.notes), gestures.hint(figure)]

@@ -7,7 +7,7 @@ from typing import Any, Self
 from pandas.api.types import is_numeric_dtype
 
 from lib.analysis import columns, sources
-from lib.analysis.assumptions import Question
+from lib.analysis.assumptions import Undecided
 from lib.analysis.blocks import Cure
 from lib.analysis.definition import Family
 from lib.analysis.form import Context, Form
@@ -283,9 +283,9 @@ def _no_target(source: Source, likely: list[str], classify: bool) -> UserError:
     cures = [*ahead, *(predicting(source, name) for name in likely)]
     if len(likely) > 1:
         text = N_("Which column should be predicted? It could be any of {names}. Choose one as the target.")
-        return Question(text, names=listed(likely)).offering(cures)
+        return Undecided(text, names=listed(likely)).offering(cures)
     if cures:
-        return Question(N_("This log has no column to predict, but one can be made from its dates.")).offering(cures)
+        return Undecided(N_("This log has no column to predict, but one can be made from its dates.")).offering(cures)
     if classify:
         return UserError(
             "This table has no class column: none holds just a few labels that repeat. To predict an amount, "
@@ -297,7 +297,7 @@ def _no_target(source: Source, likely: list[str], classify: bool) -> UserError:
 def _only_leaks(source: Source, leaks: tuple[str, ...]) -> UserError:
     text = N_("The target is made from {names}, and no other column is left to predict it from.")
     anyway = Cure(_("Predict it from these"), {"features": list(source.by_id(leaks))})
-    return Question(text, names=listed(leaks)).offering([anyway])
+    return Undecided(text, names=listed(leaks)).offering([anyway])
 
 
 def _shaped_alike(form: Form, test: Table, own: Table, steps: Shaping) -> Table:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from lib.analysis.blocks import Block, Cure, formula, heading, note, say, table
+from lib.analysis.blocks import Block, Cure, formula, heading, hint, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
 from lib.analysis.result import Result, Tab
@@ -93,7 +93,8 @@ def _weights(model: Model) -> Aside:
         formula(f"{left} = {linear.text(SHORT_EQUATION)}"),
         table([_("Term"), _("One step"), effect], rows),
         say(meaning),
-        note(*_remarks(model, linear), (others or not is_short) and _("“What matters” has the equation in full.")),
+        note(*_remarks(model, linear)),
+        hint((others or not is_short) and _("“What matters” has the equation in full.")),
     ]
     return Aside(blocks)
 

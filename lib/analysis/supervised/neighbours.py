@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lib.analysis.blocks import Block, Cure, note, say, table
+from lib.analysis.blocks import Block, Cure, hint, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
@@ -93,8 +93,8 @@ def _voters(number: int, compute: Compute, model: Model) -> Aside:
     blocks: list[Block] = [
         say(any_task.answer(model, number), how),
         table([_("Row"), problem.target, _("Distance"), _("Share of the vote")], lines[:MOST_LISTED]),
+        hint(_("Click on a point to see the rows that vote on it.")),
         note(
-            _("Click on a point to see the rows that vote on it."),
             len(lines) > MOST_LISTED and _("The nearest {count} are listed.", count=MOST_LISTED),
             own in rows and _("This is a training row, so it is its own nearest neighbour."),
             problem.X.shape[1] > 2 and _("Distances use all the features, so neighbours may look far apart here."),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lib.analysis.blocks import Block, formula, heading, note, say, table
+from lib.analysis.blocks import Block, formula, heading, hint, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.saved.predictions import on_balancing
 from lib.analysis.supervised.models import Classifier
@@ -25,7 +25,7 @@ def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, floa
     strength = compute(confidence.shading, model, calibration, plane, picture.regions)
     balancing = on_balancing(calibration, names, shown.positive)
     if not probes:
-        return View(picture.figure(strength=strength), [note(_("Click on the chart to add a probe."), balancing)])
+        return View(picture.figure(strength=strength), [hint(_("Click on the chart to add a probe.")), note(balancing)])
     places = np.array(probes)
     X = plane.lift(places)
     classes, probabilities = compute(confidence.judge, model, calibration, X)

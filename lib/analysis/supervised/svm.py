@@ -80,8 +80,8 @@ def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> li
         chosen, view = "boundary", _boundary(pictured, classifier, settings, compute)
     widths = (3, 2) if chosen in EXPLAINING else (3, 1) if view.beside else (1, 0)
     beside = [*buttons(views, chosen), *view.beside]
-    notes = note(*classifier.inputs.notes, *pictured.notes, gestures.hint(view.figure))
-    return [row([view.figure], beside, widths=widths) if beside else view.figure, *view.below, notes]
+    notes = [note(*classifier.inputs.notes, *pictured.notes), gestures.hint(view.figure)]
+    return [row([view.figure], beside, widths=widths) if beside else view.figure, *view.below, *notes]
 
 
 def _boundary(pictured: Picture, classifier: Classifier, settings: Settings, compute: Compute) -> View:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lib.analysis.blocks import Block, Table, note, say
+from lib.analysis.blocks import Block, Table, hint, note, say
 from lib.analysis.supervised import any_task
 from lib.analysis.supervised.any_task import Aside, Model
 from lib.data.cells.days import as_date
@@ -48,10 +48,8 @@ def aside(number: int, model: Model) -> Aside:
     blocks: list[Block] = [
         say(any_task.answer(model, number), _on_ensemble(problem, trees)),
         Table([_("Rule"), _("Rows"), answer], lines, shades),
-        note(
-            _("Click on a point to highlight its path through the tree."),
-            _("The numbers in the tree count training rows."),
-        ),
+        hint(_("Click on a point to highlight its path through the tree.")),
+        note(_("The numbers in the tree count training rows.")),
     ]
     if len(trees.roots) > 1:  # Then the rows in one tree's leaf decide little.
         return Aside(blocks, problem.numbering.position(number))

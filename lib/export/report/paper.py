@@ -8,72 +8,42 @@ from html import escape
 from itertools import zip_longest
 
 from lib.analysis import markup
-from lib.analysis.blocks import Block, Buttons, Image, Row, Table, Text, Wiper, flattened, row
+from lib.analysis.blocks import Block, Buttons, Hint, Image, Row, Table, Text, Wiper, flattened, row
 from lib.analysis.computing import Compute
 from lib.analysis.result import Result
 from lib.charts.base import Figure, as_svg
 from lib.export import frames
-from lib.i18n import N_, _
+from lib.i18n import _
 
 # The width of the report's text, and the least that a chart is given, in pixels.
 WIDTH, LEAST_WIDTH = 720, 200
 SWATCHES_ACROSS = 8
-# The sentences on what only the app can do.
-HINTS = (
-    N_("Drag a point, and the model follows."),
-    N_("Drag a ring to start that centre elsewhere."),
-    N_("Drag the two handles, or reach them with Tab and use the arrow keys."),
-    N_("Click a point to see its arithmetic."),
-    N_("Click on a point to highlight its path through the tree."),
-    N_("Click on a point to see the rows that vote on it."),
-    N_("Click on the chart to add a probe."),
-    N_("Click on the chart to place centre {number} of {count}."),
-    N_("Zoom in to see more."),
-    N_("Rate a few, and the list becomes your own."),
-    N_("Tick a few, and the list becomes your own."),
-    N_("Upload a table in the sidebar to see how it is read."),
-    N_("“What matters” has the equation in full."),
-    N_("The download has all of them."),
-    N_("The download says why for each."),
-    N_("The download has all rows, with their own columns."),
-)
-WIPER_HINT = N_("Drag the line to compare. To zoom, double-click, pinch, or scroll with Ctrl.")
-CUT_HINT = N_("The cut: drag it")
-
-
-def _without(hints: Sequence[str], text: str) -> str:
-    """The text without these sentences, whatever numbers stand in them."""
-    sentences = "|".join(re.escape(_(hint)) for hint in hints)
-    return re.sub(re.sub(r"\\{\w+\\}", "[0-9]+", sentences), "", text).strip()
 
 
 def head(result: Result) -> str:
     """The scores and every finding, without the buttons that cure them."""
-    findings = [replace(finding, text=_without(HINTS, finding.text), cure=None) for finding in result.findings]
+    findings = [replace(finding, cure=None) for finding in result.findings if not finding.hint]
     return frames.head(replace(result, findings=findings, assumptions=())).replace("<details>", "<details open>")
 
 
 def inert(blocks: Sequence[Block], *, scripted: bool) -> list[Block]:
     """The blocks without buttons, gestures and the hints at them. A wiper stays one only on a `scripted` page."""
-    hints = [*HINTS] if scripted else [*HINTS, WIPER_HINT]
     kept: list[Block] = []
     for block, below in zip_longest(blocks, blocks[1:]):
         match block:
             case Buttons([link]) if link.path and isinstance(below, Figure):  # The link is the chart's title.
                 kept.append(Text(link.label, "sentence"))
-            case Buttons():
+            case Buttons() | Hint():
                 continue
             case Row():
                 kept.append(replace(block, columns=[inert(column, scripted=scripted) for column in block.columns]))
             case Figure():
-                keys = [replace(key, label=_("The cut")) if key.label == _(CUT_HINT) else key for key in block.legend]
+                keys = [replace(key, label=key.on_paper or key.label) for key in block.legend]
                 kept.append(replace(block, gestures={}, legend=keys))
             case Wiper() if scripted:
                 kept.append(replace(block, close_ups=""))
             case Wiper():
                 kept += [row([block.before], [block.after]), _palette(block)]
-            case Text():
-                kept.append(replace(block, text=_without(hints, block.text)))
             case _:
                 kept.append(block)
     return kept

@@ -10,7 +10,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lib.analysis.assumptions import Question
+from lib.analysis.assumptions import Undecided
 from lib.analysis.blocks import Buttons
 from lib.analysis.catalogue import MENU, PAGES
 from lib.analysis.settings import Choice, Flag
@@ -123,9 +123,9 @@ def section() -> Iterator[None]:
     """A part of the page that may end early with a message, without taking the rest with it."""
     try:
         yield
-    except Question as question:
-        st.info(plain(question))
-        mounts.still(frames.panel([Buttons(question.choices)]), "question")
+    except Undecided as undecided:
+        st.info(plain(undecided))
+        mounts.still(frames.panel([Buttons(undecided.choices)]), "question")
     except UserError as problem:
         st.warning(plain(problem))
     except Stopped:

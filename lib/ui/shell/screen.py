@@ -26,7 +26,7 @@ from lib.ui.runtime.compute import InWorkers, NotReady
 from lib.ui.runtime.workers import Timed
 from lib.ui.shell import controls, layout, page, teaching, widgets
 from lib.ui.stage import mounts, prefetching
-from lib.ui.stage.ahead import Groundwork, Question
+from lib.ui.stage.ahead import Groundwork, Query
 from lib.work import actions as do
 from lib.work import pins
 from lib.work.state import without
@@ -39,7 +39,7 @@ REST_SECONDS = 1.0
 class Shown:
     """A page's result as it is on the stage, with all that it was made from."""
 
-    question: Question
+    query: Query
     form: Form
     settings: Any
     result: Result  # may still lack its slow part
@@ -57,10 +57,10 @@ def live(data: Any) -> Shown:
     While a slow fit runs, this shows a preview or the results so far, and then starts the page again.
     """
     here, work = layout.current(), session.work()
-    question = Question(work.path, work.params, data, work.names)
-    compute = replace(here.compute, shared=data is None, slow=question.is_large)
-    form = Form(question.params, compute, question.names)
-    form.show = lambda entries: controls.draw_in_place(entries, lambda entry: mounts.slider(entry, question))
+    query = Query(work.path, work.params, data, work.names)
+    compute = replace(here.compute, shared=data is None, slow=query.is_large)
+    form = Form(query.params, compute, query.names)
+    form.show = lambda entries: controls.draw_in_place(entries, lambda entry: mounts.slider(entry, query))
     try:
         settings, result = _analysed(form, data, compute)
     except UserError as problem:
@@ -70,7 +70,7 @@ def live(data: Any) -> Shown:
     finally:
         controls.give_notices(form)
     earlier, slow_part = set(compute.used), None
-    with suppress(NotReady), compute.within(0 if question.is_large else waiting.PATIENCE_SECONDS):
+    with suppress(NotReady), compute.within(0 if query.is_large else waiting.PATIENCE_SECONDS):
         result = result.whole()
         slow_part = {key: call for key, call in compute.used.items() if key not in earlier}
     with here.places["head"]:
@@ -80,7 +80,7 @@ def live(data: Any) -> Shown:
             mounts.still(frames.strip(result.assumptions), "strip")
     if settings is not None:
         offer_pin()
-    return Shown(question, form, settings, result, compute, slow_part)
+    return Shown(query, form, settings, result, compute, slow_part)
 
 
 def offer_pin() -> None:
@@ -144,27 +144,27 @@ def views(screen: Shown, beside: Addition | None = None, **panels: Addition) -> 
             with (aside or st).container(horizontal=True, key="tab-controls"):
                 for entry in entries:
                     if isinstance(entry.setting, Number) and entry.setting.slider:
-                        mounts.slider(entry, screen.question)
+                        mounts.slider(entry, screen.query)
                     else:
                         controls.draw(entry)
         if tab == "learn":
-            teaching.explain(screen.question.path)
+            teaching.explain(screen.query.path)
         left, right = st.columns([2, 3], gap="large") if beside and tab == "picture" else (None, st.container())
         with right:
-            mounts.screen("body", screen.question.body(screen.result, tab))
+            mounts.screen("body", screen.query.body(screen.result, tab))
         if beside and left:
             with left:
                 beside(screen)
         with st.container(key="panel"):
             if tab == "code":
-                teaching.offer_script(screen.result, screen.question.path)
+                teaching.offer_script(screen.result, screen.query.path)
             elif tab in panels:
                 panels[tab](screen)
     if screen.settings is not None:
         has_widgets = bool(beside) if tab == "picture" else tab in (*panels, "code")
         alone = [] if has_widgets or screen.result.rest else _sliders_alone(screen)
         ground = Groundwork.of(screen.compute.used, screen.slow_part, screen.compute.shared)
-        _finish(screen, prefetching.mount(screen.question, screen.form.entries, screen.compute, ground, alone))
+        _finish(screen, prefetching.mount(screen.query, screen.form.entries, screen.compute, ground, alone))
 
 
 def _sliders_alone(screen: Shown) -> list[str]:
@@ -201,7 +201,7 @@ def _tabs(result: Result) -> tuple[str, DeltaGenerator]:
 def _finish(screen: Shown, prefetcher: prefetching.Prefetcher) -> None:
     if screen.result.rest is None:
         return
-    for _step in range(10 if screen.question.is_large else 0):
+    for _step in range(10 if screen.query.is_large else 0):
         prefetcher.get_ahead()
         time.sleep(REST_SECONDS / 10)
         session.current()  # Ends this run if a newer one is due.

@@ -36,7 +36,7 @@ WHOLE_SECONDS, SHARED_WHOLE_SECONDS = 0.1, 1.0
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     """All that a screen depends on."""
 
     path: str
@@ -85,7 +85,7 @@ class Question:
         return partial(batches.frame_of, self.path, self.params, data, self.names, self.language, compute, whole)
 
     def body(self, result: Result, tab: str) -> Panel:
-        """The open tab of this question's result."""
+        """The open tab of this query's result."""
         # A photo's tab is always made, so that its groundwork has all that needs the pixels.
         known = None if isinstance(self.data, Picture) else self.known()
         if known and known[0] and known[0].whole and result.rest is None:
@@ -118,21 +118,21 @@ _lock = threading.Lock()
 _under_way: dict[tuple[str, str], Future[float]] = {}
 
 
-def start(question: Question, ground: Groundwork, queue: Queue, slow: bool) -> Future[float]:
+def start(query: Query, ground: Groundwork, queue: Queue, slow: bool) -> Future[float]:
     """Have a frame computed and cached, unless someone already has. The future gives the processor time taken."""
-    who, owner = session.current(), question.owner
-    name, done = (owner, question.key), Future[float]()
+    who, owner = session.current(), query.owner
+    name, done = (owner, query.key), Future[float]()
     with _lock:
         if (earlier := _under_way.setdefault(name, done)) is not done:
             return earlier
-    make = question.framing(batches.Remembering(ground.results), ground.whole)
+    make = query.framing(batches.Remembering(ground.results), ground.whole)
     timeout = STARVED_SECONDS if batches.CAN_LIMIT else STOP_SECONDS
     job = queue.add(partial(timed, partial(batches.as_job, owner, STOP_SECONDS, make)), who.id, slow, timeout)
 
     def keep(outcome: Future[bytes]) -> None:
         frame, seconds = (None, STOP_SECONDS) if outcome.exception() else pickle.loads(outcome.result())
         if who.connected or owner == cache.EVERYONE:
-            cache.put(owner, question.key, frame, frame.size if frame else 0)
+            cache.put(owner, query.key, frame, frame.size if frame else 0)
         with _lock:
             del _under_way[name]
         done.set_result(seconds)

@@ -13,7 +13,7 @@ from lib.formats import as_text
 from lib.i18n import _
 from lib.ui.runtime import session
 from lib.ui.stage import component, prefetching
-from lib.ui.stage.ahead import Question
+from lib.ui.stage.ahead import Query
 from lib.work.state import last
 
 
@@ -43,7 +43,7 @@ def still(panel: Panel, key: str) -> None:
     component.mount("still", _shown(panel), f"still-{key}")
 
 
-def slider(entry: Entry, question: Question) -> None:
+def slider(entry: Entry, query: Query) -> None:
     setting = entry.setting
     assert isinstance(setting, Number)
     data = {
@@ -53,7 +53,7 @@ def slider(entry: Entry, question: Question) -> None:
         "boxLabel": _("{name}, exact value", name=_(setting.label)),
         "value": as_text(entry.value),
         "stops": setting.stops(entry.value),
-        "row": prefetching.row_name(question, setting),
+        "row": prefetching.row_name(query, setting),
         "heard": session.current().visit.heard,
     }
-    component.mount("slider", data, f"slider-{question.path}-{setting.id}")
+    component.mount("slider", data, f"slider-{query.path}-{setting.id}")

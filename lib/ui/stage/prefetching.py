@@ -18,7 +18,7 @@ from lib.formats import as_text
 from lib.ui.runtime import jobs, session
 from lib.ui.runtime.compute import InWorkers, NotReady
 from lib.ui.stage import ahead, component, messages
-from lib.ui.stage.ahead import Groundwork, Question
+from lib.ui.stage.ahead import Groundwork, Query
 
 KEY = "prefetching"
 # What one slider's row of frames may cost, in processor time and bytes. Past either, only the stop in hand comes.
@@ -33,16 +33,16 @@ WAIT_SECONDS, WAIT_STEPS = 0.3, 10
 ON_THE_SPOT_SECONDS = 0.06
 
 
-def row_name(question: Question, setting: Setting) -> str:
+def row_name(query: Query, setting: Setting) -> str:
     """Stands for the frames of one slider. Moving that slider leaves it as it is."""
-    return f"{setting.id}/{question.with_changes(setting.changes(None)).key[:16]}"
+    return f"{setting.id}/{query.with_changes(setting.changes(None)).key[:16]}"
 
 
 @dataclass
 class Prefetcher:
     """Serves one screen, by one rule: stops are computed nearest first, while they are affordable."""
 
-    question: Question
+    query: Query
     sliders: Mapping[str, Entry]
     compute: InWorkers  # the page's own, which has its fits at hand
     ground: Groundwork
@@ -57,7 +57,7 @@ class Prefetcher:
         main = next((entry for entry in self.sliders.values() if entry.setting.place == "main"), None)
         if not main or not ROW_SECONDS or self.ground.seconds > ahead.STOP_SECONDS:
             return None
-        return {"id": main.setting.id, "row": row_name(self.question, main.setting), "value": as_text(main.value)}
+        return {"id": main.setting.id, "row": row_name(self.query, main.setting), "value": as_text(main.value)}
 
     def get_ahead(self) -> None:
         """Start on those frames. The browser cannot ask for them while the page waits for its slow part."""
@@ -67,7 +67,7 @@ class Prefetcher:
     def reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
         frames: dict[str, Frame | None]
         slider = self.sliders.get(request.get("id", ""))
-        if slider and isinstance(slider.setting, Number) and request["row"] != row_name(self.question, slider.setting):
+        if slider and isinstance(slider.setting, Number) and request["row"] != row_name(self.query, slider.setting):
             frames, done = {}, False  # The browser has yet to learn the row's new name.
         elif slider and isinstance(slider.setting, Number) and not slider.setting.refits:
             frames, done = self._row_without_fits(self._wanted(request))
@@ -90,17 +90,17 @@ class Prefetcher:
         """It takes a worker from the screens' own queue, so it follows the hand only if it is quick."""
         if self.ground.seconds > jobs.QUICK_SECONDS:
             return {}, True
-        question = self.question.with_changes(gestures.changes(self.question.params, gesture))
+        query = self.query.with_changes(gestures.changes(self.query.params, gesture))
         for _step in range(WAIT_STEPS):
             self._count_finished()
-            if known := question.known():
+            if known := query.known():
                 return {"drag": known[0]}, True
             if "drag" not in self.queued.values():
-                self.queued[ahead.start(question, self.ground, jobs.queue, self.compute.slow)] = "drag"
+                self.queued[ahead.start(query, self.ground, jobs.queue, self.compute.slow)] = "drag"
             self._wait([stop for stop, id in self.queued.items() if id == "drag"])
         return {}, False
 
-    def _wanted(self, request: Mapping[str, Any]) -> dict[str, Question]:
+    def _wanted(self, request: Mapping[str, Any]) -> dict[str, Query]:
         """By value, the affordable stops whose frames the browser lacks, nearest to the user's hand first."""
         id, entry = request["id"], self.sliders[request["id"]]
         assert isinstance(entry.setting, Number)
@@ -114,7 +114,7 @@ class Prefetcher:
         spent = sum(self.costs.get(id, [])) >= ROW_SECONDS or request["bytes"] > ROW_BYTES
         reach = [here] if spent and entry.setting.refits else range(low + 1, high)
         values = [stops[at] for at in sorted(reach, key=lambda at: abs(at - here)) if stops[at] not in request["have"]]
-        return {value: self.question.with_changes(entry.setting.changes(value)) for value in values}
+        return {value: self.query.with_changes(entry.setting.changes(value)) for value in values}
 
     def _row(self, request: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
         """The frames that the browser lacks and the cache has, nearest first. More are started if there is room."""
@@ -122,18 +122,18 @@ class Prefetcher:
         awaited = [wanted[request["value"]]] if request["value"] in wanted else list(wanted.values())
         for _step in range(WAIT_STEPS):
             self._start(id, wanted)
-            if all(question.known() for question in awaited):
+            if all(query.known() for query in awaited):
                 break
             self._wait(list(self.queued))
         frames: dict[str, Frame | None] = {}
         size = 0
-        for value, question in wanted.items():
-            if size < REPLY_BYTES and (known := question.known()):
+        for value, query in wanted.items():
+            if size < REPLY_BYTES and (known := query.known()):
                 frames[value], size = known[0], size + known[1]
         self.dead_ends |= {(id, value) for value, frame in frames.items() if frame is None}
         return frames, len(frames) == len(wanted)
 
-    def _row_without_fits(self, wanted: Mapping[str, Question]) -> tuple[dict[str, Frame | None], bool]:
+    def _row_without_fits(self, wanted: Mapping[str, Query]) -> tuple[dict[str, Frame | None], bool]:
         """Made here, from the page's fits, which is quicker than sending those to a worker."""
         began, frames = time.monotonic(), {}
         with suppress(NotReady), self.compute.within(WAIT_SECONDS):
@@ -143,16 +143,16 @@ class Prefetcher:
                     break
         return frames, len(frames) == len(wanted)
 
-    def _start(self, id: str, wanted: Mapping[str, Question]) -> None:
+    def _start(self, id: str, wanted: Mapping[str, Query]) -> None:
         """Queue the nearest stops that have no frame yet. Each is expected to cost as much as the last two."""
         self._count_finished()
         cost = max(self.costs.get(id, [self.ground.seconds * REPEATED_SHARE])[-2:])
         slow = cost > jobs.QUICK_SECONDS
-        for question in wanted.values():
+        for query in wanted.values():
             if len(self.queued) >= QUEUED_STOPS or len(self.queued) * cost > (0 if slow else max(QUEUED_SECONDS, cost)):
                 break
-            if not question.known():
-                self.queued[ahead.start(question, self.ground, jobs.spare_queue, slow)] = id
+            if not query.known():
+                self.queued[ahead.start(query, self.ground, jobs.spare_queue, slow)] = id
 
     def _count_finished(self) -> None:
         for stop in [stop for stop in self.queued if stop.done()]:
@@ -164,11 +164,11 @@ class Prefetcher:
 
 
 def mount(
-    question: Question, entries: Mapping[str, Entry], compute: InWorkers, ground: Groundwork, alone: Sequence[str]
+    query: Query, entries: Mapping[str, Entry], compute: InWorkers, ground: Groundwork, alone: Sequence[str]
 ) -> Prefetcher:
     """Offer the frames of every slider, and of drags. Letting go of a slider that is `alone` needs no server."""
     sliders = {id: entry for id, entry in entries.items() if isinstance(entry.setting, Number) and entry.setting.slider}
-    prefetcher, who = Prefetcher(question, sliders, compute, ground), session.current()
+    prefetcher, who = Prefetcher(query, sliders, compute, ground), session.current()
     state = {"screen": f"{who.id}/{who.run}", "alone": alone, "first": prefetcher.first}
 
     @st.fragment

@@ -35,14 +35,14 @@ def offer(screen: Shown, saving: DeltaGenerator, uploading: DeltaGenerator, answ
 
 
 def _model(screen: Shown) -> Model:
-    settings = {name: values for name, values in screen.question.params.items() if name != "tab"}
-    result = replace(screen.result, link=screen.result.link or address(screen.question.path, settings))
+    settings = {name: values for name, values in screen.query.params.items() if name != "tab"}
+    result = replace(screen.result, link=screen.result.link or address(screen.query.path, settings))
     return fitted.kept(result, screen.compute)
 
 
 def _offer_saving(screen: Shown) -> None:
     found = fitted.of(screen.result)
-    name = f"{found.inputs.source.stem}_{screen.question.path}_model.json"
+    name = f"{found.inputs.source.stem}_{screen.query.path}_model.json"
 
     visit = session.current().visit
 

@@ -151,7 +151,7 @@ def _join(screen: Shown) -> None:
     why = _("A table with more columns for the same rows, such as their labels.")
     if not (file := picker.companion(own_data.JOINED, _("Second file"), why)):
         return
-    own, second = screen.question.data, picker.reader(file)(file.read, read_table)
+    own, second = screen.query.data, picker.reader(file)(file.read, read_table)
     shared = next((name for name in own.kinds if name in second.kinds), None)
     left, right = st.columns(2)
     names, by_order = list(own.kinds), _("The order of the rows")
@@ -175,7 +175,7 @@ def _try(screen: Shown, step: str, text: str, label: str, tell: Tell, data: Tabl
     if len(urlencode(only(link, *STEPS), doseq=True)) > MOST_LINK_CHARACTERS:
         st.warning(plain(_("No more steps fit in the page's link. Download the table as it is, and upload that.")))
     elif text:
-        tried = PAGES["table"].analysis.read(Form(link, screen.compute), data or screen.question.data)[0]
+        tried = PAGES["table"].analysis.read(Form(link, screen.compute), data or screen.query.data)[0]
         before = source.shaped.problems if source.shaped else {}
         after = tried.shaped.problems if tried.shaped else {}
         if mistakes := [key for key in after if key not in before]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lib.analysis import logs, own_data
-from lib.analysis.assumptions import Question
+from lib.analysis.assumptions import Undecided
 from lib.analysis.blocks import Cure
 from lib.analysis.catalogue import PAGES
 from lib.analysis.settings import declared
@@ -68,7 +68,7 @@ def _ask_what_to_cluster(table: ReadTable) -> None:
         return
     if (offer := logs.summarising(table)) and offer.cure:
         lines = Cure(_("Cluster the lines as they are"), {"per": ""})
-        raise Question(N_("{repeats} What should be clustered?"), repeats=offer.text).offering([offer.cure, lines])
+        raise Undecided(N_("{repeats} What should be clustered?"), repeats=offer.text).offering([offer.cure, lines])
 
 
 def _offer_summary(table: ReadTable) -> None:

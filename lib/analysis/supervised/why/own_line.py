@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lib.analysis import gestures
-from lib.analysis.blocks import Block, Buttons, Cure, note, say, table
+from lib.analysis.blocks import Block, Buttons, Cure, hint, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.settings import spelled_places
 from lib.analysis.supervised.picture import Picture, View
@@ -45,11 +45,8 @@ def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
     beside: list[Block] = [
         table(["", _("Your line"), "SVM"], zip(names, _column(own), _column(best), strict=True)),
         say(_equation(picture, own), _verdict(own, best)),
-        note(
-            _("Drag the two handles, or reach them with Tab and use the arrow keys."),
-            _("Your line gets the margin that makes its objective smallest."),
-            price.on_idle(picture, best),
-        ),
+        hint(_("Drag the two handles, or reach them with Tab and use the arrow keys.")),
+        note(_("Your line gets the margin that makes its objective smallest."), price.on_idle(picture, best)),
         Buttons([Cure(_("Start again"), {"line": None})] if settings.line else []),
     ]
     return View(figure, beside, [note(*price.symbols(picture, best))])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lib.analysis import gestures
-from lib.analysis.blocks import Block, Buttons, Cure, note, say, table
+from lib.analysis.blocks import Block, Buttons, Cure, hint, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.supervised.picture import Picture, View
 from lib.analysis.supervised.why.settings import WhySettings
@@ -37,6 +37,7 @@ def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
     beside: list[Block] = [
         table(header, [map(amount, (found.narrowness, found.penalty, found.objective))]),
         gestures.taking(_hinge(picture, found, chosen), click="point"),
+        hint(settings.point is None and _("Click a point to see its arithmetic.")),
         _arithmetic(picture, found, settings.point, chosen),
         _tour(found, numbers, settings.point),
     ]
@@ -114,7 +115,7 @@ def _hinge(picture: Picture, found: Solution, chosen: np.ndarray) -> Figure:
 
 def _arithmetic(picture: Picture, found: Solution, number: int | None, chosen: np.ndarray) -> Block:
     if number is None:
-        return note(_("Click a point to see its arithmetic."), on_idle(picture, found))
+        return note(on_idle(picture, found))
     if not len(chosen):
         return _of_test_row(picture, number)
     at = chosen[0]

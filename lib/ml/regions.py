@@ -15,7 +15,8 @@ from scipy.ndimage import gaussian_filter
 from lib.ml.plane import GRID_PIXELS, Plane
 from lib.ml.supervised import surfaces
 from lib.ml.supervised.linear import Weights
-from lib.ml.supervised.machines import Solved, pairs
+from lib.ml.supervised.machines import Machine, Solved
+from lib.ml.supervised.predictors import Trained
 from lib.ml.supervised.trees import Trees
 
 STRAY_PIXELS = 0.05
@@ -61,7 +62,7 @@ def _nearer_part(corners: list[Any], site: list[float], other: list[float]) -> l
     return kept
 
 
-def of_model(model: Any, plane: Plane) -> Regions:
+def of_model(model: Trained, plane: Plane) -> Regions:
     """What `model.predict` would say at each pixel of the plane's grid."""
     if isinstance(model, Solved):
         return of_svm(model, plane)
@@ -79,17 +80,17 @@ def of_model(model: Any, plane: Plane) -> Regions:
 
 
 def of_svm(model: Solved, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | None = None) -> Regions:
-    """What `model.predict` would say at each pixel of the plane's grid. `model.gamma` must be a number."""
-    count = len(model.classes_)
+    """As `of_model`, for an SVM."""
+    machine, count = model.machine, len(model.classes_)
     # Outlines pass between pixels, so they need fewer than an image does.
     xs, ys = grid or plane.grid(GRID_PIXELS // 4 if count == 2 else GRID_PIXELS)
     if count == 2:
-        decision = _kernel_sums(model, plane, xs, ys, model.support_vectors_, model.dual_coef_[0]) + model.intercept_[0]
+        decision = _kernel_sums(machine, plane, xs, ys, machine.vectors, machine.weights[0]) + machine.intercepts[0]
         return _of_two_classes(xs, ys, decision)
     # As in libsvm, each pair of classes votes, and a tie goes to the first class.
     votes = np.zeros((count, len(ys), len(xs)), dtype=np.uint8)
-    for first, second, vectors, weights, intercept in pairs(model):
-        wins = _kernel_sums(model, plane, xs, ys, model.support_vectors_[vectors], weights) > -intercept
+    for first, second, vectors, weights, intercept in machine.pairs():
+        wins = _kernel_sums(machine, plane, xs, ys, machine.vectors[vectors], weights) > -intercept
         votes[first] += wins
         votes[second] += ~wins
     # As argmax, which is ten times slower across the first axis.
@@ -130,19 +131,19 @@ def corners(path: np.ndarray) -> np.ndarray:
 
 
 def _kernel_sums(
-    model: Solved, plane: Plane, xs: np.ndarray, ys: np.ndarray, vectors: np.ndarray, weights: np.ndarray
+    machine: Machine, plane: Plane, xs: np.ndarray, ys: np.ndarray, vectors: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     """The sum of weight x kernel(pixel, vector), shape (len(ys), len(xs))."""
     if not plane.basis[1].any():  # A dummy axis changes no feature.
         ys = np.zeros_like(ys)
-    if model.kernel == "rbf":
+    if machine.kernel == "rbf":
         u = (vectors - plane.origin) @ plane.basis.T
         off_plane = ((vectors - plane.origin - u @ plane.basis) ** 2).sum(axis=1)
-        across = _exp_minus(model.gamma * (xs[:, None] - u[:, 0]) ** 2)
-        up = _exp_minus(model.gamma * ((ys[:, None] - u[:, 1]) ** 2 + off_plane))
+        across = _exp_minus(machine.gamma * (xs[:, None] - u[:, 0]) ** 2)
+        up = _exp_minus(machine.gamma * ((ys[:, None] - u[:, 1]) ** 2 + off_plane))
         return (up * weights) @ across.T
     # The dot product is a·x + b·y + c, and the binomial theorem separates the powers of x from the rest.
-    gamma, degree, coef0 = (model.gamma, model.degree, model.coef0) if model.kernel == "poly" else (1.0, 1, 0)
+    gamma, degree, coef0 = (machine.gamma, machine.degree, machine.coef0) if machine.kernel == "poly" else (1.0, 1, 0)
     a, b = gamma * plane.basis @ vectors.T
     rest = ys[:, None] * b + (gamma * vectors @ plane.origin + coef0)
     rest_power, factors = np.ones_like(rest), np.empty((len(ys), degree + 1))

@@ -63,10 +63,10 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
     known = scores.of_estimates(problem, estimates.of_amounts(problem.y[problem.test], fit.on_test))
     guessing = _("The error that you would get with no model, by always predicting the mean of the training rows.")
     tabs = {
-        "picture": Tab(_("Picture"), partial(_picture, regressor, settings.along, compute)),
+        "picture": Tab(_("Picture"), partial(guide.picture, regressor)),
         "residuals": Tab(_("Residuals"), partial(residuals.tab, regressor, compute)),
         "compare": Tab(_("Compare"), partial(rivals.blocks, regressor, guide, compute)),
-        "matters": Tab(_("What matters"), partial(matters.tab, regressor, settings.row, compute)),
+        "matters": Tab(_("What matters"), partial(matters.tab, regressor, guide, settings.row, compute)),
         "predict": Tab(_("Predict")),
     }
     return Result(
@@ -85,7 +85,7 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
             ),
         ],
         assumptions=assumptions.of(inputs),
-        tabs=guide.tabs(regressor, tabs),
+        tabs=tabs,
         model=regressor,
         more_scores={"baseline_r2": fit.baseline_r2},
         make_rows=partial(predictions.download, regressor, compute),
@@ -101,8 +101,8 @@ def _meaning(regressor: Regressor) -> str:
     )
 
 
-def _picture(regressor: Regressor, along: str, compute: Compute) -> list[Block]:
-    problem, fit = regressor.inputs.problem, regressor.fit
+def plain_picture(settings: AmountSettings, compute: Compute, regressor: Regressor) -> list[Block]:
+    problem, fit, along = regressor.inputs.problem, regressor.fit, settings.along
     others = _("The prediction along “{name}” holds all other features at typical values.", name=along)
     notes = note(
         *regressor.inputs.notes, len(problem.kinds) > 1 and others, columns.sample_note(len(fit.shown), len(problem.y))

@@ -10,17 +10,16 @@ import numpy as np
 from lib.analysis import gestures
 from lib.analysis.blocks import Block, Cure, Text, flattened, row
 from lib.analysis.computing import Compute
-from lib.analysis.result import Result, Tab
+from lib.analysis.result import Result
 from lib.analysis.settings import declared
 from lib.analysis.supervised import amounts, classes, entrants, matters
 from lib.analysis.supervised.amounts import AmountSettings
 from lib.analysis.supervised.classes import ClassSettings
-from lib.analysis.supervised.guide import Guide, drawn_by
+from lib.analysis.supervised.guide import Guide, View
 from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.charts import models
 from lib.charts.base import Figure
-from lib.data.numbering import Numbering
 from lib.formats import significant
 from lib.i18n import _
 from lib.ml import preparation
@@ -49,25 +48,21 @@ def result(
     inputs: Inputs, learner: Learner, guide: Guide, aside: Callable[[Any], Aside], settings: Any, compute: Compute
 ) -> Result:
     """`settings` are `AnySettings`, and `aside` is given the `Model`."""
-
-    def tabs(model: Model, shared: dict[str, Tab]) -> dict[str, Tab]:
-        shown = guide.tabs(model, shared)
-        return drawn_by(
-            shown, picture=partial(_beside, shown["picture"], partial(aside, model), inputs.problem.numbering)
-        )
-
-    screen = classes.result if inputs.problem.classes else amounts.result
-    return screen(inputs, learner, replace(guide, tabs=tabs, search=entrants.comparing(inputs)), settings, compute)
+    screen = classes if inputs.problem.classes else amounts
+    picture = partial(_beside, partial(screen.plain_picture, settings, compute), aside)
+    guide = replace(guide, picture=picture, search=entrants.comparing(inputs))
+    return screen.result(inputs, learner, guide, settings, compute)
 
 
-def _beside(picture: Tab, make_aside: Callable[[], Aside], numbering: Numbering) -> list[Block]:
+def _beside(picture: View, make_aside: Callable[[Any], Aside], model: Model) -> list[Block]:
     """The main chart with the view beside it. The rest of the tab follows below."""
-    blocks, aside = list(flattened(picture.blocks())), make_aside()
+    blocks, aside = list(flattened(picture(model))), make_aside(model)
     chart = next(block for block in blocks if isinstance(block, Figure))
     below = [block for block in blocks if block is not chart]
     below.sort(key=lambda block: not isinstance(block, Text))
     if aside.row is not None:
-        lit = models.lit(chart, aside.row, numbering.of(aside.row), aside.others, aside.label, aside.joined)
+        number = model.inputs.problem.numbering.of(aside.row)
+        lit = models.lit(chart, aside.row, number, aside.others, aside.label, aside.joined)
         chart = gestures.taking(lit, click="row")
     return [row([chart], aside.blocks, widths=(3, 2)), *below]
 

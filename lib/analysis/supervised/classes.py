@@ -107,10 +107,10 @@ def _result(
 ) -> Result:
     inputs, problem = classifier.inputs, classifier.inputs.problem
     tabs = {
-        "picture": Tab(_("Picture"), partial(_picture, classifier, settings, compute)),
+        "picture": Tab(_("Picture"), partial(guide.picture, classifier)),
         "report": Tab(_("Quality"), partial(quality.tab, classifier, known, settings.curve, compute)),
         "compare": Tab(_("Compare"), partial(rivals.blocks, classifier, guide, compute)),
-        "matters": Tab(_("What matters"), partial(matters.tab, classifier, settings.row, compute)),
+        "matters": Tab(_("What matters"), partial(matters.tab, classifier, guide, settings.row, compute)),
         "predict": Tab(_("Predict")),
     }
     return Result(
@@ -118,14 +118,14 @@ def _result(
         more_scores={id: score.value for id, score in known.items()},
         findings=findings,
         assumptions=assumptions.of(inputs),
-        tabs=guide.tabs(classifier, tabs),
+        tabs=tabs,
         opens="report" if len(problem.kinds) > columns.MOST_PICTURED else "picture",
         model=classifier,
         make_rows=partial(predictions.download, classifier, compute),
     )
 
 
-def _picture(classifier: Classifier, settings: ClassSettings, compute: Compute) -> list[Block]:
+def plain_picture(settings: ClassSettings, compute: Compute, classifier: Classifier) -> list[Block]:
     pictured = picture.make(classifier, settings, compute)
     figure = pictured.figure()
     return [figure, note(*classifier.inputs.notes, *pictured.notes), gestures.hint(figure)]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lib.analysis.blocks import Block, Cure
-from lib.analysis.result import Tab
+
+View = Callable[[Any], Sequence[Block]]
 
 
 @dataclass(frozen=True)
@@ -15,15 +16,8 @@ class Guide:
     smoother: Cure | None = None  # for a model that memorises, unless it is smooth already
     memorises: bool = False  # whether it does so by design, and is none the worse for it
     search: Cure | None = None  # looks for better settings
+    # Each of these is given the page's `Classifier` or `Regressor`.
     sentence: Callable[[Any], str] = lambda model: ""  # what else the headline says of the model
-    # From the page's `Classifier` or `Regressor` and the shared tabs, the tabs that the page shows.
-    tabs: Callable[[Any, dict[str, Tab]], dict[str, Tab]] = lambda model, shared: shared
-
-
-def drawn_by(tabs: dict[str, Tab], **views: Callable[[], Sequence[Block]]) -> dict[str, Tab]:
-    """The tabs, with other blocks in those that are named."""
-    return tabs | {id: Tab(tabs[id].label, blocks) for id, blocks in views.items()}
-
-
-def extended(tab: Tab, more: Callable[[], Sequence[Block]]) -> Tab:
-    return Tab(tab.label, lambda: [*tab.blocks(), *more()])
+    picture: View = lambda model: ()  # the Picture tab
+    variants: View = lambda model: ()  # the model with other settings, on the Compare tab
+    equation: View = lambda model: ()  # the model written out, below "What matters"

@@ -1,24 +1,23 @@
 """Linear models: one weight for each column, which can be read as an equation."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from lib.analysis.blocks import Block, Cure, formula, heading, hint, note, say, table
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
-from lib.analysis.result import Result, Tab
+from lib.analysis.result import Result
 from lib.analysis.settings import Number, decades, setting
 from lib.analysis.supervised import any_task, equation
 from lib.analysis.supervised.any_task import AnySettings, Aside, Model
-from lib.analysis.supervised.guide import Guide, extended
+from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import ANY_TASK, Inputs
 from lib.analysis.supervised.models import Classifier
 from lib.formats import as_text, listed, readable, rounded
 from lib.i18n import N_, _
 from lib.ml.supervised import equations
-from lib.ml.supervised.linear import Linear
+from lib.ml.supervised.linear import Linear, Weights
 
 # So many terms fit beside the picture: in the equation, and in the table.
 SHORT_EQUATION, MOST_LISTED = 3, 8
@@ -49,24 +48,21 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         _("Logistic regression") if inputs.problem.classes else _("Ridge regression"),
         reset=any_task.reset_cure(inputs, Controls),
         smoother=Cure(_("Smooth the model"), {"alpha": min(100 * max(settings.alpha, 1), 1_000_000)}),
-        tabs=_tabs,
+        equation=_in_full,
     )
     return any_task.result(inputs, learner, guide, _weights, settings, compute)
 
 
-def _tabs(model: Model, shared: dict[str, Tab]) -> dict[str, Tab]:
-    return shared | {"matters": extended(shared["matters"], partial(_in_full, model))}
-
-
 def _equations(model: Model) -> dict[str, equations.Linear]:
     """By its left side. Each class is set against the commonest other than the positive one, which comes first."""
-    problem = model.inputs.problem
+    problem, weights = model.inputs.problem, model.predictor
+    assert isinstance(weights, Weights)
     if not isinstance(model, Classifier):
-        return {model.learnt: equations.of_weights(problem, model.predictor, log=model.settings.log)}
+        return {model.learnt: equations.of_weights(problem, weights, log=model.settings.log)}
     others = [label for label in np.argsort(-problem.rates, kind="stable").tolist() if label != model.positive]
     names, base = problem.classes, others[0]
     return {
-        f"ln(P({names[label]}) / P({names[base]}))": equations.of_weights(problem, model.predictor, (base, label))
+        f"ln(P({names[label]}) / P({names[base]}))": equations.of_weights(problem, weights, (base, label))
         for label in [model.positive, *others[1 : equation.MOST_EQUATIONS]]
     }
 

@@ -11,6 +11,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.form import Context
 from lib.analysis.settings import Number, setting
 from lib.analysis.supervised import scores
+from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.charts import quality
 from lib.errors import UserError
@@ -47,17 +48,17 @@ class RowSettings:
     )
 
 
-def tab(model: Classifier | Regressor, number: int, compute: Compute) -> list[Block]:
+def tab(model: Classifier | Regressor, guide: Guide, number: int, compute: Compute) -> list[Block]:
     try:
         one_row = _one_row(model, model.inputs.problem.numbering.nearest(number), compute)
     except UserError as reason:
         one_row = [note(reason)]
-    return [row(_overall(model, compute), one_row)]
+    return [row(_overall(model, compute), one_row), *guide.equation(model)]
 
 
 def _overall(model: Classifier | Regressor, compute: Compute) -> list[Block]:
     problem = model.inputs.problem
-    found = compute(importance.permuted, problem, model.fit.model, model.predictor.effort)
+    found = compute(importance.permuted, problem, model.fit.model)
     means, spreads = np.nan_to_num(found.drops.mean(axis=1)), np.nan_to_num(found.drops.std(axis=1))
     top = np.argsort(-means, kind="stable")[:MOST_BARS]
     title = _("{score}: drop when the column is shuffled", score=scores.label(problem, found.measure))

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib.analysis.computing import Compute
 from lib.analysis.supervised.inputs import Inputs
-from lib.ml.supervised import calibration, decision, fits, logarithm, ranges, search
+from lib.ml.supervised import calibration, decision, fits, ranges, search
 from lib.ml.supervised.calibration import Calibration
 from lib.ml.supervised.decision import Costs, Rule
 from lib.ml.supervised.learner import Learner
@@ -22,7 +22,7 @@ class Fitted:
 
     @property
     def predictor(self) -> Predictor:
-        return self.settings.predictor(logarithm.inner(self.fit.model))
+        return self.fit.model.predictor
 
 
 @dataclass(frozen=True)

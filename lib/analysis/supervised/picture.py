@@ -21,6 +21,7 @@ from lib.ml.plane import Plane
 from lib.ml.supervised import fits
 from lib.ml.supervised.decision import Rule
 from lib.ml.supervised.learner import Learner
+from lib.ml.supervised.machines import Solved
 from lib.ml.supervised.problem import Problem, prepare, slice_through
 
 
@@ -73,6 +74,12 @@ class Picture:
     regions: regions.Regions
     notes: list[object]
     by_prediction: bool  # the points have the colours of their predicted classes, and the regions are not drawn
+
+    @property
+    def svm(self) -> Solved:
+        """The model, on the SVM's own page."""
+        assert isinstance(self.fit.model, Solved)
+        return self.fit.model
 
     def figure(self, *layers: Layer, **options: Any) -> Figure:
         areas = None if self.by_prediction else self.regions

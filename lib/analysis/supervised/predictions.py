@@ -10,7 +10,6 @@ from lib.errors import UserError
 from lib.ml.saved import features, new_rows
 from lib.ml.saved.new_rows import NewRows
 from lib.ml.saved.rules import Amounts, Classes
-from lib.ml.supervised import logarithm
 from lib.ml.supervised.problem import Problem
 
 
@@ -40,8 +39,8 @@ def _of_amounts(model: Regressor, compute: Compute) -> Amounts:
         ranges = model.ranges(compute)
     except UserError:
         ranges = None
-    offset, unit = model.settings.target_scale(logarithm.inner(model.fit.model))
-    return Amounts(model.inputs.problem.target, model.predictor, offset, unit, model.settings.log, ranges)
+    trained = model.fit.model
+    return Amounts(model.inputs.problem.target, trained.predictor, trained.offset, trained.unit, trained.log, ranges)
 
 
 def prepared(problem: Problem, inputs: pd.DataFrame, compute: Compute) -> NewRows:

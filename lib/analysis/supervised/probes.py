@@ -17,7 +17,7 @@ from lib.ml.supervised import confidence
 
 
 def look(picture: Picture, shown: Classifier, probes: Sequence[tuple[float, float]], compute: Compute) -> View:
-    plane, model, names = picture.plane, picture.fit.model, picture.problem.classes
+    plane, model, names = picture.plane, picture.svm, picture.problem.classes
     if picture.problem.digest != shown.inputs.problem.digest:  # The picture is of a separate model.
         inputs = replace(shown.inputs, problem=picture.problem)
         shown = replace(shown, inputs=inputs, fit=picture.fit, held=None, rule=None)

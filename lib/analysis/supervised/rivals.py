@@ -23,6 +23,12 @@ Scores = Mapping[str, Estimate]
 
 
 def blocks(model: Classifier | Regressor, guide: Guide, compute: Compute) -> list[Block]:
+    """The model's own variants come first on a flat sample, where their pictures say most."""
+    others, variants = _other_models(model, guide, compute), guide.variants(model)
+    return [*variants, *others] if model.inputs.source.flat else [*others, *variants]
+
+
+def _other_models(model: Classifier | Regressor, guide: Guide, compute: Compute) -> list[Block]:
     inputs, problem = model.inputs, model.inputs.problem
     own, others = _tested(problem, model.fit), _rivals(problem, model.settings.balanced, compute)
     every = [(_("{name}, as it is set here", name=guide.name), own), *others.items()]

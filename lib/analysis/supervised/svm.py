@@ -7,19 +7,12 @@ from lib.analysis import gestures
 from lib.analysis.blocks import Block, Cure, note, row
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
-from lib.analysis.result import Result, Tab
+from lib.analysis.result import Result
 from lib.analysis.settings import Flag, Places, setting
-from lib.analysis.supervised import (
-    classes,
-    equation,
-    kernels,
-    picture,
-    probes,
-    reports,
-)
+from lib.analysis.supervised import classes, equation, kernels, picture, probes, variants
 from lib.analysis.supervised.classes import ClassSettings
 from lib.analysis.supervised.good_settings import search_cure
-from lib.analysis.supervised.guide import Guide, drawn_by, extended
+from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.models import Classifier
 from lib.analysis.supervised.picture import Picture, View
@@ -49,29 +42,21 @@ class Settings(WhySettings, ClassSettings, kernels.KernelSettings):
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     learner = svm.Settings(**settings.of_kernel(), balanced=settings.balanced)
-    is_linear, is_tame = learner.kernel == "linear", learner.C <= 1 and learner.gamma == "scale"
-
-    def tabs(classifier: Classifier, shared: dict[str, Tab]) -> dict[str, Tab]:
-        if is_linear:
-            shared = shared | {"matters": extended(shared["matters"], partial(equation.of_svm, classifier))}
-        return drawn_by(
-            shared,
-            picture=partial(_picture, classifier, settings, compute),
-            compare=partial(reports.comparisons, classifier, guide, settings, compute),
-        )
-
+    is_tame = learner.C <= 1 and learner.gamma == "scale"
     guide = Guide(
         "SVM",
         reset=kernels.reset_cure(learner),
         smoother=None if is_tame else Cure(_("Smooth the model"), {"C": min(learner.C, 1), "gamma": None}),
         search=search_cure(inputs),
-        sentence=lambda classifier: equation.boundary_sentence(classifier) if is_linear else "",
-        tabs=tabs,
+        sentence=equation.boundary_sentence,
+        picture=partial(_picture, settings, compute),
+        variants=partial(variants.blocks, settings, compute),
+        equation=equation.of_svm,
     )
     return classes.result(inputs, learner, guide, settings, compute)
 
 
-def _picture(classifier: Classifier, settings: Settings, compute: Compute) -> list[Block]:
+def _picture(settings: Settings, compute: Compute, classifier: Classifier) -> list[Block]:
     pictured = picture.make(classifier, settings, compute)
     views = offered(classifier.inputs.problem, settings.kernel, settings.view)
     if settings.why in views and settings.why in EXPLAINING:

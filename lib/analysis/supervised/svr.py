@@ -6,16 +6,12 @@ from functools import partial
 from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
-from lib.analysis.result import Result, Tab
+from lib.analysis.result import Result
 from lib.analysis.settings import Number, decades, setting
-from lib.analysis.supervised import (
-    amounts,
-    equation,
-    kernels,
-)
+from lib.analysis.supervised import amounts, equation, kernels
 from lib.analysis.supervised.amounts import AmountSettings
 from lib.analysis.supervised.good_settings import search_cure
-from lib.analysis.supervised.guide import Guide, extended
+from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import REGRESSION, Inputs
 from lib.analysis.supervised.models import Regressor
 from lib.formats import joined, readable
@@ -47,15 +43,12 @@ class Settings(AmountSettings, TubeSettings):
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     learner = svr.Settings(**settings.of_kernel(), epsilon=settings.epsilon)
-
-    def tabs(regressor: Regressor, shared: dict[str, Tab]) -> dict[str, Tab]:
-        if learner.kernel != "linear":
-            return shared
-        return shared | {"matters": extended(shared["matters"], partial(equation.of_svm, regressor))}
-
     fresh = Cure(_("Use the default settings"), {**kernels.DEFAULTS, "epsilon": None, "scale": None})
     reset = None if learner == svr.Settings() else fresh
-    guide = Guide("SVM", reset, search=search_cure(inputs), sentence=_on_tube, tabs=tabs)
+    picture = partial(amounts.plain_picture, settings, compute)
+    guide = Guide(
+        "SVM", reset, search=search_cure(inputs), sentence=_on_tube, picture=picture, equation=equation.of_svm
+    )
     return amounts.result(inputs, learner, guide, settings, compute)
 
 

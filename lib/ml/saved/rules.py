@@ -10,9 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from lib.ml.clustering.points import as_euclidean
 from lib.ml.matrices import matrix, width
 from lib.ml.saved.new_rows import NewRows
-from lib.ml.supervised import logarithm
 from lib.ml.supervised.calibration import Calibration, own
-from lib.ml.supervised.predictors import Predictor
+from lib.ml.supervised.predictors import Predictor, Trained
 from lib.ml.supervised.ranges import Ranges
 
 # Rows are prepared and answered so many cells at a time, which bounds the memory.
@@ -67,14 +66,13 @@ class Classes:
 class Amounts:
     target: str
     machine: Predictor
-    offset: float  # the amount is the machine's value × unit + offset
+    offset: float  # this and the next two are as in `Trained`
     unit: float
-    log: bool = False  # whether that is the amount's logarithm instead
+    log: bool = False
     ranges: Ranges | None = None  # None in a file of version 1, and if there were too few rows
 
     def answer(self, X: np.ndarray) -> Answers:
-        amounts = self.machine.values(X)[:, 0] * self.unit + self.offset
-        amounts = logarithm.undone(amounts) if self.log else amounts
+        amounts = Trained(self.machine, offset=self.offset, unit=self.unit, log=self.log).predict(X)
         return Answers(amounts, amounts, ends=np.column_stack(self.ranges.around(X, amounts)) if self.ranges else None)
 
 

@@ -1,16 +1,16 @@
 """How sure a model is: its probabilities at points and over a picture, and the sum behind an SVM's decision value."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from PIL import Image
-from sklearn.metrics.pairwise import pairwise_kernels
 
 from lib.ml import regions
 from lib.ml.plane import Plane
 from lib.ml.supervised.calibration import Calibration
-from lib.ml.supervised.machines import Solved, pairs
+from lib.ml.supervised.machines import Solved
+from lib.ml.supervised.predictors import Trained
+from lib.ml.supervised.solver.kernels import Gram
 
 COARSE_PIXELS = 9000
 LEADING = 5
@@ -33,13 +33,13 @@ class Decision:
         return float(self.weights @ self.kernels + self.rest + self.intercept)
 
 
-def judge(model: Any, calibration: Calibration, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def judge(model: Trained, calibration: Calibration, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The model's own class for each row, and the probabilities (n, classes)."""
     classes, decisions = model.judge(X)
     return classes, calibration.shares(classes, decisions)
 
 
-def shading(model: Any, calibration: Calibration, plane: Plane, owned: regions.Regions) -> np.ndarray:
+def shading(model: Trained, calibration: Calibration, plane: Plane, owned: regions.Regions) -> np.ndarray:
     """At each pixel, the probability of the class that owns it, interpolated from a coarse grid."""
     xs, ys = plane.grid(COARSE_PIXELS)
     u = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
@@ -60,10 +60,9 @@ def shading(model: Any, calibration: Calibration, plane: Plane, owned: regions.R
 def decision(model: Solved, x: np.ndarray) -> Decision:
     """The winning class's closest contest at the point x."""
     winner = int(model.predict(x[None])[0])
-    settings = {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}
-    kernels = pairwise_kernels(x[None], model.support_vectors_, model.kernel, filter_params=True, **settings)[0]
+    kernels = Gram.of(model.machine, x[None], model.machine.vectors).matrix()[0]
     contests = []
-    for first, second, vectors, weights, intercept in pairs(model):
+    for first, second, vectors, weights, intercept in model.machine.pairs():
         if winner not in (first, second):
             continue
         sign, rival = (1, second) if winner == first else (-1, first)

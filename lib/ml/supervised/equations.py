@@ -1,14 +1,14 @@
 """A linear model as an equation in the user's own units."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from lib.data.model import Kind
 from lib.formats import rounded
 from lib.ml import preparation
-from lib.ml.supervised.machines import pairs
+from lib.ml.supervised.linear import Weights
+from lib.ml.supervised.machines import Solved
 from lib.ml.supervised.problem import Problem
 
 # libsvm stops within about this much of the true decision value, so further digits mean nothing.
@@ -90,20 +90,20 @@ def _in_own_units(problem: Problem, weights: np.ndarray, intercept: float, unit:
     )
 
 
-def of_classifier(problem: Problem, model: Any) -> dict[tuple[int, int], Linear]:
+def of_classifier(problem: Problem, model: Solved) -> dict[tuple[int, int], Linear]:
     """For each pair of classes, the decision value. It is positive on the second one's side."""
     return {
-        (first, second): _in_own_units(problem, -weights @ model.support_vectors_[vectors], -intercept)
-        for first, second, vectors, weights, intercept in pairs(model)
+        (first, second): _in_own_units(problem, -weights @ model.machine.vectors[vectors], -intercept)
+        for first, second, vectors, weights, intercept in model.machine.pairs()
     }
 
 
-def of_regressor(problem: Problem, model: Any) -> Linear:
+def of_regressor(problem: Problem, model: Solved) -> Linear:
     """The prediction."""
-    return _in_own_units(problem, model.coef_[0], model.intercept_[0] + model.offset / model.unit, model.unit)
+    return _in_own_units(problem, model.coef_[0], model.machine.intercepts[0] + model.offset / model.unit, model.unit)
 
 
-def of_weights(problem: Problem, predictor: Any, pair: tuple[int, int] | None = None, log: bool = False) -> Linear:
+def of_weights(problem: Problem, predictor: Weights, pair: tuple[int, int] | None = None, log: bool = False) -> Linear:
     """The prediction of a `Weights` or, for a `pair` of classes, the log odds of the second against the first.
 
     With `log`, the prediction is the target's logarithm.

@@ -1,7 +1,6 @@
 """Any learner, fitted on a problem's training rows and scored on its test rows."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.metrics import mean_absolute_error, r2_score
@@ -9,8 +8,9 @@ from sklearn.metrics import mean_absolute_error, r2_score
 from lib.data import weekdays
 from lib.data.model import Kind
 from lib.ml import preparation
-from lib.ml.supervised import logarithm, metrics
+from lib.ml.supervised import metrics
 from lib.ml.supervised.learner import Learner
+from lib.ml.supervised.predictors import Trained
 from lib.ml.supervised.problem import Problem, typical_inputs
 
 TRAINING_SCORE_ROWS = 2000
@@ -19,11 +19,11 @@ CURVE_POINTS = 200
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    model: Any  # see `Learner.train`; amounts are predicted in the target's own units
+    model: Trained
     shown: np.ndarray  # the problem's rows that a chart draws
     predicted: np.ndarray  # the class or the amount of each of those
     on_test: np.ndarray  # and of each test row
-    support: np.ndarray  # the problem's rows that the learner wants marked
+    support: np.ndarray  # the problem's rows that are support vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +43,11 @@ class AmountFit(Fit):
     tube: float | None  # see `Learner.tube`
 
 
-def trained(problem: Problem, learner: Learner, rows: np.ndarray) -> Any:
+def trained(problem: Problem, learner: Learner, rows: np.ndarray) -> Trained:
     """The model of these training rows."""
     X, y = problem.X[rows], problem.y[rows]
-    if learner.log:
-        return logarithm.OnLogarithm(learner.train(problem, X, np.log(y), problem.weights))
-    return learner.train(problem, X, y, problem.weights)
+    model = learner.train(problem, X, np.log(y) if learner.log else y, problem.weights)
+    return replace(model, log=learner.log)
 
 
 def of_classes(problem: Problem, learner: Learner) -> ClassFit:
@@ -63,7 +62,7 @@ def of_classes(problem: Problem, learner: Learner) -> ClassFit:
         shown=shown,
         predicted=predicted[shown],
         on_test=predicted[problem.test],
-        support=problem.train[learner.support(model)],
+        support=problem.train[model.support_],
         test=metrics.of(problem.testing, predicted[problem.test]),
         train=metrics.of(seen, predicted[seen.rows]),
         baseline=metrics.of(problem.testing, np.full(len(problem.test), problem.rates.argmax())).accuracy,
@@ -71,7 +70,7 @@ def of_classes(problem: Problem, learner: Learner) -> ClassFit:
     )
 
 
-def judged(model: Any, X: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+def judged(model: Trained, X: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's class and decision values, among all `classes`. A class that the model never saw comes last."""
     predicted, decisions = model.judge(X)
     if len(model.classes_) == classes:
@@ -93,7 +92,7 @@ def of_amounts(problem: Problem, learner: Learner) -> AmountFit:
         shown=shown,
         predicted=predicted[shown],
         on_test=predicted[test],
-        support=problem.train[learner.support(logarithm.inner(model))],
+        support=problem.train[model.support_],
         r2=float(r2_score(y[test], predicted[test])),
         mae=float(mean_absolute_error(y[test], predicted[test])),
         baseline_r2=float(r2_score(y[test], guess)),

@@ -12,6 +12,7 @@ from sklearn.inspection import permutation_importance
 from lib.ml import preparation
 from lib.ml.supervised import confidence, estimates
 from lib.ml.supervised.calibration import Calibration
+from lib.ml.supervised.predictors import Trained
 from lib.ml.supervised.problem import Problem, most_telling
 
 REPEATS, MOST_FEATURES = 5, 40
@@ -38,7 +39,7 @@ class Effects:
     prediction: float  # the amount, or the probability of the class explained
 
 
-def _score(model: Any, measure: str, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
+def _score(model: Trained, measure: str, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
     match measure:
         case "auc":
             return estimates.auc(y, model.decision_function(X)).value
@@ -49,13 +50,10 @@ def _score(model: Any, measure: str, X: np.ndarray, y: np.ndarray, weights: np.n
     return estimates.balanced_accuracy(y, model.predict(X)).value
 
 
-def permuted(problem: Problem, model: Any, effort: int) -> Importances:
-    """scikit-learn's permutation importance. All the prepared columns of one feature are shuffled together.
-
-    `effort` is the predictor's.
-    """
+def permuted(problem: Problem, model: Trained) -> Importances:
+    """scikit-learn's permutation importance. All the prepared columns of one feature are shuffled together."""
     names, places = most_telling(problem, MOST_FEATURES), preparation.columns_by_feature(problem.transformer)
-    affordable = KERNEL_VALUES / (REPEATS * len(names) * max(effort, 1))
+    affordable = KERNEL_VALUES / (REPEATS * len(names) * max(model.predictor.effort, 1))
     scored = problem.testing.at_most(int(np.clip(affordable, LEAST_ROWS, MOST_ROWS)))
     test = scored.rows
     X, measure = problem.X[test], estimates.main_measure(problem)
@@ -75,11 +73,13 @@ def permuted(problem: Problem, model: Any, effort: int) -> Importances:
     return Importances(names, found.importances, measure, len(test))
 
 
-def on_amount(problem: Problem, model: Any, row: pd.DataFrame) -> Effects:
+def on_amount(problem: Problem, model: Trained, row: pd.DataFrame) -> Effects:
     return _effects(problem, model.predict, row)
 
 
-def on_probability(problem: Problem, model: Any, calibration: Calibration, label: int, row: pd.DataFrame) -> Effects:
+def on_probability(
+    problem: Problem, model: Trained, calibration: Calibration, label: int, row: pd.DataFrame
+) -> Effects:
     return _effects(problem, lambda X: confidence.judge(model, calibration, X)[1][:, label], row)
 
 

@@ -16,7 +16,7 @@ from lib.ml.supervised.problem import Problem
 
 @dataclass(frozen=True)
 class Learner(ABC):
-    """A model's settings. Only `estimator` and `plain` must be written; the SVM also replaces the rest."""
+    """A model's settings. Only `estimator` and `plain` must be written."""
 
     balanced: bool = field(default=False, kw_only=True)  # whether rare classes weigh as much as common ones
     log: bool = field(default=False, kw_only=True)  # whether it learns an amount's logarithm; see `fits.trained`
@@ -29,8 +29,8 @@ class Learner(ABC):
     def plain(self, estimator: Any, X: np.ndarray, y: np.ndarray) -> Predictor:
         """Fit the estimator on these rows, and return it as plain numbers."""
 
-    def train(self, problem: Problem, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Any:
-        """A model with the methods of `Trained`. There is a weight for each class: how many rows one counts for."""
+    def train(self, problem: Problem, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Trained:
+        """Fit on these rows. `weights` says for each class how many rows one of its rows counts for."""
         weighted = bool(problem.classes and np.ptp(weights))
         estimator = self.estimator(problem, weighted)
         if weighted:
@@ -41,21 +41,9 @@ class Learner(ABC):
             warnings.simplefilter("ignore", ConvergenceWarning)
             warnings.simplefilter("ignore", LinAlgWarning)
             predictor = self.plain(estimator, X, y)
-        return Trained(predictor, np.unique(y) if problem.classes else np.empty(0, dtype=int))
+        return Trained(predictor, np.unique(y)) if problem.classes else Trained(predictor)
 
-    def predictor(self, model: Any) -> Predictor:
-        """The plain numbers of what `train` gave."""
-        return model.predictor
-
-    def target_scale(self, model: Any) -> tuple[float, float]:
-        """An amount is the predictor's value × unit + offset. Returns the offset and the unit."""
-        return 0.0, 1.0
-
-    def support(self, model: Any) -> np.ndarray:
-        """Which of the training rows a picture marks."""
-        return np.empty(0, dtype=int)
-
-    def tube(self, model: Any) -> float | None:
+    def tube(self, model: Trained) -> float | None:
         """The size of the errors that cost nothing, if there are such."""
         return None
 

@@ -1,12 +1,8 @@
-"""A target with a long tail, fitted on its logarithm and predicted in its own units."""
-
-from dataclasses import dataclass
-from typing import Any
+"""Whether a target can be fitted on its logarithm, and whether that is likely to help."""
 
 import numpy as np
 import pandas as pd
 
-from lib.ml.preparation import MAX_MAGNITUDE
 from lib.ml.supervised.problem import Problem
 
 # The skewness from which a tail counts as long.
@@ -19,21 +15,3 @@ def is_possible(problem: Problem) -> bool:
 
 def is_promising(problem: Problem) -> bool:
     return is_possible(problem) and bool(np.greater(pd.Series(problem.y[problem.train]).skew(), LONG_TAIL))
-
-
-def undone(logarithms: np.ndarray) -> np.ndarray:
-    """A row far outside the training range gets a huge amount, but never an infinite one."""
-    return np.exp(np.minimum(logarithms, np.log(MAX_MAGNITUDE)))
-
-
-@dataclass(frozen=True, eq=False)
-class OnLogarithm:
-    inner: Any  # a learner's model of the logarithm
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return undone(self.inner.predict(X))
-
-
-def inner(model: Any) -> Any:
-    """The model as its learner trained it."""
-    return model.inner if isinstance(model, OnLogarithm) else model

@@ -1,11 +1,11 @@
 """What an SVM between two classes minimises, ½‖w‖² + Σ C ξ: for the fitted one, and for any straight line."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.optimize import bisect
 
+from lib.ml.supervised.machines import Solved
 from lib.ml.supervised.problem import Problem
 
 # The solver stops once every y·f(x) is within this much of where it belongs.
@@ -56,7 +56,7 @@ class Line(Bill):
     offset: float
 
 
-def of_svm(problem: Problem, model: Any) -> Solution:
+def of_svm(problem: Problem, model: Solved) -> Solution:
     """The solver stops a little short of the optimum, and a large C would magnify what is left. So two rules apply.
 
     Only a row whose α has reached its price has slack, as at the optimum. And the objective is the dual one,
@@ -66,9 +66,9 @@ def of_svm(problem: Problem, model: Any) -> Solution:
     signs, prices = 2.0 * y - 1, model.C * model.class_weight_[y]
     values = model.decision_function(problem.X[problem.train])
     alphas = np.zeros(len(y))
-    alphas[model.support_] = np.abs(model.dual_coef_[0])
+    alphas[model.support_] = np.abs(model.machine.weights[0])
     slacks = np.where(alphas >= prices * (1 - 1e-9), np.maximum(0, 1 - signs * values), 0)
-    narrowness = max(0.0, float((alphas * signs) @ (values - model.intercept_[0])) / 2)
+    narrowness = max(0.0, float((alphas * signs) @ (values - model.machine.intercepts[0])) / 2)
     return Solution(signs, values, slacks, prices, narrowness, float(alphas.sum()) - narrowness, alphas)
 
 

@@ -1,12 +1,11 @@
 """A fitted model as plain numbers. In this form it answers new rows, and is saved."""
 
-import hashlib
-import pickle
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
+
+from lib.ml.preparation import MAX_MAGNITUDE
 
 
 class Predictor(ABC):
@@ -53,7 +52,11 @@ class Trained:
     """A predictor with the methods of a fitted estimator. It gives what the estimator that it came from gives."""
 
     predictor: Predictor
-    classes_: np.ndarray  # those that the training rows had; empty for amounts
+    classes_: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # those that the training rows had
+    support_: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # an SVM's support vectors, among those rows
+    offset: float = 0.0  # an amount is the predictor's value × unit + offset
+    unit: float = 1.0
+    log: bool = False  # whether that is the amount's logarithm instead
 
     def judge(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What `predict` and `decision_function` give, for the price of one."""
@@ -61,12 +64,11 @@ class Trained:
         return self.classes_[winners], decisions
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.judge(X)[0] if len(self.classes_) else self.predictor.values(X)[:, 0]
+        if len(self.classes_):
+            return self.judge(X)[0]
+        values = self.predictor.values(X)[:, 0] * self.unit + self.offset
+        # A row far outside the training range gets a huge amount, but never an infinite one.
+        return np.exp(np.minimum(values, np.log(MAX_MAGNITUDE))) if self.log else values
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         return self.judge(X)[1]
-
-    @cached_property
-    def digest(self) -> str:
-        """Stands for it in cache keys, so that a large forest is hashed only once."""
-        return hashlib.sha256(pickle.dumps((self.predictor, self.classes_))).hexdigest()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from lib.ml.sampling import Weighted
 from lib.ml.supervised import estimates, fits, metrics, svm, svr
 from lib.ml.supervised.folds import of as folds_of
 from lib.ml.supervised.learner import Learner
+from lib.ml.supervised.predictors import Trained
 from lib.ml.supervised.problem import Problem
 from lib.ml.supervised.solver.fitting import TooManySteps
 
@@ -125,7 +126,7 @@ def held_out(problem: Problem, learner: Learner, cv: int) -> HeldOut:
     return HeldOut(prepared.validated, predicted, decisions, prepared.parts[0].weights_out)
 
 
-def measured(model: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+def measured(model: Trained, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> dict[str, float]:
     """Every score that a search can go by. There is a weight for each class, and just one for amounts."""
     if len(weights) == 1:
         return {"r2": 1 - np.mean((y - model.predict(X)) ** 2) / y.var() if np.ptp(y) else np.nan}
@@ -157,11 +158,6 @@ def climb(prepared: Folds, ladder: Sequence[Candidate], effort: int | None = Non
                 break
             found[step].append(measured(model, fold.X_out, fold.y_out, fold.weights_out))
     return [{name: np.array([fold[name] for fold in one]) for name in one[0]} for one in found]
-
-
-def validate(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarray:
-    """The score on each fold's validation rows."""
-    return climb(prepared, [settings])[0][scoring]
 
 
 def both_scores(prepared: Folds, scoring: str, settings: Candidate) -> np.ndarray:

@@ -58,13 +58,7 @@ class KernelLearner(Kernel, Learner):
         return self.params() | ({"tol": float(f"{self.tolerance:.0e}")} if rows > SMALL_ROWS else {})
 
     def plain(self, estimator: Any, X: np.ndarray, y: np.ndarray) -> Machine:
-        return self.predictor(trained(estimator, X, y))
-
-    def predictor(self, model: Any) -> Machine:
-        return Machine.of(model)
-
-    def support(self, model: Any) -> np.ndarray:
-        return model.support_
+        return trained(estimator, X, y).machine.folded()
 
 
 @dataclass(frozen=True)
@@ -116,15 +110,17 @@ def trained(
     try:
         if _suits_libsvm(estimator.kernel, X, table_rows, len(classes)):
             matrix = kernel_matrix(estimator, X) if matrix is None else matrix
-            support, *numbers = fitting.by_libsvm(estimator, X, y, matrix)
+            found = fitting.by_libsvm(estimator, X, y, matrix)
         elif len(classes):
-            support, *numbers = fitting.of_classes(estimator, X, y, weights[np.searchsorted(classes, y)])
+            found = fitting.of_classes(estimator, X, y, weights[np.searchsorted(classes, y)])
         else:
-            support, *numbers = fitting.of_amounts(estimator, X, y, np.ones(len(y)))
+            found = fitting.of_amounts(estimator, X, y, np.ones(len(y)))
     except FloatingPointError as error:
         raise UserError(
             "The kernel's values grew too large. Scale the features, or lower gamma or the degree."
         ) from error
-    counts = (y[support, None] == classes).sum(axis=0)
-    settings = estimator.kernel, estimator.C, estimator.gamma, estimator.degree, estimator.coef0
-    return Solved(*settings, classes, weights, counts, support, X[support], numbers[0], numbers[1])
+    support = found.support
+    counts = (y[support, None] == classes).sum(axis=0).tolist()
+    kernel = estimator.kernel, float(estimator.gamma), int(estimator.degree), float(estimator.coef0)
+    machine = Machine(*kernel, X[support], counts, found.coefficients, found.intercepts)
+    return Solved(machine.folded(), classes, support, machine=machine, C=estimator.C, class_weight_=weights)

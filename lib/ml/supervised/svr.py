@@ -1,7 +1,6 @@
 """Support vector regression."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from sklearn.compose import TransformedTargetRegressor
@@ -10,6 +9,7 @@ from sklearn.svm import SVR
 
 from lib.ml.supervised import svm
 from lib.ml.supervised.machines import Solved
+from lib.ml.supervised.predictors import Trained
 from lib.ml.supervised.problem import Problem
 
 
@@ -40,8 +40,5 @@ class Settings(svm.KernelLearner):
         model = svm.trained(self.machine(len(problem.train)), X, (y - offset) / unit, table_rows=len(problem.train))
         return replace(model, offset=offset, unit=unit)
 
-    def target_scale(self, model: Any) -> tuple[float, float]:
-        return model.offset, model.unit
-
-    def tube(self, model: Any) -> float:
+    def tube(self, model: Trained) -> float:
         return self.epsilon * model.unit

@@ -40,7 +40,7 @@ def test_the_spread_over_the_folds_is_scikit_learns(scoring):
     pipeline = make_pipeline(problem.transformer, settings.estimator(problem))
     rows, y = problem.inputs.iloc[problem.train], problem.y[problem.train]
     expected = cross_val_score(pipeline, rows, y, cv=4, scoring=scoring)
-    trial = Trial(State.SCORED, {scoring: search.validate(search.folds(problem, 4), scoring, settings)})
+    trial = Trial(State.SCORED, search.climb(search.folds(problem, 4), [settings])[0])
     assert expected.std() > 0
     assert (trial.mean(scoring), trial.spread(scoring)) == pytest.approx((expected.mean(), expected.std()))
 
@@ -48,7 +48,7 @@ def test_the_spread_over_the_folds_is_scikit_learns(scoring):
 def test_a_ladder_shares_its_kernel_and_ends_where_the_effort_runs_out(monkeypatch):
     folds = search.folds(problem_of(samples.load("moons", noise=0.4)), 3)
     ladder = [svm.Settings("linear", C) for C in (0.1, 1, 100_000)]
-    alone = [search.validate(folds, "auc", settings) for settings in ladder[:2]]
+    alone = [search.climb(folds, [settings])[0]["auc"] for settings in ladder[:2]]
     made, make = [], svm.kernel_matrix
     monkeypatch.setattr(svm, "MATRIX_ROWS", 0)
     monkeypatch.setattr(svm, "kernel_matrix", lambda *args, **more: made.append(make(*args, **more)) or made[-1])

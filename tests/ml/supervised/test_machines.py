@@ -36,7 +36,7 @@ def test_the_classifier_equals_scikit_learns(fitted, kernel, classes):
     y = 3 * (signal.argsort().argsort() * classes // len(X)) + 1
     theirs = SVC(**kernel, class_weight="balanced").fit(X, y)
     ours = fitted(theirs, X, y)
-    assert np.array_equal(ours.support_vectors_, theirs.support_vectors_)
+    assert np.array_equal(ours.machine.vectors, theirs.support_vectors_)
     assert np.array_equal(ours.predict(new), theirs.predict(new))
     assert ours.decision_function(new) == pytest.approx(theirs.decision_function(new), abs=1e-8)
 

@@ -78,8 +78,8 @@ def test_no_line_beats_the_svms(seed):
     problem = problem_of(points, classes, rng.choice(["none", "standard"]))
     problem = replace(problem, weights=np.array([rng.choice([1.0, 3.0]), 1.0]))
     model, best = solved(problem, "linear", 10.0 ** rng.integers(-3, 4), balanced=bool(seed % 2))
-    w = model.dual_coef_[0] @ model.support_vectors_
-    own = -model.intercept_[0] * w / (w @ w) + np.outer([0, 1], [-w[1], w[0]]) / np.linalg.norm(w)
+    w = model.machine.weights[0] @ model.machine.vectors
+    own = -model.machine.intercepts[0] * w / (w @ w) + np.outer([0, 1], [-w[1], w[0]]) / np.linalg.norm(w)
     tries = [own + rng.normal(size=(2, 2)) * size for size in [0, *np.geomspace(1e-6, 10, 15)]]
     objectives = [margins.of_line(problem, ends, best.prices).objective for ends in tries]
     assert min(objectives) >= best.objective * (1 - 1e-10)
@@ -91,10 +91,12 @@ def test_the_bumps_add_up_to_the_model_one_at_a_time():
     rng = np.random.default_rng(0)
     problem = problem_of(rng.normal(size=(30, 2)), np.arange(30) % 2)
     model = solved(problem, "rbf", 3, 0.7)[0]
-    order, total = lifting.in_turn(model), model.intercept_[0]
-    assert np.sign(model.dual_coef_[0, order[:2]]).sum() == 0
+    order, total = lifting.in_turn(model), model.machine.intercepts[0]
+    assert np.sign(model.machine.weights[0, order[:2]]).sum() == 0
     for count, at in enumerate(order, 1):
-        total += model.dual_coef_[0, at] * np.exp(-0.7 * ((problem.X - model.support_vectors_[at]) ** 2).sum(axis=1))
+        total += model.machine.weights[0, at] * np.exp(
+            -0.7 * ((problem.X - model.machine.vectors[at]) ** 2).sum(axis=1)
+        )
         assert lifting.with_only(model, order[:count]).decision_function(problem.X) == approx(total)
     assert total == approx(model.decision_function(problem.X))
 

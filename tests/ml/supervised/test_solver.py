@@ -11,7 +11,6 @@ from lib import run
 from lib.analysis.addresses import address
 from lib.errors import UserError
 from lib.ml.supervised import problem, svm
-from lib.ml.supervised.machines import Machine
 from lib.ml.supervised.solver import blocks, dual, fitting, kernels
 from tests.analysis.reading import cures
 
@@ -50,11 +49,11 @@ def made(seed, oddity="plain", classes=2, rows=240):
 
 def gap(model, X, targets, low, high, epsilon=0.0):
     """How far the model is from the optimum's conditions, worked out apart from the solver."""
-    beta, settings = np.zeros(len(X)), {"gamma": model.gamma, "degree": model.degree, "coef0": model.coef0}
-    beta[model.support_] = model.dual_coef_[0]
+    beta, settings = np.zeros(len(X)), {name: getattr(model.machine, name) for name in ("gamma", "degree", "coef0")}
+    beta[model.support_] = model.machine.weights[0]
     assert (low <= beta).all() and (beta <= high).all() and abs(beta.sum()) <= 1e-9 * np.abs(beta).sum()
-    X = X if model.kernel == "poly" else X - X.mean(axis=0)
-    residuals = targets - pairwise_kernels(X, metric=model.kernel, filter_params=True, **settings) @ beta
+    X = X if model.machine.kernel == "poly" else X - X.mean(axis=0)
+    residuals = targets - pairwise_kernels(X, metric=model.machine.kernel, filter_params=True, **settings) @ beta
     rising, falling = (
         residuals - np.where(beta < 0, -epsilon, epsilon),
         residuals - np.where(beta > 0, epsilon, -epsilon),
@@ -71,13 +70,13 @@ def test_decision_values_equal_scikit_learns(kernel, oddity, seed, classes, weig
     theirs = SVC(**kernel, C=C, class_weight=weight, tol=1e-5, decision_function_shape="ovo")
     ours = svm.trained(clone(theirs), X, y)
     expected = theirs.fit(X, y).decision_function(X).reshape(len(X), -1)
-    assert Machine.of(ours).values(X) * (-1 if classes == 2 else 1) == pytest.approx(expected, abs=1e-3)
+    assert ours.predictor.values(X) * (-1 if classes == 2 else 1) == pytest.approx(expected, abs=1e-3)
     if oddity == "no free vector" and seed == 0:
-        assert (np.abs(ours.dual_coef_) == C).all()
+        assert (np.abs(ours.machine.weights) == C).all()
     if oddity == "plain" and kernel["kernel"] == "rbf":
         assert ours.support_.tolist() == theirs.support_.tolist()
-        assert ours.n_support_.tolist() == theirs.n_support_.tolist()
-        assert ours.dual_coef_ == pytest.approx(theirs.dual_coef_, abs=0.01)
+        assert ours.machine.counts == theirs.n_support_.tolist()
+        assert ours.machine.weights == pytest.approx(theirs.dual_coef_, abs=0.01)
 
 
 @pytest.mark.usefixtures("small_blocks")
@@ -94,7 +93,7 @@ def test_equal_rows_are_support_vectors_only_as_far_as_they_are_needed():
     """Each point has 900 rows of its own class and 100 of the other, so 100 of the 900 balance those, and one more."""
     X, y = np.repeat([[0.0], [1]], 1000, axis=0), np.repeat([0, 1, 1, 0], [900, 100, 900, 100])
     model = svm.trained(SVC(kernel="linear", C=3, tol=1e-5), X, y)
-    assert model.n_support_.tolist() == [201, 201]
+    assert model.machine.counts == [201, 201]
     assert model.decision_function(X[[0, -1]]) == pytest.approx([-1, 1], abs=1e-4)
 
 
@@ -187,7 +186,7 @@ def test_a_second_thread_changes_no_digit(monkeypatch):
     X, y, _C = made(7)
     shared = svm.trained(SVC(C=10), X, y)
     monkeypatch.setattr(kernels, "TWO_THREADS_FROM", np.inf)
-    assert svm.trained(SVC(C=10), X, y).dual_coef_.tolist() == shared.dual_coef_.tolist()
+    assert svm.trained(SVC(C=10), X, y).machine.weights.tolist() == shared.machine.weights.tolist()
 
 
 def test_only_a_large_table_gets_a_finer_tolerance():

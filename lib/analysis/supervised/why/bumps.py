@@ -1,7 +1,6 @@
 """An RBF boundary as a sum of bumps, one support vector at a time."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.ndimage import binary_dilation
@@ -16,6 +15,7 @@ from lib.charts.base import COLOURS, INK, Figure, Key
 from lib.i18n import _
 from lib.ml import regions
 from lib.ml.supervised import lifting
+from lib.ml.supervised.machines import Solved
 
 # The landscape is a net of this many threads each way.
 THREADS = 29
@@ -24,15 +24,15 @@ LANDSCAPE_HEIGHT = 190
 
 def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
     problem, plane, fit = picture.problem, picture.plane, picture.fit
-    vectors = lifting.in_turn(fit.model)[: settings.bumps]
-    model, rows = lifting.with_only(fit.model, vectors), fit.support[vectors]
+    vectors = lifting.in_turn(picture.svm)[: settings.bumps]
+    model, rows = lifting.with_only(picture.svm, vectors), fit.support[vectors]
     so_far = replace(fit, model=model, support=rows, predicted=model.predict(problem.X[fit.shown]))
     # At this distance a bump has half its height.
-    ring = layers.circles(plane, problem.X[rows[-1:]], np.sqrt(np.log(2) / model.gamma))
+    ring = layers.circles(plane, problem.X[rows[-1:]], np.sqrt(np.log(2) / model.machine.gamma))
     newest = [layers.lines(ring, INK, 1.5), models.diamond(plane.place(problem.X[rows[-1:]]))]
     figure = replace(picture, fit=so_far, regions=compute(regions.of_model, model, plane)).figure(*newest)
     figure = replace(figure, legend=[*figure.legend, Key("◇", INK, _("newest bump, ringed at half its height"))])
-    weight = model.dual_coef_[0, vectors[-1]]
+    weight = model.machine.weights[0, vectors[-1]]
     step = _(
         "Bump {number:,} of {count:,}: row {row} adds {shape} with α = {alpha}.",
         number=len(vectors),
@@ -48,15 +48,15 @@ def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
         "b = {b}. Each support vector s adds a bump of height α, its weight: a hill for “{second}”, whose y is 1, and "
         "a hollow for “{first}”, whose y is −1. ‖x − s‖ is the distance from s, and a larger gamma (γ = {gamma}) makes "
         "every bump narrower. The scores above are the whole model's.",
-        b=amount(model.intercept_[0]),
-        gamma=amount(model.gamma),
+        b=amount(model.machine.intercepts[0]),
+        gamma=amount(model.machine.gamma),
         first=problem.classes[0],
         second=problem.classes[1],
     )
     return View(figure, beside, [formula("f(x) = b + Σ y α exp(−γ ‖x − s‖²)"), note(symbols)])
 
 
-def _landscape(picture: Picture, model: Any, settings: WhySettings) -> Figure:
+def _landscape(picture: Picture, model: Solved, settings: WhySettings) -> Figure:
     """f(x) over the picture, as a net that has each class's colour on its side of 0."""
     plane, ticks = picture.plane, np.linspace(-1, 1, THREADS)
     floor = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)

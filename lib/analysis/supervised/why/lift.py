@@ -11,13 +11,14 @@ from lib.charts import clusters, layers, models, space
 from lib.charts.base import ALERT, COLOURS, NOISE, Key, colours, shapes
 from lib.charts.layers import Layer
 from lib.i18n import _
-from lib.ml.supervised import equations, lifting
+from lib.ml.supervised import equations, lifting, svm
 
 PLANE_COLOUR = COLOURS[2]
 
 
 def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
     problem = picture.problem
+    assert isinstance(picture.learner, svm.Settings)
     found = compute(lifting.lifted, problem, picture.learner, settings.lift)
     camera = space.Camera(settings.turn, settings.tilt, level=0.5)
     points, y = found.points @ _as_pictured(picture), problem.y[found.rows]

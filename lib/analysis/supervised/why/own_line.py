@@ -31,7 +31,7 @@ CLOSE = 0.02
 
 def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
     problem, plane = picture.problem, picture.plane
-    best = compute(margins.of_svm, problem, picture.fit.model)
+    best = compute(margins.of_svm, problem, picture.svm)
     ends = ends_of(picture, settings)
     own = margins.of_line(problem, plane.lift(ends), best.prices)
     tips = [_("First handle of your line"), _("Second handle of your line")]

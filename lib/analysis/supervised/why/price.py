@@ -22,12 +22,12 @@ CURVE_HEIGHT = 150
 
 
 def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
-    problem, model = picture.problem, picture.fit.model
+    problem, model = picture.problem, picture.svm
     found = compute(margins.of_svm, problem, model)
     numbers = problem.numbering.of(problem.rows[problem.train])
     chosen = np.flatnonzero(numbers == settings.point)
-    if model.kernel == "linear" and picture.plane.complete and picture.plane.y.title:
-        slack, key = slack_lines(picture, found, model.dual_coef_[0] @ model.support_vectors_), "─"
+    if model.machine.kernel == "linear" and picture.plane.complete and picture.plane.y.title:
+        slack, key = slack_lines(picture, found, model.coef_[0]), "─"
     else:
         slack, key = _slack_discs(picture, found), "●"
     xy = picture.plane.place(problem.X[problem.train[chosen]], problem.rows[problem.train[chosen]])
@@ -64,7 +64,7 @@ def symbols(picture: Picture, bill: Bill) -> list[object]:
             first=first,
             second=second,
         ),
-        picture.fit.model.kernel != "linear" and _("Here x includes the features that the kernel adds."),
+        picture.svm.machine.kernel != "linear" and _("Here x includes the features that the kernel adds."),
         np.ptp(bill.prices)
         and _(
             "The classes are weighted, so C counts as {low} for “{first}” and as {high} for “{second}”.",

@@ -1,12 +1,11 @@
-"""The SVM page's comparisons."""
+"""On the SVM page's Compare tab: the same rows with other settings."""
 
 from dataclasses import replace
 from functools import partial
 
 from lib.analysis.blocks import Block, heading, note, row, say, table
 from lib.analysis.computing import Compute
-from lib.analysis.supervised import kernels, rivals
-from lib.analysis.supervised.guide import Guide
+from lib.analysis.supervised import kernels
 from lib.analysis.supervised.models import Classifier
 from lib.analysis.supervised.picture import PictureSettings
 from lib.analysis.supervised.scores import label
@@ -19,13 +18,7 @@ from lib.ml.supervised.metrics import Confusion
 from lib.ml.supervised.problem import Problem
 
 
-def comparisons(classifier: Classifier, guide: Guide, chosen: PictureSettings, compute: Compute) -> list[Block]:
-    """Other models and other settings. The pictures come first on a flat sample, where they say most."""
-    others, settings = rivals.blocks(classifier, guide, compute), _other_settings(classifier, chosen, compute)
-    return [*settings, *others] if classifier.inputs.source.flat else [*others, *settings]
-
-
-def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Compute) -> list[Block]:
+def blocks(chosen: PictureSettings, compute: Compute, classifier: Classifier) -> list[Block]:
     """The three kernels, and balancing off and on, all on the same split."""
     problem, settings = classifier.inputs.problem, classifier.settings
     assert isinstance(settings, svm.Settings)
@@ -50,16 +43,16 @@ def _other_settings(classifier: Classifier, chosen: PictureSettings, compute: Co
             score=fit.test.accuracy,
             balanced=fit.test.balanced_accuracy,
         )
-        areas = compute(regions.of_svm, fit.model, plane)
+        areas = compute(regions.of_model, fit.model, plane)
         panels.append([title, say(scores), models.boundary(problem, fit, plane, areas, small=True, height=300)])
-    blocks: list[Block] = [
+    shown: list[Block] = [
         row(*panels),
         note(not plane.complete and _("Each picture shows its model along two features, with the others held fixed.")),
     ]
     if isinstance(other, UserError):
-        return blocks
+        return shown
     pair = [classifier.fit.test, other.test]
-    return [*blocks, heading(_("Balancing")), _balancing(problem, pair[::-1] if settings.balanced else pair)]
+    return [*shown, heading(_("Balancing")), _balancing(problem, pair[::-1] if settings.balanced else pair)]
 
 
 def _balancing(problem: Problem, off_and_on: list[Confusion]) -> Block:

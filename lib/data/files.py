@@ -1,6 +1,7 @@
 """A file that a user has given."""
 
 import hashlib
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -31,6 +32,11 @@ class File:
         found = reader(self.data, self.name, *options)
         # The bytes stay here. Within a table they would be copied to a worker for every fit.
         return cast(T, replace(found, origin=None)) if isinstance(found, ReadTable) else found
+
+
+def safe_name(name: str) -> str:
+    """A file's name without the characters that some system forbids."""
+    return re.sub(r'[\x00-\x20<>:"/\\|?*]+', " ", name).strip(". ") or "_"
 
 
 def contents(path: str | PathLike[str], max_bytes: int) -> bytes:

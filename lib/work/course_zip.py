@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import math
 import re
 import zipfile
 from collections.abc import Collection, Mapping
@@ -20,9 +19,11 @@ from lib.analysis.settings import Params
 from lib.analysis.sources import UPLOAD
 from lib.data import course_files, courses, limits
 from lib.data.courses import Course, FaultyCourse, Lesson, Question
-from lib.data.files import File
+from lib.data.files import File, safe_name
 from lib.errors import UserError
 from lib.export import course_check, rich_text
+from lib.export.homework.questions import numbers_in
+from lib.formats import as_text
 from lib.i18n import _
 from lib.work import draft, stored
 from lib.work.draft import Draft, Entries
@@ -116,8 +117,9 @@ class _Writer:
             place = choices.index(right) + 1 if right else None
             return _filled({"text": text, "choices": [self._text(choice) for choice in choices], "right": place})
         if asked["kind"] == "number":
-            expected, tolerance = _number(asked.get("number", "")), _number(asked.get("tolerance") or "0")
-            if not (math.isfinite(expected + tolerance) and tolerance >= 0):
+            expected = _number(asked.get("number", ""), number)
+            tolerance = _number(asked.get("tolerance") or "0", number)
+            if expected is None or tolerance is None or tolerance < 0:
                 raise UserError(
                     "Question {number} needs a number and a tolerance, such as 0.93 and 0.01.", number=number
                 )
@@ -147,16 +149,22 @@ class _Writer:
         return _filled({"kind": entry["kind"], **files, **texts, "reading": _query(entry["reading"])})
 
     def _path(self, digest: str) -> str:
-        """Each file has a folder to itself, since two may have one name. Any system can unpack the name."""
-        name = re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.*$', "_", file_name(digest))
-        return self.paths.setdefault(digest, f"files/{len(self.paths) + 1}/{name}")
+        """Each file has a folder to itself, since two may have one name."""
+        return self.paths.setdefault(digest, f"files/{len(self.paths) + 1}/{safe_name(file_name(digest))}")
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
+def _number(text: str, question: int) -> float | None:
+    """Read a number as a student's answer is read. Unlike an answer, it must have only one meaning."""
+    meanings = sorted(map(float, numbers_in(text)))
+    if len(meanings) > 1:
+        raise UserError(
+            "In question {number}, “{text}” could mean {first} or {second}. Type the one that you mean.",
+            number=question,
+            text=text,
+            first=as_text(meanings[0]),
+            second=as_text(meanings[-1]),
+        )
+    return meanings[0] if meanings else None
 
 
 def read(file: File) -> tuple[Entries, list[File]]:

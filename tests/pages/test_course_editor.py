@@ -125,7 +125,9 @@ def test_titles_give_different_ids_that_do_not_depend_on_the_order():
     [
         ({"ask_1_kind": "choice", "ask_1_choices": "a\n a"}, "two or more choices"),
         ({"ask_1_kind": "choice", "ask_1_choices": "a\nb", "ask_1_right": "c"}, "have changed"),
-        ({"ask_1_kind": "number", "ask_1_number": "0,5"}, "needs a number"),
+        ({"ask_1_kind": "number", "ask_1_number": "half"}, "needs a number"),
+        ({"ask_1_kind": "number", "ask_1_number": "1,250"}, "could mean 1.25 or 1250"),
+        ({"ask_1_kind": "number", "ask_1_number": "1", "ask_1_tolerance": "5%"}, "could mean 0.05 or 5"),
         ({"ask_1_kind": "number", "ask_1_number": "1", "ask_1_tolerance": "-1"}, "needs a number"),
         ({"controls": ["cost"]}, "Lesson 1: The page has no control “cost”"),
     ],
@@ -133,6 +135,15 @@ def test_titles_give_different_ids_that_do_not_depend_on_the_order():
 def test_a_course_with_a_mistake_is_not_written(entries, said):
     with pytest.raises(UserError, match=said):
         course_zip.write(typed(at("table", KEEP), ask_1_text="Why?", **entries), {})
+
+
+@pytest.mark.parametrize(("number", "tolerance"), [("0,85", "0,01"), ("０。８５", "1e-2"), (" 0.85 ", ".01")])
+def test_the_right_number_is_read_as_a_students_answer_is(number, tolerance):
+    entries = {"ask_1_kind": "number", "ask_1_number": number, "ask_1_tolerance": tolerance}
+    [lesson] = manifest(course_zip.write(typed(at("table", KEEP), ask_1_text="Why?", **entries), {}))[
+        "lessons"
+    ].values()
+    assert lesson["ask"] == [{"text": "Why?", "number": 0.85, "tolerance": 0.01}]
 
 
 def test_a_file_of_the_served_course_is_not_handed_out(monkeypatch):

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -12,6 +11,7 @@ from jsonschema import Draft202012Validator
 
 from lib.analysis.addresses import address
 from lib.data.courses import APP_DATA
+from lib.data.files import safe_name
 from lib.errors import UserError
 from lib.export.homework import questions
 from lib.export.report.exhibit import Exhibit
@@ -43,10 +43,9 @@ class Answers:
 
 
 def file_name(student: str) -> str:
-    """The course's title and the student's name, without the characters that some system forbids."""
-    parts = (questions.served().course.title, student)
-    cleaned = (re.sub(r'[\x00-\x20<>:"/\\|?*]+', " ", part)[:NAME_PART].strip(". ") for part in parts)
-    return " - ".join(cleaned) + ".html"
+    """The name of a report that holds answers: the course's title and the student's name."""
+    parts = (questions.served().course.title, student.strip())
+    return " - ".join(safe_name(part[:NAME_PART]) for part in parts) + ".html"
 
 
 def element(student: str, exhibits: Sequence[Exhibit]) -> str:

@@ -1,6 +1,6 @@
 """The rules for which settings carry over to another page, target or file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -45,10 +45,9 @@ def of_the_data(kind: str) -> tuple[str, ...]:
     return ("file", *scoped(kind, "reading", "names", "units"))
 
 
-def _with_its_target(work: Work) -> tuple[str, ...]:
-    """A task that follows the target goes when that does."""
-    follows = work.path in PAGES and PAGES[work.path].analysis.family is ANY_TASK
-    return ("task",) if follows and "target" in work.params else ()
+def _of_the_contents(kind: str) -> tuple[str, ...]:
+    """The parameters that mean nothing for a newer file, even if it has the same columns."""
+    return (*scoped(kind, "units"), *BY_ROW)
 
 
 def _is_generated(path: str, params: Params) -> bool:
@@ -56,53 +55,54 @@ def _is_generated(path: str, params: Params) -> bool:
     return bool(sample and sample.seeded)
 
 
-def _rows_outdated_by(name: str, path: str, params: Params) -> tuple[str, ...]:
-    """The parameters that could point at other rows when this one changes."""
-    if kind_of(path) != "table":
-        return ()
-    if name in MAKING:
-        return BY_ROW if _is_generated(path, params) else ()
-    if name in ("sheet", "separator", "skip", "header", "per", *AHEAD):
-        return BY_ROW
-    # A summary's rows come in the order of the log's lines that are kept, and its identifier may be joined or derived.
-    by = last(params, "per")
-    makes_lines = "where" in params or any(by in text for text in params.get("derive", []))
-    if by and (name in ("join", "where", "kind", "keep", "missing", "dates") or (name == "derive" and makes_lines)):
-        return BY_ROW
-    return ("moved", "point") if name in STEPS and name != "rename" else ()  # `moved` counts what is in view.
+def _reorders_summary(name: str, params: Params) -> bool:
+    """A summary's rows come in the order of the log's lines that are kept. Its identifier may be joined or derived."""
+    if not (by := last(params, "per")):
+        return False
+    if name == "derive":
+        return "where" in params or any(by in text for text in params.get("derive", []))
+    return name in ("join", "where", "kind", "keep", "missing", "dates")
 
 
-def _outdated_by(name: str, kind: str, params: Params) -> tuple[str, ...]:
-    """The other parameters that lose their meaning when this one changes."""
+def _outdated_by(name: str, path: str, params: Params) -> tuple[str, ...]:
+    """The other parameters that lose their meaning when this one changes. `params` has its new value."""
+    kind = kind_of(path)
     if name == "data":
         return (*of_the_data(kind), "idea")
     if kind != "table":
         return ()
+    if name == "target":
+        return DECISION
+    if name == "sheet":
+        return (*scoped(kind, "reading", "names", "units"), *BY_ROW)
+    if name == "per":
+        return (*scoped(kind, "names", "units"), *AHEAD, *BY_ROW)
+    if name in ("separator", "skip", "header"):
+        return ("kind", *BY_ROW)
     if name == "encoding":  # Only names beyond ASCII read differently.
         naming = only(params, *scoped(kind, "names"), "kind", "keep", "per")
         return tuple(id for id, values in naming.items() if not "".join(values).isascii())
-    return {
-        "sheet": scoped(kind, "reading", "names", "units"),
-        "separator": ("kind",),
-        "skip": ("kind",),
-        "header": ("kind",),
-        "per": (*scoped(kind, "names", "units"), *AHEAD),
-        "target": DECISION,
-    }.get(name, ())
+    if name in AHEAD or (name in MAKING and _is_generated(path, params)) or _reorders_summary(name, params):
+        return BY_ROW
+    return ("moved", "point") if name in STEPS and name != "rename" else ()  # `moved` counts what is in view.
+
+
+def _outdated(names: Iterable[str], path: str, params: Params) -> set[str]:
+    """All that changing these parameters outdates. On a page for either task, the task goes with its target."""
+    outdated = {other for name in names for other in _outdated_by(name, path, params)}
+    loses_target = "target" in outdated and "target" in params
+    return outdated | {"task"} if loses_target and PAGES[path].analysis.family is ANY_TASK else outdated
 
 
 def with_changes(work: Work, changes: Mapping[str, object]) -> Work:
     """The work with these changes to its link, and without what they outdate."""
-    kind, wished = kind_of(work.path), changed(work.params, changes)
+    wished = changed(work.params, changes)
     differing = [name for name in changes if last(wished, name) != last(work.params, name)]
     differing += [name for name in STEPS if wished.get(name) != work.params.get(name)]
-    outdated = {other for name in differing for other in _outdated_by(name, kind, wished)}
-    outdated |= {other for name in differing for other in _rows_outdated_by(name, work.path, wished)}
-    outdated |= set(_with_its_target(work) if "target" in outdated else ())
-    params = without(wished, *(outdated - set(changes)))
+    params = without(wished, *(_outdated(differing, work.path, wished) - set(changes)))
     if "data" in differing:
         work = replace(work, opened={})
-        params |= _as_last_read(work, kind) if params.get("data") == [UPLOAD] else {}
+        params |= _as_last_read(work, kind_of(work.path)) if params.get("data") == [UPLOAD] else {}
     return replace(work, params=params)
 
 
@@ -122,19 +122,14 @@ def with_reading_noted(work: Work) -> Work:
 
 def with_upload(work: Work, kind: str, digest: str) -> Work:
     """The work on a new upload. A file with the name of the one before it keeps the choice of columns."""
-    before, name, params = work.files.get(kind), file_name(digest), work.params
-    on_upload = params.get("data") == [UPLOAD]
-    is_named = on_upload and last(params, "file", name) == name
-    replaces = kind in work.screen.files
-    if not is_named:
-        params = without(params, *scoped(kind, "reading", "names"), *_with_its_target(work))
-    if not (is_named and (before == digest or not replaces)):
-        # A link may give values for a file that is about to be uploaded. Those set for other data go.
-        given = {} if replaces else work.opened
-        params = without(params, *(id for id in scoped(kind, "units") if params.get(id) != given.get(id)))
-    if replaces and before != digest:  # The visitor's ratings are kept for each file by itself.
-        params = without(params, "rated", *BY_ROW)
-    params = changed(params, {"data": UPLOAD, "file": name, "idea": None})
+    name, params, outdated = file_name(digest), work.params, set[str]()
+    if params.get("data") != [UPLOAD] or last(params, "file", name) != name:
+        # The link that opened the tab may give values for a file that is about to be uploaded.
+        meant_for_it = {id for id in scoped(kind, "units") if params.get(id) == work.opened.get(id)}
+        outdated = _outdated(["data"], work.path, params) - meant_for_it
+    if work.screen.files.get(kind, digest) != digest:  # The visitor's ratings are kept for each file by itself.
+        outdated |= {*_of_the_contents(kind), "rated"}
+    params = changed(without(params, *outdated), {"data": UPLOAD, "file": name, "idea": None})
     return replace(with_file_in_use(work, kind, digest), params=params, opened={})
 
 
@@ -143,7 +138,7 @@ def with_file_in_use(work: Work, kind: str, digest: str) -> Work:
     if (before := work.files.get(kind)) in (None, digest):
         return replace(work, files={**work.files, kind: digest})
     links = {
-        path: without(link, *scoped(kind, "units"), *BY_ROW) if last(link, "file") == file_name(before or "") else link
+        path: without(link, *_of_the_contents(kind)) if last(link, "file") == file_name(before or "") else link
         for path, link in work.links.items()
     }
     files = merged(work.files, {**dict.fromkeys(COMPANIONS.get(kind, ())), kind: digest})
@@ -155,7 +150,7 @@ def with_second_file(work: Work, digest: str | None) -> Work:
 
     def kept(path: str, link: Params) -> Params:
         is_joined = work.files.get(JOINED) not in (None, digest) and "join" in link
-        return without(link, *_rows_outdated_by("join", path, link)) if is_joined else link
+        return without(link, *_outdated(["join"], path, link)) if is_joined else link
 
     links = {path: kept(path, link) for path, link in work.links.items()}
     return replace(work, params=kept(work.path, work.params), links=links, files=merged(work.files, {JOINED: digest}))
@@ -182,14 +177,20 @@ def _remembered(work: Work, path: str, given: Params) -> Params:
     ]
     follows = relatives and _is_followed(relatives[-1], _with_data_named(path, link))
     if source := given if "data" in given else relatives[-1] if follows else {}:
-        if not _same_data(source, _with_data_named(path, link)):
-            link = without(link, *scoped(kind, "names", "units"), "lesson")
-        # Omitted rows follow the data, and are the same rows only if the sample is made alike.
-        taken = (*naming_the_data(kind), *(MAKING if "omit" in source and _is_generated(path, source) else ()))
-        differing = [name for name in taken if source.get(name) != link.get(name)]
-        outdated = {other for name in differing for other in _rows_outdated_by(name, path, source)}
-        link = without(link, *taken, *outdated) | only(source, *taken)
+        link = _on_the_data_of(source, path, _with_data_named(path, link))
     return _with_shared_columns(work, path, link) if "data" in link else link
+
+
+def _on_the_data_of(source: Params, path: str, link: Params) -> Params:
+    """The link on the data of `source`, and without what that change outdates."""
+    # Omitted rows follow the data, and are the same rows only if the sample is made alike.
+    making = MAKING if "omit" in source and _is_generated(path, source) else ()
+    taken = (*naming_the_data(kind_of(path)), *making)
+    differing = [name for name in taken if source.get(name) != link.get(name)]
+    if not _same_data(source, link):
+        link, differing = without(link, "lesson"), [*differing, "data"]
+    wished = without(link, *taken) | only(source, *taken)
+    return without(wished, *(_outdated(differing, path, wished) - set(taken)))
 
 
 def _with_data_named(path: str, link: Params) -> Params:

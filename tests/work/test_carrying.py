@@ -134,3 +134,8 @@ def test_a_task_that_follows_the_target_does_so_on_the_next_page_and_not_for_the
     assert shows(after(work, go("svr")), f"svr?{ON_SHOP}")
     assert "task" not in after(work, put(task="classification"), upload(OTHER)).params
     assert at("linear?task=regression", upload(OTHER)).params["task"] == ["regression"]
+
+
+def test_a_task_does_not_outlive_a_file_that_was_replaced_on_another_page():
+    work = at("linear", upload(SHOP), put(target="sold", task="classification"), go("table"))
+    assert shows(after(work, upload(OTHER), go("linear")), "linear?data=upload&file=other.csv")

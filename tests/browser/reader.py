@@ -106,9 +106,7 @@ class Reader:
         *section, title = (self.label(part) for part in way)
         if ON_A_PHONE:
             menu = self.reach(self.page.get_by_test_id("stSidebarNav"))
-            if not (entry := menu.get_by_text(title, exact=True)).count():
-                menu.get_by_test_id("stSidebarNavViewButton").click()
-            entry.last.click()
+            menu.get_by_text(title, exact=True).last.click()
         elif section:
             self.page.get_by_test_id("stHeader").get_by_text(section[0], exact=True).last.click()
             self.page.get_by_role("menuitem", name=title, exact=True).click()

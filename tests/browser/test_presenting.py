@@ -123,3 +123,14 @@ def test_a_course_that_is_being_written_outlasts_a_reload(page, server, tmp_path
     (tmp_path / "second.zip").write_bytes(downloaded(page, "Download course"))
     assert courses.read(tmp_path / "second.zip").lessons == courses.read(first).lessons
     assert courses.read(first).lessons["one"].ask == (courses.Question("How many?", number=3),)
+
+
+def test_on_a_phone_the_uploader_is_in_sight_and_the_menu_is_whole(phone, server):
+    visit(phone, server, "/table?lang=zh")
+    expect(phone.get_by_test_id("stFileUploaderDropzone")).to_be_in_viewport()
+    visit(phone, server, "/svm?lang=zh")
+    phone.get_by_test_id("stExpandSidebarButton").click()
+    expect(phone.get_by_test_id("stSidebarNav")).to_contain_text("报告")
+    expect(phone.get_by_test_id("stSidebarNav")).not_to_contain_text("View")
+    expect(phone.get_by_test_id("stFileUploaderDropzone")).to_be_in_viewport()
+    expect(phone.get_by_test_id("stSidebarNav")).to_be_in_viewport()

@@ -52,7 +52,7 @@ def start(path: str) -> None:
     places = {name: st.container(key=name) for name in ("status", "strip")} | {"pin": pin}
     places |= {"head": parent.container(key="head"), "tabs": st.container(key="tabs")}
     if path in PAGES:
-        places |= _sidebar(path, aside)
+        places |= _sidebar(path, aside, places["status"])
     with st.sidebar if aside else top:
         look = {"label_visibility": "collapsed", "size": "small"}
         widgets.in_a_row(_("Language"), LANGUAGES, language.get(), lambda code: do.Set({"lang": code}), **look)
@@ -89,15 +89,21 @@ def _about_the_work() -> None:
         work_file.offer_saving()
 
 
-def _sidebar(path: str, controls_first: bool) -> dict[str, DeltaGenerator]:
-    """On a phone the sidebar covers the picture, so the main controls stand below that instead."""
+def _sidebar(path: str, controls_first: bool, top: DeltaGenerator) -> dict[str, DeltaGenerator]:
+    """The places of the controls.
+
+    On a phone the sidebar is closed, so what a page is for stands outside it: the table page's uploader at the `top`,
+    and any other page's main controls below its picture.
+    """
+    narrow = session.current().visit.narrow
+    data_parent = top if narrow and path == "table" else st.sidebar
+    main_parent = st if narrow and path != "table" else st.sidebar
     parameters, named = PAGES[path].analysis.parameters.values(), controls.named_by_lesson()
     first = ("of the tab", "main") if controls_first else ()
     places = {name: st.sidebar.container(key=f"presented-{name}") for name in first}
-    places["data"] = st.sidebar.container(key="data" if named is None or "data" in named else "unseen-data")
+    places["data"] = data_parent.container(key="data" if named is None or "data" in named else "unseen-data")
     if named is None and any(setting.place == "columns" for setting in parameters):
         places |= _fold("columns", _("Columns"))
-    main_parent = st if session.current().visit.narrow and path != "table" else st.sidebar
     if not controls_first:
         places["main"] = main_parent.container(key="main-controls")
     if named is None:

@@ -78,7 +78,8 @@ def main() -> None:
         i18n.language.set(_language(last(visit.work.params, "lang")))
         messages.hear(visit)
     i18n.language.set(_language(last(visit.work.params, "lang") if visit else st.query_params.get("lang", "")))
-    chosen = st.navigation(_menu(), position="top")
+    # On a phone the menu is in the sidebar. Unless it is expanded, it ends in a “View more” that has no translation.
+    chosen = st.navigation(_menu(), position="top", expanded=True)
     routed = chosen.url_path or HOME
     visit = st.session_state["visit"] = visit or _new_visit(routed)
     visit.presses = {key: press for key, press in visit.presses.items() if not press.is_outdated(visit.work.screen)}

@@ -151,7 +151,7 @@ def curve(
 def against_actual(problem: Problem, fit: fits.AmountFit, marked: float | None = None, **options: Any) -> Figure:
     """`marked` is a typed row's prediction."""
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
-    plane = planes.of_values(titles, problem.y, np.append(problem.y, marked or problem.y[0]))
+    plane = planes.of_values(titles, problem.y, np.append(problem.y, [] if marked is None else marked))
     plane = planes.in_units(plane, problem.symbols, (problem.target, problem.target))
     ends = [problem.y.min(), problem.y.max()]
     dots = _points(problem, fit, np.column_stack([problem.y[fit.shown], fit.predicted]), False)

@@ -167,6 +167,16 @@ def test_the_gamma_list_takes_scale_in_its_place():
     assert "not a possible value of rbf_C" in said(run(f"/grid_search?{SMALL}&rbf_C=scale"))
 
 
+def test_the_link_of_a_grid_gives_its_winners_probabilities():
+    result = run(f"/grid_search?{SMALL}&n_samples=60")
+    pd.testing.assert_frame_equal(result.rows, run(result.link).rows)
+
+
+def test_a_search_shows_the_error_of_guessing_with_three_digits():
+    guessing = run("/grid_search?search=auto&task=regression&data=sine&n_samples=40").headline[-1]
+    assert guessing == run("/svr?data=sine&n_samples=40").headline[-1]
+
+
 def rare_defaults():
     rng = np.random.default_rng(0)
     debt, income = rng.normal(size=(2, 3000))

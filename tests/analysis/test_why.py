@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from lib import read_table
+from lib import read_table, report
 from lib.analysis import gestures
+from lib.analysis.blocks import Buttons
 from lib.analysis.settings import changed
 from lib.charts.space import Camera
-from tests.analysis.reading import chart_data, cures, legend, result_of, said, tables
+from tests.analysis.reading import blocks, chart_data, cures, legend, result_of, said, tables
 
 # The classes face each other across a = 0. Rows 2 to 5 all lie on the margin, though fewer would hold it.
 POINTS = read_table(b"a,b,side\n-3,0.5,left\n-1,0,left\n-1,2,left\n1,0,right\n1,2,right\n3,0.5,right\n", "points.csv")
@@ -32,11 +33,24 @@ def shown(**params):
 )
 def test_views_are_offered_where_they_apply_and_bring_their_controls_only_then(params, views):
     result = result_of("svm", **params)
-    assert [cure.changes["why"] for cure in cures(result)] == views
+    assert [cure.changes["why"] for cure in cures(result) if "why" in cure.changes] == views
     assert not {"line", "point", "lift", "bumps", "turn", "tilt"} & result.origin.form.entries.keys()
     assert "is not a possible value" not in said(result)
     for view in views[1:]:
         assert result_of("svm", **(params | {"why": view})).figures
+
+
+def test_a_wide_table_says_what_the_missing_views_need_and_offers_it():
+    [way] = [one for one in blocks(result_of("svm", data="breast_cancer"), Buttons) if one.label]
+    assert "need a model of just two features" in way.label
+    followed = result_of("svm", data="breast_cancer", **way.cures[0].changes)
+    assert [cure.changes for cure in cures(followed)] == [{"why": None}, {"why": "price"}, {"why": "bumps"}]
+
+
+def test_a_report_lists_the_users_line_and_gives_the_result_before_the_method():
+    html = report(shown(C=100, why="line", line=["0.5,0", "0.5,2"]))
+    assert "Your line runs through: (0.5, 0.0), (0.5, 2.0)" in html
+    assert html.index("6 of 6 training rows are right") < html.index("Predicting “side”")
 
 
 def test_a_line_is_set_beside_the_svms():

@@ -10,6 +10,7 @@ from lib.analysis.blocks import Block, heading, note, row
 from lib.analysis.saved import predictions
 from lib.analysis.saved.model import Model
 from lib.analysis.saved.predictions import Predictions
+from lib.analysis.supervised.scores import MEASURES, from_to
 from lib.charts import changes
 from lib.charts.base import Figure
 from lib.data.cells.labels import respelled
@@ -18,21 +19,14 @@ from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.tables.template import Matched, found_in
 from lib.errors import UserError
-from lib.formats import formatted, listed
-from lib.i18n import N_, Message, _
+from lib.formats import listed
+from lib.i18n import Message, _
 from lib.ml import preparation
 from lib.ml.saved import drift, features
 from lib.ml.saved.drift import Change
 from lib.ml.saved.rules import Amounts, Classes, Progress, Segments
 from lib.ml.supervised import estimates, ties
 
-MEASURES = {
-    "accuracy": N_("Accuracy"),
-    "balanced_accuracy": N_("Balanced accuracy"),
-    "auc": "AUC",
-    "r2": "R²",
-    "mae": "MAE",
-}
 MOST_CHARTS, CHARTS_IN_A_ROW, MOST_BARS = 12, 3, 20
 
 
@@ -165,12 +159,7 @@ def _scores(model: Model, scored: Scored | None) -> list[Block]:
         return []
     then = _("At training, on the test rows") if model.training.tested else _("On the training rows")
     lines = [
-        (
-            _(MEASURES[id]),
-            model.training.scores.get(id, np.nan),
-            float(value),
-            "" if np.isnan(low) else _("{low} to {high}", low=formatted(float(low)), high=formatted(float(high))),
-        )
+        (_(MEASURES[id]), model.training.scores.get(id, np.nan), float(value), from_to(low, high))
         for id, (value, low, high) in scored.scores.items()
     ]
     return [

@@ -11,7 +11,7 @@ from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, note, row, table
 from lib.analysis.computing import Compute
 from lib.analysis.form import Context
-from lib.analysis.result import Result, Score, Tab, sentences
+from lib.analysis.result import Result, Tab, sentences
 from lib.analysis.settings import Name, setting
 from lib.analysis.supervised import advice, assumptions, matters, poor, predictions, residuals, rivals, scores
 from lib.analysis.supervised.guide import Guide
@@ -21,7 +21,7 @@ from lib.charts import models
 from lib.data.model import Kind
 from lib.formats import significant
 from lib.i18n import N_, _
-from lib.ml.supervised import estimates, fits
+from lib.ml.supervised import fits
 from lib.ml.supervised.learner import Learner
 from lib.ml.supervised.problem import most_telling
 
@@ -60,8 +60,6 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
     problem, learner = inputs.problem, replace(learner, log=settings.log_target)
     fit = compute(fits.of_amounts, problem, learner)
     regressor = Regressor(inputs, learner, fit, settings.level)
-    known = scores.of_estimates(problem, estimates.of_amounts(problem.y[problem.test], fit.on_test))
-    guessing = _("The error that you would get with no model, by always predicting the mean of the training rows.")
     tabs = {
         "picture": Tab(_("Picture"), partial(guide.picture, regressor)),
         "residuals": Tab(_("Residuals"), partial(residuals.tab, regressor, compute)),
@@ -70,19 +68,15 @@ def result(inputs: Inputs, learner: Learner, guide: Guide, settings: AmountSetti
         "predict": Tab(_("Predict")),
     }
     return Result(
-        headline=[
-            known["r2"],
-            known["mae"],
-            Score("baseline_mae", _("MAE of guessing the mean"), fit.baseline_mae, guessing).as_amount(),
-        ],
+        headline=list(scores.of(regressor).values()),
         findings=[
             *poor.findings(regressor, guide),
-            *advice.about_data(inputs, compute),
             *sentences(
                 _meaning(regressor),
                 learner.log and _("The model was trained on the logarithm of the target."),
                 guide.sentence(regressor),
             ),
+            *advice.about_data(inputs, compute),
         ],
         assumptions=assumptions.of(inputs),
         tabs=tabs,

@@ -12,7 +12,7 @@ from lib.analysis.blocks import Block, Cure, Text, flattened, row
 from lib.analysis.computing import Compute
 from lib.analysis.result import Result
 from lib.analysis.settings import declared
-from lib.analysis.supervised import amounts, classes, entrants, matters
+from lib.analysis.supervised import amounts, classes, entrants
 from lib.analysis.supervised.amounts import AmountSettings
 from lib.analysis.supervised.classes import ClassSettings
 from lib.analysis.supervised.guide import Guide, View
@@ -20,9 +20,7 @@ from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.charts import models
 from lib.charts.base import Figure
-from lib.formats import significant
 from lib.i18n import _
-from lib.ml import preparation
 from lib.ml.supervised.learner import Learner
 
 Model = Classifier | Regressor
@@ -71,19 +69,3 @@ def reset_cure(inputs: Inputs, controls: type) -> Cure | None:
     """Back to the defaults of a class of settings, if the link has any of them."""
     changed = [id for id in declared(controls) if id in inputs.source.params]
     return Cure(_("Use the default settings"), dict.fromkeys(changed)) if changed else None
-
-
-def prepared_row(model: Model, number: int) -> np.ndarray:
-    """The table's row with this number from 1, as a matrix of one row."""
-    return preparation.transform(model.inputs.problem.transformer, matters.inputs_of(model, number))
-
-
-def answer(model: Model, number: int) -> str:
-    """What the model says of that row."""
-    x, number = prepared_row(model, number), model.inputs.problem.numbering.nearest(number)
-    if isinstance(model, Regressor):
-        amount = significant(model.fit.model.predict(x)[0], model.fit.mae)
-        return _("Row {row} is predicted at {amount}.", row=number, amount=amount)
-    return _(
-        "Row {row} is predicted to be “{name}”.", row=number, name=model.inputs.problem.classes[model.predict(x)[0]]
-    )

@@ -15,9 +15,10 @@ from lib.analysis.result import Finding, Result, Tab
 from lib.analysis.settings import changed, declared, setting
 from lib.analysis.supervised import advice, amounts, classes, entrants
 from lib.analysis.supervised.any_task import AnySettings
-from lib.analysis.supervised.grid_search.settings import MEASURES
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import ANY_TASK, Inputs
+from lib.analysis.supervised.picture import PictureSettings
+from lib.analysis.supervised.scores import MEASURES, from_to, with_interval
 from lib.charts import curves, models
 from lib.charts.base import Figure
 from lib.data.model import Kind
@@ -28,7 +29,7 @@ from lib.ml import regions
 from lib.ml.intervals import Interval
 from lib.ml.supervised import contest, fits
 from lib.ml.supervised.contest import KINDS, Entry
-from lib.ml.supervised.problem import Problem, slice_through
+from lib.ml.supervised.problem import Problem
 
 PANEL_HEIGHT, PANELS_IN_A_ROW = 195, 3
 # Of the winner's own tabs, those that this page shows too.
@@ -163,9 +164,7 @@ def _line(
     name = entrants.name(board.problem, kind)
     if not isinstance(outcome, Entry):
         return name, "…" if outcome is None else "–", str(outcome or "")
-    low, high = intervals[kind]
-    span = _("{low} to {high}", low=formatted(float(low)), high=formatted(float(high)))
-    score = f"{formatted(outcome.score.value)} ({span})"
+    score = with_interval(outcome.score, from_to(*intervals[kind]))
     return f"★ {name}" if outcome is winner else name, score, entrants.described(outcome.learner)
 
 
@@ -192,7 +191,7 @@ def _panels(board: Board, winner: Entry, compute: Compute) -> list[list[Block]]:
 def _figure(inputs: Inputs, fit: fits.Fit, compute: Compute) -> Figure:
     problem, box = inputs.problem, inputs.source.box
     if isinstance(fit, fits.ClassFit):
-        plane = compute(slice_through, problem, ("", ""), box)
+        plane = PictureSettings().plane(inputs, compute)
         areas = replace(compute(regions.of_model, fit.model, plane), margins=())
         return models.boundary(
             problem, replace(fit, support=fit.support[:0]), plane, areas, small=True, height=PANEL_HEIGHT

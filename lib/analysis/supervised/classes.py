@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from lib.analysis import columns, gestures
 from lib.analysis.blocks import Block, note
 from lib.analysis.computing import Compute
-from lib.analysis.form import Context
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import Choice, Number, setting
 from lib.analysis.supervised import (
@@ -25,13 +23,13 @@ from lib.analysis.supervised import (
 )
 from lib.analysis.supervised.deciding import DecisionSettings
 from lib.analysis.supervised.guide import Guide
-from lib.analysis.supervised.inputs import Inputs
+from lib.analysis.supervised.inputs import Inputs, if_classes
 from lib.analysis.supervised.matters import RowSettings
 from lib.analysis.supervised.models import Classifier
 from lib.analysis.supervised.picture import PictureSettings
 from lib.errors import UserError
 from lib.i18n import N_, _
-from lib.ml.supervised import fits, search
+from lib.ml.supervised import search
 from lib.ml.supervised.learner import Learner
 
 CLASS_WEIGHT = Choice(
@@ -51,15 +49,11 @@ CV = Number(
 )
 
 
-def _if_classes(context: Context) -> dict[str, Any] | None:
-    return {} if context.data.problem.classes else None
-
-
 @dataclass(frozen=True)
 class ClassSettings(RowSettings, DecisionSettings, PictureSettings):
-    class_weight: str = setting(CLASS_WEIGHT, adapt=_if_classes)
-    cv: int = setting(CV, place="more", adapt=_if_classes)
-    curve: str = setting(Choice(default="roc", options=quality.CURVES), place="", adapt=_if_classes)
+    class_weight: str = setting(CLASS_WEIGHT, adapt=if_classes)
+    cv: int = setting(CV, place="more", adapt=if_classes)
+    curve: str = setting(Choice(default="roc", options=quality.CURVES), place="", adapt=if_classes)
 
     @property
     def balanced(self) -> bool:
@@ -68,16 +62,14 @@ class ClassSettings(RowSettings, DecisionSettings, PictureSettings):
 
 def result(inputs: Inputs, learner: Learner, guide: Guide, settings: ClassSettings, compute: Compute) -> Result:
     problem = inputs.problem
-    classifier = Classifier(inputs, learner, compute(fits.of_classes, problem, learner), cv=settings.cv)
-    classifier = replace(classifier, positive=problem.classes.index(settings.positive), costs=settings.costs)
+    classifier = deciding.trained(inputs, learner, settings, settings.cv, compute)
     classifier, on_rule = deciding.decided(classifier, settings, compute)
-    estimated = scores.class_estimates(classifier)
-    known = scores.of_estimates(problem, estimated, settings.positive) | {"baseline": scores.baseline(classifier)}
+    known = scores.of(classifier)
     failing = poor.findings(classifier, guide)
     findings = [
         *failing,
-        *advice.about_data(inputs, compute),
         *sentences(on_rule or advice.meaning(problem, classifier.fit), guide.sentence(classifier)),
+        *advice.about_data(inputs, compute),
         *([] if failing else advice.about_classifier(classifier, guide)),
     ]
     made = partial(_result, guide, settings, compute)

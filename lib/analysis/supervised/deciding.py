@@ -8,12 +8,14 @@ from lib.analysis.form import Context
 from lib.analysis.result import Finding, sentences
 from lib.analysis.saved.predictions import on_balancing
 from lib.analysis.settings import Name, Number, decades, setting
+from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Classifier
 from lib.errors import UserError
 from lib.formats import as_text
 from lib.i18n import N_, _
-from lib.ml.supervised import decision
+from lib.ml.supervised import decision, fits
 from lib.ml.supervised.decision import Costs, Rule
+from lib.ml.supervised.learner import Learner
 
 # Fine steps at the low end, where the threshold for a rare class lies.
 THRESHOLDS = (*decades(0.002, 0.02), *(step / 100 for step in range(3, 10)), *(step / 50 for step in range(5, 50)))
@@ -93,6 +95,12 @@ class DecisionSettings:
     @property
     def costs(self) -> Costs:
         return _costs(self.cost_miss, self.cost_false)
+
+
+def trained(inputs: Inputs, learner: Learner, chosen: DecisionSettings, cv: int, compute: Compute) -> Classifier:
+    """The classifier before any threshold is set."""
+    fit, positive = compute(fits.of_classes, inputs.problem, learner), inputs.problem.classes.index(chosen.positive)
+    return Classifier(inputs, learner, fit, cv=cv, positive=positive, costs=chosen.costs)
 
 
 def decided(classifier: Classifier, chosen: DecisionSettings, compute: Compute) -> tuple[Classifier, str]:

@@ -68,17 +68,17 @@ def described(learner: Learner) -> str:
 def opening(label: str, inputs: Inputs, learner: Learner) -> Cure:
     """The link to the learner's own page, with the target, the split and the costs."""
     same_rows = {"fewer_rows": True} if isinstance(learner, svm.KernelLearner) and inputs.problem.sampled else {}
-    return _link(label, inputs, PATHS.get(type(learner), "trees"), parameters(learner) | same_rows)
+    return link(label, inputs, PATHS.get(type(learner), "trees"), parameters(learner) | same_rows)
 
 
 def comparing(inputs: Inputs) -> Cure:
     """The link to all the kinds side by side, on the same rows."""
     balancing = {"class_weight": inputs.source.params.get("class_weight")} if inputs.problem.classes else {}
-    return _link(_("Compare all models"), inputs, "models", balancing)
+    return link(_("Compare all models"), inputs, "models", balancing)
 
 
-def _link(label: str, inputs: Inputs, path: str, own: dict[str, Any]) -> Cure:
-    """It names the target, since pages need not guess the same one."""
+def link(label: str, inputs: Inputs, path: str, own: dict[str, Any]) -> Cure:
+    """To another page on the same rows, with `own` settings. It names the target, lest that page guess another."""
     source, problem = inputs.source, inputs.problem
     shared = (*CLASSIFICATION.settings, PictureSettings, DecisionSettings)
     if not problem.classes:

@@ -278,6 +278,15 @@ class Inputs:
         ]
 
 
+def if_classes(context: Context) -> dict[str, Any] | None:
+    """For a setting that adapts to `Inputs`, and applies only where a class is predicted."""
+    return {} if context.data.problem.classes else None
+
+
+def if_amounts(context: Context) -> dict[str, Any] | None:
+    return None if context.data.problem.classes else {}
+
+
 def _no_target(source: Source, likely: list[str], classify: bool) -> UserError:
     ahead = [offer.cure] if (offer := source.offer_to_look_ahead) and offer.cure else []
     cures = [*ahead, *(predicting(source, name) for name in likely)]

@@ -15,7 +15,7 @@ from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.models import Classifier, Regressor
 from lib.charts import quality
 from lib.errors import UserError
-from lib.formats import readable
+from lib.formats import significant
 from lib.i18n import N_, _
 from lib.ml import preparation
 from lib.ml.supervised import importance
@@ -80,33 +80,40 @@ def _overall(model: Classifier | Regressor, compute: Compute) -> list[Block]:
     ]
 
 
-def inputs_of(model: Classifier | Regressor, number: int) -> pd.DataFrame:
+def _inputs_of(model: Classifier | Regressor, number: int) -> pd.DataFrame:
     problem = model.inputs.problem
     return preparation.inputs(model.inputs.source.table.frame.iloc[[problem.numbering.position(number)]], problem.kinds)
 
 
+def prepared_row(model: Classifier | Regressor, number: int) -> np.ndarray:
+    """The table's row with this number from 1, as a matrix of one row."""
+    return preparation.transform(model.inputs.problem.transformer, _inputs_of(model, number))
+
+
+def answer(model: Classifier | Regressor, number: int) -> str:
+    """What the model says of that row."""
+    problem, x = model.inputs.problem, prepared_row(model, number)
+    number = problem.numbering.nearest(number)
+    if isinstance(model, Regressor):
+        amount = significant(model.fit.model.predict(x)[0], model.fit.mae)
+        return _("Row {row} is predicted at {amount}.", row=number, amount=amount)
+    return _("Row {row} is predicted to be “{name}”.", row=number, name=problem.classes[model.predict(x)[0]])
+
+
 def _one_row(model: Classifier | Regressor, number: int, compute: Compute) -> list[Block]:
-    problem, cells = model.inputs.problem, inputs_of(model, number)
+    problem, cells = model.inputs.problem, _inputs_of(model, number)
     if isinstance(model, Regressor):
         found = compute(importance.on_amount, problem, model.fit.model, cells)
-        what = problem.target
-        text = _("Row {row} is predicted at {amount}", row=number, amount=readable(found.prediction))
+        what, share = problem.target, ""
     else:
-        called = int(model.predict(preparation.transform(problem.transformer, cells))[0])
-        label = model.positive if len(problem.classes) == 2 else called
+        label = model.positive if len(problem.classes) == 2 else int(model.predict(prepared_row(model, number))[0])
         found = compute(importance.on_probability, problem, model.fit.model, model.calibration(compute), label, cells)
         what = f"P({problem.classes[label]})"
         share = f"{what} = {found.prediction:.3f}"
-        text = _(
-            "Row {row} is predicted to be “{name}”, with {probability}",
-            row=number,
-            name=problem.classes[called],
-            probability=share,
-        )
     labels = [f"{name} = {value}" for name, value in found.values.items()]
     top = np.argsort(-np.abs(found.moves), kind="stable")[:MOST_BARS]
     return [
-        say(text),
+        say(answer(model, number), share),
         quality.bars([labels[at] for at in top], found.moves[top], 0.0, _("Effect on {name}", name=what)),
         note(
             _(

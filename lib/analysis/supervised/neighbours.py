@@ -13,7 +13,7 @@ from lib.analysis.definition import Analysis
 from lib.analysis.form import Context
 from lib.analysis.result import Result
 from lib.analysis.settings import Choice, Number, setting
-from lib.analysis.supervised import any_task
+from lib.analysis.supervised import any_task, matters
 from lib.analysis.supervised.any_task import AnySettings, Aside, Model
 from lib.analysis.supervised.guide import Guide
 from lib.analysis.supervised.inputs import ANY_TASK, Inputs
@@ -74,7 +74,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 def _voters(number: int, compute: Compute, model: Model) -> Aside:
     """The training rows that vote on one row, the nearest first."""
-    problem, voters, x = model.inputs.problem, model.predictor, any_task.prepared_row(model, number)
+    problem, voters, x = model.inputs.problem, model.predictor, matters.prepared_row(model, number)
     assert isinstance(voters, Voters)
     nearest, distances, weights = (part[0] for part in compute(voters.votes, x))
     rows, y = problem.rows[problem.train[nearest]], problem.y[problem.train[nearest]]
@@ -91,7 +91,7 @@ def _voters(number: int, compute: Compute, model: Model) -> Aside:
     )
     own = problem.numbering.position(number)
     blocks: list[Block] = [
-        say(any_task.answer(model, number), how),
+        say(matters.answer(model, number), how),
         table([_("Row"), problem.target, _("Distance"), _("Share of the vote")], lines[:MOST_LISTED]),
         hint(_("Click on a point to see the rows that vote on it.")),
         note(

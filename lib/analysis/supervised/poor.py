@@ -43,7 +43,7 @@ def _on_classes(classifier: Classifier) -> str:
     id, value, baseline, slight = "accuracy", test.accuracy, classifier.fit.baseline, 0.0
     # Balancing and thresholds give up accuracy on purpose, so they are judged by balanced accuracy or by AUC.
     if classifier.rule:
-        id, value, baseline = "auc", scores.class_estimates(classifier)["auc"].value, 0.5
+        id, value, baseline = "auc", scores.estimated(classifier)["auc"].value, 0.5
     elif classifier.settings.balanced:
         id, value, baseline = "balanced_accuracy", test.balanced_accuracy, 1 / np.count_nonzero(test.support)
         slight = SLIGHT_BALANCED_ACCURACY

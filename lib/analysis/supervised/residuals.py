@@ -1,15 +1,14 @@
 """The errors of a model of amounts, and how well its ranges hold on the test rows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
 from lib.analysis.computing import Compute
-from lib.analysis.form import Context
 from lib.analysis.settings import Flag, Number, setting
 from lib.analysis.supervised import scores
+from lib.analysis.supervised.inputs import if_amounts
 from lib.analysis.supervised.models import Regressor
 from lib.charts import models
 from lib.errors import UserError
@@ -30,10 +29,6 @@ THIRDS = (N_("Lowest third"), N_("Middle third"), N_("Highest third"))
 ROWS_FOR_THIRDS = 30
 
 
-def _if_amounts(context: Context) -> dict[str, Any] | None:
-    return None if context.data.problem.classes else {}
-
-
 @dataclass(frozen=True)
 class RangeSettings:
     level: float = setting(
@@ -49,7 +44,7 @@ class RangeSettings:
             slider=False,
             place="more",
         ),
-        adapt=_if_amounts,
+        adapt=if_amounts,
     )
 
 

@@ -32,7 +32,10 @@ def _other_models(model: Classifier | Regressor, guide: Guide, compute: Compute)
     inputs, problem = model.inputs, model.inputs.problem
     own, others = _tested(problem, model.fit), _rivals(problem, model.settings.balanced, compute)
     every = [(_("{name}, as it is set here", name=guide.name), own), *others.items()]
-    rows = [(name, *(_with_interval(problem, found[id]) for id in own)) for name, found in every]
+    rows = [
+        (name, *(scores.with_interval(found[id], scores.span(problem, found[id])) for id in own))
+        for name, found in every
+    ]
     everything = entrants.comparing(inputs)
     return [
         heading(_("Other models")),
@@ -67,11 +70,6 @@ def _tested(problem: Problem, fit: fits.Fit) -> Scores:
     return estimates.of_classes(test.classes, fit.on_test, fit.decisions[test.rows], test.row_weights)
 
 
-def _with_interval(problem: Problem, estimate: Estimate) -> str:
-    interval = scores.span(problem, estimate)
-    return f"{formatted(estimate.value)} ({interval})" if interval else formatted(estimate.value)
-
-
 def _verdict(inputs: Inputs, own: Scores, others: Mapping[str, Scores]) -> str:
     """The model against the better rival, by the interval of their difference on the same rows."""
     problem, id = inputs.problem, estimates.main_measure(inputs.problem)
@@ -89,7 +87,7 @@ def _verdict(inputs: Inputs, own: Scores, others: Mapping[str, Scores]) -> str:
         )
     if high < 0:
         return _(
-            "This model is clearly better than the other two. Its lead of {gap} in {score} is too large to be chance.",
+            "This model is clearly better than {name}. Its lead of {gap} in {score} is too large to be chance.",
             **facts,
         )
     return _("{name} and this model score about the same. The gap of {gap} in {score} may be chance.", **facts)

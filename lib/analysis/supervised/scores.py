@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lib.analysis.result import Score
-from lib.analysis.supervised.models import Classifier
+from lib.analysis.supervised.models import Classifier, Regressor
 from lib.formats import formatted
 from lib.i18n import N_, _
 from lib.ml.intervals import Estimate
@@ -59,6 +59,15 @@ VALIDATED = {
     "cv_accuracy": N_("Cross-validated accuracy"),
     "cv_balanced_accuracy": N_("Cross-validated balanced accuracy"),
 }
+# The short names of the scores that models compete on.
+MEASURES = {
+    "f1_macro": N_("Macro F1"),
+    "accuracy": N_("Accuracy"),
+    "balanced_accuracy": N_("Balanced accuracy"),
+    "auc": N_("AUC"),
+    "r2": N_("R²"),
+    "mae": "MAE",
+}
 
 
 def label(problem: Problem, id: str, name: str = "") -> str:
@@ -67,14 +76,22 @@ def label(problem: Problem, id: str, name: str = "") -> str:
 
 def span(problem: Problem, estimate: Estimate, spell: Callable[[float], str] = formatted) -> str:
     """The 95% interval. Training scores have none, since they say nothing of new rows."""
-    low, high = estimate.interval(estimates.blocks_of(problem)) if problem.tested else (math.nan, math.nan)
+    return from_to(*estimate.interval(estimates.blocks_of(problem)), spell) if problem.tested else ""
+
+
+def from_to(low: float, high: float, spell: Callable[[float], str] = formatted) -> str:
     return "" if math.isnan(low) else _("{low} to {high}", low=spell(float(low)), high=spell(float(high)))
 
 
-def of_estimates(problem: Problem, found: Mapping[str, Estimate], name: str = "") -> dict[str, Score]:
-    """`name` is that of the positive class."""
-    made = {}
-    for id, estimate in found.items():
+def with_interval(estimate: Estimate, interval: str) -> str:
+    return f"{formatted(estimate.value)} ({interval})" if interval else formatted(estimate.value)
+
+
+def of(model: Classifier | Regressor) -> dict[str, Score]:
+    """By id, the scores on the test rows, and then that of guessing."""
+    problem, made = model.inputs.problem, {}
+    name = problem.classes[model.positive] if isinstance(model, Classifier) else ""
+    for id, estimate in estimated(model).items():
         score = Score(id, label(problem, id, name), estimate.value, _(TEXTS[id][2]))
         if id == "cost" and estimate.value.is_integer():
             score = replace(score, form=",.0f")
@@ -82,13 +99,17 @@ def of_estimates(problem: Problem, found: Mapping[str, Estimate], name: str = ""
             score = score.as_amount()
         interval = span(problem, estimate, score.spell)
         made[id] = replace(score, note=interval and _("95%: {interval}", interval=interval))
-    return made
+    baseline = _baseline(model)
+    return made | {baseline.id: baseline}
 
 
-def class_estimates(classifier: Classifier) -> dict[str, Estimate]:
-    problem, positive, costs = classifier.inputs.problem, classifier.positive, classifier.costs
-    y, predicted, weights = problem.y[problem.test], classifier.tested(), problem.testing.row_weights
-    found = estimates.of_classes(y, predicted, classifier.fit.decisions[problem.test], weights)
+def estimated(model: Classifier | Regressor) -> dict[str, Estimate]:
+    problem = model.inputs.problem
+    if isinstance(model, Regressor):
+        return estimates.of_amounts(problem.y[problem.test], model.fit.on_test)
+    positive, costs = model.positive, model.costs
+    y, predicted, weights = problem.y[problem.test], model.tested(), problem.testing.row_weights
+    found = estimates.of_classes(y, predicted, model.fit.decisions[problem.test], weights)
     found["recall"] = estimates.share(predicted == y, y == positive)
     found["precision"] = estimates.share(predicted == y, predicted == positive, weights)
     if len(problem.classes) == 2:
@@ -98,9 +119,12 @@ def class_estimates(classifier: Classifier) -> dict[str, Estimate]:
     return found
 
 
-def baseline(classifier: Classifier) -> Score:
+def _baseline(model: Classifier | Regressor) -> Score:
+    if isinstance(model, Regressor):
+        meaning = _("The error that you would get with no model, by always predicting the mean of the training rows.")
+        return Score("baseline_mae", _("MAE of guessing the mean"), model.fit.baseline_mae, meaning).as_amount()
     meaning = _("The accuracy of always guessing the commonest class.")
-    return Score("baseline", _("Majority baseline"), classifier.fit.baseline, meaning)
+    return Score("baseline", _("Majority baseline"), model.fit.baseline, meaning)
 
 
 def unvalidated(remark: str) -> dict[str, Score]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib.analysis.blocks import Block, Table, hint, note, say
-from lib.analysis.supervised import any_task
+from lib.analysis.supervised import matters
 from lib.analysis.supervised.any_task import Aside, Model
 from lib.data.cells.days import as_date
 from lib.data.model import Kind
@@ -35,7 +35,7 @@ class Branch:
 
 def aside(number: int, model: Model) -> Aside:
     """Of several trees, the first is shown."""
-    problem, trees, x = model.inputs.problem, model.predictor, any_task.prepared_row(model, number)
+    problem, trees, x = model.inputs.problem, model.predictor, matters.prepared_row(model, number)
     assert isinstance(trees, Trees)
     whole = Branch(-1, _("Every row"), 0, problem.train, lit=True)
     branches = list(_branches(problem, trees, x[0], whole)) or [whole]
@@ -46,7 +46,7 @@ def aside(number: int, model: Model) -> Aside:
     shades = [[LIT if one.lit else "transparent"] * 3 for one in branches]
     answer = _("Adds") if trees.boosted else problem.target
     blocks: list[Block] = [
-        say(any_task.answer(model, number), _on_ensemble(problem, trees)),
+        say(matters.answer(model, number), _on_ensemble(problem, trees)),
         Table([_("Rule"), _("Rows"), answer], lines, shades),
         hint(_("Click on a point to highlight its path through the tree.")),
         note(_("The numbers in the tree count training rows.")),

@@ -12,6 +12,7 @@ from lib.analysis.result import Origin, Result, Score, Tab, sentences
 from lib.analysis.saved import about, changes, listing, moves, typed
 from lib.analysis.saved.changes import Applied
 from lib.analysis.saved.model import Model
+from lib.analysis.supervised.scores import MEASURES
 from lib.data.files import File
 from lib.data.model import Table
 from lib.errors import UserError
@@ -82,7 +83,7 @@ def _applied(model: Model, file: File, chosen: Mapping[str, Any], compute: Compu
 
 def _scores(applied: Applied) -> list[Score]:
     found = applied.scored.scores if applied.scored else {}
-    return [Score(id, _(changes.MEASURES[id]), float(value)) for id, (value, _low, _high) in found.items()]
+    return [Score(id, _(MEASURES[id]), float(value)) for id, (value, _low, _high) in found.items()]
 
 
 def _moves(model: Model, later: Applied, file: File, choices: Mapping[str, Any], compute: Compute) -> list[Block]:

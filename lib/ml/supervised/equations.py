@@ -52,14 +52,14 @@ class Linear:
         last = counting[-1]
         others = np.delete(np.arange(len(self.terms)), last)
         pivot = -self.weights[last]
-        rest = Linear(
+        rest = replace(
+            self,
             terms=[self.terms[at] for at in others],
             weights=self.weights[others] / pivot,
             constant=self.constant / pivot,
             sizes=self.sizes[others],
             effects=self.effects[others] / abs(pivot),
             tolerance=self.tolerance / abs(pivot),
-            margin=self.margin,
         )
         return f"{self.terms[last]} = {rest.text()}"
 

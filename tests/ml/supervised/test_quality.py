@@ -150,7 +150,7 @@ def test_importances_are_scikit_learns_on_the_tables_own_columns():
     result = run("/svm?class_weight=balanced", loans())
     pipeline, _train, test = plain(result, SVC(class_weight="balanced"))
     expected = permutation_importance(pipeline, *test, scoring="roc_auc", n_repeats=5, random_state=0)
-    found = importance.permuted(result.model.inputs.problem, result.model.fit.model, 100)
+    found = importance.permuted(result.model.inputs.problem, result.model.fit.model)
     assert found.drops == pytest.approx(expected.importances)
     assert chart_data(result, "bars", "matters")["full"][0] == "debt"
 

@@ -4,22 +4,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from lib.analysis import columns
 from lib.analysis.addresses import address
 from lib.analysis.blocks import Cure
 from lib.analysis.computing import Compute
 from lib.analysis.definition import Analysis
 from lib.analysis.result import Finding, Result, Score, Tab, sentences
 from lib.analysis.settings import changed
-from lib.analysis.supervised import advice, assumptions, deciding, kernels, poor, predictions, scores
+from lib.analysis.supervised import advice, assumptions, deciding, entrants, kernels, poor, predictions, scores
 from lib.analysis.supervised.grid_search import current, edges, rounds, tabs
 from lib.analysis.supervised.grid_search.found import Search
 from lib.analysis.supervised.grid_search.rounds import Race
-from lib.analysis.supervised.grid_search.settings import EITHER_TASK, MEASURES, Settings
-from lib.analysis.supervised.inputs import CLASSIFICATION, REGRESSION, Inputs
+from lib.analysis.supervised.grid_search.settings import EITHER_TASK, Settings
+from lib.analysis.supervised.inputs import Inputs
 from lib.analysis.supervised.models import Classifier, Regressor
-from lib.analysis.supervised.picture import PictureSettings
-from lib.analysis.supervised.residuals import RangeSettings
+from lib.analysis.supervised.scores import MEASURES
 from lib.errors import UserError
 from lib.i18n import _
 from lib.ml.supervised import estimates, fits, grid, svm, svr, tuning
@@ -39,9 +37,8 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
         headline=_headline(found, tested),
         findings=[
             *poor.after_search(found.winner, may_balance=not found.automatic),
+            *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found), found.on_costs),
             *advice.about_data(inputs, compute),
-            *sentences(*(_automatic_meaning if found.automatic else _grid_meaning)(found)),
-            *sentences(found.on_costs),
             *on_edge,
         ],
         assumptions=assumptions.of(inputs),
@@ -136,9 +133,7 @@ def _no_winner(race: Race, scoring: str) -> UserError:
 
 def _trained(inputs: Inputs, best: Candidate, settings: Settings, compute: Compute) -> Classifier | Regressor:
     if isinstance(best, svm.Settings):
-        chosen, fit = settings.decision, compute(fits.of_classes, inputs.problem, best)
-        positive = inputs.problem.classes.index(chosen.positive)
-        return Classifier(inputs, best, fit, positive=positive, costs=chosen.costs)
+        return deciding.trained(inputs, best, settings.decision, settings.cv, compute)
     return Regressor(inputs, best, compute(fits.of_amounts, inputs.problem, best), settings.level)
 
 
@@ -152,30 +147,20 @@ def _decided(
 
 def _onward(found: Search, best: Candidate) -> Cure:
     """The link to these settings on their own page."""
-    source = found.winner.inputs.source
+    inputs, own = found.winner.inputs, entrants.parameters(best)
     if isinstance(best, svr.Settings):
-        params = columns.carried(source, (*REGRESSION.settings, RangeSettings), **best.params(), epsilon=best.epsilon)
-        return Cure(_("Open the winner on the SVM regression page"), params, "svr")
-    params = columns.carried(
-        source,
-        (*CLASSIFICATION.settings, PictureSettings, deciding.DecisionSettings),
-        **best.params(),
-        class_weight="balanced" if best.balanced else "none",
-        cv=None if found.automatic else found.cv,
-    )
-    return Cure(_("Open the winner on the SVM page"), params, "svm")
+        return entrants.link(_("Open the winner on the SVM regression page"), inputs, "svr", own)
+    folds = {} if found.automatic else {"cv": found.cv}
+    return entrants.link(_("Open the winner on the SVM page"), inputs, "svm", own | folds)
 
 
 def _tested(winner: Classifier | Regressor) -> dict[str, Score]:
     """The winner's scores on the test rows, by id."""
-    problem = winner.inputs.problem
-    if isinstance(winner, Classifier):
-        known = scores.of_estimates(problem, scores.class_estimates(winner))
-        f1 = Score("f1_macro", _(MEASURES["f1_macro"]), winner.fit.test.f1_macro)
-        return {id: known[id] for id in ("auc", "balanced_accuracy", "accuracy")} | {f1.id: f1}
-    estimated = estimates.of_amounts(problem.y[problem.test], winner.fit.on_test)
-    guessing = Score("baseline_mae", _("MAE of guessing the mean"), winner.fit.baseline_mae)
-    return scores.of_estimates(problem, estimated) | {guessing.id: guessing}
+    known = scores.of(winner)
+    if isinstance(winner, Regressor):
+        return known
+    f1 = Score("f1_macro", _(MEASURES["f1_macro"]), winner.fit.test.f1_macro)
+    return {id: known[id] for id in ("auc", "balanced_accuracy", "accuracy")} | {f1.id: f1}
 
 
 def _headline(found: Search, tested: dict[str, Score]) -> list[Score]:

@@ -19,7 +19,7 @@ def findings(winner: Model, current: Model, back: Cure) -> list[Finding]:
     """On the test rows, which took no part in the choice. `back` opens the current settings on their own page."""
     problem = winner.inputs.problem
     id = estimates.main_measure(problem)
-    new, old = _estimates(winner), _estimates(current)
+    new, old = scores.estimated(winner), scores.estimated(current)
     facts = {
         "settings": kernels.described(cast(Kernel, current.settings)),
         "score": scores.label(problem, id),
@@ -33,13 +33,6 @@ def findings(winner: Model, current: Model, back: Cure) -> list[Finding]:
     text = _("The winner does worse than the current settings, “{settings}”: {score} is {new} against {old}.", **facts)
     clear = new[id].minus(old[id]).interval(estimates.blocks_of(problem))[1] < 0
     return [Finding(joined(text, not clear and _("The difference may be chance.")), True, back), *sentences(balancing)]
-
-
-def _estimates(model: Model) -> dict[str, Estimate]:
-    if isinstance(model, Classifier):
-        return scores.class_estimates(model)
-    problem = model.inputs.problem
-    return estimates.of_amounts(problem.y[problem.test], model.fit.on_test)
 
 
 def _on_balancing(winner: Model, current: Model, new: dict[str, Estimate], old: dict[str, Estimate]) -> str:

@@ -13,16 +13,11 @@ from lib.analysis.supervised.grid_search.rounds import is_large
 from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.picture import PictureSettings
 from lib.analysis.supervised.residuals import RangeSettings
+from lib.analysis.supervised.scores import MEASURES
 from lib.i18n import N_
 from lib.ml.supervised.grid import Grid
 
-SCORINGS = {
-    "f1_macro": N_("Macro F1"),
-    "accuracy": N_("Accuracy"),
-    "balanced_accuracy": N_("Balanced accuracy"),
-    "auc": N_("AUC"),
-}
-MEASURES = {**SCORINGS, "r2": N_("R²")}
+SCORINGS = {id: MEASURES[id] for id in ("f1_macro", "accuracy", "balanced_accuracy", "auc")}
 LIST_HELP = N_("The values to try, with commas between them. Leave it empty to skip this kernel.")
 
 
@@ -64,10 +59,6 @@ def _for_grid_of_classes(context: Context) -> Mapping[str, Any] | None:
 
 def _for_large_grid(context: Context) -> Mapping[str, Any] | None:
     return {} if context["search"] == "grid" and is_large(context.data.problem) else None
-
-
-def _for_amounts(context: Context) -> Mapping[str, Any] | None:
-    return None if context.data.problem.classes else {}
 
 
 def _decision(id: str) -> Any:
@@ -128,7 +119,7 @@ class Settings(RangeSettings, PictureSettings):
     coef0: float = setting(kernels.COEF0, adapt=_for_either)
     cv: int = setting(classes.CV, place="more", adapt=_for_grid)
     class_weight: str = setting(classes.CLASS_WEIGHT, place="more", adapt=_for_either_of_classes)
-    epsilon: float = setting(declared(svr.Settings)["epsilon"], place="more", adapt=_for_amounts)
+    epsilon: float = setting(declared(svr.Settings)["epsilon"], place="more", adapt=inputs.if_amounts)
     drop: bool = setting(
         Flag(
             N_("Drop hopeless candidates"),

@@ -10,8 +10,9 @@ from lib.analysis.form import Form
 from lib.analysis.settings import changed
 from lib.analysis.supervised import kernels, picture, svr
 from lib.analysis.supervised.grid_search.found import Search
-from lib.analysis.supervised.grid_search.settings import MEASURES, Settings
+from lib.analysis.supervised.grid_search.settings import Settings
 from lib.analysis.supervised.models import Classifier
+from lib.analysis.supervised.scores import MEASURES
 from lib.charts import curves, heatmaps
 from lib.errors import UserError
 from lib.i18n import _

@@ -22,16 +22,28 @@ VIEWS = {
 KERNELS = {"line": "linear", "lift": "linear", "bumps": "rbf"}
 
 
+def _is_flat(problem: Problem, view: str) -> bool:
+    """Whether the model in the picture has just two features, both numbers."""
+    return len(problem.numbers) == problem.X.shape[1] == 2 or view == "separate"
+
+
 def offered(problem: Problem, kernel: str, view: str) -> list[str]:
     if len(problem.classes) != 2:
         return ["boundary"]
-    is_flat = len(problem.numbers) == problem.X.shape[1] == 2 or view == "separate"
-    return [id for id in VIEWS if id not in KERNELS or (is_flat and KERNELS[id] == kernel)]
+    return [id for id in VIEWS if id not in KERNELS or (_is_flat(problem, view) and KERNELS[id] == kernel)]
 
 
 def buttons(ids: list[str], chosen: str) -> list[Buttons]:
     cures = [Cure(_(VIEWS[id]), {"why": None if id == "boundary" else id}) for id in ids]
     return [Buttons(cures, chosen=ids.index(chosen))] if len(ids) > 1 else []
+
+
+def way_to_more(problem: Problem, view: str) -> list[Buttons]:
+    """Says why some views are missing, where a separate model would bring them."""
+    if len(problem.classes) != 2 or len(problem.numbers) < 2 or _is_flat(problem, view):
+        return []
+    reason = _("Your own line and Lift (Linear kernel) and Bumps (RBF kernel) need a model of just two features.")
+    return [Buttons([Cure(_("Show a separate model"), {"view": "separate"})], reason)]
 
 
 def only_in(*views: str) -> Callable[[Context], dict[str, Any] | None]:
@@ -59,7 +71,7 @@ class WhySettings:
     """They adapt to `Inputs`, and to the settings `kernel` and `view`."""
 
     why: str = setting(Choice(default="boundary", options=VIEWS), place="")
-    line: tuple[tuple[float, float], ...] = setting(Places(), adapt=only_in("line"))
+    line: tuple[tuple[float, float], ...] = setting(Places(N_("Your line runs through")), adapt=only_in("line"))
     point: int | None = setting(
         declared(RowSettings)["row"],
         help=N_("A row of the table, counting from 1. A click on a point chooses it too."),

@@ -5,14 +5,15 @@ For two classes the targets are ±1, ε is 0, and each coefficient has its targe
 """
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import IntEnum
 from importlib.util import find_spec
-from typing import Self
 
 import numpy as np
 
 from lib.ml.supervised.solver import blocks
 from lib.ml.supervised.solver.kernels import Gram
+from lib.ml.supervised.solver.residuals import SINGLE, Residuals
 
 # A coefficient between its bounds is free. A block has all of those if there are few, and else a share of them.
 FEW_FREE, FREE_SHARE, MOST_FREE = 384, 0.25, 1400
@@ -32,7 +33,15 @@ MOST_FOR_PAIRS = 1e4
 MOST_ROUNDING = 0.01
 # Numba has no build for Macs with Intel processors. There all steps are Newton's.
 HAS_NUMBA = find_spec("numba") is not None
-SINGLE, DOUBLE = float(np.finfo(np.float32).eps), float(np.finfo(float).eps)
+DOUBLE = float(np.finfo(float).eps)
+
+
+class Steps(IntEnum):
+    """How a block is improved. A fit moves on to the next kind when one proves slow, and never back."""
+
+    PAIRS = 0  # ten times quicker a step, but countless steps where many rows are much alike
+    NEWTON = 1
+    LARGE_NEWTON = 2  # on blocks of up to MOST_FREE_IF_STALLED
 
 
 @dataclass(eq=False)
@@ -43,15 +52,10 @@ class Dual:
     low: np.ndarray  # each coefficient's bounds
     high: np.ndarray
     epsilon: float
-    tolerance: float  # how far rounding may move the residuals
     span: float  # the range of the targets
     coefficients: np.ndarray
-    residuals: np.ndarray  # targets − K·β
-    rounded: np.ndarray  # the part of β that the residuals took in with 32-bit floats
-    exact: np.ndarray  # the residuals without that part
-    by_pairs: bool  # until that proves slow; Newton's steps then take over
-    corrected: bool = False  # whether the residuals have had to be worked out exactly
-    stalled: bool = False
+    residuals: Residuals
+    steps: Steps
     caution: float = 1.0  # multiplies the damping after a step has failed
 
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
@@ -59,9 +63,9 @@ class Dual:
 
         At the solution one intercept suits them all. The gap is how far the limits are from allowing that.
         """
-        beta, epsilon = self.coefficients, self.epsilon
-        least = self.residuals - np.where(beta < 0, -epsilon, epsilon) if epsilon else self.residuals
-        greatest = self.residuals - np.where(beta > 0, epsilon, -epsilon) if epsilon else self.residuals
+        beta, residuals, epsilon = self.coefficients, self.residuals.values, self.epsilon
+        least = residuals - np.where(beta < 0, -epsilon, epsilon) if epsilon else residuals
+        greatest = residuals - np.where(beta > 0, epsilon, -epsilon) if epsilon else residuals
         return np.where(beta < self.high, least, -np.inf), np.where(beta > self.low, greatest, np.inf)
 
     def descend(self, goal: float, may_set_aside: bool = True) -> float:
@@ -71,17 +75,16 @@ class Dual:
             least, greatest = self.limits()
             gap, free = least.max() - greatest.min(), np.flatnonzero(least == greatest)
             is_done = gap < max(goal, self._rounding())
-            # Steps on residuals that keep being corrected would never settle, unless those are far surer than the gap.
-            allowed = gap / 10 if self.corrected and not is_done else max(gap / 10, 2 * self.tolerance)
-            if not self._error(self.rounded) < allowed:
-                self._work_out_exactly()
+            if not self.residuals.are_exact_enough(gap, is_done):
+                self.residuals.correct()
                 continue
             intercept = least[free].mean() if len(free) else (least.max() + greatest.min()) / 2
             if is_done:
                 break
             if gap < last_gap / 2:
                 halved_at, last_gap = number, gap
-            self.stalled |= number > halved_at + patience
+            if number > halved_at + patience:
+                self.steps = Steps.LARGE_NEWTON
             wrong_by = np.maximum(least - intercept, intercept - greatest)
             near = np.flatnonzero(wrong_by > -FAR * max(gap, FAR * self.span))
             if may_set_aside and len(near) < MOST_KEPT * len(least):
@@ -89,7 +92,8 @@ class Dual:
                 part = self._among(near, tolerance=gap / 1000)
                 part.descend(max(goal, gap / 1000) if gap > FAR * self.span else goal / 2, may_set_aside=False)
                 self._move(near, part.coefficients)
-                self.by_pairs = part.by_pairs
+                # What stalled among few rows need not stall among all.
+                self.steps = max(self.steps, min(part.steps, Steps.NEWTON))
             else:
                 block = self._block(least - intercept, intercept - greatest, free, gap)
                 self._improve(block, least[block] - intercept, intercept - greatest[block], gap)
@@ -102,18 +106,21 @@ class Dual:
             raise FloatingPointError
         return float(rounding)
 
-    def _among(self, rows: np.ndarray, tolerance: float) -> Self:
-        arrays = {name: getattr(self, name)[rows] for name in ("low", "high", "coefficients", "residuals")}
-        arrays |= {"rounded": np.zeros(len(rows)), "exact": self.residuals[rows], "corrected": False}
-        return replace(self, gram=self.gram.among(rows), tolerance=tolerance, **arrays)
+    def _among(self, rows: np.ndarray, tolerance: float) -> "Dual":
+        gram = self.gram.among(rows)
+        residuals = Residuals.starting_at(self.residuals.values[rows], gram, tolerance)
+        bounds = self.low[rows], self.high[rows]
+        return Dual(
+            gram, *bounds, self.epsilon, self.span, self.coefficients[rows], residuals, self.steps, self.caution
+        )
 
     def _block(self, rising: np.ndarray, falling: np.ndarray, free: np.ndarray, gap: float) -> np.ndarray:
         """The free coefficients, and those that are pulled hardest to rise and to fall."""
         pulls, hardest = [rising.copy(), falling.copy()], [rising.argmax(), falling.argmax()]
         for pull in pulls:
             pull[free] = -np.inf
-        most = MOST_FREE_IF_STALLED if self.stalled else FEW_FREE if gap > ROUGH * self.span else MOST_FREE
-        if len(free) > most:
+        usual = FEW_FREE if gap > ROUGH * self.span else MOST_FREE
+        if len(free) > (MOST_FREE_IF_STALLED if self.steps is Steps.LARGE_NEWTON else usual):
             # Rows that are alike must move together. In separate blocks they would undo each other's steps.
             centre = free[np.abs(rising[free]).argmax()]
             count = min(max(FEW_FREE, int(FREE_SHARE * len(free))), MOST_FREE)
@@ -128,13 +135,12 @@ class Dual:
         low, high = np.where(positive, 0, self.low[block]), np.where(positive, self.high[block], 0)
         pull = np.where(rising > falling, rising, -falling)
         step = None
-        # Pairs are ten times quicker a step, but take countless steps where many rows are much alike.
-        if self.by_pairs:
+        if self.steps is Steps.PAIRS:
             from lib.ml.supervised.solver import pairs  # It loads Numba, which small tables never need.
 
             step = pairs.step(gram.matrix(single=True), pull, low - beta, high - beta)
-            self.by_pairs = step is not None and not self.stalled
         if step is None:
+            self.steps = max(self.steps, Steps.NEWTON)
             step = self._newton_step(gram, pull, low - beta, high - beta, gap)
         moved, dust = beta + step, 1000 * DOUBLE * (np.abs(beta) + np.abs(step).max())
         self._move(block, np.select([moved < low + dust, moved > high - dust], [low, high], moved))
@@ -151,28 +157,10 @@ class Dual:
         return step
 
     def _move(self, rows: np.ndarray, coefficients: np.ndarray) -> None:
-        """32-bit floats are twice as quick. Newton's steps magnify errors, so they allow none past the tolerance."""
         step = coefficients - self.coefficients[rows]
         self.coefficients[rows] = coefficients
-        rows, step = rows[step != 0], step[step != 0]
-        rounded = self.rounded.copy()
-        rounded[rows] += step
-        single = self.by_pairs or self._error(rounded) < 2 * self.tolerance
-        sums = self.gram.sums(step, rows, single)
-        self.residuals -= sums
-        if single:
-            self.rounded = rounded
-        else:
-            self.exact -= sums
-
-    def _error(self, rounded: np.ndarray) -> float:
-        """About how far 32-bit floats move the residuals when they take in this part of β."""
-        return SINGLE * float(np.linalg.norm(self.gram.rounding * rounded))
-
-    def _work_out_exactly(self) -> None:
-        rows = np.flatnonzero(self.rounded)
-        self.exact -= self.gram.sums(self.rounded[rows], rows)
-        self.residuals, self.rounded[:], self.corrected = self.exact.copy(), 0, True
+        # Newton's steps magnify rounding errors, and pairs do not.
+        self.residuals.follow(rows[step != 0], step[step != 0], always_single=self.steps is Steps.PAIRS)
 
 
 def _largest(values: np.ndarray, most: int, above: float = -np.inf) -> np.ndarray:
@@ -186,10 +174,9 @@ def solve(
 ) -> tuple[np.ndarray, float]:
     """The coefficients and the intercept. Raises FloatingPointError if the kernel's values are too large for that."""
     span = float(np.ptp(targets)) or 1.0
-    coefficients, rounded = np.zeros((2, len(targets)))
-    residuals, exact = np.array([targets, targets], dtype=float)
+    residuals = Residuals.starting_at(targets, gram, tolerance)
     with np.errstate(over="ignore", invalid="ignore"):
-        by_pairs = HAS_NUMBA and gram.rounding.max() < MOST_FOR_PAIRS
-        dual = Dual(gram, low, high, epsilon, tolerance, span, coefficients, residuals, rounded, exact, by_pairs)
+        steps = Steps.PAIRS if HAS_NUMBA and gram.rounding.max() < MOST_FOR_PAIRS else Steps.NEWTON
+        dual = Dual(gram, low, high, epsilon, span, np.zeros(len(targets)), residuals, steps)
         intercept = dual.descend(tolerance)
     return dual.coefficients, intercept

@@ -21,13 +21,19 @@ def rounded(value: float, digits: int = 2) -> float:
 
 
 def places_for(value: float, digits: int = 3) -> int:
-    """The decimal places that leave so many significant digits. For 212,000 that is -3."""
+    """The decimal places that leave so many significant digits. For 212,000 that is -3, and for 9.996 it is 1."""
+    value = rounded(value, digits)
     return digits - 1 - (math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 0)
+
+
+def fixed_form(places: int) -> str:
+    """The format for a number that was rounded to these places."""
+    return f"z,.{max(places, 0)}f"
 
 
 def usual_form(value: float) -> str:
     """Three decimals up to 1, and three digits beyond, but no whole number is rounded: 0.250, 4.46, 13,210."""
-    return f"z,.{3 if abs(value) <= 1 else max(0, places_for(value))}f"
+    return fixed_form(3 if abs(value) <= 1 else places_for(value))
 
 
 def formatted(value: object, form: str = "") -> str:
@@ -51,7 +57,7 @@ def significant(value: float, within: float = math.inf) -> str:
     places = places_for(value)
     if abs(value) * 1e-9 < within < math.inf:
         places = max(places, places_for(within, 2))
-    return f"{round(value, places):,.{max(places, 0)}f}"
+    return format(round(value, places), fixed_form(places))
 
 
 def percent(share: float) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from lib import run
 from lib.analysis.result import Score
-from lib.formats import formatted
+from lib.formats import formatted, significant
 from lib.i18n import _
 
 
@@ -21,7 +21,7 @@ def test_a_cell_has_about_three_digits_and_keeps_whole_numbers(value, text):
     [(13210.489, "13,200"), (211704.357, "212,000"), (0.00041234, "0.000412"), (9.996, "10.0"), (math.nan, "–")],
 )
 def test_an_amount_has_three_significant_digits(value, text):
-    assert Score("mae", "MAE", value).as_amount().text == text
+    assert Score("mae", "MAE", value).as_amount().text == significant(value) == text
 
 
 def test_no_sentence_shows_a_negative_zero():

@@ -11,7 +11,7 @@ from lib.analysis.blocks import Block, Cure, Image, flattened
 from lib.analysis.form import Form
 from lib.charts.base import Figure
 from lib.errors import UserError
-from lib.formats import formatted, places_for, rounded
+from lib.formats import fixed_form, formatted, places_for
 from lib.i18n import language
 
 
@@ -38,9 +38,9 @@ class Score:
         return formatted(value if self.places is None else round(value, self.places), self.form)
 
     def as_amount(self) -> "Score":
-        """The score with three significant digits, whatever its size: 212,000 or 0.000412."""
-        places = min(places_for(rounded(self.value, 3)), 9)
-        return replace(self, places=places, form=f"z,.{max(places, 0)}f")
+        """With the digits of `formats.significant`, as a form that the script and the interval can share."""
+        places = min(places_for(self.value), 9)  # Further on, a perfect fit would show only rounding errors.
+        return replace(self, places=places, form=fixed_form(places))
 
 
 @dataclass(frozen=True)

@@ -80,11 +80,11 @@ def test_a_course_cannot_name_a_file_outside_its_folder(folder, key, way, monkey
 
 MISTAKES = [
     ("version = 1", "version = 3", "of version 3, and needs a newer Fitscope"),
-    ("version = 1", "", "'version' is a required property"),
+    ("version = 1", "", "course.toml: “version” is missing."),
     ("version = 1", "version = = 1", "course.toml: Invalid value (at line 3"),
-    ("attempt =", "atempt =", "[lessons.pears] Additional properties are not allowed ('atempt'"),
-    ('["C", "scale"]', '"C"', "[lessons.pears] controls: 'C' is not of type 'array'"),
-    ("[lessons.pears]", "[lessons.Pears]", "'Pears' does not match"),
+    ("attempt =", "atempt =", "[lessons.pears] “atempt” is not a key that can stand here. These can: title, link,"),
+    ('["C", "scale"]', '"C"', "[lessons.pears] “controls” needs a list in square brackets."),
+    ("[lessons.pears]", "[lessons.Pears]", "course.toml: “Pears” cannot be an id."),
     ('"C", "scale"', '"c"', "[lessons.pears] The page has no control “c”."),
     ("svm?", "svn?", "[lessons.pears] There is no page “svn”."),
     ("C=10", "C=-1", "[lessons.pears] “-1” is not a possible value of C"),
@@ -147,11 +147,11 @@ def test_the_stored_course_of_version_2_has_its_questions_and_its_further_files(
     ("old", "new", "said"),
     [
         ("right = 2", "right = 3", "The right answer to question 2 is none of its choices."),
-        ("right = 2", "number = 3", "[lessons.margin-width] ask: "),
+        ("right = 2", "number = 3", "[lessons.margin-width] Question 2: A question can have"),
         ("number = 40", "number = nan", "Question 3 needs a finite number"),
-        ("number = 40,", "", "'number' is a dependency of 'tolerance'"),
-        ("0.375", "-1", "less than the minimum"),
-        ("version = 2", "version = 1", "[lessons.ages] ask: "),
+        ("number = 40,", "", "“tolerance” needs “number” too."),
+        ("0.375", "-1", "“tolerance” must be at least 0."),
+        ("version = 2", "version = 1", "[lessons.ages] Question 1: Test files, joined files and questions"),
         ("files/late.csv", "../orchards/files/fruit.csv", "is not a path within"),
     ],
 )

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
 
-from jsonschema import Draft202012Validator
-
 from lib.data import course_files
 from lib.data.course_files import FILE_NAME, Source
+from lib.data.course_mistakes import against_schema
+from lib.data.course_mistakes import mistake as mistake
 from lib.errors import UserError
-from lib.i18n import _, language
+from lib.i18n import N_, _, language
 
 VERSION = 2
 # Names the folder or the zip. Worker processes inherit it, and so serve the same course.
@@ -109,11 +109,6 @@ class FaultyCourse(UserError):
         self.mistakes = mistakes
 
 
-def mistake(section: str, id: str, problem: object) -> str:
-    """A mistake with its place, spelled as the heading in the file."""
-    return f"[{section}.{id}] {problem}"
-
-
 def in_visitors_language(text: str | Mapping[str, str]) -> str:
     """A lecturer's text, which may be given in several languages. The first stands in for a missing one."""
     if isinstance(text, str):
@@ -158,14 +153,7 @@ def _against_schema(entries: Mapping[str, Any]) -> list[str]:
     if isinstance(version, int) and version > VERSION:
         return [_("This course is of version {version}, and needs a newer Fitscope.", version=version)]
     schema = json.loads((APP_DATA / "course.schema.json").read_text(encoding="utf-8"))
-    mistakes = []
-    for error in Draft202012Validator(schema).iter_errors(entries):
-        place = [str(part) for part in error.path]
-        if len(place) > 1 and place[0] in ("data", "lessons"):
-            mistakes.append(mistake(place[0], place[1], ": ".join([*place[2:3], error.message])))
-        else:
-            mistakes.append(": ".join([FILE_NAME, *place, error.message]))
-    return sorted(mistakes)
+    return against_schema(entries, schema)
 
 
 def _wrong_keys(entries: Mapping[str, Any]) -> Iterator[str]:
@@ -176,11 +164,8 @@ def _wrong_keys(entries: Mapping[str, Any]) -> Iterator[str]:
             if (asked.right or 0) > len(asked.choices):
                 yield mistake("lessons", id, _("The right answer to question {n} is none of its choices.", n=place))
             if not math.isfinite((asked.number or 0) + asked.tolerance):
-                yield mistake(
-                    "lessons",
-                    id,
-                    _("Question {n} needs a finite number as its answer, and a finite tolerance.", n=place),
-                )
+                text = N_("Question {n} needs a finite number as its answer, and a finite tolerance.")
+                yield mistake("lessons", id, _(text, n=place))
 
 
 def _data_file(id: str, entry: Mapping[str, Any], say: Callable[[Any], str]) -> DataFile:
@@ -215,7 +200,9 @@ def _lesson(id: str, number: int, entry: Mapping[str, Any], say: Callable[[Any],
 def _question(entry: Any, say: Callable[[Any], str]) -> Question:
     if isinstance(entry, str) or "text" not in entry:
         return Question(say(entry))
-    return Question(**entry | {"text": say(entry["text"]), "choices": tuple(map(say, entry.get("choices", [])))})
+    choices = tuple(map(say, entry.get("choices", [])))
+    right = int(entry["right"]) if "right" in entry else None  # To the schema, 2.0 is a whole number too.
+    return Question(say(entry["text"]), choices, right, entry.get("number"), entry.get("tolerance", 0))
 
 
 def serve(source: Path) -> None:

@@ -1,17 +1,15 @@
 """The files of a course, in a folder or a zip. Nothing outside it is read, and a zip is never unpacked to disk."""
 
-import io
 import os
 import posixpath
 import stat
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TypeGuard
 
 from lib.data import limits
-from lib.data.files import ZIP_ERRORS, File, unpacked
+from lib.data.files import File, opened_zip, unpacked
 from lib.errors import UserError
 
 FILE_NAME = "course.toml"
@@ -66,15 +64,9 @@ def _path_within(folder: Path, name: str) -> Path:
     raise _missing(name)
 
 
-@contextmanager
-def _opened(source: Source) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(source.data) if isinstance(source, File) else source) as archive:
-            yield archive
-    except UserError:
-        raise
-    except (OSError, *ZIP_ERRORS):
-        raise UserError("“{name}” is not a zip, or it is damaged or has a password.", name=source.name) from None
+def _opened(source: Source) -> AbstractContextManager[zipfile.ZipFile]:
+    damaged = UserError("“{name}” is not a zip, or it is damaged or has a password.", name=source.name)
+    return opened_zip(source.data if isinstance(source, File) else source, damaged)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:

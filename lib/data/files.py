@@ -1,16 +1,19 @@
 """A file that a user has given."""
 
 import hashlib
+import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from lib.data.tables.reading import ReadTable
+from lib.errors import UserError
 
 T = TypeVar("T")
 # What reading a damaged zip may raise.
@@ -46,8 +49,20 @@ def contents(path: str | PathLike[str], max_bytes: int) -> bytes:
         return file.read(min(Path(path).stat().st_size or max_bytes, max_bytes) + 1)
 
 
+@contextmanager
+def opened_zip(source: bytes | Path, if_damaged: UserError) -> Iterator[zipfile.ZipFile]:
+    """The archive. Any damage that shows while it is open is raised as `if_damaged`."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
+            yield archive
+    except UserError:
+        raise
+    except (OSError, *ZIP_ERRORS):
+        raise if_damaged from None
+
+
 def unpacked(archive: zipfile.ZipFile, name: str | zipfile.ZipInfo) -> bytes:
-    """A member of a zip, up to the size that it states. Only deflate can be stopped there."""
+    """Unpack a member up to the size that it states. Methods that cannot be stopped there raise ValueError."""
     member = archive.getinfo(name) if isinstance(name, str) else name
     if member.compress_type not in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
         raise ValueError(name)

@@ -12,7 +12,7 @@ from lib.data.cells.text import sample
 
 YES = ("1", "1.0", "1,0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "是", "真")
 _NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "否", "假")
-_TRUTHS = dict.fromkeys(YES, True) | dict.fromkeys(_NO, False)
+TRUTHS = dict.fromkeys(YES, True) | dict.fromkeys(_NO, False)
 
 
 def respelled(values: pd.Series, known: Iterable[str]) -> pd.Series:
@@ -37,10 +37,10 @@ def unpadded(labels: Iterable[str]) -> pd.Index:
 
 
 def _meanings(labels: Collection[str]) -> dict[str, bool]:
-    """Empty unless every label is a yes or a no. Beside a 2, a 1 may mean anything."""
-    if not all(essence(label) in _TRUTHS for label in labels):
+    """Whether each label means yes. Empty unless all are a yes or a no, since beside a 2, a 1 may mean anything."""
+    if not all(essence(label) in TRUTHS for label in labels):
         return {}
-    return {label: _TRUTHS[essence(label)] for label in labels}
+    return {label: TRUTHS[essence(label)] for label in labels}
 
 
 def _same_truths(labels: Collection[str], known: Collection[str]) -> dict[str, str]:

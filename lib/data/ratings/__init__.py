@@ -1,8 +1,5 @@
 """Reading ratings and logs: long tables, matrices, baskets, JSON and MovieLens's zips, perhaps with titles."""
 
-import io
-import zipfile
-import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -11,6 +8,7 @@ import pandas as pd
 
 from lib.data import limits
 from lib.data.columns import digest, unique_names
+from lib.data.files import opened_zip, unpacked
 from lib.data.ratings import from_json, from_table
 from lib.data.ratings.roles import look_counted, named
 from lib.data.ratings.rows import Doubt, ids
@@ -32,7 +30,6 @@ class Ratings:
     digest: str  # stands for the contents in cache keys
     reading: Format = field(default_factory=Format)  # how the file was read
     columns: tuple[str, ...] = ()  # all that a long table had
-    repeats: int = 0  # how many rows repeated a pair
     notes: tuple[Message, ...] = ()  # what was doubtful, and what was done about it
     times: np.ndarray | None = None  # numbers in the order of time, one for each row of the frame, if it is dated
     count_columns: tuple[str, ...] = ()  # those that would be counts if they were chosen as the rating
@@ -63,7 +60,6 @@ def read_ratings(data: bytes, name: str, reading: Format | None = None) -> Ratin
         digest=digest(data, reading),
         reading=Format(rows.layout, rows.roles or None, encoding, counts, rows.time),
         columns=rows.columns,
-        repeats=int(complete.duplicated(["user", "item"]).sum()),
         notes=(*rows.notes, *notes, *_spelling_notes(frame)),
         times=frame["time"].to_numpy() if rows.time else None,
         count_columns=rows.count_columns,
@@ -86,7 +82,7 @@ def with_titles(ratings: Ratings, data: bytes, name: str) -> Ratings:
     if title is None:
         raise UserError("A file of titles needs a column of item ids and a column of titles.")
     titles = ids(table.written[title]).set_axis(ids(table.written[key]))
-    # In a file of only text, the header may really be the first title. Format it as one too does no harm.
+    # In a file of only text, the header may really be the first title. Taking it as one too does no harm.
     if table.header:
         titles = pd.concat([titles, pd.Series({key: title}, dtype="str")])
     return _apply_titles(replace(ratings, digest=digest(ratings.digest, data)), titles)
@@ -115,28 +111,26 @@ def _unzip(data: bytes, name: str) -> tuple[tuple[bytes, str], tuple[bytes, str]
     """The ratings file and the titles file within a zip. Any other file, a workbook too, is left as it is."""
     if not data.startswith(b"PK\x03\x04"):
         return (data, name), None
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = {PurePosixPath(m.filename).name: m for m in archive.infolist() if not m.is_dir()}
-            members = {file: member for file, member in members.items() if not file.startswith(".")}
-            if {"[Content_Types].xml", "mimetype"} & set(members):
-                return (data, name), None
-            found = [file for file in MOVIELENS_FILES if file in members] or list(members)
-            if len(found) != 1:
-                raise UserError(
-                    "The zip holds no ratings.csv, ratings.dat or u.data. Unpack it and upload the ratings file."
-                )
+    damaged = UserError(
+        "The file cannot be unpacked. It may be cut short or protected by a password. Download or save it again."
+    )
+    with opened_zip(data, damaged) as archive:
+        members = {PurePosixPath(m.filename).name: m for m in archive.infolist() if not m.is_dir()}
+        members = {file: member for file, member in members.items() if not file.startswith(".")}
+        if {"[Content_Types].xml", "mimetype"} & set(members):
+            return (data, name), None
+        found = [file for file in MOVIELENS_FILES if file in members] or list(members)
+        if len(found) != 1:
+            raise UserError(
+                "The zip holds no ratings.csv, ratings.dat or u.data. Unpack it and upload the ratings file."
+            )
 
-            def read(file: str) -> tuple[bytes, str]:
-                limits.check_bytes(members[file].file_size)
-                return archive.read(members[file]), file
+        def read(file: str) -> tuple[bytes, str]:
+            limits.check_bytes(members[file].file_size)
+            return unpacked(archive, members[file]), file
 
-            titles = MOVIELENS_FILES.get(found[0], "")
-            return read(found[0]), read(titles) if titles in members else None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise UserError(
-            "The file cannot be unpacked. It may be cut short or protected by a password. Download or save it again."
-        ) from error
+        titles = MOVIELENS_FILES.get(found[0], "")
+        return read(found[0]), read(titles) if titles in members else None
 
 
 def _complete_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
@@ -175,9 +169,8 @@ def _one_count_each(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
             text = N_("Rows that repeat a user and an item count once: {count:,}.")
         notes.append(Message(text, count=repeats))
     if nothing := len(pairs) - len(kept):
-        notes.append(
-            Message("Counts that add up to 0 or less, as after a return, are left out: {count:,}.", count=nothing)
-        )
+        text = N_("Counts that add up to 0 or less, as after a return, are left out: {count:,}.")
+        notes.append(Message(text, count=nothing))
     return kept, notes
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from lib.data.cells.labels import TRUTHS
 from lib.data.columns import unique_names, with_kinds
 from lib.data.model import Kind, Table
 from lib.data.ratings.roles import LARGEST_RATING, look_counted, named
@@ -15,11 +16,7 @@ from lib.i18n import N_, Message
 MATRICES = ("users", "items")
 ROWS_SEEN = 200
 _LOOKS_LIKE_TITLE = r"(?i)\(\d{4}\)|\b(?:the|of|and)\b|《"
-_TICKS = {
-    **dict.fromkeys(["1", "true", "t", "yes", "y", "x", "是", "✓", "√"], 1.0),
-    **dict.fromkeys(["0", "false", "f", "no", "n", "否"], 0.0),
-    **dict.fromkeys(["?", "-", "na", "nan"], np.nan),
-}
+_TICKS = {**TRUTHS, **dict.fromkeys("x✓√", True), **dict.fromkeys(["?", "-", "na", "nan"], np.nan)}
 
 
 def find_layout(table: Table, header: bool) -> str:
@@ -61,7 +58,7 @@ def _ticks(cells: pd.Series) -> np.ndarray | None:
     if len(cells.head(ROWS_SEEN).unique()) > 6:
         return None
     codes, distinct = pd.factorize(cells)
-    words = [str(value).lower().removesuffix(".0") for value in distinct]
+    words = [str(value).lower() for value in distinct]
     return np.array([*map(_TICKS.get, words), np.nan])[codes] if set(words) <= set(_TICKS) else None
 
 

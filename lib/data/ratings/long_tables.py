@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lib.data.cells import dates
+from lib.data.cells.days import days
 from lib.data.columns import with_kinds
 from lib.data.model import Kind, Table
 from lib.data.ratings import lists, roles, shops, values
@@ -75,7 +75,7 @@ def _value_column(table: Table, user: str, item: str) -> tuple[str, tuple[Doubt,
 
 
 def _rows(table: Table, user: str, item: str, value: str, time: str) -> Rows:
-    """Without a `user`, each row is a basket of its own."""
+    """Take the ratings from these columns. Without a `user`, each row is a basket of its own."""
     used = [name for name in (user, item, value) if name]
     if len(set(used) & set(table.frame)) < len(used):
         raise UserError("Choose three different columns of the file for the user, the item and any rating or count.")
@@ -106,7 +106,7 @@ def _times(table: Table, name: str) -> np.ndarray:
         return table.frame[name].to_numpy(float)
     if table.kinds.get(name) is not Kind.DATE:
         raise UserError("“{column}” holds neither dates nor numbers. Choose another date column, or none.", column=name)
-    return (dates.parse(table.frame[name]) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return days(table.frame[name]).to_numpy()
 
 
 def _role_notes(table: Table, user: str, item: str, value: str) -> tuple[Message, ...]:

@@ -3,33 +3,24 @@
 import pandas as pd
 
 from lib.data.model import Table
-from lib.data.ratings.roles import ENOUGH_ROWS, named, order_column
+from lib.data.ratings.roles import named, order_column
 from lib.data.ratings.rows import ids
-from lib.i18n import Message
+from lib.data.roles.groups import is_among, placeholders
+from lib.i18n import N_, Message
 
-GUESTS = {"0", "-1", "guest", "anonymous", "unknown", "游客", "散客"}
 # Descriptions serve as titles if this share of rows have their product's usual one, and this share of those differ.
 USUALLY = 0.7
 
 
 def customers(table: Table, user: str) -> tuple[pd.Series, tuple[Message, ...]]:
     """Each row's user, and a note if an id stood for all guests."""
-    users, order = ids(table.written[user]), order_column(table)
+    order = order_column(table)
+    guests = placeholders(table, user) if order or named("shopper", [user]) else ()
+    users = ids(table.written[user]).mask(is_among(table.frame[user], guests))
     if order and order != user and users.hasnans:
         users = users.fillna(users.groupby(table.frame[order]).transform("first"))
-    guests = _guests_id(users) if order or named("shopper", [user]) else None
-    if guests is None:
-        return users, ()
-    note = Message("The user “{id}” is left out, because all guests seem to share this id.", id=guests)
-    return users.mask(users == guests), (note,)
-
-
-def _guests_id(users: pd.Series) -> str | None:
-    """The commonest id, if it stands for all guests. Where ids count 0, 1, 2, the 0 must be far commoner."""
-    counts = users.value_counts()
-    if len(counts) < 3 or len(users) < ENOUGH_ROWS or (busiest := str(counts.index[0])).lower() not in GUESTS:
-        return None
-    return None if busiest == "0" and "1" in counts and counts.iloc[0] < 3 * counts.iloc[1] else busiest
+    text = N_("The user “{id}” is left out, because all guests seem to share this id.")
+    return users, tuple(Message(text, id=id) for id in guests)
 
 
 def products(table: Table, item: str, used: list[str]) -> tuple[pd.Series, pd.Series | None]:

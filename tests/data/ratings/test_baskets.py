@@ -87,6 +87,7 @@ FORMS = {
     "0 and 1 with a total": lambda baskets: ticks(baskets).astype(int).assign(total=9.5).rename_axis("id").to_csv(),
     "True and False": lambda baskets: ticks(baskets).to_csv(),
     "yes and no": lambda baskets: ticks(baskets).map({True: "yes", False: "no"}.get).to_csv(index=False),
+    "WAHR and FALSCH": lambda baskets: ticks(baskets).map({True: "WAHR", False: "FALSCH"}.get).to_csv(index=False),
     "crosses": lambda baskets: ticks(baskets).map({True: "x", False: ""}.get).rename_axis("customer").to_csv(),
     "0 and 1, turned round": lambda baskets: ticks(baskets).astype(int).T.rename_axis("product").to_csv(),
 }
@@ -251,6 +252,8 @@ def test_the_guests_id_is_left_out():
     frame = orders()[["order", "customer", "product"]]
     found = read(frame.assign(customer=frame["customer"].mask(frame["order"] % 4 == 0, 0)).to_csv(index=False))
     assert "0" not in set(found.frame["user"]) and "“0” is left out, because all guests" in notes(found)
+    walk_ins = frame["customer"].astype(str).mask(frame["order"] % 4 == 0, "Walk-in")
+    assert "Walk-in" not in set(read(frame.assign(customer=walk_ins).to_csv(index=False)).frame["user"])
     counted_from_0 = read(frame.assign(customer=frame["customer"] - 12000).to_csv(index=False))
     assert counted_from_0.frame["user"].nunique() == 23
 

@@ -1,5 +1,7 @@
 import io
 import json
+import struct
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -133,7 +135,7 @@ def test_columns_can_be_chosen():
 )
 def test_one_id_however_it_is_written_and_the_last_repeat_counts(text):
     found = read(text)
-    assert (rows(found), found.repeats) == ([("196", "1", 5), ("7", "1", 3)], 2)
+    assert rows(found) == [("196", "1", 5), ("7", "1", 3)]
     assert "last rating in the file counts. Earlier ones left out: 2" in notes(found)
 
 
@@ -232,6 +234,18 @@ def test_the_limit_holds_in_every_layout(form, monkeypatch):
     monkeypatch.setattr("lib.data.ratings.rows.MAX_RATINGS", 6)
     with pytest.raises(UserError, match="limit of 6"):
         read(FORMS[form])
+
+
+def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():
+    data = bytearray(zipped({"ratings.csv": bytes(20 * 2**20)}))
+    # The unpacked size stands 24 bytes into an entry of the archive's directory.
+    struct.pack_into("<I", data, data.index(b"PK\x01\x02") + 24, 100)
+    tracemalloc.start()
+    with pytest.raises(UserError, match="cannot be unpacked"):
+        read(bytes(data))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * 2**20
 
 
 def test_a_zip_is_measured_before_it_is_unpacked():

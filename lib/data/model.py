@@ -1,9 +1,9 @@
 """What a table is, once read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -13,6 +13,8 @@ from lib.i18n import Message
 
 # From this many rows, it pays to look for columns that a table holds twice.
 LONG_ROWS = 50_000
+# The fields of a table that say something of each column.
+BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions", "made", "outcomes")
 
 
 class Kind(StrEnum):
@@ -52,6 +54,10 @@ class UnusedLine:
     rows_above: int  # how many of the table's rows come before it
     cells: tuple[str, ...]  # its text, one cell for each of the table's columns
     reason: Message  # why it was left out
+
+    def padded(self, width: int) -> Self:
+        """With empty cells under the table's new columns."""
+        return replace(self, cells=(*self.cells, *[""] * (width - len(self.cells))))
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,13 +18,13 @@ class Numbering:
         return 1 + (positions if self.kept is None else self.kept[positions])
 
     def position(self, number: int) -> int:
-        """If that row is not kept, the next that is, or else the last."""
+        """Where the row with this number is. If a filter dropped it, the next kept row stands in, or else the last."""
         if self.kept is None:
             return number - 1
         return min(int(np.searchsorted(self.kept, number - 1)), len(self.kept) - 1)
 
     def nearest(self, number: int) -> int:
-        """The number of the row at `position`."""
+        """This number if its row is kept, or else that of the row that stands in for it."""
         return int(self.of(self.position(number)))
 
     def followed_by(self, other: Self, own_rows: int, other_rows: int) -> "Numbering":

@@ -1,7 +1,7 @@
 """A table with a second file that holds its test rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import pandas as pd
 
@@ -22,7 +22,8 @@ class Paired(Table):
 
 def with_test_rows(own: Table, test: Table) -> Paired:
     """The data for a link with `split=file`."""
-    return Paired(own.name, own.frame, own.written, own.kinds, digest(own.digest, test.digest), own, test)
+    parts = {field.name: getattr(own, field.name) for field in fields(Table)}
+    return replace(Paired(**parts, own=own, test=test), digest=digest(own.digest, test.digest))
 
 
 def joined(own: Table, test: Table, needed: Sequence[str]) -> Table:

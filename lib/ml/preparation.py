@@ -262,17 +262,10 @@ def columns_by_feature(fitted: ColumnTransformer) -> dict[str, np.ndarray]:
     return {name: found[name] for name in fitted.feature_names_in_}
 
 
-def _offsets_and_units(pipeline: Pipeline, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """What a part's scaler subtracts from each of its columns, and then divides it by."""
-    scaler = pipeline.named_steps.get("scale")
-    offsets = getattr(scaler, "mean_", getattr(scaler, "center_", np.zeros(count)))
-    return offsets, getattr(scaler, "scale_", np.ones(count))
-
-
 def terms(fitted: ColumnTransformer) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Each column of the matrix is (term - offset) / unit. Returns the terms as formulas, the offsets and the units."""
     written: list[str] = []
-    scales = []
+    offsets, units = [], []
     for part, pipeline, names in fitted.transformers_:
         encoder = pipeline.named_steps.get("encode")
         if isinstance(encoder, OneHotEncoder):
@@ -281,21 +274,16 @@ def terms(fitted: ColumnTransformer) -> tuple[list[str], np.ndarray, np.ndarray]
         else:
             more = [form.format(name) for form in TERM_FORMS["codes" if encoder else part] for name in names]
         written += more
-        scales.append(_offsets_and_units(pipeline, len(more)))
-    offsets, units = np.hstack(scales)
-    return written, offsets, units
+        scaler = pipeline.named_steps.get("scale")
+        offsets.append(getattr(scaler, "mean_", getattr(scaler, "center_", np.zeros(len(more)))))
+        units.append(getattr(scaler, "scale_", np.ones(len(more))))
+    return written, np.hstack(offsets), np.hstack(units)
 
 
 def scalings(fitted: ColumnTransformer) -> dict[str, Scaling]:
     """For each number column, the way back to its own units."""
-    found = {}
-    for part, pipeline, columns in fitted.transformers_:
-        if part in ("numbers", "skewed"):
-            offsets, units = _offsets_and_units(pipeline, len(columns))
-            for place, name in enumerate(columns):
-                index = fitted.output_indices_[part].start + place
-                found[name] = Scaling(index, float(offsets[place]), float(units[place]), part == "skewed")
-    return {name: found[name] for name in fitted.feature_names_in_ if name in found}
+    numbers = (one for one in as_features(fitted) if one.kind is Kind.NUMBER)
+    return {one.name: Scaling(one.places[0], one.offsets[0], one.units[0], one.form == "log") for one in numbers}
 
 
 def typical_row(rows: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:

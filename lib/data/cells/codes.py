@@ -56,7 +56,7 @@ def _run_of_codes(distinct: np.ndarray) -> int:
 
 
 def _far_below(codes: np.ndarray, count: int, rest: np.ndarray, known: Collection[float]) -> bool:
-    """`codes` and `rest` are sorted, and `count` cells hold the codes."""
+    """Whether the `codes`, which `count` cells hold, lie far below the `rest` of the column. Both are sorted."""
     if codes[-1] >= 0 or not _LOW.intersection(codes):
         return False
     gap, spread = rest[0] - codes[-1], rest[-1] - rest[0]

@@ -10,7 +10,7 @@ from lib.data.model import Notation
 def on_one_scale(
     cells: pa.StringArray, values: np.ndarray, wanted: Notation | None
 ) -> tuple[np.ndarray, Notation | None]:
-    """The `values`, which were read without regard to percent signs, and their scale. It is None without any sign.
+    """Rescale `values`, which were read without their percent signs. The scale is None if no cell has that sign.
 
     Unless a scale is `wanted`, 5% is 5 among percentages, and 0.05 among fractions.
     """

@@ -24,6 +24,7 @@ from lib.data.columns.values import read_column_as as read_column_as
 from lib.data.model import Kind, Notation, Table
 from lib.errors import UserError
 
+T = TypeVar("T")
 AnyTable = TypeVar("AnyTable", bound=Table)
 
 
@@ -55,6 +56,28 @@ def digest(*parts: object) -> str:
     return total.hexdigest()[:32]
 
 
+def updated(table: AnyTable, columns: Mapping[str, Column], change: object) -> AnyTable:
+    """The table with these columns in place of its own, or after them. `change` goes into its new digest."""
+    frame, written = table.frame.copy(deep=False), table.written.copy(deep=False)
+    for name, column in columns.items():
+        frame[name], written[name] = column.values, column.written
+    return replace(
+        table,
+        frame=frame,
+        written=written,
+        kinds={**table.kinds, **{name: column.kind for name, column in columns.items()}},
+        notations=renewed(table.notations, {name: column.notation for name, column in columns.items()}),
+        units=renewed(table.units, {name: column.unit for name, column in columns.items()}),
+        unused=tuple(line.padded(len(frame.columns)) for line in table.unused),
+        digest=digest(table.digest, change),
+    )
+
+
+def renewed(facts: Mapping[str, T], new: Mapping[str, T | None]) -> dict[str, T]:
+    """Facts about columns, with the `new` ones in place of the old. None takes a column's fact away."""
+    return {name: fact for name, fact in {**facts, **new}.items() if fact}
+
+
 def with_kinds(table: AnyTable, changes: Mapping[str, Kind]) -> AnyTable:
     """The table with these columns read as other kinds; the table itself if that changes nothing."""
     for name in changes:
@@ -63,28 +86,19 @@ def with_kinds(table: AnyTable, changes: Mapping[str, Kind]) -> AnyTable:
     changes = {name: Kind(kind) for name, kind in sorted(changes.items()) if kind != table.kinds[name]}
     if not changes:
         return table
-    frame, written = table.frame.copy(deep=False), table.written.copy(deep=False)
-    columns = {}
-    for name, kind in changes.items():
-        # Numbers that were read before are spelled with a point by now, unless they kept their units.
-        as_text = table.written[name].dtype == "str"
-        mark = table.decimal_marks.get(name, ".") if as_text else "."
-        column = columns[name] = _convert_column(table.frame[name], table.written[name], name, kind, mark)
-        # What was missing as a code stays so.
-        coded = table.frame[name].isna() if name in table.codes else False
-        frame[name], written[name] = column.values.mask(column.values.notna() & coded), column.written
-    notations = {**table.notations, **{name: column.notation for name, column in columns.items()}}
-    units = {**table.units, **{name: column.unit for name, column in columns.items()}}
-    parts: dict[str, Any] = {
-        "kinds": {**table.kinds, **changes},
-        "notations": {name: notation for name, notation in notations.items() if notation},
-        "units": {name: unit for name, unit in units.items() if unit},
-        "digest": digest(table.digest, changes),
-        "detected": tuple(name for name in table.detected if name not in changes),
-    }
+    columns = {name: _as_kind(table, name, kind) for name, kind in changes.items()}
+    parts: dict[str, Any] = {"detected": tuple(name for name in table.detected if name not in changes)}
     if hasattr(table, "notes"):  # Only a table from a file has any.
         parts["notes"] = (*table.notes, *(note for column in columns.values() for note in column.notes))
-    return replace(table, frame=frame, written=written, **parts)
+    return replace(updated(table, columns, changes), **parts)
+
+
+def _as_kind(table: Table, name: str, kind: Kind) -> Column:
+    # Numbers that were read before are spelled with a point by now, unless they kept their units.
+    mark = table.decimal_marks.get(name, ".") if table.written[name].dtype == "str" else "."
+    column = _convert_column(table.frame[name], table.written[name], name, kind, mark)
+    # What was missing as a code stays so.
+    return replace(column, values=column.values.mask(table.frame[name].isna())) if name in table.codes else column
 
 
 def _convert_column(values: pd.Series, written: pd.Series, name: str, kind: Kind, mark: str = ".") -> Column:

@@ -1,16 +1,16 @@
 """The one way from a table as it was read to the table that the models get."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from lib.data import summaries
+from lib.data.edits import renamed, with_rows
 from lib.data.model import Outcome, Table
 from lib.data.numbering import Numbering
 from lib.data.shaping import joining
-from lib.data.shaping.assembling import assembled, renamed
 from lib.data.shaping.evaluating import Scope
 from lib.data.shaping.formulas import (
     Problems,
@@ -18,9 +18,10 @@ from lib.data.shaping.formulas import (
     derived,
     derived_on_log,
     filtered,
-    lines_kept,
     noting,
+    passing,
     with_labels,
+    with_made,
 )
 from lib.data.shaping.parsing import definition, parse, reworded
 from lib.data.shaping.steps import MOST_STEPS, Formula, Shaping
@@ -63,9 +64,7 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
     if cut := Cut.of(log, shaping.per, shaping.outlook) if shaping.per and shaping.outlook else None:
         widened, shaping = cut.past(log), replace(shaping, outlook=Outlook(cut.until, cut.horizon))
     lines = widened
-    widened, shaping = _log_filtered(widened, shaping, problems)
-    kept_lines = len(widened.frame)
-    widened, summarised, shaping = _summarised(widened, shaping, cut)
+    widened, summarised, shaping = _summarised(lines, shaping, cut, problems)
     shaping = with_labels(lines, shaping, on_log=True)  # The lines that are dropped are not at hand later.
     if cut and summarised and shaping.summary:
         summarised = cut.with_targets(summarised, shaping.summary, _as_settled(log, shaping))
@@ -77,31 +76,52 @@ def shape(table: Table, shaping: Shaping) -> Shaped:
         shaping, derive=derive, where=(*shaping.part(on_log=True).where, *where), omit=omit, rename=rename
     )
     rows = None if kept.all() else np.flatnonzero(kept)
-    final = renamed(_with_outcomes(assembled(scope, rows, settled), settled), settled.new_names)
+    made = scope.made if rows is None else {name: value.in_rows(rows) for name, value in scope.made.items()}
+    final = with_made(with_rows(scope.table, kept), made, derive)
+    final = renamed(_with_outcomes(final, settled), settled.new_names)
     if rows is not None:
         final = replace(final, numbering=Numbering(rows, len(kept) - len(rows)))
-    counts = Counts(len(log.frame), matched, kept_lines)
+    counts = Counts(len(log.frame), matched, len(widened.frame))
     return Shaped(final, settled, None if widened is table else widened, summarised, rows, counts, problems)
 
 
-def _log_filtered(table: Table, shaping: Shaping, problems: Problems) -> tuple[Table, Shaping]:
-    """The log's lines that its filters keep, and the shaping with those filters and the log's formulas settled.
-
-    A filter is the log's if that has its columns, unless the summary keeps them all as they are.
-    """
-    if not shaping.per or not shaping.where:
-        return table, shaping
+def _summarised(
+    table: Table, shaping: Shaping, cut: Cut | None, problems: Problems
+) -> tuple[Table, Table | None, Shaping]:
+    """The log after its formulas and filters, its summary, and the shaping with all three settled."""
+    if not shaping.per:
+        return table, None, shaping
     log, formulas = derived_on_log(table, shaping.derive)
-    own = shaping.part(on_log=True).where
-    if not shaping.summary and shaping.per in log.kinds and (possible := _naming_only(shaping.where, log.kinds)):
-        steady = {shaping.per, *summaries.plan(log, shaping.per).fixed}
-        own = tuple(one for one in possible if one not in _naming_only(possible, steady))
-    if not own:
-        return table, shaping
-    settled = tuple(replace(one, on_log=True) for one in filtered(Scope(log), own, problems)[0])
-    derive = (*formulas, *(one for one in shaping.derive if one.text not in {done.text for done in formulas}))
-    shaping = replace(shaping, derive=derive, where=(*settled, *(one for one in shaping.where if one not in own)))
-    return lines_kept(table, shaping), shaping
+    if shaping.per not in log.kinds:
+        return table, None, replace(shaping, per="", summary=None, outlook=None)
+    own = _filters_on_log(log, shaping)
+    filters, kept = filtered(Scope(log), own, problems)
+    log = with_rows(log, kept)
+    summary = shaping.summary or (cut.plan if cut else summaries.plan_in_full)(log, shaping.per)
+
+    def titled(text: str) -> str:
+        """The later steps may name the summary's columns by their ids."""
+        return reworded(text, summary.titles, texts=False)
+
+    done = {one.text for one in formulas}
+    derive = [replace(one, text=titled(one.text)) for one in shaping.derive if one.text not in done]
+    where = [replace(one, text=titled(one.text)) for one in shaping.where if one not in own]
+    settled = replace(
+        shaping,
+        derive=(*formulas, *derive),
+        where=(*(replace(one, on_log=True) for one in filters), *where),
+        rename=tuple(map(titled, shaping.rename)),
+        summary=summary,
+    )
+    return log, summaries.summarise(log, summary, cut.until if cut else None), settled
+
+
+def _filters_on_log(log: Table, shaping: Shaping) -> tuple[Formula, ...]:
+    """A filter is the log's if that has its columns, unless the summary keeps them all as they are."""
+    if shaping.summary or not (possible := _naming_only(shaping.where, log.kinds)):
+        return shaping.part(on_log=True).where
+    steady = {shaping.per, *summaries.plan(log, shaping.per).fixed}
+    return tuple(one for one in possible if one not in _naming_only(possible, steady))
 
 
 def _naming_only(filters: tuple[Formula, ...], names: Collection[str]) -> tuple[Formula, ...]:
@@ -114,35 +134,13 @@ def _naming_only(filters: tuple[Formula, ...], names: Collection[str]) -> tuple[
     return tuple(found)
 
 
-def _summarised(table: Table, shaping: Shaping, cut: Cut | None) -> tuple[Table, Table | None, Shaping]:
-    """The log with its formulas, its summary, and the shaping with both settled."""
-    if not shaping.per:
-        return table, None, shaping
-    log, on_log = derived_on_log(table, shaping.derive)
-    if shaping.per not in log.kinds:
-        return table, None, replace(shaping, per="", summary=None, outlook=None)
-    summary = shaping.summary or (cut.plan if cut else summaries.plan_in_full)(log, shaping.per)
-    rows = summaries.summarise(log, summary, cut.until if cut else None)
-    later = tuple(one for one in shaping.derive if one.text not in {done.text for done in on_log})
-    shaping = _titled(replace(shaping, derive=later), summary.titles)
-    return log, rows, replace(shaping, derive=(*on_log, *shaping.derive), summary=summary)
-
-
 def _as_settled(log: Table, shaping: Shaping) -> Table:
-    """The whole log, after the filters and formulas that were settled on its earlier rows."""
-    return derived_on_log(lines_kept(log, shaping), shaping.part(on_log=True).derive)[0]
-
-
-def _titled(shaping: Shaping, titles: Mapping[str, str]) -> Shaping:
-    """The steps with the titles of a summary's columns in place of their ids."""
-
-    def each(formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
-        return tuple(
-            one if one.on_log else replace(one, text=reworded(one.text, titles, texts=False)) for one in formulas
-        )
-
-    rename = tuple(reworded(text, titles, texts=False) for text in shaping.rename)
-    return replace(shaping, derive=each(shaping.derive), where=each(shaping.where), rename=rename)
+    """The whole log, after the formulas and filters that were settled on its earlier rows."""
+    steps = shaping.part(on_log=True)
+    log = derived_on_log(log, steps.derive)[0]
+    for formula in steps.where:
+        log = with_rows(log, passing(Scope(log), formula)[0])
+    return log
 
 
 def _with_outcomes(table: Table, shaping: Shaping) -> Table:

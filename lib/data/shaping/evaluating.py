@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 
 from lib.data import limits
-from lib.data.cells.days import EPOCH
 from lib.data.cells.text import to_text
 from lib.data.model import Table
 from lib.data.shaping import functions
 from lib.data.shaping.parsing import LONGEST_NAME, Node, mistake, spelled_name
-from lib.data.shaping.values import ONE_DAY, Type, Value, constant, of_column
+from lib.data.shaping.values import Type, Value, constant, of_column
 from lib.errors import UserError
 from lib.i18n import N_, Message
 
@@ -269,6 +268,6 @@ class _Evaluation:
 
 def _date(text: str, node: Node) -> Value:
     try:
-        return constant(float((np.datetime64(datetime.date.fromisoformat(text)) - EPOCH) / ONE_DAY), DATE)
+        return constant(float((datetime.date.fromisoformat(text) - datetime.date(1970, 1, 1)).days), DATE)
     except ValueError:
         raise mistake(node.at, N_('Write a date like this: "2024-12-31"')) from None

@@ -1,19 +1,19 @@
 """Apply a list of formulas or filters. Each is then settled: its statistics and types are fixed for later files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
 from lib.data import limits
+from lib.data.columns import updated
 from lib.data.model import Table
 from lib.data.shaping import functions, spelling
-from lib.data.shaping.assembling import assembled
 from lib.data.shaping.evaluating import Scope, evaluate
 from lib.data.shaping.parsing import Node, definition, parse
 from lib.data.shaping.steps import MOST_STEPS, Formula, Shaping
-from lib.data.shaping.values import Type, Value, of_column
+from lib.data.shaping.values import Type, Value, of_column, to_column
 from lib.errors import UserError
 
 MOST_NEW_BYTES = 200 * limits.MEGABYTE
@@ -60,7 +60,15 @@ def derived_on_log(log: Table, formulas: tuple[Formula, ...]) -> tuple[Table, tu
     for name, value in scope.made.items():
         if value.type is Type.TRUTH:
             scope.made[name] = replace(value, type=Type.NUMBER, data=functions.as_number(value.data))
-    return assembled(scope, None, done), tuple(replace(one, on_log=True) for one in done)
+    return with_made(log, scope.made, done), tuple(replace(one, on_log=True) for one in done)
+
+
+def with_made(table: Table, made: Mapping[str, Value], steps: object) -> Table:
+    """The table with the columns that formulas made. `steps` stand for them in its digest."""
+    columns = {name: to_column(value.type, value.data) for name, value in made.items()}
+    # A later file may have a column of that name, which downloads keep as it was.
+    columns |= {name: replace(one, written=table.written[name]) for name, one in columns.items() if name in table.kinds}
+    return updated(table, columns, steps) if columns else table
 
 
 def worked_out(scope: Scope, formula: Formula, node: Node, wanted: Type | None = None) -> tuple[Value, Formula]:
@@ -125,16 +133,3 @@ def filtered(scope: Scope, formulas: tuple[Formula, ...], problems: Problems) ->
             kept = left
             done.append(settled)
     return tuple(done), kept
-
-
-def lines_kept(log: Table, shaping: Shaping) -> Table:
-    """The log without the lines that its settled filters drop."""
-    if not (filters := shaping.part(on_log=True).where):
-        return log
-    scope = Scope(derived_on_log(log, shaping.derive)[0])
-    kept = np.all([passing(scope, formula)[0] for formula in filters], axis=0)
-    if not kept.any():
-        raise UserError(
-            "No row of the file meets the filter {filters}.", filters="; ".join(one.text for one in filters)
-        )
-    return assembled(Scope(log), np.flatnonzero(kept), filters)

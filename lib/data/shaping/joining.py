@@ -10,13 +10,11 @@ import pandas as pd
 from lib.data import limits
 from lib.data.cells.text import to_text
 from lib.data.columns import AnyTable, digest, unique_names
-from lib.data.model import Kind, Table, UnusedLine
+from lib.data.model import BY_COLUMN, Kind, Table
 from lib.data.shaping.parsing import parse, spelled_name
 from lib.errors import UserError
 
 BY_ORDER = "rows"
-# The fields of a table that say something of each column.
-BY_COLUMN = ("kinds", "decimal_marks", "codes", "notations", "units", "descriptions", "made", "outcomes")
 
 
 def beside(table: AnyTable, second: Table) -> AnyTable:
@@ -60,13 +58,8 @@ def joined(table: AnyTable, text: str) -> tuple[AnyTable, int]:
 
     parts: dict[str, Any] = {part: merged(getattr(table, part), getattr(second, part)) for part in BY_COLUMN}
     parts |= {"frame": widened(table.frame, second.frame), "written": widened(table.written, second.written)}
-    parts |= {"digest": digest(table.digest, text), "unused": padded(table, len(parts["kinds"]))}
-    return replace(table, second=None, **parts), int((places >= 0).sum())
-
-
-def padded(table: Table, width: int) -> tuple[UnusedLine, ...]:
-    """The table's unused lines, with empty cells under new columns."""
-    return tuple(replace(line, cells=(*line.cells, *[""] * (width - len(line.cells)))) for line in table.unused)
+    parts["unused"] = tuple(line.padded(len(parts["kinds"])) for line in table.unused)
+    return replace(table, second=None, digest=digest(table.digest, text), **parts), int((places >= 0).sum())
 
 
 def _by_order(table: Table, second: Table) -> np.ndarray:

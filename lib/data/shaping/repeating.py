@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from lib.data.edits import renamed, with_rows
 from lib.data.model import Table
-from lib.data.shaping.assembling import assembled, renamed
 from lib.data.shaping.evaluating import Scope
-from lib.data.shaping.formulas import Problems, derived, derived_on_log, passing
+from lib.data.shaping.formulas import Problems, derived, derived_on_log, passing, with_made
 from lib.data.shaping.parsing import parse
 from lib.data.shaping.steps import Formula, Shaping
 from lib.data.shaping.values import Type, Value
@@ -21,14 +21,14 @@ TOTALS = ("count", "orders", "spend", "sum", "distinct")
 
 
 def summarised(log: Table, summary: Summary, shaping: Shaping) -> tuple[Table, pd.Series | None]:
-    """A row for every id, from the lines that the filters keep. And for each id that has none, a filter that failed."""
+    """Summarise the lines that the filters keep. An id without any keeps its row, and the series names its filter."""
     log = derived_on_log(log, shaping.derive)[0]
     everyone, filters = summarise(log, summary), shaping.part(on_log=True).where
     if not filters or not (failed := _failed(Scope(log), filters)).count():
         return everyone, None
     ids, kept = id_numbers(log, summary.by, tuple(summary.nobody)), failed.isna().to_numpy()
     present = pd.unique(ids[kept & (ids >= 0)])
-    rows = summarise(assembled(Scope(log), np.flatnonzero(kept), filters), summary) if len(present) else everyone
+    rows = summarise(with_rows(log, kept), summary) if len(present) else everyone
     gone, made = ~everyone.frame.index.isin(present), {}
     for name, one in summary.within(log.kinds).made.items():
         values = rows.frame[name].iloc[: len(present)].set_axis(present)
@@ -62,6 +62,6 @@ def repeated(table: Table, known: Table, found: Mapping[str, str], shaping: Shap
     marks = {OUTSIDE: Value(Type.TEXT, failed, "")} if failed.count() or OUTSIDE in table.kinds else {}
     if OUTSIDE in table.kinds:  # These are the marks of an earlier run.
         table = replace(table, written=table.written.assign(**{OUTSIDE: failed.astype("str")}))
-    table = assembled(Scope(table, scope.made | marks), None, shaping)
+    table = with_made(table, scope.made | marks, shaping)
     names = {found.get(old, old): new for old, new in shaping.new_names.items() if new not in table.kinds}
     return renamed(table, names)

@@ -13,7 +13,7 @@ MOST_LABELS = 50
 
 
 def labels_of(value: Value, name: str, formula: Node) -> tuple[str, ...]:
-    """The column's labels, or of many just those that the formula names. Then those named that the column lacks."""
+    """The labels to save: the column's own and those in the formula. Of too many, only those in the formula."""
     labels, named = pd.Series(value.data.unique()).dropna().astype("str"), _named(name, formula)
     if len(labels) > MOST_LABELS:
         labels = labels[respelled(labels, named).isin(named)] if named else labels[:0]

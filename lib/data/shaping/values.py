@@ -1,7 +1,7 @@
 """The four types of value in a formula, and how a table's columns become such values and back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -9,14 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lib.data.cells import dates
-from lib.data.cells.days import EPOCH
+from lib.data.cells.days import days
 from lib.data.columns import Column, was_numbers
 from lib.data.columns.values import as_number_series
 from lib.data.model import Kind, Table
 from lib.data.shaping import functions
 from lib.i18n import N_
-
-ONE_DAY = np.timedelta64(1, "D")
 
 
 class Type(StrEnum):
@@ -44,6 +42,9 @@ class Value:
     def dtype(self) -> str:
         return DTYPES[self.type or Type.NUMBER]
 
+    def in_rows(self, rows: np.ndarray) -> "Value":
+        return replace(self, data=pd.Series(self.data.array.take(rows), copy=False))
+
     def in_every_row(self, index: pd.Index) -> "Value":
         """A constant as a column with this index. A column stays as it is."""
         if not self.is_constant:
@@ -64,7 +65,7 @@ def of_column(table: Table, name: str, as_text: bool | None = None) -> Value:
     """Times of day are hours. Unless `as_text` says otherwise, codes that were read as numbers stay numbers."""
     cells, kind, code = table.frame[name], table.kinds[name], f"table[{name!r}]"
     if kind is Kind.DATE:
-        return Value(Type.DATE, _nullable((dates.parse(cells).astype("datetime64[D]") - EPOCH) / ONE_DAY), code)
+        return Value(Type.DATE, _nullable(np.floor(days(cells).to_numpy())), code)
     if kind is Kind.TIME:
         return Value(Type.NUMBER, _nullable(dates.hours(cells)), code)
     if as_text is False or (as_text is None and was_numbers(table, name)):
@@ -80,11 +81,11 @@ def _nullable(numbers: np.ndarray) -> pd.Series:
 
 def to_column(type: Type | None, values: pd.Series) -> Column:
     if type is Type.DATE:
-        days = functions.as_dates(values)
-        cells = pd.Series(np.datetime_as_string(days.to_numpy(), "D"), dtype="str").mask(days.isna())
+        moments = functions.as_dates(values)
+        cells = pd.Series(np.datetime_as_string(moments.to_numpy(), "D"), dtype="str").mask(moments.isna())
         return Column(Kind.DATE, cells, cells)
     cells = functions.as_column(values)
     if cells.dtype.kind != "f":
         return Column(Kind.CATEGORY, cells, cells)
-    numbers = as_number_series(cells.to_numpy()) if (cells[:100] % 1 == 0).all() else cells
+    numbers = as_number_series(cells.to_numpy())
     return Column(Kind.NUMBER, numbers, numbers)

@@ -9,7 +9,7 @@ import pandas as pd
 from lib.data.cells import dates
 from lib.data.cells.days import as_date
 from lib.data.cells.text import as_cells
-from lib.data.columns import Column, digest, read_column_as, table_parts, unique_names
+from lib.data.columns import Column, read_column_as, unique_names, updated
 from lib.data.model import Kind, Outcome, Table
 from lib.data.periods import Period
 from lib.data.roles import evidence
@@ -94,7 +94,7 @@ class Cut:
 
     def past(self, log: Table) -> Table:
         """The rows up to that day, read again so that later rows cannot affect even the kinds of the columns."""
-        return read_alone(log, np.flatnonzero(self._days_after(log) <= 0))
+        return read_alone(log, self._days_after(log) <= 0)
 
     def plan(self, past: Table, by: str) -> Summary:
         """The summary to predict from. It has the days since the last row even if nobody has come twice yet."""
@@ -113,17 +113,16 @@ class Cut:
         amounts = {name: _numbers(log, name, later) for name in planning.signed(summary)}
         returns = np.any([values < 0 for values in amounts.values()], axis=0) if amounts else buyers < 0
         bought = pd.Series(np.where(np.isin(who, buyers[~returns]), "yes", "no"), dtype="str")
-        targets, units = {Outcome.BOUGHT: Column(Kind.CATEGORY, bought, bought)}, {}
+        targets = {Outcome.BOUGHT: Column(Kind.CATEGORY, bought, bought)}
         if paid := planning.paid(summary):
             lines = pd.Series(np.prod([amounts[name] for name in paid], axis=0))
             spent = lines.groupby(buyers).sum().reindex(who, fill_value=0).round(8).reset_index(drop=True)
-            targets[Outcome.SPENT] = Column(Kind.NUMBER, spent, spent)
-            units = {Outcome.SPENT: log.units[paid[-1]]} if paid[-1] in log.units else {}
-        return _beside(rows, summary, targets, units)
+            targets[Outcome.SPENT] = Column(Kind.NUMBER, spent, spent, unit=log.units.get(paid[-1]))
+        return _beside(rows, summary, targets)
 
 
 def _numbered_as(cells: pd.Series, others: pd.Series, ids: np.ndarray) -> np.ndarray:
-    """For each cell, the id of another that is written alike, or -1."""
+    """Look each of the `cells` up among the `others` by its text, and give that row's entry in `ids`, or -1."""
     firsts = np.flatnonzero(~others.duplicated())
     by_text = dict(zip(as_cells(others.iloc[firsts]).to_pylist(), ids[firsts], strict=True))
     return np.array([by_text.get(text, -1) for text in as_cells(cells).to_pylist()])
@@ -141,20 +140,12 @@ def _target_ids(summary: Summary) -> dict[Outcome, str]:
     return dict(zip(TITLES, unique_names(map(str, TITLES), taken=[summary.by, *summary.fixed]), strict=True))
 
 
-def _beside(rows: Table, summary: Summary, targets: dict[Outcome, Column], units: dict[Outcome, str]) -> Table:
+def _beside(rows: Table, summary: Summary, targets: dict[Outcome, Column]) -> Table:
     ids = _target_ids(summary)
     names = {one: summary.titles[ids[one]] for one in targets}
-    frame, written, kinds = table_parts({names[one]: column for one, column in targets.items()})
-    return replace(
-        rows,
-        frame=rows.frame.join(frame),
-        written=rows.written.join(written),
-        kinds={**rows.kinds, **kinds},
-        digest=digest(rows.digest, names),
-        units={**rows.units, **{names[one]: unit for one, unit in units.items()}},
-        made={**rows.made, **{name: ids[one] for one, name in names.items()}},
-        outcomes={name: one for one, name in names.items()},
-    )
+    table = updated(rows, {names[one]: column for one, column in targets.items()}, names)
+    made = {**rows.made, **{name: ids[one] for one, name in names.items()}}
+    return replace(table, made=made, outcomes={name: one for one, name in names.items()})
 
 
 def described(summary: Summary, until: int) -> list[Message]:

@@ -33,7 +33,8 @@ def read_table(
 ) -> ReadTable:
     """The table in a file. Raises UserError if there is none, or it is past a limit.
 
-    A table `to_learn_from` needs rows that differ. Without `tidy`, every column is read as if among `options.keep`.
+    With `to_learn_from`, a table whose rows are all alike is refused.
+    With `tidy`, codes such as -999 become missing cells, and spellings such as Yes and YES are merged.
     """
     file = open_file(data, options, Reading(), max_rows, max_bytes)
     table = table_of(file, name, digest(data, options), options, Reading(), tidy=tidy)
@@ -47,7 +48,7 @@ def read_table(
 def table_of(
     file: Opened, name: str, stamp: str, options: Options, reading: Reading, *, tidy: bool = True
 ) -> ReadTable:
-    """Every file becomes a table here, the first and the later ones. `stamp` is its digest."""
+    """Read the cells of an opened file, whether a training file or new rows. `stamp` becomes the table's digest."""
     body = file.body
     cells = file.cells()
     found = values.read(cells, options, reading, tidy=tidy)

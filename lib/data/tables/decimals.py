@@ -52,7 +52,7 @@ def find(cells: Cells, chosen: str | None, reading: Reading, known: Mapping[str,
 
 
 def _usual_mark(own: Mapping[str, str], doubtful: Mapping[str, str], separator: str | None) -> str:
-    """That of most of the columns that show their `own`."""
+    """The commonest mark among the columns whose cells show their `own`, or else a guess from the separator."""
     if own:
         return Counter(own.values()).most_common(1)[0][0]
     # Semicolons are what a spreadsheet separates with where the comma is the decimal mark.

@@ -88,18 +88,15 @@ def _names_after_a_blank(top: Top) -> Guess[int] | None:
 
 
 def _fullest_names(top: Top) -> Guess[int] | None:
-    """Group names above the header and units below it repeat or leave cells empty."""
+    """The row with the most different names. Group names above it and units below it repeat or have gaps."""
 
     def rank(row: int) -> tuple[bool, int, bool]:
         # The first cell does not count: a header may leave it empty too.
         return not top.remark[row], len(set(top.look.cells[row, 1:]) - {""}), top.look.filled[row].sum() > 1
 
     rows = np.flatnonzero((top.naming & top.wide)[: top.first_record]).tolist()
-    return (
-        Guess(max(rows, key=rank), Message("The table is taken to start at the line with the most column names."))
-        if rows
-        else None
-    )
+    reason = Message("The table is taken to start at the line with the most column names.")
+    return Guess(max(rows, key=rank), reason) if rows else None
 
 
 def _first_with_data(top: Top) -> Guess[int]:

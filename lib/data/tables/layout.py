@@ -116,15 +116,8 @@ def _start(
     if options.header is not False and (start := _start_by_orange(grid, int(top[0]))):
         return start
     if reading.columns and (row := header.row_with_names(look, reading.columns)) is not None:
-        return Start(
-            row,
-            True,
-            {
-                "header": Guess(
-                    True, Message("The first row has the same column names as the table that the model was trained on.")
-                )
-            },
-        )
+        reason = Message("The first row has the same column names as the table that the model was trained on.")
+        return Start(row, True, {"header": Guess(True, reason)})
     guesses: dict[str, Guess[object]] = {}
     row = 0
     if options.skip is None:
@@ -142,14 +135,8 @@ def _start(
 
 def _start_by_orange(grid: Grid, line: int) -> Start | None:
     declared = len(grid.columns[0]) > line + 3 and orange.from_lines(*grid.rows([line + 1, line + 2]))
-    if not declared:
-        return None
-    return Start(
-        0,
-        True,
-        {"header": Guess(True, Message("The first three lines are the header that the program Orange writes."))},
-        declared,
-    )
+    reason = Message("The first three lines are the header that the program Orange writes.")
+    return Start(0, True, {"header": Guess(True, reason)}, declared) if declared else None
 
 
 def _width(grid: Grid, line: int, rows: np.ndarray, names: list[str] | None, reading: Reading) -> tuple[int, bool]:

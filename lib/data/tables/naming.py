@@ -27,12 +27,12 @@ class FirstRow:
 
     @property
     def words(self) -> int:
-        """How many stand above values."""
+        """How many of its cells are words at the top of a column of values."""
         return int((self.word & self.typed).sum())
 
     @property
     def values(self) -> np.ndarray:
-        """The cells that are values above values."""
+        """Its cells that are values at the top of a column of values."""
         return self.cells[self.value & self.typed]
 
     @property
@@ -60,7 +60,7 @@ def _alone(row: FirstRow) -> Guess[bool] | None:
 
 
 def _among_words(row: FirstRow) -> Guess[bool] | None:
-    """A name is a cell that never recurs in its column. That says little if no other cell does."""
+    """Among words alone, the first row is data if one of its cells recurs. Where none ever recurs, it is unsure."""
     # pandas numbers the rows in a first column that has no name.
     if row.typed[1:].any() or (row.typed[0] and (row.cells[0] or len(row.cells) == 1)):
         return None

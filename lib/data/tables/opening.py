@@ -25,15 +25,15 @@ TEXT, WORKBOOK = "text", "workbook"
 
 @dataclass(frozen=True)
 class Cells:
-    """A table's columns before they are read, whether from a file or a DataFrame. All goes by the columns' names."""
+    """A table's columns as text, from a file or a DataFrame, with what is known of each by its name."""
 
     columns: Mapping[str, pa.StringArray]
     places: Mapping[str, Place]
     separator: str | None  # it hints at the decimal mark
-    stored: frozenset[str]  # those that held real numbers, which are now spelled with a point
-    lengths: frozenset[str] = frozenset()  # those that held lengths of time
-    kinds: Mapping[str, Kind] = field(default_factory=dict)  # those that the file declares
-    refusals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the values that it labels as such
+    stored: frozenset[str]  # the columns that were stored as numbers, so that their decimal mark is a point
+    lengths: frozenset[str] = frozenset()  # the columns that were stored as durations
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # as the file declares them
+    refusals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # values labelled "refused" or the like
 
 
 @dataclass(frozen=True)

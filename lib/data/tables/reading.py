@@ -76,7 +76,7 @@ class ColumnReading:
 
 @dataclass(frozen=True)
 class FileReading:
-    """These are the fields of `ReadTable` that have a bearing on another file."""
+    """How the training file was saved, as a hint for reading later files. `ReadTable` explains the fields."""
 
     encoding: str | None
     separator: str | None
@@ -96,7 +96,7 @@ class FileReading:
 
 @dataclass(frozen=True)
 class Reading:
-    """What is known before a file is opened. For a first file that is nothing."""
+    """How the training table was read, to read new rows alike. It is empty for the training file itself."""
 
     columns: Mapping[str, ColumnReading] = field(default_factory=dict)
     file: FileReading | None = None  # None unless the training table came from a file

@@ -9,10 +9,10 @@ import pandas as pd
 
 from lib.data.cells import dates
 from lib.data.columns import digest, with_kinds
+from lib.data.edits import renamed
 from lib.data.model import Kind, Table
 from lib.data.periods import Period
 from lib.data.shaping import Formula, Shaping
-from lib.data.shaping.assembling import renamed
 from lib.data.shaping.repeating import repeated, summarised
 from lib.data.summaries import Summary
 from lib.data.tables import new_rows
@@ -164,7 +164,7 @@ class Template:
 
 
 def _known(table: Table, readings: Mapping[str, ColumnReading], matched: Matched) -> Table:
-    """Those of these columns that the table has, under the model's names and of its kinds."""
+    """The table cut down to the columns in `readings`, with the model's names and kinds for them."""
     found = found_in(table, readings, matched)
     table = with_kinds(table, {own: readings[name].kind for name, own in found.items()})
     frame, written = (part[list(found.values())].set_axis(list(found), axis=1) for part in (table.frame, table.written))

@@ -78,7 +78,7 @@ def _parsed(column: pa.StringArray, rows: np.ndarray) -> np.ndarray:
 
 
 def _adding_up(numbers: np.ndarray, labelled: np.ndarray, unlabelled: np.ndarray) -> np.ndarray:
-    """Which suspects hold the sums of the rows since the last total, or since an earlier one, or of those below."""
+    """Which of the suspected rows hold the sums of a block of rows above them or, if labelled, below them."""
     found = np.zeros(len(numbers), bool)
     present = np.isfinite(numbers)
     # For each row and column: the sum of the rows above, how many have a number, and how many one that is not 0.

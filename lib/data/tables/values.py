@@ -50,7 +50,7 @@ def read(cells: Cells, options: Options, reading: Reading, *, tidy: bool = True)
 
 
 def left_to_detection(cells: Cells, options: Options, reading: Reading) -> tuple[str, ...]:
-    """The columns of which neither the file, the user nor a reading says anything."""
+    """The columns that were read by their cells alone, with no word from the file, the user or a reading."""
     told = {*cells.kinds, *cells.refusals, *cells.lengths, *options.keep, *reading.known(cells.columns)}
     told |= tidying.codes_by_column(options.missing, cells.columns).keys()
     return tuple(name for name in cells.columns if name not in told)

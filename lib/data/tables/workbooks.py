@@ -139,7 +139,7 @@ def _filled_cells(rows: Iterable[Sequence[object]], blanks: set[str | None]) -> 
 def _first_table(
     names: Sequence[str], contents: Iterable[Iterator[Batch]], max_rows: int
 ) -> tuple[pd.DataFrame, tuple[Message, ...], str]:
-    """The cells, notes and name of the first sheet that is more than a cover of a few lines, else of the largest."""
+    """The cells, notes and name of the first sheet with at least 10 rows and 2 columns, or else of the largest."""
     found = []
     for name, content in zip(names, contents, strict=True):
         cells = _cell_frame(content, max_rows)

@@ -149,7 +149,7 @@ def curve(
 
 
 def against_actual(problem: Problem, fit: fits.AmountFit, marked: float | None = None, **options: Any) -> Figure:
-    """`marked` is a typed row's prediction."""
+    """Predicted against actual amounts. `marked` is a typed row's prediction."""
     titles = (_("Actual {name}", name=problem.target), _("Predicted {name}", name=problem.target))
     plane = planes.of_values(titles, problem.y, np.append(problem.y, [] if marked is None else marked))
     plane = planes.in_units(plane, problem.symbols, (problem.target, problem.target))
@@ -165,7 +165,7 @@ def against_actual(problem: Problem, fit: fits.AmountFit, marked: float | None =
 
 
 def residuals(problem: Problem, fit: fits.AmountFit, outside: np.ndarray | None = None, **options: Any) -> Figure:
-    """`outside` are the test rows whose amounts lie outside their ranges."""
+    """Errors against predictions. `outside` are the test rows whose amounts lie outside their ranges."""
     errors, ends = problem.y[fit.shown] - fit.predicted, [problem.y.min(), problem.y.max()]
     # A range in round steps, so that the axis seldom changes while a slider moves.
     reach = 2 ** np.ceil(np.log2(max(np.abs(errors).max(), fit.tube or 0, 1e-12)))

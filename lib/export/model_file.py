@@ -85,7 +85,7 @@ def sealed(document: dict[str, Any]) -> bytes:
 
 
 def _checksum(document: dict[str, Any]) -> str:
-    """Of the contents, so that a file may be indented or get other line ends."""
+    """A hash of the contents and not the bytes, so that a file may be indented or get other line ends."""
     contents = {key: part for key, part in document.items() if key != "checksum"}
     return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()
 

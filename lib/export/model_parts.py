@@ -15,13 +15,13 @@ def damaged(place: str) -> UserError:
 
 
 def require(holds: object, place: str) -> None:
-    """For what a schema cannot say: that the parts fit each other."""
+    """Refuse the file unless this holds. It checks what a schema cannot: that the parts fit each other."""
     if not holds:
         raise damaged(place)
 
 
 def array(values: list[Any], shape: tuple[int, ...], place: str, types: str = "if") -> np.ndarray:
-    """The schema leaves long lists of numbers to this, which is a hundred times as quick."""
+    """A list of numbers as an array of this shape. Checking it here is a hundred times quicker than by the schema."""
     try:
         numbers = np.array(values) if values else np.empty((0, *shape[1:]), dtype=int)
     except ValueError:

@@ -48,7 +48,7 @@ class Estimate:
         return float(max((self.sums(blocks) ** 2).sum(), (self.influence**2).sum()))
 
     def block_sizes(self, blocks: np.ndarray | None) -> np.ndarray:
-        """Among the rows of the basis."""
+        """How many rows of the basis each block has."""
         return np.ones(self.basis.sum()) if blocks is None else np.unique(blocks[self.basis], return_counts=True)[1]
 
     def design_effect(self, blocks: np.ndarray | None) -> float:
@@ -99,7 +99,7 @@ class Mean(Estimate):
 
 @dataclass(frozen=True, eq=False)
 class Error(Estimate):
-    """A score that a mean error keeps from its best value.
+    """A score whose distance from its best value is a mean error, such as MAE or R².
 
     A few large errors skew it, so its interval is Student's on the logarithm of that distance.
     """
@@ -131,13 +131,13 @@ class Total(Estimate):
 
 
 def _carrying(sums: np.ndarray) -> float:
-    """How many blocks make most of the variance. It is known only as well as from so many."""
+    """About how many blocks make most of the variance. The fewer they are, the less surely it is known."""
     fourth = (sums**4).sum()
     return float((sums @ sums) ** 2 / fourth) if fourth else 0.0
 
 
 def _least_share(value: float, rows: float) -> float:
-    """The lower end for a share of so many rows."""
+    """The lower end of the 95% interval for a share of so many rows."""
     z, hits = ndtri(LEVEL), value * rows
     wilson = (hits + z**2 / 2 - z * np.sqrt(hits * (1 - value) + z**2 / 4)) / (rows + z**2)
     poisson = gammaincinv(hits, 2 * (1 - LEVEL)) / rows if 0 < hits < FEW + 0.5 else value

@@ -34,7 +34,7 @@ class Axis:
     room: float = math.inf  # how far the range may be widened downwards before it holds impossible values
 
     def widened(self, half: float) -> tuple[float, float]:
-        """Ends that hold the range on any chart that widens it to `half` or less. `scene.positions` does that."""
+        """The two ends once the range is widened to this half length, as `scene.positions` does on a wide chart."""
         down = min(half - self.half, self.room)
         return self.middle - self.half - down, self.middle - self.half - down + 2 * half
 

@@ -24,7 +24,7 @@ STRAY_PIXELS = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """The class at each pixel. Only two classes have paths: arrays (n, 2) in prepared coordinates."""
+    """The class at each pixel. With two classes there are also paths: arrays (n, 2) in prepared coordinates."""
 
     xs: np.ndarray  # the prepared x of each column of pixels
     ys: np.ndarray  # the prepared y of each row
@@ -102,7 +102,7 @@ def of_svm(model: Solved, plane: Plane, grid: tuple[np.ndarray, np.ndarray] | No
 
 
 def _of_two_classes(xs: np.ndarray, ys: np.ndarray, decision: np.ndarray, margin: float | None = 1) -> Regions:
-    """Lines are also traced where the decision value is ± `margin`."""
+    """The regions on each side of a decision value of 0, with lines where it is ± `margin`."""
     # Traced in pixels. The outermost are moved out, so that an outline's run along the frame is not seen.
     across, up = (np.concatenate([[-10], np.arange(1, len(ticks) - 1), [len(ticks) + 9]]) for ticks in (xs, ys))
     contours: Any = contour_generator(across, up, decision, line_type="Separate", fill_type="OuterOffset")

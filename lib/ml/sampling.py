@@ -60,6 +60,6 @@ class Weighted(NamedTuple):
         return self._replace(rows=self.rows[kept], classes=self.classes[kept], weights=weights)
 
     def in_real_mix(self) -> np.ndarray:
-        """A sample of the rows that needs no weights."""
+        """A sample of the rows in which each class is as common as in the table, so that it needs no weights."""
         chances = self.row_weights / self.row_weights.max()
         return self.rows[np.random.default_rng(0).random(len(self.rows)) < chances]

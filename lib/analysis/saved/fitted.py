@@ -143,5 +143,5 @@ def _by_core_points(names: list[str], points: Points, labels: np.ndarray, core: 
 
 
 def _distinct(points: Points, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Sorted, the rows no longer show where they stood in the table."""
+    """The distinct rows and the first place of each. They are sorted, which hides where they stood in the table."""
     return np.unique(points[chosen], axis=0, return_index=True)

@@ -110,7 +110,7 @@ def _titles(model: Model) -> dict[int, str]:
 
 
 def rows(model: Model, found: Moves) -> pd.DataFrame:
-    """The download."""
+    """The table to download: each identifier, its answer before and now, and what happened."""
     moves = found.frame
     titles, events = _titles(model), {event: _(text) for event, text in EVENTS.items()}
     columns = [moves.index, moves["before"].map(titles), moves["now"].map(titles), moves["event"].map(events)]

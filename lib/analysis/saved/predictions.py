@@ -31,7 +31,7 @@ ASSIGNED_BY = {
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """It holds no text, so it can be cached for any language."""
+    """A model's answers for some rows. It holds no translated text, so it can be cached for any language."""
 
     rule: Rule
     sampled: bool  # whether the model was fitted on a sample of its table
@@ -86,7 +86,7 @@ class Predictions:
 
     @property
     def remark(self) -> str:
-        """On how the answers come about."""
+        """A sentence on how the answers come about."""
         rule = self.rule
         if isinstance(rule, Segments):
             return _(ASSIGNED_BY[rule.by])
@@ -115,7 +115,7 @@ class Predictions:
 
     @property
     def warnings(self) -> list[str]:
-        """On rows that are unlike the training rows."""
+        """Sentences on the rows that are unlike the training rows."""
         kind = kinds(self.rows.features)
         unseen = [
             _(

@@ -1,1 +1,1 @@
-"""SVM classification, grid search and SVM regression."""
+"""The pages that predict a class or an amount, and the views that they share."""

@@ -89,7 +89,7 @@ def _on_overlap(problem: Problem) -> list[Finding]:
 
 
 def about_classifier(classifier: Classifier, guide: Guide) -> list[Finding]:
-    """For a model that beats guessing. Only the gravest finding, since the others tend to follow from it."""
+    """Advice on a model that beats guessing. Only the gravest is given, since the rest tends to follow from it."""
     test, train = classifier.fit.test, classifier.fit.train
     if not classifier.rule and (missing := on_missed_classes(classifier, guide)):
         return [missing]

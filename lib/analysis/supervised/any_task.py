@@ -28,7 +28,7 @@ Model = Classifier | Regressor
 
 @dataclass(frozen=True)
 class AnySettings(ClassSettings, AmountSettings):
-    """Those of the other task are not read."""
+    """The settings of both tasks. Those of the task that is not in use keep their defaults."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,7 +55,7 @@ def _cost(label: str, help: str) -> Any:
 
 @dataclass(frozen=True)
 class DecisionSettings:
-    """They adapt to `Inputs`."""
+    """The positive class, the costs and the threshold. They adapt to `Inputs`."""
 
     positive: str = setting(
         Name(

@@ -51,7 +51,7 @@ def of_svm(model: Classifier | Regressor) -> list[Block]:
 
 
 def remarks(problem: Problem, count: int) -> list[object]:
-    """On how `count` equations are written."""
+    """Notes on how the equations are written. `count` is how many there are."""
     is_cut = problem.X.shape[1] > equations.MOST_TERMS
     return [
         len(problem.numbers) < len(problem.kinds)

@@ -212,7 +212,7 @@ def _task_for(target: str, amounts: set[str], classes: set[str], otherwise: str)
 
 
 def _task(context: Context) -> dict[str, Any]:
-    """As the target is: the one that the link names, or else the likeliest."""
+    """The default task suits the target that the link names, or else the likeliest target."""
     source, table = context.data, context.data.table
     if target := Form(context.form.params).value(replace(TARGET, id="target", options=source.by_id(table.kinds))):
         return {"default": _task_for(target, *_suitable(table), "classification")}

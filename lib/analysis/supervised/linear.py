@@ -54,7 +54,7 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 
 def _equations(model: Model) -> dict[str, equations.Linear]:
-    """By its left side. Each class is set against the commonest other than the positive one, which comes first."""
+    """The equations by their left sides, the positive class first. All are against the commonest other class."""
     problem, weights = model.inputs.problem, model.predictor
     assert isinstance(weights, Weights)
     if not isinstance(model, Classifier):

@@ -31,7 +31,7 @@ def _row(context: Context) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class RowSettings:
-    """They adapt to `Inputs`."""
+    """The row to explain. It adapts to `Inputs`."""
 
     row: int = setting(
         Number(

@@ -39,7 +39,7 @@ class Regressor(Fitted):
         return f"ln({target})" if self.settings.log else target
 
     def ranges(self, compute: Compute) -> Ranges:
-        """They take further fits, so only the views that show them ask. Raises UserError if the rows are too few."""
+        """The ranges around its predictions, which take further fits. Raises UserError if the rows are too few."""
         return compute(ranges.held_out, self.inputs.problem, self.settings).ranges(self.level)
 
 

@@ -38,7 +38,7 @@ def _axis(context: Context) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class PictureSettings:
-    """They apply where there is more to see than fits on a chart."""
+    """Settings that apply where the model has more features than a chart can show."""
 
     view: str = setting(
         Choice(

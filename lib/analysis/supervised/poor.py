@@ -17,7 +17,7 @@ SLIGHT_BALANCED_ACCURACY, SLIGHT_R2 = 0.02, 0.01
 
 
 def findings(model: Classifier | Regressor, guide: Guide) -> list[Finding]:
-    """For a model's own page, where a button can change its settings."""
+    """Says so if the model is no better than guessing, with a button that changes its settings."""
     if not (verdict := _verdict(model)):
         return []
     remedy = _remedy(model, guide)
@@ -34,7 +34,7 @@ def after_search(winner: Classifier | Regressor, may_balance: bool) -> list[Find
 
 
 def _verdict(model: Classifier | Regressor) -> str:
-    """Empty if the model beats guessing."""
+    """The sentence on a poor model. It is empty if the model beats guessing."""
     return _on_classes(model) if isinstance(model, Classifier) else _on_amounts(model)
 
 

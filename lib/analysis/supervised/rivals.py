@@ -51,7 +51,7 @@ def _other_models(model: Classifier | Regressor, guide: Guide, compute: Compute)
 
 
 def _rivals(problem: Problem, balanced: bool, compute: Compute) -> dict[str, Scores]:
-    """By name, those that finished."""
+    """The scores of each rival that finished, by its name."""
     tuned = compute.each([partial(contest.tuned, problem, kind, balanced, False) for kind in KINDS])
     entries = [entry for entry in tuned if not isinstance(entry, UserError)]
     fit = fits.of_classes if problem.classes else fits.of_amounts

@@ -34,7 +34,7 @@ class Branch:
 
 
 def aside(number: int, model: Model) -> Aside:
-    """Of several trees, the first is shown."""
+    """The tree's rules, to stand beside the picture. Of several trees, the first is shown."""
     problem, trees, x = model.inputs.problem, model.predictor, matters.prepared_row(model, number)
     assert isinstance(trees, Trees)
     whole = Branch(-1, _("Every row"), 0, problem.train, lit=True)
@@ -58,7 +58,7 @@ def aside(number: int, model: Model) -> Aside:
 
 
 def _branches(problem: Problem, trees: Trees, x: np.ndarray, above: Branch) -> Iterator[Branch]:
-    """Those below a branch, each followed by its own."""
+    """The branches below this one, depth first."""
     node, depth = above.node, above.depth + 1
     column, threshold = trees.columns[node], trees.thresholds[node]
     if column == LEAF:
@@ -97,7 +97,7 @@ def conditions(problem: Problem, column: int, threshold: float) -> tuple[str, st
 
 
 def _hours(name: str, trough: int, limit: float) -> tuple[str, str]:
-    """A wave around the clock is at most the limit for some hours on either side of its trough."""
+    """The two conditions on the sine or cosine of a time, as spans of hours. The first surrounds its trough."""
     reach = np.arccos(np.clip(-limit, -1, 1)) * 12 / np.pi
     first, last = (preparation.shown(trough + side * reach, Kind.TIME) for side in (-1, 1))
     return f"{name} {first}–{last}", f"{name} {last}–{first}"

@@ -63,7 +63,7 @@ class Change:
 
 
 def describe(values: pd.Series) -> Distribution:
-    """`values` is a column of `preparation.inputs`."""
+    """Count the values of one column of `preparation.inputs`."""
     missing = int(values.isna().sum())
     if values.dtype.kind != "f" or values.nunique() <= FEW_VALUES:
         counts = preparation.as_labels(values.dropna().sort_values()).value_counts(sort=False)

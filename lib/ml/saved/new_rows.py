@@ -50,7 +50,7 @@ class NewRows:
 
 
 def from_table(features: Features, table: Table, matched: Mapping[str, str] | None = None) -> NewRows:
-    """Columns are found by name, in any order and letter case. `matched` gives the table's name for any others."""
+    """Find the features by name, in any order and letter case. `matched` gives the table's name for any others."""
     wanted = kinds(features)
     found = found_in(table, wanted, matched or {})
     if missing := [name for name in wanted if name not in found]:

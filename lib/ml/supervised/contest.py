@@ -60,7 +60,7 @@ def parts(problem: Problem) -> list[Fold]:
 
 
 def blocks(problem: Problem) -> np.ndarray | None:
-    """The same number for related validation rows."""
+    """A block number for each validation row. Related rows share one; see `intervals`."""
     rows = np.concatenate([outside.rows for _inside, outside in parts(problem)])
     return estimates.blocks_of(replace(problem, test=rows))
 
@@ -73,7 +73,7 @@ def measure(problem: Problem) -> str:
 
 
 def tuned(problem: Problem, kind: str, balanced: bool = False, log: bool = False) -> Entry:
-    """Without `log`, the best candidate is also tried on the logarithm of a target with a long tail."""
+    """The best candidate of one kind. If the target has a long tail, that one is also tried on its logarithm."""
     split, scores = parts(problem), dict[Learner, Estimate]()
 
     def value(learner: Learner) -> float:
@@ -135,7 +135,7 @@ def _neighbours(rows: int) -> list[Ladder]:
 
 
 def _forests(problem: Problem, work: int) -> list[Ladder]:
-    """For amounts, scikit-learn's default looks at every column for every question, which is slow on many."""
+    """The forests to try. For amounts they look at a share of the columns, since all of them would be slow."""
     share = float(np.clip(rounded(10 / problem.X.shape[1], 1), 0.01, 1))
     extra, usual = ("auto", "auto") if problem.classes else (share, min(share, 0.4))
     ladder: Ladder = [Forest(MOST_DEPTH, leaf, TRIED_TREES, extra, extra=True) for leaf in (4, 1)]
@@ -155,7 +155,7 @@ def _machines(problem: Problem, rows: int) -> list[Ladder]:
 
 
 def _boosted(problem: Problem, fold_count: int) -> list[Ladder]:
-    """With more than two classes, each round grows a tree for every class."""
+    """The boosted trees to try. With more than two classes, each round grows a tree for every class."""
     trees_a_round = len(problem.classes) if len(problem.classes) > 2 else 1
     work = fold_count * max(problem.X.shape[1], COST_OF_A_TREE) * trees_a_round
     if work > TOO_MUCH_WORK:

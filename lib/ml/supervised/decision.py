@@ -22,7 +22,7 @@ class Costs:
         return self.miss * (positive & ~called) + self.false_alarm * (called & ~positive)
 
     def weighted(self, weights: np.ndarray, positive: int) -> "Costs":
-        """For rows that count for so many of their class."""
+        """The costs in a sample, where each row stands for `weights` rows of its class."""
         return Costs(self.miss * float(weights[positive]), self.false_alarm * float(weights[1 - positive]))
 
 
@@ -66,7 +66,7 @@ def cheapest(positive: np.ndarray, probabilities: np.ndarray, costs: Costs) -> f
 
 
 def _short_number_between(low: float, high: float) -> float:
-    """Near the middle, and short enough to be read and typed."""
+    """A number near the middle that is short enough to be read and typed."""
     tries = (rounded((low + high) / 2, digits) for digits in range(2, 18))
     return next((value for value in tries if low < value <= high), high)
 

@@ -56,7 +56,7 @@ def _effective_rows(hits: np.ndarray, among: np.ndarray, weights: np.ndarray) ->
 
 
 def _mean(parts: list[Estimate], rows: int) -> Estimate:
-    """Of those that are defined."""
+    """The mean of the estimates that are defined."""
     parts = [part for part in parts if not np.isnan(part.value)]
     if not parts:
         return _undefined(rows)
@@ -104,7 +104,7 @@ def _auc_variance(value: float, influence: np.ndarray) -> float:
 
 
 def total(amounts: np.ndarray, dearest: float) -> Estimate:
-    """`dearest` is the most that one row could add."""
+    """The sum of the rows' costs. `dearest` is the most that one row could add."""
     return Total(float(amounts.sum()), amounts - amounts.mean(), np.ones(len(amounts), dtype=bool), dearest)
 
 

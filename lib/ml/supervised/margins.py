@@ -14,7 +14,7 @@ TOLERANCE = 0.001
 
 @dataclass(frozen=True, eq=False)
 class Bill:
-    """The two terms of the objective. Each array has an entry for each training row."""
+    """What a boundary costs: the two terms of the objective. Each array has an entry for each training row."""
 
     signs: np.ndarray  # y: 1 for the second class, and -1 for the first
     values: np.ndarray  # f(x)

@@ -57,5 +57,5 @@ def confusion(true: np.ndarray, predicted: np.ndarray, classes: int, weights: np
 
 
 def of(scored: Weighted, predicted: np.ndarray) -> Confusion:
-    """From a predicted class for each of these rows."""
+    """The confusion matrix of these rows, given a predicted class for each."""
     return confusion(scored.classes, predicted, len(scored.weights), scored.weights)

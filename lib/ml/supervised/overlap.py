@@ -83,7 +83,7 @@ def _of_file(rows: Rows, sides: Sides) -> Overlap | None:
 
 
 def _repeats(rows: Rows, sides: Sides) -> Overlap | None:
-    """On the copies or the identifier that most test rows share with training rows."""
+    """How many test rows repeat a training row, or share an identifier with one; whichever are more."""
     people = ties.repeating_identifiers(rows.table, rows.positions, rows.target)
     counts = {"": _met(ties.copies(rows.inputs, rows.y), sides)}
     counts |= {name: _met(units, sides) for name, units in people.items() if _are_people(units, rows, sides)}
@@ -100,7 +100,7 @@ def _repeats(rows: Rows, sides: Sides) -> Overlap | None:
 
 
 def _are_people(units: np.ndarray, rows: Rows, sides: Sides) -> bool:
-    """Two files may each just number their rows. Then no number repeats within a file, and its rows are not alike."""
+    """Whether equal identifiers mean the same person. They do not if each of two files just numbers its rows."""
     train, test = units[sides.train], units[sides.test]
     if not ties.can_be_split(units):
         return False

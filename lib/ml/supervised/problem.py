@@ -113,7 +113,7 @@ class Problem:
 def prepare(
     table: Table, target: str, features: Sequence[str], recipe: Recipe, split: Split, classify: bool, many: bool = False
 ) -> Problem:
-    """`many` allows as many rows as an SVM can take, which is more than the other models can."""
+    """Sample, split and prepare a table. `many` allows the rows that an SVM can take, more than other models can."""
     kinds = preparation.feature_kinds(table, features)
     values = table.frame[target].dropna()
     notes = []

@@ -102,7 +102,7 @@ def held_out(problem: Problem, learner: Learner) -> Errors:
 
 
 def errors(problem: Problem, rows: np.ndarray, predicted: np.ndarray) -> Errors:
-    """From a prediction for each of these training rows, made by a model that had not seen it."""
+    """Learn how large errors are, from predictions of training rows by models that had not seen them."""
     X, misses, parts = problem.X[rows], problem.y[rows] - predicted, _parts(problem, rows)
     # A few huge errors would decide a fit to the errors themselves, and a few tiny ones a fit to their logarithms.
     roots = np.sqrt(np.abs(misses))
@@ -132,7 +132,7 @@ def _hinges(X: np.ndarray, centres: Sequence[float] | np.ndarray) -> np.ndarray:
 
 
 def _parts(problem: Problem, rows: np.ndarray) -> np.ndarray:
-    """A number for each row. A group is in one part, and so is a stretch of time."""
+    """Which of PARTS parts each row is in. A group stays in one part, and so does a stretch of time."""
     if problem.moments is not None:
         return (rankdata(problem.moments[rows], "min") - 1) * PARTS // len(rows)
     units = np.arange(len(rows)) if problem.units is None else problem.units[rows]

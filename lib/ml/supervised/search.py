@@ -95,7 +95,7 @@ def sampled_folds(problem: Problem, cv: int, rows: int, least: int = 20) -> Fold
 
 
 def _fold(problem: Problem, inside: Weighted, outside: Weighted, X: np.ndarray, X_out: np.ndarray) -> Fold:
-    """Amounts are standardised where the features are, as in `svr.Settings`. That does not change R²."""
+    """One fold. If the features are scaled then so are amounts, as in `svr.Settings`. That does not change R²."""
     y, y_out = problem.y[inside.rows], problem.y[outside.rows]
     if not problem.classes and problem.recipe.scale != "none":
         mean, spread = y.mean(), y.std() or 1.0

@@ -180,7 +180,7 @@ def _at_random(rows: Rows, split: Split) -> Sides:
 
 
 def _sides(train: np.ndarray, test: np.ndarray, split: Split, how: str, reason: Message) -> Sides:
-    """From a mask for each side."""
+    """The sides in random order, from a mask of the rows on each."""
     order = np.random.default_rng(split.seed).permutation(len(train))
     return Sides(order[train[order]], order[test[order]], replace(split, how=how, test_size=int(test.sum())), reason)
 

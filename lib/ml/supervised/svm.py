@@ -92,7 +92,7 @@ def _with_gamma(estimator: SVC | SVR, X: np.ndarray) -> SVC | SVR:
 
 
 def _suits_libsvm(kernel: str, X: np.ndarray, table_rows: int, classes: int) -> bool:
-    """At a fine tolerance it takes countless steps, except with RBF."""
+    """Whether libsvm fits this rather than our solver. At a large table's fine tolerance, only its RBF is quick."""
     if max(len(X), table_rows) <= SMALL_ROWS:
         return True
     pair_cells = 2 * len(X) / max(classes, 2) * max(X.shape[1], ROW_COLUMNS)

@@ -29,7 +29,7 @@ class Settings(svm.KernelLearner):
 
     @property
     def tolerance(self) -> float:
-        """No amount jumps as a class does, so the scores need less."""
+        """Coarser than for classes, since a tiny error can change a row's class but hardly changes an amount."""
         return min(10 * super().tolerance, 1e-3)
 
     def train(self, problem: Problem, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Solved:

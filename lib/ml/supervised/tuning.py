@@ -39,7 +39,7 @@ def effort(problem: Problem) -> int:
 
 
 def candidates(problem: Problem, base: Candidate) -> list[Candidate]:
-    """They suit the size of the prepared features and, for unscaled amounts, of the target."""
+    """The first candidates. They suit the size of the prepared features and of an unscaled target."""
     unscaled_amounts = not problem.classes and problem.recipe.scale == "none"
     target_size = _power_of_ten(problem.y[problem.train].std()) if unscaled_amounts else 1.0
     linear_size = target_size * _power_of_ten(problem.scale_gamma * problem.X.shape[1])
@@ -52,7 +52,7 @@ def candidates(problem: Problem, base: Candidate) -> list[Candidate]:
 
 
 def _power_of_ten(size: float) -> float:
-    """The next one on the way to 1."""
+    """The size, rounded towards 1 to a power of ten."""
     return 10.0 ** math.trunc(math.log10(size)) if size > 0 else 1.0
 
 
@@ -79,7 +79,7 @@ def scoring(board: Board, problem: Problem) -> str:
 
 
 def misplaced(board: Board) -> list[Candidate]:
-    """A tiny C can rank rows well and still put the boundary in the wrong place. Balanced accuracy shows that."""
+    """The candidates that trail in balanced accuracy. A tiny C can rank rows well, yet misplace the boundary."""
     scores = grid.means(board, "balanced_accuracy")
     return [candidate for candidate, score in scores.items() if score < max(scores.values()) - MOST_TRAILING]
 

@@ -104,7 +104,7 @@ def _automatic(inputs: Inputs, settings: Settings, compute: Compute) -> Search:
 
 
 def _current_settings(problem: Problem, settings: Settings) -> Candidate:
-    """With only what its kernel uses, as on its own page."""
+    """The SVM that the search starts from. Settings that its kernel does not use keep their defaults."""
     shared = _shared_settings(problem, settings, settings.class_weight == "balanced")
     kernel = svm.Kernel(settings.kernel, settings.C, settings.gamma, settings.degree, settings.coef0)
     return replace(shared, **{"coef0": svm.Kernel.coef0, **kernel.params()})

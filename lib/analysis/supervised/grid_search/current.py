@@ -16,7 +16,7 @@ Model = Classifier | Regressor
 
 
 def findings(winner: Model, current: Model, back: Cure) -> list[Finding]:
-    """On the test rows, which took no part in the choice. `back` opens the current settings on their own page."""
+    """Compare the two on the test rows. `back` opens the current settings on their own page."""
     problem = winner.inputs.problem
     id = estimates.main_measure(problem)
     new, old = scores.estimated(winner), scores.estimated(current)
@@ -36,7 +36,7 @@ def findings(winner: Model, current: Model, back: Cure) -> list[Finding]:
 
 
 def _on_balancing(winner: Model, current: Model, new: dict[str, Estimate], old: dict[str, Estimate]) -> str:
-    """The price of turning it on, which the AUC does not show."""
+    """Says how much accuracy it cost to turn balancing on. The AUC does not show that."""
     if not isinstance(winner, Classifier) or not isinstance(current, Classifier):
         return ""
     if not winner.settings.balanced or current.settings.balanced or new["accuracy"].value >= old["accuracy"].value:

@@ -17,7 +17,7 @@ LISTED = ("C", "gamma", "degree")
 
 
 def findings(found: Search, settings: Settings) -> list[Finding]:
-    """Nothing is said if the score is perfect, or if a candidate inside the grid ties with the winner."""
+    """Offer a larger grid, unless the score is perfect or a candidate inside the grid ties with the winner."""
     scores, scale_gamma = grid.means(found.board, found.scoring), found.winner.inputs.problem.scale_gamma
     tied = [candidate for candidate, rank in grid.ranks(scores).items() if rank == 1]
     if scores[found.best] > 1 - grid.TIE or not all(_extended(one, settings, scale_gamma) for one in tied):

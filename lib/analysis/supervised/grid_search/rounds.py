@@ -116,7 +116,7 @@ def find_good_settings(race: Race, current: Candidate) -> Candidate | None:
 
 
 def _beats(race: Race, best: Candidate, current: Candidate) -> bool:
-    """A small sample favours smooth settings, so on a large table the two meet again on more rows."""
+    """Whether `best` should replace `current`. Samples favour smooth settings, so a large table tries more rows."""
     problem, board = race.problem, race.board
     if len(problem.train) > search.ROWS and current in grid.having(board, State.SCORED):
         folds = race.sample(tuning.fold_count(problem), tuning.FINAL_ROWS, least=tuning.FINAL_ROWS)

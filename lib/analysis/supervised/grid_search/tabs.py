@@ -25,7 +25,7 @@ BRACKETS = (State.DROPPED, State.SLOW)
 
 
 def sketch(problem: Problem, scoring: str, board: Board) -> list[Block]:
-    """Nothing until there is a score to show."""
+    """The heatmap while the search runs. It is empty until there is a score to show."""
     if not any(trial.scores for trial in board.values()):
         return []
     return [
@@ -70,7 +70,7 @@ def winner_and_heatmap(
 
 
 def candidates(found: Search) -> list[Block]:
-    """Those that finished come first, by rank. Then come those that got furthest."""
+    """The table of candidates: first those that finished, by rank, and then those that got furthest."""
     board, scoring = found.board, found.scoring
     ranks, rows = grid.ranks(grid.means(board, scoring)), []
 

@@ -55,7 +55,7 @@ def _as_pictured(picture: Picture) -> np.ndarray:
 
 
 def _plane(camera: space.Camera, weights: np.ndarray, intercept: float) -> list[Layer]:
-    """The part of it that is nearest to the points. Where all weights are 0 there is none."""
+    """The part of the SVM's plane that is nearest to the points. Where all weights are 0 there is no plane."""
     if np.linalg.norm(weights) < equations.TOLERANCE:
         return []
     middle = np.array([0, 0, camera.level])

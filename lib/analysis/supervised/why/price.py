@@ -46,12 +46,12 @@ def view(picture: Picture, settings: WhySettings, compute: Compute) -> View:
 
 
 def amount(value: float) -> str:
-    """The last bits go first, so that they cannot round two equal amounts apart."""
+    """Three significant digits. Rounding errors are removed first, so that equal amounts are written alike."""
     return "∞" if np.isinf(value) else significant(rounded(round(value, 12), 9))
 
 
 def symbols(picture: Picture, bill: Bill) -> list[object]:
-    """Sentences that define them."""
+    """Sentences that define the symbols."""
     first, second = picture.problem.classes
     return [
         _(

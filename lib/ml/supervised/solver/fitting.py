@@ -29,7 +29,7 @@ class TooManySteps(Exception):
 
 
 def by_libsvm(estimator: SVC | SVR, X: np.ndarray, y: np.ndarray, matrix: np.ndarray | None = None) -> Solution:
-    """It is several times quicker with the kernel `matrix` of X."""
+    """scikit-learn's own fit. It is several times quicker when given the kernel `matrix` of X."""
     estimator = clone(estimator)
     if matrix is not None:
         estimator.kernel, X = "precomputed", matrix

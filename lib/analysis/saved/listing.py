@@ -29,10 +29,8 @@ def first_rows(applied: Applied, given: Table) -> list[Block]:
     shown = every.index[:ROWS].union(marked[:ROWS])
     first = every.loc[shown, list(dict.fromkeys([*every.columns[:ANSWERS], *marks]))]
     if isinstance(found.rule, Amounts):
-        amounts = pd.DataFrame([found.rounded(at) for at in shown], index=shown)
-        first = amounts.set_axis(first.columns[: amounts.shape[1]], axis="columns").join(
-            first.iloc[:, amounts.shape[1] :]
-        )
+        amounts = np.array([found.rounded(at) for at in shown])
+        first[first.columns[: amounts.shape[1]]] = amounts
     places = found.rows.positions[shown]
     names = table.written[roles.identifiers(table)[:1]].iloc[places]
     cells = np.hstack([part.astype(object).where(part.notna(), "") for part in (names.astype("str"), first)])

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from lib.analysis.columns import filled_note
 from lib.data.answers import with_columns
 from lib.data.model import Table
-from lib.data.tables.template import Matched
 from lib.formats import as_text, joined, listed, percent, readable, significant
 from lib.i18n import N_, _
 from lib.ml import preparation
@@ -151,10 +150,8 @@ def of_rows(rule: Rule, sampled: bool, rows: NewRows, progress: Progress | None 
     return Predictions(rule, sampled, rows, rules.answer(rule, rows, progress))
 
 
-def of_table(
-    features: Features, rule: Rule, sampled: bool, table: Table, matched: Matched, progress: Progress | None = None
-) -> Predictions:
-    return of_rows(rule, sampled, new_rows.from_table(features, table, matched), progress)
+def of_table(features: Features, rule: Rule, sampled: bool, table: Table) -> Predictions:
+    return of_rows(rule, sampled, new_rows.from_table(features, table))
 
 
 def titles(rule: Classes | Segments) -> dict[int, str]:

@@ -57,4 +57,4 @@ def download(model: Classifier | Regressor, compute: Compute) -> pd.DataFrame:
     """The model's own table, with a prediction for every row."""
     table, problem = model.inputs.source.table, model.inputs.problem
     parts = compute(features.of_problem, problem), rule_of(model, compute), bool(problem.sampled)
-    return compute(predictions.of_table, *parts, table, {}).added_to(table)
+    return compute(predictions.of_table, *parts, table).added_to(table)

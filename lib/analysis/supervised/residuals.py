@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lib.analysis.blocks import Block, Buttons, Cure, note, row, say, table
+from lib.analysis.blocks import Block, Buttons, Cure, note, row, say
 from lib.analysis.computing import Compute
 from lib.analysis.settings import Flag, Number, setting
 from lib.analysis.supervised import scores
@@ -12,7 +12,7 @@ from lib.analysis.supervised.inputs import if_amounts
 from lib.analysis.supervised.models import Regressor
 from lib.charts import models
 from lib.errors import UserError
-from lib.formats import percent, significant
+from lib.formats import percent
 from lib.i18n import N_, _
 from lib.ml.supervised import estimates, logarithm, ranges
 from lib.ml.supervised.ranges import Ranges
@@ -24,9 +24,6 @@ LOG_TARGET = Flag(
     scope="names",
     adapt=lambda context: {} if logarithm.is_possible(context.data.problem) else None,
 )
-THIRDS = (N_("Lowest third"), N_("Middle third"), N_("Highest third"))
-# A third of fewer test rows says too little.
-ROWS_FOR_THIRDS = 30
 
 
 @dataclass(frozen=True)
@@ -58,11 +55,11 @@ def tab(regressor: Regressor, compute: Compute) -> list[Block]:
     low, high = found.around(problem.X[problem.test], fit.on_test)
     held = (low <= problem.y[problem.test]) & (problem.y[problem.test] <= high)
     chart = models.residuals(problem, fit, outside=problem.test[~held])
-    beside = [*_coverage(regressor, found, held, high - low), *_on_the_tail(regressor)]
+    beside = [*_coverage(regressor, found, held), *_on_the_tail(regressor)]
     return [row([chart, pattern], beside, widths=(5, 2))]
 
 
-def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.ndarray) -> list[Block]:
+def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray) -> list[Block]:
     problem, level = regressor.inputs.problem, percent(found.level)
     method = _("A row's range is worked out from the model's errors on similar training rows, which it had not seen.")
     if not problem.tested:
@@ -74,12 +71,6 @@ def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.
         "count": len(held),
         "interval": scores.span(problem, share, "{:.0%}".format),
     }
-    thirds = np.array_split(np.argsort(regressor.fit.on_test, kind="stable"), len(THIRDS))
-    lines = [
-        (_(name), f"{held[rows].mean():.0%}", significant(float(np.median(widths[rows]))))
-        for name, rows in zip(THIRDS, thirds, strict=True)
-        if len(held) >= ROWS_FOR_THIRDS
-    ]
     return [
         say(
             _(
@@ -90,7 +81,6 @@ def _coverage(regressor: Regressor, found: Ranges, held: np.ndarray, widths: np.
             share.interval(estimates.blocks_of(problem))[1] < found.level
             and _("That is less than promised, so the ranges may be too narrow for new rows too."),
         ),
-        *([table([_("Prediction"), _("Held"), _("Median width")], lines)] if lines else []),
         note(method),
     ]
 

@@ -19,7 +19,7 @@ from lib.ml.supervised.neighbours import Neighbours
 from lib.ml.supervised.problem import Split, prepare
 from lib.ml.supervised.ranges import Errors, Sizes
 from lib.ml.supervised.trees import Tree
-from tests.analysis.reading import cures, said, tables
+from tests.analysis.reading import cures, said
 from tests.ml.made import UNSCALED, problem_of, table_of
 
 EVEN = Sizes([0.0], [2.0], [], [], [], [0.0, 9.0])  # every size is 4
@@ -88,7 +88,9 @@ def test_the_download_the_file_and_residuals_give_the_same_ranges():
     test = saved.iloc[result.model.inputs.problem.test]
     share = test.price.between(test.low, test.high).mean()
     assert f"80% ranges contain the true value for {share:.0%} of the 100" in said(result, "residuals")
-    widths = [float(line[2].replace(",", "")) for line in tables(result, "residuals")[0].rows]
+    widths = [
+        np.median(third) for third in np.array_split(test.sort_values("predicted").eval("high - low").to_numpy(), 3)
+    ]
     assert widths == sorted(widths) and widths[2] > 2 * widths[0]
     assert (run("/svr?target=price", table).rows["high"] > rows["high"]).all()
 

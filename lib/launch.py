@@ -1,8 +1,12 @@
 """The `fitscope` command. In a clone it is `python -m lib.launch`."""
 
+import io
+import sys
+
 import click
 
 from lib.cli import apply, check, collect, serve
+from lib.errors import UserError
 
 
 class Commands(click.Group):
@@ -12,6 +16,15 @@ class Commands(click.Group):
         if not args or (args[0].startswith("-") and args[0] != "--help"):
             args = ["serve", *args]
         return super().parse_args(context, args)
+
+    def invoke(self, context: click.Context) -> object:
+        """A mistake of the user's, or a failure of the disk, ends any command with one sentence."""
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # A console's code page may lack the letters of a name.
+        try:
+            return super().invoke(context)
+        except (UserError, OSError) as problem:
+            raise click.ClickException(str(problem)) from None
 
 
 @click.group("fitscope", cls=Commands)

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from lib.analysis.saved import about
-from lib.export import frames
 from lib.i18n import _
 from lib.ui.shell import page, screen
 from lib.ui.stage import mounts
@@ -17,7 +16,7 @@ with st.sidebar:
 if model is None:
     applying.explain()
     st.stop()
-mounts.still(frames.panel(about.summary(model)), "model")
+mounts.show(about.summary(model), "model")
 screen.offer_pin()
 if file:
     applying.show(model, file)

@@ -1,6 +1,5 @@
 """The command `fitscope apply`: a saved model on a table, without the browser."""
 
-import io
 import os
 import shutil
 import signal
@@ -17,7 +16,6 @@ from lib.analysis.columns import unanswered_note
 from lib.analysis.saved import changes
 from lib.analysis.saved.changes import Applied
 from lib.data.tables import ReadTable
-from lib.errors import UserError
 from lib.export import model_file, spreadsheets
 from lib.formats import formatted
 from lib.i18n import _
@@ -27,15 +25,28 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 READING, ANSWERING, WRITING = 150, 700, 150
 
 
-def output_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def output_option(*suffixes: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The option that names the file to write. It is checked before any work is done."""
+    kinds = " or ".join(suffixes)
+
+    def checked(_context: click.Context, _option: click.Parameter, out: Path) -> Path:
+        if out.suffix.lower() not in suffixes:
+            raise click.BadParameter(f"It must end in {kinds}.", param_hint="OUT")
+        if not out.parent.is_dir():
+            raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
+        return out
+
     writable = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
-    return click.option("-o", "--output", "out", required=True, metavar="OUT", type=writable, help=help)
+    help = f"The {kinds} file to write."
+    return click.option(
+        "-o", "--output", "out", required=True, metavar="OUT", type=writable, callback=checked, help=help
+    )
 
 
 @click.command("apply")
 @click.argument("model", type=FILE)
 @click.argument("table", type=FILE)
-@output_option("The .csv or .xlsx file to write.")
+@output_option(".csv", ".xlsx")
 @click.option(
     "--match",
     nargs=2,
@@ -49,21 +60,12 @@ def command(model: Path, table: Path, out: Path, match: tuple[tuple[str, str], .
 
     OUT gets every row of TABLE with its prediction or its segment. It is written whole or not at all.
     """
-    if out.suffix.lower() not in (".csv", ".xlsx"):
-        raise click.BadParameter("It must end in .csv or .xlsx.", param_hint="OUT")
-    if not out.parent.is_dir():
-        raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
     if out.exists() and (out.samefile(table) or out.samefile(model)):
         raise click.BadParameter("It would overwrite MODEL or TABLE.", param_hint="OUT")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A console's code page may lack the letters of a column's name.
-    try:
-        # The products are small, and idle threads would spin between them.
-        with threadpool_limits(1), _unwinding_when_ended():
-            remarks = _apply(model, table, out, dict(match), encoding)
-        click.echo("\n".join(str(remark) for remark in remarks if remark))
-    except (UserError, OSError) as problem:
-        raise click.ClickException(str(problem)) from None
+    # The products are small, and idle threads would spin between them.
+    with threadpool_limits(1), _unwinding_when_ended():
+        remarks = _apply(model, table, out, dict(match), encoding)
+    click.echo("\n".join(str(remark) for remark in remarks if remark))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lib.data import courses
-from lib.data.courses import Course, FaultyCourse
+from lib.data.courses import Course
 from lib.export import course_check
 from lib.i18n import _
 
@@ -39,7 +39,4 @@ def served_course(source: Path | None) -> Course:
     """Make the folder or zip, if one is given, the course that this process serves."""
     if source:
         courses.serve(source)
-    try:
-        return courses.served()
-    except FaultyCourse as problem:
-        raise click.ClickException(str(problem)) from None
+    return courses.served()

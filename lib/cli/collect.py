@@ -1,6 +1,5 @@
 """The command `fitscope collect`: a class's reports as one sheet."""
 
-import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -41,27 +40,14 @@ class SideBySide(Compute):
 
 @click.command("collect")
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
-@apply.output_option("The .xlsx file to write.")
+@apply.output_option(".xlsx")
 @click.option("--course", type=check.COURSE, metavar="COURSE", help="The folder or zip of the course.")
 def command(folder: Path, out: Path, course: Path | None) -> None:
     """Collect the answers in students' reports.
 
     FOLDER holds the reports, in any subfolders or zips, or is a zip itself. OUT gets one row for each student.
     """
-    if out.suffix.lower() != ".xlsx":
-        raise click.BadParameter("It must end in .xlsx.", param_hint="OUT")
-    if not out.parent.is_dir():
-        raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A console's code page may lack the letters of a name.
     check.served_course(course)
-    try:
-        _collect(folder, out)
-    except (UserError, OSError) as problem:
-        raise click.ClickException(str(problem)) from None
-
-
-def _collect(folder: Path, out: Path) -> None:
     if not (homework := questions.served()).questions:
         raise UserError("These lessons ask no questions. Name your course with --course.")
     collected = marks.collect(pile.on_disk(folder, besides=out.resolve()), homework)

@@ -19,10 +19,11 @@ import pyarrow as pa
 from lib.analysis import markup
 from lib.analysis.addresses import address
 from lib.analysis.blocks import Block, Buttons, Cure, Image, Row, Table, Text, Wiper
+from lib.analysis.form import Entry
 from lib.analysis.result import Assumption, Finding, Result, Score
-from lib.analysis.settings import changed
+from lib.analysis.settings import Number, changed
 from lib.charts.base import Figure
-from lib.formats import joined
+from lib.formats import as_text, joined
 from lib.i18n import _
 
 TAGS = {"heading": "h3", "sentence": "p", "note": "small", "formula": "pre"}
@@ -124,6 +125,20 @@ def _shortened(value: float | None) -> float | None:
 def frame(result: Result, tab: str) -> Frame:
     blocks = result.tabs[tab].blocks() if tab in result.tabs else []
     return Frame(head(result), panel(blocks), whole=result.rest is None)
+
+
+def slider(entry: Entry) -> dict[str, Any]:
+    """What slider.js shows of a setting."""
+    setting = entry.setting
+    assert isinstance(setting, Number)
+    return {
+        "id": setting.id,
+        "label": _(setting.label),
+        "help": _(setting.help),
+        "boxLabel": _("{name}, exact value", name=_(setting.label)),
+        "value": as_text(entry.value),
+        "stops": setting.stops(entry.value),
+    }
 
 
 def head(result: Result) -> str:

@@ -10,7 +10,6 @@ from lib.data import courses
 from lib.data.courses import Course
 from lib.data.files import File
 from lib.errors import UserError
-from lib.export import frames
 from lib.export.homework import marks, pile, questions
 from lib.export.homework.marks import Collected
 from lib.export.homework.pile import Report
@@ -80,7 +79,7 @@ def show(tray: Tray) -> None:
         if collected.students:
             note(tray.course is None and _("To have the answers marked as right or wrong, upload your course too."))
             _offer_sheet(collected, with_data)
-        mounts.still(frames.panel(_overview(collected)), "collected")
+        mounts.show(_overview(collected), "collected")
 
 
 def _offer_sheet(collected: Collected, with_data: Course) -> None:

@@ -146,12 +146,5 @@ def offer_zip() -> None:
 def offer_opening() -> None:
     why = _("The course that you open replaces the lessons here. Undo brings them back.")
     picker.offer(ROLE, _("Open a course's zip to edit it"), why)
-    picker.finish(ROLE, _unpacked)
-
-
-def _unpacked(attempt: do.UseFile) -> do.Action:
-    visit = session.current().visit
-    file = visit.files[attempt.digest or ""]
-    entries, files = picker.reader(file)(in_language, language.get(), course_zip.read, file)
-    visit.files |= {one.digest: one for one in files}
-    return do.Write(draft.erasing(visit.work, "course") | entries)
+    erased = draft.erasing(session.work(), "course")
+    picker.finish(ROLE, lambda attempt: do.Write(erased | picker.unpack(attempt, course_zip.read)))

@@ -1,9 +1,7 @@
 """The course that a lecturer is writing, to a zip that `fitscope --course` serves, and back."""
 
 import hashlib
-import io
 import re
-import zipfile
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import count
@@ -19,7 +17,7 @@ from lib.analysis.settings import Params
 from lib.analysis.sources import UPLOAD
 from lib.data import course_files, courses, limits
 from lib.data.courses import Course, FaultyCourse, Lesson, Question
-from lib.data.files import File, safe_name
+from lib.data.files import File, safe_name, zipped
 from lib.errors import UserError
 from lib.export import course_check, rich_text
 from lib.export.homework.questions import numbers_in
@@ -45,16 +43,14 @@ def write(work: Work, files: Mapping[str, File]) -> bytes:
     """The zip, once `fitscope check` would find no mistake in it. `files` are by digest."""
     writer = _Writer(work)
     manifest = writer.manifest()
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(courses.FILE_NAME, tomli_w.dumps(manifest))
-        for digest, path in writer.paths.items():
-            archive.writestr(path, files[digest].data)
-    mistakes = course_check.mistakes_in(File.of("course.zip", buffer.getvalue()))
+    contents = {path: files[digest].data for digest, path in writer.paths.items()}
+    data = zipped({courses.FILE_NAME: tomli_w.dumps(manifest).encode(), **contents})
+    mistakes = course_check.mistakes_in(File.of("course.zip", data))
     for number, id in enumerate(manifest["lessons"], 1):
         mistakes = [one.replace(f"[lessons.{id}]", _("Lesson {number}:", number=number)) for one in mistakes]
     if mistakes:
         raise FaultyCourse(mistakes)
-    return buffer.getvalue()
+    return data
 
 
 def _filled(entry: Mapping[str, Any]) -> dict[str, Any]:

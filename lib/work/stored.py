@@ -11,7 +11,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from lib.analysis.catalogue import MENU, PAGES
-from lib.data.files import ZIP_ERRORS, File, unpacked
+from lib.data.files import ZIP_ERRORS, File, unpacked, zipped
 from lib.errors import UserError
 from lib.work import draft, pins
 from lib.work.state import HOME, Work, file_name
@@ -79,16 +79,14 @@ def to_file(work: Work, files: Mapping[str, File]) -> bytes:
     """A zip of the manifest and of those needed files that `files` has by their digest."""
     manifest = {"format": "fitscope-work", "version": VERSION, "tab": tab_part(work, 0), "written": work.written}
     contents = {_member(digest): files[digest].data for digest in sorted(needed(work)) if digest in files}
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in {MANIFEST: json.dumps(manifest, indent=1).encode(), **contents}.items():
-            archive.writestr(name, data)
-    if buffer.tell() > MOST_MB * 2**20 or _is_too_large(archive):
+    data = zipped({MANIFEST: json.dumps(manifest, indent=1).encode(), **contents})
+    if len(data) > MOST_MB * 2**20 or _is_too_large(zipfile.ZipFile(io.BytesIO(data))):
         raise UserError(
             "A work file holds up to {most} MB, or {unpacked} MB unpacked. Remove the pins of a large file first.",
             most=MOST_MB,
             unpacked=MOST_UNPACKED_MB,
         )
-    return buffer.getvalue()
+    return data
 
 
 def _is_too_large(archive: zipfile.ZipFile) -> bool:

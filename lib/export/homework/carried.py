@@ -14,7 +14,7 @@ from lib.data.courses import APP_DATA
 from lib.data.files import safe_name
 from lib.errors import UserError
 from lib.export.homework import questions
-from lib.export.report.exhibit import Exhibit
+from lib.export.report.exhibit import Answer, Exhibit
 
 VERSION = 1
 TAG = '<meta name="fitscope-answers" content="'
@@ -24,13 +24,9 @@ NAME_PART = 40
 
 
 @dataclass(frozen=True)
-class Given:
+class Given(Answer):
     """An answer, and the screen that it was saved with."""
 
-    lesson_id: str
-    number: int  # the question's place in its lesson, from 0
-    question: str  # as the student saw it
-    text: str
     link: str
 
 

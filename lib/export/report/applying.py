@@ -1,6 +1,6 @@
 """A pinned view of “Apply a model”, as a result like any other page's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,6 +15,7 @@ from lib.analysis.saved.model import Model
 from lib.analysis.supervised.scores import MEASURES
 from lib.data.files import File
 from lib.data.model import Table
+from lib.data.tables.template import MOST_MATCHED
 from lib.errors import UserError
 from lib.export import model_file
 from lib.i18n import N_, _
@@ -25,6 +26,8 @@ PATH = "apply"
 MODEL, TABLE, EARLIER = "model", "rows to apply to", "earlier rows"
 ROLES = (MODEL, TABLE, EARLIER)
 VIEWS = {"rows": N_("Each row"), "changes": N_("What changed"), "moves": N_("Who moved"), "one": N_("One row")}
+# Given a column that the model needs and the spare ones of a file, the one that stands for it, or "".
+Match = Callable[[str, Sequence[str]], str]
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def result(files: Mapping[str, File], choices: Mapping[str, Any], compute: Compu
     model, tabs = compute(loaded, files[MODEL]), {}
     said, headline = about.summary(model), []
     if TABLE in files:
-        table, applied = _applied(model, files[TABLE], _under("later", choices), compute)
+        table, applied = applied_to(model, files[TABLE], partial(_as_chosen, choices, "later"), compute)
         said, headline = [*said, *listing.headline(applied)], _scores(applied)
         tabs = {
             "rows": partial(listing.first_rows, applied, table),
@@ -54,7 +57,8 @@ def result(files: Mapping[str, File], choices: Mapping[str, Any], compute: Compu
         }
         if EARLIER in files and changes.has_moves(model):
             tabs["moves"] = partial(_moves, model, applied, files[EARLIER], choices, compute)
-    row = typed.row(model.features, typed.usual_row(model), _under("typed", choices))
+    values = {key.removeprefix("typed/"): value for key, value in choices.items() if key.startswith("typed/")}
+    row = typed.row(model.features, typed.usual_row(model), values)
     row |= typed.by_formulas(model.features, row, model.reading.shaping)
     tabs["one"] = partial(typed.describe, model, row, list(model.features))
     used = [files[role] for role in ROLES if role in files]
@@ -69,16 +73,21 @@ def result(files: Mapping[str, File], choices: Mapping[str, Any], compute: Compu
     )
 
 
-def _under(topic: str, choices: Mapping[str, Any]) -> dict[str, Any]:
-    return {key.partition("/")[2]: value for key, value in choices.items() if key.startswith(f"{topic}/")}
-
-
-def _applied(model: Model, file: File, chosen: Mapping[str, Any], compute: Compute) -> tuple[Table, Applied]:
-    table = compute(file.read, model.reading.read, {})
-    missing, spare = model.reading.missing(table, kinds(model.features)), list(model.reading.spare(table))
-    if matched := {name: chosen[name] for name in missing if chosen.get(name) in spare}:
+def applied_to(model: Model, file: File, match: Match, compute: Compute) -> tuple[Table, Applied]:
+    """Read the file, and apply the model. `match` is asked about each column that the file lacks."""
+    table, matched = compute(file.read, model.reading.read, {}), dict[str, str]()
+    missing, spare = model.reading.missing(table, kinds(model.features)), model.reading.spare(table)
+    if len(missing) <= min(len(spare), MOST_MATCHED):
+        for name in missing:
+            if own := match(name, [own for own in spare if own not in matched.values()]):
+                matched[name] = own
+    if matched:
         table = compute(file.read, model.reading.read, matched)
     return table, compute(changes.examine, model, table, matched)
+
+
+def _as_chosen(choices: Mapping[str, Any], role: str, name: str, spare: Sequence[str]) -> str:
+    return next((own for own in spare if own == choices.get(f"{role}/{name}")), "")
 
 
 def _scores(applied: Applied) -> list[Score]:
@@ -87,7 +96,7 @@ def _scores(applied: Applied) -> list[Score]:
 
 
 def _moves(model: Model, later: Applied, file: File, choices: Mapping[str, Any], compute: Compute) -> list[Block]:
-    earlier = _applied(model, file, _under("earlier", choices), compute)[1]
+    earlier = applied_to(model, file, partial(_as_chosen, choices, "earlier"), compute)[1]
     options = compute(moves.identifiers, earlier.table, later.table)
     by = choices["by"] if choices.get("by") in options else options[0]
     return moves.describe(model, compute(moves.between, earlier, later, by))

@@ -18,7 +18,7 @@ from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.analysis.links import result_of
 from lib.analysis.result import Result
-from lib.analysis.settings import Number, Params, changed
+from lib.analysis.settings import Params, changed
 from lib.export import frames
 from lib.export.frames import Frame
 from lib.export.report import paper
@@ -88,17 +88,11 @@ def _row(exhibit: Exhibit, stops: Sequence[str], tab: str, room: int) -> dict[st
 
 def stage(exhibit: Exhibit, tab: str, room: int) -> str:
     """The slider, the scores and one tab, with frames of about `room` bytes at most."""
-    assert exhibit.result and exhibit.slider and isinstance(exhibit.slider.setting, Number)
-    setting = exhibit.slider.setting
-    stops = setting.stops(exhibit.slider.value)
+    assert exhibit.result and exhibit.slider
+    slider = frames.slider(exhibit.slider)
+    stops = slider["stops"]
     row = _row(exhibit, stops, tab, room)
-    slider = {
-        "label": _(setting.label),
-        "help": _(setting.help),
-        "boxLabel": _("{name}, exact value", name=_(setting.label)),
-        "value": as_text(exhibit.slider.value),
-        "stops": [stop for stop in stops if stop in row],
-    }
+    slider["stops"] = [stop for stop in stops if stop in row]
     fewer = _(
         "To keep this file small, the slider has {count} of its {total} values.", count=len(row), total=len(stops)
     )

@@ -1,9 +1,9 @@
 """An exported script and the files that it reads."""
 
-import io
-import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+
+from lib.data.files import zipped
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,4 @@ class Script:
 
 def as_zip(script: Script) -> bytes:
     """A zip of `script.py` and its data."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("script.py", script.text)
-        for name, write in script.files.items():
-            archive.writestr(name, write())
-    return buffer.getvalue()
+    return zipped({"script.py": script.text.encode(), **{name: write() for name, write in script.files.items()}})

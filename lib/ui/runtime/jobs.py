@@ -34,7 +34,6 @@ class Job:
     timeout: float | None = None  # for a job that nobody watches: the seconds after which it fails
     outcome: Future[bytes] = field(default_factory=Future)  # the pickled result
     attempt: Future[bytes] | None = None  # the pool's future, while a worker has the call
-    handed_over: float = 0.0  # when the pool got it
     started: float | None = None  # when a worker was first seen to have begun it
     retried: bool = False  # a pool has broken under it once
 
@@ -128,7 +127,7 @@ class Queue:
             job = min(ready, key=lambda job: (job.slow, self._last_turn.get(job.visitor, 0.0)))
             self._waiting.remove(job)
             self._running.append(job)
-            self._last_turn[job.visitor] = job.handed_over = time.monotonic()
+            self._last_turn[job.visitor] = time.monotonic()
             job.attempt = self.pool.start(job.call, job.timeout)
             job.attempt.add_done_callback(partial(self._hand_over, job))
 

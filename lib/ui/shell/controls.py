@@ -1,6 +1,6 @@
 """The controls of a page, drawn from its settings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import partial
 from typing import Any
@@ -15,6 +15,8 @@ from lib.formats import as_text
 from lib.i18n import _
 from lib.ui.runtime import session
 from lib.ui.shell import layout, widgets
+from lib.ui.stage import mounts
+from lib.ui.stage.ahead import Query
 from lib.work import actions as do
 from lib.work.state import only
 
@@ -48,7 +50,7 @@ def is_left_out(setting: Setting) -> bool:
     return named is not None and setting.id in PAGES[session.work().path].analysis.parameters.keys() - named
 
 
-def draw_in_place(entries: Iterable[Entry], slider: Callable[[Entry], None]) -> None:
+def draw_in_place(entries: Iterable[Entry], query: Query | None = None) -> None:
     """Draw each entry where it belongs. One in a closed fold, or in a tab, is not drawn here."""
     places, has_folds = layout.current().places, named_by_lesson() is None
     for entry in entries:
@@ -56,10 +58,11 @@ def draw_in_place(entries: Iterable[Entry], slider: Callable[[Entry], None]) -> 
         place = "main" if not has_folds and place in ("data", "columns", "more") else place
         if place in places and not is_left_out(entry.setting):
             with places[place]:
-                (slider if isinstance(entry.setting, Number) and entry.setting.slider else draw)(entry)
+                draw(entry, query)
 
 
-def draw(entry: Entry) -> None:
+def draw(entry: Entry, query: Query | None = None) -> None:
+    """Draw a setting's control. A slider plays the frames of a `query`, and without one it is a box."""
     setting, value = entry.setting, entry.value
     label, help = _(setting.label), _(setting.help)
 
@@ -67,6 +70,8 @@ def draw(entry: Entry) -> None:
         return do.Set(setting.changes("" if new == [] else new))  # An empty parameter says that a list is empty.
 
     match setting:
+        case Number(slider=True) if query:
+            mounts.slider(entry, query)
         case Number():
             values = value if isinstance(setting, Numbers) else [] if value is None else [value]
             text = ", ".join(map(as_text, values))

@@ -15,7 +15,6 @@ from lib.analysis.blocks import Buttons
 from lib.analysis.catalogue import MENU, PAGES
 from lib.analysis.settings import Choice, Flag
 from lib.errors import UserError
-from lib.export import frames
 from lib.i18n import LANGUAGES, _, language
 from lib.ui.runtime import session
 from lib.ui.runtime.compute import InWorkers, Stopped
@@ -131,7 +130,7 @@ def section() -> Iterator[None]:
         yield
     except Undecided as undecided:
         st.info(plain(undecided))
-        mounts.still(frames.panel([Buttons(undecided.choices)]), "question")
+        mounts.show([Buttons(undecided.choices)], "question")
     except UserError as problem:
         st.warning(plain(problem))
     except Stopped:

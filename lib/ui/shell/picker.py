@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -12,7 +12,7 @@ from lib.analysis.sources import UPLOAD
 from lib.data import courses
 from lib.data.files import File
 from lib.errors import UserError
-from lib.i18n import _
+from lib.i18n import _, in_language, language
 from lib.ui.runtime import session, uploads
 from lib.ui.runtime.compute import InWorkers, Stopped
 from lib.ui.shell import controls, layout, widgets
@@ -21,6 +21,8 @@ from lib.work import actions as do
 from lib.work import carrying, stored
 from lib.work.change import change
 from lib.work.state import Screen, file_name, kind_of, last
+
+T = TypeVar("T")
 
 # A larger file takes long enough to read that quick work goes first.
 LARGE_BYTES = 300_000
@@ -68,7 +70,7 @@ def pick(label: str, help: str, samples: Mapping[str, str]) -> tuple[str, Any]:
     if choice != UPLOAD:
         return choice, None
     form, files = opened(work.screen)
-    form.show = lambda entries: controls.draw_in_place(entries, controls.draw)
+    form.show = controls.draw_in_place
     data = own_data.read_somehow(kind, form, files)
     controls.give_notices(form)
     return choice, data
@@ -122,6 +124,15 @@ def finish(role: str, check: Callable[[do.UseFile], do.Action]) -> None:
         visit.act(action)
         visit.withdraw(role)
     st.rerun()
+
+
+def unpack(attempt: do.UseFile, read: Callable[[File], tuple[T, list[File]]]) -> T:
+    """Read an uploaded zip. The visit keeps the files that were in it, and the rest is returned."""
+    visit = session.current().visit
+    file = visit.files[attempt.digest or ""]
+    contents, files = reader(file)(in_language, language.get(), read, file)
+    visit.files |= {one.digest: one for one in files}
+    return contents
 
 
 def data_after(action: do.Action) -> Any:

@@ -60,7 +60,7 @@ def live(data: Any) -> Shown:
     query = Query(work.path, work.params, data, work.names)
     compute = replace(here.compute, shared=data is None, slow=query.is_large)
     form = Form(query.params, compute, query.names)
-    form.show = lambda entries: controls.draw_in_place(entries, lambda entry: mounts.slider(entry, query))
+    form.show = lambda entries: controls.draw_in_place(entries, query)
     try:
         settings, result = _analysed(form, data, compute)
     except UserError as problem:
@@ -74,7 +74,7 @@ def live(data: Any) -> Shown:
         result = result.whole()
         slow_part = {key: call for key, call in compute.used.items() if key not in earlier}
     with here.places["head"]:
-        mounts.head(result)
+        mounts.screen("head", frames.Panel(frames.head(result)))
     if result.assumptions:
         with here.places["strip"]:
             mounts.still(frames.strip(result.assumptions), "strip")
@@ -143,10 +143,7 @@ def views(screen: Shown, beside: Addition | None = None, **panels: Addition) -> 
             aside = layout.current().places.get("of the tab") if tab in ("picture", "steps") else None
             with (aside or st).container(horizontal=True, key="tab-controls"):
                 for entry in entries:
-                    if isinstance(entry.setting, Number) and entry.setting.slider:
-                        mounts.slider(entry, screen.query)
-                    else:
-                        controls.draw(entry)
+                    controls.draw(entry, screen.query)
         if tab == "learn":
             teaching.explain(screen.query.path)
         left, right = st.columns([2, 3], gap="large") if beside and tab == "picture" else (None, st.container())

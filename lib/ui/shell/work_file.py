@@ -38,15 +38,7 @@ def offer_opening() -> None:
             st.button(_("Replace my work"), on_click=visit.attempt, args=(agreed,))
             st.button(_("Keep my work"), on_click=visit.withdraw, args=(ROLE,))
     else:
-        picker.finish(ROLE, _unpacked)
-
-
-def _unpacked(attempt: do.UseFile) -> do.Action:
-    visit = session.current().visit
-    file = visit.files[attempt.digest or ""]
-    work, files = picker.reader(file)(stored.from_file, file)
-    visit.files |= {one.digest: one for one in files}
-    return do.Replace(work)
+        picker.finish(ROLE, lambda attempt: do.Replace(picker.unpack(attempt, stored.from_file)))
 
 
 def show_earlier() -> None:

@@ -1,6 +1,6 @@
 """A model on a file: the answers, what changed, and who moved. /apply and the fitting pages share this panel."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,11 +12,8 @@ from lib.analysis.saved.changes import Applied
 from lib.analysis.saved.model import Model
 from lib.data.files import File
 from lib.data.model import Table
-from lib.data.tables.template import MOST_MATCHED, Matched
-from lib.export import frames
-from lib.export.report.applying import EARLIER, MODEL, TABLE, VIEWS, loaded
+from lib.export.report.applying import EARLIER, MODEL, TABLE, VIEWS, applied_to, loaded
 from lib.i18n import _
-from lib.ml.saved.features import kinds
 from lib.ui.runtime import session
 from lib.ui.shell import downloads, layout, picker, widgets
 from lib.ui.stage import mounts
@@ -61,10 +58,10 @@ def show(model: Model, file: File, earlier: Table | None = None) -> None:
     table, applied = _applied(model, file, "later")
     offered = {"moves": changes.has_moves(model), "one": earlier is None}
     views = {id: _(label) for id, label in VIEWS.items() if offered.get(id, True)}
-    mounts.still(frames.panel(listing.headline(applied)), "applied")
+    mounts.show(listing.headline(applied), "applied")
     view = _chosen("view", widgets.in_a_row, _("Show"), views, label_visibility="collapsed")
     if view == "changes":
-        mounts.still(frames.panel(changes.describe(model, applied)), "changes")
+        mounts.show(changes.describe(model, applied), "changes")
     elif view == "moves":
         _who_moved(model, applied, earlier)
     elif view == "one":
@@ -74,7 +71,7 @@ def show(model: Model, file: File, earlier: Table | None = None) -> None:
         for warning in found.warnings:
             st.warning(plain(warning))
         downloads.table_buttons(lambda: found.added_to(applied.table), f"{_stem(table)}_predictions", found.notes)
-        mounts.still(frames.panel(listing.first_rows(applied, table)), "predictions")
+        mounts.show(listing.first_rows(applied, table), "predictions")
 
 
 def one_row(model: Model) -> None:
@@ -83,11 +80,7 @@ def one_row(model: Model) -> None:
     row = typed_row.form(model.features, typed.usual_row(model), shown, f"{pins.APPLYING}/typed", model.reading.shaping)
     if len(shown) < len(names):
         note(_("These are the first {count} features. The others keep their typical values.", count=len(shown)))
-    found = typed.predicted(model, row)
-    with answer:
-        typed_row.show_answer(found)
-    for warning in found.warnings:
-        st.warning(plain(warning))
+    typed_row.show_answer(typed.predicted(model, row), answer)
 
 
 def _stem(table: Table) -> str:
@@ -104,26 +97,13 @@ def _chosen(name: str, widget: Callable[..., None], label: str, labels: Mapping[
 
 
 def _applied(model: Model, file: File, role: str) -> tuple[Table, Applied]:
-    table = picker.reader(file)(file.read, model.reading.read, {})
-    if matched := _match_by_hand(model, table, role):
-        table = picker.reader(file)(file.read, model.reading.read, matched)
-    return table, layout.current().compute(changes.examine, model, table, matched)
+    def ask(name: str, spare: Sequence[str]) -> str:
+        label = plain(_("Which column is “{name}”?", name=name))
+        options = {"": _("None chosen"), **{own: own for own in spare}}
+        return _chosen(f"{role}/{name}", widgets.select, label, options, width=240)
 
-
-def _match_by_hand(model: Model, table: Table, role: str) -> Matched:
-    """A choice for each column that the model needs and the table does not have by name."""
-    missing = model.reading.missing(table, kinds(model.features))
-    spare = model.reading.spare(table)
-    if not missing or len(missing) > min(len(spare), MOST_MATCHED):
-        return {}
-    matched: dict[str, str] = {}
     with st.container(horizontal=True):
-        for name in missing:
-            label = plain(_("Which column is “{name}”?", name=name))
-            options = {"": _("None chosen"), **{own: own for own in spare if own not in matched.values()}}
-            if own := _chosen(f"{role}/{name}", widgets.select, label, options, width=240):
-                matched[name] = own
-    return matched
+        return applied_to(model, file, ask, picker.reader(file))
 
 
 def _who_moved(model: Model, later: Applied, table: Table | None) -> None:
@@ -151,6 +131,6 @@ def _who_moved(model: Model, later: Applied, table: Table | None) -> None:
         by = _chosen("by", widgets.select, _("Identifier"), {name: name for name in options}, help=why)
     found = compute(moves.between, earlier, later, by)
     with chart:
-        mounts.still(frames.panel(moves.describe(model, found)), "moves")
+        mounts.show(moves.describe(model, found), "moves")
     with side:
         downloads.table_buttons(lambda: moves.rows(model, found), f"{_stem(later.table)}_moves")

@@ -10,7 +10,6 @@ from lib.analysis.sources import Source
 from lib.data import roles
 from lib.data.model import Kind, Table
 from lib.data.tables import ReadTable
-from lib.export import frames
 from lib.i18n import N_, _
 from lib.ui.runtime import session
 from lib.ui.shell import widgets
@@ -81,7 +80,7 @@ def show(source: Source, upload: object) -> None:
         for at, place in enumerate(st.columns(CARDS_ACROSS)[: len(names) - first], first):
             with place.container(border=True, height="stretch", gap="xsmall"):
                 _kind(source, names[at], upload)
-                mounts.still(frames.panel(overview.column_card(table, names[at])), f"column-{at}")
+                mounts.show(overview.column_card(table, names[at]), f"column-{at}")
 
 
 def _kind(source: Source, name: str, upload: object) -> None:

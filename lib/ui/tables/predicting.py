@@ -7,7 +7,6 @@ from lib.analysis import columns
 from lib.analysis.saved import fitted
 from lib.analysis.supervised import amounts, predictions
 from lib.analysis.supervised.models import Classifier, Regressor
-from lib.export import frames
 from lib.i18n import _
 from lib.ml.saved import features
 from lib.ml.supervised.problem import most_telling, typical_inputs
@@ -16,7 +15,7 @@ from lib.ui.shell import layout, page
 from lib.ui.shell.screen import Shown
 from lib.ui.stage import mounts
 from lib.ui.tables import saving, typed_row
-from lib.ui.text import note, plain
+from lib.ui.text import note
 from lib.work import pins
 
 
@@ -32,7 +31,7 @@ def show(screen: Shown) -> None:
         if isinstance(model, Regressor):
             with picture:
                 marked = amounts.typed_row(model, getattr(screen.settings, "along", ""), typed, screen.compute)
-                mounts.still(frames.panel(marked), "typed-row")
+                mounts.show(marked, "typed-row")
     saving.offer(screen, saving=many, uploading=many, answers=answers)
     note(
         _("Predictions come from the model above, which learnt from the training rows only."),
@@ -56,9 +55,5 @@ def _predict_typed(model: Classifier | Regressor) -> pd.DataFrame:
                 count=len(names),
             )
         )
-    found = predictions.of_inputs(model, typed, compute)
-    with answer:
-        typed_row.show_answer(found)
-    for warning in found.warnings:
-        st.warning(plain(warning))
+    typed_row.show_answer(predictions.of_inputs(model, typed, compute), answer)
     return typed

@@ -18,7 +18,6 @@ from lib.data.shaping.evaluating import USAGE
 from lib.data.shaping.parsing import MOST_CHARACTERS, reworded, spelled_name
 from lib.data.tables import read_table
 from lib.errors import UserError
-from lib.export import frames
 from lib.i18n import _
 from lib.ui.runtime import session
 from lib.ui.shell import page, picker, widgets
@@ -215,6 +214,6 @@ def _show_first_results(tried: Source, source: Source) -> None:
     new = {} if formula.on_log else tried.shaping.new_names
     names = [new.get(name, name) for name in (*formula.reads[:PREVIEW_COLUMNS], formula.name)]
     rows = table.frame[names].head(PREVIEW_ROWS).astype(object).fillna("–").to_numpy().tolist()
-    mounts.still(frames.panel([blocks.table(names, rows)]), "first-results")
+    mounts.show([blocks.table(names, rows)], "first-results")
     gaps = int(table.frame[names[-1]].isna().sum())
     note(gaps and _("The new column is empty in {count:,} {count:row|rows}.", count=gaps))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lib.analysis.saved import typed
 from lib.analysis.saved.predictions import Predictions
@@ -37,10 +38,14 @@ def form(features: Features, usual: Row, names: Sequence[str], topic: str, shapi
     return row | made
 
 
-def show_answer(found: Predictions) -> None:
+def show_answer(found: Predictions, above: DeltaGenerator) -> None:
+    """The answer goes `above` the boxes, and any warnings below them."""
     title, answer, remark = typed.answer(found)
-    st.metric(plain(title), plain(answer))
-    note(remark)
+    with above:
+        st.metric(plain(title), plain(answer))
+        note(remark)
+    for warning in found.warnings:
+        st.warning(plain(warning))
 
 
 def _box(feature: Feature, value: Any, key: str) -> None:

@@ -8,6 +8,7 @@ from streamlit.web.server.starlette import starlette_app
 
 from lib import launch
 from lib.cli import serve
+from tests.courses import copy_of_stored, rewrite
 from tests.shared import ROOT
 
 
@@ -64,3 +65,9 @@ def test_the_help_lists_our_commands_and_a_mistyped_one_starts_nothing(served):
 def test_the_options_that_the_work_relies_on_are_set():
     assert st.get_option("runner.fastReruns") is False
     assert st.get_option("global.minCachedMessageSize") > 200 * 2**20
+
+
+def test_a_mistake_is_named_on_a_console_that_lacks_its_letters(tmp_path, monkeypatch):
+    rewrite(folder := copy_of_stored(tmp_path, monkeypatch), "tab=neighbours", "邻居=5")
+    done = CliRunner(charset="cp1252").invoke(launch.main, ["check", str(folder)], catch_exceptions=False)
+    assert done.exit_code == 1 and "The page has no setting “??”." in done.output

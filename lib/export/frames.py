@@ -142,7 +142,7 @@ def slider(entry: Entry) -> dict[str, Any]:
 
 
 def head(result: Result) -> str:
-    """A finding that says no more than the strip of assumptions is left to that."""
+    """The scores and the findings as HTML. A finding that only repeats the strip of assumptions is left out."""
     findings = [finding for finding in result.findings if not (finding.assumed and result.assumptions)]
     sentence = joined(*(finding.text for finding in findings if not finding.advice))
     advice = [_advice(finding) for finding in findings if finding.advice]

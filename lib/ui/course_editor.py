@@ -1,6 +1,7 @@
 """The page “Write a course”: the list of lessons with their texts and questions, and the zip that is made of them."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
@@ -54,19 +55,14 @@ def arrange(drafts: list[Draft]) -> None:
             label, fold = plain(f"{at + 1}. {one.title}"), do.Choose(UNFOLDED, "" if is_open else id)
             icon = ":material/expand_less:" if is_open else ":material/edit:"
             widgets.button(label, fold, key=f"edit-{id}", icon=icon, width="stretch")
-            widgets.button(
-                _("Open"),
-                do.Open(one.screen),
-                key=f"open-{id}",
-                help=_("Go back to this screen, with its data and settings."),
-            )
-            for sign, by, why, end in [("↑", -1, _("Move up"), drafts[0]), ("↓", 1, _("Move down"), drafts[-1])]:
-                move = do.Write(draft.moving(drafts, at, by))
-                widgets.button(sign, move, key=f"move{by}-{id}", help=why, disabled=one is end)
-            widgets.button(_("Remove"), do.Erase(one.topic), key=f"remove-{id}", type="tertiary")
+            widgets.arranging(id, one.screen, partial(_move, drafts, at), do.Erase(one.topic), at, len(drafts))
         if is_open:
             with st.container(border=True):
                 _edit(one, id)
+
+
+def _move(drafts: list[Draft], at: int, by: int) -> do.Write:
+    return do.Write(draft.moving(drafts, at, by))
 
 
 def _markdown_box(label: str, key: str) -> None:

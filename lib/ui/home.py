@@ -34,7 +34,7 @@ def _picture(path: str) -> frames.Panel:
 
 
 def card(page: Page) -> None:
-    """The style sheet stretches its link over all of it."""
+    """Draw a page's card. The style sheet makes the whole card a link."""
     with st.container(key=f"card-{page.path}", border=True, height="stretch"):
         widgets.link(page.path, _(page.title))
         mounts.still(replace(layout.current().compute, shared=True)(_picture, page.path), page.path)

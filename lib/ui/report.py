@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -72,15 +73,11 @@ def compare(exhibits: Sequence[Exhibit]) -> None:
 def arrange(every: Sequence[Pin], exhibits: Sequence[Exhibit]) -> None:
     """A line for each pin, which unfolds to the user's words and choices."""
     st.subheader(_("Pins"), anchor=False)
-    for number, (pin, shown) in enumerate(zip(every, exhibits, strict=True), 1):
+    for at, (pin, shown) in enumerate(zip(every, exhibits, strict=True)):
         with st.container(horizontal=True, key=f"pin-line-{pin.id}", gap="xsmall"):
-            with st.expander(plain(f"{number}. {shown.name}"), key=f"fold-{pin.id}", icon=":material/edit:"):
+            with st.expander(plain(f"{at + 1}. {shown.name}"), key=f"fold-{pin.id}", icon=":material/edit:"):
                 _annotate(pin, shown)
-            why = _("Go back to this screen, with its data and settings.")
-            widgets.button(_("Open"), do.Open(pin.screen), key=f"open-{pin.id}", help=why)
-            for sign, by, why, end in [("↑", -1, _("Move up"), every[0]), ("↓", 1, _("Move down"), every[-1])]:
-                widgets.button(sign, do.MovePin(pin.id, by), key=f"move{by}-{pin.id}", help=why, disabled=pin is end)
-            widgets.button(_("Remove"), do.RemovePin(pin.id), key=f"remove-{pin.id}", type="tertiary")
+            widgets.arranging(pin.id, pin.screen, partial(do.MovePin, pin.id), do.RemovePin(pin.id), at, len(every))
         if shown.result:
             data = provenance.name(origin_of(shown.result))
             note(" · ".join(filter(None, [data, comparison.in_a_line(comparison.scores(shown.result).values())])))

@@ -218,7 +218,10 @@ def _with_shared_columns(work: Work, path: str, link: Params) -> Params:
 
 
 def _share_columns(task: str, params: Params, next_task: str) -> bool:
-    """Where the task follows the target, only the table knows it. Costs show that it is a class."""
+    """Whether a link for `task` passes its target and features on to a page for `next_task`.
+
+    A page for either task may have chosen a class or an amount. If it has costs, that was a class.
+    """
     if task == ANY_TASK.id and next_task in PREDICTING and next_task != task:
         return "target" in params and (next_task == "classification" or not only(params, *DECISION))
     return task == next_task

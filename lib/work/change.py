@@ -41,7 +41,7 @@ def change(work: Work, action: do.Action, on: tuple[str, str] | None = None) -> 
 
 
 def _still_applies(work: Work, action: do.Action, path: str, data: str) -> bool:
-    """A setting such as C holds for any data. A column or a click does not."""
+    """Whether an action on an earlier screen still makes sense. C holds for any data, but a column does not."""
     if path != work.path or data == work.screen.data:
         return path == work.path
     names = action.changes if isinstance(action, do.Set) else [action.id] if isinstance(action, do.Type) else []
@@ -146,7 +146,7 @@ def _resumed(work: Work, stored: Work) -> Work:
 
 
 def _own_entry(work: Work) -> tuple[str, str]:
-    """A drawing and a visitor's ratings are in the link, and are written too. The parameter and the key, if any."""
+    """The link's parameter and the written key that both hold the visitor's drawing or ratings, if those show."""
     if last(work.params, "data") == DRAWING:
         return DRAWN, "drawing"
     if work.path == "recommender" and last(work.params, "visitor").lower() == "true":
@@ -163,7 +163,7 @@ def _set(work: Work, changes: Mapping[str, object]) -> Work:
 
 
 def _written(work: Work, entries: Mapping[str, Any]) -> Work:
-    """A screen that shows the visitor's drawing or ratings follows them."""
+    """Change what is written. If the screen shows the visitor's drawing or ratings, it follows them."""
     name, key = _own_entry(work)
     follows = key in entries and work.params.get(name) == work.written.get(key)
     params = without(work.params, name) if follows else work.params

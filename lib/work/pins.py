@@ -51,7 +51,7 @@ def in_view(work: Work) -> Screen:
 
 
 def choices(screen: Screen) -> dict[str, Any]:
-    """Those of a pin of “Apply a model”. One that is damaged is passed over."""
+    """The choices that a pin keeps as JSON in its parameters. A damaged one is skipped."""
     found = {}
     for key in screen.params:
         with suppress(ValueError, RecursionError):
@@ -66,7 +66,7 @@ def typed_row(screen: Screen) -> dict[str, Any] | None:
 
 
 def reopened(work: Work, screen: Screen) -> tuple[Work, Screen]:
-    """The work with all of a pin that no link holds, and the rest of its screen."""
+    """Move what no link can hold, such as a typed row, from a pin's screen into the work. Returns both."""
     if (row := typed_row(screen)) is not None:
         link = without(screen.params, TYPED)
         return _with_choices(work, f"{TYPED}/{screen.data}", row), replace(screen, params=link)
@@ -82,7 +82,7 @@ def _with_choices(work: Work, topic: str, chosen: Mapping[str, Any]) -> Work:
 
 
 def as_pinned(screen: Screen) -> Screen:
-    """A pin's link always names its data, and holds nothing that leaves the result as it is."""
+    """The screen as a pin keeps it: with its data named, and without the parameters that change no result."""
     if screen.path not in PAGES:
         return screen
     params = {"data": [PAGES[screen.path].analysis.sample], **without(screen.params, *UNSEEN)}
@@ -95,7 +95,7 @@ def id_of(screen: Screen) -> str:
 
 
 def answers(work: Work, id: str) -> list[Answer]:
-    """Those that were saved with a pin, in the order of their questions."""
+    """The answers that were saved with a pin, in the order of their questions."""
     found = []
     for key, answer in work.entries("answer").items():
         lesson, _slash, number = key.partition("/")

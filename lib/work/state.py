@@ -64,7 +64,7 @@ class Screen:
 
 @dataclass(frozen=True)
 class Work:
-    """All fields but `written` belong to one tab."""
+    """All that a visitor has chosen and written. Every field but `written` belongs to one tab."""
 
     path: str = HOME  # the page in view
     params: Params = field(default_factory=dict)  # its link
@@ -94,7 +94,7 @@ class Work:
         return under(topic, self.written)
 
     def chosen(self, topic: str) -> dict[str, Any]:
-        """Likewise, of the choices."""
+        """The choices under the keys `topic/…`, by the rest of the key."""
         return under(topic, self.choices)
 
     @property

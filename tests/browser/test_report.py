@@ -52,6 +52,11 @@ def test_a_saved_chart_is_readable_and_a_live_report_plays_with_no_server(page, 
     page.mouse.up()
     page.wait_for_function("() => document.body.dataset.stage == 'settled'")
     expect(app.metric(page, "Silhouette")).to_have_text(in_the_app)
+    box = page.get_by_label("Clusters (k), exact value")
+    before = box.input_value()
+    box.fill("3,5")  # It is no number, though it begins with one.
+    box.press("Enter")
+    expect(box).to_have_value(before)
     assert [url for url in fetched if not url.startswith(("data:", "blob:"))] == [file.as_uri()]
 
 

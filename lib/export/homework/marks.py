@@ -186,7 +186,7 @@ def _add_sheet(book: xlsxwriter.Workbook, title: str, rows: Sequence[Sequence[ob
 
 
 def _cells(student: Student, asked: Asked, scores: Scores, server: str) -> dict[str, str]:
-    """A choice is given in the lecturer's language."""
+    """One answer's cells, by their heading. A choice is given in the lecturer's language."""
     label, given = asked.label, student.answers.get(asked.label)
     text, link = (given.text, given.link) if given else ("", "")
     place, line = asked.choice(text) if given else None, scores.get(link, "")

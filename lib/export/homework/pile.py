@@ -28,7 +28,7 @@ class Report:
 
 
 def on_disk(source: Path, besides: Path | None = None) -> list[Report]:
-    """Those in a folder and its subfolders, or in one file."""
+    """The reports in a folder and its subfolders, or in one file."""
     if not source.is_dir():
         return _reports(_in_path(source.name, source))
     paths = {path.relative_to(source).as_posix(): path for path in sorted(source.rglob("*")) if path.is_file()}

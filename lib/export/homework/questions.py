@@ -86,7 +86,7 @@ class Homework:
 
 
 def served() -> Homework:
-    """That of the lecturer's course or, if there is none, of the built-in lessons."""
+    """The homework of the lecturer's course or, if there is none, of the built-in lessons."""
     return Homework.of(lessons.lecturers if lessons.lecturers().lessons else lessons.built_in)
 
 

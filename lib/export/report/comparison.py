@@ -125,7 +125,7 @@ def _first(row: Row) -> Cell:
 
 
 def _differs(row: Row, paths: Sequence[str]) -> bool:
-    """Whether it has two values, or only some results of the same page have it."""
+    """Whether the results disagree on a setting, or only some results of the same page have it."""
     having = {path for path, cell in zip(paths, row, strict=True) if cell}
     relevant = [cell for path, cell in zip(paths, row, strict=True) if path in having]
     return any(cell is None or cell.value != _first(row).value for cell in relevant)

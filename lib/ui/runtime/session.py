@@ -27,7 +27,10 @@ KEPT_RUNS = 3
 
 @dataclass(eq=False)
 class Session:
-    """The tables go by cache key. A run and the timer of an earlier run both change `_jobs`, hence the lock."""
+    """A connection's jobs and results, by their cache keys.
+
+    A run and the timer of an earlier run both change `_jobs`, so there is a lock.
+    """
 
     visit: Visit
     id: str = field(default_factory=lambda: uuid4().hex)

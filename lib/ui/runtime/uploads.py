@@ -24,7 +24,7 @@ _away: TTLCache[tuple[str, str], File] = TTLCache(
 
 
 def find(token: str, digests: Iterable[str], at_hand: Iterable[File] = ()) -> dict[str, File]:
-    """Those of the files that the server has. The browser's other tabs can find the files `at_hand` from now on."""
+    """Look up files by digest. The files `at_hand` are registered first, so that the browser's other tabs find them."""
     with _lock:
         for file in at_hand:
             _known[token, file.digest] = file

@@ -31,7 +31,7 @@ MORE_TIME, MOST_TIME = 4, 16
 
 @dataclass
 class Waiting:
-    """One for each run of a page."""
+    """Draws the progress of one run of a page, and its partial results."""
 
     place: DeltaGenerator
     cause: Finding | None = None  # why this page's work may be slow, with its cure

@@ -16,11 +16,12 @@ from lib.analysis.addresses import shortened
 from lib.analysis.settings import changed
 from lib.data.files import File
 from lib.export.frames import Panel
+from lib.i18n import _
 from lib.ui.runtime import internals, session
 from lib.ui.stage import component, mounts
 from lib.ui.text import plain
-from lib.work.actions import Action
-from lib.work.state import only
+from lib.work.actions import Action, Open
+from lib.work.state import Screen, only
 
 # From a widget's new value to its action, if any. It must call nothing of Streamlit.
 Respond = Callable[[Any], Action | None]
@@ -37,7 +38,7 @@ class _InBrowser:
 
 
 def bound(name: str, value: Any, respond: Respond, looks: object = None) -> dict[str, Any]:
-    """The keywords of a widget whose default is `value`."""
+    """The `key` and `on_change` for a widget that shows `value`. It is replaced if `looks` changes."""
     visit = session.current().visit
     on, shown = visit.on, visit.widgets.get(name)
     if not shown or (shown.looks, shown.value) != (looks, value) or shown.key not in st.session_state:
@@ -88,6 +89,14 @@ def button(label: str, action: Action, **more: Any) -> None:
     st.button(label, on_click=visit.touched.append, args=(lambda: visit.act(action, on),), **more)
 
 
+def arranging(id: str, screen: Screen, move: Callable[[int], Action], remove: Action, at: int, count: int) -> None:
+    """The buttons of a pin or a lesson: open, up, down and remove. It has the place `at`, from 0, among `count`."""
+    button(_("Open"), Open(screen), key=f"open-{id}", help=_("Go back to this screen, with its data and settings."))
+    for sign, by, why in [("↑", -1, _("Move up")), ("↓", 1, _("Move down"))]:
+        button(sign, move(by), key=f"move{by}-{id}", help=why, disabled=at + by not in range(count))
+    button(_("Remove"), remove, key=f"remove-{id}", type="tertiary")
+
+
 def text_box(label: str, key: str, most: int, lines: int = 1, placeholder: str = "") -> str:
     """A box for the written entry of this key, which the browser stores as it is typed. Returns the text."""
     data = {"key": key, "label": label, "most": most, "lines": lines, "placeholder": placeholder}
@@ -96,7 +105,7 @@ def text_box(label: str, key: str, most: int, lines: int = 1, placeholder: str =
 
 
 def uploader(role: str, label: str, help: str, take: Callable[[File], None], many: bool = False) -> None:
-    """It hands each file to `take`, and is then empty again."""
+    """An uploader that hands each file to `take`, and is then empty again."""
 
     def respond(given: Any) -> None:
         for file in given if many else [given]:

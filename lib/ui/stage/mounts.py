@@ -33,7 +33,7 @@ def screen(name: str, panel: Panel) -> None:
 
 
 def still(panel: Panel, key: str) -> None:
-    """A panel that nothing plays."""
+    """Draw a panel that does not follow the sliders."""
     component.mount("still", _shown(panel), f"still-{key}")
 
 

@@ -87,7 +87,7 @@ class Prefetcher:
         }
 
     def _drag(self, gesture: Mapping[str, Any]) -> tuple[dict[str, Frame | None], bool]:
-        """It takes a worker from the screens' own queue, so it follows the hand only if it is quick."""
+        """The frame for a dragged mark. It takes a worker from the pages, so a slow screen gets none."""
         if self.ground.seconds > jobs.QUICK_SECONDS:
             return {}, True
         query = self.query.with_changes(gestures.changes(self.query.params, gesture))
@@ -134,7 +134,7 @@ class Prefetcher:
         return frames, len(frames) == len(wanted)
 
     def _row_without_fits(self, wanted: Mapping[str, Query]) -> tuple[dict[str, Frame | None], bool]:
-        """Made here, from the page's fits, which is quicker than sending those to a worker."""
+        """Make the frames in this process, which is quicker than sending the page's fits to a worker."""
         began, frames = time.monotonic(), {}
         with suppress(NotReady), self.compute.within(WAIT_SECONDS):
             for value, asked in wanted.items():

@@ -230,13 +230,8 @@ export class Chart {
 
   /** Ring these places. @param {import("./parts.js").Row[]} places */
   mark(places) {
-    if (this.figure?.data.lit && !this.drawing)
-      this.view
-        .data(
-          "lit",
-          places.map(({ x, y }) => ({ x, y })),
-        )
-        .runAsync();
+    const rings = places.map(({ x, y }) => ({ x, y }));
+    if (this.figure?.data.lit && !this.drawing) this.view.data("lit", rings).runAsync();
   }
 
   remove() {

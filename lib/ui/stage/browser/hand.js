@@ -2,6 +2,7 @@
 
 import { Grips } from "./grips.js";
 import { offer } from "./offer.js";
+import { clamp } from "./viewport.js";
 
 /**
  * @typedef {import("./parts.js").Row} Row
@@ -26,10 +27,10 @@ const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
  * @type {(scale: {invert: (pixel: number) => number}, pixel: number, length: number) => number}
  */
 function valueAt(scale, pixel, length) {
-  const within = Math.min(Math.max(pixel, 0), length);
+  const within = clamp(pixel, 0, length);
   const value = scale.invert(within);
   const decimals = Math.ceil(-Math.log10(Math.abs(scale.invert(within + 1) - value)));
-  return Number(value.toFixed(Math.min(Math.max(decimals, 0), 100)));
+  return Number(value.toFixed(clamp(decimals, 0, 100)));
 }
 
 export class Hand {
@@ -259,7 +260,7 @@ export class Hand {
   wheel(event) {
     if (!this.zoomable || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    this.zoomBy(Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100), this.pixel(event));
+    this.zoomBy(Math.exp(-clamp(event.deltaY, -30, 30) / 100), this.pixel(event));
   }
 
   /** Zoom so that what is at a pixel stays there. @type {(factor: number, pixel: Pixel) => void} */
@@ -267,7 +268,7 @@ export class Hand {
     if (!this.zoomable) return;
     const { view } = this.chart;
     const [old, across, up] = this.zoom;
-    const zoom = Math.min(Math.max(old * factor, 1), MOST_ZOOM);
+    const zoom = clamp(old * factor, 1, MOST_ZOOM);
     const shift = 1 / old - 1 / zoom;
     this.look(zoom, across + ((2 * x) / view.width() - 1) * shift, up + (1 - (2 * y) / view.height()) * shift);
   }
@@ -279,7 +280,7 @@ export class Hand {
   /** The view stays within the whole picture. @type {(zoom: number, across: number, up: number) => void} */
   look(zoom, across, up) {
     const most = 1 - 1 / zoom;
-    this.zoom = [zoom, ...[across, up].map((shift) => Math.min(Math.max(shift, -most), most))];
+    this.zoom = [zoom, clamp(across, -most, most), clamp(up, -most, most)];
     this.chart.view.signal("view", this.zoom).runAsync();
   }
 }

@@ -1,6 +1,6 @@
 /** Stands in for the server in a saved report. See lib/export/report/live.py. */
 
-import { bytesOf, unpacked } from "./parts.js";
+import { inflated, unpacked } from "./parts.js";
 import { connect, framesOf, refresh, screen } from "./player.js";
 import { slider } from "./slider.js";
 
@@ -71,7 +71,7 @@ class LivePin {
   take(text) {
     /** @type {string[]} */
     const stops = this.kept.slider.stops;
-    const distance = (/** @type {string} */ stop) => Math.abs(Number(stop) - Number.parseFloat(text));
+    const distance = (/** @type {string} */ stop) => Math.abs(Number(stop) - Number(text.trim() || Number.NaN));
     const [nearest] = stops.filter((stop) => distance(stop) >= 0).sort((a, b) => distance(a) - distance(b));
     this.value = stops.includes(text.trim()) ? text.trim() : (nearest ?? this.value);
   }
@@ -96,8 +96,7 @@ function tell(kind, { id, text }) {
 /** Play every live pin of the page. @param {{vega: string, words: object}} given Vega is deflated, in base 64 */
 export async function start({ vega, words }) {
   connect({ ask, tell, takesAlone: () => 0 });
-  const inflated = new Blob([bytesOf(vega)]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const script = new Blob([await new Response(inflated).text()], { type: "text/javascript" });
+  const script = new Blob([await inflated(vega).text()], { type: "text/javascript" });
   const host = { vega: URL.createObjectURL(script), words, tool: "" };
   for (const [at, root] of document.querySelectorAll("[data-live]").entries()) {
     pins.set(`${at}`, new LivePin(root, `${at}`, host));

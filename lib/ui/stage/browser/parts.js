@@ -29,8 +29,8 @@ export function saveFile(file, name) {
 }
 
 /** @param {string} base64 */
-function inflated(base64) {
-  return new Response(new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+export function inflated(base64) {
+  return new Response(new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream("deflate")));
 }
 
 /** @param {string} address */
@@ -45,7 +45,7 @@ async function loaded(address) {
 
 /** A data set by row. A row's picture is loaded now, since Vega would first paint without it. @param {string} base64 */
 async function rowsOf(base64) {
-  const columns = Object.entries(await inflated(base64));
+  const columns = Object.entries(await inflated(base64).json());
   /** @type {Row[]} */
   const rows = Array.from(columns[0]?.[1] ?? [], () => ({}));
   for (const [name, values] of columns) {
@@ -73,7 +73,8 @@ export async function unpacked(packed, parts) {
   };
   const figures = packed.figures.map(async (figure) => {
     const sets = Object.entries(figure.data).map(async ([name, id]) => [name, await part(id, rowsOf)]);
-    return { ...figure, spec: await part(figure.spec, inflated), data: Object.fromEntries(await Promise.all(sets)) };
+    const spec = await part(figure.spec, (base64) => inflated(base64).json());
+    return { ...figure, spec, data: Object.fromEntries(await Promise.all(sets)) };
   });
   const images = packed.images.map((name) => part(name, (base64) => loaded(`data:image/png;base64,${base64}`)));
   return {

@@ -70,10 +70,10 @@ export class Slot {
       const image = panel.images[Number(place.getAttribute("data-image"))];
       if (this.images.get(place) !== image) this.paint(place, image);
     }
-    this.showWipers(panel);
-    for (const [place, chart] of this.charts) {
-      if (!this.root.contains(place) && this.charts.delete(place)) chart.remove();
+    for (const [place, shown] of [...this.wipers, ...this.charts]) {
+      if (!this.root.contains(place) && (this.wipers.delete(place) || this.charts.delete(place))) shown.remove();
     }
+    this.showWipers(panel);
     const drawn = [...this.root.querySelectorAll("[data-figure]")].map((place, at) => {
       const chart = this.charts.get(place) ?? new Chart(/** @type {HTMLElement} */ (place), this);
       this.charts.set(place, chart);
@@ -84,9 +84,6 @@ export class Slot {
 
   /** @param {import("./parts.js").Panel} panel */
   showWipers(panel) {
-    for (const [place, wiper] of this.wipers) {
-      if (!this.root.contains(place) && this.wipers.delete(place)) wiper.remove();
-    }
     for (const place of this.root.querySelectorAll("[data-wiper]")) {
       const wiper = this.wipers.get(place) ?? new Wiper(/** @type {HTMLElement} */ (place), this.host.words);
       this.wipers.set(place, wiper);

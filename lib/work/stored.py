@@ -11,7 +11,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from lib.analysis.catalogue import MENU, PAGES
-from lib.data.files import ZIP_ERRORS, File, unpacked, zipped
+from lib.data.files import File, opened_zip, unpacked, zipped
 from lib.errors import UserError
 from lib.work import draft, pins
 from lib.work.state import HOME, Work, file_name
@@ -96,20 +96,16 @@ def _is_too_large(archive: zipfile.ZipFile) -> bool:
 
 def from_file(file: File) -> tuple[Work, list[File]]:
     """The work in a work file, and its uploads. Nothing in it is run, and no name in it is used as a path."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-            if _is_too_large(archive):
-                raise UserError("It unpacks to more than the {most} MB that a work file may.", most=MOST_UNPACKED_MB)
-            work = _work_in(json.loads(unpacked(archive, MANIFEST)))
-            digests = [digest for digest in sorted(needed(work)) if _member(digest) in archive.namelist()]
-            contents = {name: unpacked(archive, name) for name in set(map(_member, digests))}
-        uploads = [File.of(file_name(digest), contents[_member(digest)]) for digest in digests]
-        if [upload.digest for upload in uploads] != digests:
-            raise ValueError(file.name)
-    except UserError:
-        raise
-    except ZIP_ERRORS:
-        raise UserError("It is not a work file, or it is damaged. “Save work” makes one.") from None
+    damaged = UserError("It is not a work file, or it is damaged. “Save work” makes one.")
+    with opened_zip(file.data, damaged) as archive:
+        if _is_too_large(archive):
+            raise UserError("It unpacks to more than the {most} MB that a work file may.", most=MOST_UNPACKED_MB)
+        work = _work_in(json.loads(unpacked(archive, MANIFEST)))
+        digests = [digest for digest in sorted(needed(work)) if _member(digest) in archive.namelist()]
+        contents = {name: unpacked(archive, name) for name in set(map(_member, digests))}
+    uploads = [File.of(file_name(digest), contents[_member(digest)]) for digest in digests]
+    if [upload.digest for upload in uploads] != digests:
+        raise damaged
     return work, uploads
 
 

@@ -6,6 +6,7 @@ Cells stay in Arrow arrays: making a Python string of each would take ten times 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -19,6 +20,7 @@ from lib.i18n import Message
 PADDING = " \t\r\n\0\xa0\u2009\u202f\u3000\u200b\ufeff"
 # Arrow compiles a pattern anew at each call, so Python is quicker for fewer cells than this.
 _FEW_CELLS = 200
+_MANY_CELLS = 10_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,15 @@ def to_mask(answers: pa.BooleanArray) -> np.ndarray:
 
 
 def is_in(cells: pa.StringArray, values: Collection[str]) -> np.ndarray:
-    return to_mask(pc.is_in(cells, pa.array(values, pa.string())))
+    # Names and dates are longer than any mark for a gap, and their lengths are quicker to look at.
+    if len(cells) > _MANY_CELLS and np.diff(offsets(cells)).min() > max(len(value.encode()) for value in values):
+        return np.zeros(len(cells), bool)
+    return to_mask(pc.is_in(cells, _as_array(frozenset(values))))
+
+
+@lru_cache(maxsize=32)
+def _as_array(values: frozenset[str]) -> pa.StringArray:
+    return pa.array(values, pa.string())
 
 
 def matches(cells: pa.StringArray, pattern: str) -> np.ndarray:

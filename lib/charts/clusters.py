@@ -149,7 +149,7 @@ def _arrows(points: Points) -> Labels:
     ends = points.loadings.T[features]
     room = min(axis.half - abs(axis.middle) for axis in (points.plane.x, points.plane.y))
     ends = ends * 0.85 * room / (np.abs(ends).max() or 1)
-    return Labels(ends, [points.titles[feature] for feature in features], [INK] * len(features))
+    return Labels(ends, [points.titles[feature] for feature in features])
 
 
 def silhouettes(points: Points, result: Clustering, height: int = HEIGHT) -> Figure:

@@ -216,7 +216,7 @@ def test_loadings_are_those_of_the_correlation_matrix():
     loadings, frame = tables(result)[0], result.model.inputs.source.table.frame
     first = np.linalg.eigh(frame[loadings.header[1:]].corr()).eigenvectors[:, -1]
     assert np.abs(np.array(loadings.rows[0][1:], dtype=float)) == pytest.approx(np.abs(first), abs=0.005)
-    assert set(chart_data(result, "names")["text"]) == set(loadings.header[1:])
+    assert set(chart_data(result, "arrows")["text"]) == set(loadings.header[1:])
 
 
 def test_one_giant_cluster_is_explained_and_cured():

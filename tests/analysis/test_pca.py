@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from lib import load_model, read_table, save_model
+from lib import load_model, read_table, run, save_model
 from lib.analysis.clustering import pca
 from lib.analysis.saved import about
 from lib.charts.base import Figure
@@ -56,9 +56,9 @@ def test_scores_loadings_and_variances_are_scikit_learns(regions, scaling, X):
 
 def test_the_biplot_names_each_row_and_its_arrows_are_the_loadings(regions):
     result, loadings = result_of("pca", regions), PCA(2).fit(scale(RATES)).components_
-    names = chart_data(result, "names").set_index("text")
-    assert set(names.index) == {*REGIONS.index, *REGIONS.columns}
-    stretch = names.loc[list(REGIONS.columns), ["x", "y"]].to_numpy() / loadings.T
+    arrows = chart_data(result, "arrows").drop_duplicates("text").set_index("text")
+    assert set(chart_data(result, "names")["text"]) == set(REGIONS.index) and set(arrows.index) == set(REGIONS.columns)
+    stretch = arrows.loc[list(REGIONS.columns), ["x", "y"]].to_numpy() / loadings.T
     assert stretch == pytest.approx(abs(stretch[0, 0]))
 
 
@@ -148,3 +148,11 @@ def test_an_amount_is_coloured_in_bands_and_gaps_are_counted():
     assert legend(result) == bands
     assert counts_of(tables(result)[0])["All rows"].to_dict() == dict(zip(bands, [4, 4, 4, 4, 4, 1], strict=True))
     assert result.scores == result_of("kmeans", frame, features=["a", "b"], n_clusters=2).scores
+
+
+def test_a_round_cloud_gets_a_narrow_chart_and_a_long_one_the_whole_width():
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    clouds = (pd.DataFrame(X * (stretch, 1, 1), columns=list("abc")) for stretch in (1, 4))
+    round_cloud, long_cloud = (run("/pca?scale=none", table).tabs["picture"].blocks() for table in clouds)
+    assert round_cloud[0].widths == (3, 2) and isinstance(long_cloud[0], Figure)
+    assert "clustering" not in str(long_cloud[1:])

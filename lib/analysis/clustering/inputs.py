@@ -166,17 +166,16 @@ class Inputs:
 
     @property
     def notes(self) -> list[str]:
-        """What was used, left out and filled in."""
-        points, features = self.points, self.columns.features
-        using = _(
-            "The clustering uses {rows:,} rows, and the columns {names}.", rows=points.total, names=listed(features)
-        )
-        return [
-            "" if self.source.flat else using,
-            columns.left_out(self.source, features),
-            columns.log_note(points.numbers),
-            columns.filled_note(points.filled),
-        ]
+        """What a clustering used, and how that was prepared."""
+        text = N_("The clustering uses {rows:,} rows, and the columns {names}.")
+        using = _(text, rows=self.points.total, names=listed(self.columns.features))
+        return ["" if self.source.flat else using, *self.preparation_notes]
+
+    @property
+    def preparation_notes(self) -> list[str]:
+        """What was left out, put on a log scale and filled in."""
+        left_out = columns.left_out(self.source, self.columns.features)
+        return [left_out, columns.log_note(self.points.numbers), columns.filled_note(self.points.filled)]
 
 
 def prepare(

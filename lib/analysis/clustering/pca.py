@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lib.analysis import assumptions, columns, gestures
-from lib.analysis.blocks import Block, Buttons, Cure, Table, hint, note, say, table
+from lib.analysis.blocks import Block, Buttons, Cure, Table, hint, note, row, say, table
 from lib.analysis.clustering import advice, marking, presenting
 from lib.analysis.clustering.inputs import FAMILY, Inputs, Marked, Preparation, prepare
 from lib.analysis.computing import Compute
@@ -28,6 +28,8 @@ from lib.ml.components import Components
 ENOUGH = 0.9
 # The tables on the screen have at most so many rows, and so many components besides the two in the picture.
 MOST_ROWS, MOST_ACROSS = 100, 8
+# Points that spread this many times as far across as up fill the page's width. Others get a narrower chart.
+WIDE = 1.8
 
 
 def _fit(points: Points) -> Components:
@@ -161,12 +163,15 @@ def _biplot(found: Projection, compute: Compute) -> list[Block]:
     if names is None and len(points) <= MOST_ROWS:
         names = points.names
     figure = clusters.annotated(clusters.by_groups(points, known), points, names)
-    return [
-        gestures.omittable(figure, inputs.source),
+    figure = gestures.omittable(figure, inputs.source)
+    notes = [
         note(*presenting.picture_notes(points), presenting.arrows_note(points), marking.label_note(names)),
         hint(marking.label_hint(names)),
-        note(*inputs.notes),
+        note(*inputs.preparation_notes),
     ]
+    if points.plane.equal and points.plane.x.half < WIDE * points.plane.y.half:
+        return [row([figure], notes, widths=(3, 2))]
+    return [figure, *notes]
 
 
 def _variances(found: Projection) -> pd.DataFrame:

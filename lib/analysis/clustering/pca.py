@@ -26,7 +26,7 @@ from lib.ml.components import Components
 
 # The page says how many components keep this share of the variance.
 ENOUGH = 0.9
-# The tables on the screen have at most so many rows, and so many components besides the two in the picture.
+# The table of loadings has at most so many rows, and so many components besides the two in the picture.
 MOST_ROWS, MOST_ACROSS = 100, 8
 # Points that spread this many times as far across as up fill the page's width. Others get a narrower chart.
 WIDE = 1.8
@@ -89,11 +89,6 @@ class Projection:
     def titles(self) -> list[str]:
         return [f"PC{at + 1}" for at in range(len(self.components))]
 
-    @property
-    def listed(self) -> list[int]:
-        """The components that the tables on the screen have."""
-        return sorted({*range(min(len(self.components), MOST_ACROSS)), *self.shown})
-
 
 def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
     fitted = compute(_fit, inputs.points)
@@ -119,7 +114,6 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
             "picture": Tab(_("Biplot"), partial(_biplot, found, compute)),
             "scree": Tab(_("Scree plot"), partial(_scree, found)),
             "loadings": Tab(_("Loadings"), partial(_loadings, found)),
-            "scores": Tab(_("Rows' scores"), partial(_first_scores, found)),
         },
         model=found,
         make_rows=partial(_rows, found, compute),
@@ -216,7 +210,8 @@ def _loadings(found: Projection) -> list[Block]:
     features = clusters.weightiest(loadings[found.shown], MOST_ROWS)
     is_whole = len(features) == len(titles)
     features = np.sort(features) if is_whole else features
-    weights = loadings[found.listed].T[features]
+    across = sorted({*range(min(len(loadings), MOST_ACROSS)), *found.shown})
+    weights = loadings[across].T[features]
     text = N_("These are the {count} features that count most in the picture.")
     return [
         say(
@@ -224,24 +219,11 @@ def _loadings(found: Projection) -> list[Block]:
             _("Other programs may give a component with every sign turned round, which means the same."),
         ),
         Table(
-            [_("Feature"), *(found.titles[at] for at in found.listed)],
+            [_("Feature"), *(found.titles[at] for at in across)],
             [[titles[at], *map(formatted, own)] for at, own in zip(features, weights, strict=True)],
             [["", *clusters.heat(1.5 * own / np.abs(weights).max())] for own in weights],
         ),
         note(not is_whole and _(text, count=len(features))),
-    ]
-
-
-def _first_scores(found: Projection) -> list[Block]:
-    points = found.inputs.points
-    first = np.arange(min(len(points), 10))
-    scores = found.components.scores(points[first])[:, found.listed]
-    rows = [[name, *map(significant, own)] for name, own in zip(points.called(first), scores, strict=True)]
-    return [
-        say(_("A row's score on a component is its position along that axis. The average row scores 0.")),
-        table(["", *(found.titles[at] for at in found.listed)], rows),
-        note(_("These are the first {count} rows.", count=len(first))),
-        hint(_("The download has all of them.")),
     ]
 
 

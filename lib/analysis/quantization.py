@@ -318,7 +318,6 @@ def _error_and_size(reduction: Reduction, compute: Compute) -> list[Block]:
             [colours.against_colours(counts, sizes, (chosen.n_colors, len(chosen.png)), _("Size (bytes)"))],
         ),
         note(
-            _("The ring marks the number of colours that you chose."),
             math.inf in errors and _("An exact copy has an infinite PSNR, which is not drawn."),
             studied.reduced
             and _("Both curves are measured on the {width} × {height} preview.", **_preview_size(studied)),

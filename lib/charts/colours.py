@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lib.charts.base import COLOURS, HEIGHT, INK, Figure, source, spec
+from lib.charts import curves
+from lib.charts.base import COLOURS, INK, Figure, source, spec
 from lib.data.images.writing import hex_codes, plain_png
 from lib.i18n import N_, _
 from lib.ml.quantization.colour_space import Pixels, to_points
@@ -176,19 +177,8 @@ def _palette_bars() -> alt.LayerChart:
 
 
 def against_colours(counts: Sequence[int], values: Sequence[float], chosen: tuple[int, float], title: str) -> Figure:
-    """A score against the number of colours, with the chosen number ringed. Infinite scores are left out."""
-    points = pd.DataFrame([*zip(counts, values, strict=True), chosen], columns=["n", "value"], dtype=float)
-    points = points[np.isfinite(points["value"])]
-    curve = points.drop_duplicates("n").sort_values("n")
-    return Figure(_against_colours(title), {"curve": curve, "chosen": points[points.index == len(counts)]})
-
-
-@spec
-def _against_colours(title: str) -> alt.LayerChart:
-    scale = alt.Scale(type="log", base=2, domain=[1, 256])
-    x = alt.X("n:Q", title=_("Colours"), scale=scale)
-    y = alt.Y("value:Q", title=title, scale=alt.Scale(zero=False))
-    tips = [alt.Tooltip("n:Q", title=_("Colours")), alt.Tooltip("value:Q", title=title, format=",.3~f")]
-    curve = source("curve").mark_line(color=COLOURS[0], point=alt.OverlayMarkDef(color=COLOURS[0], size=50))
-    chosen = source("chosen").mark_point(color=COLOURS[4], size=260, strokeWidth=2.5, opacity=1)
-    return alt.LayerChart(layer=[layer.encode(x, y, tooltip=tips) for layer in (curve, chosen)], height=HEIGHT)
+    """A score against the number of colours, with the chosen number marked. Infinite scores are left out."""
+    scores = dict([chosen, *zip(counts, values, strict=True)])
+    drawn = sorted(count for count, score in scores.items() if np.isfinite(score))
+    marks = [(_("Chosen"), chosen[0])]
+    return curves.curve(drawn, [scores[count] for count in drawn], (_("Colours"), title), marks=marks, log=bool(drawn))

@@ -24,20 +24,15 @@ SCALES = {
 
 def top_list(top: pd.DataFrame, score_title: str, beside: str, beside_title: str) -> Figure:
     """A bar for each item's score, under its name, its score and the column `beside`."""
-    places, form = range(1, len(top) + 1), ",.0f" if top["popular"].all() else ""
+    form = ",.0f" if top["popular"].all() else ""
     numbers = zip(top["score"].tolist(), top[beside].tolist(), strict=True)
-    rows = pd.DataFrame(
-        {
-            "place": places,
-            "item": top["item"],
-            "label": [f"{place}. {item}" for place, item in zip(places, top["item"], strict=True)],
-            "score": top["score"],
-            "beside": top[beside],
-            "numbers": [f"{formatted(score, form)}  ·  {formatted(other)}" for score, other in numbers],
-            "raters": top["raters"],
-        }
+    rows = top[["item", "score", "raters"]].assign(
+        place=range(1, len(top) + 1),
+        label=[f"{place}. {item}" for place, item in enumerate(top["item"], 1)],
+        numbers=[f"{formatted(score, form)}  ·  {formatted(other)}" for score, other in numbers],
     )
-    return Figure(_top_list(score_title, beside_title), {"top": rows})
+    tips = (("item:N", _("Item")), ("raters:Q", _("Users it is based on")))
+    return Figure(_bars(score_title, f"{score_title}  ·  {beside_title}", tips), {"top": rows})
 
 
 def similar_items(found: pd.DataFrame) -> Figure:
@@ -46,52 +41,25 @@ def similar_items(found: pd.DataFrame) -> Figure:
     return top_list(top, _("Weight"), "raters", _("Users with both"))
 
 
-@spec
-def _top_list(score_title: str, beside_title: str) -> alt.TopLevelMixin:
-    rows = source("top").encode(
-        y=alt.Y("place:O", axis=None),
-        tooltip=[
-            alt.Tooltip("item:N", title=_("Item")),
-            alt.Tooltip("score:Q", title=score_title, format=",.3~f"),
-            alt.Tooltip("beside:Q", title=beside_title, format=",.3~f"),
-            alt.Tooltip("raters:Q", title=_("Users it is based on")),
-        ],
-    )
-    bars = rows.mark_bar(size=9, yOffset=9, color=COLOURS[0], cornerRadiusEnd=2).encode(
-        x=alt.X("score:Q", title=score_title, axis=alt.Axis(tickCount=5, grid=False))
-    )
-    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 100"), **ABOVE_BAR).encode(text="label:N")
-    beside = rows.mark_text(align="right", x="width", **ABOVE_BAR).encode(text="numbers:N")
-    heading = alt.Title(
-        f"{score_title}  ·  {beside_title}",
-        anchor="end",
-        fontSize=13,
-        fontWeight="normal",
-        color=INK,
-        offset=2,
-    )
-    return alt.layer(bars, names, beside).properties(height=ROWS, title=heading)
-
-
 def parts(labels: Sequence[str], values: Sequence[float], title: str) -> Figure:
     """A bar for each part of a score, to the left if it counts against the item."""
-    rows = pd.DataFrame({"place": range(len(labels)), "label": labels, "part": values})
-    return Figure(_parts(title), {"parts": rows})
+    rows = pd.DataFrame({"label": labels, "score": values, "numbers": [f"{value:+z,.3f}" for value in values]})
+    return Figure(_bars(title, "", (("label:N", _("Comes from")),)), {"top": rows.assign(place=rows.index)})
 
 
 @spec
-def _parts(title: str) -> alt.TopLevelMixin:
-    rows = source("parts").encode(
-        y=alt.Y("place:O", axis=None),
-        tooltip=[alt.Tooltip("label:N", title=_("Comes from")), alt.Tooltip("part:Q", title=title, format="+,.3f")],
+def _bars(title: str, heading: str, tips: tuple[tuple[str, str], ...]) -> alt.TopLevelMixin:
+    """Each `score` as a bar, under its `label` and its `numbers`. `tips` are the tooltip's fields and their titles."""
+    tooltip = [alt.Tooltip(field, title=name) for field, name in tips]
+    rows = source("top").encode(y=alt.Y("place:O", axis=None), tooltip=tooltip)
+    bars = rows.mark_bar(size=9, yOffset=9, cornerRadiusEnd=2).encode(
+        x=alt.X("score:Q", title=title, axis=alt.Axis(tickCount=5, grid=False)),
+        color=alt.when(alt.datum.score < 0).then(alt.value(COLOURS[1])).otherwise(alt.value(COLOURS[0])),
     )
-    bars = rows.mark_bar(size=9, yOffset=9).encode(
-        x=alt.X("part:Q", title=title, axis=alt.Axis(tickCount=5, grid=False)),
-        color=alt.when(alt.datum.part < 0).then(alt.value(COLOURS[1])).otherwise(alt.value(COLOURS[0])),
-    )
-    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 60"), **ABOVE_BAR).encode(text="label:N")
-    numbers = rows.mark_text(align="right", x="width", **ABOVE_BAR).encode(text=alt.Text("part:Q", format="+,.3f"))
-    return alt.layer(bars, names, numbers).properties(height=ROWS)
+    names = rows.mark_text(align="left", x=0, limit=alt.expr("width - 100"), **ABOVE_BAR).encode(text="label:N")
+    numbers = rows.mark_text(align="right", x="width", **ABOVE_BAR).encode(text="numbers:N")
+    above = alt.Title(heading, anchor="end", fontSize=13, fontWeight="normal", color=INK, offset=2)
+    return alt.layer(bars, names, numbers).properties(height=ROWS, title=above)
 
 
 def heatmap(table: pd.DataFrame, similarity: str) -> Figure:

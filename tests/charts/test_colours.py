@@ -36,8 +36,8 @@ def test_the_palette_lists_visible_colours_commonest_first():
 
 def test_the_curve_passes_through_the_choice_and_leaves_out_exact_copies():
     data = valid(colours.against_colours([2, 4, 5, 5], [10, 20, np.inf, np.inf], (3, 16), "PSNR"))
-    assert data["curve"].to_numpy().tolist() == [[2, 10], [3, 16], [4, 20]]
-    assert data["chosen"].to_numpy().tolist() == [[3, 16]]
+    assert data["curve"].to_pandas()[["x", "y"]].to_numpy().tolist() == [[2, 10], [3, 16], [4, 20]]
+    assert data["rules"]["at"].to_pylist() == [3]
 
 
 def test_in_oklab_pixels_and_centres_stand_at_their_oklab_coordinates():

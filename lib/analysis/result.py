@@ -124,7 +124,7 @@ class Result:
 
     @property
     def verdict(self) -> Any:
-        """For clusters, whether they are real: "separated", "groups" or "no evidence". Otherwise None."""
+        """For clusters, whether they are real: "separated", "groups", "no evidence" or "too few rows". Else None."""
         return self.make_verdict() if self.make_verdict else None
 
     def whole(self) -> "Result":

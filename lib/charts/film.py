@@ -12,6 +12,7 @@ import pandas as pd
 
 from lib.charts import clusters, layers, scene, trees
 from lib.charts.base import COLOURS, HEIGHT, INK, NOISE, Figure, colours, shapes, source, spec
+from lib.formats import joined, significant
 from lib.i18n import _
 from lib.ml.clustering.points import Points
 from lib.ml.clustering.steps import Film
@@ -35,8 +36,12 @@ def figure(points: Points, film: Film) -> Figure:
         _film(scene.shape_of(plane), side_title),
         data,
         signals=scene.ranges(plane),
-        captions=[str(frame.sentence) for frame in film.frames],
+        captions=[joined(frame.sentence, _inertia(frame.level)) for frame in film.frames],
     )
+
+
+def _inertia(level: float) -> str:
+    return "" if np.isnan(level) else _("Inertia {inertia}.", inertia=significant(level))
 
 
 def _marks(xy: np.ndarray, **looks: Any) -> layers.Layer:

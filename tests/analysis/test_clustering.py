@@ -17,6 +17,7 @@ from lib.analysis.links import result_of as result_by
 from lib.charts.base import Figure
 from lib.export.report import paper
 from lib.ml.clustering import comparison, kmeans
+from lib.ml.clustering.result import by_silhouette
 from tests import shapes
 from tests.analysis.reading import chart_data, cures, result_of, said, tables, uploaded
 from tests.pages.files import as_file
@@ -151,7 +152,7 @@ def test_long_tails_are_logged_unless_the_link_says_otherwise():
 def test_wholesale_has_no_tiny_segment():
     table = read_table(shared("tables/wholesale.csv").read_bytes(), "wholesale.csv")
     points = run("/kmeans", table).model.inputs.points
-    k = kmeans.sweep([kmeans.fit(points, k) for k in kmeans.counts_to_try(points)]).ranking[0]
+    k = by_silhouette(kmeans.fit(points, k) for k in kmeans.counts_to_try(points))[0].count
     for link in (f"/kmeans?n_clusters={k}", "/kmeans", run("/compare", table).link):
         assert run(link, table).model.clustering.sizes.min() >= 0.03 * 440
 
@@ -263,3 +264,10 @@ def test_on_paper_each_panel_of_the_comparison_names_its_method():
     shown = list(flattened(paper.inert(result_of("compare", n_samples=60).tabs["picture"].blocks(), scripted=False)))
     titles = [above.text for above, block in pairwise(shown) if isinstance(block, Figure)]
     assert {"K-means", "Mean shift", "Agglomerative clustering", "DBSCAN"} < set(titles)
+
+
+def test_the_steps_of_kmeans_tell_a_small_inertia():
+    # Two pairs of points, each 0.01 from its centre.
+    table = pd.DataFrame({"a": [0.01, 0.03, 0.51, 0.53], "b": [0.2, 0.2, 0.7, 0.7]})
+    film, outcome, *_notes = run("/kmeans?n_clusters=2&scale=none", table).tabs["steps"].blocks()
+    assert film.captions[-1].endswith("Inertia 0.000400.") and outcome.text.count("0.000400") == 2

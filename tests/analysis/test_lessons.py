@@ -6,6 +6,7 @@ import pytest
 from lib import lessons
 from lib.analysis.catalogue import PAGES
 from lib.data import image_samples
+from lib.formats import significant
 from lib.ml import quantization
 from lib.ml.clustering import kmeans, steps
 from tests.analysis.reading import chart_data, result_of, said, tables
@@ -140,9 +141,9 @@ def test_starts():
     end = steps.of_kmeans(points, points.plane.lift(start)).frames[-1].level
     assert end > 3 * best
     assert (np.diff(chart_data(placed, "side", "steps")["y"][2:]) <= 0).all()
-    outcome = "This start ends at inertia {:,.1f}. The best of {} starts reaches {:,.1f}."
-    assert outcome.format(end, kmeans.RESTARTS, best) in said(placed, "steps")
-    assert outcome.format(best, kmeans.RESTARTS, best) in said(spread, "steps")
+    outcome = "This start ends at inertia {}. The best of {} starts reaches {}."
+    assert outcome.format(significant(end), kmeans.RESTARTS, significant(best)) in said(placed, "steps")
+    assert outcome.format(significant(best), kmeans.RESTARTS, significant(best)) in said(spread, "steps")
 
 
 def test_silhouettes():

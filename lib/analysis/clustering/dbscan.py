@@ -18,6 +18,7 @@ from lib.charts import curves, density
 from lib.formats import rounded
 from lib.i18n import N_, _
 from lib.ml.clustering import dbscan, shared_dbscan, steps
+from lib.ml.clustering.result import by_silhouette
 
 LEAST_EPS, MOST_EPS = 1e-9, 1e102
 SPRAYS_IN_EPS, SCALED_EPS = 1.5, 0.3
@@ -89,22 +90,23 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 def _choose_eps(inputs: Inputs, settings: Settings, compute: Compute) -> list[Block]:
     sample, min_samples = inputs.points.sample(dbscan.SWEEP_ROWS), settings.min_samples
-    sweep = compute(dbscan.sweep, sample, min_samples, settings.eps_min, settings.eps_max)
+    fits = compute(dbscan.sweep, sample, min_samples, settings.eps_min, settings.eps_max)
     suggested = suggested_eps(inputs, min_samples, compute)
     marks = [(_("Chosen"), settings.eps), (_("Suggested"), suggested)]
     cures = [Cure(_("Use the suggested eps, {eps:g}", eps=suggested), {"eps": suggested})]
-    if sweep.best is not None:
-        marks.append((_("Best silhouette"), sweep.best))
-        cures.append(Cure(_("Use the eps with the best silhouette, {eps:g}", eps=sweep.best), {"eps": sweep.best}))
+    if ranking := by_silhouette(fits):
+        best = ranking[0].eps
+        marks.append((_("Best silhouette"), best))
+        cures.append(Cure(_("Use the eps with the best silhouette, {eps:g}", eps=best), {"eps": best}))
     shares = np.linspace(0, 1, 101)
     reach = np.quantile(compute(dbscan.k_distances, sample.X, min_samples), shares)
     titles = (_("Share of points that are core"), _("k-distance"))
-    tried = zip(sweep.eps, sweep.count.tolist(), sweep.noise_share, sweep.silhouette.tolist(), strict=True)
-    rows = [(f"{eps:g}", count, f"{noise:.1%}", silhouette) for eps, count, noise, silhouette in tried]
+    tried, silhouettes = [one.eps for one in fits], [one.silhouette.mean for one in fits]
+    rows = [(f"{one.eps:g}", one.count, f"{one.noise_share:.1%}", one.silhouette.mean) for one in fits]
     return [
         Buttons(cures),
         row(
-            [curves.curve(sweep.eps, sweep.silhouette, ("eps", _("Silhouette")), marks=marks)],
+            [curves.curve(tried, silhouettes, ("eps", _("Silhouette")), marks=marks)],
             [curves.curve(shares, reach, titles, marks=marks[:1], across=True, dotted=False)],
         ),
         note(

@@ -15,9 +15,11 @@ from lib.analysis.result import Result, Score, Tab
 from lib.analysis.settings import Choice, Places, setting, spelled_places
 from lib.charts import curves, film, layers, scene
 from lib.charts.base import NOISE
+from lib.formats import significant
 from lib.i18n import N_, _
 from lib.ml.clustering import kmeans, steps
 from lib.ml.clustering.points import Points
+from lib.ml.clustering.result import by_silhouette
 
 # Up to so many cells, the whole fit takes no longer than making and drawing a preview.
 QUICK_CELLS = 400_000
@@ -56,18 +58,18 @@ def _choose_k(inputs: Inputs, chosen: int, compute: Compute) -> list[Block]:
     sample = inputs.points.sample(kmeans.SWEEP_ROWS)
     counts = compute(kmeans.counts_to_try, sample)
     # One call for each k, so that on a small table the slider finds these fits in the cache.
-    sweep = kmeans.sweep([compute(kmeans.fit, sample, k, inputs.source.seed) for k in counts])
+    fits = [compute(kmeans.fit, sample, k, inputs.source.seed) for k in counts]
     advice = say()
-    if len(sweep.ranking) > 1:
-        best, second = sweep.ranking[:2]
+    if len(ranking := by_silhouette(fits)) > 1:
+        best, second = ranking[:2]
         advice = say(
-            _("The silhouette suggests k = {k} ({score:.3f}).", k=best, score=sweep.silhouette_at(best)),
-            _("The runner-up is k = {k} ({score:.3f}).", k=second, score=sweep.silhouette_at(second)),
+            _("The silhouette suggests k = {k} ({score:.3f}).", k=best.count, score=best.silhouette.mean),
+            _("The runner-up is k = {k} ({score:.3f}).", k=second.count, score=second.silhouette.mean),
             _("Inertia always falls as k grows, so the bend in its curve, the elbow, is only a weak guide."),
         )
     marks = [(_("Chosen"), chosen)]
-    silhouettes = curves.curve(sweep.k, sweep.silhouette, ("k", _("Silhouette")), marks=marks)
-    inertias = curves.curve(sweep.k, sweep.inertia, ("k", _("Inertia")), marks=marks)
+    silhouettes = curves.curve(counts, [one.silhouette.mean for one in fits], ("k", _("Silhouette")), marks=marks)
+    inertias = curves.curve(counts, [one.inertia for one in fits], ("k", _("Inertia")), marks=marks)
     reach = _("Every k up to 10 is tried. From there to 30, only those that look promising in a quick trial are.")
     return [advice, row([silhouettes], [inertias]), note(reach, sample_note(sample))]
 
@@ -83,10 +85,10 @@ def _steps(inputs: Inputs, settings: Settings, count: int, compute: Compute) -> 
         start = sample.plane.lift(np.array(placed))
     made = compute(steps.of_kmeans, sample, start)
     outcome = _(
-        "This start ends at inertia {end:,.1f}. The best of {count} starts reaches {best:,.1f}.",
-        end=made.frames[-1].level,
+        "This start ends at inertia {end}. The best of {count} starts reaches {best}.",
+        end=significant(made.frames[-1].level),
         count=kmeans.RESTARTS,
-        best=compute(kmeans.fit, sample, settings.n_clusters, seed).inertia,
+        best=significant(compute(kmeans.fit, sample, settings.n_clusters, seed).inertia),
     )
     figure = gestures.taking(film.figure(sample, made), starts=spelled_places(sample.plane.place(start).tolist()))
     return [

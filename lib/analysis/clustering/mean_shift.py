@@ -57,13 +57,13 @@ def analyse(inputs: Inputs, settings: Settings, compute: Compute) -> Result:
 
 def _choose_quantile(inputs: Inputs, settings: Settings, compute: Compute) -> list[Block]:
     sample = inputs.points.sample(mean_shift.SWEEP_ROWS)
-    sweep = compute(mean_shift.sweep, sample)
+    tried, fits = mean_shift.QUANTILES, compute(mean_shift.sweep, sample)
     marks = [] if settings.bandwidth else [(_("Chosen"), settings.quantile)]
     return [
         say(_("A number of clusters that stays the same over many quantiles is more likely to be real.")),
         row(
-            [curves.curve(sweep.quantile, sweep.count, (_("Quantile"), _("Clusters")), marks=marks)],
-            [curves.curve(sweep.quantile, sweep.silhouette, (_("Quantile"), _("Silhouette")), marks=marks)],
+            [curves.curve(tried, [one.count for one in fits], (_("Quantile"), _("Clusters")), marks=marks)],
+            [curves.curve(tried, [one.silhouette.mean for one in fits], (_("Quantile"), _("Silhouette")), marks=marks)],
         ),
         note(sample_note(sample)),
     ]

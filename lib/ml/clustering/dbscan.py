@@ -49,19 +49,6 @@ class DBSCANResult(Clustering):
         return np.select([self.core, self.labels >= 0], [0, 1], default=2)
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    eps: np.ndarray  # the values tried
-    count: np.ndarray  # of clusters at each
-    noise_share: np.ndarray  # of all points
-    silhouette: np.ndarray  # the mean, counting noise as 0
-
-    @property
-    def best(self) -> float | None:
-        """The smallest eps with the best silhouette, counting noise as 0."""
-        return None if np.isnan(self.silhouette).all() else float(self.eps[np.nanargmax(self.silhouette)])
-
-
 def fit(points: Points, eps: float, min_samples: int, nearest: Nearest | None = None) -> DBSCANResult:
     """With the points' `nearest` neighbours, it is the same but quicker."""
     began = time.perf_counter()
@@ -214,12 +201,5 @@ def suggest_eps(points: Points, min_samples: int) -> float:
     return rounded(max(longest[len(longest) // 2], 1e-9), 3)
 
 
-def sweep(points: Points, min_samples: int, low: float, high: float) -> Sweep:
-    values = np.array([rounded(eps, 4) for eps in np.linspace(min(low, high), max(low, high), SWEEP_STEPS)])
-    results = [fit(points, float(eps), min_samples) for eps in values]
-    return Sweep(
-        values,
-        np.array([result.count for result in results]),
-        np.array([result.noise_share for result in results]),
-        np.array([result.silhouette.mean for result in results]),
-    )
+def sweep(points: Points, min_samples: int, low: float, high: float) -> list[DBSCANResult]:
+    return [fit(points, rounded(eps, 4), min_samples) for eps in np.linspace(*sorted([low, high]), SWEEP_STEPS)]

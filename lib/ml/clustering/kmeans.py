@@ -1,11 +1,9 @@
 """K-means, and the evidence for choosing k."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 from sklearn.cluster import KMeans
 
 from lib.ml.clustering import silhouette, survey
@@ -20,21 +18,6 @@ SWEEP_ROWS, SWEEP_UP_TO = 2000, 10
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KMeansResult(Clustering):
     inertia: float  # the sum of squared distances to the centres
-
-
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    k: np.ndarray  # the numbers of clusters tried
-    inertia: np.ndarray  # at each
-    silhouette: np.ndarray  # the mean at each, NaN where it is not defined
-
-    def silhouette_at(self, k: int) -> float:
-        return float(self.silhouette[self.k == k][0])
-
-    @property
-    def ranking(self) -> list[int]:
-        """The values of k that have a silhouette, best first."""
-        return [int(self.k[i]) for i in np.argsort(-self.silhouette, kind="stable") if np.isfinite(self.silhouette[i])]
 
 
 def estimator(n_clusters: int, seed: int) -> KMeans:
@@ -65,9 +48,3 @@ def counts_to_try(points: Points) -> list[int]:
     counts = {*range(1, SWEEP_UP_TO + 1), *(k + step for k in promising for step in (-1, 0, 1))}
     most = possible_count(points, survey.MOST_CLUSTERS)[0]
     return sorted(k for k in counts if k <= most)
-
-
-def sweep(results: Sequence[KMeansResult]) -> Sweep:
-    """Inertia and mean silhouette of the fits, which are in the order of k."""
-    inertia, means = [result.inertia for result in results], [result.silhouette.mean for result in results]
-    return Sweep(np.array([result.count for result in results]), np.array(inertia), np.array(means))

@@ -33,13 +33,6 @@ class MeanShiftResult(Clustering):
     bandwidth: float  # the windows' radius, given or estimated
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    quantile: np.ndarray  # the values tried
-    count: np.ndarray  # of clusters at each
-    silhouette: np.ndarray  # the mean at each
-
-
 def bandwidth_at(X: np.ndarray, quantile: float) -> float:
     """The mean radius that reaches this share of the points. Always positive."""
     X = X[sampling.at_most(len(X), BANDWIDTH_ROWS)]
@@ -138,7 +131,5 @@ def fit(points: Points, quantile: float, bandwidth: float | None = None) -> Mean
     )
 
 
-def sweep(points: Points) -> Sweep:
-    results = [fit(points, quantile) for quantile in QUANTILES]
-    counts, means = [r.count for r in results], [r.silhouette.mean for r in results]
-    return Sweep(np.array(QUANTILES), np.array(counts), np.array(means))
+def sweep(points: Points) -> list[MeanShiftResult]:
+    return [fit(points, quantile) for quantile in QUANTILES]

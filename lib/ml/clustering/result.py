@@ -1,8 +1,8 @@
 """What every clusterer returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn import clone
@@ -45,6 +45,14 @@ class Clustering:
     def is_lopsided(self) -> bool:
         """Whether one cluster holds nearly all rows, beside a few outlying ones."""
         return self.has_tiny_cluster and bool(self.sizes[0] >= GIANT_SHARE * len(self.labels))
+
+
+C = TypeVar("C", bound=Clustering)
+
+
+def by_silhouette(fits: Iterable[C]) -> list[C]:
+    """The fits that have a silhouette, best first. Equal ones keep their order."""
+    return sorted((one for one in fits if not one.silhouette.reason), key=lambda one: -one.silhouette.mean)
 
 
 def labels_by(estimator: Any, X: np.ndarray) -> np.ndarray:

@@ -30,7 +30,7 @@ class Step:
     labels: np.ndarray  # -1 for a point in no cluster
     centres: np.ndarray | None = None  # in the same order in every frame, so that they can leave trails
     windows: np.ndarray | None = None  # the middles of the circles to draw
-    level: float = np.nan  # the frame's value on the side chart
+    level: float = np.nan  # the inertia, for K-means
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,30 +68,25 @@ def of_kmeans(points: Points, start: np.ndarray) -> Film:
 
     frames = [Step(Message("Start with {count} {count:centre|centres}.", count=len(start)), np.full(len(X), -1), start)]
     for turn, (centres, labels) in enumerate(states):
-        before, now = states[turn - 1][1], inertia(centres, labels)
+        before = states[turn - 1][1]
         if turn == 0:
-            text = Message("Assign: each point joins its nearest centre. Inertia {inertia:,.1f}.", inertia=now)
+            text = Message("Assign: each point joins its nearest centre.")
         elif turn == most_rounds:
-            text = Message("After the remaining rounds nothing changes. Inertia {inertia:,.1f}.", inertia=now)
+            text = Message("After the remaining rounds nothing changes.")
         else:
-            level = inertia(centres, before)
-            frames.append(Step(_moved(np.setdiff1d(groups, before), level), before, centres, level=level))
+            frames.append(Step(_moved(np.setdiff1d(groups, before)), before, centres, level=inertia(centres, before)))
             changed = int((labels != before).sum())
-            text = Message(
-                "Assign: {count} {count:point changes|points change} cluster. Inertia {inertia:,.1f}.",
-                count=changed,
-                inertia=now,
-            )
+            text = Message("Assign: {count} {count:point changes|points change} cluster.", count=changed)
             if not changed:
-                text = Message("No point changes cluster, so this is the end. Inertia {inertia:,.1f}.", inertia=now)
-        frames.append(Step(text, labels, centres, level=now))
+                text = Message("No point changes cluster, so this is the end.")
+        frames.append(Step(text, labels, centres, level=inertia(centres, labels)))
     return Film(frames, groups)
 
 
-def _moved(empty: np.ndarray, inertia: float) -> Message:
+def _moved(empty: np.ndarray) -> Message:
     """The caption of a move, given the centres that no point had joined."""
     if not len(empty):
-        return Message("Move: each centre goes to the mean of its points. Inertia {inertia:,.1f}.", inertia=inertia)
+        return Message("Move: each centre goes to the mean of its points.")
     return Message(
         "Move: a centre without points ({numbers}) has no mean, so scikit-learn puts it on the point that is farthest "
         "from its own centre. The others go to the mean of their remaining points.",

@@ -22,7 +22,7 @@ from lib.ml.clustering import (
     stability,
     wide_dbscan,
 )
-from lib.ml.clustering.result import by_size
+from lib.ml.clustering.result import by_silhouette, by_size
 from lib.ml.preparation import Recipe
 from tests.ml.made import lumps, points_of, same_partition, sample_points
 from tests.shared import shared
@@ -45,9 +45,9 @@ def test_kmeans_by_hand():
 
 def test_kmeans_on_scikit_learns_silhouette_example_whatever_the_seed():
     points = sample_points("make_blobs")[0]
-    sweep = kmeans.sweep([kmeans.fit(points, k) for k in kmeans.counts_to_try(points)])
-    assert sweep.silhouette[1:4] == pytest.approx([0.705, 0.588, 0.651], abs=5e-4)
-    assert sweep.ranking[:2] == [2, 4]
+    fits = [kmeans.fit(points, k) for k in kmeans.counts_to_try(points)]
+    assert [one.silhouette.mean for one in fits[1:4]] == pytest.approx([0.705, 0.588, 0.651], abs=5e-4)
+    assert [one.count for one in by_silhouette(fits)[:2]] == [2, 4]
     assert {round(kmeans.fit(points, 4, seed).inertia, 2) for seed in range(10)} == {908.39}
 
 
@@ -308,5 +308,5 @@ def test_the_suggested_eps_finds_the_spirals():
 
 def test_the_sweep_does_not_reward_discarding_points():
     sweep = dbscan.sweep(sample_points("blobs")[0], 5, 0.15, 1.5)
-    assert sweep.noise_share[0] > 0.5
-    assert sweep.noise_share[sweep.eps == sweep.best] < 0.02
+    assert sweep[0].noise_share > 0.5
+    assert by_silhouette(sweep)[0].noise_share < 0.02

@@ -180,7 +180,7 @@ def test_a_log_gets_item_weights_and_no_word_of_stars():
 def test_why_leads_with_parts_that_add_up():
     for method, label in [("items", "Top item's score"), ("tuned", "Top item's evidence")]:
         app = open_page("recommender", method=method, tab="why")
-        assert f"{chart_data(app, 'parts')['part'].sum():.3f}" == scores(app)[label]
+        assert f"{chart_data(app, 'top')['score'].sum():.3f}" == scores(app)[label]
 
 
 def test_evaluate_names_a_winner_and_its_button_chooses_it():

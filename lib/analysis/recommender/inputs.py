@@ -172,7 +172,7 @@ def prepare(form: Form, data: Ratings | None, default: str) -> Inputs:
 
 
 def _indexed(ratings: Ratings) -> tuple[RatingMatrix, dict[str, str], str, dict[str, str]]:
-    matrix = rating_matrix.of(ratings)
+    matrix = rating_matrix.build(ratings.frame, ratings.is_log, ratings.digest)
     users = sorted(matrix.users, key=lambda name: (len(name), name) if name.isdigit() else (np.inf, name))
     return matrix, {user: user for user in users}, _first_user(matrix, users), {item: item for item in matrix.items}
 

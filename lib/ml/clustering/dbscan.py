@@ -187,19 +187,26 @@ def suggest_eps(points: Points, min_samples: int) -> float:
         distinct = np.unique(X, axis=0)
         return rounded(max(np.median(k_distances(distinct, 2)) / 2, 1e-9)) if len(distinct) > 1 else 1.0
     trials = np.geomspace(np.median(reach), 4 * np.median(reach), 20)
-
     labels_at = at_any_eps(X, min_samples)
+    counts = {eps: count_sizeable(labels_at(eps), smallest=0.02, covered=0.9) for eps in trials}
+    runs = steady_runs(counts)
+    eps = runs[0][len(runs[0]) // 2] if runs else np.quantile(reach, 0.9)
+    return rounded(max(eps, 1e-9), 3)
 
-    def sizeable(eps: float) -> int:
-        labels = labels_at(eps)
-        sizes = np.bincount(labels[labels >= 0])
-        sizes = sizes[sizes >= 0.02 * len(X)]
-        return len(sizes) if len(sizes) >= 2 and sizes.sum() >= 0.9 * len(X) else 0
 
-    runs = [list(run) for count, run in groupby(trials, sizeable) if count]
-    longest = max(runs, key=len, default=[np.quantile(reach, 0.9)])
-    return rounded(max(longest[len(longest) // 2], 1e-9), 3)
+def count_sizeable(labels: np.ndarray, smallest: float, covered: float) -> int:
+    """How many clusters hold at least the share `smallest` of the rows; 0 if together they hold less than `covered`."""
+    sizes = np.bincount(labels[labels >= 0])
+    sizes = sizes[sizes >= smallest * len(labels)]
+    return len(sizes) if sizes.sum() >= covered * len(labels) else 0
+
+
+def steady_runs(counts: dict[float, int]) -> list[list[float]]:
+    """The runs of eps that give the same number of clusters, two or more. The longest comes first."""
+    runs = [list(run) for count, run in groupby(counts, counts.__getitem__) if count > 1]
+    return sorted(runs, key=len, reverse=True)
 
 
 def sweep(points: Points, min_samples: int, low: float, high: float) -> list[DBSCANResult]:
-    return [fit(points, rounded(eps, 4), min_samples) for eps in np.linspace(*sorted([low, high]), SWEEP_STEPS)]
+    tried = np.linspace(min(low, high), max(low, high), SWEEP_STEPS)
+    return [fit(points, rounded(eps, 4), min_samples) for eps in tried]

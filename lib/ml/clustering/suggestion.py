@@ -8,7 +8,6 @@ passes the checks of its own page; otherwise the next best has its turn.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -166,21 +165,13 @@ def _dbscan(points: Points, seed: int) -> Iterator[Trial]:
         labels_at = dbscan.at_any_eps(X, min_samples)
         steps = [rounded(eps, 3) for eps in np.geomspace(spacing, 6 * spacing, EPS_STEPS)]
         partitions = {eps: labels_at(eps) for eps in steps}
-        counts = {eps: _sizeable(labels) for eps, labels in partitions.items()}
-        runs = [list(run) for count, run in groupby(steps, counts.__getitem__) if count > 1]
-        runs.sort(key=len, reverse=True)
+        counts = {eps: dbscan.count_sizeable(labels, 0.01, LEAST_COVERED) for eps, labels in partitions.items()}
+        runs = dbscan.steady_runs(counts)
         for run in [run for run in runs[:3] if len(run) >= SHORTEST_RUN * len(runs[0])]:
             # A stray clump of a few rows would not survive resampling, so an eps without any is preferred.
             usable = [eps for eps in run if by_size(partitions[eps])[0].max() + 1 == counts[eps]] or run
             eps = usable[2 * len(usable) // 3]
             yield {"eps": eps, "min_samples": min_samples}, partitions[eps]
-
-
-def _sizeable(labels: np.ndarray) -> int:
-    """How many clusters hold 1% of the rows, or 0 if together they leave too many out."""
-    sizes = np.bincount(labels[labels >= 0])
-    sizes = sizes[sizes >= 0.01 * len(labels)]
-    return len(sizes) if sizes.sum() >= LEAST_COVERED * len(labels) else 0
 
 
 # In the order of preference among equals: K-means takes any number of rows, and can place new ones.

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lib.data.ratings import Ratings
 from lib.data.ratings.roles import look_counted
 from lib.errors import UserError
 
@@ -66,11 +65,6 @@ class Profile:
     items: np.ndarray  # the columns of the rated items
     ratings: np.ndarray  # one for each of those
     bias: float  # how far above the mean the person rates
-
-
-def of(ratings: Ratings) -> RatingMatrix:
-    """As `build`, for ratings with a digest, by which a cache knows them without hashing the frame."""
-    return build(ratings.frame, ratings.is_log, ratings.digest)
 
 
 def build(frame: pd.DataFrame, is_log: bool | None = None, digest: str | None = None) -> RatingMatrix:

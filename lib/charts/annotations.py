@@ -111,7 +111,7 @@ def _names(names: Labels, arrows: pa.Table, plane: Plane) -> pa.Table:
         needed = np.where(clear_from > scales[:at], clear_from, 0).max(axis=1, initial=0)
         needed = np.maximum(needed, _clear_from(point - shafts, tried[:, None], half).max(axis=1, initial=0))
         centres = point * USUAL_SCALE + tried
-        outside = (np.abs(centres) + half > USUAL_SCALE * np.array([max(aspect, USUAL_ASPECT), 1])).any(axis=1)
+        outside = (np.abs(centres) + half > USUAL_SCALE * np.array([max(aspect, LEAST_ASPECT), 1])).any(axis=1)
         covered = (np.abs(centres[:, None] - marks) < half + 2).all(axis=2).sum(axis=1)
         best = np.lexsort((covered, outside, np.maximum(needed, USUAL_SCALE)))[0]
         shifts[at], scales[at] = tried[best], needed[best]

@@ -11,6 +11,8 @@ from scipy.ndimage import uniform_filter
 CELL = 4
 # A label stays so far from the middle of any dot.
 MARGIN = 3
+# The zoom buttons take so much of the lower left corner.
+BUTTONS = (104, 36)
 # A label moves so far to clear one dot. It never covers another label or leaves the plot, if that can be helped.
 DOT_COST, LABEL_COST = 100, 30_000
 # A label should be nearer to its own tip than to any other, by this lead. Each pixel that is missing costs so much.
@@ -30,6 +32,7 @@ def nearest(tips: np.ndarray, halves: np.ndarray, marks: np.ndarray, room: np.nd
     xs, ys = (np.arange(CELL / 2 - half, half - CELL / 2, CELL) for half in room)
     edges = [np.append(middles, middles[-1] + CELL) - CELL / 2 for middles in (xs, ys)]
     taken = DOT_COST * np.histogram2d(marks[:, 0], marks[:, 1], edges)[0]
+    taken[: BUTTONS[0] // CELL, : BUTTONS[1] // CELL] = LABEL_COST
     anchors, shifts = np.zeros((2, len(tips), 2))
     for at, (tip, half) in enumerate(zip(tips, halves, strict=True)):
         # Each array below has a value for every cell that the label's middle could be in.
@@ -40,6 +43,7 @@ def nearest(tips: np.ndarray, halves: np.ndarray, marks: np.ndarray, room: np.nd
         to_tips = np.sqrt(across[:, :, None] ** 2 + up[:, None] ** 2)
         misleads = np.maximum(to_tips[at] + LEAD - np.delete(to_tips, at, axis=0).min(axis=0, initial=np.inf), 0)
         off_level = np.abs(ys - tip[1]) / 5
+        # A line runs from the tip to the nearest point of the label. These are the cells on its way.
         ends = tip[0].clip(xs - half[0], xs + half[0]), tip[1].clip(ys - half[1], ys + half[1])
         lines = [np.digitize(np.linspace(tip[axis], ends[axis], 12), edges[axis][1:-1]) for axis in (0, 1)]
         crosses = (taken >= LABEL_COST)[lines[0][:, :, None], lines[1][:, None]].any(axis=0)
@@ -49,5 +53,5 @@ def nearest(tips: np.ndarray, halves: np.ndarray, marks: np.ndarray, room: np.nd
         anchors[at] = ends[0][column], ends[1][row]
         shifts[at] = middle - anchors[at]
         taken[np.ix_(np.abs(xs - middle[0]) < half[0], np.abs(ys - middle[1]) < half[1])] = LABEL_COST
-        taken += DOT_COST * np.histogram2d(*np.linspace(tip, anchors[at], 10).T, edges)[0]
+        taken[lines[0][:, column], lines[1][:, row]] += DOT_COST
     return anchors, shifts

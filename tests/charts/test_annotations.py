@@ -72,7 +72,7 @@ def test_an_arrows_label_covers_no_dot_and_is_never_cut_off(seed):
         pixels = pixels_per_unit(flat, width, height)
         middles, halves, shafts = arrow_labels(figure, pixels, width, height)
         covered = (abs(middles - np.vstack([xy * pixels, shafts])[:, None]) < halves + 3).all(axis=2).sum()
-        assert covered == 0 or (height < 330 and seed > 0)  # A flat cloud leaves no room on a phone.
+        assert covered == 0 or height < (330 if seed else 250)  # Only a low plot may lack room, sooner for flat clouds.
         assert (abs(middles - pixels * (flat.x.middle, flat.y.middle)) + halves <= (width / 2, height / 2)).all()
 
 

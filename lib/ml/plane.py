@@ -108,9 +108,9 @@ class Plane:
 def _axis(title: str, scaling: Scaling, values: np.ndarray) -> Axis:
     low, high = float(values.min()), float(values.max())
     half = 0.55 * (high - low) or max(1.0, abs(low) * 1e-6)
-    # A column with no negative value probably cannot hold one, unless it is a bare coordinate.
+    # A column with no negative value probably cannot hold one.
     above_zero = low - float(scaling.prepared(0.0))
-    is_bounded = above_zero > -1e-6 * half and title not in ("x", "y")
+    is_bounded = above_zero > -1e-6 * half
     return Axis(title, scaling, (low + high) / 2, half, room=max(above_zero, 0) if is_bounded else math.inf)
 
 
@@ -172,6 +172,11 @@ def in_units(plane: Plane, units: Mapping[str, str], names: tuple[str, str] | No
     """The same plane, with the units of its columns. Their `names` are the axes' titles unless they are given."""
     x, y = names or (plane.x.title, plane.y.title)
     return replace(plane, x=replace(plane.x, unit=units.get(x)), y=replace(plane.y, unit=units.get(y)))
+
+
+def without_floor(plane: Plane) -> Plane:
+    """The same plane for bare coordinates, which may be negative even if none of them is."""
+    return replace(plane, x=replace(plane.x, room=math.inf), y=replace(plane.y, room=math.inf))
 
 
 def framed(plane: Plane, box: Box | None) -> Plane:

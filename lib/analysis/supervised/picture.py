@@ -17,7 +17,7 @@ from lib.charts.base import Figure
 from lib.charts.layers import Layer
 from lib.i18n import N_, _
 from lib.ml import regions
-from lib.ml.plane import Plane
+from lib.ml.plane import Plane, without_floor
 from lib.ml.supervised import fits
 from lib.ml.supervised.decision import Rule
 from lib.ml.supervised.learner import Learner
@@ -61,7 +61,8 @@ class PictureSettings:
     def plane(self, inputs: Inputs, compute: Compute) -> Plane:
         """The slice through the real model."""
         names = (self.x, "" if self.y == self.x else self.y)
-        return compute(slice_through, inputs.problem, names, inputs.source.box)
+        plane = compute(slice_through, inputs.problem, names, inputs.source.box)
+        return without_floor(plane) if inputs.source.flat else plane
 
 
 @dataclass(frozen=True)

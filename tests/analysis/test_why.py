@@ -6,10 +6,9 @@ from pytest import approx
 
 from lib import read_table, report
 from lib.analysis import gestures
-from lib.analysis.blocks import Buttons
 from lib.analysis.settings import changed
 from lib.charts.space import Camera
-from tests.analysis.reading import blocks, chart_data, cures, legend, result_of, said, tables
+from tests.analysis.reading import chart_data, cures, legend, result_of, said, tables
 
 # The classes face each other across a = 0. Rows 2 to 5 all lie on the margin, though fewer would hold it.
 POINTS = read_table(b"a,b,side\n-3,0.5,left\n-1,0,left\n-1,2,left\n1,0,right\n1,2,right\n3,0.5,right\n", "points.csv")
@@ -41,9 +40,9 @@ def test_views_are_offered_where_they_apply_and_bring_their_controls_only_then(p
 
 
 def test_a_wide_table_says_what_the_missing_views_need_and_offers_it():
-    [way] = [one for one in blocks(result_of("svm", data="breast_cancer"), Buttons) if one.label]
-    assert "need a model of just two features" in way.label
-    followed = result_of("svm", data="breast_cancer", **way.cures[0].changes)
+    way = cures(result_of("svm", data="breast_cancer"))[-1]
+    assert "two features" in way.label
+    followed = result_of("svm", data="breast_cancer", **way.changes)
     assert [cure.changes for cure in cures(followed)] == [{"why": None}, {"why": "price"}, {"why": "bumps"}]
 
 

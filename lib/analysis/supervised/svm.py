@@ -17,7 +17,7 @@ from lib.analysis.supervised.inputs import CLASSIFICATION, Inputs
 from lib.analysis.supervised.models import Classifier
 from lib.analysis.supervised.picture import Picture, View
 from lib.analysis.supervised.why import bumps, lift, own_line, price
-from lib.analysis.supervised.why.settings import WhySettings, buttons, offered, only_in, way_to_more
+from lib.analysis.supervised.why.settings import WhySettings, buttons, offered, only_in
 from lib.errors import UserError
 from lib.i18n import N_, _
 from lib.ml.supervised import svm
@@ -64,10 +64,9 @@ def _picture(settings: Settings, compute: Compute, classifier: Classifier) -> li
     else:
         chosen, view = "boundary", _boundary(pictured, classifier, settings, compute)
     widths = (3, 2) if chosen in EXPLAINING else (3, 1) if view.beside else (1, 0)
-    beside = [*buttons(views, chosen), *view.beside]
-    more = way_to_more(classifier.inputs.problem, settings.view)
+    beside = [*buttons(classifier.inputs.problem, settings.view, views, chosen), *view.beside]
     notes = [note(*classifier.inputs.notes, *pictured.notes), gestures.hint(view.figure)]
-    return [row([view.figure], beside, widths=widths) if beside else view.figure, *view.below, *more, *notes]
+    return [row([view.figure], beside, widths=widths) if beside else view.figure, *view.below, *notes]
 
 
 def _boundary(pictured: Picture, classifier: Classifier, settings: Settings, compute: Compute) -> View:

@@ -33,17 +33,12 @@ def offered(problem: Problem, kernel: str, view: str) -> list[str]:
     return [id for id in VIEWS if id not in KERNELS or (_is_flat(problem, view) and KERNELS[id] == kernel)]
 
 
-def buttons(ids: list[str], chosen: str) -> list[Buttons]:
+def buttons(problem: Problem, view: str, ids: list[str], chosen: str) -> list[Buttons]:
+    """One for each view on offer, and one for the separate model if that would bring more."""
     cures = [Cure(_(VIEWS[id]), {"why": None if id == "boundary" else id}) for id in ids]
+    if len(problem.numbers) >= 2 and not _is_flat(problem, view):
+        cures.append(Cure(_("More views, on just two features"), {"view": "separate"}))
     return [Buttons(cures, chosen=ids.index(chosen))] if len(ids) > 1 else []
-
-
-def way_to_more(problem: Problem, view: str) -> list[Buttons]:
-    """Says why some views are missing, where a separate model would bring them."""
-    if len(problem.classes) != 2 or len(problem.numbers) < 2 or _is_flat(problem, view):
-        return []
-    reason = _("Your own line and Lift (Linear kernel) and Bumps (RBF kernel) need a model of just two features.")
-    return [Buttons([Cure(_("Show a separate model"), {"view": "separate"})], reason)]
 
 
 def only_in(*views: str) -> Callable[[Context], dict[str, Any] | None]:

@@ -17,6 +17,7 @@ from lib.ml import components as principal
 from lib.ml.clustering import comparison, tails
 from lib.ml.clustering import points as clustering_points
 from lib.ml.clustering.points import Points
+from lib.ml.plane import without_floor
 from lib.ml.preparation import Recipe
 
 TOTAL_NAME = re.compile(r"revenue|sales|turnover|spen[dt]|amount|monetary|profit|total ?charges|销售额|金额|营收", re.I)
@@ -186,6 +187,8 @@ def prepare(
     recipe = form.read(preparation, source).recipe
     axes = chosen.axes(columns.numbers_among(source, chosen.features))
     points = form.compute(clustering_points.prepare, source.table, chosen.features, recipe, axes, source.box)
+    if source.flat:
+        points = replace(points, plane=without_floor(points.plane))
     if isinstance(chosen, Columns) and chosen.components:
         points = form.compute(clustering_points.reduced, points, chosen.components)
     return Inputs(source, points, recipe, chosen, form.names)

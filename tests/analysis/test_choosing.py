@@ -12,6 +12,8 @@ from lib.analysis.addresses import address
 from lib.analysis.catalogue import PAGES
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
+from lib.analysis.supervised import rivals
+from lib.charts import models
 from lib.errors import UserError
 from lib.ml.intervals import Estimate
 from lib.ml.supervised import contest
@@ -123,3 +125,14 @@ def test_a_page_that_is_clearly_beaten_links_to_all_models_with_its_split_and_co
 
 def test_the_page_says_how_many_rows_a_filter_keeps():
     assert "217 of 300 rows are kept: x > 0." in map(str, run("/models?data=moons&where=x+>+0").findings)
+
+
+def test_a_lead_over_the_only_rival_that_finished_names_that_rival(monkeypatch):
+    monkeypatch.setattr(rivals, "KINDS", ("linear",))
+    assert "clearly better than Logistic regression" in said(run("/neighbours?data=circles&cv=2"), "compare")
+
+
+def test_a_typed_prediction_of_0_is_in_view():
+    model = run("/linear?data=diabetes&task=regression").model
+    middle, half, *_rest = models.against_actual(model.inputs.problem, model.fit, marked=0.0).signals["y_range"]
+    assert middle - half <= 0

@@ -35,7 +35,11 @@ ICON = (
 
 
 def _compile_solver() -> None:
-    jobs.spare_queue.add(fitting.warm_up, "", True, 60)
+    """Unless Numba has kept its loops since they last changed. Only loading Numba could tell for sure."""
+    source = Path(fitting.__file__).with_name("pairs.py")
+    kept = source.parent.glob("__pycache__/pairs._move_pairs-*.nbc")
+    if not any(file.stat().st_mtime > source.stat().st_mtime for file in kept):
+        jobs.spare_queue.add(fitting.warm_up, "", True, 60)
 
 
 @cache

@@ -1,10 +1,13 @@
 """The one browser component. Each mount has a role, which is a function of `browser/main.js`."""
 
 import hashlib
+import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +23,7 @@ FOLDER = Path(__file__).with_name("browser")
 LOADER = """const main = import(new URL("{address}/main.js", location.href));
 export default async mount => (await main).default(mount);"""
 BUNDLER = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+KEPT_VEGA = Path(__file__).with_name("__pycache__") / f"vega-{version('vl-convert-python')}.js"
 
 _bundling = threading.Lock()
 
@@ -35,19 +39,29 @@ def _loader() -> str:
     return LOADER.format(address=serve("stage", FOLDER))
 
 
+def _vega_script() -> bytes:
+    """Bundling takes two seconds, so the script is kept for the next start if its folder can be written."""
+    with suppress(OSError):
+        return KEPT_VEGA.read_bytes()
+    # In a process of its own, since the bundler takes a hundred megabytes that it never gives back.
+    script = subprocess.check_output([sys.executable, "-c", BUNDLER])
+    with suppress(OSError):
+        KEPT_VEGA.parent.mkdir(exist_ok=True)
+        draft = KEPT_VEGA.with_suffix(f".{os.getpid()}")  # Another server must not read half of it.
+        draft.write_bytes(script)
+        draft.replace(KEPT_VEGA)
+    return script
+
+
 @cache
 def _write_vega() -> TemporaryDirectory[str]:
-    """In a process of its own, since the bundler takes a hundred megabytes that it never gives back."""
     folder = TemporaryDirectory(prefix="fitscope-")
-    with Path(folder.name, "vega.js").open("wb") as file:
-        file.write(notices.VEGA_COMMENT.encode())
-        file.flush()
-        subprocess.run([sys.executable, "-c", BUNDLER], stdout=file, check=True)
+    Path(folder.name, "vega.js").write_bytes(notices.VEGA_COMMENT.encode() + _vega_script())
     return folder
 
 
 def bundle_vega() -> Path:
-    """The folder that holds Vega, Vega-Lite and vega-embed as one script. The first call takes two seconds."""
+    """The folder that holds Vega, Vega-Lite and vega-embed as one script."""
     with _bundling:
         if not Path(_write_vega().name, "vega.js").exists():  # The temporary folder has been cleaned.
             _write_vega.cache_clear()

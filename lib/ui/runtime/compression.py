@@ -1,5 +1,6 @@
 """Compresses Streamlit's own scripts, once, for the `fitscope` command. Streamlit sends their 4.4 MB as they are."""
 
+from starlette.datastructures import MutableHeaders
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -27,6 +28,8 @@ class CompressOnce:
         if not messages:
             await self._compressing(scope, receive, record)
             if messages[0]["status"] == 200 and len(self._responses) < MOST_FILES:
+                # Streamlit would have browsers fetch a component's files again for every page.
+                MutableHeaders(scope=messages[0])["Cache-Control"] = "public, immutable, max-age=31536000"
                 self._responses[path] = messages
         for message in messages:
             await send(dict(message))

@@ -17,6 +17,8 @@ from tests.shared import ROOT
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Where Python is told to keep no bytecode, each server would compile all that it imports, twice.
+WITH_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 PROJECTOR = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 800}
 A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "user_agent": "Mobile"}
@@ -60,7 +62,8 @@ def serve(script=ROOT / "streamlit_app.py", cwd=ROOT, command=None, options=(), 
     port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
     flags = [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false"]
-    process = psutil.Popen([*command, *flags, *options], cwd=cwd, env=os.environ | variables, stdout=subprocess.DEVNULL)
+    variables = os.environ | WITH_BYTECODE | variables
+    process = psutil.Popen([*command, *flags, *options], cwd=cwd, env=variables, stdout=subprocess.DEVNULL)
     server = Server(f"http://127.0.0.1:{port}", process)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:

@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -6,18 +7,46 @@ import pytest
 from tests.browser import app, reader
 from tests.pages.files import two_sheets
 
+UNUSED_FEATURES = [
+    # Chromium heeds only the last list, so this repeats Playwright's: what calls out, and what upsets automation.
+    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,LensOverlay",
+    "AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,PaintHolding,SuppressFullscreenFromUnfocusedView",
+    "TcpPortRandomizationWin,ThirdPartyStoragePartitioning",
+    # Each of these starts a process for every window.
+    "SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
+    # With these, every page parses again the scripts that its process has compiled already.
+    "BackgroundResourceFetch,ScriptStreaming",
+]
+THRIFTY = [
+    "--process-per-site",
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
+    # A page here lasts for seconds, too few to repay optimising its scripts or tidying up after them.
+    "--js-flags=--max-opt=1 --no-flush-bytecode --single-threaded-gc --min-semi-space-size=64",
+]
+
 
 @pytest.fixture(scope="package")
 def browser():
     if not app.CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set")
-    with app.chromium("--process-per-site") as launched:
+    with app.chromium(*THRIFTY) as launched:
         yield launched
 
 
 @pytest.fixture(scope="package")
 def server(browser):
-    """It computes only the frame in hand, since whole rows of them would slow every test."""
+    """Started by the `fitscope` command, whose scripts a browser may keep.
+
+    It computes only the frame in hand, since whole rows of them would slow every test.
+    """
+    with app.serve(command=[sys.executable, "-m", "lib.launch"], FITSCOPE_AHEAD_SECONDS="0") as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def other_server(browser):
+    """For what was saved on the first. Each test brings it files that no other test does."""
     with app.serve(FITSCOPE_AHEAD_SECONDS="0") as started:
         yield started
 
@@ -50,9 +79,12 @@ def visiting(context):
     staying, visitor, thrown = set(context.pages), context.new_page(), []
     visitor.set_default_timeout(app.PATIENCE_MS)
     visitor.on("pageerror", lambda error: thrown.append(error))
+    visited = []
+    visitor.on("framenavigated", lambda frame: visited.append(frame.url))
     yield visitor
     context.set_offline(False)
-    origins = {"/".join(tab.url.split("/")[:3]) for tab in context.pages if tab.url.startswith("http")}
+    visited += [tab.url for tab in context.pages]
+    origins = {"/".join(url.split("/")[:3]) for url in visited if url.startswith("http")}
     for tab in set(context.pages) - staying:
         tab.close()
     for tab in staying:

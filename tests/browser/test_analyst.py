@@ -7,7 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from lib import load_model, read_table, run
-from tests.browser.app import metric, serve
+from tests.browser.app import metric
 from tests.browser.reader import Reader, device
 from tests.walkthroughs import text_of
 
@@ -96,7 +96,9 @@ def open_the_work(analyst, work):
     expect(analyst.find("textbox", "Title")).to_have_value("Our customers")
 
 
-def test_a_log_becomes_segments_a_model_a_report_and_the_next_days_update(readers_page, server, browser, tmp_path):
+def test_a_log_becomes_segments_a_model_a_report_and_the_next_days_update(
+    readers_page, server, other_server, browser, tmp_path
+):
     analyst, (log, next_log) = Reader("analyst", readers_page), make_the_logs(tmp_path)
     analyst.visit(server)
     segments = name_the_segments(analyst, log)
@@ -105,16 +107,16 @@ def test_a_log_becomes_segments_a_model_a_report_and_the_next_days_update(reader
     assert segments.name in text_of("analyst") and buyers != segments
     work = write_the_report(analyst, tmp_path)
 
-    with serve(FITSCOPE_AHEAD_SECONDS="0") as other, browser.new_context(**device()) as context:
+    with browser.new_context(**device()) as context:
         analyst.sit_at(page := context.new_page())
-        analyst.visit(other)
+        analyst.visit(other_server)
         see_who_moved(analyst, segments, log, next_log)
         open_the_work(analyst, work)
         analyst.assert_the_text_was_followed()
 
         page.get_by_role("button", name=analyst.says("Open"), exact=True).first.click()
         expect(analyst.find("link", "Pinned")).to_be_visible()
-        assert page.url.removeprefix(other.url) == link
+        assert page.url.removeprefix(other_server.url) == link
         rows = pd.read_csv(analyst.download("Download CSV", tmp_path))
         assert (len(rows), set(rows[analyst.says("cluster name")])) == (400, set(NAMES))
         for _undone in ("opening the pin", "replacing the work"):

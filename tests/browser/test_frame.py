@@ -107,7 +107,11 @@ def test_the_language_follows_the_browser_and_switching_keeps_everything(browser
 def test_stuck_work_ends(page, server, way):
     page.goto(server.url + STUCK)
     expect(page.get_by_text("SVMs are slow on unscaled features")).to_be_visible()
-    stuck = max(server.family()[1:], key=lambda process: process.cpu_percent(0.2))
+    workers = server.family()[1:]
+    for worker in workers:
+        worker.cpu_percent()  # The next reading is of the time since this one.
+    time.sleep(0.4)
+    stuck = max(workers, key=lambda worker: worker.cpu_percent())
     if way == "another setting":
         page.get_by_role("radio", name="RBF").click()
         expect(metric(page, "Test accuracy")).to_be_visible()

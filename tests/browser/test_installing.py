@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lib.analysis.catalogue import PAGES
-from tests.browser.app import metric, serve, visit
+from tests.browser.app import WITH_BYTECODE, metric, serve, visit
 from tests.courses import STORED
 from tests.pages.files import awkward
 from tests.ratings import awkward_json
@@ -53,7 +53,8 @@ print(json.dumps(found))
 def wheel(tmp_path_factory):
     """Built from the source distribution, which must therefore hold the build hook."""
     folder = tmp_path_factory.mktemp("dist")
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True, capture_output=True)
+    command = [sys.executable, "-m", "build", "--installer", "uv", "--outdir", folder, ROOT]
+    subprocess.run(command, check=True, capture_output=True)
     return next(folder.glob("*.whl"))
 
 
@@ -62,8 +63,8 @@ def commands(wheel, tmp_path_factory):
     """The bin folder of the one environment, which holds only the wheel and what it depends on."""
     folder = tmp_path_factory.mktemp("environment")
     venv.create(folder)
-    pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "-q"]
-    subprocess.run([*pip, "install", "--no-compile", wheel], check=True)
+    install = [sys.executable, "-m", "uv", "pip", "install", "-q", "--python", folder / "bin" / "python"]
+    subprocess.run([*install, wheel], check=True)
     return folder / "bin"
 
 
@@ -107,7 +108,7 @@ def test_the_installed_library_gives_the_clones_scores(commands, project):
     (project / "ratings.json").write_bytes(awkward_json())
 
     def probed(python, cwd, **names):
-        command, variables = [python, "-c", PROBE.format(**names), project], os.environ | {"OMP_NUM_THREADS": "1"}
+        command, variables = [python, "-c", PROBE.format(**names), project], os.environ | WITH_BYTECODE
         return json.loads(subprocess.run(command, cwd=cwd, env=variables, stdout=subprocess.PIPE, check=True).stdout)
 
     installed = probed(commands / "python", project, package="fitscope", lib="fitscope.lib")
@@ -127,7 +128,9 @@ def test_the_installed_command_opens_a_deep_link(commands, project, page):
 @downloads
 def test_the_installed_command_serves_a_course_to_a_second_visitor(commands, project, page):
     shutil.copytree(STORED, project / "orchards")
-    subprocess.run([commands / "fitscope", "check", "orchards"], cwd=project, check=True)
+    subprocess.run(
+        [commands / "fitscope", "check", "orchards"], cwd=project, env=os.environ | WITH_BYTECODE, check=True
+    )
     with serve(cwd=project, command=[commands / "fitscope", "--course", "orchards"]) as server:
         visit(page, server, "/")
         expect(page.get_by_role("heading", name="Orchards *101*")).to_be_visible()

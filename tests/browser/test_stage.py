@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import sys
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -244,12 +243,19 @@ def test_it_all_works_by_touch(phone, server):
     expect(phone.get_by_text("Start with 2 centres.")).to_be_visible()
 
 
-def test_the_command_sends_scripts_compressed_and_only_to_its_own_host():
-    with serve(command=[sys.executable, "-c", "from lib.launch import main; main()"]) as own, requests.Session() as web:
+def test_a_second_page_fetches_none_of_the_stages_scripts_again(page, server):
+    for _visit in range(2):
+        visit(page, server, "/kmeans")
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(file => [file.name, file.transferSize])")
+    assert {size for address, size in fetched if "/component/" in address} == {0}
+
+
+def test_the_command_sends_scripts_compressed_and_only_to_its_own_host(server):
+    with requests.Session() as web:
         web.trust_env = False
-        script = re.search(r'src="\.(/static/js/index[^"]+)"', web.get(own.url).text)[1]
+        script = re.search(r'src="\.(/static/js/index[^"]+)"', web.get(server.url).text)[1]
         packed, plain = (
-            web.get(own.url + script, headers={"Accept-Encoding": way}, stream=True).raw.read()
+            web.get(server.url + script, headers={"Accept-Encoding": way}, stream=True).raw.read()
             for way in ("gzip", "identity")
         )
         assert gzip.decompress(packed) == plain
@@ -257,5 +263,5 @@ def test_the_command_sends_scripts_compressed_and_only_to_its_own_host():
         handshake = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
         handshake["Sec-WebSocket-Key"] = "A" * 22 + "=="
         for host, status in [("localhost", 101), ("other.example", 403)]:
-            with web.get(f"{own.url}/_stcore/stream", headers=handshake | {"Host": host}, stream=True) as answer:
+            with web.get(f"{server.url}/_stcore/stream", headers=handshake | {"Host": host}, stream=True) as answer:
                 assert answer.status_code == status

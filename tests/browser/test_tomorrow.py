@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.app import PROJECTOR, downloaded, go_by_menu, metric, serve, settle, upload, visit
+from tests.browser.app import PROJECTOR, downloaded, go_by_menu, metric, settle, upload, visit
 from tests.browser.network import network_to
 from tests.browser.test_visit import assert_nothing_is_lost, name_cluster
 
@@ -50,19 +50,21 @@ def test_two_tabs_share_pins_and_notes_which_outlast_both_until_one_starts_afres
     assert not [key for key in tomorrow.evaluate("Object.keys(localStorage)") if "entry" in key]
 
 
-def test_a_work_file_restores_all_on_another_server_and_asks_before_it_replaces(page, server, workbook, browser):
+def test_a_work_file_restores_all_on_another_server_and_asks_before_it_replaces(
+    page, server, other_server, workbook, browser
+):
     name_cluster(page, server, workbook)
     pin(page)
     (file := workbook.with_name("mine.fitscope")).write_bytes(downloaded(page, "Save work"))
-    with serve(FITSCOPE_AHEAD_SECONDS="0") as other, browser.new_context(viewport=PROJECTOR, locale="en-US") as context:
-        visit(there := context.new_page(), other, "/svm")
+    with browser.new_context(viewport=PROJECTOR, locale="en-US") as context:
+        visit(there := context.new_page(), other_server, "/svm")
         pin(there)
         there.get_by_role("link", name="Home").last.click()
         there.get_by_role("button", name="Open saved work").click()
         upload(there, file)
         there.get_by_role("button", name="Replace my work").click()
         expect(there.get_by_role("link", name="Pinned")).to_be_visible()
-        assert there.url.removeprefix(other.url) == page.url.removeprefix(server.url)
+        assert there.url.removeprefix(other_server.url) == page.url.removeprefix(server.url)
         assert_nothing_is_lost(there)
         there.get_by_role("button", name="Undo").click()
         there.get_by_role("link", name="Open the report").click()

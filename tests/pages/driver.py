@@ -5,22 +5,43 @@ import html
 import json
 import re
 import zlib
+from functools import cache
 from unittest.mock import patch
 from urllib.parse import parse_qs
 
 import pandas as pd
 import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
 from lib import run
 from lib.analysis.settings import changed
 from tests.shared import ROOT
 
 
+class KeptPagesManager(PagesManager):
+    """AppTest resets this class before each run. The real one then remembers the router, as it does on a server."""
+
+
+def wait_for_run(runner, timeout, poll=local_script_runner.require_widgets_deltas):
+    """AppTest would look a thousand times a second."""
+    runner._script_thread.join(timeout)
+    if not runner.script_stopped():
+        poll(runner, timeout=0)  # It stops the run and raises.
+
+
+app_test.PagesManager = KeptPagesManager
+local_script_runner.require_widgets_deltas = wait_for_run
+# As on a server, each script is compiled once.
+local_script_runner.ScriptCache = cache(ScriptCache)
+
+
 def open_page(path, file=None, **params):
     """The page at this link. `file` is a path, or (name, bytes), to upload there."""
     st.set_option("client.showErrorDetails", "full")
+    PagesManager.uses_pages_directory = None  # The first run is that of a fresh server.
     app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=180)
     if path != "home":
         app.switch_page(f"pages/{path}.py")

@@ -27,11 +27,12 @@ def address(path: str, params: Params) -> str:
 
 
 def shortened(params: Params) -> Params:
-    short = dict(params)
+    short, lengths = dict(params), {name: _length(name, values) for name, values in params.items()}
     for shorten in (_coded, _left_out):
-        for name in sorted(short, key=lambda name: -len(_query({name: short[name]}))):
-            if len(_query(short)) > MOST_CHARACTERS:
+        for name in sorted(short, key=lambda name: -lengths[name]):
+            if sum(lengths.values()) - len("&") > MOST_CHARACTERS:
                 short[name] = shorten(name, short[name])
+                lengths[name] = _length(name, short[name])
     return short
 
 
@@ -67,6 +68,11 @@ def decoded(texts: Sequence[str], names: Iterable[str]) -> list[str]:
 
 def _query(params: Params) -> str:
     return urlencode(params, doseq=True)
+
+
+def _length(parameter: str, values: list[str]) -> int:
+    """The characters that a parameter takes in a link, with the "&" after it."""
+    return len(_query({parameter: values}) + "&") if values else 0
 
 
 def _code(name: str) -> str:

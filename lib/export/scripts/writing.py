@@ -180,11 +180,12 @@ def _array_csv(values: np.ndarray) -> bytes:
 
 
 def _changed(estimator: BaseEstimator) -> list[tuple[str, Any]]:
+    """The settings that are not at their defaults. No default is a list, and a list of steps is slow to spell."""
     defaults = inspect.signature(type(estimator).__init__).parameters
     return [
         (key, value)
         for key, value in estimator.get_params(deep=False).items()
-        if isinstance(value, np.ndarray) or repr(value) != repr(defaults[key].default)
+        if isinstance(value, np.ndarray | list) or repr(value) != repr(defaults[key].default)
     ]
 
 

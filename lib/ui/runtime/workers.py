@@ -23,9 +23,7 @@ from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import sklearn
 from pebble import ProcessPool
-from threadpoolctl import threadpool_limits
 
 from lib.ui.runtime import memory
 
@@ -46,6 +44,7 @@ PRELOADED += [f"narwhals._pandas_like.{name}" for name in ("namespace", "group_b
 OUR_JOBS = importlib.util.resolve_name("..stage.batches", __package__)
 # Numba takes 60 MB and 0.2 s to import, which the workers share in this way.
 OUR_SOLVER = importlib.util.resolve_name("...ml.supervised.solver.pairs", __package__)
+PREPARING = importlib.util.resolve_name(".preparing", __package__)
 # A call that took longer than this has used enough memory to be worth handing back.
 TIDY_AFTER_SECONDS = 0.3
 # A pool that has not begun a call after this long is given up. And how often that is checked.
@@ -60,7 +59,7 @@ def _preloaded() -> list[str]:
     namesake = Path(package.__name__)
     if namesake.exists() and not namesake.samefile(package.__path__[0]):
         return PRELOADED
-    return [*PRELOADED, OUR_JOBS, OUR_SOLVER]
+    return [*PRELOADED, OUR_JOBS, OUR_SOLVER, PREPARING]
 
 
 def _forget_lost_fork_server() -> None:
@@ -89,10 +88,7 @@ def _start_worker(niceness: int) -> None:
     # A full collection would stall a quick fit, and copy every page that the workers share.
     gc.freeze()
     importlib.import_module(OUR_JOBS)
-    # Visitors share the cores by process; threads inside a fit would only compete.
-    threadpool_limits(1)
-    # Settings are checked as they are read. Checking them again is a third of a small fit.
-    sklearn.set_config(skip_parameter_validation=True)
+    importlib.import_module(PREPARING)
 
 
 class Timed(NamedTuple):

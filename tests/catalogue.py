@@ -4,6 +4,7 @@
 """
 
 import ast
+from functools import cache
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
@@ -18,12 +19,15 @@ SOURCES = sorted([*(ROOT / "lib").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 
+@cache
 def marked():
     """Each marked expression and its file. Babel's own extractor misses those in f-strings before Python 3.12."""
-    for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKS:
-                yield node.args[0], path.relative_to(ROOT).as_posix()
+    return [
+        (node.args[0], path.relative_to(ROOT).as_posix())
+        for path in SOURCES
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKS
+    ]
 
 
 def texts():

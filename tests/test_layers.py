@@ -17,10 +17,11 @@ for layer in LAYERS[1:]:
 PUBLIC = ("streamlit.delta_generator.", "streamlit.components.", "streamlit.web.cli.")
 
 
+@cache
 def imported(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (f"{getattr(node, 'module', '')}.{alias.name}.".lstrip(".") for alias in node.names)
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    return [f"{getattr(node, 'module', '')}.{alias.name}.".lstrip(".") for node in imports for alias in node.names]
 
 
 @pytest.mark.parametrize("layer", ABOVE)

@@ -7,6 +7,7 @@ import pytest
 
 from lib import i18n
 from tests.catalogue import TRANSLATED, marked, texts, translations
+from tests.pages.conftest import no_frames_ahead  # noqa: F401
 from tests.pages.driver import charts, markup, move, open_page, sliders, tab_ids, words
 from tests.pages.test_links import PATHS
 

@@ -1,5 +1,6 @@
 """Runs a page as the library does, and reads its result."""
 
+from functools import cache, lru_cache
 from urllib.parse import urlencode
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from lib.analysis.catalogue import PAGES
 from lib.analysis.computing import Compute
 from lib.analysis.form import Form
 from lib.charts.base import Figure
+from lib.i18n import language
 
 
 def link(path, **params):
@@ -18,6 +20,12 @@ def link(path, **params):
 
 def result_of(path, data=None, /, **params):
     return run(link(path, **params), data)
+
+
+@cache
+def default_result(path):
+    """A page as it first opens. Tests share it, so one that patches the library must not use it."""
+    return run(f"/{path}")
 
 
 def unfinished(path, data=None):
@@ -31,8 +39,14 @@ def uploaded(file):
     return read_table(data, name)
 
 
+@lru_cache(maxsize=4)
+def _made(make_blocks, code):
+    """A test often reads several parts of one tab, which may take seconds to make."""
+    return list(flattened(make_blocks()))
+
+
 def blocks(result, kind, tab="picture"):
-    return [block for block in flattened(result.tabs[tab].blocks()) if isinstance(block, kind)]
+    return [block for block in _made(result.tabs[tab].blocks, language.get()) if isinstance(block, kind)]
 
 
 def tables(result, tab="picture"):

@@ -48,6 +48,7 @@ def ratings_of_each_kind():
 OF_EACH_KIND = {"table": tables_of_each_kind, "image": images_of_each_kind, "ratings": ratings_of_each_kind}
 
 
+@pytest.mark.usefixtures("few_trees")
 @pytest.mark.parametrize("path", PAGES)
 def test_each_page_runs_on_its_sample(path):
     result = result_of(path, **QUICK)
@@ -57,6 +58,7 @@ def test_each_page_runs_on_its_sample(path):
     assert (result.verdict is not None) == (path in CLUSTERERS)
 
 
+@pytest.mark.usefixtures("few_trees")
 @pytest.mark.parametrize("path", PAGES)
 def test_each_kind_of_data_gives_the_same_scores(path):
     may_take_amounts = PAGES[path].analysis.family.id in ("regression", "prediction")

@@ -1,6 +1,7 @@
 """Targets from a log: who will buy again, and how much."""
 
 import warnings
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -123,15 +124,22 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", CHANGES)
-def test_no_row_after_until_changes_a_feature(change):
+@cache
+def inputs_after(change):
+    """The page's inputs from a log whose later rows have had this change, if any."""
     log = shop()
     log.loc[log["born"] == 1950, "born"] = 9999
     is_later = log["date"].dt.normalize() > UNTIL
-    changed = pd.concat([log[~is_later], CHANGES[change](log[is_later])], ignore_index=True)
+    if change:
+        log = pd.concat([log[~is_later], CHANGES[change](log[is_later])], ignore_index=True)
     link = f"/kmeans?{AHEAD}&derive=large = quantity > mean(quantity)&derive=often = count > median(count)"
     link += "&where=quantity < mean(quantity) * 2&where=shop != 'NORTH'"
-    before, after = (run(link, read(one)).model.inputs for one in (log, changed))
+    return run(link, read(log)).model.inputs
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_no_row_after_until_changes_a_feature(change):
+    before, after = inputs_after(None), inputs_after(change)
     assert before.columns.features == after.columns.features
     assert {"total large", "often", "born"} <= {*before.columns.features, *before.source.table.kinds}
     assert before.source.table.kinds == after.source.table.kinds

@@ -36,6 +36,8 @@ from lib.export.report import paper
 from lib.export.scripts.bundle import as_zip
 from tests.shared import shared
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 SEEDS = range(int(os.environ.get("NAMES_SEEDS", "1")))
 TABLE_PAGES = [
     path for path, page in PAGES.items() if getattr(page, "analysis", None) and page.analysis.family.data == "table"

@@ -17,6 +17,7 @@ from lib.errors import UserError
 from lib.export import frames, scripts
 from lib.export.report import comparison, document, live, paper, provenance
 from lib.export.report.exhibit import Answer, Exhibit
+from tests.analysis.reading import default_result
 from tests.shared import ROOT
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -52,7 +53,7 @@ def points(name="x", shift=0):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_page_is_reported_with_its_scores_findings_link_and_script(path):
-    result = run(f"/{path}")
+    result = default_result(path)
     text = words(report(result, tabs=[]))
     wanted = [*(f"{score.label} {score.text}" for score in result.headline), *map(str, result.findings), f"/{path}"]
     if len(result.tabs) > 1:

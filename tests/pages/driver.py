@@ -16,8 +16,8 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
-from lib import run
 from lib.analysis.settings import changed
+from tests.analysis.reading import default_result
 from tests.shared import ROOT
 
 
@@ -202,5 +202,5 @@ def param(app, name):
 
 
 def tab_ids(path):
-    tabs = list(run(f"/{path}").tabs) if path != "home" else ["picture"]
+    tabs = list(default_result(path).tabs) if path != "home" else ["picture"]
     return [*tabs, "learn", "code"] if len(tabs) > 1 else tabs

@@ -8,6 +8,7 @@ from lib.data.image_samples import SAMPLES
 from lib.data.images import read_picture
 from lib.data.ratings import read_ratings
 from lib.formats import formatted
+from tests.analysis.reading import default_result
 from tests.pages.driver import charts, follow, markup, move, open_page, param, scores, slide, sliders, words
 from tests.pages.files import awkward
 from tests.ratings import awkward_json
@@ -100,7 +101,8 @@ def test_the_screen_has_the_scores_that_the_library_gives(path, own):
     file, reader = UPLOADS[PAGES[path].analysis.family.data]
     params = {"rbf_C": "1", "linear_C": "1"} if path == "grid_search" else {}
     app = open_page(path, file if own else None, **params)
-    result = run(f"/{path}?{urlencode(params)}", reader(file[1], file[0]) if own else None)
+    data = reader(file[1], file[0]) if own else None
+    result = run(f"/{path}?{urlencode(params)}", data) if own or params else default_result(path)
     assert scores(app) == {score.label: score.text for score in result.headline}
     # /compare has its scores in a table.
     assert all(formatted(value) in words(app) for value in (result.scores.values() if path == "compare" else ()))

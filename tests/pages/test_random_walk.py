@@ -22,6 +22,12 @@ FILES = [
 ]
 
 
+def unfolded(app):
+    """The folds of the sidebar are open in the next run. AppTest does not keep them so."""
+    app.session_state["fold-more"] = app.session_state["fold-columns"] = True
+    return app
+
+
 @pytest.mark.parametrize("path", [path for path in PATHS if path != "home"])
 def test_no_setting_raises(path, monkeypatch):
     monkeypatch.setattr(compute, "BUDGET_SECONDS", 3)
@@ -33,18 +39,18 @@ def test_no_setting_raises(path, monkeypatch):
         return rng.choice([options[0], options[-1], rng.choice(options)])
 
     for _ in range(STEPS):
-        app.session_state["fold-more"] = app.session_state["fold-columns"] = True
-        move(app, tab=rng.choice(tabs))
+        move(unfolded(app), tab=rng.choice(tabs))
         if rng.random() < 0.15:
             upload(app, rng.choice(FILES))
         elif rng.random() < 0.1:
             move(app, point=rng.choice([1, 2, 99]), probe=["1,2", "1e9,-1e9"], confidence="true", moved="2:1:5")
-        for slider in rng.sample(list(sliders(app).values()), min(1, len(sliders(app)))):
-            slide(app, slider["id"], extreme(slider["stops"]))
+        if sliders(app):
+            (slider,) = rng.sample(list(sliders(app).values()), 1)
+            slide(unfolded(app), slider["id"], extreme(slider["stops"]))
             if rng.random() < 0.3:
-                slide(app, slider["id"], rng.choice(TYPED))
-        app.session_state["fold-more"] = app.session_state["fold-columns"] = True
-        checked(app.run())
+                slide(unfolded(app), slider["id"], rng.choice(TYPED))
+        else:
+            checked(unfolded(app).run())
         # Buttons are left alone: one of them fetches from the internet.
         widget = rng.choice([*app.selectbox, *app.selectbox[:1], *app.toggle, *app.text_input, *app.button_group[1:]])
         if widget.type == "toggle":

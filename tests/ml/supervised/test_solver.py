@@ -194,6 +194,7 @@ def test_only_a_large_table_gets_a_finer_tolerance():
     assert [svm.Settings(C=C).machine(5000).tol for C in (0.01, 1, 100, 1e5)] == [1e-6, 1e-5, 1e-4, 1e-3]
 
 
+@pytest.mark.usefixtures("few_trees")
 def test_the_svm_takes_more_rows_unless_the_link_comes_from_the_comparison(monkeypatch):
     monkeypatch.setattr(problem, "MOST_ROWS", 100)
     monkeypatch.setattr(problem, "LEAST_TRAINING_ROWS", 50)

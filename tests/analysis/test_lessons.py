@@ -228,6 +228,7 @@ def test_neighbours():
     assert float(hits["Textbook, Pearson"]) < float(hits["Tuned, Pearson"])
 
 
+@pytest.mark.usefixtures("few_trees")
 @pytest.mark.parametrize("path", lessons.explanations())
 def test_each_learn_step_opens_its_tab_with_its_own_settings(path):
     for step in lessons.explanations()[path].steps:

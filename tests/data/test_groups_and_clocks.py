@@ -245,3 +245,24 @@ def test_few_of_many_columns_of_counts_are_looked_at_closely(monkeypatch):
     level = rng.normal(size=40)[unit] + rng.normal(0, 0.3, 1000)
     assert roles.identifiers(read(frame.assign(koira=unit + 1, level=level))) == ["koira"]
     assert len(calls) <= 10
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"), [("retailer", [f"Shop {a}{b}" for a in "ABCDE" for b in "stuvwxyz"]), ("group", range(40))]
+)
+def test_a_column_named_like_a_unit_groups_rows_only_if_they_are_alike(name, labels):
+    units = {name: np.array(labels)[UNIT]}
+    assert split_of(measured(0, **units).sample(frac=1, random_state=0)) == ("group", name)
+    assert split_of(measured(0, alike=False, **units).sample(frac=1, random_state=0)) == ("random", "")
+
+
+def test_a_last_column_called_group_is_a_class():
+    assert roles.identifiers(read(measured(0).assign(group=UNIT % 10, a=UNIT % 10 % 3))) == []
+
+
+def test_a_few_subjects_with_equally_many_rows_are_groups_in_any_order():
+    assert split_of(measured(0, alike=False, Subject=np.arange(200) % 5 + 1)) == ("group", "Subject")
+
+
+def test_postcodes_are_no_groups():
+    assert split_of(measured(0, **{"ZIP Code": 90_001 + 37 * UNIT})) == ("random", "")

@@ -8,7 +8,7 @@ from lib import run
 from lib.data import drawing, roles, samples
 from lib.data.columns import from_frame
 from lib.data.model import Kind, Table
-from lib.data.roles import targets
+from lib.data.roles import clues
 from lib.data.tables import read_table
 from lib.errors import UserError
 from tests.ml.made import table_of
@@ -32,11 +32,11 @@ def named(file="table.csv", **columns):
     ("table", "likely"),
     [
         (named(a=AMOUNT[0], is_fraud=WORD, card=CODE), ["is_fraud"]),
-        (named(colour=WORD, pet=WORD, a=AMOUNT[0]), ["colour", "pet"]),
+        (named(fur=WORD, pet=WORD, a=AMOUNT[0]), ["fur", "pet"]),
         (named("smokers.csv", a=AMOUNT[0], smoker=WORD, pet=WORD), ["smoker"]),
         (replace(named(pet=WORD, a=AMOUNT[0], label=WORD), declared_target="pet"), ["pet"]),
         (named(a=AMOUNT[0], pet=WORD, sex=WORD), ["pet"]),
-        (named(colour=WORD, a=AMOUNT[0], shape=WORD), ["shape", "colour"]),
+        (named(fur=WORD, a=AMOUNT[0], shape=WORD), ["shape", "fur"]),
         (named(churned=WORD, defaulted=WORD, a=AMOUNT[0]), ["churned", "defaulted"]),
     ],
 )
@@ -49,8 +49,8 @@ def test_the_files_name_tells_the_amount():
 
 
 def test_a_toss_up_is_asked_about_and_an_answer_is_named_in_the_headline():
-    table = named(colour=WORD, a=AMOUNT[0], shape=WORD[::-1])
-    with pytest.raises(UserError, match="any of shape, colour"):
+    table = named(fur=WORD, a=AMOUNT[0], shape=WORD[::-1])
+    with pytest.raises(UserError, match="any of shape, fur"):
         run("/svm", table)
     assert "Predicting “shape”. Split at random." in map(str, run("/svm?target=shape", table).findings)
 
@@ -160,7 +160,7 @@ def test_an_amount_that_is_mostly_zero_was_not_set_by_design():
     rng = np.random.default_rng(0)
     table = named(speed=rng.integers(20, 50, 400), repair=rng.exponential(900, 400) * (rng.random(400) < 0.2))
     assert roles.likely_amounts(table)[0] == "repair"
-    assert "designed" not in targets.clues_by_column(table, False)["repair"]
+    assert "designed" not in clues.clues_by_column(table, False)["repair"]
 
 
 def test_the_total_of_a_set_is_offered_first():
@@ -182,7 +182,7 @@ def test_a_count_of_events_is_likelier_than_a_measurement():
 def test_a_lead_over_each_of_many_rivals_is_not_sure():
     rivals = dict(zip("abcdefghijkl", np.random.default_rng(1).normal(size=(12, 40)), strict=True))
     assert roles.likely_amounts(named(sex=WORD, age=CODE, a=AMOUNT[0], salary=AMOUNT[1], pet=WORD)) == ["salary"]
-    assert len(roles.likely_amounts(named(sex=WORD, age=CODE, **rivals, salary=AMOUNT[1], pet=WORD))) > 1
+    assert len(roles.likely_amounts(named(sex=WORD, age=CODE, **rivals, salary=AMOUNT[1], m=AMOUNT[2]))) > 1
 
 
 def test_the_coordinates_that_end_a_wide_table_are_no_target():
@@ -198,8 +198,8 @@ def test_an_event_may_have_several_causes():
 
 
 def test_a_species_in_the_middle_may_be_an_input():
-    table = named(damage=WORD, species=np.array(list("abc"))[CODE - 1], a=AMOUNT[0])
-    assert set(roles.likely_classes(table)) == {"damage", "species"}
+    table = named(gnaw=WORD, species=np.array(list("abc"))[CODE - 1], a=AMOUNT[0])
+    assert set(roles.likely_classes(table)) == {"gnaw", "species"}
 
 
 def test_a_rating_is_likelier_than_the_periods_of_a_design():
@@ -248,3 +248,51 @@ def test_the_column_that_is_offered_first(table, classify, first):
 
 def test_a_y_with_its_lag_is_one_series_among_others():
     assert len(roles.likely_amounts(named(sex=WORD, y=AMOUNT[0], y1=AMOUNT[1], money=AMOUNT[2], age=CODE))) > 1
+
+
+@pytest.mark.parametrize(
+    ("table", "classify", "target"),
+    [
+        (named(cement=AMOUNT[0], water=AMOUNT[1], strength=AMOUNT[2]), False, "strength"),
+        (named(a=AMOUNT[0], b=AMOUNT[2], avgcost=AMOUNT[1], age=CODE), False, "avgcost"),
+        (named(urban=BITS[0], arrest=BITS[1], smoker=BITS[2], a=AMOUNT[0]), True, "arrest"),
+        (named("divorce.csv", mixed=BITS[0], a=AMOUNT[0], div=BITS[1]), True, "div"),
+        (named(arm=BITS[0] + 1, a=AMOUNT[0], cause=CODE), True, "cause"),
+    ],
+)
+def test_a_part_of_a_name_can_settle_the_target(table, classify, target):
+    assert (roles.likely_classes if classify else roles.likely_amounts)(table) == [target]
+
+
+@pytest.mark.parametrize(("illness", "last"), [("heart_disease", "stroke"), ("diabetes", "hoch")])
+def test_an_earlier_illness_does_not_overrule_the_last_column(illness, last):
+    table = named(sex=WORD, age=AMOUNT[0], **{illness: BITS[0], "bmi": AMOUNT[1], last: BITS[1]})
+    assert set(roles.likely_classes(table)[:2]) == {illness, last}
+
+
+def test_a_passengers_class_is_not_the_target():
+    table = named(sex=WORD, age=AMOUNT[0], **{"class": CODE}, survived=BITS[0])
+    assert roles.likely_classes(table) == ["survived"]
+
+
+@pytest.mark.parametrize("file", ["data.csv", "test.csv", "final_dataset.csv"])
+def test_what_any_file_may_be_called_is_no_clue(file):
+    table = named(file, dative=AMOUNT[0], testosterone=AMOUNT[1], finals=AMOUNT[2])
+    assert not any("in file name" in found for found in clues.clues_by_column(table, False).values())
+
+
+def test_two_responses_after_numbered_inputs_are_both_offered():
+    table = named(
+        **dict(zip(["X1", "X2", "X3", "Y1", "Y2"], np.random.default_rng(0).normal(size=(5, 40)), strict=True))
+    )
+    assert set(roles.likely_amounts(table)[:3]) > {"Y1", "Y2"}
+
+
+def test_a_class_and_an_amount_that_are_nearly_as_likely_are_rivals():
+    assert roles.rivals_across_tasks(named(a=AMOUNT[1], age=AMOUNT[0], churn=BITS[0])) == []
+    assert set(roles.rivals_across_tasks(named(salary=AMOUNT[1], age=AMOUNT[0], churn=BITS[0]))) == {"salary", "churn"}
+
+
+def test_one_of_a_set_is_not_sure_because_the_others_have_more_labels():
+    table = named(X1=AMOUNT[0], X2=BITS[0], X3=CODE, X4=CODE[::-1], Y1=AMOUNT[1])
+    assert len(roles.likely_classes(table)) == 3

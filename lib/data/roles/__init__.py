@@ -1,13 +1,12 @@
 """What each column is for, until the user says otherwise: the target, a feature, a group of rows, or time."""
 
 from lib.data.roles.clocks import clocks, periods, timeline
+from lib.data.roles.clues import amount_columns, class_columns
 from lib.data.roles.evidence import distinct, words
 from lib.data.roles.follow_up import follow_ups
-from lib.data.roles.groups import MAX_CLASSES, Grouping, groupings, identifiers, placeholders
-from lib.data.roles.selection import Features, features, telling
+from lib.data.roles.groups import MAX_CLASSES, groupings, identifiers, placeholders
+from lib.data.roles.selection import features, telling
 from lib.data.roles.targets import (
-    amount_columns,
-    class_columns,
     default_amount,
     default_class,
     likely_amounts,
@@ -20,8 +19,6 @@ from lib.data.roles.targets import (
 
 __all__ = [
     "MAX_CLASSES",
-    "Features",
-    "Grouping",
     "amount_columns",
     "class_columns",
     "clocks",

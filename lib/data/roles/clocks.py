@@ -10,9 +10,12 @@ from lib.data.guesses import Guess
 from lib.data.model import Kind, Table
 from lib.data.roles import evidence
 from lib.data.roles.evidence import codes, distinct, once_per_table, words
-from lib.i18n import Message
+from lib.i18n import N_, Message
 
 LEAST_DATES = 5
+SERIES = N_("The table is a time series: it has one row for each value of “{name}”.")
+PANEL = N_("The table follows each “{unit}” over time, with one row per “{name}”.")
+EVEN_YEARS = N_("The table seems to run through time: each “{name}” has the same number of rows.")
 # These patterns are searched for in a name's words.
 BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日")
 DATE_NAME = re.compile(r"\b(date|datetime|timestamp)\b|日期|时间戳")
@@ -71,27 +74,13 @@ def _as_years(table: Table, name: str) -> Guess[str] | None:
         return None
     if count >= 0.9 * len(moments):
         series = named or (len(table.kinds) > 2 and _is_regular(times))
-        return (
-            Guess(
-                name,
-                Message("The table is a time series: it has one row for each value of “{name}”.", name=name),
-                sure=False,
-            )
-            if series
-            else None
-        )
+        return Guess(name, Message(SERIES, name=name), sure=False) if series else None
     # Numbers that merely lie between 1800 and 2100 may be ids, which are crossed with visits as years are with firms.
     if not named and not re.search(r"year|\byr\b|season|年", words(name)):
         return None
     if unit := _panel_unit(table, name, moments):
-        return Guess(
-            name, Message("The table follows each “{unit}” over time, with one row per “{name}”.", unit=unit, name=name)
-        )
-    if evidence.are_even(moments):
-        return Guess(
-            name, Message("The table seems to run through time: each “{name}” has the same number of rows.", name=name)
-        )
-    return None
+        return Guess(name, Message(PANEL, unit=unit, name=name))
+    return Guess(name, Message(EVEN_YEARS, name=name)) if evidence.are_even(moments) else None
 
 
 def _panel_unit(table: Table, year: str, moments: np.ndarray) -> str | None:
@@ -106,18 +95,13 @@ def _panel_unit(table: Table, year: str, moments: np.ndarray) -> str | None:
 
 def _as_steps(table: Table, name: str) -> Guess[str] | None:
     """Weeks 1, 2, 3…, each with one row or one for each hour. With one other column, they are a curve's axis."""
-    named = len(table.kinds) > 2 and STEP_NAME.search(words(name))
-    if not named:
+    if len(table.kinds) <= 2 or not STEP_NAME.search(words(name)):
         return None
     hours = (codes(table, other) for other in evidence.examined(table) if HOUR_NAME.search(words(other)))
     once = distinct(table)[name] >= 0.95 * len(table.frame)
     hourly = (evidence.are_crossed(codes(table, name), hour) for hour in hours)
     if (once or any(hourly)) and _is_regular(table.frame[name].head(1000).drop_duplicates()):
-        return Guess(
-            name,
-            Message("The table is a time series: it has one row for each value of “{name}”.", name=name),
-            sure=False,
-        )
+        return Guess(name, Message(SERIES, name=name), sure=False)
     return None
 
 

@@ -29,11 +29,15 @@ SAME, ALIKE, RELATED = 0.8, 0.5, 0.15
 BY_VALUE = N_("Split by “{name}”, so that rows that share one stay together.")
 # These patterns are searched for in a name's words.
 NUMBERED_NAME = re.compile(r"(^|\w )(id|no|nr|number|key|#)$|nummer$|^(id|n[uú]m[eé]ro( d[eu])?) |号$")
-UNIT_NAME = re.compile(r"^(account|acct|konto|kunde|cliente?|firm|company|hospital|store|device|账户)$")
+UNIT_NAME = re.compile(
+    r"^(account|acct|konto|kunde|cliente?|firm|company|hospital|clinic|store|shop|retailer|device|study|group"
+    r"|village|farm|herd|litter|账户)$"
+)
+POSTCODE_NAME = re.compile(r"\b(zip|zip ?code|post(al)? ?code)$")
 OCCASION_NAME = re.compile(r"^(time|day|week|visit|session|trial|wave|occasion|period)s?$")
 ORDER_NAME = re.compile(r"invoice|order|receipt|transaction|rechnung|bestell|订单|单号|发票")
 MEASURE_NAME = re.compile(
-    r"price|cost|fee|amount|income|salary|价|金额|[年月日]"
+    r"price|cost|fee|amount|income|salary|birth|价|金额|[年月日]"
     r"|\b(age|time|year|month|week|day|hour|hr|minute|dose|size|count|total|score|wage|pop(ulation)?)s?\b"
 )
 CLASS_NAME = re.compile(
@@ -88,7 +92,7 @@ def _names_people(table: Table, name: str) -> bool:
     is_number = table.kinds[name] == Kind.NUMBER
     if is_number and not evidence.is_whole(table, name):  # Id 1014 may be written as 1.014.
         return found["id"] == "id"
-    numbered = found["id"] or (is_number and _stand_together(codes(table, name)))
+    numbered = found["id"] or (is_number and _are_laid_out(codes(table, name)))
     return distinct(table)[name] >= (4 if numbered else LEAST_GROUPS)
 
 
@@ -130,8 +134,12 @@ def _may_group(table: Table, name: str) -> bool:
 
 def _stands_out(table: Table, name: str) -> bool:
     """Whether a column is named like an id, or its rows are laid out like an id's. This is quick to tell."""
-    named, labels = NUMBERED_NAME.search(words(name)) or UNIT_NAME.search(words(name)), codes(table, name)
-    return bool(named) or _stand_together(labels) or evidence.are_even(labels) or _is_followed(table, name)
+    named = NUMBERED_NAME.search(words(name)) or UNIT_NAME.search(words(name))
+    return bool(named) or _are_laid_out(codes(table, name)) or _is_followed(table, name)
+
+
+def _are_laid_out(labels: np.ndarray) -> bool:
+    return _stand_together(labels) or evidence.are_even(labels)
 
 
 def _shows_groups(table: Table, name: str) -> bool:
@@ -145,11 +153,11 @@ def _shows_groups(table: Table, name: str) -> bool:
     # Dates that are stored as counts of days look like serials too, but the rows of one day have nothing in common.
     if name in evidence.examined(table)[:3] and _are_serials(values, least_digits=5):
         return _stand_together(labels) or _likeness(table, name) >= RELATED
-    if numbered or UNIT_NAME.search(words(name)):
+    like_class, is_last = CLASS_NAME.search(words(name)), name == evidence.examined(table)[-1]
+    if numbered or (UNIT_NAME.search(words(name)) and not (like_class and is_last)):
         return _likeness(table, name) >= RELATED
-    may_be_class = CLASS_NAME.search(words(name)) or name == evidence.examined(table)[-1]
-    if may_be_class and distinct(table)[name] <= min(MAX_CLASSES, len(labels) / 4):  # A class's rows are alike too.
-        return False
+    if (like_class or is_last) and distinct(table)[name] <= min(MAX_CLASSES, len(labels) / 4):
+        return False  # A class's rows are alike too.
     needed = _likeness_needed(values, labels, distinct(table)[name], _is_followed(table, name))
     return needed is not None and _likeness(table, name) >= needed
 
@@ -217,14 +225,14 @@ def _likeness(table: Table, name: str, labels: np.ndarray | None = None) -> floa
         renames = values.max() + 1 == count == evidence.combined(labels, values).max() + 1
         return not renames and table.kinds[other] != Kind.IDENTIFIER
 
-    best = next(
-        (value for other, value in sorted(found, key=lambda one: -one[1]) if other != name and is_witness(other)), 0.0
-    )
+    ranked = sorted(found, key=lambda one: -one[1])
+    best = next((value for other, value in ranked if other != name and is_witness(other)), 0.0)
     return float(best - 1 / np.sqrt(max(np.count_nonzero(labels >= 0) - count, 1)))
 
 
 def _by_value(table: Table, name: str) -> Guess[Grouping] | None:
-    if distinct(table)[name] == table.frame[name].count():
+    # New rows come from the same postcodes, so these need not be held apart.
+    if distinct(table)[name] == table.frame[name].count() or POSTCODE_NAME.search(words(name)):
         return None
     # Ids that a spreadsheet has rounded only seem to repeat.
     if are_rounded(as_cells(table.written[name].head(400).dropna()), Place(name, 0, 0)):
@@ -300,7 +308,7 @@ def placeholders(table: Table, name: str) -> tuple[str, ...]:
         return ()
     found = []
     for value, count in counts.head(3).items():
-        text, others = _as_text(value), counts.drop(value)
+        text, others = str(value).removesuffix(".0"), counts.drop(value)
         # Where ids count from 0, that is somebody, unless it has far more rows than anyone.
         numbers = _numbers(others.index)
         next_to_others = text.isdigit() and not any(numbers % 1) and any(abs(numbers - int(text)) == 1)
@@ -319,7 +327,3 @@ def is_among(values: pd.Series, texts: tuple[str, ...]) -> pd.Series:
 
 def _numbers(values: pd.Index) -> pd.Index:
     return pd.Index(pd.to_numeric(values, errors="coerce")).dropna()
-
-
-def _as_text(value: object) -> str:
-    return str(value).removesuffix(".0")

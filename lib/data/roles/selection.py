@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from lib.data.model import Kind, Table
+from lib.data.roles.clues import class_columns
 from lib.data.roles.evidence import distinct
 from lib.data.roles.groups import MAX_CLASSES, ORDER_NAME, identifiers
-from lib.data.roles.targets import class_columns, default_class
+from lib.data.roles.targets import default_class
 
 
 @dataclass(frozen=True)

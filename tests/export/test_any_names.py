@@ -116,7 +116,7 @@ def check_script(result, folder):
     with redirect_stdout(io.StringIO()) as output:
         chart = runpy.run_path(str(folder / "script.py"))["chart"]
     assert (folder / "chart.html").read_text(encoding="utf-8").count("</script>") == 4
-    spec = chart.to_dict()
+    spec = chart.to_dict(validate=False)  # Saving has validated it.
     assert "<path" in as_svg(Figure(spec, {name: pd.DataFrame(rows) for name, rows in spec["datasets"].items()}))
     assert all(f"{score.label}: {score.text}\n" in output.getvalue() for score in result.headline)
 

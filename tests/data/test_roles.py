@@ -296,3 +296,19 @@ def test_a_class_and_an_amount_that_are_nearly_as_likely_are_rivals():
 def test_one_of_a_set_is_not_sure_because_the_others_have_more_labels():
     table = named(X1=AMOUNT[0], X2=BITS[0], X3=CODE, X4=CODE[::-1], Y1=AMOUNT[1])
     assert len(roles.likely_classes(table)) == 3
+
+
+def test_one_of_several_logarithms_is_not_sure():
+    assert roles.likely_amounts(named(logrent=AMOUNT[0], slope=AMOUNT[1], clay=AMOUNT[2])) == ["logrent"]
+    table = named(logrent=AMOUNT[0], slope=AMOUNT[1], logrings=AMOUNT[2], clay=AMOUNT[1] ** 2)
+    assert {"logrent", "logrings"} <= set(roles.likely_amounts(table))
+
+
+def test_a_total_comes_before_the_price_that_it_is_made_from():
+    table = named(line=CODE, price=AMOUNT[0], total_price=AMOUNT[0] * CODE, shop=WORD)
+    assert roles.likely_amounts(table)[0] == "total_price"
+
+
+def test_a_column_that_marks_the_test_set_is_offered_last():
+    table = named(a=AMOUNT[0], fur=BITS[0], pet=WORD, Test_set=BITS[1])
+    assert roles.ranked_targets(table, True)[-1].value == "Test_set"

@@ -150,17 +150,20 @@ def _by_other_names(options: Sequence[str], usable: Sequence[str]) -> Clues:
     ends = {said for said in called[:30] + called[-30:] if len(said) > 2 and not names.is_unnamed(said)}
     # Beside an x, a y is a coordinate, unless a small table ends with it.
     coordinates = ("x", "y") in pairwise(called) and (called[-1] != "y" or len(called) > 4)
+    # A total is what its parts come to, so it is no mere variant of them.
+    totals = {said for said in called if names.TOTAL.search(said)}
+    logarithms = sum(bool(names.LOGARITHM.match(said)) for said in called)
     for name in options:
         said = words(name)
-        others = ends - {said} if said in ends else set()
-        in_set = stems[names.stem(name)] > 1 and not names.is_unnamed(name) and not said.endswith(" total")
+        others = ends - totals - {said} if said in ends - totals else set()
+        in_set = stems[names.stem(name)] > 1 and not names.is_unnamed(name) and said not in totals
         derived = any(other in said for other in others)
         yield name, "trait", coordinates and said in ("x", "y")
         yield name, "hints at outcome" if in_set else "called target", said in ("y", "y1", "y2") and not coordinates
         yield name, "closing price", said == "close" and {"open", "high", "low"} <= ends
         yield name, "one of a set", derived or in_set * (0.5 if name in (usable[0], usable[-1]) else 1)
         yield name, "source of others", any(said in other for other in others)
-        yield name, "logarithm", not derived and bool(re.match(r"(log|ln)(?!in|ic|o\b)", said))
+        yield name, "logarithm", (not derived and bool(names.LOGARITHM.match(said))) * (1 if logarithms == 1 else 0.5)
 
 
 def _by_place(table: Table, usable: Sequence[str], clues: dict[str, dict[str, float]]) -> Clues:

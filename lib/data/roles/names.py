@@ -45,13 +45,15 @@ AMOUNT_HINTS = _any_of(
     incident accident fatal injur attain achiev result solub activity total progress volume quantity qty units. fecund
     anomal"""
 )
+TOTAL = re.compile(r"^total | total$")
+LOGARITHM = re.compile(r"(log|ln)(?!in|ic|o\b)")
 # What any file may be called.
 FILLER = re.compile(r"data(set|base)?|\b(train(ing)?|test|table|sample|export|file|sheet|book|final|cleaned|raw)\b")
 # Columns that describe a row or a treatment, and are seldom what is predicted.
 TRAIT = re.compile(
     r"\b(sex|gender|race)$|^((fe)?male|age|ethnicity|married|marital( status)?|educ(ation)?|region|country|state|city"
     r"|(week)?day|month|year|hour|season|site|batch|block|treat(ment)?|trt|dose|lat(itude)?|lon(g|gitude)?"
-    r"|nr|partition|split|fold|train|星期|性别|年龄|地区|城市)$"
+    r"|nr|partition|split|fold|train|(test|train(ing)?) set|星期|性别|年龄|地区|城市)$"
 )
 # Columns that are mostly inputs, but may be the target.
 INPUT_HINTS = _any_of(

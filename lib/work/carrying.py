@@ -1,5 +1,6 @@
 """The rules for which settings carry over to another page, target or file."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -27,6 +28,8 @@ PREDICTING = ("classification", "regression", ANY_TASK.id)
 BY_ROW = ("omit", "moved", "point", "row")
 # What makes a generated sample's rows.
 MAKING = ("n_samples", "noise", "seed")
+# In the name of an export: 1231, 20261231 or 2026-12-31.
+DATE = re.compile(r"\d[\d_.-]{2,}\d")
 
 
 @cache
@@ -121,9 +124,11 @@ def with_reading_noted(work: Work) -> Work:
 
 
 def with_upload(work: Work, kind: str, digest: str) -> Work:
-    """The work on a new upload. A file with the name of the one before it keeps the choice of columns."""
+    """The work on a new upload. A file named like the one before it, but for a date, keeps the choice of columns."""
     name, params, outdated = file_name(digest), work.params, set[str]()
-    if params.get("data") != [UPLOAD] or last(params, "file", name) != name:
+    before = last(params, "file", name)
+    is_next = kind in work.screen.files and DATE.sub("", before) == DATE.sub("", name)
+    if params.get("data") != [UPLOAD] or not (before == name or is_next):
         # The link that opened the tab may give values for a file that is about to be uploaded.
         meant_for_it = {id for id in scoped(kind, "units") if params.get(id) == work.opened.get(id)}
         outdated = _outdated(["data"], work.path, params) - meant_for_it

@@ -86,6 +86,20 @@ def test_a_newer_file_of_the_same_name_keeps_the_columns_but_not_the_units():
     assert shows(after(work, upload(OTHER)), "dbscan?data=upload&file=other.csv")
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "kept"),
+    [
+        ("订单1231.csv", "订单0101.csv", "&per=id&features=a"),
+        ("shop 2026-12-31.csv", "shop 2027-1-1.csv", "&per=id&features=a"),
+        ("shop 2026.csv", "staff 2026.csv", ""),
+        ("task1.csv", "task2.csv", ""),
+    ],
+)
+def test_the_next_days_export_keeps_the_columns_though_its_name_has_another_date(first, second, kept):
+    work = at("dbscan", upload(File.of(first, b"1")), put(per="id"), put(features=["a"], eps=0.5))
+    assert shows(after(work, upload(File.of(second, b"2"))), f"dbscan?data=upload&file={second}{kept}")
+
+
 def test_titles_and_ratings_do_not_attach_to_another_file_of_the_same_name():
     first, second = File.of("ratings.csv", b"1"), File.of("ratings.csv", b"2")
     work = at("recommender?visitor=true", upload(first, "ratings"), upload(OTHER, "titles"), do.Rate("Up", 5))

@@ -57,9 +57,12 @@ def exhibit(pin: Pin) -> Exhibit:
 
 
 def explain_pins() -> None:
-    st.markdown(_("Nothing is pinned yet. Press “Pin” beside a page's title to keep its result here."))
-    note(_("Here you can compare your pins, and save them as one file to hand in or to send."))
-    widgets.link("svm", _(PAGES["svm"].title))
+    if any(lesson.ask for lesson in questions.served().course.lessons.values()):
+        st.markdown(_("No answer is saved yet. In each lesson, press “Answer” and then “Save with this screen”."))
+    else:
+        st.markdown(_("Nothing is pinned yet. Press “Pin” beside a page's title to keep its result here."))
+        note(_("Here you can compare your pins, and save them as one file to hand in or to send."))
+        widgets.link("svm", _(PAGES["svm"].title))
     answering.list_unanswered()
 
 

@@ -48,6 +48,11 @@ def test_a_student_is_told_what_is_missing_and_never_gets_the_key():
         assert "39,9" in given and "0.375" not in given and "tolerance" not in given
 
 
+def test_an_empty_report_sends_a_student_to_the_questions_and_not_to_the_pin():
+    text = words(open_page("report"))
+    assert "“Save with this screen”" in text and "Press “Pin”" not in text
+
+
 def test_the_app_marks_only_by_a_course_that_is_uploaded(tmp_path):
     app = upload(open_page("collect"), 0, ("a.html", REPORT), ("b.html", b"<html>"))
     assert "Reports collected: 1. Files not collected: 1." in words(app) and "Right, of" not in words(app)

@@ -17,8 +17,8 @@ def offer() -> None:
     with st.sidebar.container(key="lesson-maker"):
         widgets.button(_("Make a lesson from this screen"), do.KeepScreen(), key="make-lesson", icon=":material/add:")
         if drafts:
+            widgets.link("course", _("Your course: {count} {count:lesson|lessons}", count=len(drafts)))
             titles = {one.topic: f"{number}. {one.title}" for number, one in enumerate(drafts, 1)}
             widgets.select(
                 _("Or give this screen to a lesson"), titles, None, do.KeepScreen, placeholder=_("Choose a lesson")
             )
-            widgets.link("course", _("Your course: {count} {count:lesson|lessons}", count=len(drafts)))

@@ -27,6 +27,7 @@ def offer(screen: Shown, saving: DeltaGenerator, uploading: DeltaGenerator, answ
     with uploading:
         st.subheader(_("A file of new rows"), anchor=False)
         file = applying.choose_table(NEW_ROWS)
+        note(file and _("Its results are at the top of this tab."))
     with saving, page.section():
         _offer_saving(screen)
     if file:

@@ -126,7 +126,7 @@ def test_an_amount_that_needs_no_question(table, target):
     ("table", "target"),
     [
         (named(a=AMOUNT[0], censored=WORD, drug=WORD[::-1], b=AMOUNT[1]), "censored"),
-        (named(released=WORD, citizen=WORD[::-1], a=AMOUNT[0]), "released"),
+        (named(released=WORD, urban=WORD[::-1], a=AMOUNT[0]), "released"),
         (named(x1=CODE % 2, x2=AMOUNT[0], x3=np.arange(40) % 5), "x3"),
     ],
 )
@@ -226,7 +226,8 @@ def test_place_alone_is_never_sure_but_decides_where_nobody_can_be_asked(table, 
 
 def test_the_values_or_the_file_can_confirm_a_place():
     def ending_in(last):
-        return named(p=AMOUNT[0], q=AMOUNT[1], stem=WORD, a=AMOUNT[2], b=AMOUNT[0] ** 2, ripe=last)
+        stem = np.array(["short", "long", "bent"])[CODE - 1]
+        return named(p=AMOUNT[0], q=AMOUNT[1], stem=stem, a=AMOUNT[2], b=AMOUNT[0] ** 2, ripe=last)
 
     assert roles.likely_classes(ending_in(np.where(BITS[0], "yes", "no"))) == ["ripe"]
     assert roles.likely_classes(ending_in(np.where(BITS[0], "red", "green"))) == ["ripe", "stem"]
@@ -254,7 +255,7 @@ def test_a_y_with_its_lag_is_one_series_among_others():
     ("table", "classify", "target"),
     [
         (named(cement=AMOUNT[0], water=AMOUNT[1], strength=AMOUNT[2]), False, "strength"),
-        (named(a=AMOUNT[0], b=AMOUNT[2], avgcost=AMOUNT[1], age=CODE), False, "avgcost"),
+        (named(a=AMOUNT[0], avgcost=AMOUNT[1], age=CODE), False, "avgcost"),
         (named(urban=BITS[0], arrest=BITS[1], smoker=BITS[2], a=AMOUNT[0]), True, "arrest"),
         (named("divorce.csv", mixed=BITS[0], a=AMOUNT[0], div=BITS[1]), True, "div"),
         (named(arm=BITS[0] + 1, a=AMOUNT[0], cause=CODE), True, "cause"),
@@ -312,3 +313,22 @@ def test_a_total_comes_before_the_price_that_it_is_made_from():
 def test_a_column_that_marks_the_test_set_is_offered_last():
     table = named(a=AMOUNT[0], fur=BITS[0], pet=WORD, Test_set=BITS[1])
     assert roles.ranked_targets(table, True)[-1].value == "Test_set"
+
+
+@pytest.mark.parametrize(
+    ("table", "classify", "likeliest"),
+    [
+        (named(released=WORD, citizen=WORD[::-1], a=AMOUNT[0]), True, "released"),
+        (named(p=AMOUNT[0], stem=WORD, a=AMOUNT[2], ripe=np.where(BITS[0], "yes", "no")), True, "ripe"),
+        (named(a=AMOUNT[0], b=AMOUNT[2], avgcost=AMOUNT[1], age=CODE), False, "avgcost"),
+    ],
+)
+def test_a_chance_under_nine_in_ten_is_offered_first_and_is_the_default(table, classify, likeliest):
+    offered = (roles.likely_classes if classify else roles.likely_amounts)(table)
+    assert offered[0] == likeliest and len(offered) > 1
+    assert (roles.default_class if classify else roles.default_amount)(table) == likeliest
+
+
+def test_without_a_header_a_class_of_two_labels_may_be_at_either_end():
+    assert set(roles.likely_classes(named(x1=BITS[0] + 1, x2=AMOUNT[0], x3=BITS[1] + 1))) == {"x1", "x3"}
+    assert roles.likely_classes(named(x1=WORD, x2=BITS[0], x3=BITS[1], x4=AMOUNT[0]))[0] == "x1"

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -173,14 +173,21 @@ def _by_place(table: Table, usable: Sequence[str], clues: dict[str, dict[str, fl
     plausible = [name for name, found in clues.items() if not found.keys() & IMPLAUSIBLE]
     yield from ((name, "last plausible", width) for name in plausible[-1:])
     yield last, "last", width
-    if not names.is_unnamed(usable[0]):
+    either_end = names.is_unnamed(usable[0]) and _may_begin_with_class(table, usable[0], last, clues)
+    if not names.is_unnamed(usable[0]) or either_end:
         yield usable[0], "first", width
         yield from ((name, "early", 1 / place) for place, name in enumerate(plausible, 1))
-    by_custom = names.is_unnamed(last) or words(last) in ("count", "cnt", "total")
+    by_custom = (names.is_unnamed(last) and not either_end) or words(last) in ("count", "cnt", "total")
     for_weka = table.name.lower().endswith(".arff") and not any(map(names.TRAIT.search, words(last).split()))
     if not any(found.get(clue) == 1 for found in clues.values() for clue in NAMED):
         yield last, "last of two", len(usable) == 2 and not by_custom
         yield last, "last by custom", by_custom or for_weka
+
+
+def _may_begin_with_class(table: Table, first: str, last: str, options: Container[str]) -> bool:
+    """Some files without a header give a class of two labels first. That is no rival of a last column with more."""
+    counts = distinct(table)
+    return first in options and counts[first] == 2 and (counts[last] == 2 or last not in options)
 
 
 def _as_classes(table: Table, options: Sequence[str], last: str) -> Clues:

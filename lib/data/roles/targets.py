@@ -12,8 +12,9 @@ from lib.data.roles.evidence import distinct, once_per_table, words
 from lib.data.roles.groups import CLASS_NAME
 from lib.i18n import N_, Message
 
-# The chance that makes a target sure, the chance that it needs without its place, and how many a question offers.
-SURE, SURE_ANYWHERE, MOST_OFFERED = 0.75, 0.55, 6
+# The chance that puts a column far ahead, the one that makes it sure, and the one that it needs without its place.
+AHEAD, SURE, SURE_ANYWHERE = 0.75, 0.9, 0.55
+MOST_OFFERED = 6
 # Against an amount, which gets points for being finely measured, a class starts ahead. So few points apart is close.
 HEAD_START, CLOSE = 2.0, 1.0
 # The reason that is given is the first for which a column has a clue.
@@ -35,7 +36,8 @@ def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
     if len(ranked) <= 1:
         return [Guess(name, Message("No other column could be the target.")) for name in ranked]
     leaders = _leaders(table, classify)
-    sure = bool(leaders) and _has_own_sign(leaders, clues) and _overrules_last(leaders, clues)
+    likely = _chance(leaders, _ranking(table, classify)) >= SURE
+    sure = likely and _has_own_sign(leaders, clues) and _overrules_last(leaders, clues)
     return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
 
 
@@ -51,7 +53,7 @@ def _leaders(table: Table, classify: bool) -> list[str]:
     points = _ranking(table, classify)
     ranked = list(points)[:MOST_OFFERED]
     twins = ranked[:1] + [name for name in ranked[1:] if evidence.are_twins(table, ranked[0], name)]
-    return twins if twins and _chance(twins, points) >= SURE else []
+    return twins if twins and _chance(twins, points) >= AHEAD else []
 
 
 def _chance(columns: Sequence[str], points: dict[str, float]) -> float:

@@ -20,10 +20,19 @@ UNUSED_FEATURES = [
 ]
 THRIFTY = [
     "--process-per-site",
+    "--animation-duration-scale=0",  # of the window around the page
+    # The first two are Playwright's.
+    "--enable-features=CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies,NetworkServiceInProcess2",
     f"--disable-features={','.join(UNUSED_FEATURES)}",
     # A page here lasts for seconds, too few to repay optimising its scripts or tidying up after them.
     "--js-flags=--max-opt=1 --no-flush-bytecode --single-threaded-gc --min-semi-space-size=64",
 ]
+# Their pulse has the window drawn sixty times a second, for as long as a page waits.
+STILL_PLACEHOLDERS = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync('[data-testid*="Skeleton"], [data-testid*="Skeleton"] * { animation: none !important; }');
+    document.adoptedStyleSheets.push(sheet);
+}"""
 
 
 @pytest.fixture(scope="package")
@@ -78,6 +87,7 @@ def visiting(context):
     """A new visitor, whose tabs and storage go afterwards. The test fails if a script on the page throws."""
     staying, visitor, thrown = set(context.pages), context.new_page(), []
     visitor.set_default_timeout(app.PATIENCE_MS)
+    visitor.add_init_script(STILL_PLACEHOLDERS)
     visitor.on("pageerror", lambda error: thrown.append(error))
     visited = []
     visitor.on("framenavigated", lambda frame: visited.append(frame.url))

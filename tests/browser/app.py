@@ -111,8 +111,15 @@ def visit(page, server, path):
 
 
 def upload(page, path, nth=0):
-    page.locator("input[type=file]").nth(nth).set_input_files(str(path))
-    settle(page)
+    give(page.locator("input[type=file]").nth(nth), path)
+
+
+def give(box, *paths):
+    """The page looks settled while the file is on its way. The uploader is emptied once the server has taken it."""
+    with box.page.expect_response(lambda response: response.request.method == "PUT"):
+        box.set_input_files(paths)
+    box.page.wait_for_function("() => !document.querySelector('[data-testid=stFileChip]')", polling=25)
+    settle(box.page)
 
 
 def metric(page, label):

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from lib.data.images import read_image
 from lib.i18n import _, in_language
 from lib.ml.quantization import quantize
-from tests.browser.app import A_PHONE, PATIENCE_MS, PROJECTOR, settle
+from tests.browser.app import A_PHONE, PATIENCE_MS, PROJECTOR, give, settle
 from tests.walkthroughs import FOLDER, bold_labels, pictures
 
 LANGUAGE = os.environ.get("READER_LANGUAGE", "en")
@@ -119,8 +119,7 @@ class Reader:
         box = self.page.get_by_test_id("stFileUploader").filter(
             has=self.page.get_by_text(self.label(label), exact=True)
         )
-        self.reach(box).locator("input[type=file]").set_input_files(files)
-        settle(self.page)
+        give(self.reach(box).locator("input[type=file]"), *files)
 
     def download(self, label, folder):
         with self.page.expect_download() as download:

@@ -20,8 +20,6 @@ def test_named_segments_outlive_the_server(page, server, other_server, tmp_path)
     june.to_csv(tmp_path / "june.csv", index=False)
     visit(page, server, "/kmeans?n_clusters=2&tab=segments")
     upload(page, tmp_path / "may.csv")
-    page.wait_for_url("**data=upload**")  # The sample has a second cluster too.
-    settle(page)
     page.get_by_label("Name of cluster 2").fill("Best")
     (tmp_path / "model.json").write_bytes(downloaded(page, "Save model"))
 

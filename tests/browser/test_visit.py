@@ -54,6 +54,14 @@ def test_a_download_has_the_edit_that_was_made_just_before(page, server, tmp_pat
         expect(metric(page, "Colours")).to_have_text("8")
 
 
+def test_an_upload_over_a_slow_network_is_in_use_once_the_page_has_settled(page, server, workbook):
+    with network_to(server) as network:
+        visit(page, network, "/table")
+        network.delay = 0.15
+        upload(page, workbook)
+        assert "data=upload" in page.url
+
+
 def test_a_download_has_no_address_on_the_server(page, server):
     visit(page, server, "/table")
     with page.expect_download() as download:

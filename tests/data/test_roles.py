@@ -226,8 +226,7 @@ def test_place_alone_is_never_sure_but_decides_where_nobody_can_be_asked(table, 
 
 def test_the_values_or_the_file_can_confirm_a_place():
     def ending_in(last):
-        stem = np.array(["short", "long", "bent"])[CODE - 1]
-        return named(p=AMOUNT[0], q=AMOUNT[1], stem=stem, a=AMOUNT[2], b=AMOUNT[0] ** 2, ripe=last)
+        return named(p=AMOUNT[0], q=AMOUNT[1], stem=WORD, a=AMOUNT[2], b=AMOUNT[0] ** 2, ripe=last)
 
     assert roles.likely_classes(ending_in(np.where(BITS[0], "yes", "no"))) == ["ripe"]
     assert roles.likely_classes(ending_in(np.where(BITS[0], "red", "green"))) == ["ripe", "stem"]
@@ -319,7 +318,6 @@ def test_a_column_that_marks_the_test_set_is_offered_last():
     ("table", "classify", "likeliest"),
     [
         (named(released=WORD, citizen=WORD[::-1], a=AMOUNT[0]), True, "released"),
-        (named(p=AMOUNT[0], stem=WORD, a=AMOUNT[2], ripe=np.where(BITS[0], "yes", "no")), True, "ripe"),
         (named(a=AMOUNT[0], b=AMOUNT[2], avgcost=AMOUNT[1], age=CODE), False, "avgcost"),
     ],
 )

@@ -36,7 +36,8 @@ def ranked_targets(table: Table, classify: bool) -> list[Guess[str]]:
     if len(ranked) <= 1:
         return [Guess(name, Message("No other column could be the target.")) for name in ranked]
     leaders = _leaders(table, classify)
-    likely = _chance(leaders, _ranking(table, classify)) >= SURE
+    ends_in_answer = {"last", "only answer"} <= clues[ranked[0]].keys()
+    likely = _chance(leaders, _ranking(table, classify)) >= (AHEAD if ends_in_answer else SURE)
     sure = likely and _has_own_sign(leaders, clues) and _overrules_last(leaders, clues)
     return [Guess(name, _reason(clues[name]), sure and name == ranked[0]) for name in ranked]
 

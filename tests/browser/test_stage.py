@@ -109,6 +109,26 @@ def test_frames_come_ahead_and_a_slider_then_needs_no_server(page):
         expect(metric(page, "Clusters")).to_have_text(shown[-1])
 
 
+MOVE_A_PANEL = """async () => {
+    const main = performance.getEntriesByType("resource").find(file => file.name.endsWith("/main.js")).name;
+    const player = await import(new URL("player.js", main));
+    const [before, after] = [0, 1].map(() => document.body.appendChild(document.createElement("div")));
+    const serve = (parentElement, html) => player.screen({
+        parentElement,
+        data: {name: "moved", heard: 0, panel: {html, figures: [], images: []}, parts: {}, host: {words: {}}},
+    });
+    serve(after, "A panel in its new place");
+    serve(before, "A panel in its old place")();
+}"""
+
+
+def test_a_panel_that_moves_is_shown_though_its_old_place_is_served_last(page, server):
+    visit(page, server, "/linear")
+    page.evaluate(MOVE_A_PANEL)
+    expect(page.get_by_text("A panel in its new place")).to_be_attached(timeout=10_000)
+    expect(page.get_by_text("A panel in its old place")).to_have_count(0)
+
+
 def test_a_zoom_does_not_outlive_its_data(page, server):
     def zoom():
         return charts(page).first.evaluate("({chart}) => chart.view.signal('view')[0]")

@@ -26,10 +26,12 @@ export function connect(given) {
 
 const MOST_ROWS = 4;
 
-/** @type {Map<string, Slot>} */
+/**
+ * Each slot with its name, the panel that the server last sent it, and the last message that the server had heard.
+ * While a panel moves to another place on the page, two slots have one name, and Streamlit serves them in any order.
+ * @type {Map<Slot, {name: string, panel?: Panel, heard?: number}>}
+ */
 const slots = new Map();
-/** @type {Map<string, {panel: Panel, heard: number}>} What the server last sent, and the last message it had heard. */
-const served = new Map();
 /** @type {Map<string, Map<string, Frame | null>>} By row and value. Null is a stop that has no frame. */
 const rows = new Map();
 /** @type {Stop | "drag" | null} What the user holds, or has let go of without an answer yet. */
@@ -46,6 +48,9 @@ let drawing = 0;
 let waiting = false;
 
 const inHand = () => hand !== null && !alone;
+
+/** The newest slot of this name. @param {string} name */
+const named = (name) => [...slots.keys()].findLast((slot) => slots.get(slot)?.name === name);
 
 /** @param {string} row */
 export function framesOf(row) {
@@ -67,16 +72,22 @@ async function draw(work) {
   }
 }
 
-/** Show a frame. Without one, the last stays and is marked. @param {Frame | null | undefined} frame */
+/**
+ * Show a frame, or what the server sent. Without either, the last stays and is marked.
+ * @param {Frame | "served" | null | undefined} frame
+ */
 function put(frame) {
   waiting = !frame;
-  for (const slot of slots.values()) slot.root.ariaBusy = `${waiting}`;
-  return draw(() => Promise.all([...slots].map(([name, slot]) => frame?.[name] && slot.show(frame[name]))));
+  for (const slot of slots.keys()) slot.root.ariaBusy = `${waiting}`;
+  const show = (/** @type {Slot} */ slot, /** @type {Panel | undefined} */ panel) => panel && slot.show(panel);
+  return draw(() =>
+    Promise.all([...slots].map(([slot, { name, panel }]) => show(slot, frame === "served" ? panel : frame?.[name]))),
+  );
 }
 
 /** Advice comes and goes above the picture. That must not move a dragged mark, nor make a played picture jump about. */
 function steadyHead() {
-  const head = slots.get("head")?.root;
+  const head = named("head")?.root;
   if (!head) return;
   const height = inHand() ? `${head.getBoundingClientRect().height}px` : "";
   const dragged = hand === "drag";
@@ -85,14 +96,14 @@ function steadyHead() {
 
 /** Show the frame for what the user holds, or else the server's. */
 export function refresh() {
-  const answered = [...served.values()].every(({ heard }) => heard >= awaited);
+  const answered = [...slots.values()].every(({ heard }) => heard === undefined || heard >= awaited);
   if (!held && answered) hand = null;
   document.body.classList.toggle("stage-in-hand", inHand());
   steadyHead();
   if (hand === "drag") return;
   if (hand && !answered && hand.id !== changing) return put(null); // Its frames are about to change.
   if (hand) return put(framesOf(hand.row).get(hand.value));
-  return put(Object.fromEntries([...served].map(([name, { panel }]) => [name, panel])));
+  return put("served");
 }
 
 /** A slider is at this stop. @param {Stop} stop */
@@ -159,25 +170,24 @@ function refit(slot) {
 
 /** Not while the user holds something or draws, since the axes would move under the pointer. */
 function refitAll() {
-  if (!inHand() && !slots.get("body")?.host.tool) slots.forEach(refit);
+  if (!inHand() && !named("body")?.host.tool) [...slots.keys()].forEach(refit);
 }
 
-addEventListener("resize", () => slots.forEach(refit));
+addEventListener("resize", () => [...slots.keys()].forEach(refit));
 
 /** The head or the body of the page's result. @param {import("./main.js").Mount} mount */
 export function screen(mount) {
   const { name, panel, parts, heard } = mount.data;
   const slot = slotOf(mount);
   const arrival = unpacked(panel, parts);
-  if (slots.get(name) !== slot) served.delete(name);
-  slots.set(name, slot);
+  if (!slots.has(slot)) slots.set(slot, { name });
   slot.root.classList.add(name);
   slot.root.classList.toggle("roomy", Boolean(slot.host.tool));
   slot.arrival = arrival;
   draw(async () => {
     const ready = await arrival;
-    if (slots.get(name) !== slot || slot.arrival !== arrival) return;
-    served.set(name, { panel: ready, heard });
+    if (!slots.has(slot) || slot.arrival !== arrival) return;
+    slots.set(slot, { name, panel: ready, heard });
     // A slot that is new has nothing to keep showing.
     if (!slot.html) await slot.show(ready);
     await refresh();
@@ -185,7 +195,7 @@ export function screen(mount) {
   });
   return () => {
     slot.remove();
-    if (slots.get(name) === slot && slots.delete(name)) served.delete(name);
+    slots.delete(slot);
     refresh();
   };
 }
@@ -207,5 +217,5 @@ export function isWaiting() {
 
 /** The server need not send the parts of this panel again. */
 export function panelOnStage() {
-  return served.get("body")?.panel;
+  return [...slots.values()].findLast(({ name }) => name === "body")?.panel;
 }

@@ -107,7 +107,10 @@ def rivals_across_tasks(table: Table) -> list[str]:
     own, other = _favourites(table, classify), _favourites(table, not classify)
     if table.outcomes or not other or _best_points(table, classify) - _best_points(table, not classify) > CLOSE:
         return []
-    contests = _has(clues_by_column(table, not classify)[other[0]], SIGNS) if len(own) == 1 else len(other) == 1
+    ours, theirs = clues_by_column(table, classify)[own[0]], clues_by_column(table, not classify)[other[0]]
+    if "last" in ours and _has(ours, NAMED) and "first" not in theirs:  # A salary in the middle is an input.
+        return []
+    contests = _has(theirs, SIGNS) if len(own) == 1 else len(other) == 1
     return [own[0], other[0]] if contests and own[0] != other[0] else []
 
 

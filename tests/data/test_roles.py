@@ -291,7 +291,8 @@ def test_two_responses_after_numbered_inputs_are_both_offered():
 def test_a_class_and_an_amount_that_are_nearly_as_likely_are_rivals():
     assert roles.rivals_across_tasks(named(a=AMOUNT[1], age=AMOUNT[0], churn=BITS[0])) == []
     assert set(roles.rivals_across_tasks(named(salary=AMOUNT[1], age=AMOUNT[0], churn=BITS[0]))) == {"salary", "churn"}
-    assert roles.rivals_across_tasks(named(age=AMOUNT[0], salary=AMOUNT[1], churn=BITS[0])) == []
+    shoppers = named(Gender=WORD, Age=np.arange(40) * 7 % 23 + 20, EstimatedSalary=AMOUNT[1], Purchased=BITS[0])
+    assert roles.suggests_classes(shoppers) and roles.rivals_across_tasks(shoppers) == []
 
 
 def test_one_of_a_set_is_not_sure_because_the_others_have_more_labels():
